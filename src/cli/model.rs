@@ -1,0 +1,40 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::progress::{BYTES, with_progress};
+use super::{Found, Options, print_json};
+use crate::document::DEFAULT_MODEL;
+use crate::embedding::{Hub, Model};
+
+#[derive(clap::Args)]
+pub struct Download {
+    /// The workspace whose rules name the model
+    path: PathBuf,
+}
+
+impl Download {
+    pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        let (_, workspace) = options.open(&self.path)?;
+        let model_id = workspace.policy.as_ref().map_or(DEFAULT_MODEL, |policy| &policy.model_id);
+        let hub = Hub::from_environment();
+        let cached = hub.cached(model_id).filter(|folder| Model::load(folder).is_ok());
+        let folder = match &cached {
+            Some(folder) => folder.clone(),
+            None => with_progress(model_id, BYTES, |progress| hub.download(model_id, progress))?,
+        };
+        if options.json {
+            print_json(
+                out,
+                &serde_json::json!({"model_id": model_id, "folder": folder.to_string_lossy(), "downloaded": cached.is_none()}),
+            )?;
+        } else {
+            writeln!(
+                out,
+                "{model_id} is {} in {}",
+                if cached.is_some() { "already" } else { "now" },
+                folder.display()
+            )?;
+        }
+        Ok(false)
+    }
+}

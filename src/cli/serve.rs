@@ -1,0 +1,52 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::{Found, Options, print_json};
+use crate::diagnostic::list_of;
+use crate::embedding::{Hub, Model};
+use crate::net::host::Host;
+use crate::net::{Server, USUAL_PORT};
+use crate::store;
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// A preset folder, a server's data folder (or an empty one) or a catalog file
+    path: PathBuf,
+    /// The port on 127.0.0.1; 0 takes any free one
+    #[arg(long, default_value_t = USUAL_PORT)]
+    port: u16,
+    /// Really send webhooks, and keep edges and states on disk
+    #[arg(long)]
+    send_webhooks: bool,
+}
+
+impl Serve {
+    pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        if !store::is_data_folder(&self.path)
+            && options.locate(&self.path).and_then(|location| store::open(&location)).is_ok()
+        {
+            options.open(&self.path)?;
+        }
+        let model = options.model.as_deref().map(Model::load).transpose()?.map(Into::into);
+        let host = Host::for_path(&self.path, self.send_webhooks, model, Hub::from_environment())?;
+        let names = host.workspace_names();
+        let server = Server::start(host, self.port)?;
+        let url = format!("http://127.0.0.1:{}", server.port);
+        let announced = if options.json {
+            print_json(out, &serde_json::json!({"url": url, "workspaces": names}))
+        } else {
+            let names = if names.is_empty() { "no workspaces yet".into() } else { list_of(names, "and") };
+            let webhooks = if self.send_webhooks {
+                "Webhooks are sent for real."
+            } else {
+                "Webhooks are not sent; --send-webhooks sends them."
+            };
+            writeln!(out, "Serving {names} on {url}\n{webhooks} Ctrl+C stops.")
+        };
+        // A server keeps serving when no one reads its output.
+        let _ = announced.and_then(|()| out.flush());
+        loop {
+            std::thread::park();
+        }
+    }
+}

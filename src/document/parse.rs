@@ -1,0 +1,85 @@
+//! JSON text, with comments and trailing commas, into a tree; and places in that text.
+
+use std::ops::Range;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+
+use super::{Node, Shape, Step};
+use crate::limits;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SyntaxError {
+    pub message: String,
+    pub offset: usize,
+}
+
+pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
+        .map_err(|error| SyntaxError { message: error.kind().to_string(), offset: error.range().start })?
+        .value
+        .ok_or_else(|| SyntaxError { message: "The file is empty".into(), offset: 0 })
+}
+
+pub fn parse(text: &str) -> Result<Node, SyntaxError> {
+    node_from(&syntax_tree(text)?, 0)
+}
+
+fn node_from(value: &ast::Value, depth: usize) -> Result<Node, SyntaxError> {
+    let fail = |message: String| SyntaxError { message, offset: value.start() };
+    if depth > limits::JSON_DEPTH {
+        return Err(fail(format!("Nested more than {} levels deep", limits::JSON_DEPTH)));
+    }
+    Ok(Node::new(match value {
+        ast::Value::NullKeyword(_) => Shape::Null,
+        ast::Value::BooleanLit(literal) => Shape::Bool(literal.value),
+        ast::Value::StringLit(literal) => Shape::Text(literal.value.to_string()),
+        ast::Value::NumberLit(literal) => {
+            Shape::Number(literal.value.parse().map_err(|_| fail(format!("{} is not a usable number", literal.value)))?)
+        }
+        ast::Value::Array(array) => {
+            Shape::List(array.elements.iter().map(|item| node_from(item, depth + 1)).collect::<Result<_, _>>()?)
+        }
+        ast::Value::Object(object) => Shape::Object(
+            (object.properties.iter())
+                .map(|entry| Ok((entry.name.as_str().to_owned(), node_from(&entry.value, depth + 1)?)))
+                .collect::<Result<_, _>>()?,
+        ),
+    }))
+}
+
+/// The text of the value at `steps`, or of its nearest ancestor that exists.
+pub fn range_of<'a>(root: &ast::Value, steps: impl Iterator<Item = &'a Step>) -> Range<usize> {
+    let mut value = root;
+    for step in steps {
+        let child = match (value, step) {
+            (ast::Value::Array(array), Step::Index(index)) => array.elements.get(*index),
+            (ast::Value::Object(object), Step::Key(key)) => {
+                object.properties.iter().rev().find(|entry| entry.name.as_str() == key).map(|entry| &entry.value)
+            }
+            _ => None,
+        };
+        let Some(child) = child else { break };
+        value = child;
+    }
+    value.start()..value.end()
+}
+
+/// Both count from 1; the column counts characters.
+pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+    (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+}

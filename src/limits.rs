@@ -1,0 +1,18 @@
+//! Every limit on input, in one place. `docs/formats.md` lists them for users.
+
+/// Bytes in one document on disk.
+pub const FILE_BYTES: u64 = 32 * 1024 * 1024;
+/// Levels of nesting in a document. It is below serde_json's own limit, so whatever opens can also be sent.
+pub const JSON_DEPTH: usize = 100;
+/// Bytes in one request line or HTTP body.
+pub const REQUEST_BYTES: usize = 8 * 1024 * 1024;
+/// Bytes in one condition or `then` line.
+pub const EXPRESSION_BYTES: usize = 50_000;
+/// Levels of nesting in an expression.
+pub const EXPRESSION_DEPTH: usize = 100;
+/// Characters or items in a computed value. The server has the same limit.
+pub const COMPUTED_LENGTH: usize = 100_000;
+/// Characters and items that one rule may compute in all, nested ones included.
+pub const COMPUTED_TOTAL: usize = 2_000_000;
+/// Either side of `**`. The server has the same limit.
+pub const POWER_OPERAND: f64 = 4_000_000.0;

@@ -1,0 +1,19 @@
+//! The local API, webhooks, and pulling from and pushing to a server.
+
+mod client;
+pub mod host;
+mod pull;
+pub mod push;
+mod routes;
+mod server;
+mod summary;
+#[cfg(test)]
+mod tests;
+pub mod webhook;
+
+pub use client::{Client, Credentials};
+pub use pull::Pull;
+pub use pull::Remote;
+pub use server::Server;
+
+pub const USUAL_PORT: u16 = 9621;

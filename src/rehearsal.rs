@@ -1,0 +1,79 @@
+//! The library's way in: documents and request lines as JSON, result lines out.
+
+use serde::Deserialize;
+use serde_json::Value;
+use time::OffsetDateTime;
+use uuid::Uuid;
+
+use crate::document::Documents;
+use crate::rules::similarity::Scoring;
+use crate::sandbox::{Request, Sandbox};
+use crate::workspace::Workspace;
+
+/// One workspace and one sandbox. It touches no file, network or clock, and has no similarity model.
+///
+/// ```
+/// use serde_json::json;
+///
+/// let documents = json!({
+///     "actions": {"actions": [{"name": "Refund", "params": [{"name": "total", "kind": "money"}]}]},
+///     "rules": {"dsl": "rule \"cap\"\nwhen\n amount > 50000\nthen\n reject(\"too much\")\nend"},
+/// });
+/// let rehearsal = gatewright::Rehearsal::new(&documents, time::OffsetDateTime::UNIX_EPOCH, uuid::Uuid::nil())?;
+/// let result = rehearsal.dry_run(&json!({"action": "Refund", "object_ref": "Order#1", "args": {"total": "$2,000,000"}}))?;
+/// assert_eq!(result["verdict"], "PASS");
+/// assert_eq!(result["facts"]["amount"], 2.0);
+/// assert_eq!(result["cautions"][0]["code"], "value-misread");
+/// # Ok::<(), gatewright::RehearsalError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Rehearsal {
+    workspace: Workspace,
+    sandbox: Sandbox,
+}
+
+/// Why a rehearsal could not start or go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RehearsalError {
+    /// A server would refuse the documents, for these reasons.
+    #[error("a server would refuse these documents: {}", .0.join("; "))]
+    Refused(Vec<String>),
+    /// The JSON is not a request line, for this reason.
+    #[error("not a request: {0}")]
+    BadRequest(String),
+}
+
+impl Rehearsal {
+    /// `documents` holds any of `actions`, `rules`, `ontology`, `rbac`, `lifecycle`, `gateway` and `gatewright`.
+    /// The sandbox's clock starts at `start`, and calls get ids counting up from `first_id`.
+    pub fn new(documents: &Value, start: OffsetDateTime, first_id: Uuid) -> Result<Self, RehearsalError> {
+        let workspace = Workspace::compile(&Documents::from_json(documents));
+        let reasons: Vec<String> =
+            workspace.blockers().map(|it| format!("{}: {}", it.at.doc.name(), it.message)).collect();
+        if reasons.is_empty() {
+            Ok(Self { workspace, sandbox: Sandbox::new(start, first_id) })
+        } else {
+            Err(RehearsalError::Refused(reasons))
+        }
+    }
+
+    /// The result line of one call, which leaves the sandbox as it was.
+    pub fn dry_run(&self, request: &Value) -> Result<Value, RehearsalError> {
+        let request = parse(request)?;
+        let call = request.call().ok_or_else(|| RehearsalError::BadRequest("only a call has a dry run".into()))?;
+        let run = self.sandbox.pipeline(&self.workspace, &Scoring::default()).invoke(call);
+        Ok(run.result_line(call, &self.workspace.name()))
+    }
+
+    /// Runs a request line and keeps its effects. Only a call has a result line.
+    pub fn apply(&mut self, request: &Value) -> Result<Option<Value>, RehearsalError> {
+        let request = parse(request)?;
+        let run = self.sandbox.apply(&self.workspace, &Scoring::default(), &request);
+        Ok(run.zip(request.call()).map(|(run, call)| run.result_line(call, &self.workspace.name())))
+    }
+}
+
+fn parse(request: &Value) -> Result<Request, RehearsalError> {
+    Request::deserialize(request).map_err(|error| RehearsalError::BadRequest(error.to_string()))
+}

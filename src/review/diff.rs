@@ -1,0 +1,448 @@
+//! The calls whose verdict differs between two workspaces.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Progress;
+use super::lab::{Lab, number_of};
+use super::mentions::Mentions;
+use super::space::{Axis, Probe, Search, Space, Start};
+use super::stretch;
+use super::values::{self, Loss};
+use crate::coerce::{Kind, Param};
+use crate::document::{DocKind, Json};
+use crate::rules::similarity::Scoring;
+use crate::rules::{Fact, Rule};
+use crate::sandbox::{Call, Request, Sandbox, Verdict};
+use crate::workspace::{Action, Workspace};
+
+const RUNS_PER_ACTION: usize = 40_000;
+const RUNS_IN_ALL: usize = 400_000;
+const LEAST_RUNS_PER_ACTION: usize = 1_500;
+
+type Pair = [Verdict; 2];
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub action: String,
+    pub from: Verdict,
+    pub to: Verdict,
+    /// "discount over 15% up to 20%", or nothing if it holds for every call.
+    pub when: String,
+    pub witness: Vec<Request>,
+    /// False if either verdict rests on an unknown score.
+    pub is_exact: bool,
+}
+
+impl Change {
+    pub fn is_loosening(&self) -> bool {
+        self.to.strictness() < self.from.strictness()
+    }
+
+    /// What follows the action's name.
+    pub fn summary(&self) -> String {
+        let when = if self.when.is_empty() { String::new() } else { format!(", {}", self.when) };
+        let doubt = if self.is_exact { "" } else { " (rests on an unknown score)" };
+        format!("{when}: {} becomes {}{doubt}", self.from.words(), self.to.words())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    /// Loosenings first.
+    pub changes: Vec<Change>,
+    pub is_sampled: bool,
+    /// What some call could give differs in a way that only a model could settle.
+    pub has_doubt: bool,
+}
+
+struct Differ<'a> {
+    labs: [Lab<'a>; 2],
+    /// On each side, the rules that the other side lacks.
+    changed_rules: [Vec<usize>; 2],
+    is_access_changed: bool,
+    has_doubt: std::cell::Cell<bool>,
+}
+
+/// One action as it is on each side, with the rules that could fire for it.
+struct Subject<'a> {
+    versions: [Option<&'a Action>; 2],
+    rules: [Vec<usize>; 2],
+    base: Probe,
+    /// Only the rules differ.
+    is_same: bool,
+    names: Vec<&'a str>,
+}
+
+pub fn changes(sides: [(&Workspace, &Scoring); 2], progress: &Progress) -> Changes {
+    let sandbox = Sandbox::default();
+    let mut labs = sides.map(|(workspace, scoring)| Lab::new(workspace, scoring, &sandbox, progress));
+    labs[1].side = 1;
+    let [old, new] = sides.map(|(workspace, _)| workspace);
+    let access = [DocKind::Rbac, DocKind::Lifecycle, DocKind::Gateway];
+    let is_access_changed = old.settings.default_role != new.settings.default_role
+        || access.iter().any(|kind| old.documents.body(*kind) != new.documents.body(*kind));
+    let differ = Differ {
+        changed_rules: [changed_rules(old, new), changed_rules(new, old)],
+        labs,
+        is_access_changed,
+        has_doubt: false.into(),
+    };
+    let subjects = differ.subjects();
+    let budget = (RUNS_IN_ALL / subjects.len().max(1)).clamp(LEAST_RUNS_PER_ACTION, RUNS_PER_ACTION);
+    progress.expect(subjects.len());
+    let mut changes = Vec::new();
+    for subject in subjects.iter().take_while(|_| !progress.is_cancelled()) {
+        changes.extend(differ.changes_of(subject, budget));
+        progress.advance();
+    }
+    changes.sort_by_key(|change| {
+        (!change.is_loosening(), i16::from(change.to.strictness()) - i16::from(change.from.strictness()))
+    });
+    Changes {
+        changes,
+        is_sampled: differ.labs.iter().any(|lab| lab.is_sampled.get()),
+        has_doubt: differ.has_doubt.get(),
+    }
+}
+
+/// A rule's name, priority and place have no bearing on a verdict.
+fn changed_rules(own: &Workspace, other: &Workspace) -> Vec<usize> {
+    let Some(policy) = own.gate() else { return Vec::new() };
+    let text = |rule: &Rule| rule.lines().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
+    let others: HashSet<String> = other.gate().iter().flat_map(|policy| &policy.rules).map(text).collect();
+    let scores_alike =
+        other.gate().is_some_and(|other| other.concepts == policy.concepts && other.model_id == policy.model_id);
+    let is_changed = |rule: &Rule| !others.contains(&text(rule)) || !scores_alike && text(rule).contains("sim");
+    (0..policy.rules.len()).filter(|at| is_changed(&policy.rules[*at])).collect()
+}
+
+impl<'a> Differ<'a> {
+    /// Actions that neither side's rules, roles or tenants can tell apart are one subject.
+    fn subjects(&'a self) -> Vec<Subject<'a>> {
+        let names: IndexSet<&str> =
+            self.labs.iter().rev().flat_map(|lab| lab.workspace.actions()).map(|action| action.name.as_str()).collect();
+        let all = self.labs.each_ref().map(|lab| Mentions::union(&lab.mentions));
+        let mut subjects: IndexMap<String, Subject> = IndexMap::new();
+        for name in names {
+            let versions = self.labs.each_ref().map(|lab| lab.workspace.action(name).map(AsRef::as_ref));
+            let (mut key, mut base, mut rules) = (String::new(), None, [Vec::new(), Vec::new()]);
+            for (side, lab) in self.labs.iter().enumerate() {
+                let workspace = lab.workspace;
+                let roles: Vec<bool> =
+                    workspace.role_names().into_iter().map(|role| workspace.may_invoke(Some(role), name)).collect();
+                let tenants = workspace.tenancy.iter().flat_map(|tenancy| &tenancy.tenants);
+                let tenants: Vec<bool> =
+                    tenants.map(|tenant| tenant.allowed_actions.iter().any(|allowed| allowed == name)).collect();
+                key += &format!("|{roles:?} {tenants:?} {:?}", workspace.action_settings(name));
+                if let Some(action) = versions[side] {
+                    let entry = lab.entry(action);
+                    let signature;
+                    (signature, rules[side]) = lab.signature(action, entry.as_ref().map(|(_, run)| run), &all[side]);
+                    key += &signature;
+                    base = base.or(entry.map(|(probe, _)| probe));
+                }
+            }
+            let Some(either) = versions[0].or(versions[1]) else { continue };
+            let essence = |action: &'a Action| {
+                (
+                    &action.params,
+                    &action.keyword,
+                    &action.effect,
+                    &action.policy_ref,
+                    &action.webhook,
+                    &action.to_param,
+                    &action.object_type,
+                )
+            };
+            let is_same = !self.is_access_changed
+                && versions[0].map(essence) == versions[1].map(essence)
+                && self.labs[0].policy().is_some() == self.labs[1].policy().is_some();
+            let base = base.unwrap_or_else(|| self.labs[0].plain_probe(either));
+            subjects
+                .entry(format!("{key} {is_same}"))
+                .or_insert(Subject { versions, rules, base, is_same, names: Vec::new() })
+                .names
+                .push(name);
+        }
+        subjects.into_values().collect()
+    }
+
+    fn mentions(&self, rules: &[Vec<usize>; 2]) -> Mentions {
+        Mentions::union(&[0, 1].map(|side| self.labs[side].mentions_of(&rules[side])))
+    }
+
+    fn pair(&self, probe: &Probe, only: Option<&[Vec<usize>; 2]>) -> Pair {
+        let runs = [0, 1].map(|side| self.labs[side].run(probe, only.map(|rules| rules[side].as_slice())));
+        if only.is_some() && runs.iter().any(|run| !run.is_exact()) {
+            self.has_doubt.set(true);
+        }
+        runs.map(|run| run.verdict())
+    }
+
+    fn space(&self, subject: &Subject, mentions: &Mentions) -> Space {
+        let versions: Vec<&Action> = subject.versions.into_iter().flatten().collect();
+        let mut space = Space::seen_by(subject.base.clone(), versions[0], mentions, false);
+        let reads_quantities = mentions.reads.has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData]);
+        let mut has_invalid = subject.is_same;
+        for (action, param) in versions.iter().flat_map(|action| action.params.iter().map(move |param| (action, param)))
+        {
+            let is_changed = versions.iter().any(|other| other.param(&param.name) != Some(param));
+            let mut more = Vec::new();
+            if is_changed || values::is_visible(param, mentions) {
+                more = values::ordinary(param, action, mentions, false);
+            }
+            if matches!(param.kind, Kind::Money | Kind::Percent) && (reads_quantities || is_changed) {
+                let losses = [Loss::Million, Loss::Negative, Loss::Tiny].into_iter();
+                more.extend(losses.flat_map(|loss| values::lossy(param, mentions, loss).into_iter().take(2)));
+            }
+            let poses = mentions
+                .texts(&[Fact::DecisionTrace])
+                .into_iter()
+                .filter(|text| values::poses_as_another(text, param, action));
+            more.extend(values::with_all_joined(&poses.collect::<Vec<_>>()));
+            let can_fail = param.required || !param.kind.is_free_text();
+            if is_changed || can_fail && !std::mem::replace(&mut has_invalid, true) {
+                more.extend(values::awkward(param));
+            }
+            if versions.iter().any(|other| other.param(&param.name).is_some_and(|other| other.kind != param.kind)) {
+                more.extend([
+                    Json::from(1),
+                    0.5.into(),
+                    "7".into(),
+                    "5%".into(),
+                    "$5".into(),
+                    true.into(),
+                    Json::Array(Vec::new()),
+                    "nan".into(),
+                ]);
+            }
+            if !more.is_empty() {
+                let usual = space.base.call.args.get(&param.name).cloned().unwrap_or_default();
+                let values = [usual].into_iter().chain(space.take_values(&param.name)).chain(more).collect();
+                space.add_values(&param.name, values);
+            }
+        }
+        self.add_access(&mut space, subject);
+        space
+    }
+
+    fn add_access(&self, space: &mut Space, subject: &Subject) {
+        let sides = || self.labs.iter().zip(subject.versions).filter_map(|(lab, action)| Some((lab, action?)));
+        let mut starts: Vec<Arc<Start>> = Vec::new();
+        for (lab, action) in sides() {
+            let Some((name, machine)) = action.to_param.as_ref().zip(lab.workspace.machine(action)) else { continue };
+            space.add_values(name, machine.states.iter().map(|state| state.as_str().into()).collect());
+            for start in lab.starts(action).iter().map(|start| self.on_both_sides(start, subject)) {
+                if starts.iter().all(|known| known.states != start.states) {
+                    starts.push(Arc::new(start));
+                }
+            }
+        }
+        if subject.is_same && starts.is_empty() {
+            return;
+        }
+        space.add(Axis::Start(starts));
+        let has_roles = self.labs.iter().any(|lab| lab.roles().len() > 1);
+        let roles = [subject.base.call.role.clone()]
+            .into_iter()
+            .chain(self.labs.iter().flat_map(Lab::roles))
+            .chain(has_roles.then_some(Some(None)));
+        space.add(Axis::Role(roles.collect::<IndexSet<_>>().into_iter().collect()));
+        if !subject.is_same && self.labs.iter().any(|lab| lab.workspace.tenancy.is_some()) {
+            let tenants = self.labs.iter().flat_map(|lab| &lab.workspace.tenancy).flat_map(|tenancy| &tenancy.tenants);
+            let tenants = [subject.base.call.tenant.clone(), None]
+                .into_iter()
+                .chain(tenants.map(|tenant| Some(tenant.label.clone())));
+            space.add(Axis::Tenant(tenants.collect::<IndexSet<_>>().into_iter().collect()));
+            let each: Vec<Vec<String>> =
+                sides().map(|(lab, action)| lab.plain_probe(action).call.satisfied_preconditions).collect();
+            let both: Vec<String> = each.concat().into_iter().collect::<IndexSet<_>>().into_iter().collect();
+            space.add(Axis::Preconditions(
+                [both].into_iter().chain(each).chain([Vec::new()]).collect::<IndexSet<_>>().into_iter().collect(),
+            ));
+        }
+    }
+
+    /// Moves found on one side may leave the object elsewhere on the other.
+    fn on_both_sides(&self, start: &Arc<Start>, subject: &Subject) -> Start {
+        let probe = Probe { call: subject.base.call.clone(), start: start.clone() };
+        let states = [0, 1].map(|side| {
+            let lab = &self.labs[side];
+            let mut sandbox = Sandbox::default();
+            let lines = probe.witness(&[], true);
+            lines[..lines.len() - 1].iter().for_each(|line| drop(sandbox.apply(lab.workspace, lab.scoring, line)));
+            let machine = lab.workspace.machine(subject.versions[side]?)?;
+            sandbox.state.state_of(&probe.call.object_ref, &machine.prop).map(str::to_owned)
+        });
+        Start { moves: start.moves.clone(), states }
+    }
+
+    fn changes_of(&self, subject: &Subject, budget: usize) -> Vec<Change> {
+        let changed = [0, 1].map(|side| {
+            subject.rules[side]
+                .iter()
+                .copied()
+                .filter(|rule| self.changed_rules[side].contains(rule))
+                .collect::<Vec<_>>()
+        });
+        if subject.is_same && changed.iter().all(Vec::is_empty) {
+            return Vec::new();
+        }
+        // Start from what changed. The other rules act alike on both sides, so they can only mask a difference.
+        let near = self.mentions(&changed);
+        let mut seeds: IndexMap<Pair, Vec<Probe>> = IndexMap::new();
+        let mut random = fastrand::Rng::with_seed(7);
+        let search = self.space(subject, &near).find(budget, |probe| {
+            keep(&mut seeds, self.pair(probe, Some(&changed)), probe, &mut random);
+            false
+        });
+        let mut is_sampled = matches!(search, Search::Cut) || near.is_tangled;
+        let mut found = Vec::new();
+        if !seeds.is_empty() || !subject.is_same {
+            let all = self.mentions(&subject.rules);
+            let space = self.space(subject, &all);
+            is_sampled = space.size() > budget || all.is_tangled;
+            for (pair, probes) in self.unmask(&space, seeds, budget) {
+                found.extend(
+                    probes
+                        .into_iter()
+                        .next()
+                        .map(|probe| self.report(subject, &space, &all, pair, probe))
+                        .unwrap_or_default(),
+                );
+            }
+        }
+        self.labs[0].is_sampled.set(self.labs[0].is_sampled.get() || is_sampled);
+        found
+    }
+
+    /// The whole grid if the budget allows; else a sample of it, and small steps from each call that differs.
+    fn unmask(
+        &self,
+        space: &Space,
+        mut seeds: IndexMap<Pair, Vec<Probe>>,
+        budget: usize,
+    ) -> IndexMap<Pair, Vec<Probe>> {
+        let mut found = IndexMap::new();
+        let mut random = fastrand::Rng::with_seed(11);
+        let is_whole = space.size() <= budget;
+        space.find(if is_whole { budget } else { budget / 3 }, |probe| {
+            keep(&mut found, self.pair(probe, None), probe, &mut random);
+            false
+        });
+        for probe in seeds.values().flatten() {
+            keep(&mut found, self.pair(probe, None), probe, &mut random);
+        }
+        for _ in (0..budget * 2 / 3).take_while(|_| !is_whole && !self.labs[0].progress.is_cancelled()) {
+            let pool = if found.is_empty() || !seeds.is_empty() && random.bool() { &mut seeds } else { &mut found };
+            let probes = pool.get_index(random.usize(..pool.len().max(1))).map(|(_, probes)| probes);
+            let mut probe = probes.and_then(|probes| random.choice(probes)).unwrap_or(&space.base).clone();
+            for _ in 0..random.usize(1..=3) {
+                if let Some(axis) = random.choice(&space.axes) {
+                    axis.set(&mut probe, random.usize(..axis.len()));
+                }
+            }
+            keep(&mut found, self.pair(&probe, None), &probe, &mut random);
+        }
+        found
+    }
+
+    fn report(
+        &self,
+        subject: &Subject,
+        space: &Space,
+        mentions: &Mentions,
+        pair: Pair,
+        mut probe: Probe,
+    ) -> Vec<Change> {
+        // Each axis lists its plainest values first.
+        for axis in &space.axes {
+            let set = |at: usize| {
+                let mut simpler = probe.clone();
+                axis.set(&mut simpler, at);
+                simpler
+            };
+            probe = (0..axis.len()).map(set).find(|simpler| self.pair(simpler, None) == pair).unwrap_or(probe.clone());
+        }
+        let clauses: Vec<String> =
+            space.axes.iter().filter_map(|axis| self.clause(subject, axis, mentions, pair, &probe)).collect();
+        let change = |name: &&str| {
+            let own = Probe { call: Call { action: (*name).into(), ..probe.call.clone() }, start: probe.start.clone() };
+            let witness = own.witness(&[], self.labs.iter().any(Lab::has_quotas));
+            let (old, new) = (self.labs[0].replay(&witness)?, self.labs[1].replay(&witness)?);
+            let is_exact = old.is_exact() && new.is_exact();
+            let (action, from, to) = ((*name).into(), old.verdict(), new.verdict());
+            ([from, to] == pair).then(|| Change { action, from, to, when: clauses.join(", "), witness, is_exact })
+        };
+        subject.names.iter().filter_map(change).collect()
+    }
+
+    /// What must be true of one axis for the change to show, the rest of the witness held still.
+    fn clause(&self, subject: &Subject, axis: &Axis, mentions: &Mentions, pair: Pair, probe: &Probe) -> Option<String> {
+        let is_refused_anyway = |other: &Pair| matches!(other, [Verdict::Status(a), Verdict::Status(b)] if a == b);
+        let breaks = |at: usize| {
+            let mut other = probe.clone();
+            axis.set(&mut other, at);
+            Some(self.pair(&other, None))
+                .is_some_and(|other| other != pair && !(is_refused_anyway(&other) && other[0] == Verdict::Status(400)))
+        };
+        (0..axis.len()).find(|at| breaks(*at))?;
+        let call = &probe.call;
+        Some(match axis {
+            Axis::Argument(name, _) => {
+                let params: Vec<&Param> =
+                    subject.versions.iter().flatten().filter_map(|action| action.param(name)).collect();
+                let (param, sent) = (params.first()?, call.args.get(name).filter(|sent| !sent.is_null()));
+                let Some(own) = number_of(param, sent).filter(|own| values::is_plain(param.kind, *own)) else {
+                    let shown = |sent: &Json| {
+                        number_of(param, Some(sent)).map_or_else(|| sent.to_string(), |own| param.kind.show(own))
+                    };
+                    return Some(sent.map_or(format!("without {name}"), |sent| format!("{name} {}", shown(sent))));
+                };
+                let points = stretch::points(params.iter().copied(), mentions, &[own]);
+                let classify = |value: f64| {
+                    Some(self.pair(&probe.with(name, value.into()), None))
+                        .map(|other| (other == pair, is_refused_anyway(&other)))
+                };
+                let stretches = stretch::stretches(param.kind, &points, classify, || true);
+                let words =
+                    |at: usize| stretch::words(param.kind, &stretches, at, |class| *class == Some((false, true)));
+                let ranges: Vec<String> =
+                    (0..stretches.len()).filter(|at| stretches[*at].class == Some((true, false))).map(words).collect();
+                format!("{name} {}", Some(ranges.join(" or ")).filter(|ranges| !ranges.is_empty())?)
+            }
+            Axis::Actor(_) => format!("by {}", call.actor()),
+            Axis::Object(_) => format!("on {}", call.object_ref),
+            Axis::Role(_) => match &call.role {
+                Some(Some(role)) => format!("as {role}"),
+                None if self.labs.iter().any(|lab| lab.workspace.settings.default_role.is_some()) => {
+                    "in the default role".into()
+                }
+                _ => "without a role".into(),
+            },
+            Axis::Tenant(_) => {
+                call.tenant.as_ref().map_or("for the first tenant".into(), |tenant| format!("for {tenant}"))
+            }
+            Axis::Preconditions(_) if call.satisfied_preconditions.is_empty() => "with no precondition met".into(),
+            Axis::Preconditions(_) => format!("given {}", call.satisfied_preconditions.join(" and ")),
+            Axis::Start(_) => format!(
+                "from {}",
+                probe.start.states.iter().flatten().next().map_or("the initial state", String::as_str)
+            ),
+        })
+    }
+}
+
+/// Keeps the first call that shows each difference, and a changing sample of the later ones.
+fn keep(pool: &mut IndexMap<Pair, Vec<Probe>>, pair: Pair, probe: &Probe, random: &mut fastrand::Rng) {
+    if pair[0] != pair[1] {
+        match pool.entry(pair).or_default() {
+            probes if probes.len() < 48 => probes.push(probe.clone()),
+            probes if random.u8(..16) == 0 => probes[random.usize(1..48)] = probe.clone(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! Searches for calls on which the server does other than the author meant.
+
+use super::lab::{Gap, Group, Lab};
+use super::mentions::Mentions;
+use super::space::{Probe, Space};
+use super::values::{self, Loss};
+use super::{Finding, Findings, advice};
+use crate::coerce::{Kind, Param};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::document::Json;
+use crate::rules::{Decision, Fact, Facts, Gate, Outcome, Policy, Rule};
+use crate::sandbox::cautions::{QUANTITIES, is_named_like};
+use crate::sandbox::{Call, Context, Ending, Run, Suppose};
+use crate::value::Value;
+use crate::workspace::policy::in_rule_text;
+
+/// An outcome, and the rule that gave it.
+type Ruling = (Outcome, Option<usize>);
+type Only<'a> = Option<&'a [usize]>;
+
+fn ruling(decision: &Decision) -> Ruling {
+    (decision.outcome, decision.decider().map(|run| run.rule))
+}
+
+/// Only a call that the gate decided has one.
+fn ruling_of(run: &Run) -> Option<Ruling> {
+    run.decision().filter(|_| matches!(run.ending, Ending::Done | Ending::Rejected)).map(ruling)
+}
+
+/// A call on which the server and the author part ways.
+pub struct Hole<'a> {
+    pub group: &'a Group<'a>,
+    pub policy: &'a Policy,
+    pub probe: Probe,
+    pub run: Run,
+    pub actual: Outcome,
+    pub meant: Outcome,
+    /// The rule that gives the stricter of the two.
+    pub rule: &'a Rule,
+}
+
+pub struct Hunt<'a> {
+    pub lab: &'a Lab<'a>,
+    pub group: &'a Group<'a>,
+    pub policy: &'a Policy,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn all(&self, findings: &mut Findings) {
+        self.misread_values(findings);
+        self.unseen_params(findings);
+        self.skipped_rules(findings);
+        self.steering_text(findings);
+        self.avoidable_rules(findings);
+    }
+
+    /// The group's rules that read any of `facts` and can flag or reject, the most severe first.
+    fn rules_reading(&self, facts: &[Fact]) -> Vec<usize> {
+        let matters = |rule: &Rule| rule.most_severe > Outcome::Pass && rule.reads.has_any(facts);
+        let mut rules: Vec<usize> =
+            self.group.rules.iter().copied().filter(|at| matters(&self.policy.rules[*at])).collect();
+        rules.sort_by_key(|at| std::cmp::Reverse(self.policy.rules[*at].most_severe));
+        rules
+    }
+
+    /// The first call on which the server is more lenient than `meant`, or else the first on which it is stricter.
+    fn hunt(
+        &self,
+        rules: &[usize],
+        stored_context: Option<&Context>,
+        shape: impl Fn(&mut Space, &Mentions),
+        meant: impl Fn(&Probe, &Run, Only) -> Option<Ruling>,
+    ) -> Option<Hole<'a>> {
+        let compare = |probe: &Probe, only_rules: Only| {
+            let run = self.lab.run_supposing(probe, Suppose { only_rules, stored_context, object_state: None });
+            Some((ruling_of(&run)?, meant(probe, &run, only_rules)?, run))
+        };
+        let space_for = |mentions: &Mentions| {
+            let mut space = self.lab.space(self.group, mentions);
+            shape(&mut space, mentions);
+            space
+        };
+        [false, true].into_iter().find_map(|is_stricter| {
+            let order = |actual: Ruling, meant: Ruling| if is_stricter { (meant, actual) } else { (actual, meant) };
+            let measure = |probe: &Probe, only: Only| {
+                let (actual, meant, _) = compare(probe, only)?;
+                let (low, high) = order(actual, meant);
+                Some(Gap { low: low.0 as u8, high: high.0 as u8, mask: low.1 })
+            };
+            let probe = rules.iter().find_map(|rule| self.lab.search(*rule, space_for, measure).found())?;
+            let (actual, meant, run) = compare(&probe, None)?;
+            let rule = self.policy.rules.get(order(actual, meant).1.1?)?;
+            Some(Hole { group: self.group, policy: self.policy, probe, run, actual: actual.0, meant: meant.0, rule })
+        })
+    }
+
+    fn decide_with(&self, run: &Run, only: Only, change: impl Fn(&mut Facts)) -> Option<Ruling> {
+        let mut facts = run.gated.as_ref()?.facts.clone();
+        change(&mut facts);
+        Some(ruling(&Gate::new(self.policy, &facts, self.lab.scoring).decide(only)))
+    }
+
+    /// Reports a hole if its witness replays as found.
+    fn report(&self, findings: &mut Findings, hole: &Hole, earlier: &[Call], cause: &str, mut diagnostic: Diagnostic) {
+        let witness = hole.probe.witness(earlier, self.lab.has_quotas());
+        let Some(replayed) = self.lab.replay(&witness).filter(|run| run.verdict() == hole.run.verdict()) else {
+            return;
+        };
+        if hole.actual > hole.meant {
+            diagnostic.severity = Severity::Info;
+        }
+        if !replayed.is_exact() {
+            diagnostic.message.push_str(" This rests on a score or expression that is not known.");
+        }
+        let actions = self.group.actions.iter().map(|action| action.name.clone()).collect();
+        findings.add(Finding {
+            subject: format!("{}: {cause}", hole.rule.name),
+            actions,
+            witness,
+            ..Finding::new(diagnostic)
+        });
+    }
+
+    fn params(&self) -> impl Iterator<Item = &'a Param> {
+        self.group.action().params.iter()
+    }
+
+    fn misread_values(&self, findings: &mut Findings) {
+        let rules = self.rules_reading(&[Fact::Amount, Fact::Percent]);
+        let all = self.lab.mentions_of(&rules);
+        let with_true_values = |_: &Probe, run: &Run, only: Only| {
+            QUANTITIES.iter().find(|(fact, kind)| run.is_misread(*fact, *kind))?;
+            self.decide_with(run, only, |facts| {
+                for (fact, kind) in QUANTITIES.into_iter().filter(|(fact, kind)| run.is_misread(*fact, *kind)) {
+                    facts[fact] = run.first_of(kind).map_or(Value::None, |(_, value)| Value::Float(value));
+                }
+            })
+        };
+        for param in self.params().filter(|param| matches!(param.kind, Kind::Money | Kind::Percent)) {
+            // With digits in its name, a param can be misread whatever its value, and that one cause hides the rest.
+            if param.name.contains(crate::coerce::scan::is_digit)
+                && let Some(hole) = self.hunt(&rules, None, |_, _| {}, with_true_values)
+            {
+                return self.report(findings, &hole, &[], "a param's name", advice::misread(&hole, param, None));
+            }
+            for loss in Loss::ALL.into_iter().filter(|loss| !values::lossy(param, &all, *loss).is_empty()) {
+                let shape = |space: &mut Space, mentions: &Mentions| {
+                    space.take_values(&param.name);
+                    space.add_values(&param.name, values::lossy(param, mentions, loss));
+                };
+                if let Some(hole) = self.hunt(&rules, None, shape, with_true_values) {
+                    let cause = ["a million or more", "negative values", "tiny values", "rounding"][loss as usize];
+                    self.report(findings, &hole, &[], cause, advice::misread(&hole, param, Some(loss)));
+                }
+            }
+        }
+    }
+
+    fn unseen_params(&self, findings: &mut Findings) {
+        for (fact, kind) in QUANTITIES {
+            let later = self.params().filter(|param| param.kind == kind).skip(1);
+            for param in later.chain(self.params().filter(|param| is_named_like(param, fact))) {
+                let with_its_value = |_: &Probe, run: &Run, only: Only| {
+                    let (_, value) = run.unseen(fact, kind).find(|(unseen, _)| unseen.name == param.name)?;
+                    self.decide_with(run, only, |facts| facts[fact] = Value::Float(value))
+                };
+                if let Some(hole) = self.hunt(&self.rules_reading(&[fact]), None, |_, _| {}, with_its_value) {
+                    self.report(findings, &hole, &[], &param.name, advice::unseen(&hole, param, fact, kind));
+                }
+            }
+        }
+    }
+
+    fn skipped_rules(&self, findings: &mut Findings) {
+        let lacks = |kind: Kind| !self.params().any(|param| param.kind == kind && param.required);
+        let mut may_be_none = vec![Fact::TemporalInfo, Fact::ValidFrom, Fact::ValidUntil];
+        may_be_none.extend(QUANTITIES.into_iter().filter(|(_, kind)| lacks(*kind)).map(|(fact, _)| fact));
+        may_be_none.extend((lacks(Kind::Money) && lacks(Kind::Percent)).then_some(Fact::QuantitativeData));
+        may_be_none.extend(self.group.action().policy_ref.is_none().then_some(Fact::PolicyRef));
+        for rule in self.rules_reading(&may_be_none) {
+            let with_rule_firing = |_: &Probe, run: &Run, _: Only| {
+                let skipped = run.decision()?.runs.iter().find(|skipped| skipped.rule == rule)?;
+                let lost = (run.lost_outcome(&self.policy.rules[rule], skipped, self.lab.scoring), Some(rule));
+                Some(std::cmp::max_by_key(ruling_of(run)?, lost, |(outcome, _)| *outcome))
+                    .filter(|_| lost.0 > Outcome::Pass)
+            };
+            if let Some(hole) = self.hunt(&[rule], None, |_, _| {}, with_rule_firing) {
+                self.report(findings, &hole, &[], "a missing value", advice::skipped(&hole));
+            }
+        }
+    }
+
+    fn steering_text(&self, findings: &mut Findings) {
+        let action = self.group.action();
+        let is_free = |param: &&Param| param.kind.is_free_text() && Some(&param.name) != action.to_param.as_ref();
+        for rule in self.rules_reading(&[Fact::DecisionTrace]) {
+            let literals = self.lab.mentions[rule].texts(&[Fact::DecisionTrace]);
+            let steer_with = |param: &'a Param| {
+                let poses: Vec<&str> =
+                    literals.iter().copied().filter(|text| values::poses_as_another(text, param, action)).collect();
+                let shape = |space: &mut Space, _: &Mentions| {
+                    space.take_values(&param.name);
+                    space.add_values(&param.name, values::with_all_joined(&poses));
+                };
+                let harmless = |probe: &Probe, _: &Run, only: Only| {
+                    ruling_of(&self.lab.run(&probe.with(&param.name, param.example()), only))
+                };
+                poses.first()?;
+                Some((param, self.hunt(&[rule], None, shape, harmless)?))
+            };
+            if let Some((param, hole)) =
+                self.params().filter(is_free).filter_map(steer_with).min_by_key(|(_, hole)| hole.actual > hole.meant)
+            {
+                self.report(findings, &hole, &[], "free text", advice::steered(&hole, param));
+            }
+        }
+    }
+
+    fn avoidable_rules(&self, findings: &mut Findings) {
+        for param in self.params().filter(|param| !param.required) {
+            let mut rules = self.rules_reading(&Fact::ALL);
+            rules.retain(|rule| values::is_visible(param, &self.lab.mentions[*rule]));
+            let left_out = |probe: &Probe| probe.with(&param.name, Json::Null);
+            let measure = |probe: &Probe, only: Only| {
+                let given = ruling_of(&self.lab.run(probe, only)).filter(|(outcome, _)| *outcome > Outcome::Pass)?;
+                let without = ruling_of(&self.lab.run(&left_out(probe), only))?;
+                Some(Gap { low: without.0 as u8, high: given.0 as u8, mask: without.1 })
+            };
+            let search =
+                |rule: &usize| self.lab.search(*rule, |mentions| self.lab.space(self.group, mentions), measure).found();
+            let hole = rules.iter().find_map(search).and_then(|given| {
+                let (meant, rule) = ruling_of(&self.lab.run(&given, None))?;
+                let (probe, rule) = (left_out(&given), self.policy.rules.get(rule?)?);
+                let run = self.lab.run(&probe, None);
+                Some(Hole {
+                    group: self.group,
+                    policy: self.policy,
+                    actual: ruling_of(&run)?.0,
+                    probe,
+                    run,
+                    meant,
+                    rule,
+                })
+            });
+            if let Some(hole) = hole {
+                let message = format!(
+                    "{} avoids rule '{}' by leaving out {}.",
+                    hole.group.action().name,
+                    hole.rule.name,
+                    param.name
+                );
+                let diagnostic = in_rule_text(Code::RuleAvoidable, hole.rule.name_span.clone(), message);
+                self.report(findings, &hole, &[], &param.name, advice::offer_required(diagnostic, &hole, param));
+            }
+        }
+    }
+
+    /// `earlier` holds calls that succeed, with the contexts they leave.
+    pub fn inherited_context(&self, earlier: &'a [(Call, Context)], findings: &mut Findings) {
+        let mut inheritable = vec![Fact::EvidenceCount];
+        if !self.params().any(|param| param.required && matches!(param.kind, Kind::Money | Kind::Percent)) {
+            inheritable.extend([Fact::Amount, Fact::Percent, Fact::QuantitativeData]);
+        }
+        inheritable.extend(self.group.action().policy_ref.is_none().then_some(Fact::PolicyRef));
+        let alone = |probe: &Probe, run: &Run, only: Only| {
+            let inherited = run.gated.as_ref()?.inherited;
+            (inherited != Default::default()).then(|| ruling_of(&self.lab.run(probe, only)))?
+        };
+        let mut has_stricter = false;
+        for rule in self.rules_reading(&inheritable) {
+            let reads = self.policy.rules[rule].reads;
+            let mut seen = std::collections::HashSet::new();
+            let is_new = |(_, context): &&(Call, Context)| {
+                let quantities = reads
+                    .has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData])
+                    .then_some(&context.quantitative_data);
+                let sentences = reads.has(Fact::EvidenceCount).then_some(context.supporting_sentences.len());
+                seen.insert(format!(
+                    "{quantities:?} {sentences:?} {:?}",
+                    reads.has(Fact::PolicyRef).then_some(&context.policy_ref)
+                ))
+            };
+            let hole_after = |(call, context): &'a (Call, Context)| {
+                Some((call, self.hunt(&[rule], Some(context), |_, _| {}, alone)?))
+            };
+            let holes = earlier.iter().filter(is_new).take(CONTEXTS_PER_RULE).filter_map(hole_after);
+            if let Some((call, hole)) = holes.min_by_key(|(_, hole)| hole.actual > hole.meant) {
+                let is_stricter = hole.actual > hole.meant;
+                if !(is_stricter && std::mem::replace(&mut has_stricter, true)) {
+                    self.report(
+                        findings,
+                        &hole,
+                        std::slice::from_ref(call),
+                        "an earlier call",
+                        advice::inherited(&hole, call),
+                    );
+                }
+            }
+        }
+    }
+}
+
+const CONTEXTS_PER_RULE: usize = 24;
+
+/// Calls that succeed and leave different contexts behind, a few for each group in turn.
+pub fn earlier_calls(lab: &Lab, groups: &[Group]) -> Vec<(Call, Context)> {
+    let all = Mentions::union(&lab.mentions);
+    let leftovers = |group: &Group| {
+        let mut found: Vec<(Call, Context)> = Vec::new();
+        let mut space = Space::seen_by(group.entry.clone(), group.action(), &all, true);
+        space.axes.retain(|axis| matches!(axis, super::space::Axis::Argument(name, _) if Some(name) != group.action().to_param.as_ref()));
+        // Evidence is only inherited if it differs from the later call's own.
+        for param in group.action().params.iter().filter(|param| param.kind == Kind::Text) {
+            space.take_values(&param.name);
+            space.base.call.args.insert(param.name.clone(), "Noted last week".into());
+        }
+        space.find(CONTEXTS_PER_RULE * 8, |probe| {
+            let run = lab.run(probe, None);
+            if let Some(gated) = run.gated.filter(|_| run.ending == Ending::Done && probe.start.moves.is_empty()) {
+                found.push((probe.call.clone(), gated.context));
+            }
+            found.len() >= CONTEXTS_PER_RULE
+        });
+        found
+    };
+    let mut ranked: Vec<(usize, (Call, Context))> =
+        groups.iter().flat_map(|group| leftovers(group).into_iter().enumerate()).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, earlier)| earlier).collect()
+}

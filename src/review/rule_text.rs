@@ -1,0 +1,211 @@
+//! Faults in rule text that the server saves without complaint. Quick enough to follow every keystroke.
+
+use super::mentions::Mentions;
+use super::repair::{Repair, repairs};
+use super::values::step;
+use crate::coerce::Kind;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::document::{DocKind, Edit};
+use crate::rules::outline::{Beside, after_keyword};
+use crate::rules::similarity::Scoring;
+use crate::rules::{ExprKind, FUNCTIONS, Fact, Facts, Fault, Gate, Line, Policy, Rule, RuleResult, Span};
+use crate::value::{Failure, Value};
+use crate::workspace::policy::{in_rule_text, move_to_next_line, rewrite};
+
+/// Sets of facts tried on one rule.
+const TRIALS: usize = 400;
+
+pub fn lint(policy: &Policy) -> Vec<Diagnostic> {
+    let mut found = ignored_text(policy);
+    for rule in &policy.rules {
+        let is_cut_short =
+            found.iter().any(|problem| problem.span.as_ref().is_some_and(|span| rule.whole.contains(&span.start)));
+        if let Some(span) = &rule.condition.dropped {
+            let message = format!(
+                "The server drops `{}` from rule '{}' and evaluates the rest.",
+                &rule.condition.text[span.clone()],
+                rule.name
+            );
+            found.push(with_repairs(
+                in_rule_text(Code::TextIgnored, rule.condition.locate(span), message),
+                policy,
+                rule,
+                &rule.condition,
+            ));
+        }
+        // An empty condition is a refusal, reported with those.
+        if !rule.condition.text.is_empty() {
+            found.extend(broken(policy, rule).or_else(|| does_nothing(policy, rule).filter(|_| !is_cut_short)));
+        }
+    }
+    found
+}
+
+fn ignored_text(policy: &Policy) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    let mut explained_until = 0;
+    for (beside, span) in &policy.dropped {
+        let text = policy.text[span.clone()].trim_start_matches(':').trim_start();
+        if text.is_empty() || text.starts_with('#') || text.starts_with("//") || span.start < explained_until {
+            continue;
+        }
+        let ignored = |place: &str| {
+            in_rule_text(Code::TextIgnored, span.clone(), format!("The server drops `{text}`, since it {place}."))
+        };
+        let calls_verb = FUNCTIONS[2..].iter().any(|verb| text.starts_with(&format!("{verb}(")));
+        let is_condition_lost =
+            || policy.rules.iter().any(|rule| rule.whole.contains(&span.start) && rule.condition.text.is_empty());
+        found.push(match beside {
+            Beside::When if is_condition_lost() => continue,
+            Beside::When => ignored("stands beside `when`").fix("Move it to the next line", move_to_next_line(policy, span)),
+            Beside::Then => ignored("stands beside `then`").fix("Move it to the next line", move_to_next_line(policy, span)),
+            Beside::Header => ignored("follows the rule's name").help("Only `priority` and a whole number may follow it."),
+            Beside::End if text.contains('(') => ignored("is on a line that starts with `end`"),
+            Beside::Nothing if let Some(name) = malformed_header(policy, span) => {
+                explained_until = policy.rules.iter().map(|rule| rule.whole.start).filter(|start| *start > span.start).min().unwrap_or(usize::MAX);
+                let problem = ignored("is not a rule header").help("A rule's name goes in straight double quotes. Without that, its lines are dropped or join the rule above.");
+                let (name, priority) = name.rsplit_once(" priority ").map_or((name, String::new()), |(name, number)| (name, format!(" priority {number}")));
+                let header = format!("rule \"{}\"{priority}", name.trim_matches([' ', ':', '\'', '"', '“', '”', '‘', '’']));
+                problem.fix(format!("Change to {header}"), rewrite(policy, span, &header))
+            }
+            Beside::Nothing if calls_verb => ignored("is not under a rule's `then`"),
+            Beside::Nothing if after_keyword(text, "priority").is_some() && text.split_whitespace().count() == 2 => {
+                ignored("is not `priority` and a whole number, inside a rule")
+            }
+            _ => continue,
+        });
+    }
+    found
+}
+
+/// What follows `rule` on a line that was meant as a header.
+fn malformed_header<'a>(policy: &'a Policy, span: &Span) -> Option<&'a str> {
+    let rest =
+        after_keyword(&policy.text[span.clone()], "rule").filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+    let next = policy.text[span.end..].trim_start();
+    let opens_rule = ["when", "priority", "description"].iter().any(|keyword| after_keyword(next, keyword).is_some());
+    (opens_rule || rest.trim_start().starts_with(['\'', '"', '“'])).then_some(rest)
+}
+
+fn with_repairs(mut problem: Diagnostic, policy: &Policy, rule: &Rule, line: &Line) -> Diagnostic {
+    let repairs = repairs(line, std::ptr::eq(line, &rule.condition));
+    let Some(Repair { span, replacement, why }) = repairs.first() else { return problem };
+    let mut text = policy.text.clone();
+    for repair in repairs.iter().rev() {
+        text.replace_range(line.locate(&repair.span), &repair.replacement);
+    }
+    let label = match repairs.len() {
+        1 if replacement.is_empty() => "Remove it".into(),
+        1 => format!("Change {} to {replacement}", &line.text[span.clone()]),
+        count => format!("Mend {count} places"),
+    };
+    if problem.code != Code::TextIgnored {
+        problem = problem.span(line.locate(span));
+    }
+    problem.help(*why).fix(label, [Edit::set(DocKind::Rules.key("dsl"), text)])
+}
+
+fn broken(policy: &Policy, rule: &Rule) -> Option<Diagnostic> {
+    let (fault, line) = written_fault(rule).or_else(|| fault_on_trial(policy, rule))?;
+    let span = fault.span().map_or_else(|| line.whole(), |span| line.locate(&span));
+    match fault {
+        Fault::OverLimit(..) => None,
+        _ if fault.leaves_doubt() => {
+            Some(in_rule_text(Code::RuleUnpredictable, span, format!("Rule '{}': {fault}.", rule.name)))
+        }
+        _ => {
+            let message = format!("The server saves rule '{}' and then skips it: {fault}.", rule.name);
+            Some(with_repairs(in_rule_text(Code::RuleBroken, span, message), policy, rule, line))
+        }
+    }
+}
+
+/// A syntax error, or a name that cannot be evaluated.
+fn written_fault(rule: &Rule) -> Option<(Fault, &Line)> {
+    rule.lines().find_map(|line| {
+        let undefined = line.descendants().find_map(|expr| match &expr.kind {
+            ExprKind::Name(name)
+                if !FUNCTIONS.contains(&name.as_str())
+                    && !["list", "tuple", "dict", "set"].contains(&name.as_str()) =>
+            {
+                Some(Fault::Failed(Failure::Mistake(format!("`{name}` is not defined")), expr.span.clone()))
+            }
+            _ => None,
+        });
+        Some((line.parsed.as_ref().err().map(|fault| (**fault).clone()).or(undefined)?, line))
+    })
+}
+
+/// Runs the rule with no value missing. A clash of types is always a fault; a bad value only if the rule never fires.
+fn fault_on_trial<'a>(policy: &Policy, rule: &'a Rule) -> Option<(Fault, &'a Line)> {
+    let mentions = Mentions::of(rule, policy, &Scoring::default());
+    let choices: Vec<(Fact, Vec<Value>)> =
+        rule.reads.iter().map(|fact| (fact, trial_values(fact, &mentions))).collect();
+    let size = choices.iter().fold(1_usize, |size, (_, values)| size.saturating_mul(values.len()));
+    let uses_scores = rule.condition.text.contains("sim");
+    let pinned = |score: f64| Scoring {
+        model: None,
+        pins: policy.concepts.iter().map(|concept| (concept.name.clone(), score)).collect(),
+    };
+    let scorings = if uses_scores { vec![pinned(1.0), pinned(0.0)] } else { vec![Scoring::default()] };
+    let (mut suspect, mut has_fired, mut has_run) = (None, false, false);
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut facts = Facts::default();
+    for mut trial in 0..size.min(TRIALS) {
+        for (fact, values) in &choices {
+            facts[*fact] =
+                values[if size <= TRIALS { trial % values.len() } else { random.usize(..values.len()) }].clone();
+            trial /= values.len();
+        }
+        for scoring in &scorings {
+            match Gate::new(policy, &facts, scoring).result_of(rule) {
+                RuleResult::NotMet => has_run = true,
+                RuleResult::Fired(_) => has_fired = true,
+                RuleResult::Skipped(fault, then) => match *fault {
+                    Fault::Failed(Failure::Mistake(_) | Failure::Unpredictable(_), _) => {
+                        return Some((*fault, rule.line(then)));
+                    }
+                    Fault::UnknownScore(..) => has_run = true,
+                    _ => {
+                        let is_telling =
+                            then.is_some() || matches!(&*fault, Fault::NotBoolean(value) if value.is_truthy());
+                        suspect = suspect.filter(|_| !is_telling).or(Some((*fault, rule.line(then), is_telling)));
+                    }
+                },
+            }
+        }
+    }
+    suspect.filter(|(_, _, is_telling)| !has_fired && (*is_telling || !has_run)).map(|(fault, line, _)| (fault, line))
+}
+
+fn trial_values(fact: Fact, mentions: &Mentions) -> Vec<Value> {
+    let around = |kind: Kind, usual: f64| {
+        let near = mentions
+            .numbers(fact)
+            .into_iter()
+            .flat_map(|number| [step(kind, number, 1.0), number, step(kind, number, -1.0)]);
+        [usual].into_iter().chain(near.collect::<Vec<_>>())
+    };
+    match fact {
+        Fact::IsActive => vec![Value::Bool(true), Value::Bool(false)],
+        Fact::EvidenceCount => around(Kind::Integer, 1.0).map(|count| Value::Int(count as i128)).collect(),
+        Fact::Amount | Fact::Percent | Fact::Confidence => around(Kind::Float, 0.5).map(Value::Float).collect(),
+        _ => ["some text of a usual length, as a fact would hold"]
+            .into_iter()
+            .chain(mentions.texts(&[fact]))
+            .map(Value::text)
+            .collect(),
+    }
+}
+
+fn does_nothing(policy: &Policy, rule: &Rule) -> Option<Diagnostic> {
+    let is_verb = |name: &str| FUNCTIONS[2..].contains(&name);
+    if rule.thens.iter().flat_map(Line::descendants).any(|expr| expr.called().is_some_and(is_verb)) {
+        return None;
+    }
+    let message = format!("Rule '{}' does nothing: no line under `then` calls reject, flag or notify.", rule.name);
+    Some(match rule.thens.first() {
+        Some(line) => with_repairs(in_rule_text(Code::RuleDoesNothing, line.whole(), message), policy, rule, line),
+        None => in_rule_text(Code::RuleDoesNothing, rule.name_span.clone(), message),
+    })
+}

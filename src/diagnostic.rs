@@ -118,3 +118,10 @@ pub fn unused_name(stem: &str, separator: &str, is_taken: impl Fn(&str) -> bool)
     let numbered = (2..).map(|number: usize| format!("{stem}{separator}{number}"));
     [stem.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
+
+impl Code {
+    /// Found only by running calls, so not in time for the keystroke that causes it.
+    pub fn needs_probes(self) -> bool {
+        (Self::ValueMisread..=Self::TextSteersRule).contains(&self) || self >= Self::RuleAvoidable
+    }
+}

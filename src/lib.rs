@@ -9,6 +9,7 @@
 
 #[cfg(feature = "gui")]
 mod app;
+mod authoring;
 mod cli;
 mod coerce;
 mod diagnostic;

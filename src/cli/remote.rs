@@ -114,9 +114,9 @@ impl Pull {
             () if self.path.is_file() => Location::File { path },
             () => Location::Preset { path },
         };
-        let remote = Remote::new(client, &name, Some(&location), &UserData::standard());
+        let remote = Remote::new(client, &name, &location, &UserData::standard());
         let saved = store::load(&location);
-        let pull = remote.plan_pull(&Workspace::compile(&saved), &location.kinds())?;
+        let pull = remote.plan_pull(&Workspace::compile(&saved))?;
         let overwritten = names(&pull.overwritten);
         if !pull.overwritten.is_empty()
             && !self.force
@@ -141,7 +141,7 @@ impl Push {
         let scoring = options.scoring(&local)?;
         let client = self.login.connect(&self.url)?;
         let user_data = UserData::standard();
-        let remote = |name: &str| Remote::new(client.clone(), name, Some(&location), &user_data);
+        let remote = |name: &str| Remote::new(client.clone(), name, &location, &user_data);
         // A catalog's name need not be its workspace's, so the workspace it was pulled from comes first.
         let pulled: Vec<String> =
             client.workspaces()?.into_iter().filter(|name| remote(name).baseline().is_some()).collect();
@@ -156,9 +156,7 @@ impl Push {
                 .into());
             }
         });
-        let plan = with_progress("Reviewing", STEPS, |progress| {
-            remote.plan_push(&local, &location.kinds(), &scoring, progress)
-        })?;
+        let plan = with_progress("Reviewing", STEPS, |progress| remote.plan_push(&local, &scoring, progress))?;
         let findings = place(&location, &plan.result, &plan.findings);
         let target = format!("'{}' on {}", remote.workspace, remote.client.url);
         if !options.json {

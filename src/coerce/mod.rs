@@ -114,7 +114,7 @@ impl Coerced {
     pub fn write(&self, out: &mut String) {
         match self {
             Self::Text(text) => out.push_str(text),
-            Self::Integer(value) => drop(write!(out, "{:.0}", value + 0.0)),
+            Self::Integer(value) => _ = write!(out, "{:.0}", value + 0.0),
             Self::Float(value) => write_float(out, *value),
             Self::Bool(value) => out.push_str(if *value { "True" } else { "False" }),
         }

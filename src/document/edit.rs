@@ -50,7 +50,7 @@ impl Documents {
                 other => *other = Shape::List(vec![Node::from_json(value)]),
             },
             Edit::Remove(at) => match self.parent_mut(at)? {
-                (Shape::List(items), Step::Index(index)) if *index < items.len() => drop(items.remove(*index)),
+                (Shape::List(items), Step::Index(index)) if *index < items.len() => _ = items.remove(*index),
                 (Shape::Object(entries), Step::Key(key)) => entries.retain(|(name, _)| name != key),
                 _ => {}
             },

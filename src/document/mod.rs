@@ -2,6 +2,7 @@
 //! that does not parse, so nothing here knows what a document means.
 
 mod edit;
+mod history;
 mod parse;
 mod patch;
 mod pointer;
@@ -13,6 +14,7 @@ use std::ops::{Index, IndexMut, Range};
 use std::sync::Arc;
 
 pub use edit::Edit;
+pub use history::History;
 pub use parse::{SyntaxError, line_and_column};
 pub use pointer::{DocKind, Pointer, Step};
 pub use tree::{Node, NodeId, Shape};

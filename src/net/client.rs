@@ -96,8 +96,8 @@ impl Client {
             .and_then(|json| json.get("detail"))
             .map_or(String::new(), |detail| format!(" It said: {}", self.without_secret(detail)));
         Err(match (status, json) {
-            (200..300, Some(json)) => return Ok(json),
-            (300..400, _) => format!("{url} redirects elsewhere ({status}). Give the address that it redirects to."),
+            (200..=299, Some(json)) => return Ok(json),
+            (300..=399, _) => format!("{url} redirects elsewhere ({status}). Give the address that it redirects to."),
             (401, _) => {
                 format!("The server wants a valid login or API key (401). Check them; a login also expires.{detail}")
             }

@@ -17,7 +17,8 @@ use crate::workspace::Workspace;
 pub struct Remote {
     pub client: Client,
     pub workspace: String,
-    record: Record,
+    pub location: Location,
+    user_data: UserData,
 }
 
 /// What the server held at the last pull or push. Content is compared, since versions can repeat.
@@ -58,19 +59,21 @@ pub struct Pull {
 }
 
 impl Remote {
-    pub fn new(client: Client, workspace: &str, location: Option<&Location>, user_data: &UserData) -> Self {
-        let place = location
-            .map(|location| format!("{}\n{}", location.path().display(), location.workspace().unwrap_or_default()));
-        let record = user_data.record("pulled", &format!("{}\n{workspace}\n{}", client.url, place.unwrap_or_default()));
-        Self { client, workspace: workspace.into(), record }
+    pub fn new(client: Client, workspace: &str, location: &Location, user_data: &UserData) -> Self {
+        Self { client, workspace: workspace.into(), location: location.clone(), user_data: user_data.clone() }
+    }
+
+    /// Made when needed, since a pull may only just have created the folder that names it.
+    fn record(&self) -> Record {
+        self.user_data.record("pulled", &format!("{}\n{}\n{}", self.client.url, self.workspace, self.location.key()))
     }
 
     pub fn baseline(&self) -> Option<Baseline> {
-        self.record.read()
+        self.record().read()
     }
 
     pub fn remember(&self, baseline: &Baseline) -> Result<(), String> {
-        self.record.write(Some(baseline)).map_err(|error| format!("Could not record what the server holds: {error}"))
+        self.record().write(Some(baseline)).map_err(|error| format!("Could not record what the server holds: {error}"))
     }
 
     /// None if the server has no such workspace, which asking for its documents would create.
@@ -81,8 +84,8 @@ impl Remote {
             .transpose()
     }
 
-    /// The edits that bring `local` up to the server. `kinds` are the documents that its layout can hold.
-    pub fn plan_pull(&self, local: &Workspace, kinds: &[DocKind]) -> Result<Pull, String> {
+    /// The edits that bring `local` up to the server.
+    pub fn plan_pull(&self, local: &Workspace) -> Result<Pull, String> {
         let Some(live) = self.live()? else {
             return Err(format!(
                 "The server has no workspace '{}'. It has {}.",
@@ -92,7 +95,7 @@ impl Remote {
         };
         let last = self.baseline().unwrap_or_default();
         let mut pull = Pull { edits: Vec::new(), changed: Vec::new(), overwritten: Vec::new(), baseline: last.clone() };
-        for kind in kinds.iter().copied().filter(|kind| kind.is_deployed()) {
+        for kind in self.location.kinds().into_iter().filter(|kind| kind.is_deployed()) {
             let (ours, theirs) = (visible(local, kind), visible(&live, kind));
             let is_unreadable = ours.is_none() && local.documents[kind].exists();
             if ours != theirs || is_unreadable {

@@ -39,14 +39,8 @@ pub fn names(kinds: &[DocKind]) -> String {
 }
 
 impl Remote {
-    /// Reads from the server, and changes nothing on it. `kinds` are the documents that the local layout can hold.
-    pub fn plan_push(
-        &self,
-        local: &Workspace,
-        kinds: &[DocKind],
-        scoring: &Scoring,
-        progress: &Progress,
-    ) -> Result<Push, String> {
+    /// Reads from the server, and changes nothing on it.
+    pub fn plan_push(&self, local: &Workspace, scoring: &Scoring, progress: &Progress) -> Result<Push, String> {
         if !is_workspace_name(&self.workspace) {
             return Err(format!("'{}' cannot name a workspace: use letters, digits and _.", self.workspace));
         }
@@ -57,8 +51,8 @@ impl Remote {
         for kind in DocKind::DEPLOYED {
             before[kind] = live.as_ref().map(|live| live.documents[kind].clone()).unwrap_or_default();
             // A document is deleted there only if it was pulled and then removed here.
-            let was_pulled =
-                kinds.contains(&kind) && baseline.as_ref().is_some_and(|baseline| baseline.visible.contains_key(&kind));
+            let was_pulled = self.location.file(kind).is_some()
+                && baseline.as_ref().is_some_and(|baseline| baseline.visible.contains_key(&kind));
             if !local.documents[kind].exists() && before[kind].exists() && !was_pulled {
                 after[kind] =
                     after.new_document(kind, before.body(kind).map(|body| body.to_json()).unwrap_or_default());

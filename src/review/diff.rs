@@ -273,7 +273,7 @@ impl<'a> Differ<'a> {
             let lab = &self.labs[side];
             let mut sandbox = Sandbox::default();
             let lines = probe.witness(&[], true);
-            lines[..lines.len() - 1].iter().for_each(|line| drop(sandbox.apply(lab.workspace, lab.scoring, line)));
+            lines[..lines.len() - 1].iter().for_each(|line| _ = sandbox.apply(lab.workspace, lab.scoring, line));
             let machine = lab.workspace.machine(subject.versions[side]?)?;
             sandbox.state.state_of(&probe.call.object_ref, &machine.prop).map(str::to_owned)
         });

@@ -95,15 +95,15 @@ impl Finding {
         }
     }
 
+    /// No reason makes a server take a file that it refuses.
+    pub fn can_be_accepted(&self) -> bool {
+        !matches!(self.diagnostic.code, Code::Refused | Code::ServerIgnoresFile)
+    }
+
     pub fn acceptance<'a>(&self, workspace: &'a Workspace) -> Option<&'a crate::workspace::Acceptance> {
         let is_own =
             |it: &&crate::workspace::Acceptance| it.code == self.diagnostic.code.name() && it.subject == self.subject;
-        workspace
-            .settings
-            .accepted
-            .iter()
-            .find(is_own)
-            .filter(|_| self.diagnostic.code != Code::Refused && !self.diagnostic.is_blocking())
+        workspace.settings.accepted.iter().find(is_own).filter(|_| self.can_be_accepted())
     }
 }
 

@@ -15,6 +15,12 @@ pub struct Scenario {
     pub steps: Vec<ScenarioStep>,
 }
 
+impl Scenario {
+    pub fn requests(&self) -> Vec<Request> {
+        self.steps.iter().map(|step| step.request.clone()).collect()
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct ScenarioStep {
     pub request: Request,

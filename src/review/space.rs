@@ -74,7 +74,7 @@ impl Axis {
     pub fn set(&self, probe: &mut Probe, at: usize) {
         let text = |values: &[Json]| values[at].as_str().unwrap_or_default().to_owned();
         match self {
-            Self::Argument(name, values) => drop(probe.call.args.insert(name.clone(), values[at].clone())),
+            Self::Argument(name, values) => _ = probe.call.args.insert(name.clone(), values[at].clone()),
             Self::Actor(names) => probe.call.actor = text(names),
             Self::Object(names) => probe.call.object_ref = text(names),
             Self::Role(roles) => probe.call.role.clone_from(&roles[at]),

@@ -12,7 +12,7 @@ mod strings;
 
 use std::sync::{Arc, LazyLock};
 
-pub use eval::{Observation, brief};
+pub use eval::{Observation, SIMILAR_THRESHOLD, brief};
 pub use expr::{Expr, ExprKind};
 pub use facts::{Fact, FactSet, Facts};
 pub use gate::{Audit, Decision, Gate, Outcome, RuleResult, RuleRun};

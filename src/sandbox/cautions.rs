@@ -91,28 +91,8 @@ impl Run {
                 add("param-unseen", message);
             }
         }
-        let taken = [
-            gated
-                .context
-                .quantitative_data
-                .as_ref()
-                .filter(|_| gated.inherited.quantities)
-                .map(|text| format!("\"{text}\"")),
-            gated
-                .context
-                .policy_ref
-                .as_ref()
-                .filter(|_| gated.inherited.policy_ref)
-                .map(|name| format!("the policy {name}")),
-            (gated.inherited.sentences > 0)
-                .then(|| format!("{} of evidence", count_of(gated.inherited.sentences, "sentence"))),
-        ];
-        if taken.iter().any(Option::is_some) {
-            let taken = list_of(taken.iter().flatten(), "and");
-            add(
-                "context-inherited",
-                format!("This call inherits {taken} from an earlier call between {} and {}.", self.actor, self.object),
-            );
+        if let Some(message) = self.inheritance() {
+            add("context-inherited", message);
         }
         let Some((policy, decision)) = self.decided() else { return };
         for run in &decision.runs {
@@ -125,6 +105,18 @@ impl Run {
                 add("rule-skipped", format!("The server skips rule '{}': {fault}.{lost}", rule.name));
             }
         }
+    }
+
+    /// What the call takes over from an earlier one, in a sentence.
+    pub fn inheritance(&self) -> Option<String> {
+        let super::run::Gated { context, inherited, .. } = self.gated.as_ref()?;
+        let taken = [
+            context.quantitative_data.as_ref().filter(|_| inherited.quantities).map(|text| format!("\"{text}\"")),
+            context.policy_ref.as_ref().filter(|_| inherited.policy_ref).map(|name| format!("the policy {name}")),
+            (inherited.sentences > 0).then(|| format!("{} of evidence", count_of(inherited.sentences, "sentence"))),
+        ];
+        let taken = Some(list_of(taken.iter().flatten(), "and")).filter(|taken| !taken.is_empty())?;
+        Some(format!("This call inherits {taken} from an earlier call between {} and {}.", self.actor, self.object))
     }
 
     /// What a rule that a None skipped would have given, if ordering None were simply false.

@@ -71,8 +71,9 @@ impl Verdict {
         }
     }
 
-    pub fn is_success(self) -> bool {
-        self <= Self::Gate(Outcome::Flag)
+    /// As `words`, for a verdict as files spell it.
+    pub fn words_for(spelled: &str) -> String {
+        spelled.parse().map_or(spelled, |status| Self::Status(status).words()).to_owned()
     }
 
     /// 0 goes through, 1 goes through flagged, 2 is stopped.

@@ -94,7 +94,7 @@ impl State {
                 let review = edge.review.or(stored.get_mut().review.take());
                 stored.insert(Edge { review, ..edge });
             }
-            indexmap::map::Entry::Vacant(slot) => drop(slot.insert(edge)),
+            indexmap::map::Entry::Vacant(slot) => _ = slot.insert(edge),
         }
     }
 }

@@ -50,6 +50,12 @@ impl Location {
         if let Self::Server { workspace, .. } = self { Some(workspace) } else { None }
     }
 
+    /// Names it in the user's data directory, the same however its path was spelled.
+    pub fn key(&self) -> String {
+        let path = self.path().canonicalize().unwrap_or_else(|_| self.path().to_owned());
+        format!("{}\n{}", path.display(), self.workspace().unwrap_or_default())
+    }
+
     /// None where the layout has no place for that document.
     pub fn file(&self, kind: DocKind) -> Option<PathBuf> {
         let name = kind.name();

@@ -1,6 +1,7 @@
 //! Workspaces on disk: folder layouts, atomic saves, and the user's own data.
 
 mod atomic;
+mod draft;
 mod git;
 pub mod journal;
 mod location;
@@ -12,6 +13,7 @@ mod user_data;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+pub use draft::Draft;
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
 pub use save::{SaveError, save, write_changes};

@@ -15,7 +15,7 @@ pub use catalog::{Action, Catalog, Webhook};
 use fields::{Fields, Problems};
 pub use files::is_newer_format;
 pub use lifecycle::{Machine, Machines};
-pub use roles::{Grant, Roles};
+pub use roles::{Grant, Role, Roles};
 pub use tenancy::{ActionSettings, Tenancy};
 
 use crate::diagnostic::Diagnostic;

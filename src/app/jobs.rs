@@ -1,0 +1,111 @@
+//! Work off the UI thread. A job gets a snapshot, can be cancelled, and wakes the window when it ends.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use poll_promise::Promise;
+
+use crate::review::Progress;
+
+pub struct Job<T: Send + 'static> {
+    promise: Option<Promise<Result<T, String>>>,
+    pub progress: Arc<Progress>,
+}
+
+impl<T: Send + 'static> Default for Job<T> {
+    fn default() -> Self {
+        Self { promise: None, progress: Arc::default() }
+    }
+}
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(ctx: &egui::Context, work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static) -> Self {
+        let (sender, promise) = Promise::new();
+        let progress = Arc::<Progress>::default();
+        let (ctx, shared) = (ctx.clone(), progress.clone());
+        std::thread::spawn(move || {
+            // A fault in a job must not take the window, and its unsaved edits, down with it.
+            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
+            sender.send(result.unwrap_or_else(|_| Err("Gatewright failed at this. Your edits are safe.".into())));
+            ctx.request_repaint();
+        });
+        Self { promise: Some(promise), progress }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.promise.is_some()
+    }
+
+    /// The result, once, when the job has ended.
+    pub fn take(&mut self) -> Option<Result<T, String>> {
+        self.promise.take()?.try_take().map_err(|pending| self.promise = Some(pending)).ok()
+    }
+}
+
+impl<T: Send + 'static> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+/// A result that follows a changing input. The last one stays in view while the next is worked out.
+pub struct Latest<Key, T: Send + 'static> {
+    job: Job<T>,
+    running: Option<Key>,
+    done: Option<(Key, Result<T, String>)>,
+}
+
+impl<Key, T: Send + 'static> Default for Latest<Key, T> {
+    fn default() -> Self {
+        Self { job: Job::default(), running: None, done: None }
+    }
+}
+
+impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
+    /// Makes sure that the result for `key` is here or on its way, one job at a time. Gives whether one just arrived.
+    pub fn want<Work>(&mut self, ctx: &egui::Context, key: Key, prepare: impl FnOnce() -> Work) -> bool
+    where
+        Work: FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+    {
+        let has_arrived = self.collect();
+        match &self.running {
+            Some(running) if *running != key => self.job.progress.cancel(),
+            None if self.key() != Some(&key) => (self.job, self.running) = (Job::start(ctx, prepare()), Some(key)),
+            _ => {}
+        }
+        has_arrived
+    }
+
+    /// Takes in a finished job. What a cancelled one gives is incomplete, and is dropped.
+    fn collect(&mut self) -> bool {
+        let finished = self.job.take().and_then(|result| Some((self.running.take()?, result)));
+        let is_whole = finished.is_some() && !self.job.progress.is_cancelled();
+        if is_whole {
+            self.done = finished;
+        }
+        is_whole
+    }
+
+    #[cfg(any(test, feature = "internals"))]
+    pub fn is_busy(&mut self) -> bool {
+        self.collect();
+        self.job.is_running()
+    }
+
+    pub fn key(&self) -> Option<&Key> {
+        self.done.as_ref().map(|(key, _)| key)
+    }
+
+    pub fn value(&self) -> Option<&T> {
+        self.done.as_ref()?.1.as_ref().ok()
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        self.done.as_ref()?.1.as_ref().err().map(String::as_str)
+    }
+
+    /// Done and in all, while a job runs.
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        self.job.is_running().then(|| self.job.progress.counts())
+    }
+}

@@ -1,0 +1,128 @@
+//! The panel under the editor: the latest notice, and the findings.
+
+use egui::{Frame, Panel, RichText, Ui};
+
+use super::App;
+use super::commands::Command;
+use super::dialogs::Dialog;
+use super::findings::Listed;
+use super::form::Form;
+use super::intent::Intent;
+use super::kit::{self, Icon};
+use super::theme::{Tone, palette};
+use crate::diagnostic::{Severity, count_of};
+use crate::document::Edit;
+
+impl App {
+    pub(super) fn problems_panel(&mut self, ui: &mut Ui, form: &Form, frame: Frame) {
+        let most = (ui.available_height() * 0.6).max(81.0);
+        let panel = match self.views.shows_problems {
+            true => Panel::bottom("problems").resizable(true).default_size(most * 0.5).size_range(80.0..=most),
+            false => Panel::bottom("problems bar").resizable(false),
+        };
+        panel.frame(frame).show(ui, |ui| {
+            self.problems_header(ui, form);
+            if self.views.shows_problems {
+                kit::page(ui, "problems", |ui| self.problem_list(ui, form));
+            }
+        });
+        if let Some(notice) = &self.notice {
+            let (tone, text) = (notice.tone, notice.text.clone());
+            Panel::bottom("notice").resizable(false).show_separator_line(false).frame(frame.fill(tone.wash(ui))).show(
+                ui,
+                |ui| {
+                    let dismiss =
+                        |ui: &mut Ui| _ = self.notice.take_if(|_| kit::icon_button(ui, Icon::X, "Dismiss", Ok(())));
+                    kit::sides(ui, dismiss, |ui| _ = kit::text(ui, text));
+                },
+            );
+        }
+    }
+
+    fn problems_header(&mut self, ui: &mut Ui, form: &Form) {
+        let count = |severity: Severity| {
+            form.findings.alarms().filter(|listed| listed.finding.diagnostic.severity == severity).count()
+        };
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
+            let chevron = kit::glyph(
+                if self.views.shows_problems { Icon::ChevronDown } else { Icon::ChevronRight },
+                palette(ui).faint,
+            );
+            if ui
+                .add(egui::Button::new((chevron, kit::strong("Problems"))).frame_when_inactive(false))
+                .accessible_name("Problems")
+                .clicked()
+            {
+                form.emit(Command::ToggleProblems);
+            }
+            for (severity, noun) in [(Severity::Error, "error"), (Severity::Warning, "warning")]
+                .into_iter()
+                .filter(|(severity, _)| count(*severity) > 0)
+            {
+                kit::badge(ui, severity.into(), &count_of(count(severity), noun));
+            }
+            match (self.analysis.review.progress(), form.findings.alarms().next()) {
+                (Some(progress), _) => kit::busy(ui, "Checking", progress),
+                (None, None) => _ = kit::badge(ui, Tone::Good, "None"),
+                (None, Some(first)) if !self.views.shows_problems => {
+                    let preview =
+                        egui::Label::new(RichText::new(&first.finding.diagnostic.message).color(palette(ui).soft))
+                            .truncate();
+                    if ui
+                        .add(preview.selectable(false).sense(egui::Sense::CLICK))
+                        .accessible_name("Open the first problem")
+                        .clicked()
+                    {
+                        form.emit(Command::ToggleProblems);
+                    }
+                }
+                _ => {}
+            }
+        });
+    }
+
+    fn problem_list(&mut self, ui: &mut Ui, form: &Form) {
+        self.analysis.review.error().into_iter().for_each(|why| kit::alert(ui, Tone::Bad, why));
+        kit::some_of(ui, "problems", 30, form.findings.alarms(), |ui, listed| finding(ui, form, listed));
+        for (title, is_accepted) in [("Hints", false), ("Accepted", true)] {
+            let quiet: Vec<&Listed> =
+                form.findings.all.iter().filter(|it| !it.is_alarm() && it.accepted.is_some() == is_accepted).collect();
+            if !quiet.is_empty() {
+                kit::fold(ui, title, &quiet.len().to_string(), false, |ui| {
+                    kit::some_of(ui, title, 30, quiet, |ui, listed| finding(ui, form, listed))
+                });
+            }
+        }
+        self.analysis
+            .review
+            .value()
+            .iter()
+            .flat_map(|review| review.caveats())
+            .for_each(|caveat| _ = kit::hint(ui, caveat));
+    }
+}
+
+fn finding(ui: &mut Ui, form: &Form, listed: &Listed) {
+    let diagnostic = &listed.finding.diagnostic;
+    kit::with_icon(ui, diagnostic.severity.into(), kit::severity_icon(diagnostic.severity), |ui| {
+        let message = egui::Label::new(listed.finding.message()).wrap().selectable(false).sense(egui::Sense::CLICK);
+        let is_clicked = ui.add(message).on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
+        diagnostic.help.iter().for_each(|help| _ = kit::hint(ui, help));
+        listed.accepted.iter().for_each(|(reason, _)| _ = kit::soft(ui, format!("Accepted: {reason}")));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if kit::quiet(ui, Icon::ArrowRight, "Go there") || is_clicked {
+                form.emit(Intent::Reveal(Box::new(diagnostic.clone())));
+            }
+            form.remedies(ui, listed, ", from Problems");
+            match &listed.accepted {
+                Some((_, at)) if kit::quiet(ui, Icon::Undo2, "Reopen") => form.edit([Edit::Remove(at.clone())]),
+                None if listed.finding.can_be_accepted() && kit::quiet(ui, Icon::Check, "Accept…") => {
+                    form.emit(Dialog::Accept { finding: Box::new(listed.finding.clone()), reason: String::new() });
+                }
+                _ => {}
+            }
+        });
+    });
+}

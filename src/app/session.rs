@@ -1,0 +1,176 @@
+//! The open workspace: its documents, their history, and how they stand against the disk.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::authoring::Change;
+use crate::diagnostic::Diagnostic;
+use crate::document::{DocKind, Document, Documents, Edit, History};
+use crate::review;
+use crate::store::Location;
+use crate::workspace::Workspace;
+
+pub struct Session {
+    /// None for the built-in sample or a new workspace, until it is saved.
+    pub location: Option<Location>,
+    pub saved: Documents,
+    history: History,
+    pub workspace: Arc<Workspace>,
+    pub lints: Arc<Vec<Diagnostic>>,
+    pub unsaved: Vec<DocKind>,
+    /// Changes with every change to the documents, and is never the same for two sessions.
+    pub revision: u64,
+    /// Changes with every change that is not typing, so that a field drops the text it was holding.
+    pub epoch: u64,
+    typing: Option<Typing>,
+    /// Documents that changed on disk while we have edits to them, as they are on disk.
+    pub conflicts: Vec<(DocKind, Document)>,
+}
+
+/// A run of keystrokes in one field. Each is applied afresh to the workspace from before the first, so the run is
+/// one undo step, and a rename never passes through half-typed names.
+struct Typing {
+    field: egui::Id,
+    original: String,
+    before: Arc<Workspace>,
+    has_step: bool,
+}
+
+fn next_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Session {
+    pub fn new(location: Option<Location>, documents: Documents) -> Self {
+        let mut session = Self {
+            location,
+            history: History::new(documents.clone()),
+            saved: documents,
+            workspace: Arc::default(),
+            lints: Arc::default(),
+            unsaved: Vec::new(),
+            revision: 0,
+            epoch: 0,
+            typing: None,
+            conflicts: Vec::new(),
+        };
+        session.settle();
+        session
+    }
+
+    pub fn documents(&self) -> &Documents {
+        self.history.current()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+
+    fn recompile(&mut self) {
+        let workspace = Arc::new(self.workspace.recompile(self.history.current()));
+        if workspace.policy.as_ref().map(Arc::as_ptr) != self.workspace.policy.as_ref().map(Arc::as_ptr) {
+            self.lints = Arc::new(workspace.policy.as_deref().map(review::lint).unwrap_or_default());
+        }
+        self.unsaved = self.history.current().differing(&self.saved);
+        (self.workspace, self.revision) = (workspace, next_number());
+    }
+
+    fn settle(&mut self) {
+        (self.typing, self.epoch) = (None, next_number());
+        self.recompile();
+    }
+
+    pub fn apply(&mut self, edits: &[Edit]) {
+        self.change_history(|history| _ = history.push(history.current().edited(edits)));
+    }
+
+    pub fn change_history(&mut self, change: impl FnOnce(&mut History)) {
+        change(&mut self.history);
+        self.settle();
+    }
+
+    /// `before` is what the field showed before this keystroke. Gives the change's remark.
+    pub fn type_into(
+        &mut self,
+        field: egui::Id,
+        before: &str,
+        now: &str,
+        change: impl FnOnce(&Workspace) -> Change,
+    ) -> Option<String> {
+        let fresh = || Typing { field, original: before.into(), before: self.workspace.clone(), has_step: false };
+        let mut typing = self.typing.take().filter(|typing| typing.field == field).unwrap_or_else(fresh);
+        if typing.has_step {
+            self.history.retract();
+        }
+        let change = if now == typing.original { Change::default() } else { change(&typing.before) };
+        typing.has_step = self.history.push(self.history.current().edited(&change.edits));
+        self.typing = Some(typing);
+        self.recompile();
+        change.remark
+    }
+
+    pub fn note_focus(&mut self, focused: Option<egui::Id>) {
+        self.typing.take_if(|typing| Some(typing.field) != focused);
+    }
+
+    /// `snapshot` is what was being saved; the author may have typed on since.
+    pub fn note_saved(&mut self, snapshot: &Documents, written: Vec<(DocKind, Document)>) {
+        for (kind, document) in written {
+            self.saved[kind] = document;
+            self.history.note_saved(kind, &snapshot[kind], &self.saved[kind], self.saved.version(kind));
+        }
+        self.settle();
+    }
+
+    /// Takes these documents as both saved and current.
+    pub fn adopt(&mut self, documents: Vec<(DocKind, Document)>) {
+        for (kind, document) in documents {
+            self.history.adopt(kind, &document);
+            self.saved[kind] = document;
+        }
+        self.settle();
+    }
+
+    /// Reloads what changed on disk and has no edits here, and gives those. The rest become conflicts.
+    pub fn reconcile(&mut self, on_disk: &Documents) -> Vec<DocKind> {
+        let has_edits = |kind: &DocKind| self.unsaved.contains(kind) && self.documents()[*kind] != on_disk[*kind];
+        let (conflicts, reloaded): (Vec<DocKind>, Vec<DocKind>) =
+            on_disk.differing(&self.saved).into_iter().partition(has_edits);
+        let with_content = |kinds: &[DocKind]| kinds.iter().map(|kind| (*kind, on_disk[*kind].clone())).collect();
+        self.conflicts = with_content(&conflicts);
+        if !reloaded.is_empty() {
+            self.adopt(with_content(&reloaded));
+        }
+        reloaded
+    }
+
+    /// Settles the first conflict. Giving up our edits is an undo step like any other.
+    pub fn resolve_conflict(&mut self, keeps_ours: bool) {
+        if !self.conflicts.is_empty() {
+            let (kind, on_disk) = self.conflicts.remove(0);
+            self.saved[kind] = on_disk.clone();
+            self.apply(Some(Edit::Replace(kind, on_disk)).filter(|_| !keeps_ours).as_slice());
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match &self.location {
+            Some(Location::Server { workspace, .. }) => workspace.clone(),
+            Some(location) => location
+                .path()
+                .file_name()
+                .map_or_else(|| self.workspace.name(), |name| name.to_string_lossy().into_owned()),
+            None => self.workspace.name(),
+        }
+    }
+
+    /// A single catalog file has no place for the other documents.
+    pub fn lacks_place_for(&self, kind: DocKind) -> bool {
+        self.location.as_ref().is_some_and(|location| location.file(kind).is_none())
+    }
+}

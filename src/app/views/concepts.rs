@@ -1,0 +1,169 @@
+//! Concepts and their phrases, and how texts score against them.
+
+use std::sync::Arc;
+
+use egui::{RichText, Ui};
+use serde_json::json;
+
+use crate::app::App;
+use crate::app::findings::Stamp;
+use crate::app::form::Form;
+use crate::app::jobs::Latest;
+use crate::app::kit::{self, Icon};
+use crate::app::theme::{Tone, palette};
+use crate::authoring::rename;
+use crate::document::{DEFAULT_MODEL, DocKind, Edit};
+use crate::rules::similarity::{Concept, Scoring};
+use crate::rules::{ExprKind, Policy};
+use crate::workspace::Workspace;
+
+#[derive(Default)]
+pub struct ConceptsView {
+    trial: String,
+    pub scores: Latest<(Stamp, String), Vec<Scores>>,
+}
+
+/// One concept's scores. None is a score that needs the model.
+pub struct Scores {
+    concept: Arc<str>,
+    /// Each threshold in use, with its rule.
+    thresholds: Vec<(f64, Arc<str>)>,
+    trial: Option<f64>,
+    /// Each action and its edge keyword, the highest score first.
+    actions: Vec<(String, Option<f64>)>,
+}
+
+fn thresholds(policy: &Policy, concept: &Concept) -> Vec<(f64, Arc<str>)> {
+    let mut found = Vec::new();
+    for rule in &policy.rules {
+        found.extend(
+            rule.thresholds
+                .iter()
+                .filter(|(name, _)| **name == *concept.name)
+                .map(|(_, threshold)| (*threshold, rule.name.clone())),
+        );
+        for call in rule.condition.descendants().filter(|expr| expr.called() == Some("similar")) {
+            let literal = |at: usize| {
+                if let ExprKind::Literal(value) = &call.children().get(at)?.kind { Some(value.clone()) } else { None }
+            };
+            if literal(2).and_then(|name| name.as_text().ok()).is_some_and(|name| Concept::key(&name) == *concept.name)
+            {
+                found.push((
+                    literal(3).and_then(|it| it.as_float()).unwrap_or(crate::rules::SIMILAR_THRESHOLD),
+                    rule.name.clone(),
+                ));
+            }
+        }
+    }
+    found
+}
+
+fn score_all(workspace: &Workspace, scoring: &Scoring, trial: &str) -> Vec<Scores> {
+    let Some(policy) = &workspace.policy else { return Vec::new() };
+    let scores = |concept: &Concept| {
+        let score = |text: &str| scoring.known(text, concept, policy.ignores_case());
+        let mut actions: Vec<_> = workspace
+            .actions()
+            .map(|action| (format!("{} ({})", action.name, action.keyword), score(&action.keyword)))
+            .collect();
+        actions.sort_by(|(_, a), (_, b)| b.unwrap_or(-2.0).total_cmp(&a.unwrap_or(-2.0)));
+        Scores { concept: concept.name.clone(), thresholds: thresholds(policy, concept), trial: score(trial), actions }
+    };
+    policy.concepts.iter().map(scores).collect()
+}
+
+impl App {
+    pub(super) fn concepts_view(&mut self, ui: &mut Ui, form: &Form) {
+        let at = DocKind::Rules.key("concepts");
+        let add = || form.add_entry(&at, "CONCEPT", json!(["a phrase"]));
+        let entries = form.documents().entries(&at);
+        kit::title(ui, "Concepts", "", |ui| kit::quiet(ui, Icon::Plus, "Add concept").then(add).unwrap_or_default());
+        if entries.is_empty() {
+            return kit::empty_state(
+                ui,
+                "A concept is a few phrases that a rule can match by meaning, with sim().",
+                "Add the first concept",
+            )
+            .then(add)
+            .unwrap_or_default();
+        }
+        let (stamp, view) = (self.stamp(), &mut self.views.concepts);
+        view.scores.want(ui.ctx(), (stamp, view.trial.clone()), || {
+            let (workspace, scoring, trial) = (form.workspace.clone(), self.model.scoring(), view.trial.clone());
+            move |_| Ok(score_all(&workspace, &scoring, &trial))
+        });
+        kit::page(ui, "concepts", |ui| {
+            form.text_row(ui, "Model", &DocKind::Rules.key("model_id"), DEFAULT_MODEL);
+            kit::row(ui, "", |ui| self.model.show(ui, form, ""));
+            if kit::row(ui, "Try a text", |ui| {
+                kit::input(ui, "Try a text", &mut view.trial, "such as an edge keyword", kit::FILL)
+            })
+            .changed()
+            {
+                ui.ctx().request_repaint();
+            }
+            for (position, (name, node)) in entries.iter().enumerate() {
+                let (at, label) = (at.entry(name), format!("Concept {}", position + 1));
+                let scores =
+                    view.scores.value().and_then(|all| all.iter().find(|scores| *scores.concept == Concept::key(name)));
+                let card = |ui: &mut Ui| {
+                    ui.horizontal(|ui| {
+                        form.field(&at, format!("{label} name"))
+                            .width(ui.available_width() - 34.0)
+                            .key(ui, rename::concept);
+                        if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
+                            form.edit([Edit::Remove(at.clone())]);
+                        }
+                    });
+                    form.chips(ui, &at, &format!("{label} phrase"), "phrase");
+                    scores.into_iter().for_each(|scores| show_scores(ui, scores, &view.trial));
+                };
+                ui.push_id(node.id(), |ui| kit::card(ui, card));
+            }
+        });
+    }
+}
+
+fn show_scores(ui: &mut Ui, scores: &Scores, trial: &str) {
+    let used: Vec<String> =
+        scores.thresholds.iter().map(|(threshold, rule)| format!("{threshold} in '{rule}'")).collect();
+    ui.separator();
+    kit::hint(
+        ui,
+        if used.is_empty() {
+            "No rule holds it against a threshold.".into()
+        } else {
+            format!("Thresholds: {}.", used.join(", "))
+        },
+    );
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let row = |ui: &mut Ui, label: RichText, score: Option<f64>| {
+        let reading = |ui: &mut Ui| {
+            let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
+            let x = |score: f64| bar.left() + bar.width() * score.clamp(0.0, 1.0) as f32;
+            let is_over = score.is_some_and(|score| scores.thresholds.iter().any(|(threshold, _)| score > *threshold));
+            ui.painter().rect_filled(bar, 3, palette(ui).line);
+            ui.painter().rect_filled(
+                bar.with_max_x(x(score.unwrap_or(0.0))),
+                3,
+                if is_over { Tone::Accent.ink(ui) } else { palette(ui).faint },
+            );
+            scores.thresholds.iter().for_each(|(threshold, _)| {
+                _ = ui.painter().vline(x(*threshold), bar.y_range().expand(3.0), (1.5, palette(ui).text))
+            });
+            let shown = score.map_or("unknown".into(), |score| format!("{score:.4}"));
+            ui.label(if is_over {
+                kit::strong(shown).color(Tone::Accent.ink(ui))
+            } else {
+                RichText::new(shown).color(palette(ui).faint)
+            });
+        };
+        kit::sides(ui, reading, |ui| _ = kit::line(ui, label));
+    };
+    if !trial.is_empty() {
+        row(ui, kit::strong(format!("\"{trial}\"")), scores.trial);
+    }
+    kit::some_of(ui, &format!("{} scores", scores.concept), 6, &scores.actions, |ui, (action, score)| {
+        row(ui, action.into(), *score)
+    });
+}

@@ -1,0 +1,114 @@
+//! Which rules can fire for which actions.
+
+use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
+
+use crate::app::App;
+use crate::app::commands::Command;
+use crate::app::form::Form;
+use crate::app::intent::Intent;
+use crate::app::kit;
+use crate::app::theme::{self, Tone, palette};
+use crate::diagnostic::list_of;
+use crate::review::{Coverage, Reach};
+
+const HEIGHT: f32 = 28.0;
+
+impl App {
+    pub(super) fn coverage_view(&mut self, ui: &mut Ui, form: &Form) {
+        kit::title(
+            ui,
+            "Rule overview",
+            "Which rules can fire for which actions. A click shows a call that does it.",
+            |ui| {
+                self.analysis.review.progress().into_iter().for_each(|progress| kit::busy(ui, "Checking", progress));
+            },
+        );
+        let Some(review) = self.analysis.review.value() else { return };
+        if form.workspace.is_refused() {
+            return kit::alert(ui, Tone::Neutral, "The overview returns once the errors under Problems are mended.");
+        }
+        if review.coverage.rules.is_empty() {
+            return kit::empty_state(ui, "No rule is in force.", "New rule…")
+                .then(|| form.emit(Command::NewRule))
+                .unwrap_or_default();
+        }
+        review.caveats().into_iter().for_each(|caveat| _ = kit::hint(ui, caveat));
+        let width = ui.available_width();
+        egui::ScrollArea::both()
+            .id_salt("coverage")
+            .auto_shrink(false)
+            .show(ui, |ui| table(ui, form, &review.coverage, width));
+    }
+}
+
+/// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
+fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
+    let first =
+        coverage.rules.iter().map(|rule| kit::text_width(ui, rule, theme::body())).fold(60.0, f32::max).min(220.0)
+            + 16.0;
+    let width = ((room - first - 8.0) / coverage.rows.len().max(1) as f32).clamp(84.0, 170.0);
+    let area = ui
+        .allocate_space(vec2(first + width * coverage.rows.len() as f32, HEIGHT * (coverage.rules.len() + 1) as f32))
+        .1;
+    let place = |row: usize, column: usize| {
+        Rect::from_min_size(area.min + vec2(first + width * column as f32, HEIGHT * row as f32), vec2(width, HEIGHT))
+            .shrink(1.5)
+    };
+    let label = |ui: &mut Ui, rect: Rect, align: Align2, text: &str, font: egui::FontId| {
+        let response = ui.interact(
+            rect,
+            egui::Id::unique(("coverage label", rect.min.x as i32, rect.min.y as i32)),
+            Sense::hover(),
+        );
+        if kit::paint_text(ui, rect, align, text, font, palette(ui).text) {
+            response.on_hover_text(text);
+        }
+    };
+    for (column, (actions, _)) in coverage.rows.iter().enumerate() {
+        label(ui, place(0, column), Align2::CENTER_CENTER, &list_of(actions, "and"), theme::bold(11.5));
+    }
+    for (row, rule) in coverage.rules.iter().enumerate() {
+        let line = place(row + 1, 0);
+        if !ui.clip_rect().y_range().intersects(line.y_range()) {
+            continue;
+        }
+        label(
+            ui,
+            Rect::from_min_max(pos2(area.left(), line.top()), line.left_bottom()),
+            Align2::LEFT_CENTER,
+            rule,
+            theme::body(),
+        );
+        for (column, (actions, cells)) in coverage.rows.iter().enumerate() {
+            let rect = place(row + 1, column);
+            let Reach::Fires { outcome, is_doubtful, is_shadowed, witness } = &cells[row] else {
+                ui.painter().rect_filled(rect, 4, palette(ui).panel);
+                let mark = if matches!(cells[row], Reach::Never) { "–" } else { "not found" };
+                kit::paint_text(ui, rect, Align2::CENTER_CENTER, mark, theme::small(), palette(ui).faint);
+                continue;
+            };
+            let verb = ["note", "flag", "reject"][*outcome as usize];
+            let (tone, word) = match (is_doubtful, is_shadowed) {
+                (true, _) => (Tone::Accent, format!("may {verb}")),
+                (_, true) => (Tone::Neutral, "overruled".into()),
+                _ => ((*outcome).into(), format!("can {verb}")),
+            };
+            let response = ui
+                .interact(rect, egui::Id::unique(("coverage", row, column)), Sense::click())
+                .on_hover_cursor(egui::CursorIcon::PointingHand);
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(
+                    egui::Role::Button,
+                    true,
+                    format!("{rule} {word} {}", list_of(actions, "and")),
+                )
+            });
+            let outline = if response.hovered() || response.has_focus() { 1.0 } else { 0.0 };
+            ui.painter().rect(rect, 4, tone.wash(ui), (outline, tone.ink(ui)), egui::StrokeKind::Inside);
+            kit::paint_text(ui, rect, Align2::CENTER_CENTER, &word, theme::bold(11.5), tone.ink(ui));
+            if response.clicked() {
+                form.emit(Intent::Load(witness.clone()));
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Each document's own text, where broken JSON can be mended.
+
+use std::sync::Arc;
+
+use egui::{Id, Ui};
+
+use super::highlight::Editor;
+use crate::app::App;
+use crate::app::form::Form;
+use crate::app::kit;
+use crate::app::theme::Tone;
+use crate::document::{DocKind, Document, Edit};
+
+/// Laying out more than this on every keystroke would stall the window.
+const MOST_BYTES: usize = 2_000_000;
+
+pub struct JsonView {
+    pub kind: DocKind,
+    /// The text of this revision and document, which takes a while to make.
+    text: Option<((u64, DocKind), Option<Arc<str>>)>,
+}
+
+impl Default for JsonView {
+    fn default() -> Self {
+        Self { kind: DocKind::Actions, text: None }
+    }
+}
+
+impl App {
+    pub(super) fn json_view(&mut self, ui: &mut Ui, form: &Form) {
+        let documents = form.documents();
+        kit::title(ui, "JSON", "", |_| {});
+        let kinds = DocKind::ALL.into_iter().filter(|kind| documents[*kind].exists() || *kind == DocKind::Actions);
+        kit::tabs(ui, &mut self.views.json.kind, kinds.map(|kind| (kind, format!("{}.json", kind.name()))));
+        let (kind, view) = (self.views.json.kind, &mut self.views.json);
+        let key = (self.session.revision, kind);
+        view.text.take_if(|(made_for, _)| *made_for != key);
+        let text = view.text.get_or_insert_with(|| (key, documents[kind].text())).1.clone();
+        let top = form.findings.alarms().filter(|listed| {
+            listed.finding.diagnostic.at.doc == kind
+                && super::View::of(&listed.finding.diagnostic.at) == super::View::Json
+        });
+        // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
+        ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
+            kit::page(ui, "json problems", |ui| {
+                let mut top = top.peekable();
+                if top.peek().is_none() {
+                    kit::hint(ui, "Edits here and in the forms are the same draft, with one undo history. Comments and layout are kept.");
+                }
+                top.for_each(|listed| form.problem(ui, listed));
+            });
+        });
+        let Some(text) = text.filter(|text| text.len() <= MOST_BYTES) else {
+            let why = if documents[kind].text().is_some() {
+                "This document is too large to edit as text here. Its forms still work."
+            } else {
+                "There is no text to show."
+            };
+            return drop(kit::soft(ui, why));
+        };
+        let broken_at = if let Document::Broken(_, error) = &documents[kind] { Some(error.offset) } else { None };
+        let marks: Vec<_> = broken_at
+            .map(|at| (at.min(text.len().saturating_sub(1))..text.ceil_char_boundary(at + 1), Tone::Bad))
+            .into_iter()
+            .collect();
+        let reveal = form
+            .reveal
+            .take()
+            .filter(|at| at.doc == kind)
+            .and_then(|at| documents.locate(kind, &[&at]))
+            .and_then(|(_, ranges)| ranges.first().map(|range| range.start..range.start));
+        let id = Id::unique(("json", kind));
+        let editor = Editor {
+            id,
+            name: "JSON text",
+            hint: "",
+            marks: &marks,
+            colours: |_, _| Vec::new(),
+            holds_tab: false,
+            reveal,
+        };
+        if let (_, Some(typed)) = form.typing(ui, id, &text, |ui, text| editor.show(ui, text).response.response) {
+            form.emit_typed(id, typed, move |before, text| {
+                [Edit::Replace(kind, Document::parse(text, before.documents[kind].encoding()))].into()
+            });
+        }
+    }
+}

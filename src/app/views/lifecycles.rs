@@ -1,0 +1,146 @@
+//! Each object type's states and the moves between them.
+
+use egui::Ui;
+use serde_json::json;
+
+use super::state_diagram;
+use crate::app::form::Form;
+use crate::app::kit::{self, Icon};
+use crate::authoring::rename;
+use crate::document::{DocKind, Document, Edit};
+use crate::workspace::Machine;
+
+pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
+    let (workspace, at) = (&form.workspace, DocKind::Lifecycle.key("machines"));
+    let known = workspace
+        .object_types
+        .iter()
+        .flat_map(|types| types.iter())
+        .chain(workspace.actions().map(|action| &action.object_type));
+    let without: indexmap::IndexSet<&str> =
+        known.filter(|name| !name.is_empty() && !workspace.machines.contains_key(*name)).map(String::as_str).collect();
+    let mut added = None;
+    kit::title(ui, "Lifecycles", "", |ui| {
+        if !without.is_empty() && !workspace.machines.is_empty() {
+            added = kit::choose_name(ui, "Add a lifecycle", "Add for…", 110.0, without.iter().copied());
+        }
+    });
+    if workspace.machines.is_empty() {
+        form.problems(ui, &at);
+        let name = without.first().copied().unwrap_or("Order");
+        added = kit::empty_state(
+            ui,
+            "A lifecycle lists an object's states, and the moves allowed between them.",
+            &format!("Add one for {name}"),
+        )
+        .then_some(name);
+    }
+    if let Some(name) = added {
+        form.edit([Edit::Set(
+            at.entry(name),
+            json!({"states": ["open", "closed"], "initial": "open", "transitions": [{"from": "open", "to": "closed"}]}),
+        )]);
+        return *selected = name.into();
+    }
+    let Some((name, machine)) = workspace.machines.get_key_value(selected.as_str()).or(workspace.machines.first())
+    else {
+        return;
+    };
+    selected.clone_from(name);
+    if kit::tabs(ui, selected, workspace.machines.keys().map(|name| (name.clone(), name))) {
+        ui.ctx().request_repaint();
+    }
+    kit::page(ui, ("lifecycle", name), |ui| {
+        form.problems(ui, &machine.at);
+        states(ui, form, name, machine);
+        ui.add_space(4.0);
+        if ui.available_width() < 560.0 {
+            kit::card(ui, |ui| state_diagram::draw(ui, machine));
+            transitions(ui, form, machine);
+        } else {
+            ui.horizontal_top(|ui| {
+                ui.allocate_ui(egui::vec2(ui.available_width() * 0.46, 0.0), |ui| {
+                    kit::card(ui, |ui| state_diagram::draw(ui, machine))
+                });
+                ui.vertical(|ui| transitions(ui, form, machine));
+            });
+        }
+        if !workspace.actions().any(|action| action.object_type == *name && action.to_param.is_some()) {
+            kit::hint(ui, format!("No action moves a {name} yet. Choose that under Lifecycle, in an action's form."));
+        }
+        ui.add_space(8.0);
+        if kit::quiet(ui, Icon::Trash2, &format!("Remove the lifecycle of {name}")) {
+            form.edit([if workspace.machines.len() == 1 {
+                Edit::Replace(DocKind::Lifecycle, Document::Absent)
+            } else {
+                Edit::Remove(machine.at.clone())
+            }]);
+        }
+    });
+}
+
+fn states(ui: &mut Ui, form: &Form, object_type: &str, machine: &Machine) {
+    let object_type = object_type.to_owned();
+    kit::row(ui, "States", |ui| {
+        form.chips_with(ui, &machine.at.key("states"), "State", "state", move |workspace, at, name| {
+            rename::state(workspace, &object_type, at, name)
+        })
+    });
+    kit::row(ui, "Starts in", |ui| {
+        form.choice(ui, &machine.at.key("initial"), "Starts in", "", 160.0, machine.states.iter().map(String::as_str));
+        form.problems(ui, &machine.at.key("initial"));
+    });
+    form.text_row(ui, "Stored under", &machine.at.key("prop"), "state");
+}
+
+fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
+    let add = |ui: &mut Ui| {
+        if kit::quiet(ui, Icon::Plus, "Add move") {
+            let pairs = machine.states.iter().rev().flat_map(|from| machine.states.iter().map(move |to| (from, to)));
+            let (from, to) = pairs
+                .into_iter()
+                .find(|(from, to)| from != to && machine.transition(from, to).is_none())
+                .unwrap_or((&machine.initial, &machine.initial));
+            form.edit([Edit::push(machine.at.key("transitions"), json!({"from": from, "to": to}))]);
+        }
+    };
+    kit::sides(ui, add, |ui| _ = ui.label(kit::strong("Moves")));
+    let roles = form.workspace.role_names();
+    for (position, transition) in machine.transitions.iter().enumerate() {
+        let (at, label) = (&transition.at, format!("Move {}", position + 1));
+        let card = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                let width = ((ui.available_width() - 54.0) / 2.0).min(160.0);
+                form.choice(
+                    ui,
+                    &at.key("from"),
+                    &format!("{label} from"),
+                    "",
+                    width,
+                    machine.states.iter().map(String::as_str),
+                );
+                ui.label("→");
+                form.choice(
+                    ui,
+                    &at.key("to"),
+                    &format!("{label} to"),
+                    "",
+                    width,
+                    machine.states.iter().map(String::as_str),
+                );
+                if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
+                    form.edit([Edit::Remove(at.clone())]);
+                }
+            });
+            if !roles.is_empty() {
+                form.ticks(ui, &at.key("roles"), &format!("{label} only for"), roles.iter().copied());
+            }
+            form.problems_of(ui, at, &["from", "to", "requires"]);
+        };
+        ui.push_id(form.id(at), |ui| kit::card(ui, card));
+    }
+    if !roles.is_empty() {
+        kit::hint(ui, "Ticked roles alone may make a move. With none ticked, anyone may.");
+    }
+}

@@ -1,0 +1,345 @@
+//! The local API's switch, and pulling from and pushing to a deployed server.
+
+use std::sync::{Arc, Mutex};
+
+use egui::Ui;
+
+use super::changes::show_comparison;
+use crate::app::App;
+use crate::app::dialogs::Dialog;
+use crate::app::findings::Stamp;
+use crate::app::form::Form;
+use crate::app::jobs::Job;
+use crate::app::kit::{self, Icon};
+use crate::app::theme::Tone;
+use crate::app::timeline::Timeline;
+use crate::document::{DocKind, Document};
+use crate::net::host::{Host, Slot, lock};
+use crate::net::push::{Push, Pushed, names};
+use crate::net::{Client, Credentials, Pull, Remote, Server, USUAL_PORT};
+use crate::rules::similarity::Scoring;
+use crate::store;
+use crate::workspace::Workspace;
+
+enum Reply {
+    Connected(Client, Vec<String>),
+    /// With the revision of the draft that it was planned for.
+    PullPlanned(Pull, u64),
+    Pulled(Vec<(DocKind, Document)>),
+    PushPlanned(Box<Push>, u64),
+    Pushed(Pushed),
+}
+
+/// The key and password live here, in memory, and nowhere else.
+#[derive(Default)]
+pub struct ServerView {
+    port: String,
+    serving: Option<(Server, Arc<Mutex<Slot>>)>,
+    /// The timeline's revision that the local API has.
+    shared: u64,
+    logs_in: bool,
+    user: String,
+    secret: String,
+    connection: Option<(Client, Vec<String>)>,
+    workspace: String,
+    job: Job<Reply>,
+    pull: Option<(Pull, u64)>,
+    push: Option<(Arc<Push>, u64)>,
+    messages: Vec<(Tone, String)>,
+}
+
+impl ServerView {
+    pub fn port(&self) -> Option<u16> {
+        self.serving.as_ref().map(|(server, _)| server.port)
+    }
+
+    #[cfg(any(test, feature = "internals"))]
+    pub fn is_busy(&self) -> bool {
+        self.job.is_running()
+    }
+
+    /// Under the API's lock, so that no call falls between taking the incoming ones and sharing the sandbox.
+    pub fn refresh_timeline(
+        &mut self,
+        timeline: &mut Timeline,
+        workspace: &Arc<Workspace>,
+        scoring: &Scoring,
+        stamp: Stamp,
+    ) {
+        let mut slot = self.serving.as_ref().map(|(_, slot)| lock(slot));
+        slot.iter_mut().flat_map(|slot| slot.incoming.drain(..)).for_each(|request| timeline.push(request));
+        timeline.refresh(workspace, scoring, stamp);
+        if let Some(slot) = slot.as_mut().filter(|_| self.shared != timeline.revision) {
+            (slot.workspace, slot.scoring, slot.sandbox, self.shared) =
+                (workspace.clone(), scoring.clone(), timeline.sandbox.clone(), timeline.revision);
+        }
+    }
+
+    fn start(
+        &mut self,
+        ctx: &egui::Context,
+        work: impl FnOnce(&crate::review::Progress) -> Result<Reply, String> + Send + 'static,
+    ) {
+        (self.job, self.pull, self.push, self.messages) = (Job::start(ctx, work), None, None, Vec::new());
+    }
+}
+
+impl App {
+    pub(in crate::app) fn curl_target(&self) -> String {
+        self.views.server.port().map_or(String::new(), |port| format!("http://localhost:{port}"))
+    }
+
+    fn remote(&self) -> Option<Remote> {
+        let view = &self.views.server;
+        Some(Remote::new(
+            view.connection.as_ref()?.0.clone(),
+            view.workspace.trim(),
+            self.session.location.as_ref()?,
+            &self.environment.user_data,
+        ))
+    }
+
+    pub(in crate::app) fn tend_server(&mut self, ctx: &egui::Context) {
+        let view = &mut self.views.server;
+        // A plan for an earlier draft is no longer what would be sent or overwritten.
+        view.pull.take_if(|(_, revision)| *revision != self.session.revision);
+        view.push.take_if(|(_, revision)| *revision != self.session.revision);
+        match view.job.take() {
+            None => {}
+            Some(Err(why)) => view.messages.push((Tone::Bad, why)),
+            Some(Ok(Reply::Connected(client, known))) => {
+                view.secret.clear();
+                (view.workspace, view.connection) = (self.session.workspace.name(), Some((client, known)));
+            }
+            Some(Ok(Reply::PullPlanned(pull, revision)))
+                if pull.overwritten.is_empty() && revision == self.session.revision =>
+            {
+                self.finish_pull(ctx, pull)
+            }
+            Some(Ok(Reply::PullPlanned(pull, revision))) => view.pull = Some((pull, revision)),
+            Some(Ok(Reply::Pulled(documents))) => {
+                let kinds: Vec<DocKind> = documents.iter().map(|(kind, _)| *kind).collect();
+                view.messages.push((
+                    Tone::Good,
+                    if kinds.is_empty() {
+                        "This workspace already matches the server.".into()
+                    } else {
+                        format!("Pulled and saved {}.", names(&kinds))
+                    },
+                ));
+                self.session.adopt(documents);
+            }
+            Some(Ok(Reply::PushPlanned(push, revision))) => view.push = Some(((*push).into(), revision)),
+            Some(Ok(Reply::Pushed(Pushed { landed, problems }))) => {
+                view.messages.extend((!landed.is_empty()).then(|| (Tone::Good, format!("Sent {}.", names(&landed)))));
+                view.messages.extend(problems.into_iter().map(|problem| (Tone::Bad, problem)));
+            }
+        }
+    }
+
+    fn finish_pull(&mut self, ctx: &egui::Context, pull: Pull) {
+        let Some(remote) = self.remote() else { return };
+        let (saved, pulled) = (self.session.saved.clone(), self.session.documents().edited(&pull.edits));
+        self.views.server.start(ctx, move |_| {
+            let mut next = saved.clone();
+            pull.changed.iter().for_each(|kind| next[*kind] = pulled[*kind].clone());
+            let mut written =
+                store::write_changes(&remote.location, &saved, next.clone()).map_err(|error| error.to_string())?;
+            // Where the saved file already matched the server, only the draft's edits give way.
+            written.extend(
+                pull.changed
+                    .iter()
+                    .filter(|kind| next[**kind] == saved[**kind])
+                    .map(|kind| (*kind, saved[*kind].clone())),
+            );
+            remote.remember(&pull.baseline).map(|()| Reply::Pulled(written))
+        });
+    }
+
+    pub(super) fn server_view(&mut self, ui: &mut Ui, form: &Form) {
+        kit::title(ui, "Server", "", |_| {});
+        kit::page(ui, "server", |ui| {
+            kit::card(ui, |ui| self.local_api(ui, form));
+            kit::card(ui, |ui| {
+                ui.label(kit::strong("A deployed server"));
+                match (&self.session.location, &self.views.server.connection) {
+                    (None, _) => kit::empty_state(
+                        ui,
+                        "Pull and push work on a workspace that is on disk.",
+                        "Save it to a folder…",
+                    )
+                    .then(|| form.emit(Dialog::save_as(&self.session)))
+                    .unwrap_or_default(),
+                    (_, None) => self.connection_form(ui),
+                    _ => self.transfers(ui, form),
+                }
+            });
+            let view = &self.views.server;
+            if view.job.is_running() {
+                kit::busy(ui, "Talking to the server", view.job.progress.counts());
+            }
+            view.messages.iter().for_each(|(tone, message)| kit::alert(ui, *tone, message));
+            self.pull_question(ui);
+            self.push_review(ui, form);
+        });
+    }
+
+    fn local_api(&mut self, ui: &mut Ui, form: &Form) {
+        let view = &mut self.views.server;
+        ui.label(kit::strong("On this machine"));
+        kit::soft(
+            ui,
+            "Clients and curl can call this draft as they would the real server. Their calls join the sandbox. No webhook is sent.",
+        );
+        ui.horizontal_wrapped(|ui| {
+            let switched = kit::checkbox(ui, "Serve the draft on port", "Serve the draft", view.serving.is_some());
+            ui.add_enabled_ui(view.serving.is_none(), |ui| {
+                kit::input(ui, "Port", &mut view.port, &USUAL_PORT.to_string(), 64.0)
+                    .on_disabled_hover_text("Stop serving to change it.")
+            });
+            if switched.is_some() && view.serving.take().is_none() {
+                let (slot, ctx) = (Arc::<Mutex<Slot>>::default(), ui.ctx().clone());
+                let port = if view.port.trim().is_empty() {
+                    Ok(USUAL_PORT)
+                } else {
+                    view.port.trim().parse().map_err(|_| "A port is a number up to 65535.".to_owned())
+                };
+                (view.shared, view.messages) = (0, Vec::new());
+                match port.and_then(|port| {
+                    Server::start(Host::Draft(slot.clone(), Box::new(move || ctx.request_repaint())), port)
+                }) {
+                    Ok(server) => view.serving = Some((server, slot)),
+                    Err(why) => view.messages.push((Tone::Bad, why)),
+                }
+                ui.ctx().request_repaint();
+            }
+        });
+        if let Some(port) = view.port() {
+            kit::code(ui, format!("http://localhost:{port}/actions\nLIGHTRAG-WORKSPACE: {}", form.workspace.name()));
+        }
+    }
+
+    fn connection_form(&mut self, ui: &mut Ui) {
+        let (view, url) = (&mut self.views.server, self.preferences.server_url.clone());
+        let key = egui::Id::unique("typed server url");
+        let mut url: String = ui.data(|data| data.get_temp(key)).unwrap_or(url);
+        let mut is_entered = kit::was_entered(&kit::row(ui, "Address", |ui| {
+            kit::input(ui, "Server address", &mut url, "https://graph.example.com", kit::FILL)
+        }));
+        ui.data_mut(|data| data.insert_temp(key, url.clone()));
+        kit::row(ui, "Sign in with", |ui| kit::tabs(ui, &mut view.logs_in, [(false, "An API key"), (true, "A login")]));
+        if view.logs_in {
+            kit::row(ui, "User", |ui| kit::input(ui, "User", &mut view.user, "", kit::FILL));
+        }
+        let (label, variable) =
+            if view.logs_in { ("Password", "GATEWRIGHT_PASSWORD") } else { ("API key", "GATEWRIGHT_API_KEY") };
+        let field = kit::text_edit(&mut view.secret, egui::Id::unique(label), "Never stored", kit::FILL).password(true);
+        is_entered |= kit::was_entered(&kit::row(ui, label, |ui| ui.add(field).accessible_name(label)));
+        let can_connect = kit::enabled_if(!url.trim().is_empty(), "Type the server's address.")
+            .and(kit::enabled_if(!view.job.is_running(), "Connecting…"));
+        if kit::row(ui, "", |ui| kit::primary(ui, "Connect", can_connect)) || is_entered && can_connect.is_ok() {
+            let credentials = match Some(view.secret.clone())
+                .filter(|secret| !secret.is_empty())
+                .or_else(|| std::env::var(variable).ok())
+            {
+                password if view.logs_in => {
+                    Credentials::Login { user: view.user.clone(), password: password.unwrap_or_default() }
+                }
+                key => key.map(Credentials::ApiKey).unwrap_or_default(),
+            };
+            view.start(ui.ctx(), move |_| {
+                let client = Client::connect(&url, credentials, Client::PATIENCE)?;
+                client.workspaces().map(|known| Reply::Connected(client, known))
+            });
+        }
+    }
+
+    fn transfers(&mut self, ui: &mut Ui, form: &Form) {
+        let (remote, revision, view) = (self.remote(), self.session.revision, &mut self.views.server);
+        let (Some(remote), Some((client, known))) = (remote, view.connection.clone()) else { return };
+        self.preferences.server_url.clone_from(&client.url);
+        let is_idle = kit::enabled_if(!view.job.is_running(), "Waiting for the server.");
+        let disconnect = |ui: &mut Ui| {
+            if kit::button(ui, "Disconnect", is_idle) {
+                (view.connection, view.pull, view.push, view.messages) = (None, None, None, Vec::new());
+            }
+        };
+        kit::sides(ui, disconnect, |ui| _ = kit::line(ui, format!("Connected to {}", client.url)));
+        kit::row(ui, "Workspace", |ui| {
+            ui.horizontal(|ui| {
+                if is_idle.is_err() {
+                    ui.disable();
+                }
+                let before = view.workspace.clone();
+                kit::input(ui, "Server's workspace", &mut view.workspace, "", ui.available_width() - 46.0);
+                kit::choose_name(ui, "Choose a server's workspace", "", 30.0, known.iter().map(String::as_str))
+                    .into_iter()
+                    .for_each(|name| view.workspace = name.into());
+                if view.workspace != before {
+                    (view.pull, view.push) = (None, None);
+                }
+            });
+        });
+        let (local, scoring) = (form.workspace.clone(), self.model.scoring());
+        let is_saved = kit::enabled_if(!self.session.is_unsaved(), "Save first, so that what is live is also on disk.");
+        match kit::row(ui, "", |ui| {
+            ui.horizontal(|ui| {
+                (kit::button(ui, "Pull", is_idle), kit::button(ui, "Review a push…", is_idle.and(is_saved)))
+            })
+            .inner
+        }) {
+            (true, _) => {
+                view.start(ui.ctx(), move |_| remote.plan_pull(&local).map(|pull| Reply::PullPlanned(pull, revision)))
+            }
+            (_, true) => view.start(ui.ctx(), move |progress| {
+                remote.plan_push(&local, &scoring, progress).map(|push| Reply::PushPlanned(Box::new(push), revision))
+            }),
+            _ => {}
+        }
+    }
+
+    fn pull_question(&mut self, ui: &mut Ui) {
+        let Some((pull, _)) = &self.views.server.pull else { return };
+        kit::alert(
+            ui,
+            Tone::Warning,
+            &format!(
+                "Pulling overwrites your own edits to {}, on disk too. Undo cannot bring them back.",
+                names(&pull.overwritten)
+            ),
+        );
+        let (overwrites, keeps) = ui
+            .horizontal(|ui| (kit::button(ui, "Overwrite my edits", Ok(())), kit::button(ui, "Keep my edits", Ok(()))))
+            .inner;
+        if let Some((pull, _)) = self.views.server.pull.take_if(|_| overwrites || keeps).filter(|_| overwrites) {
+            self.finish_pull(ui.ctx(), pull);
+        }
+    }
+
+    fn push_review(&mut self, ui: &mut Ui, form: &Form) {
+        let Some(((push, _), remote)) = self.views.server.push.clone().zip(self.remote()) else { return };
+        if push.changed.is_empty() && push.refusal.is_none() {
+            return kit::alert(ui, Tone::Good, "There is nothing to send: the server already matches.");
+        }
+        push.refusal.iter().for_each(|refusal| kit::alert(ui, Tone::Bad, refusal));
+        push.warnings.iter().for_each(|warning| kit::alert(ui, Tone::Warning, warning));
+        kit::some_of(ui, "push findings", 10, &push.findings, |ui, finding| {
+            kit::note(
+                ui,
+                finding.diagnostic.severity.into(),
+                kit::severity_icon(finding.diagnostic.severity),
+                finding.message(),
+            );
+        });
+        if !push.result.is_refused() {
+            show_comparison(ui, form, &push.comparison);
+        }
+        ui.horizontal(|ui| {
+            if kit::primary(ui, &format!("Send {}", names(&push.changed)), push.refusal.as_deref().map_or(Ok(()), Err))
+            {
+                self.views.server.start(ui.ctx(), move |_| remote.push(&push).map(Reply::Pushed));
+            }
+            self.views.server.push.take_if(|_| kit::quiet(ui, Icon::X, "Cancel"));
+        });
+    }
+}

@@ -1,0 +1,134 @@
+//! Adding, copying and deleting actions, and granting them.
+
+use serde_json::json;
+
+use super::Change;
+use crate::diagnostic::{list_of, unused_name};
+use crate::document::{DocKind, Edit, Json, Pointer, Step};
+use crate::workspace::{Action, Workspace};
+
+pub fn list() -> Pointer {
+    DocKind::Actions.key("actions")
+}
+
+pub fn free_name(workspace: &Workspace, stem: &str) -> String {
+    unused_name(stem, "", |name| workspace.action(name).is_some())
+}
+
+/// Where tenants' allow-lists name this action.
+pub fn allowances(workspace: &Workspace, name: &str) -> Vec<Pointer> {
+    let documents = &workspace.documents;
+    let allowed = documents
+        .items(&DocKind::Gateway.key("tenants"))
+        .into_iter()
+        .flat_map(|(at, _)| documents.items(&at.key("allowed_actions")));
+    allowed.filter(|(_, node)| node.as_str() == Some(name)).map(|(at, _)| at).collect()
+}
+
+/// A new action is opened to the default role and the first tenant, so that its first dry run is not a refusal.
+pub fn add(workspace: &Workspace, object_type: &str) -> Change {
+    let name = free_name(workspace, "NewAction");
+    let mut change = Change::from([Edit::push(
+        list(),
+        json!({"name": name, "object_type": object_type, "params": [], "handler": {"kind": "none"}}),
+    )]);
+    let mut opened = Vec::new();
+    if let Some(role) = workspace.settings.default_role.as_ref().filter(|role| !workspace.may_invoke(Some(role), &name))
+    {
+        change.edits.extend(set_grant(workspace, role, &name, true));
+        opened.push(format!("the role {role}"));
+    }
+    if let Some(tenant) = workspace.tenancy.as_ref().and_then(|tenancy| tenancy.tenants.first()) {
+        change.edits.push(Edit::push(DocKind::Gateway.key("tenants").index(0).key("allowed_actions"), name));
+        opened.push(format!("the tenant {}", tenant.label));
+    }
+    change.remark = (!opened.is_empty())
+        .then(|| format!("The new action is open to {}. Change that under Access.", list_of(opened, "and")));
+    change
+}
+
+/// A copy under `name` at `position`, with the same gateway settings and no grants.
+pub fn copy(
+    workspace: &Workspace,
+    at: &Pointer,
+    name: &str,
+    position: usize,
+    adjust: impl FnOnce(&mut Json),
+) -> Vec<Edit> {
+    let Some(original) = workspace.documents.get(at).filter(|node| node.is_object()) else { return Vec::new() };
+    let mut json = original.to_json();
+    json["name"] = name.into();
+    adjust(&mut json);
+    let mut edits = vec![Edit::Insert(list(), position, json)];
+    for mut allowance in allowances(workspace, original.text("name")) {
+        allowance.steps.pop();
+        edits.push(Edit::push(allowance, name));
+    }
+    let settings = DocKind::Gateway.key("actions");
+    edits.extend(
+        workspace
+            .documents
+            .get(&settings.entry(original.text("name")))
+            .map(|own| Edit::Set(settings.entry(name), own.to_json())),
+    );
+    edits
+}
+
+pub fn duplicate(workspace: &Workspace, index: usize) -> Change {
+    let at = list().index(index);
+    let original = workspace.documents.text(&at.key("name"));
+    let name = free_name(workspace, &format!("{original}Copy"));
+    let mut edits = copy(workspace, &at, &name, index + 1, |_| {});
+    for role in workspace.role_names().into_iter().filter(|role| workspace.grant(Some(role), original).is_some()) {
+        edits.extend(set_grant(workspace, role, &name, true));
+    }
+    edits.into()
+}
+
+pub fn delete(workspace: &Workspace, index: usize) -> Change {
+    let at = list().index(index);
+    let name = workspace.documents.text(&at.key("name"));
+    let mut edits = vec![Edit::Remove(at)];
+    if workspace.documents.items(&list()).iter().filter(|(_, node)| node.text("name") == name).count() == 1 {
+        edits.extend(
+            workspace
+                .role_names()
+                .into_iter()
+                .flat_map(|role| set_grant(workspace, role, name, false))
+                .filter(|edit| matches!(edit, Edit::Remove(_))),
+        );
+        edits.extend(allowances(workspace, name).into_iter().rev().map(Edit::Remove));
+        edits.push(Edit::Remove(DocKind::Gateway.key("actions").entry(name)));
+    }
+    Change { edits, remark: Some(format!("Deleted {name}. Undo brings it back.")) }
+}
+
+/// `target` is an action's name, or `*`. Revoking a grant of every verb keeps the other verbs.
+pub fn set_grant(workspace: &Workspace, role: &str, target: &str, is_granted: bool) -> Vec<Edit> {
+    let Some(role) = workspace.roles.as_ref().and_then(|roles| roles.get(role)) else { return Vec::new() };
+    if is_granted {
+        return role
+            .grant_for(target)
+            .is_none()
+            .then(|| Edit::push(role.grants_at.clone(), format!("invoke:{target}")))
+            .into_iter()
+            .collect();
+    }
+    let mut edits = Vec::new();
+    for grant in role.grants.iter().rev().filter(|grant| grant.is_for_invoking() && grant.target == target) {
+        edits.push(Edit::Remove(grant.at.clone()));
+        let others = ["create", "update", "delete", "read"].into_iter().filter(|_| grant.verb == "*");
+        edits.extend(others.map(|verb| Edit::push(role.grants_at.clone(), format!("{verb}:{target}"))));
+    }
+    edits
+}
+
+/// Adds `name` to the list of names at `list`, or takes it out.
+pub fn set_listed(workspace: &Workspace, list: &Pointer, name: &str, is_listed: bool) -> Vec<Edit> {
+    let places = workspace.documents.items(list).into_iter().rev().filter(|(_, node)| node.as_str() == Some(name));
+    places.map(|(at, _)| Edit::Remove(at)).chain(is_listed.then(|| Edit::push(list.clone(), name))).collect()
+}
+
+pub fn index_of(action: &Action) -> usize {
+    if let Some(Step::Index(index)) = action.at.steps.last() { *index } else { 0 }
+}

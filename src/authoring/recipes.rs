@@ -1,0 +1,273 @@
+//! Sound rule text from a few answers. Each recipe steps round the server's pitfalls.
+
+use super::actions;
+use crate::coerce::{Kind, Param};
+use crate::document::{DocKind, Edit, Json, Step};
+use crate::rules::similarity::Concept;
+use crate::rules::{Fact, Policy};
+use crate::workspace::policy::append_rule;
+use crate::workspace::{Action, Workspace};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Recipe {
+    #[default]
+    CapAmount,
+    ReviewDiscount,
+    RequireReason,
+    MatchConcept,
+    LimitsByRole,
+}
+
+impl Recipe {
+    pub const ALL: [Self; 5] =
+        [Self::CapAmount, Self::ReviewDiscount, Self::RequireReason, Self::MatchConcept, Self::LimitsByRole];
+
+    pub fn title(self) -> &'static str {
+        ["Cap an amount", "Review a discount", "Require a reason", "Match a concept", "Limits by role"][self as usize]
+    }
+
+    /// The kind of param that it is about.
+    pub fn kind(self) -> Option<Kind> {
+        [Some(Kind::Money), Some(Kind::Percent), Some(Kind::Text), None, Some(Kind::Money)][self as usize]
+    }
+
+    /// Whether it can work on this param, if need be by changing its kind.
+    pub fn suits(self, param: &Param) -> bool {
+        match self.kind() {
+            Some(Kind::Text) => param.kind.is_free_text(),
+            kind => kind == Some(param.kind) || kind.is_some() && matches!(param.kind, Kind::Float | Kind::Integer),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answers {
+    pub recipe: Recipe,
+    pub action: String,
+    pub param: String,
+    pub limit: String,
+    pub rejects: bool,
+    pub reason: String,
+    pub concept: String,
+    pub fact: Option<Fact>,
+    /// A role and its limit; a blank limit leaves the role out.
+    pub tiers: Vec<(String, String)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub edits: Vec<Edit>,
+    /// The rule text that it adds.
+    pub text: String,
+    /// Its other edits and their reasons.
+    pub remarks: Vec<String>,
+}
+
+/// A Python literal that the server's check of words also reads as one: it knows no escaped quotes.
+fn literal(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\x22").replace(char::is_control, " "))
+}
+
+struct Writer<'a> {
+    workspace: Workspace,
+    answers: &'a Answers,
+    plan: Plan,
+}
+
+pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, String> {
+    let mut writer = Writer { workspace: workspace.clone(), answers, plan: Plan::default() };
+    if answers.recipe == Recipe::MatchConcept {
+        writer.match_concept()?;
+    } else {
+        let action = workspace.action(&answers.action).ok_or("Choose an action.")?;
+        let wanted = answers.recipe.kind().unwrap_or(Kind::Text);
+        let param = action.param(&answers.param).filter(|param| answers.recipe.suits(param));
+        let param = param.ok_or_else(|| {
+            format!("{} needs a {} param for this. Add one to the action first.", action.name, wanted.name())
+        })?;
+        writer.make_visible(action, param, wanted);
+        match answers.recipe {
+            Recipe::RequireReason => writer.require_reason(action, param),
+            Recipe::LimitsByRole => writer.limits_by_role(action)?,
+            _ => writer.cap(&action.name, wanted, &answers.limit, answers.rejects)?,
+        }
+    }
+    let before = workspace.policy.as_ref().map_or(0, |policy| policy.text.trim_end().len());
+    writer.plan.text =
+        writer.workspace.policy.as_ref().and_then(|policy| policy.text.get(before..)).unwrap_or_default().trim().into();
+    Ok(writer.plan)
+}
+
+impl Writer<'_> {
+    fn apply(&mut self, edits: Vec<Edit>) {
+        self.workspace = self.workspace.recompile(&self.workspace.documents.edited(&edits));
+        self.plan.edits.extend(edits);
+    }
+
+    fn also(&mut self, remark: String, edit: Edit) {
+        self.plan.remarks.push(remark);
+        self.apply(vec![edit]);
+    }
+
+    fn add_rule(&mut self, name: &str, condition: &[String], rejects: bool, usual_reason: &str) {
+        let reason = Some(self.answers.reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or(usual_reason);
+        let then = format!("{}({})", if rejects { "reject" } else { "flag" }, literal(reason));
+        let policy = self.workspace.policy.clone().unwrap_or_else(|| Policy::new("", Vec::new()).into());
+        self.apply(vec![append_rule(
+            &policy,
+            &name.replace(|c: char| c == '"' || c.is_control(), " "),
+            condition,
+            &then,
+        )]);
+    }
+
+    /// Rules see only the first money and first percent argument, and only when it is given.
+    fn make_visible(&mut self, action: &Action, param: &Param, wanted: Kind) {
+        let name = &param.name;
+        if param.kind != wanted {
+            let remark =
+                format!("Rules cannot see a {} param, so {name} becomes {}.", param.kind.name(), wanted.name());
+            self.also(remark, Edit::set(param.at.key("kind"), wanted.name()));
+        }
+        if !param.required {
+            self.also(
+                format!("{name} becomes required, so that leaving it out cannot avoid the rule."),
+                Edit::set(param.at.key("required"), true),
+            );
+        }
+        let earlier = action
+            .params
+            .iter()
+            .take_while(|other| other.name != *name)
+            .find(|other| other.kind == wanted && wanted != Kind::Text);
+        if let (Some(earlier), Some(Step::Index(from))) = (earlier, param.at.steps.last()) {
+            let remark = format!(
+                "Rules see only the first {} param, so {name} moves before {}, which they then no longer see.",
+                wanted.name(),
+                earlier.name
+            );
+            self.also(remark, Edit::Move { list: action.at.key("params"), from: *from, to: 0 });
+        }
+    }
+
+    fn cap(&mut self, action: &str, kind: Kind, limit: &str, rejects: bool) -> Result<(), String> {
+        let (fact, example, top) =
+            if kind == Kind::Money { ("amount", "$50,000", 999_999.0) } else { ("percent", "15%", 9_999.0) };
+        let limit = kind
+            .read_limit(limit)
+            .filter(|limit| *limit >= 0.0)
+            .ok_or_else(|| format!("Type a limit, such as {example}."))?;
+        if limit > top {
+            return Err(format!(
+                "The server's gate cannot read more than {}. Give the param a maximum instead.",
+                kind.show(top)
+            ));
+        }
+        let params = self.workspace.action(action).map_or(&[][..], |action| &action.params);
+        let position = params.iter().position(|param| param.kind == kind).unwrap_or(0);
+        let mut tests = vec![format!("{fact} > {limit}")];
+        if params.get(position).is_some_and(|param| param.maximum.is_none_or(|maximum| maximum > top)) {
+            tests.push("\"e+\" in quantitative_data".into());
+        }
+        if kind == Kind::Money && params[..position].iter().any(|param| param.kind == Kind::Percent) {
+            tests.push("\"e-\" in quantitative_data".into());
+        }
+        if tests.len() > 1 {
+            self.plan.remarks.push(
+                "The gate misreads very large and very small values, so the rule also looks for their exponent.".into(),
+            );
+        }
+        let test = if tests.len() > 1 { format!("({})", tests.join(" or ")) } else { tests.concat() };
+        let name = format!("{action} over {}", kind.show(limit));
+        self.add_rule(&name, &[only(action), format!("and {test}")], rejects, &format!("Over {}", kind.show(limit)));
+        Ok(())
+    }
+
+    fn require_reason(&mut self, action: &Action, param: &Param) {
+        let blank =
+            [")", ",", " "].map(|next| format!("{} in decision_trace", literal(&format!("{}={next}", param.name))));
+        let condition =
+            [only(&action.name), format!("and ({}", blank[0]), format!("or {}", blank[1]), format!("or {})", blank[2])];
+        self.plan.remarks.push("It reads the call itself, since evidence_count also counts earlier calls' reasons. Text that starts with a space counts as blank.".into());
+        self.add_rule(
+            &format!("{} needs a {}", action.name, param.name),
+            &condition,
+            self.answers.rejects,
+            &format!("Give a {}", param.name),
+        );
+    }
+
+    fn match_concept(&mut self) -> Result<(), String> {
+        let Answers { concept, limit, fact, rejects, .. } = self.answers;
+        let name = Some(Concept::key(concept))
+            .filter(|name| !name.is_empty() && !name.contains(['"', '\'', '\\']))
+            .ok_or("Name a concept, without quotes.")?;
+        let threshold = limit
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|it| (0.0..1.0).contains(it))
+            .ok_or("Type a threshold from 0 to under 1, such as 0.4.")?;
+        if self.workspace.policy.as_ref().is_none_or(|policy| policy.concept(&name).is_none()) {
+            let phrases = Edit::set(DocKind::Rules.key("concepts").entry(&name), vec![concept.trim().to_lowercase()]);
+            self.also(format!("{name} is a new concept. Give it more phrases under Concepts."), phrases);
+        }
+        let condition = format!("sim({}, \"{name}\") > {threshold}", fact.unwrap_or(Fact::RelationType).name());
+        self.add_rule(
+            &format!("like {}", name.to_lowercase()),
+            &[condition],
+            *rejects,
+            &format!("Looks like {}", name.to_lowercase()),
+        );
+        Ok(())
+    }
+
+    fn limits_by_role(&mut self, action: &Action) -> Result<(), String> {
+        let tiers: Vec<&(String, String)> =
+            self.answers.tiers.iter().filter(|(_, limit)| !limit.trim().is_empty()).collect();
+        if self.workspace.roles.is_none() || tiers.is_empty() {
+            return Err(if self.workspace.roles.is_none() {
+                "This workspace has no roles yet. Add them under Roles."
+            } else {
+                "Type a limit for at least one role."
+            }
+            .into());
+        }
+        self.plan.remarks.push("Rules cannot see the caller's role, so each tier gets an action of its own.".into());
+        for (offset, (role, limit)) in tiers.into_iter().enumerate() {
+            let name = actions::free_name(
+                &self.workspace,
+                &format!("{}As{}", action.name, crate::sandbox::explain::sentence(role)),
+            );
+            let keep_keyword = |json: &mut Json| json["relation_type"] = action.keyword.as_ref().into();
+            self.apply(actions::copy(
+                &self.workspace,
+                &action.at,
+                &name,
+                actions::index_of(action) + 1 + offset,
+                keep_keyword,
+            ));
+            self.apply(actions::set_grant(&self.workspace, role, &name, true));
+            self.apply(actions::set_grant(&self.workspace, role, &action.name, false));
+            self.plan.remarks.push(match self.workspace.may_invoke(Some(role), &action.name) {
+                true => format!("{role} gets {name}, but holds every action, so the limit binds only once you narrow that under Roles."),
+                false => format!("{role} gets {name} in place of {}.", action.name),
+            });
+            self.cap(&name, Kind::Money, limit, true).map_err(|why| format!("{role}: {why}"))?;
+        }
+        let mut seen = std::collections::HashSet::new();
+        self.plan.remarks.retain(|remark| seen.insert(remark.clone()));
+        if self.workspace.policy.as_ref().is_some_and(|policy| policy.text.contains(&only(&action.name))) {
+            self.plan.remarks.push(format!(
+                "Rules that name action:{} do not cover the new actions; rules on its edge keyword do.",
+                action.name
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The name, unlike the edge keyword, belongs to one action alone.
+fn only(action: &str) -> String {
+    format!("provenance == {}", literal(&format!("action:{action}")))
+}

@@ -3,7 +3,7 @@
 //! The public API is small on purpose: [`Rehearsal`] runs invocations, [`gateway`] is the action gateway that they
 //! pass through, and [`run`] is the `gatewright` program.
 
-#![warn(missing_docs)]
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 // Without the window, the parts of the core that only it uses are idle.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
@@ -16,6 +16,9 @@ mod diagnostic;
 mod document;
 mod embedding;
 pub mod gateway;
+#[cfg(any(test, feature = "internals"))]
+#[doc(hidden)]
+pub mod internals;
 mod limits;
 mod net;
 mod rehearsal;

@@ -1,1 +1,93 @@
+//! Helpers that the tests share.
 
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::sync::{Arc, Mutex};
+
+use serde_json::json;
+
+use crate::document::{Documents, Json};
+use crate::rules::similarity::Scoring;
+use crate::sandbox::{Call, Request, Run, last_run};
+use crate::workspace::Workspace;
+
+pub fn workspace(files: Json) -> Workspace {
+    Workspace::compile(&Documents::from_json(&files))
+}
+
+pub fn sample() -> Workspace {
+    Workspace::compile(&crate::store::sample())
+}
+
+pub fn rule(name: &str, condition: &str, then: &str) -> String {
+    format!("rule \"{name}\"\nwhen\n    {condition}\nthen\n    {then}\nend\n")
+}
+
+/// One action, `Act`, under this rule text.
+pub fn policy(params: Json, dsl: &str) -> Workspace {
+    workspace(
+        json!({"actions": {"actions": [{"name": "Act", "params": params}]}, "rules": {"dsl": dsl, "concepts": {"RISK": ["risky"]}}}),
+    )
+}
+
+pub fn call(action: &str, args: Json) -> Call {
+    Call {
+        action: action.into(),
+        actor: "Sarah".into(),
+        object_ref: "Order#1".into(),
+        args: args.as_object().unwrap().clone(),
+        ..Call::default()
+    }
+}
+
+pub fn run(workspace: &Workspace, call: &Call) -> Run {
+    replay(workspace, &[call.clone().into()])
+}
+
+pub fn replay(workspace: &Workspace, requests: &[Request]) -> Run {
+    last_run(workspace, &Scoring::default(), requests).unwrap()
+}
+
+pub fn recordings(name: &str) -> Vec<Json> {
+    let text = std::fs::read_to_string(format!("{}/tests/data/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A loopback listener that answers each request with the bytes that `reply` makes of it.
+pub struct Listener {
+    pub url: String,
+    pub received: Arc<Mutex<Vec<String>>>,
+}
+
+impl Listener {
+    pub fn start(reply: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (url, received) =
+            (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Vec<String>>>::default());
+        let log = received.clone();
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                let (mut reader, mut request) = (BufReader::new(&stream), String::new());
+                while reader.read_line(&mut request).unwrap_or(0) > 2 {}
+                let length =
+                    request.lines().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+                reader.take(length.unwrap_or(0)).read_to_string(&mut request).unwrap();
+                log.lock().unwrap().push(request.clone());
+                let _ = stream.write_all(&reply(&request));
+            }
+        });
+        Self { url, received }
+    }
+
+    pub fn requests(&self) -> Vec<String> {
+        self.received.lock().unwrap().clone()
+    }
+}
+
+pub fn http(status: u16, body: impl AsRef<[u8]>) -> Vec<u8> {
+    let head = format!(
+        "HTTP/1.1 {status} X\r\nConnection: close\r\nLocation: /elsewhere\r\nContent-Length: {}\r\n\r\n",
+        body.as_ref().len()
+    );
+    [head.as_bytes(), body.as_ref()].concat()
+}

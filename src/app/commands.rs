@@ -153,7 +153,9 @@ impl App {
                     for Entry(command, label, shortcut) in *group {
                         let keys = shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
                         let enabled = self.enabled(*command);
-                        let item = ui.add_enabled(enabled.is_ok(), egui::Button::new(*label).shortcut_text(keys));
+                        let item = ui
+                            .add_enabled(enabled.is_ok(), egui::Button::new(*label).shortcut_text(keys))
+                            .accessible_name(*label);
                         if item.on_disabled_hover_text(enabled.err().unwrap_or_default()).clicked() {
                             form.emit(*command);
                         }
@@ -271,7 +273,7 @@ impl App {
             _ => {
                 ctx.copy_text(crate::sandbox::reply::curl_command(
                     &call,
-                    &self.curl_target(),
+                    self.views.server.port().unwrap_or(crate::net::USUAL_PORT),
                     &self.session.workspace.name(),
                 ));
                 self.notify(

@@ -11,13 +11,16 @@ use crate::document::{DocKind, Pointer, Step};
 use crate::sandbox::Request;
 use crate::workspace::Workspace;
 
+/// What a field's text amounts to, given the workspace from before it was typed.
+type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
+
 pub enum Intent {
     Edit(Change),
     Type {
         field: egui::Id,
         before: String,
         now: String,
-        change: Box<dyn FnOnce(&Workspace, &str) -> Change>,
+        change: TypedChange,
     },
     Focus(Pointer),
     /// Goes to a finding's place.

@@ -156,7 +156,8 @@ impl App {
     /// Whether any background work is still under way.
     #[cfg(any(test, feature = "internals"))]
     pub fn is_busy(&mut self) -> bool {
-        self.files.is_busy()
+        self.dry_run.sending.is_running()
+            || self.files.is_busy()
             || self.model.is_busy()
             || self.views.is_busy()
             || self.analysis.review.progress().or(self.analysis.tests.progress()).is_some()

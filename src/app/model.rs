@@ -15,11 +15,13 @@ use crate::embedding::{self, Hub, Model};
 use crate::rules::similarity::Scoring;
 use crate::workspace::Workspace;
 
+/// The chosen folder, the policy's model if it needs one, and the number of downloads so far.
+type Wanted = (Option<PathBuf>, Option<Arc<str>>, usize);
+
 pub struct ModelState {
     pub chosen: Option<PathBuf>,
     hub: Hub,
-    /// By the chosen folder, the policy's model if it needs one, and the number of downloads so far.
-    loader: Latest<(Option<PathBuf>, Option<Arc<str>>, usize), Option<Arc<Model>>>,
+    loader: Latest<Wanted, Option<Arc<Model>>>,
     download: Job<PathBuf>,
     downloads: usize,
     download_error: Option<String>,

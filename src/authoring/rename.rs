@@ -99,7 +99,7 @@ impl<'a> Renamer<'a> {
 fn replace_whole(text: &str, old: &str, new: &str) -> Option<String> {
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     let stands_alone = |at: &usize| {
-        !text[..*at].ends_with(is_name) && !(old.ends_with(is_name) && text[at + old.len()..].starts_with(is_name))
+        !(text[..*at].ends_with(is_name) || old.ends_with(is_name) && text[at + old.len()..].starts_with(is_name))
     };
     let at = text.match_indices(old).map(|(at, _)| at).find(stands_alone)?;
     Some(format!("{}{new}{}", &text[..at], &text[at + old.len()..]))

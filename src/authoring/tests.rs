@@ -1,1 +1,129 @@
+use serde_json::json;
 
+use super::recipes::{Answers, Recipe};
+use super::*;
+use crate::diagnostic::Severity;
+use crate::document::DocKind;
+use crate::review::{self, Progress, scenarios};
+use crate::rules::similarity::Scoring;
+use crate::sandbox::Call;
+use crate::testing::{call, policy, rule, run, sample};
+use crate::workspace::Workspace;
+
+fn after(workspace: &Workspace, edits: &[Edit]) -> Workspace {
+    workspace.recompile(&workspace.documents.edited(edits))
+}
+
+fn alarm_count(workspace: &Workspace) -> usize {
+    review::check(workspace, &Scoring::default(), &Progress::default())
+        .findings
+        .iter()
+        .filter(|it| it.diagnostic.severity != Severity::Info)
+        .count()
+}
+
+#[test]
+fn a_rename_leaves_no_reference_behind() {
+    let (old, list) = (sample(), actions::list());
+    for (name, change) in [
+        ("ApproveOrder", rename::action(&old, &list.index(0), "Renamed")),
+        ("ExtendCredit", rename::action(&old, &list.index(4), "Renamed")),
+        ("\"discount\"", rename::param(&old, &list.index(0), &list.index(0).key("params").index(0), "Renamed")),
+        ("\"to_param\": \"to\"", rename::param(&old, &list.index(1), &list.index(1).key("params").index(0), "Renamed")),
+        ("APPROVAL", rename::concept(&old, "APPROVAL", "Renamed")),
+        ("\"Order\"", rename::object_type(&old, &DocKind::Ontology.key("object_types").index(0), "Renamed")),
+        ("\"manager\"", rename::role(&old, "manager", "Renamed")),
+        ("\"user\"", rename::role(&old, "user", "Renamed")),
+        (
+            "\"confirmed\"",
+            rename::state(
+                &old,
+                "Order",
+                &DocKind::Lifecycle.key("machines").key("Order").key("states").index(1),
+                "Renamed",
+            ),
+        ),
+    ] {
+        let new = after(&old, &change.edits);
+        assert!(DocKind::ALL.iter().all(|kind| !new.documents[*kind].text().unwrap().contains(name)), "{name}");
+        assert!(
+            scenarios::run_all(&new, &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()),
+            "{name}"
+        );
+        assert_eq!(alarm_count(&new), 1, "{name}");
+    }
+}
+
+#[test]
+fn a_rename_that_changes_the_edge_keyword_says_so_and_keeps_its_rules() {
+    let old = policy(json!([]), &rule("r", "relation_type == \"ACT\"", "reject()"));
+    let change = rename::action(&old, &actions::list().index(0), "Do\"it");
+    assert!(change.remark.unwrap().contains("from ACT to DO\"IT"));
+    assert_eq!(run(&after(&old, &change.edits), &call("Do\"it", json!({}))).status(), 422);
+}
+
+#[test]
+fn deleting_or_duplicating_an_action_keeps_the_workspace_sound() {
+    assert_eq!(alarm_count(&after(&sample(), &actions::delete(&sample(), 3).edits)), 0);
+    let copied = after(&sample(), &actions::duplicate(&sample(), 3).edits);
+    assert_eq!(run(&copied, &call("IssueRefundCopy", json!({"amount": 60000, "reason": "x"}))).status(), 422);
+}
+
+#[test]
+fn recipes_write_rules_that_raise_no_warning() {
+    let params = json!([{"name": "discount", "kind": "percent"}, {"name": "total", "kind": "float"}, {"name": "why", "kind": "string"}]);
+    let base = policy(params, "");
+    for (recipe, param, limit, stopped, allowed) in [
+        (Recipe::CapAmount, "total", "$50,000", json!({"total": "$2,000,000"}), json!({"total": 50000})),
+        (Recipe::ReviewDiscount, "discount", "15", json!({"discount": "15.1%"}), json!({"discount": "15%"})),
+        (Recipe::RequireReason, "why", "", json!({"why": "  "}), json!({"why": "Because"})),
+    ] {
+        let answers = Answers {
+            recipe,
+            action: "Act".into(),
+            param: param.into(),
+            limit: limit.into(),
+            rejects: true,
+            reason: "It's \"no\"\\".into(),
+            ..Answers::default()
+        };
+        let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
+        assert_eq!(alarm_count(&workspace), 0, "{recipe:?}");
+        assert_eq!(&*run(&workspace, &call("Act", stopped)).audit().unwrap().cause.unwrap().1, answers.reason);
+        assert_eq!(run(&workspace, &call("Act", allowed)).status(), 200);
+    }
+    let answers =
+        Answers { recipe: Recipe::MatchConcept, concept: "act".into(), limit: "0.5".into(), ..Answers::default() };
+    assert_eq!(
+        run(&after(&base, &recipes::plan(&base, &answers).unwrap().edits), &call("Act", json!({})))
+            .verdict()
+            .to_string(),
+        "FLAG"
+    );
+}
+
+#[test]
+fn limits_by_role_gives_each_tier_its_own_action() {
+    let tiers = vec![("user".into(), "$500".into()), ("support".into(), "100".into())];
+    let answers = Answers {
+        recipe: Recipe::LimitsByRole,
+        action: "IssueRefund".into(),
+        param: "amount".into(),
+        tiers,
+        ..Answers::default()
+    };
+    let workspace = after(&sample(), &recipes::plan(&sample(), &answers).unwrap().edits);
+    let status = |role: &str, action: &str| {
+        run(&workspace, &Call { role: Some(Some(role.into())), ..call(action, json!({"amount": 300, "reason": "x"})) })
+            .status()
+    };
+    assert_eq!(
+        [
+            status("user", "IssueRefundAsUser"),
+            status("user", "IssueRefund"),
+            status("support", "IssueRefundAsSupport"),
+            status("support", "IssueRefundAsUser")
+        ],
+        [200, 403, 422, 403]
+    );
+}

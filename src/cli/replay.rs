@@ -25,7 +25,7 @@ impl Replay {
         let (scoring, name) = (options.scoring(&workspace)?, workspace.name());
         let mut sandbox = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());
         let mut counts: IndexMap<String, BTreeMap<Verdict, usize>> = IndexMap::new();
-        let mut undecided = 0;
+        let (mut undecided, mut with_skips) = (0, 0);
         let mut replay = |progress: &Progress| {
             self.each_request(progress, |request, is_input_idle| {
                 let Some((run, call)) = sandbox.apply(&workspace, &scoring, request).zip(request.call()) else {
@@ -40,6 +40,7 @@ impl Replay {
                     .unwrap_or_else(|| counts.insert_full(call.action.clone(), BTreeMap::new()).0);
                 *counts[position].entry(run.verdict()).or_default() += 1;
                 undecided += usize::from(!run.is_exact());
+                with_skips += usize::from(run.skipped_rules() > 0);
                 Ok(())
             })
         };
@@ -47,7 +48,14 @@ impl Replay {
         // The process is about to end, and freeing a large graph edge by edge takes a tenth of the run.
         std::mem::forget(sandbox);
         if !options.json {
-            print_counts(out, counts, undecided)?;
+            print_counts(out, counts)?;
+            let remarks = [
+                (with_skips, "had a rule that the server skips; `gatewright check` says why"),
+                (undecided, "rest on a score or expression that is not known; such a rule counts as skipped"),
+            ];
+            for (count, remark) in remarks.into_iter().filter(|(count, _)| *count > 0) {
+                writeln!(out, "{count} of them {remark}.")?;
+            }
         }
         Ok(false)
     }
@@ -98,11 +106,7 @@ impl Replay {
     }
 }
 
-fn print_counts(
-    out: &mut impl Write,
-    mut counts: IndexMap<String, BTreeMap<Verdict, usize>>,
-    undecided: usize,
-) -> io::Result<()> {
+fn print_counts(out: &mut impl Write, mut counts: IndexMap<String, BTreeMap<Verdict, usize>>) -> io::Result<()> {
     counts.sort_keys();
     let mut totals: BTreeMap<Verdict, usize> = BTreeMap::new();
     counts.values().flatten().for_each(|(verdict, count)| *totals.entry(*verdict).or_default() += count);
@@ -119,12 +123,5 @@ fn print_counts(
         count_of(totals.values().sum(), "call"),
         if totals.is_empty() { "" } else { ": " },
         cells(&totals)
-    )?;
-    if undecided > 0 {
-        writeln!(
-            out,
-            "{undecided} of them rest on a score or expression that is not known; such a rule counts as skipped."
-        )?;
-    }
-    Ok(())
+    )
 }

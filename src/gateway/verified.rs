@@ -28,7 +28,7 @@ pub enum Verification<'a> {
     /// Every check passed.
     Cleared(Clearance<'a>),
     /// A check said no.
-    Denied(ActionOutcome),
+    Denied(Box<ActionOutcome>),
 }
 
 /// Proof that one request passed its checks. It cannot be made or copied, so it buys one execution of that request.
@@ -89,7 +89,9 @@ impl VerifiedActionGateway {
         }
         Ok(match verification.allowed {
             true => Verification::Cleared(Clearance { request, adapter: adapter.as_ref(), verification }),
-            false => Verification::Denied(ActionOutcome::denied(request.action_id, verification, (self.clock)())),
+            false => {
+                Verification::Denied(Box::new(ActionOutcome::denied(request.action_id, verification, (self.clock)())))
+            }
         })
     }
 
@@ -114,7 +116,7 @@ impl ActionGateway for VerifiedActionGateway {
     fn submit(&self, request: ActionRequest) -> Result<ActionOutcome, GatewayError> {
         Ok(match self.verify(&request)? {
             Verification::Cleared(clearance) => self.execute(clearance),
-            Verification::Denied(outcome) => outcome,
+            Verification::Denied(outcome) => *outcome,
         })
     }
 }

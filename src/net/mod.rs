@@ -8,7 +8,7 @@ mod routes;
 mod server;
 mod summary;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod webhook;
 
 pub use client::{Client, Credentials};

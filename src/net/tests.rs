@@ -1,1 +1,257 @@
+use std::time::Duration;
 
+use serde_json::json;
+
+use super::host::Host;
+use super::*;
+use crate::document::{DocKind, Documents, Edit, Json};
+use crate::embedding::Hub;
+use crate::review::Progress;
+use crate::rules::similarity::Scoring;
+use crate::store::{Location, UserData};
+use crate::testing::{Listener, http, recordings, sample};
+use crate::workspace::{Webhook, Workspace};
+
+pub struct Served {
+    pub url: String,
+    pub folder: tempfile::TempDir,
+    _server: Server,
+}
+
+pub fn serve_empty_folder() -> Served {
+    let folder = tempfile::tempdir().unwrap();
+    let hub = Hub { cache: folder.path().join("no-cache"), endpoint: String::new() };
+    let server = Server::start(Host::for_path(folder.path(), true, None, hub).unwrap(), 0).unwrap();
+    Served { url: format!("http://127.0.0.1:{}", server.port), folder, _server: server }
+}
+
+fn client(url: &str) -> Client {
+    Client::connect(url, Credentials::ApiKey("k3y".into()), Client::PATIENCE).unwrap()
+}
+
+fn contains(actual: &Json, expected: &Json) -> bool {
+    match (actual, expected) {
+        (_, Json::Object(map)) => {
+            map.iter().all(|(key, value)| actual.get(key).is_some_and(|own| contains(own, value)))
+        }
+        (Json::Array(own), Json::Array(items)) => {
+            own.len() == items.len() && own.iter().zip(items).all(|(own, item)| contains(own, item))
+        }
+        (Json::Number(a), Json::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-6,
+        _ => actual == expected,
+    }
+}
+
+#[test]
+fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
+    let http_client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    let mut documents_read = 0;
+    for case in recordings("api") {
+        let served = serve_empty_folder();
+        let hook = Listener::start(|request| http(request.split(['/', ' ']).nth(2).unwrap().parse().unwrap(), ""));
+        let port = format!(":{}/", hook.url.rsplit(':').next().unwrap());
+        for step in case["http"].as_array().unwrap() {
+            let (request, expect) = (&step["request"], &step["expect"]);
+            let (path, sent_before) = (request["path"].as_str().unwrap(), hook.requests().len());
+            let body = request["raw"]
+                .as_str()
+                .map_or_else(|| request["body"].to_string().replace(":9/", &port), str::to_owned);
+            let built = http_client
+                .request(request["method"].as_str().unwrap().parse().unwrap(), format!("{}{path}", served.url));
+            let reply =
+                built.header("LIGHTRAG-WORKSPACE", request["workspace"].as_str().unwrap()).body(body).send().unwrap();
+            assert_eq!(reply.status().as_u16(), expect["status"], "{request}");
+            let body: Json = serde_json::from_str(&reply.text().unwrap().replace(&port, ":9/")).unwrap();
+            assert!(
+                expect.get("body").is_none_or(|expected| expected.is_null() || contains(&body, expected)),
+                "{request}: {body}"
+            );
+            assert_eq!(
+                hook.requests().len() - sent_before,
+                expect["webhooks"].as_array().map_or(0, Vec::len),
+                "{request}"
+            );
+            if let Some(kind) = DocKind::named(&path[1..]).filter(|_| expect["body"].get("exists").is_some()) {
+                let read = |reply: &Json| {
+                    summary::document_in(kind, reply).unwrap().map(|json| {
+                        summary::visible(&crate::testing::workspace(json!({kind.name(): json})), kind).unwrap()
+                    })
+                };
+                assert_eq!(read(&expect["body"]), read(&body), "{request}");
+                documents_read += usize::from(read(&body).is_some());
+            }
+        }
+    }
+    assert!(documents_read > 10);
+}
+
+#[test]
+fn a_web_page_cannot_call_the_api() {
+    let served = serve_empty_folder();
+    let http_client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    let status = |name: &str, value: &str| {
+        http_client.get(format!("{}/actions", served.url)).header(name, value).send().unwrap().status().as_u16()
+    };
+    for (name, value) in [
+        ("Host", "example.com"),
+        ("Host", "localhost.example.com:80"),
+        ("Origin", "http://localhost:3000"),
+        ("Origin", "null"),
+        ("Sec-Fetch-Site", "cross-site"),
+    ] {
+        assert_eq!(status(name, value), 403, "{value}");
+    }
+    assert_eq!(status("Origin", &served.url), 200);
+}
+
+#[test]
+fn a_slow_or_blocked_webhook_is_reported() {
+    let slow = Listener::start(|_| (std::thread::sleep(Duration::from_secs(3)), http(200, "")).1);
+    let send = |allow_internal: bool| {
+        webhook::send(
+            &Webhook { url: slow.url.clone(), method: "post".into(), allow_internal },
+            &json!({}),
+            Duration::from_millis(300),
+        )
+    };
+    assert!(send(false)["error"].as_str().unwrap().contains("internal address") && slow.requests().is_empty());
+    assert!(send(true)["error"].as_str().unwrap().contains("did not answer"));
+    let mixed = ["93.184.216.34:80".parse().unwrap(), "10.0.0.1:80".parse().unwrap()];
+    assert!(
+        webhook::check_addresses("h", &mixed, false).is_err()
+            && webhook::check_addresses("h", &mixed[..1], false).is_ok()
+    );
+}
+
+#[test]
+fn failures_are_explained_and_never_quote_the_key() {
+    for (status, body, words) in [
+        (401, r#"{"detail": "bad key k3y"}"#, "valid login or API key"),
+        (403, "{}", "refused these credentials"),
+        (503, "{}", "USE_CONTEXT_GRAPH"),
+        (200, "<html>", "not JSON"),
+        (302, "", "redirects"),
+    ] {
+        let server = Listener::start(move |_| http(status, body));
+        let why = client(&server.url).workspaces().unwrap_err();
+        assert!(why.contains(words) && !why.contains("k3y") && server.requests().len() == 1, "{why}");
+    }
+    let silent = Listener::start(|_| (std::thread::sleep(Duration::from_secs(3)), Vec::new()).1);
+    assert!(
+        Client::connect(&silent.url, Credentials::None, Duration::from_millis(300))
+            .unwrap()
+            .workspaces()
+            .unwrap_err()
+            .contains("did not answer")
+    );
+    let login = Listener::start(|_| http(200, r#"{"access_token": "t0k", "workspaces": []}"#));
+    Client::connect(&login.url, Credentials::Login { user: "ann".into(), password: "a&b".into() }, Client::PATIENCE)
+        .unwrap()
+        .workspaces()
+        .unwrap();
+    assert!(login.requests()[0].ends_with("username=ann&password=a%26b") && login.requests()[1].contains("Bearer t0k"));
+}
+
+fn remote(url: &str, folder: &std::path::Path, place: &str) -> Remote {
+    Remote::new(
+        client(url),
+        "sales",
+        &Location::Preset { path: folder.join(place) },
+        &UserData { root: folder.join("user") },
+    )
+}
+
+fn plan(remote: &Remote, local: &Workspace) -> push::Push {
+    remote.plan_push(local, &Scoring::default(), &Progress::default()).unwrap()
+}
+
+fn edited(workspace: &Workspace, edits: &[Edit]) -> Workspace {
+    workspace.recompile(&workspace.documents.edited(edits))
+}
+
+#[test]
+fn push_pull_edit_and_conflict() {
+    let served = serve_empty_folder();
+    let (ann, bob) =
+        (remote(&served.url, served.folder.path(), "ann"), remote(&served.url, served.folder.path(), "bob"));
+    let (prop, effect) = (
+        DocKind::Lifecycle.key("machines").key("Order").key("prop"),
+        DocKind::Actions.key("actions").index(0).key("effect"),
+    );
+    let anns =
+        edited(&sample(), &[Edit::set(prop.clone(), "status"), Edit::set(DocKind::Lifecycle.key("_comment"), "mine")]);
+    let first = plan(&ann, &anns);
+    assert!(first.warnings[0].contains("creates it") && ann.client.workspaces().unwrap().is_empty());
+    assert_eq!(ann.push(&first).unwrap().landed.len(), 5);
+    assert!(plan(&ann, &anns).changed.is_empty());
+
+    let pull = bob.plan_pull(&Workspace::default()).unwrap();
+    bob.remember(&pull.baseline).unwrap();
+    let bobs = Workspace::compile(&Documents::default().edited(&pull.edits));
+    assert!(plan(&bob, &bobs).changed.is_empty());
+    let bobs = edited(
+        &bobs,
+        &[
+            Edit::set(effect.clone(), "bob's"),
+            Edit::Remove(DocKind::Lifecycle.key("machines").key("Order").key("transitions").index(3)),
+        ],
+    );
+    let second = plan(&bob, &bobs);
+    assert_eq!(second.changed, [DocKind::Lifecycle, DocKind::Actions]);
+    assert!(
+        second.warnings.iter().any(|warning| warning.contains("erases"))
+            && !second.comparison.verdicts.changes.is_empty()
+    );
+    let anns = edited(&anns, &[Edit::set(effect, "ann's")]);
+    let reviewed_too_early = plan(&ann, &anns);
+    bob.push(&second).unwrap();
+
+    assert!(ann.push(&reviewed_too_early).is_err_and(|why| why.contains("while you were reviewing")));
+    assert!(ann.push(&plan(&ann, &anns)).is_err_and(|why| why.contains("changed since the last pull")));
+    let pull = ann.plan_pull(&anns).unwrap();
+    assert_eq!(pull.overwritten, [DocKind::Actions]);
+    let merged = edited(&anns, &pull.edits);
+    assert_eq!(
+        (
+            merged.documents.text(&prop),
+            merged.documents.text(&DocKind::Lifecycle.key("_comment")),
+            merged.machines["Order"].transitions.len()
+        ),
+        ("status", "mine", 4)
+    );
+}
+
+#[test]
+fn a_push_refuses_errors_warns_of_a_lockout_and_says_what_landed() {
+    let server = Listener::start(|request| match request.split(" HTTP").next().unwrap() {
+        "GET /workspaces" => http(200, r#"{"workspaces": []}"#),
+        "POST /lifecycle" => http(503, "{}"),
+        _ => http(200, "{}"),
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let remote = remote(&server.url, folder.path(), "ws");
+    let broken = edited(
+        &sample(),
+        &[Edit::set(DocKind::Rules.key("dsl"), crate::testing::rule("r", "percent > 15%", "flag()"))],
+    );
+    assert!(
+        remote.push(&plan(&remote, &broken)).is_err()
+            && server.requests().iter().all(|request| request.starts_with("GET"))
+    );
+    let locked_out = plan(&remote, &edited(&sample(), &crate::authoring::rename::role(&sample(), "user", "rep").edits));
+    assert!(locked_out.warnings.iter().any(|warning| warning.contains("locked out")));
+    assert!(
+        remote.push(&locked_out).unwrap().problems[0]
+            .ends_with("Landed: rules and rbac. Not confirmed: lifecycle, ontology and actions.")
+    );
+    assert!(server.requests().iter().all(|request| !request.lines().next().unwrap().contains("invoke")));
+}
+
+#[test]
+fn a_push_reports_a_server_that_cannot_load_the_model() {
+    let served = serve_empty_folder();
+    let remote = remote(&served.url, served.folder.path(), "ws");
+    let needs_model =
+        edited(&sample(), &[Edit::set(DocKind::Actions.key("actions").index(0).key("relation_type"), "OKAYED")]);
+    assert!(remote.push(&plan(&remote, &needs_model)).unwrap().problems[0].contains("cannot load the model"));
+}

@@ -84,12 +84,12 @@ pub fn misread(hole: &Hole, param: &Param, loss: Option<Loss>) -> Diagnostic {
     match loss {
         Some(Loss::Million) => {
             let limit = if param.kind == Kind::Money { 999_999 } else { 1 };
-            let label = format!("Limit {} to {}", param.name, param.kind.show(f64::from(limit)));
+            let label = format!("Add a maximum of {}", param.kind.show(f64::from(limit)));
             explain(diagnostic, "and does not understand the exponent")
                 .fix(label, hole.for_each(param, "maximum", limit))
         }
         Some(Loss::Negative) => explain(diagnostic, "and does not understand a minus sign")
-            .fix(format!("Give {} a minimum of 0", param.name), hole.for_each(param, "minimum", 0)),
+            .fix("Add a minimum of 0", hole.for_each(param, "minimum", 0)),
         Some(Loss::Tiny) => {
             let condition = ["quantitative_data is not None", "and \"e-\" in quantitative_data"];
             let guard =
@@ -168,14 +168,14 @@ pub fn steered(hole: &Hole, param: &Param) -> Diagnostic {
 pub fn inherited(hole: &Hole, earlier: &Call) -> Diagnostic {
     let taken = hole.run.gated.as_ref().map(|gated| gated.inherited).unwrap_or_default();
     let (what, kinds): (&str, &[Kind]) = match hole.rule.reads {
-        reads if taken.sentences > 0 && reads.has(Fact::EvidenceCount) => ("evidence", &[Kind::Text]),
+        reads if taken.sentences > 0 && reads.has(Fact::EvidenceCount) => ("evidence", &[]),
         reads if taken.policy_ref && reads.has(Fact::PolicyRef) => ("policy", &[]),
         _ => ("amount and percentage", &[Kind::Money, Kind::Percent]),
     };
     let circumstance = format!(", after an earlier {},", earlier.action);
     let diagnostic = hole
         .in_rule(Code::ContextInherited, format!("{} it inherits that call's {what}.", hole.opening(&circumstance)))
-        .help("One edge joins an actor and an object, and a later call takes over whatever it does not bring itself. Require the param, or test relation_type first.");
+        .help("One edge joins an actor and an object, and a later call takes over whatever it does not bring itself. Require the param, or test relation_type first. For evidence, use New rule, Require a reason.");
     match kinds.iter().find_map(|kind| hole.absent(*kind)) {
         Some(param) => offer_required(diagnostic, hole, param),
         None => diagnostic,

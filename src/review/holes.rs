@@ -219,7 +219,10 @@ impl<'a> Hunt<'a> {
     fn avoidable_rules(&self, findings: &mut Findings) {
         for param in self.params().filter(|param| !param.required) {
             let mut rules = self.rules_reading(&Fact::ALL);
-            rules.retain(|rule| values::is_visible(param, &self.lab.mentions[*rule]));
+            // Where a rule weighs the call's whole text, leaving out what it objects to is no way round it.
+            rules.retain(|rule| {
+                values::is_visible(param, &self.lab.mentions[*rule]) && !self.lab.mentions[*rule].studies_trace
+            });
             let left_out = |probe: &Probe| probe.with(&param.name, Json::Null);
             let measure = |probe: &Probe, only: Only| {
                 let given = ruling_of(&self.lab.run(probe, only)).filter(|(outcome, _)| *outcome > Outcome::Pass)?;

@@ -101,10 +101,7 @@ pub fn survey(
 impl Mapper<'_> {
     fn cell(&self, probe: &Probe) -> Cell {
         let run = self.lab.run(probe, None);
-        let has_skips = run.decision().is_some_and(|it| {
-            it.outcome == Outcome::Pass
-                && it.runs.iter().any(|run| run.result.fault().is_some_and(|fault| !fault.leaves_doubt()))
-        });
+        let has_skips = run.verdict() == Verdict::Gate(Outcome::Pass) && run.skipped_rules() > 0;
         Cell {
             verdict: run.verdict(),
             rule: run.deciding_rule().map(|rule| rule.name.clone()),

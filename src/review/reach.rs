@@ -142,12 +142,21 @@ pub fn report_rules(
             None if !fires_on_inheritance(lab, groups, index, earlier) => findings.add(finding(
                 Code::RuleNeverFires,
                 format!("No action can fire rule '{}'{sampled}.", rule.name),
-                "Check its limits: percent is a fraction, so 15% is 0.15. It may still govern decisions that are not actions.",
+                &why_never(rule),
             )),
-            Some(Reach::Fires { witness, .. }) if cells().all(|cell| matches!(cell, Reach::Fires { is_shadowed: true, .. })) => {
-                let other = lab.replay(witness).and_then(|run| Some(run.deciding_rule()?.name.clone())).unwrap_or_default();
-                let message = format!("Rule '{}' never decides: whenever it fires, a more severe rule such as '{other}' does too{sampled}.", rule.name);
-                findings.add(Finding { witness: witness.clone(), ..finding(Code::RuleShadowed, message, "Lower its limit, or remove it.") });
+            Some(Reach::Fires { witness, .. })
+                if cells().all(|cell| matches!(cell, Reach::Fires { is_shadowed: true, .. })) =>
+            {
+                let other =
+                    lab.replay(witness).and_then(|run| Some(run.deciding_rule()?.name.clone())).unwrap_or_default();
+                let message = format!(
+                    "Rule '{}' never decides: whenever it fires, a more severe rule such as '{other}' does too{sampled}.",
+                    rule.name
+                );
+                findings.add(Finding {
+                    witness: witness.clone(),
+                    ..finding(Code::RuleShadowed, message, "Lower its limit, or remove it.")
+                });
             }
             _ => {}
         }
@@ -195,4 +204,12 @@ pub fn report_actions(lab: &Lab, group: &Group, cells: &[Reach], findings: &mut 
             ..Finding::new(diagnostic)
         });
     }
+}
+
+fn why_never(rule: &crate::rules::Rule) -> String {
+    let is_surprising = |fact: &Fact| *fact == Fact::Percent || fact.meaning().starts_with("Always");
+    let mut hints: Vec<String> =
+        rule.reads.iter().filter(is_surprising).map(|fact| format!("{}: {}.", fact.name(), fact.meaning())).collect();
+    hints.push("It may still govern decisions that are not actions.".into());
+    hints.join(" ")
 }

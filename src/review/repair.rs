@@ -72,6 +72,9 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
                 (amount.range.end, round_to_digits(amount.value, 15).to_string(), "Write amounts in plain digits.")
             }
             _ if let Some((wrong, right)) = pair => (wrong.len(), right.into(), "Rules are written in Python."),
+            Token::Bad(_) if own.trim().is_empty() => {
+                (own.len(), " ".into(), "This is a special space, as pasted from a document.")
+            }
             _ if own == "=" && is_condition => (1, "==".into(), "`==` compares; a single `=` does not."),
             Token::Name
                 if !is_condition

@@ -96,6 +96,7 @@ fn with_repairs(mut problem: Diagnostic, policy: &Policy, rule: &Rule, line: &Li
     }
     let label = match repairs.len() {
         1 if replacement.is_empty() => "Remove it".into(),
+        1 if replacement == " " => "Use a plain space".into(),
         1 => format!("Change {} to {replacement}", &line.text[span.clone()]),
         count => format!("Mend {count} places"),
     };

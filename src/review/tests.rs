@@ -1,1 +1,283 @@
+use serde_json::json;
 
+use super::*;
+use crate::coerce::Kind;
+use crate::document::{DocKind, Edit, Json};
+use crate::sandbox::{Call, Verdict};
+use crate::testing::{call, policy, recordings, replay, rule, run, sample, workspace};
+
+fn alarms(workspace: &Workspace) -> Vec<Finding> {
+    let mut findings = check(workspace, &Scoring::default(), &Progress::default()).findings;
+    findings.retain(|finding| finding.diagnostic.severity != Severity::Info);
+    findings
+}
+
+fn compare(old: &Workspace, new: &Workspace) -> Comparison {
+    Comparison::between((old, &Scoring::default()), (new, &Scoring::default()), &Progress::default())
+}
+
+fn edited(workspace: &Workspace, edits: &[Edit]) -> Workspace {
+    workspace.recompile(&workspace.documents.edited(edits))
+}
+
+fn with_rule_text(workspace: &Workspace, old: &str, new: &str) -> Workspace {
+    edited(
+        workspace,
+        &[Edit::set(DocKind::Rules.key("dsl"), workspace.policy.as_ref().unwrap().text.replace(old, new))],
+    )
+}
+
+#[test]
+fn the_sample_has_one_warning_and_its_fix_removes_it() {
+    let [finding] = alarms(&sample()).try_into().unwrap();
+    assert_eq!(
+        finding.message(),
+        "IssueRefund for $2,000,000 passes. Rule 'refund cap' should reject it, but the server's gate reads the amount as 2."
+    );
+    assert!(alarms(&edited(&sample(), &finding.diagnostic.fix.unwrap().edits)).is_empty());
+    assert!(scenarios::run_all(&sample(), &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()));
+}
+
+#[test]
+fn planted_faults_are_found_and_their_fixes_work() {
+    for case in recordings("hazards") {
+        let workspace = workspace(case["files"].clone());
+        if case["clean"] == true {
+            assert!(alarms(&workspace).is_empty(), "{}", case["name"]);
+            continue;
+        }
+        let find = |workspace: &Workspace| {
+            let mut findings = check(workspace, &Scoring::default(), &Progress::default()).findings.into_iter();
+            findings.find(|it| {
+                it.diagnostic.code.name() == case["code"] && json!(it.diagnostic.severity) == case["severity"]
+            })
+        };
+        let finding = find(&workspace).unwrap_or_else(|| panic!("{}", case["name"]));
+        if let Some(outcome) = case["outcome"].as_str() {
+            assert_eq!(replay(&workspace, &finding.witness).verdict().to_string(), outcome, "{}", case["name"]);
+        }
+        if let Some(fix) = &finding.diagnostic.fix {
+            assert!(
+                find(&edited(&workspace, &fix.edits)).is_none_or(|next| next.subject != finding.subject),
+                "{}: {}",
+                case["name"],
+                fix.label
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fix_writes_what_the_author_meant() {
+    let params = json!([{"name": "total", "kind": "money", "required": true}, {"name": "discount", "kind": "percent", "required": true}]);
+    for (wrong, right) in [
+        ("percent > 7.5% AND is_active == true", "percent > 0.075 and is_active == True"),
+        ("amount > 10,050 && src in [\"€ AND\", \"b\"]", "amount > 10050 and src in [\"€ AND\", \"b\"]"),
+        ("amount => $1,000.50", "amount >= 1000.5"),
+        ("discount > 0.15", "percent > 0.15"),
+        ("amount > 10_000", "amount > 10000"),
+        ("amount\u{a0}> 5", "amount > 5"),
+        ("src == Sarah", "src == \"Sarah\""),
+    ] {
+        let workspace = policy(params.clone(), &rule("r", wrong, "flag()"));
+        let fixed = edited(&workspace, &alarms(&workspace)[0].diagnostic.fix.as_ref().unwrap().edits);
+        assert_eq!(fixed.policy.unwrap().text, rule("r", right, "flag()"));
+    }
+}
+
+#[test]
+fn one_cause_is_one_finding_with_one_fix_for_every_action() {
+    let action = |name: &str, param: &str| json!({"name": name, "params": [{"name": param, "kind": "money", "required": true, "minimum": 0}]});
+    let workspace = workspace(
+        json!({"actions": {"actions": [action("A", "x"), action("B", "x"), action("C", "y")]}, "rules": {"dsl": rule("cap", "amount > 500", "reject()")}}),
+    );
+    let [finding] = alarms(&workspace).try_into().unwrap();
+    assert_eq!(finding.actions, ["A", "B", "C"]);
+    assert!(alarms(&edited(&workspace, &finding.diagnostic.fix.unwrap().edits)).is_empty());
+}
+
+#[test]
+fn recorded_changes_are_found() {
+    for case in recordings("diffs").iter().step_by(3) {
+        let found = compare(&workspace(case["old"].clone()), &workspace(case["new"].clone())).verdicts.changes;
+        let is_found = |wanted: &Json| {
+            found.iter().any(|it| {
+                json!([it.action, it.from.to_string(), it.to.to_string()])
+                    == json!([wanted["example"]["action"], wanted["from"], wanted["to"]])
+            })
+        };
+        assert!(
+            case["changes"].as_array().unwrap().iter().all(is_found) && (case["same"] != true || found.is_empty()),
+            "{}",
+            case["name"]
+        );
+    }
+}
+
+#[test]
+fn a_change_is_told_in_the_authors_units() {
+    let lines = |new: &Workspace| compare(&sample(), new).lines().into_iter().map(|(line, _)| line).collect::<Vec<_>>();
+    assert_eq!(
+        lines(&with_rule_text(&sample(), "0.15", "0.2")),
+        ["ApproveOrder, discount over 15% up to 20%: FLAG becomes PASS"]
+    );
+    assert!(lines(&with_rule_text(&sample(), "percent > 0.15", "not percent <= 0.15")).is_empty());
+    let moves = DocKind::Lifecycle.key("machines").key("Order");
+    let opened = lines(&edited(&sample(), &[Edit::Remove(moves.key("transitions").index(4).key("roles"))]));
+    assert_eq!(opened, ["MoveOrder, to \"cancelled\", from confirmed, in the default role: Illegal move becomes PASS"]);
+    let renamed = edited(
+        &sample(),
+        &crate::authoring::rename::state(&sample(), "Order", &moves.key("states").index(2), "sent").edits,
+    );
+    assert!(compare(&sample(), &renamed).notes[0].message.contains("stranded"));
+}
+
+#[test]
+fn names_in_a_report_stay_text() {
+    let named = |required: bool| {
+        workspace(
+            json!({"actions": {"actions": [{"name": "<b>[x](y) @all\n# `z`", "params": [{"name": "p", "required": required}]}]}}),
+        )
+    };
+    let report = compare(&named(true), &named(false)).markdown();
+    assert!(
+        report.contains("- `<b>[x](y)` `@all` `#` \\`z\\`, without p: Invalid arguments becomes RECORDED"),
+        "{report}"
+    );
+}
+
+fn random_condition(random: &mut fastrand::Rng) -> String {
+    let mut test = || {
+        let order = random.choice(["<", "<=", ">", ">="]).unwrap();
+        match random.u8(..7) {
+            0 | 1 => format!("amount {order} {}", random.u32(1..9) * 10_000),
+            2 | 3 => format!("percent {order} 0.{}", random.u8(1..8)),
+            4 => "src == \"Tom\"".into(),
+            5 => "\"via=slack\" not in decision_trace".into(),
+            _ => "evidence_count < 1".into(),
+        }
+    };
+    let (first, second) = (test(), test());
+    random.choice([format!("{first} and {second}"), format!("{first} or {second}"), first]).unwrap()
+}
+
+fn random_policy(random: &mut fastrand::Rng) -> Workspace {
+    let params = json!([
+        {"name": "total", "kind": "money", "required": random.bool(), "minimum": 0, "maximum": random.bool().then_some(200_000)},
+        {"name": "discount", "kind": "percent", "required": random.bool(), "minimum": 0, "maximum": 1},
+        {"name": "via", "kind": "enum", "enum_values": ["slack", "email"]}, {"name": "why", "kind": "text"},
+    ]);
+    let rules = (0..random.u8(1..4))
+        .map(|at| rule(&format!("r{at}"), &random_condition(random), random.choice(["flag()", "reject()"]).unwrap()));
+    policy(params, &rules.collect::<String>())
+}
+
+fn random_call(random: &mut fastrand::Rng) -> Call {
+    let total = if random.bool() { f64::from(random.u32(..10) * 10_000) } else { random.f64() * 200_000.0 };
+    let discount = if random.bool() { f64::from(random.u8(..10)) / 10.0 } else { random.f64() };
+    let args = json!({"total": total, "discount": discount, "via": random.choice(["slack", "email"]), "why": random.bool().then_some("because")});
+    Call { actor: random.choice(["Tom", "Ann"]).unwrap().into(), ..call("Act", args) }
+}
+
+#[test]
+fn every_witness_replays_as_claimed() {
+    let mut checked = 0;
+    for seed in 0..30 {
+        let workspace = random_policy(&mut fastrand::Rng::with_seed(seed));
+        for finding in alarms(&workspace) {
+            let last = replay(&workspace, &finding.witness);
+            let claimed = if finding.diagnostic.message.contains(" passes.") { "PASS" } else { "FLAG" };
+            assert_eq!(last.verdict().to_string(), claimed, "seed {seed}: {}", finding.message());
+            let mut call = finding.witness.last().unwrap().call().unwrap().clone();
+            match finding.diagnostic.code {
+                Code::ValueMisread => {
+                    assert!(last.cautions(&call).iter().any(|caution| caution.code == "value-misread"))
+                }
+                Code::RuleSkipped => {
+                    assert!(last.cautions(&call).iter().any(|caution| caution.message.contains("was meant to")))
+                }
+                code => {
+                    if code == Code::TextSteersRule {
+                        call.args["why"] = "harmless".into();
+                    }
+                    assert!(run(&workspace, &call).verdict() > last.verdict(), "seed {seed}: {}", finding.message());
+                }
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 15);
+}
+
+#[test]
+fn random_calls_never_contradict_an_exact_map() {
+    let mut checked = 0;
+    for seed in 0..40 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let (workspace, base) = (random_policy(random), random_call(random));
+        let axes = &["total".to_owned(), "discount".to_owned()][..1 + seed as usize % 2];
+        let map = map::survey(&workspace, &Scoring::default(), &Sandbox::default(), &base, axes, &Progress::default())
+            .map
+            .unwrap();
+        for _ in (0..60).filter(|_| !map.is_sampled) {
+            let (mut call, other) = (base.clone(), random_call(random));
+            axes.iter().for_each(|name| call.args[name] = other.args[name].clone());
+            let band = |axis: &map::MapAxis| {
+                axis.bands.iter().position(|band| {
+                    band.range
+                        .is_some_and(|(from, to)| (from..=to).contains(&call.args[&axis.param.name].as_f64().unwrap()))
+                })
+            };
+            let Some((row, column)) = map.down.as_ref().map_or(Some(0), band).zip(band(&map.across)) else { continue };
+            assert_eq!(map.cells[row][column].verdict, run(&workspace, &call).verdict(), "seed {seed}: {call:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 500);
+}
+
+#[test]
+fn random_calls_never_show_a_change_that_the_diff_lacks() {
+    let mut empty_diffs = 0;
+    for seed in 0..24 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let old = random_policy(random);
+        let (from, to) = random
+            .choice([
+                (" < ", " <= "),
+                (" and ", " or "),
+                ("flag", "reject"),
+                ("0000", "5000"),
+                ("when\n", "when\nTrue and "),
+            ])
+            .unwrap();
+        let new = with_rule_text(&old, from, to);
+        let changes = compare(&old, &new).verdicts.changes;
+        assert!(
+            changes.iter().all(|it| [&old, &new].map(|side| replay(side, &it.witness).verdict()) == [it.from, it.to])
+        );
+        empty_diffs += usize::from(changes.is_empty());
+        for call in (0..200).map(|_| random_call(random)) {
+            let pair: [Verdict; 2] = [&old, &new].map(|side| run(side, &call).verdict());
+            assert!(pair[0] == pair[1] || changes.iter().any(|it| [it.from, it.to] == pair), "seed {seed}: {call:?}");
+        }
+    }
+    assert!((1..24).contains(&empty_diffs));
+}
+
+#[test]
+fn a_map_has_exact_boundaries_under_round_labels() {
+    let survey =
+        |call: Call| map::survey(&sample(), &Scoring::default(), &Sandbox::default(), &call, &[], &Progress::default());
+    let bands = survey(call("IssueRefund", json!({"amount": 10, "reason": "x"}))).map.unwrap().across.bands;
+    assert_eq!(
+        bands.iter().map(|band| band.words.as_str()).collect::<Vec<_>>(),
+        ["up to $5,000", "over $5,000 up to $50,000", "over $50,000 to under $1,000,000", "from $1,000,000"]
+    );
+    assert_eq!(bands[3].range.unwrap().0, 999_999.5);
+    assert_eq!(survey(call("ApproveOrder", json!({"discount": "20%"}))).nearest.unwrap(), "Passes at 15% or less");
+    assert_eq!(
+        [Kind::Percent.read_limit("14.1%"), Kind::Money.read_limit("$1.1k"), Kind::Money.read_limit("1,00")],
+        [Some(0.141), Some(1100.0), None]
+    );
+}

@@ -50,8 +50,8 @@ impl Run {
         let Some((policy, decision)) = self.decided() else {
             return "No gate is on, so nothing checks this call".into();
         };
-        let skipped = decision.runs.iter().filter(|run| run.result.fault().is_some_and(|fault| !fault.leaves_doubt()));
-        match (decision.decider(), skipped.count()) {
+
+        match (decision.decider(), self.skipped_rules()) {
             (Some(run), _) if run.reason().is_empty() => format!("Rule '{}'", policy.rules[run.rule].name),
             (Some(run), _) => format!("Rule '{}': {}", policy.rules[run.rule].name, run.reason()),
             (None, 0) => "No rule flags or rejects it".into(),

@@ -87,7 +87,7 @@ impl Pipeline<'_> {
         let clearance = match verification {
             Ok(Verification::Cleared(clearance)) => clearance,
             Ok(Verification::Denied(outcome)) => {
-                run.outcome = Some(outcome);
+                run.outcome = Some(*outcome);
                 return Ending::GatewayDenied;
             }
             Err(error) => return Ending::CrashBeforeWrite(error.to_string()),

@@ -104,18 +104,12 @@ impl Run {
     }
 }
 
-/// The command that makes this call on a server. It holds no credentials.
-pub fn curl_command(call: &Call, server: &str, workspace_name: &str) -> String {
+/// The command that makes this call on a server on this machine. It holds no credentials.
+pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
     let quote = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-    let mut server = url::Url::parse(server).ok().filter(|url| url.scheme().starts_with("http"));
-    if let Some(url) = &mut server {
-        let _ = (url.set_username(""), url.set_password(None));
-    }
-    let server =
-        server.as_ref().map_or("http://localhost:9621", |url| url[..url::Position::AfterPath].trim_end_matches('/'));
     format!(
         "curl -X POST {} \\\n  -H {} -H 'Content-Type: application/json' \\\n  -d {}",
-        quote(&format!("{server}/actions/invoke")),
+        quote(&format!("http://localhost:{port}/actions/invoke")),
         quote(&format!("LIGHTRAG-WORKSPACE: {}", workspace_name.replace(char::is_control, "_"))),
         quote(&call.body().to_string()),
     )

@@ -164,6 +164,15 @@ impl Run {
         self.decision().is_none_or(Decision::is_exact)
     }
 
+    /// How many rules the server is sure to skip.
+    pub fn skipped_rules(&self) -> usize {
+        self.decision()
+            .iter()
+            .flat_map(|decision| &decision.runs)
+            .filter(|run| run.result.fault().is_some_and(|fault| !fault.leaves_doubt()))
+            .count()
+    }
+
     pub fn status(&self) -> u16 {
         let is_quota = |reason: &String| QUOTAS.iter().any(|quota| quota.reason == reason);
         match self.ending {

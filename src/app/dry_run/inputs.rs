@@ -186,11 +186,9 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
                 .number()
                 .filter(|number| !number.is_finite())
                 .map_or_else(|| coerced.to_json().to_string(), |number| number.to_string());
-            let text = if sent.to_string() == coerced {
-                format!("sent as {sent}")
-            } else {
-                format!("sent as {sent} → {coerced}")
-            };
+            let sent = sent.to_string();
+            let text =
+                if sent == coerced { format!("sent as {sent}") } else { format!("sent as {sent} → {coerced}") };
             kit::line(ui, RichText::new(kit::shortened(text, 400)).font(theme::small()).color(palette(ui).soft));
         }
         (Err(error), _) => {

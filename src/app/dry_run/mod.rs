@@ -57,6 +57,8 @@ impl Typed {
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
     pub arguments: HashMap<String, Typed>,
+    /// The numbers first shown as examples. They stay put, so that editing a range never changes the call unasked.
+    examples: HashMap<(String, Kind), Json>,
     /// Arguments that the action does not declare.
     pub extras: Vec<(String, String)>,
     pub preconditions: Vec<String>,
@@ -141,6 +143,7 @@ impl DryRun {
                 .map(Json::from)
         };
         let example = || match param.kind {
+            kind if let Some(shown) = self.inputs.examples.get(&(param.name.clone(), kind)) => shown.clone(),
             _ if !param.required => Json::Null,
             Kind::Percent if param.admits(0.2) => param.spell(0.2),
             _ => param.example(),
@@ -207,6 +210,7 @@ impl DryRun {
             arguments: action.params.iter().map(typed).collect(),
             extras: extras.map(|(name, value)| (name.clone(), json_as_text(value).into())).collect(),
             usage: usage.collect(),
+            examples: HashMap::new(),
             preconditions: call.satisfied_preconditions,
             adapter: call.adapter,
             assumed: call.adapter_result,
@@ -237,6 +241,15 @@ impl DryRun {
         else {
             return self.result = None;
         };
+        for param in action
+            .iter()
+            .flat_map(|action| &action.params)
+            .filter(|param| param.kind.is_numeric() && !self.inputs.arguments.contains_key(&param.name))
+        {
+            self.inputs
+                .examples
+                .extend(call.args.get(&param.name).map(|shown| ((param.name.clone(), param.kind), shown.clone())));
+        }
         if self.result.as_ref().is_some_and(|result| result.call == call)
             && self.made_for == timeline.revision
             && self.scoring.pins == self.pins

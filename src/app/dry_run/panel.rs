@@ -43,11 +43,21 @@ impl App {
             });
         });
         ui.horizontal(|ui| {
-            let (enabled, is_wide) = (self.enabled(Command::Apply), ui.available_width() > 300.0);
+            let (enabled, is_wide) = (self.enabled(Command::Apply), ui.available_width() > 364.0);
             let pressed = [
-                (kit::primary(ui, if is_wide { "Apply to sandbox" } else { "Apply" }, enabled), Command::Apply),
+                (
+                    kit::primary(ui, if ui.available_width() > 290.0 { "Apply to sandbox" } else { "Apply" }, enabled),
+                    Command::Apply,
+                ),
                 (kit::button(ui, "Save as scenario", enabled), Command::SaveScenario),
-                (kit::icon_button(ui, Icon::Terminal, "Copy as curl", enabled), Command::CopyCurl),
+                (
+                    if is_wide {
+                        kit::button(ui, "Copy as curl", enabled)
+                    } else {
+                        kit::icon_button(ui, Icon::Terminal, "Copy as curl", enabled)
+                    },
+                    Command::CopyCurl,
+                ),
             ];
             pressed.into_iter().filter(|(is_pressed, _)| *is_pressed).for_each(|(_, command)| form.emit(command));
         });

@@ -124,9 +124,9 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &Comparison) {
         kit::washed(ui, tone, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let show = |ui: &mut Ui| {
-                kit::quiet_named(ui, Icon::Play, "Show me", "Show me this change")
-                    .then(|| form.emit(Intent::Load(change.witness.clone())))
-                    .unwrap_or_default()
+                if kit::quiet_named(ui, Icon::Play, "Show me", "Show me this change") {
+                    form.emit(Intent::Load(change.witness.clone()));
+                }
             };
             kit::sides(ui, show, |ui| _ = ui.label(RichText::new(word).font(theme::bold(11.5)).color(tone.ink(ui))));
             kit::text(ui, line);

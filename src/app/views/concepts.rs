@@ -77,15 +77,20 @@ impl App {
         let at = DocKind::Rules.key("concepts");
         let add = || form.add_entry(&at, "CONCEPT", json!(["a phrase"]));
         let entries = form.documents().entries(&at);
-        kit::title(ui, "Concepts", "", |ui| kit::quiet(ui, Icon::Plus, "Add concept").then(add).unwrap_or_default());
+        kit::title(ui, "Concepts", "", |ui| {
+            if kit::quiet(ui, Icon::Plus, "Add concept") {
+                add();
+            }
+        });
         if entries.is_empty() {
-            return kit::empty_state(
+            if kit::empty_state(
                 ui,
                 "A concept is a few phrases that a rule can match by meaning, with sim().",
                 "Add the first concept",
-            )
-            .then(add)
-            .unwrap_or_default();
+            ) {
+                add();
+            }
+            return;
         }
         let (stamp, view) = (self.stamp(), &mut self.views.concepts);
         view.scores.want(ui.ctx(), (stamp, view.trial.clone()), || {

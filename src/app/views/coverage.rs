@@ -28,9 +28,10 @@ impl App {
             return kit::alert(ui, Tone::Neutral, "The overview returns once the errors under Problems are mended.");
         }
         if review.coverage.rules.is_empty() {
-            return kit::empty_state(ui, "No rule is in force.", "New rule…")
-                .then(|| form.emit(Command::NewRule))
-                .unwrap_or_default();
+            if kit::empty_state(ui, "No rule is in force.", "New rule…") {
+                form.emit(Command::NewRule);
+            }
+            return;
         }
         review.caveats().into_iter().for_each(|caveat| _ = kit::hint(ui, caveat));
         let width = ui.available_width();

@@ -16,13 +16,14 @@ const MOST_BYTES: usize = 2_000_000;
 
 pub struct JsonView {
     pub kind: DocKind,
-    /// The text of this revision and document, which takes a while to make.
-    text: Option<((u64, DocKind), Option<Arc<str>>)>,
+    /// The text takes a while to make, so it is kept with the revision and document that it is of.
+    text: Option<Arc<str>>,
+    text_of: Option<(u64, DocKind)>,
 }
 
 impl Default for JsonView {
     fn default() -> Self {
-        Self { kind: DocKind::Actions, text: None }
+        Self { kind: DocKind::Actions, text: None, text_of: None }
     }
 }
 
@@ -34,8 +35,10 @@ impl App {
         kit::tabs(ui, &mut self.views.json.kind, kinds.map(|kind| (kind, format!("{}.json", kind.name()))));
         let (kind, view) = (self.views.json.kind, &mut self.views.json);
         let key = (self.session.revision, kind);
-        view.text.take_if(|(made_for, _)| *made_for != key);
-        let text = view.text.get_or_insert_with(|| (key, documents[kind].text())).1.clone();
+        if view.text_of.replace(key) != Some(key) {
+            view.text = documents[kind].text();
+        }
+        let text = view.text.clone();
         let top = form.findings.alarms().filter(|listed| {
             listed.finding.diagnostic.at.doc == kind
                 && super::View::of(&listed.finding.diagnostic.at) == super::View::Json

@@ -134,13 +134,19 @@ fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
                 }
             });
             if !roles.is_empty() {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                kit::hint(
+                    ui,
+                    if transition.roles.is_empty() {
+                        "Anyone may make it, unless you tick roles:"
+                    } else {
+                        "Only these roles may make it:"
+                    },
+                );
                 form.ticks(ui, &at.key("roles"), &format!("{label} only for"), roles.iter().copied());
             }
             form.problems_of(ui, at, &["from", "to", "requires"]);
         };
         ui.push_id(form.id(at), |ui| kit::card(ui, card));
-    }
-    if !roles.is_empty() {
-        kit::hint(ui, "Ticked roles alone may make a move. With none ticked, anyone may.");
     }
 }

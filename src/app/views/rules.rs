@@ -132,7 +132,7 @@ impl App {
                 let is_pointed_at = completion.show(ui, shown.galley_pos + word.left_bottom().to_vec2());
                 let is_in_word =
                     caret.is_some_and(|caret| (completion.word.start..=completion.word.end).contains(&caret));
-                view.completion.take_if(|_| !is_pointed_at && !(is_in_word && shown.response.response.has_focus()));
+                view.completion.take_if(|_| !(is_pointed_at || is_in_word && shown.response.response.has_focus()));
             }
             let response = shown.response.response.clone();
             output = Some(shown);

@@ -21,11 +21,12 @@ pub fn describe(request: &Request) -> String {
             let arguments: Vec<String> = call
                 .args
                 .iter()
-                .map(|(name, value)| format!("{name} {}", kit::shortened(json_as_text(value).into(), 24)))
+                .map(|(name, value)| format!("{name}: {}", kit::shortened(json_as_text(value).into(), 24)))
                 .collect();
-            let arguments =
-                if arguments.is_empty() { String::new() } else { format!(" with {}", arguments.join(", ")) };
-            format!("{} on {}{arguments}", call.action, call.object_ref)
+            let arguments = if arguments.is_empty() { String::new() } else { format!(" ({})", arguments.join(", ")) };
+            let role = call.role.iter().flatten().map(|role| format!(" as {role}"));
+            let caller: String = role.chain(call.tenant.iter().map(|tenant| format!(" for {tenant}"))).collect();
+            format!("{} on {}{arguments}{caller}", call.action, call.object_ref)
         }
     }
 }
@@ -130,7 +131,9 @@ impl App {
             let detail = if selected.is_some() { (ui.available_height() * 0.4).min(130.0) } else { 0.0 };
             ui.allocate_ui(ui.available_size() - vec2(0.0, theme::ROW + 6.0 + detail), |ui| view.show(ui, state));
             let fit = |ui: &mut Ui| {
-                kit::icon_button(ui, Icon::Maximize, "Fit the graph", Ok(())).then(|| view.fit()).unwrap_or_default()
+                if kit::icon_button(ui, Icon::Maximize, "Fit the graph", Ok(())) {
+                    view.fit();
+                }
             };
             kit::sides(ui, fit, |ui| {
                 kit::line(

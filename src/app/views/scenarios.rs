@@ -103,7 +103,9 @@ impl App {
                 )
             };
             kit::heading(ui, "Suggested, at each boundary", |ui| {
-                kit::quiet(ui, Icon::Plus, "Add all").then(|| add(suggested)).unwrap_or_default()
+                if kit::quiet(ui, Icon::Plus, "Add all") {
+                    add(suggested);
+                }
             });
             for scenario in suggested {
                 let name = scenario["name"].as_str().unwrap_or_default();
@@ -112,9 +114,9 @@ impl App {
                     .and_then(|steps| steps.last()?["expect"]["verdict"].as_str())
                     .unwrap_or_default();
                 let button = |ui: &mut Ui| {
-                    kit::icon_button(ui, Icon::Plus, &format!("Add {name}"), Ok(()))
-                        .then(|| add(std::slice::from_ref(scenario)))
-                        .unwrap_or_default()
+                    if kit::icon_button(ui, Icon::Plus, &format!("Add {name}"), Ok(())) {
+                        add(std::slice::from_ref(scenario));
+                    }
                 };
                 kit::sides(ui, button, |ui| _ = kit::line(ui, format!("{name}: {verdict}")));
             }

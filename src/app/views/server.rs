@@ -85,10 +85,6 @@ impl ServerView {
 }
 
 impl App {
-    pub(in crate::app) fn curl_target(&self) -> String {
-        self.views.server.port().map_or(String::new(), |port| format!("http://localhost:{port}"))
-    }
-
     fn remote(&self) -> Option<Remote> {
         let view = &self.views.server;
         Some(Remote::new(
@@ -163,13 +159,15 @@ impl App {
             kit::card(ui, |ui| {
                 ui.label(kit::strong("A deployed server"));
                 match (&self.session.location, &self.views.server.connection) {
-                    (None, _) => kit::empty_state(
-                        ui,
-                        "Pull and push work on a workspace that is on disk.",
-                        "Save it to a folder…",
-                    )
-                    .then(|| form.emit(Dialog::save_as(&self.session)))
-                    .unwrap_or_default(),
+                    (None, _) => {
+                        if kit::empty_state(
+                            ui,
+                            "Pull and push work on a workspace that is on disk.",
+                            "Save it to a folder…",
+                        ) {
+                            form.emit(Dialog::save_as(&self.session));
+                        }
+                    }
                     (_, None) => self.connection_form(ui),
                     _ => self.transfers(ui, form),
                 }

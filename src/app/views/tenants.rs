@@ -21,10 +21,15 @@ pub fn show(ui: &mut Ui, form: &Form) {
     };
     let Some(tenancy) = &workspace.tenancy else {
         kit::title(ui, "Tenants", "", |_| {});
-        return kit::empty_state(ui, ABOUT, "Add a tenant").then(add).unwrap_or_default();
+        if kit::empty_state(ui, ABOUT, "Add a tenant") {
+            add();
+        }
+        return;
     };
     kit::title(ui, "Tenants", &format!("{ABOUT} These settings are never pushed."), |ui| {
-        kit::quiet(ui, Icon::Plus, "Add tenant").then(add).unwrap_or_default()
+        if kit::quiet(ui, Icon::Plus, "Add tenant") {
+            add();
+        }
     });
     kit::page(ui, "tenants", |ui| {
         for (position, (at, node)) in form.documents().items(&list).iter().enumerate() {

@@ -1,0 +1,106 @@
+//! On the large workload: the time from a keystroke to the updated dry run, and whether an idle window repaints.
+//! It covers both passes that a keystroke takes, with layout and tessellation, and no GPU.
+//!
+//!     cargo bench --bench window --features internals
+
+mod workload;
+
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers};
+use gatewright::internals::{App, Environment, Hub, UserData};
+
+const KEYSTROKES: usize = 60;
+
+struct Window {
+    ctx: egui::Context,
+    app: App,
+    start: Instant,
+}
+
+impl Window {
+    /// Gives whether the window asked for another frame.
+    fn frame(&mut self, events: Vec<Event>) -> bool {
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
+        let input = egui::RawInput {
+            screen_rect,
+            events,
+            time: Some(self.start.elapsed().as_secs_f64()),
+            ..Default::default()
+        };
+        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
+        let wants_more = output.viewport_output.values().any(|viewport| viewport.repaint_delay < Duration::MAX);
+        output.drop_without_applying_deltas();
+        wants_more
+    }
+
+    /// Gives whether the window came to rest.
+    fn settle(&mut self) -> bool {
+        (0..3_000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            !self.app.is_busy() & !self.frame(Vec::new())
+        })
+    }
+
+    fn shortcut(&mut self, key: Key) {
+        self.frame(vec![press(key, Modifiers::COMMAND)]);
+        self.settle();
+    }
+
+    /// Types a digit and takes it back, over and over, at a typist's pace and with the background jobs running.
+    fn time_typing(&mut self, place: &str) {
+        self.frame(vec![press(Key::Home, Modifiers::NONE)]);
+        let keystroke = |count: usize| {
+            let start = Instant::now();
+            self.frame(vec![if count.is_multiple_of(2) {
+                Event::Text("1".into())
+            } else {
+                press(Key::Backspace, Modifiers::NONE)
+            }]);
+            self.frame(Vec::new());
+            let time = start.elapsed().as_secs_f64() * 1e3;
+            std::thread::sleep(Duration::from_millis(80));
+            time
+        };
+        let times: Vec<f64> = (0..KEYSTROKES).map(keystroke).collect();
+        println!(
+            "keystroke in {place:14} median {:5.2} ms, slowest {:5.2} ms",
+            workload::median(times.clone()),
+            times.into_iter().fold(0.0, f64::max)
+        );
+    }
+}
+
+fn press(key: Key, modifiers: Modifiers) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+}
+
+fn main() -> std::io::Result<()> {
+    let root = tempfile::tempdir()?;
+    workload::write(&root.path().join("large"), 500, &workload::conditions(200), 0)?;
+    let ctx = egui::Context::default();
+    let environment = Environment {
+        user_data: UserData { root: root.path().join("data") },
+        hub: Hub { cache: root.path().join("hub"), endpoint: String::new() },
+        path: Some(root.path().join("large")),
+        workspace: None,
+        model: None,
+    };
+    let mut window = Window { app: App::new(&ctx, environment), ctx, start: Instant::now() };
+    println!("an idle window repaints: {}", !window.settle());
+    window.shortcut(Key::R);
+    window.time_typing("an argument");
+    window.shortcut(Key::D);
+    window.time_typing("an action's name");
+    window.shortcut(Key::Num2);
+    window.ctx.memory_mut(|memory| memory.request_focus(egui::Id::unique("rule text")));
+    window.settle();
+    window.time_typing("the rule text");
+    println!("after typing, an idle window repaints: {}", !window.settle());
+    println!(
+        "peak memory without a GPU driver: {:.0} MB",
+        workload::peak_megabytes(std::process::id()).unwrap_or(f64::NAN)
+    );
+    Ok(())
+}

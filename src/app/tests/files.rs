@@ -1,0 +1,163 @@
+use std::fs;
+
+use super::*;
+
+impl Window {
+    fn change_on_disk(&mut self, file: &str, old: &str, new: &str) -> &mut Self {
+        fs::write(self.path(file), self.read(file).replace(old, new)).unwrap();
+        self
+    }
+
+    fn refocus(&mut self) -> &mut Self {
+        for is_focused in [false, true] {
+            self.harness.input_mut().focused = is_focused;
+            self.settle();
+        }
+        self
+    }
+}
+
+#[test]
+fn a_save_writes_the_field_and_the_version_and_nothing_else() {
+    let mut window = Window::on_sample_folder();
+    let (before, modified) =
+        (window.read("ws/actions.json"), window.path("ws/rules.json").metadata().unwrap().modified().unwrap());
+    window.fill("Effect", "sign-off").shortcut(Key::S).expect("Saved actions.json");
+    assert_eq!(
+        window.read("ws/actions.json"),
+        before.replace("\"approval\"", "\"sign-off\"").replace("\"version\": 1", "\"version\": 2")
+    );
+    assert_eq!(window.path("ws/rules.json").metadata().unwrap().modified().unwrap(), modified);
+    window.shortcut(Key::Z).shortcut(Key::S);
+    assert_eq!(window.read("ws/actions.json"), before.replace("\"version\": 1", "\"version\": 3"));
+}
+
+#[test]
+fn typing_a_character_and_deleting_it_changes_nothing() {
+    let mut window = Window::on_sample_folder();
+    for field in ["Name", "Param 1 description", "Param 1 maximum", "Adapter"] {
+        window.control(field).focus();
+        assert!(window.press(Modifiers::NONE, Key::End).type_text("x").app().session.is_unsaved(), "{field}");
+        assert!(!window.press(Modifiers::NONE, Key::Backspace).app().session.is_unsaved(), "{field}");
+    }
+    assert!(!window.app().session.history().can_undo());
+}
+
+#[test]
+fn a_half_typed_draft_survives_a_kill() {
+    let mut window = Window::on_sample_folder();
+    window.fill("Param 1 maximum", "1e");
+    let mut window = window.restart();
+    window.expect("Restore unsaved edits?").click("Restore them");
+    assert_eq!(window.control("Param 1 maximum").value().unwrap(), "1e");
+    let mut window = window.restart();
+    window.click("Discard them");
+    assert!(!window.restart().shows("Restore unsaved edits?"));
+}
+
+#[test]
+fn leaving_with_unsaved_edits_asks_first() {
+    let mut window = Window::on_sample_folder();
+    window.fill("Effect", "kept");
+    window
+        .harness
+        .input_mut()
+        .viewports
+        .entry(egui::ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(egui::ViewportEvent::Close);
+    window.settle();
+    window
+        .expect("Save your changes?")
+        .click("Cancel")
+        .pick("File", "Open the sample")
+        .click("Save first")
+        .expect("Not on disk");
+    assert!(window.read("ws/actions.json").contains("kept"));
+    let folder = window.path("ws").display().to_string();
+    window.fill("Effect", "dropped").shortcut(Key::O).type_text(&folder).click("Open it").click("Discard edits");
+    assert_eq!(window.control("Effect").value().unwrap(), "kept");
+    assert!(!window.pick("File", "Open the sample").shows("Restore"));
+}
+
+#[test]
+fn a_failed_save_says_so_and_keeps_the_draft() {
+    let mut window = Window::on_sample_folder();
+    let mut permissions = window.path("ws/actions.json").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(window.path("ws/actions.json"), permissions).unwrap();
+    let grants = window.read("ws/rbac.json");
+    window.fill("Name", "Approve").shortcut(Key::S).expect("read-only").expect("Unsaved");
+    assert_eq!(window.read("ws/rbac.json"), grants);
+    window.restart().expect("Restore unsaved edits?");
+}
+
+#[test]
+fn a_change_on_disk_reloads_or_is_put_to_the_user() {
+    let mut window = Window::on_sample_folder();
+    window
+        .fill("Effect", "mine")
+        .change_on_disk("ws/rules.json", "0.15", "0.25")
+        .refocus()
+        .expect("Reloaded rules.json")
+        .expect("Verdict: PASS");
+    window
+        .change_on_disk("ws/actions.json", "\"approval\"", "\"theirs\"")
+        .shortcut(Key::S)
+        .expect("-      \"effect\": \"theirs\"")
+        .expect("+      \"effect\": \"mine\"");
+    assert!(window.read("ws/actions.json").contains("theirs"));
+    window.click("Take the disk's");
+    assert_eq!(window.control("Effect").value().unwrap(), "theirs");
+    window
+        .click("Undo")
+        .change_on_disk("ws/actions.json", "theirs", "others")
+        .refocus()
+        .click("Keep mine")
+        .shortcut(Key::S);
+    assert!(window.read("ws/actions.json").contains("mine") && window.read("ws/rules.json").contains("0.25"));
+}
+
+#[test]
+fn what_a_server_would_refuse_opens_and_is_mended() {
+    let mut window = Window::on_sample_folder();
+    window
+        .change_on_disk("ws/actions.json", "\"percent\", \"required\": true", "\"Percent\", \"required\": \"false\"")
+        .refocus();
+    window
+        .expect("The server reads it as true")
+        .click("Change to percent")
+        .click("Make it false")
+        .expect("Verdict: FLAG");
+    let whole = window.read("ws/rules.json");
+    window
+        .change_on_disk("ws/rules.json", "true,", "true")
+        .refocus()
+        .expect("Verdict: none")
+        .click("Rules")
+        .expect("line 2, column");
+    window.click("Open its JSON").fill("JSON text", &whole).expect("Verdict: FLAG").shortcut(Key::S);
+    assert_eq!(window.read("ws/rules.json"), whole);
+}
+
+#[test]
+fn a_data_folder_has_a_switcher_and_a_single_file_offers_a_folder() {
+    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/server-data");
+    let mut window = Window::start(tempfile::tempdir().unwrap().into(), Some(data), "");
+    window.expect("MoveTicket").pick("Workspace", "support");
+    assert!(!window.shows("MoveTicket"));
+    window
+        .shortcut(Key::O)
+        .type_text(&format!("{data}/actions/actions_orders.json"))
+        .click("Open it")
+        .expect("Verdict: RECORDED");
+    let folder = window.path("made").display().to_string();
+    window
+        .click("Rules")
+        .click("Make it a folder…")
+        .type_text(&folder)
+        .click("Save here")
+        .expect("There are no rules yet");
+    assert!(window.read("made/actions.json").contains("MoveTicket"));
+}

@@ -1,0 +1,153 @@
+use serde_json::json;
+
+use super::*;
+use crate::testing::{Listener, http};
+
+#[test]
+fn arguments_are_sent_as_numbers_or_text_with_cautions() {
+    let mut window = Window::on_sample_folder();
+    window.fill("Argument discount", "12,5%").expect("Verdict: PASS").expect("as 5%");
+    window
+        .fill("Argument discount", "0.3")
+        .expect("Verdict: FLAG")
+        .click("Send discount as text")
+        .expect("Could not parse percent from '0.3'");
+    window
+        .click("discount over 40%: REJECT (discount ceiling)")
+        .expect("Verdict: REJECT")
+        .expect("nothing would be written");
+    window.click("+ Undeclared argument").fill("Extra argument 1 name", "chanel").expect("Did you mean channel?");
+    assert!(!window.app().session.is_unsaved());
+}
+
+#[test]
+fn an_order_goes_through_its_lifecycle_and_into_a_quota_denial() {
+    let mut window = Window::on_sample_folder();
+    window
+        .click("MoveOrder")
+        .pick("Tenant", "reseller")
+        .expect("draft → confirmed")
+        .click("Apply to sandbox")
+        .expect("confirmed → shipped");
+    window
+        .fill("Argument to", "cancelled")
+        .expect("Verdict: Illegal move")
+        .expect("This caller can move it to shipped");
+    window
+        .fill("Argument to", "shipped")
+        .click("Apply to sandbox")
+        .fill("Argument to", "delivered")
+        .click("Apply to sandbox");
+    window
+        .click("ApproveOrder")
+        .expect("Verdict: Over quota")
+        .expect("Actions per tick: 3 of 3")
+        .expect("Denied (max_actions_per_tick)");
+    window
+        .click("New tick")
+        .expect("Verdict: FLAG")
+        .click("Apply to sandbox")
+        .click("Sandbox")
+        .click("Edge Sarah APPROVED Order#123, flagged")
+        .expect("Over 15%: ask finance");
+    window.click("MoveOrder").pick("Object's state", "in shipped").expect("inherits \"discount 20%\"");
+    window
+        .click("Sandbox")
+        .click("Step back")
+        .expect("Verdict: Illegal move")
+        .click("Reset the sandbox")
+        .expect("no move from draft to delivered");
+}
+
+#[test]
+fn the_timeline_runs_again_when_the_policy_is_edited_and_saves_as_a_scenario() {
+    let mut window = Window::on_sample_folder();
+    window
+        .click("Apply to sandbox")
+        .fill("Param 1 maximum", "10%")
+        .click("Sandbox")
+        .expect("Invalid arguments · discount")
+        .click("Undo")
+        .expect("FLAG · Rule");
+    window.click("Save the sequence as a scenario").type_text("Mine").click("Save scenario");
+    assert_eq!(
+        window.draft(DocKind::Scenarios)["scenarios"][8]["steps"][0]["expect"],
+        json!({"verdict": "FLAG", "rule": "large discount review", "coerced": {"discount": 0.2}})
+    );
+}
+
+#[test]
+fn conditions_and_handler_failures_are_a_click_away() {
+    let mut window = Window::on_sample_folder();
+    window
+        .click("ExtendCredit")
+        .expect("user lacks invoke:ExtendCredit")
+        .pick("Role", "as manager")
+        .expect("precondition credit_checked does not hold");
+    window
+        .click("Precondition credit_checked")
+        .expect("Outcome: Executed")
+        .pick("Assume the handler", "fails")
+        .expect("Outcome: Failed");
+    window
+        .click("BookShipment")
+        .pick("Assume the handler", "misses booked")
+        .expect("Failed (postcondition_missing)")
+        .expect("The edge stays written");
+}
+
+#[test]
+fn a_webhook_is_sent_only_when_confirmed() {
+    let hook = Listener::start(|_| http(204, ""));
+    let mut window = Window::on_sample_folder();
+    window
+        .click("BookShipment")
+        .fill("Url", &hook.url)
+        .click("Allow internal addresses")
+        .click("Apply to sandbox")
+        .click("Send for real…");
+    assert!(hook.requests().is_empty());
+    window.click("Send it").expect("It answered 204");
+    assert!(hook.requests()[0].ends_with(r#""args":{"parcels":1},"outcome":"PASS","workspace":"sales"}"#));
+}
+
+#[test]
+fn the_window_serves_its_draft_read_only() {
+    let mut window = Window::on_sample_folder();
+    window.fill("Edge keyword", "AUTHORIZED").click("Server").fill("Port", "0").click("Serve the draft");
+    let url = format!("http://127.0.0.1:{}/actions", window.app().views.server.port().unwrap());
+    let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    assert_eq!(client.post(&url).json(&json!({"catalog": {}})).send().unwrap().status(), 405);
+    client
+        .post(format!("{url}/invoke"))
+        .json(&json!({"action": "ApproveOrder", "actor": "Tom", "object_ref": "O", "args": {"discount": 0.3}}))
+        .send()
+        .unwrap();
+    window.click("Sandbox").expect("1. Tom: ApproveOrder").expect("Edge Tom AUTHORIZED O, flagged");
+}
+
+#[test]
+fn push_and_pull_ask_first_and_store_no_secret() {
+    let served = crate::net::tests::serve_empty_folder();
+    let mut window = Window::on_sample_folder();
+    window
+        .click("Server")
+        .fill("Server address", &served.url)
+        .fill("API key", "s3cret-key")
+        .click("Connect")
+        .click("Review a push…")
+        .expect("Pushing creates it");
+    window.click("Send rules, rbac, lifecycle, ontology and actions").expect("Sent rules");
+    window
+        .click("ApproveOrder")
+        .fill("Effect", "mine")
+        .click("Server")
+        .click("Pull")
+        .expect("overwrites your own edits to actions")
+        .click("Overwrite my edits");
+    assert!(!window.app().session.is_unsaved() && window.draft(DocKind::Actions)["actions"][0]["effect"] == "approval");
+    assert!(
+        window.read("user/preferences.json").contains(&served.url)
+            && !window.read("user/preferences.json").contains("s3cret")
+    );
+}

@@ -1,0 +1,95 @@
+//! Replays the answers recorded from the real server and gateway, through the public API.
+#![allow(clippy::unwrap_used)]
+
+use gatewright::Rehearsal;
+use serde_json::{Value, json};
+
+/// A result line in the terms of a recording, which leaves wording out.
+fn observed(result: &Value, files: &Value) -> Value {
+    if files.get("gateway").is_some() {
+        let outcome = &result["gateway"];
+        return json!({"status": outcome["status"], "reasons": outcome["verification"]["reasons"], "post_reasons": outcome["post_verification"]["reasons"]});
+    }
+    let body = Some(&result["body"]["detail"]).filter(|detail| detail.is_object()).unwrap_or(&result["body"]);
+    let pick = |from: &Value, keys: &[&str]| {
+        keys.iter().filter_map(|key| Some((*key, from.get(key)?.clone()))).collect::<Value>()
+    };
+    let mut seen = pick(body, &["outcome", "edge", "coerced", "from", "to"]);
+    seen["status"] = result["status"].clone();
+    if let Some(detail) = body["detail"].as_str().filter(|_| result["status"] == 400) {
+        let name = |error: &str| {
+            error
+                .strip_prefix("missing required argument '")
+                .unwrap_or(error)
+                .split([':', '\''])
+                .next()
+                .unwrap()
+                .to_owned()
+        };
+        seen["bad_args"] = detail.split("; ").map(name).collect();
+    }
+    if body["audit"].is_object() {
+        seen["audit"] = pick(&body["audit"], &["rule", "reason", "matched_concept", "score", "threshold", "notes"]);
+    }
+    if let Some(warnings) = body["audit"]["warnings"].as_array() {
+        let mut names: Vec<&str> =
+            warnings.iter().map(|warning| warning.as_str().unwrap().split(": ").next().unwrap()).collect();
+        names.sort_by_key(|name| files["rules"]["dsl"].as_str().unwrap().find(&format!("\"{name}\"")));
+        seen["skipped"] = names.into();
+    }
+    if result["status"] == 200 {
+        let filled =
+            result["context"].as_object().unwrap().iter().filter(|(_, value)| !value.is_null() && **value != json!([]));
+        seen["context"] = filled.map(|(key, value)| (key.clone(), value.clone())).collect();
+        seen["facts"] = pick(&result["facts"], &["amount", "percent"]);
+    }
+    seen
+}
+
+/// Gives the number of steps compared.
+fn replay(name: &str) -> usize {
+    let mut compared = 0;
+    for line in
+        std::fs::read_to_string(format!("{}/tests/data/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap().lines()
+    {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let rehearsal = Rehearsal::new(&case["files"], time::OffsetDateTime::UNIX_EPOCH, uuid::Uuid::nil());
+        assert_eq!(rehearsal.is_err(), case["refused"] == true, "{}", case["name"]);
+        let Ok(mut rehearsal) = rehearsal else {
+            compared += 1;
+            continue;
+        };
+        for step in case["steps"].as_array().unwrap() {
+            if let Some(result) = rehearsal.apply(&step["request"]).unwrap() {
+                assert_eq!(
+                    (observed(&result, &case["files"]), &result["exact"]),
+                    (step["expect"].clone(), &json!(true)),
+                    "{}: {}",
+                    case["name"],
+                    step["request"]
+                );
+                compared += 1;
+            }
+        }
+    }
+    compared
+}
+
+#[test]
+fn every_recorded_step_agrees() {
+    assert_eq!(["coercion", "rules", "sequences", "gateway"].map(replay), [455, 650, 289, 281]);
+}
+
+#[test]
+fn the_async_gateway_gives_what_the_plain_one_does() {
+    use gatewright::gateway::{ActionRequest, AsyncActionGateway, GatewayError, QuotaUsage, UnimplementedGateway};
+    let id = uuid::Uuid::nil();
+    let request: ActionRequest = serde_json::from_value(json!({
+        "action_id": id, "tenant_id": id, "agent_id": id, "quota_usage": QuotaUsage::single_action(), "satisfied_preconditions": [], "requested_at": "2026-03-01T00:00:00Z",
+        "action": {"name": "noop", "params": {}, "side_effect_class": {"Custom": "ledger"}, "required_permissions": [], "preconditions": [], "postconditions": []},
+    }))
+    .unwrap();
+    let polled = std::pin::pin!(UnimplementedGateway.submit(request))
+        .poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
+    assert_eq!(polled, std::task::Poll::Ready(Err(GatewayError::Unimplemented)));
+}

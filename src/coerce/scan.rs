@@ -11,8 +11,9 @@ pub struct Found {
     pub range: Range<usize>,
 }
 
+#[inline]
 pub fn is_digit(character: char) -> bool {
-    digit_value(character).is_some()
+    character.is_ascii_digit() || !character.is_ascii() && digit_value(character).is_some()
 }
 
 fn skip(text: &str, from: usize, wanted: fn(char) -> bool) -> usize {
@@ -49,12 +50,12 @@ fn percent_from(text: &str, mut from: usize) -> Option<Found> {
 
 pub fn amount(text: &str) -> Option<Found> {
     // Blanking byte for byte keeps the ranges true to the caller's text.
-    let mut blanked = std::borrow::Cow::Borrowed(text);
-    let mut from = 0;
-    while let Some(Found { range, .. }) = percent_from(text, from) {
-        from = range.end;
-        blanked.to_mut().replace_range(range.clone(), &" ".repeat(range.len()));
+    let mut blanked = String::with_capacity(text.len());
+    while let Some(Found { range, .. }) = percent_from(text, blanked.len()) {
+        blanked.push_str(&text[blanked.len()..range.start]);
+        blanked.extend(std::iter::repeat_n(' ', range.len()));
     }
+    blanked.push_str(&text[blanked.len()..]);
     amount_without_percents(&blanked)
 }
 

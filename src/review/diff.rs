@@ -389,7 +389,8 @@ impl<'a> Differ<'a> {
             Some(self.pair(&other, None))
                 .is_some_and(|other| other != pair && !(is_refused_anyway(&other) && other[0] == Verdict::Status(400)))
         };
-        (0..axis.len()).find(|at| breaks(*at))?;
+        let mut breakers = (0..axis.len()).filter(|at| breaks(*at)).peekable();
+        breakers.peek()?;
         let call = &probe.call;
         Some(match axis {
             Axis::Argument(name, _) => {
@@ -414,8 +415,18 @@ impl<'a> Differ<'a> {
                     (0..stretches.len()).filter(|at| stretches[*at].class == Some((true, false))).map(words).collect();
                 format!("{name} {}", Some(ranges.join(" or ")).filter(|ranges| !ranges.is_empty())?)
             }
-            Axis::Actor(_) => format!("by {}", call.actor()),
-            Axis::Object(_) => format!("on {}", call.object_ref),
+            Axis::Actor(names) | Axis::Object(names) => {
+                let (word, own) =
+                    if matches!(axis, Axis::Actor(_)) { ("by", &call.actor) } else { ("on", &call.object_ref) };
+                // A name that no rule mentions stands for everyone else.
+                match mentions.texts(&[Fact::Src, Fact::ApprovedBy, Fact::Tgt]).iter().any(|text| own.contains(text)) {
+                    true => format!("{word} {own}"),
+                    false => format!(
+                        "unless {word} {}",
+                        crate::diagnostic::list_of(breakers.filter_map(|at| names[at].as_str()), "or")
+                    ),
+                }
+            }
             Axis::Role(_) => match &call.role {
                 Some(Some(role)) => format!("as {role}"),
                 None if self.labs.iter().any(|lab| lab.workspace.settings.default_role.is_some()) => {

@@ -8,23 +8,17 @@ use super::{Finding, Findings, advice};
 use crate::coerce::{Kind, Param};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::document::Json;
-use crate::rules::{Decision, Fact, Facts, Gate, Outcome, Policy, Rule};
+use crate::rules::{Decision, Fact, Facts, Gate, Outcome, Policy, Rule, RuleResult};
 use crate::sandbox::cautions::{QUANTITIES, is_named_like};
 use crate::sandbox::{Call, Context, Ending, Run, Suppose};
-use crate::value::Value;
+use crate::value::{Value, Verb};
 use crate::workspace::policy::in_rule_text;
 
-/// An outcome, and the rule that gave it.
-type Ruling = (Outcome, Option<usize>);
 type Only<'a> = Option<&'a [usize]>;
 
-fn ruling(decision: &Decision) -> Ruling {
-    (decision.outcome, decision.decider().map(|run| run.rule))
-}
-
 /// Only a call that the gate decided has one.
-fn ruling_of(run: &Run) -> Option<Ruling> {
-    run.decision().filter(|_| matches!(run.ending, Ending::Done | Ending::Rejected)).map(ruling)
+fn decision_of(run: &Run) -> Option<&Decision> {
+    run.decision().filter(|_| matches!(run.ending, Ending::Done | Ending::Rejected))
 }
 
 /// A call on which the server and the author part ways.
@@ -69,11 +63,12 @@ impl<'a> Hunt<'a> {
         rules: &[usize],
         stored_context: Option<&Context>,
         shape: impl Fn(&mut Space, &Mentions),
-        meant: impl Fn(&Probe, &Run, Only) -> Option<Ruling>,
+        meant: impl Fn(&Probe, &Run, Only) -> Option<Decision>,
     ) -> Option<Hole<'a>> {
         let compare = |probe: &Probe, only_rules: Only| {
             let run = self.lab.run_supposing(probe, Suppose { only_rules, stored_context, object_state: None });
-            Some((ruling_of(&run)?, meant(probe, &run, only_rules)?, run))
+            decision_of(&run)?;
+            Some((meant(probe, &run, only_rules)?, run))
         };
         let space_for = |mentions: &Mentions| {
             let mut space = self.lab.space(self.group, mentions);
@@ -81,23 +76,39 @@ impl<'a> Hunt<'a> {
             space
         };
         [false, true].into_iter().find_map(|is_stricter| {
-            let order = |actual: Ruling, meant: Ruling| if is_stricter { (meant, actual) } else { (actual, meant) };
             let measure = |probe: &Probe, only: Only| {
-                let (actual, meant, _) = compare(probe, only)?;
-                let (low, high) = order(actual, meant);
-                Some(Gap { low: low.0 as u8, high: high.0 as u8, mask: low.1 })
+                let (meant, run) = compare(probe, only)?;
+                let (milder, harsher) = if is_stricter { (&meant, run.decision()?) } else { (run.decision()?, &meant) };
+                Some(Gap::below(milder, harsher.outcome as u8))
             };
             let probe = rules.iter().find_map(|rule| self.lab.search(*rule, space_for, measure).found())?;
-            let (actual, meant, run) = compare(&probe, None)?;
-            let rule = self.policy.rules.get(order(actual, meant).1.1?)?;
-            Some(Hole { group: self.group, policy: self.policy, probe, run, actual: actual.0, meant: meant.0, rule })
+            let (meant, run) = compare(&probe, None)?;
+            self.hole(probe, run, &meant)
         })
     }
 
-    fn decide_with(&self, run: &Run, only: Only, change: impl Fn(&mut Facts)) -> Option<Ruling> {
+    fn hole(&self, probe: Probe, run: Run, meant: &Decision) -> Option<Hole<'a>> {
+        let actual = decision_of(&run)?;
+        let rule = &self.policy.rules[if actual.outcome > meant.outcome { actual } else { meant }.decider()?.rule];
+        Some(Hole {
+            group: self.group,
+            policy: self.policy,
+            probe,
+            actual: actual.outcome,
+            meant: meant.outcome,
+            rule,
+            run,
+        })
+    }
+
+    fn decide(&self, probe: &Probe, only: Only) -> Option<Decision> {
+        decision_of(&self.lab.run(probe, only)).cloned()
+    }
+
+    fn decide_with(&self, run: &Run, only: Only, change: impl Fn(&mut Facts)) -> Option<Decision> {
         let mut facts = run.gated.as_ref()?.facts.clone();
         change(&mut facts);
-        Some(ruling(&Gate::new(self.policy, &facts, self.lab.scoring).decide(only)))
+        Some(Gate::new(self.policy, &facts, self.lab.scoring).decide(only))
     }
 
     /// Reports a hole if its witness replays as found.
@@ -179,10 +190,16 @@ impl<'a> Hunt<'a> {
         may_be_none.extend(self.group.action().policy_ref.is_none().then_some(Fact::PolicyRef));
         for rule in self.rules_reading(&may_be_none) {
             let with_rule_firing = |_: &Probe, run: &Run, _: Only| {
-                let skipped = run.decision()?.runs.iter().find(|skipped| skipped.rule == rule)?;
-                let lost = (run.lost_outcome(&self.policy.rules[rule], skipped, self.lab.scoring), Some(rule));
-                Some(std::cmp::max_by_key(ruling_of(run)?, lost, |(outcome, _)| *outcome))
-                    .filter(|_| lost.0 > Outcome::Pass)
+                let mut meant = run.decision()?.clone();
+                let skipped = meant.runs.iter_mut().find(|skipped| skipped.rule == rule)?;
+                let verb = match run.lost_outcome(&self.policy.rules[rule], skipped, self.lab.scoring) {
+                    Outcome::Pass => return None,
+                    Outcome::Flag => Verb::Flag,
+                    Outcome::Reject => Verb::Reject,
+                };
+                skipped.result = RuleResult::Fired(vec![(verb, "".into())]);
+                meant.outcome = meant.outcome.max(Outcome::of(verb));
+                Some(meant)
             };
             if let Some(hole) = self.hunt(&[rule], None, |_, _| {}, with_rule_firing) {
                 self.report(findings, &hole, &[], "a missing value", advice::skipped(&hole));
@@ -202,9 +219,8 @@ impl<'a> Hunt<'a> {
                     space.take_values(&param.name);
                     space.add_values(&param.name, values::with_all_joined(&poses));
                 };
-                let harmless = |probe: &Probe, _: &Run, only: Only| {
-                    ruling_of(&self.lab.run(&probe.with(&param.name, param.example()), only))
-                };
+                let harmless =
+                    |probe: &Probe, _: &Run, only: Only| self.decide(&probe.with(&param.name, param.example()), only);
                 poses.first()?;
                 Some((param, self.hunt(&[rule], None, shape, harmless)?))
             };
@@ -225,25 +241,13 @@ impl<'a> Hunt<'a> {
             });
             let left_out = |probe: &Probe| probe.with(&param.name, Json::Null);
             let measure = |probe: &Probe, only: Only| {
-                let given = ruling_of(&self.lab.run(probe, only)).filter(|(outcome, _)| *outcome > Outcome::Pass)?;
-                let without = ruling_of(&self.lab.run(&left_out(probe), only))?;
-                Some(Gap { low: without.0 as u8, high: given.0 as u8, mask: without.1 })
+                let given = self.decide(probe, only).filter(|given| given.outcome > Outcome::Pass)?;
+                Some(Gap::below(&self.decide(&left_out(probe), only)?, given.outcome as u8))
             };
             let search =
                 |rule: &usize| self.lab.search(*rule, |mentions| self.lab.space(self.group, mentions), measure).found();
             let hole = rules.iter().find_map(search).and_then(|given| {
-                let (meant, rule) = ruling_of(&self.lab.run(&given, None))?;
-                let (probe, rule) = (left_out(&given), self.policy.rules.get(rule?)?);
-                let run = self.lab.run(&probe, None);
-                Some(Hole {
-                    group: self.group,
-                    policy: self.policy,
-                    actual: ruling_of(&run)?.0,
-                    probe,
-                    run,
-                    meant,
-                    rule,
-                })
+                self.hole(left_out(&given), self.lab.run(&left_out(&given), None), &self.decide(&given, None)?)
             });
             if let Some(hole) = hole {
                 let message = format!(
@@ -267,7 +271,7 @@ impl<'a> Hunt<'a> {
         inheritable.extend(self.group.action().policy_ref.is_none().then_some(Fact::PolicyRef));
         let alone = |probe: &Probe, run: &Run, only: Only| {
             let inherited = run.gated.as_ref()?.inherited;
-            (inherited != Default::default()).then(|| ruling_of(&self.lab.run(probe, only)))?
+            (inherited != Default::default()).then(|| self.decide(probe, only))?
         };
         let mut has_stricter = false;
         for rule in self.rules_reading(&inheritable) {

@@ -11,7 +11,7 @@ use super::mentions::{Mentions, fixed_parts, is_fixed};
 use super::space::{Axis, Probe, Search, Space, Start};
 use crate::document::Json;
 use crate::rules::similarity::Scoring;
-use crate::rules::{Expr, ExprKind, Fact, Gate, Line, Policy, Rule};
+use crate::rules::{Decision, Expr, ExprKind, Fact, Gate, Line, Policy, Rule};
 use crate::sandbox::{Call, Ending, Pipeline, Request, Run, Sandbox, Suppose, last_run};
 use crate::value::Value;
 use crate::workspace::{Action, Workspace};
@@ -52,11 +52,18 @@ impl Group<'_> {
     }
 }
 
-/// A claim holds when `low < high`. If it does not, `mask` is the rule that raised `low`.
+/// Whether a claim holds for one call, and if not, which rules stand in its way.
 pub struct Gap {
-    pub low: u8,
-    pub high: u8,
-    pub mask: Option<usize>,
+    holds: bool,
+    masks: Vec<usize>,
+}
+
+impl Gap {
+    /// The claim that no rule of `decision` gives `bound` or worse.
+    pub fn below(decision: &Decision, bound: u8) -> Self {
+        let masks = decision.runs.iter().filter(|run| run.result.outcome() as u8 >= bound).map(|run| run.rule);
+        Self { holds: (decision.outcome as u8) < bound, masks: masks.collect() }
+    }
 }
 
 impl<'a> Lab<'a> {
@@ -136,7 +143,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Looks for a call on which a claim about one rule holds under the whole policy. It starts with that rule
-    /// alone, and takes on each other rule that masks what it found, so the grid stays small.
+    /// alone, and takes on the rule that masks most of what it found, so the grid stays small.
     pub fn search(
         &self,
         rule: usize,
@@ -145,15 +152,17 @@ impl<'a> Lab<'a> {
     ) -> Search {
         let mut focus = vec![rule];
         while focus.len() <= MOST_MASKS {
-            let space = space_for(&self.mentions_of(&focus));
-            let search = self.find(&space, |probe| measure(probe, Some(&focus)).is_some_and(|gap| gap.low < gap.high));
-            let Search::Found(probe) = &search else { return search };
-            match measure(probe, None) {
-                Some(gap) if gap.low < gap.high => return search,
-                Some(Gap { mask: Some(mask), .. }) if !focus.contains(&mask) => focus.push(mask),
-                _ => break,
+            let mut votes: IndexMap<usize, usize> = IndexMap::new();
+            let search = self.find(&space_for(&self.mentions_of(&focus)), |probe| {
+                let candidate = measure(probe, Some(&focus)).filter(|gap| gap.holds).and_then(|_| measure(probe, None));
+                candidate.iter().flat_map(|gap| &gap.masks).for_each(|mask| *votes.entry(*mask).or_default() += 1);
+                candidate.is_some_and(|gap| gap.holds)
+            });
+            match (&search, votes.into_iter().filter(|(mask, _)| !focus.contains(mask)).max_by_key(|(_, count)| *count))
+            {
+                (Search::Nothing, Some((mask, _))) => focus.push(mask),
+                _ => return search,
             }
-            focus.sort_unstable();
         }
         self.is_sampled.set(true);
         Search::Cut

@@ -65,7 +65,7 @@ pub fn unshadowed(lab: &Lab, group: &Group, rule: usize) -> Search {
         let (own, decision) = (own_run(&run, rule)?, run.decision()?);
         // A note is recorded beside any outcome.
         let high = if own.range.1 == Outcome::Pass { 3 } else { own.range.1 as u8 + 1 };
-        Some(Gap { low: decision.outcome as u8, high, mask: decision.decider().map(|decider| decider.rule) })
+        Some(Gap::below(decision, high))
     };
     lab.search(rule, |mentions| lab.space(group, mentions), measure)
 }

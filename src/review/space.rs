@@ -118,7 +118,7 @@ impl Space {
         let names = |usual: &str, other: &str, facts: &[Fact]| {
             let texts = mentions.texts(facts);
             let neutral = texts.iter().any(|text| usual.contains(text) || text.contains(usual)).then(|| other.into());
-            values::distinct([usual.into()].into_iter().chain(neutral).chain(values::with_all_joined(&texts)))
+            values::distinct(neutral.into_iter().chain([usual.into()]).chain(values::with_all_joined(&texts)))
         };
         space.add(Axis::Actor(names(&space.base.call.actor, "Quinn", &[Fact::Src, Fact::ApprovedBy])));
         space.add(Axis::Object(names(&space.base.call.object_ref, "Item-7", &[Fact::Tgt])));

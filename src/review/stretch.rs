@@ -23,9 +23,15 @@ pub struct Boundary {
 
 impl Boundary {
     pub fn between(kind: Kind, last: f64, first: f64) -> Self {
+        // A boundary lies on a tie of the rounding, which could otherwise fall either way.
+        let nudge = last.abs() * 1e-9;
         let digits = |value: f64| format!("{value:e}").split('e').next().map_or(0, str::len);
-        let candidates =
-            [(last, true), (first, false), (round_to_digits(last, 6), true), (round_to_digits(first, 6), false)];
+        let candidates = [
+            (last, true),
+            (first, false),
+            (round_to_digits(last - nudge, 6), true),
+            (round_to_digits(first + nudge, 6), false),
+        ];
         let is_on_its_side = |(value, is_below): &(f64, bool)| if *is_below { *value <= last } else { *value >= first };
         let candidates = candidates.into_iter().take(if kind == Kind::Integer { 2 } else { 4 }).filter(is_on_its_side);
         let (value, is_below) = candidates.min_by_key(|(value, _)| digits(*value)).unwrap_or((last, true));

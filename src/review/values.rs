@@ -65,12 +65,12 @@ pub fn anchors(param: &Param, mentions: &Mentions) -> Vec<f64> {
     anchors
 }
 
-/// One value from each stretch that the rules can tell apart. With `rounded`, values that read well come first.
+/// One value from each stretch that the rules can tell apart. With `rounded`, round numbers near the first constant lead.
 pub fn numbers(param: &Param, mentions: &Mentions, rounded: bool) -> Vec<f64> {
     let anchors = anchors(param, mentions);
     let readable = anchors
         .iter()
-        .filter(|_| rounded)
+        .take(if rounded { 1 } else { 0 })
         .flat_map(|anchor| [anchor * 1.2, anchor / 2.0])
         .map(|it| round_to_digits(it, 2));
     let around =

@@ -57,12 +57,28 @@ impl<'a> Evaluator<'a> {
     fn first_that_is(&mut self, truth: bool, operands: &'a [Expr]) -> Evaluated<'a> {
         let mut value = Cow::Owned(Value::None);
         for operand in operands {
-            value = self.eval(operand)?;
+            match self.plain_comparison(operand) {
+                Some(holds) if holds == truth => return Ok(Cow::Owned(Value::Bool(holds))),
+                Some(holds) => value = Cow::Owned(Value::Bool(holds)),
+                None => value = self.eval(operand)?,
+            }
             if value.is_truthy() == truth {
                 break;
             }
         }
         Ok(value)
+    }
+
+    /// Most of a policy is `fact OP literal`. When no one is watching and nothing raises, that needs no bookkeeping.
+    #[inline]
+    fn plain_comparison(&self, expr: &Expr) -> Option<bool> {
+        let ExprKind::Compare(first, rest) = &expr.kind else { return None };
+        match (&first.kind, rest.as_slice(), &self.observations) {
+            (ExprKind::Fact(fact), [(comparison, Expr { kind: ExprKind::Literal(value), .. })], None) => {
+                comparison.apply(&self.gate.facts[*fact], value).ok()
+            }
+            _ => None,
+        }
     }
 
     fn compare(&mut self, first: &'a Expr, rest: &'a [(Comparison, Expr)]) -> Result<bool, Box<Fault>> {

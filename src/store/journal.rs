@@ -1,7 +1,7 @@
 //! The graph of `serve --send-webhooks`, kept as one synced line for each write.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write as _};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write as _};
 use std::path::{Path, PathBuf};
 
 use super::atomic;
@@ -32,7 +32,7 @@ impl Journal {
     pub fn open(folder: &Path, workspace: &str, state: &mut State) -> io::Result<Self> {
         private_folder(folder)?;
         let path = Self::path(folder, workspace);
-        let file = fs::OpenOptions::new().read(true).append(true).create(true).open(&path)?;
+        let file = fs::OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path)?;
         file.try_lock().map_err(|_| io::Error::other("another server is using it"))?;
         let (mut reader, mut line, mut length) = (BufReader::new(&file), Vec::new(), 0);
         for number in 1.. {
@@ -63,6 +63,7 @@ impl Journal {
 
     fn append_line(&mut self, line: String) -> io::Result<()> {
         let line = line + "\n";
+self.file.seek(SeekFrom::Start(self.length))?;
         match self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data()) {
             Ok(()) => self.length += line.len() as u64,
             // Half a line would spoil the next one.

@@ -73,6 +73,7 @@ impl Value {
         Self::Text(text.into())
     }
 
+    #[inline]
     pub fn is_truthy(&self) -> bool {
         match self {
             Self::None => false,
@@ -85,6 +86,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_int(&self) -> Option<i128> {
         match self {
             Self::Bool(value) => Some(i128::from(*value)),
@@ -93,6 +95,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn as_float(&self) -> Option<f64> {
         match self {
             Self::Float(value) => Some(*value),

@@ -158,6 +158,7 @@ impl App {
                             .accessible_name(*label);
                         if item.on_disabled_hover_text(enabled.err().unwrap_or_default()).clicked() {
                             form.emit(*command);
+                            ui.close();
                         }
                     }
                 }

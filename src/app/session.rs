@@ -16,7 +16,7 @@ pub struct Session {
     pub saved: Documents,
     history: History,
     pub workspace: Arc<Workspace>,
-    pub lints: Arc<Vec<Diagnostic>>,
+    pub lints: Vec<Diagnostic>,
     pub unsaved: Vec<DocKind>,
     /// Changes with every change to the documents, and is never the same for two sessions.
     pub revision: u64,
@@ -48,7 +48,7 @@ impl Session {
             history: History::new(documents.clone()),
             saved: documents,
             workspace: Arc::default(),
-            lints: Arc::default(),
+            lints: Vec::new(),
             unsaved: Vec::new(),
             revision: 0,
             epoch: 0,
@@ -73,8 +73,10 @@ impl Session {
 
     fn recompile(&mut self) {
         let workspace = Arc::new(self.workspace.recompile(self.history.current()));
-        if workspace.policy.as_ref().map(Arc::as_ptr) != self.workspace.policy.as_ref().map(Arc::as_ptr) {
-            self.lints = Arc::new(workspace.policy.as_deref().map(review::lint).unwrap_or_default());
+        match (&workspace.policy, &self.workspace.policy) {
+            (Some(now), Some(before)) if Arc::ptr_eq(now, before) => {}
+            (Some(now), Some(before)) => self.lints = review::lint_after_edit(now, before, &self.lints),
+            (now, _) => self.lints = now.as_deref().map(review::lint).unwrap_or_default(),
         }
         self.unsaved = self.history.current().differing(&self.saved);
         (self.workspace, self.revision) = (workspace, next_number());

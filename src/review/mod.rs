@@ -26,7 +26,7 @@ use indexmap::IndexMap;
 use lab::Lab;
 pub use reach::Coverage;
 pub use reach::Reach;
-pub use rule_text::lint;
+pub use rule_text::{lint, lint_after_edit};
 
 use crate::diagnostic::{Code, Diagnostic, Severity, list_of};
 use crate::rules::Span;

@@ -1,5 +1,7 @@
 //! Faults in rule text that the server saves without complaint. Quick enough to follow every keystroke.
 
+use std::collections::HashSet;
+
 use super::mentions::Mentions;
 use super::repair::{Repair, repairs};
 use super::values::step;
@@ -16,10 +18,29 @@ use crate::workspace::policy::{in_rule_text, move_to_next_line, rewrite};
 const TRIALS: usize = 400;
 
 pub fn lint(policy: &Policy) -> Vec<Diagnostic> {
+    lint_rules(policy, &policy.rules)
+}
+
+/// The same as `lint`, but it does not try again the rules that were sound before an edit.
+pub fn lint_after_edit(policy: &Policy, before: &Policy, found_before: &[Diagnostic]) -> Vec<Diagnostic> {
+    let sound: HashSet<&str> = before
+        .rules
+        .iter()
+        .filter(|rule| !has_problem(rule, found_before))
+        .map(|rule| &before.text[rule.whole.clone()])
+        .filter(|text| !text.contains("sim") || policy.scores_like(before))
+        .collect();
+    lint_rules(policy, policy.rules.iter().filter(|rule| !sound.contains(&policy.text[rule.whole.clone()])))
+}
+
+fn has_problem(rule: &Rule, found: &[Diagnostic]) -> bool {
+    found.iter().flat_map(|problem| &problem.span).any(|span| (rule.whole.start..=rule.whole.end).contains(&span.start))
+}
+
+fn lint_rules<'a>(policy: &Policy, rules: impl IntoIterator<Item = &'a Rule>) -> Vec<Diagnostic> {
     let mut found = ignored_text(policy);
-    for rule in &policy.rules {
-        let is_cut_short =
-            found.iter().any(|problem| problem.span.as_ref().is_some_and(|span| rule.whole.contains(&span.start)));
+    for rule in rules {
+        let is_cut_short = has_problem(rule, &found);
         if let Some(span) = &rule.condition.dropped {
             let message = format!(
                 "The server drops `{}` from rule '{}' and evaluates the rest.",

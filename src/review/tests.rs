@@ -266,6 +266,28 @@ fn random_calls_never_show_a_change_that_the_diff_lacks() {
 }
 
 #[test]
+fn linting_only_the_edited_rules_finds_what_a_full_lint_does() {
+    let told = |found: &[Diagnostic]| found.iter().map(|it| (it.message.clone(), it.span.clone())).collect::<Vec<_>>();
+    let mut faults = 0;
+    for seed in 0..20 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let mut before = (*sample().policy.unwrap()).clone();
+        let mut found = lint(&before);
+        for _ in 0..12 {
+            let start = before.text.floor_char_boundary(random.usize(..before.text.len()));
+            let end = before.text.floor_char_boundary(start + random.usize(..3));
+            let text = before.replacing(&(start..end), random.choice(["", "%", "\n", "\"", "1", "\nend\n"]).unwrap());
+            let concepts = if random.u8(..8) == 0 { Vec::new() } else { sample().policy.unwrap().concepts.clone() };
+            let now = crate::rules::Policy::new(&text, concepts);
+            found = lint_after_edit(&now, &before, &found);
+            assert_eq!(told(&found), told(&lint(&now)), "seed {seed}: {text}");
+            (before, faults) = (now, faults + found.len());
+        }
+    }
+    assert!(faults > 100);
+}
+
+#[test]
 fn a_map_has_exact_boundaries_under_round_labels() {
     let survey =
         |call: Call| map::survey(&sample(), &Scoring::default(), &Sandbox::default(), &call, &[], &Progress::default());

@@ -237,6 +237,10 @@ impl Policy {
         self.concepts.iter().rev().find(|concept| *concept.name == key)
     }
 
+    pub fn scores_like(&self, other: &Self) -> bool {
+        self.concepts == other.concepts && self.model_id == other.model_id
+    }
+
     pub fn ignores_case(&self) -> bool {
         *self.model_id == *DEFAULT_MODEL
     }

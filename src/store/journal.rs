@@ -63,7 +63,7 @@ impl Journal {
 
     fn append_line(&mut self, line: String) -> io::Result<()> {
         let line = line + "\n";
-self.file.seek(SeekFrom::Start(self.length))?;
+        self.file.seek(SeekFrom::Start(self.length))?;
         match self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data()) {
             Ok(()) => self.length += line.len() as u64,
             // Half a line would spoil the next one.

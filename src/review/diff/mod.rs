@@ -1,20 +1,19 @@
 //! The calls whose verdict differs between two workspaces.
 
+mod clause;
+mod grid;
+
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::Progress;
-use super::lab::{Lab, number_of};
+use super::lab::Lab;
 use super::mentions::Mentions;
-use super::space::{Axis, Probe, Search, Space, Start};
-use super::stretch;
-use super::values::{self, Loss};
-use crate::coerce::{Kind, Param};
-use crate::document::{DocKind, Json};
+use super::space::{Probe, Search, Space};
+use crate::document::DocKind;
+use crate::rules::Rule;
 use crate::rules::similarity::Scoring;
-use crate::rules::{Fact, Rule};
 use crate::sandbox::{Call, Request, Sandbox, Verdict};
 use crate::workspace::{Action, Workspace};
 
@@ -113,8 +112,7 @@ fn changed_rules(own: &Workspace, other: &Workspace) -> Vec<usize> {
     let Some(policy) = own.gate() else { return Vec::new() };
     let text = |rule: &Rule| rule.lines().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
     let others: HashSet<String> = other.gate().iter().flat_map(|policy| &policy.rules).map(text).collect();
-    let scores_alike =
-        other.gate().is_some_and(|other| other.concepts == policy.concepts && other.model_id == policy.model_id);
+    let scores_alike = other.gate().is_some_and(|other| other.scores_like(policy));
     let is_changed = |rule: &Rule| !others.contains(&text(rule)) || !scores_alike && text(rule).contains("sim");
     (0..policy.rules.len()).filter(|at| is_changed(&policy.rules[*at])).collect()
 }
@@ -180,104 +178,6 @@ impl<'a> Differ<'a> {
             self.has_doubt.set(true);
         }
         runs.map(|run| run.verdict())
-    }
-
-    fn space(&self, subject: &Subject, mentions: &Mentions) -> Space {
-        let versions: Vec<&Action> = subject.versions.into_iter().flatten().collect();
-        let mut space = Space::seen_by(subject.base.clone(), versions[0], mentions, false);
-        let reads_quantities = mentions.reads.has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData]);
-        let mut has_invalid = subject.is_same;
-        for (action, param) in versions.iter().flat_map(|action| action.params.iter().map(move |param| (action, param)))
-        {
-            let is_changed = versions.iter().any(|other| other.param(&param.name) != Some(param));
-            let mut more = Vec::new();
-            if is_changed || values::is_visible(param, mentions) {
-                more = values::ordinary(param, action, mentions, false);
-            }
-            if matches!(param.kind, Kind::Money | Kind::Percent) && (reads_quantities || is_changed) {
-                let losses = [Loss::Million, Loss::Negative, Loss::Tiny].into_iter();
-                more.extend(losses.flat_map(|loss| values::lossy(param, mentions, loss).into_iter().take(2)));
-            }
-            let poses = mentions
-                .texts(&[Fact::DecisionTrace])
-                .into_iter()
-                .filter(|text| values::poses_as_another(text, param, action));
-            more.extend(values::with_all_joined(&poses.collect::<Vec<_>>()));
-            let can_fail = param.required || !param.kind.is_free_text();
-            if is_changed || can_fail && !std::mem::replace(&mut has_invalid, true) {
-                more.extend(values::awkward(param));
-            }
-            if versions.iter().any(|other| other.param(&param.name).is_some_and(|other| other.kind != param.kind)) {
-                more.extend([
-                    Json::from(1),
-                    0.5.into(),
-                    "7".into(),
-                    "5%".into(),
-                    "$5".into(),
-                    true.into(),
-                    Json::Array(Vec::new()),
-                    "nan".into(),
-                ]);
-            }
-            if !more.is_empty() {
-                let usual = space.base.call.args.get(&param.name).cloned().unwrap_or_default();
-                let values = [usual].into_iter().chain(space.take_values(&param.name)).chain(more).collect();
-                space.add_values(&param.name, values);
-            }
-        }
-        self.add_access(&mut space, subject);
-        space
-    }
-
-    fn add_access(&self, space: &mut Space, subject: &Subject) {
-        let sides = || self.labs.iter().zip(subject.versions).filter_map(|(lab, action)| Some((lab, action?)));
-        let mut starts: Vec<Arc<Start>> = Vec::new();
-        for (lab, action) in sides() {
-            let Some((name, machine)) = action.to_param.as_ref().zip(lab.workspace.machine(action)) else { continue };
-            space.add_values(name, machine.states.iter().map(|state| state.as_str().into()).collect());
-            for start in lab.starts(action).iter().map(|start| self.on_both_sides(start, subject)) {
-                if starts.iter().all(|known| known.states != start.states) {
-                    starts.push(Arc::new(start));
-                }
-            }
-        }
-        if subject.is_same && starts.is_empty() {
-            return;
-        }
-        space.add(Axis::Start(starts));
-        let has_roles = self.labs.iter().any(|lab| lab.roles().len() > 1);
-        let roles = [subject.base.call.role.clone()]
-            .into_iter()
-            .chain(self.labs.iter().flat_map(Lab::roles))
-            .chain(has_roles.then_some(Some(None)));
-        space.add(Axis::Role(roles.collect::<IndexSet<_>>().into_iter().collect()));
-        if !subject.is_same && self.labs.iter().any(|lab| lab.workspace.tenancy.is_some()) {
-            let tenants = self.labs.iter().flat_map(|lab| &lab.workspace.tenancy).flat_map(|tenancy| &tenancy.tenants);
-            let tenants = [subject.base.call.tenant.clone(), None]
-                .into_iter()
-                .chain(tenants.map(|tenant| Some(tenant.label.clone())));
-            space.add(Axis::Tenant(tenants.collect::<IndexSet<_>>().into_iter().collect()));
-            let each: Vec<Vec<String>> =
-                sides().map(|(lab, action)| lab.plain_probe(action).call.satisfied_preconditions).collect();
-            let both: Vec<String> = each.concat().into_iter().collect::<IndexSet<_>>().into_iter().collect();
-            space.add(Axis::Preconditions(
-                [both].into_iter().chain(each).chain([Vec::new()]).collect::<IndexSet<_>>().into_iter().collect(),
-            ));
-        }
-    }
-
-    /// Moves found on one side may leave the object elsewhere on the other.
-    fn on_both_sides(&self, start: &Arc<Start>, subject: &Subject) -> Start {
-        let probe = Probe { call: subject.base.call.clone(), start: start.clone() };
-        let states = [0, 1].map(|side| {
-            let lab = &self.labs[side];
-            let mut sandbox = Sandbox::default();
-            let lines = probe.witness(&[], true);
-            lines[..lines.len() - 1].iter().for_each(|line| _ = sandbox.apply(lab.workspace, lab.scoring, line));
-            let machine = lab.workspace.machine(subject.versions[side]?)?;
-            sandbox.state.state_of(&probe.call.object_ref, &machine.prop).map(str::to_owned)
-        });
-        Start { moves: start.moves.clone(), states }
     }
 
     fn changes_of(&self, subject: &Subject, budget: usize) -> Vec<Change> {
@@ -378,72 +278,6 @@ impl<'a> Differ<'a> {
             ([from, to] == pair).then(|| Change { action, from, to, when: clauses.join(", "), witness, is_exact })
         };
         subject.names.iter().filter_map(change).collect()
-    }
-
-    /// What must be true of one axis for the change to show, the rest of the witness held still.
-    fn clause(&self, subject: &Subject, axis: &Axis, mentions: &Mentions, pair: Pair, probe: &Probe) -> Option<String> {
-        let is_refused_anyway = |other: &Pair| matches!(other, [Verdict::Status(a), Verdict::Status(b)] if a == b);
-        let breaks = |at: usize| {
-            let mut other = probe.clone();
-            axis.set(&mut other, at);
-            Some(self.pair(&other, None))
-                .is_some_and(|other| other != pair && !(is_refused_anyway(&other) && other[0] == Verdict::Status(400)))
-        };
-        let mut breakers = (0..axis.len()).filter(|at| breaks(*at)).peekable();
-        breakers.peek()?;
-        let call = &probe.call;
-        Some(match axis {
-            Axis::Argument(name, _) => {
-                let params: Vec<&Param> =
-                    subject.versions.iter().flatten().filter_map(|action| action.param(name)).collect();
-                let (param, sent) = (params.first()?, call.args.get(name).filter(|sent| !sent.is_null()));
-                let Some(own) = number_of(param, sent).filter(|own| values::is_plain(param.kind, *own)) else {
-                    let shown = |sent: &Json| {
-                        number_of(param, Some(sent)).map_or_else(|| sent.to_string(), |own| param.kind.show(own))
-                    };
-                    return Some(sent.map_or(format!("without {name}"), |sent| format!("{name} {}", shown(sent))));
-                };
-                let points = stretch::points(params.iter().copied(), mentions, &[own]);
-                let classify = |value: f64| {
-                    Some(self.pair(&probe.with(name, value.into()), None))
-                        .map(|other| (other == pair, is_refused_anyway(&other)))
-                };
-                let stretches = stretch::stretches(param.kind, &points, classify, || true);
-                let words =
-                    |at: usize| stretch::words(param.kind, &stretches, at, |class| *class == Some((false, true)));
-                let ranges: Vec<String> =
-                    (0..stretches.len()).filter(|at| stretches[*at].class == Some((true, false))).map(words).collect();
-                format!("{name} {}", Some(ranges.join(" or ")).filter(|ranges| !ranges.is_empty())?)
-            }
-            Axis::Actor(names) | Axis::Object(names) => {
-                let (word, own) =
-                    if matches!(axis, Axis::Actor(_)) { ("by", &call.actor) } else { ("on", &call.object_ref) };
-                // A name that no rule mentions stands for everyone else.
-                match mentions.texts(&[Fact::Src, Fact::ApprovedBy, Fact::Tgt]).iter().any(|text| own.contains(text)) {
-                    true => format!("{word} {own}"),
-                    false => format!(
-                        "unless {word} {}",
-                        crate::diagnostic::list_of(breakers.filter_map(|at| names[at].as_str()), "or")
-                    ),
-                }
-            }
-            Axis::Role(_) => match &call.role {
-                Some(Some(role)) => format!("as {role}"),
-                None if self.labs.iter().any(|lab| lab.workspace.settings.default_role.is_some()) => {
-                    "in the default role".into()
-                }
-                _ => "without a role".into(),
-            },
-            Axis::Tenant(_) => {
-                call.tenant.as_ref().map_or("for the first tenant".into(), |tenant| format!("for {tenant}"))
-            }
-            Axis::Preconditions(_) if call.satisfied_preconditions.is_empty() => "with no precondition met".into(),
-            Axis::Preconditions(_) => format!("given {}", call.satisfied_preconditions.join(" and ")),
-            Axis::Start(_) => format!(
-                "from {}",
-                probe.start.states.iter().flatten().next().map_or("the initial state", String::as_str)
-            ),
-        })
     }
 }
 

@@ -196,10 +196,13 @@ impl App {
         let (colors, size) = (theme::palette(ui), ui.available_size());
         let panel = |margin: Margin| Frame::new().fill(colors.panel).inner_margin(margin);
         Panel::top("top").frame(panel(Margin::symmetric(8, 6))).show(ui, |ui| self.top_bar(ui, form));
-        let navigator = Panel::left("navigator").frame(panel(Margin::same(8))).default_size(204.0);
+        // A panel remembers its width, so a window that is maximised or zoomed gets new ones.
+        let width_class = (size.x / 300.0) as u32;
+        let navigator = Panel::left(("navigator", width_class)).frame(panel(Margin::same(8))).default_size(204.0);
         navigator.size_range(140.0..=(size.x * 0.2).max(141.0)).show(ui, |ui| self.navigator(ui, form));
-        let dry_run =
-            Panel::right("dry run").frame(panel(Margin::same(PADDING))).default_size((size.x * 0.29).max(360.0));
+        let dry_run = Panel::right(("dry run", width_class))
+            .frame(panel(Margin::same(PADDING)))
+            .default_size((size.x * 0.29).max(360.0));
         // The editor is shown before the dry run's content, so that Tab moves from left to right.
         let reserved = dry_run
             .size_range(250.0..=(size.x * 0.36).max(251.0))

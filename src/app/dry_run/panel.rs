@@ -11,7 +11,7 @@ use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
 use crate::authoring::actions;
 use crate::gateway::ActionStatus;
-use crate::rules::Outcome::Pass;
+use crate::rules::Outcome::{Flag, Pass, Reject};
 use crate::sandbox::{Ending, Verdict};
 
 /// The verdict keeps this much room, so that the fields below it do not jump while they are typed in.
@@ -78,8 +78,10 @@ impl App {
             ui.set_min_height(VERDICT_HEIGHT);
             ui.spacing_mut().item_spacing.y = 2.0;
             let status = |ui: &mut Ui| {
-                let status =
-                    if word == "Undecided" { "HTTP status unknown".into() } else { format!("HTTP {}", run.status()) };
+                let status = match run.decision().map(|decision| decision.range) {
+                    Some((Pass | Flag, Reject)) if word == "Undecided" => "HTTP 200 or 422".into(),
+                    _ => format!("HTTP {}", run.status()),
+                };
                 ui.label(RichText::new(status).color(palette(ui).soft));
             };
             kit::sides(ui, status, |ui| {

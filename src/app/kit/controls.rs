@@ -65,7 +65,12 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, enabled: Enabled) -> boo
 
 /// The new state, when it is clicked.
 pub fn checkbox(ui: &mut Ui, label: &str, name: &str, mut is_checked: bool) -> Option<bool> {
-    ui.checkbox(&mut is_checked, label).accessible_name(name).changed().then_some(is_checked)
+    // The usual outline is too faint for an empty box to be seen.
+    let faint = palette(ui).faint;
+    let usual = std::mem::replace(&mut ui.visuals_mut().widgets.inactive.bg_stroke.color, faint);
+    let response = ui.checkbox(&mut is_checked, label);
+    ui.visuals_mut().widgets.inactive.bg_stroke.color = usual;
+    response.accessible_name(name).changed().then_some(is_checked)
 }
 
 pub fn text_edit<'a>(text: &'a mut String, id: Id, hint: &str, width: f32) -> TextEdit<'a> {

@@ -44,9 +44,8 @@ impl App {
 
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
 fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
-    let first =
-        coverage.rules.iter().map(|rule| kit::text_width(ui, rule, theme::body())).fold(60.0, f32::max).min(220.0)
-            + 16.0;
+    let longest = coverage.rules.iter().map(|rule| kit::text_width(ui, rule, theme::body())).fold(60.0, f32::max);
+    let first = longest.min(room * 0.3) + 16.0;
     let width = ((room - first - 8.0) / coverage.rows.len().max(1) as f32).clamp(84.0, 170.0);
     let area = ui
         .allocate_space(vec2(first + width * coverage.rows.len() as f32, HEIGHT * (coverage.rules.len() + 1) as f32))

@@ -11,8 +11,10 @@ use super::jobs::{Job, Latest};
 use super::session::Session;
 use super::theme::Tone;
 use crate::diagnostic::list_of;
-use crate::document::{DocKind, Document, Documents};
+use crate::document::{DocKind, Document, Documents, Edit};
 use crate::store::{self, Draft, Location, Record, SaveError, UserData};
+
+const UNTITLED: &str = "untitled";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -95,7 +97,7 @@ pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, S
             (Some(location), documents)
         }
         Destination::Sample => (None, store::sample()),
-        _ => (None, Documents::from_json(&json!({"actions": {"name": "untitled", "version": 1, "actions": []}}))),
+        _ => (None, Documents::from_json(&json!({"actions": {"name": UNTITLED, "version": 1, "actions": []}}))),
     };
     let siblings =
         location.iter().filter(|it| it.workspace().is_some()).flat_map(|it| store::workspaces_in(it.path())).collect();
@@ -181,6 +183,10 @@ impl App {
     }
 
     pub(super) fn save_as(&mut self, ctx: &egui::Context, folder: PathBuf) {
+        // A server takes the catalog's name for the workspace's.
+        if let Some(name) = folder.file_name().filter(|_| self.session.workspace.catalog.name == UNTITLED) {
+            self.session.apply(&[Edit::set(DocKind::Actions.key("name"), name.to_string_lossy().as_ref())]);
+        }
         let edited = self.session.documents().clone();
         self.files.job = Job::start(ctx, move |_| {
             store::create(&folder, &edited)

@@ -15,15 +15,12 @@ use crate::document::Edit;
 
 impl App {
     pub(super) fn problems_panel(&mut self, ui: &mut Ui, form: &Form, frame: Frame) {
-        let most = (ui.available_height() * 0.6).max(81.0);
-        let panel = match self.views.shows_problems {
-            true => Panel::bottom("problems").resizable(true).default_size(most * 0.5).size_range(80.0..=most),
-            false => Panel::bottom("problems bar").resizable(false),
-        };
-        panel.frame(frame).show(ui, |ui| {
+        let most = (ui.available_height() * 0.4).max(80.0);
+        Panel::bottom("problems").resizable(false).frame(frame).show(ui, |ui| {
             self.problems_header(ui, form);
             if self.views.shows_problems {
-                kit::page(ui, "problems", |ui| self.problem_list(ui, form));
+                let list = egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most);
+                list.id_salt("problems").auto_shrink([false, true]).show(ui, |ui| self.problem_list(ui, form));
             }
         });
         if let Some(notice) = &self.notice {
@@ -64,7 +61,13 @@ impl App {
             }
             match (self.analysis.review.progress(), form.findings.alarms().next()) {
                 (Some(progress), _) => kit::busy(ui, "Checking", progress),
-                (None, None) => _ = kit::badge(ui, Tone::Good, "None"),
+                (None, None) => {
+                    kit::badge(ui, Tone::Good, "None");
+                    let hints = form.findings.all.iter().filter(|listed| listed.accepted.is_none()).count();
+                    if hints > 0 {
+                        kit::hint(ui, count_of(hints, "hint"));
+                    }
+                }
                 (None, Some(first)) if !self.views.shows_problems => {
                     let preview =
                         egui::Label::new(RichText::new(&first.finding.diagnostic.message).color(palette(ui).soft))

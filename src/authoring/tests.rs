@@ -103,6 +103,36 @@ fn recipes_write_rules_that_raise_no_warning() {
 }
 
 #[test]
+fn tiers_keep_the_actions_rules_and_bind_a_role_that_held_everything() {
+    let base = crate::testing::workspace(json!({
+        "actions": {"actions": [{"name": "Act", "params": [{"name": "total", "kind": "money", "required": true, "minimum": 0, "maximum": 9000}]}, {"name": "Other"}]},
+        "rules": {"dsl": crate::testing::rule("review", "provenance == \"action:Act\" and amount > 100", "flag()")},
+        "rbac": {"roles": {"user": ["*"], "boss": ["invoke:Act"]}},
+    }));
+    let tiers = vec![("user".into(), "$500".into()), ("boss".into(), "5000".into())];
+    let answers = Answers {
+        recipe: Recipe::LimitsByRole,
+        action: "Act".into(),
+        param: "total".into(),
+        tiers,
+        ..Answers::default()
+    };
+    let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
+    assert_eq!(alarm_count(&workspace), 0);
+    for (role, action, total, verdict) in [
+        ("user", "ActAsUser", 200, "FLAG"),
+        ("user", "ActAsUser", 501, "REJECT"),
+        ("user", "Act", 50, "403"),
+        ("user", "Other", 0, "PASS"),
+        ("boss", "Act", 5000, "FLAG"),
+        ("boss", "Act", 5001, "REJECT"),
+    ] {
+        let call = Call { role: Some(Some(role.into())), ..call(action, json!({"total": total})) };
+        assert_eq!(run(&workspace, &call).verdict().to_string(), verdict, "{role} {action} {total}");
+    }
+}
+
+#[test]
 fn limits_by_role_gives_each_tier_its_own_action() {
     let tiers = vec![("user".into(), "$500".into()), ("support".into(), "100".into())];
     let answers = Answers {

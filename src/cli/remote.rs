@@ -10,8 +10,8 @@ use super::progress::{STEPS, with_progress};
 use super::{Found, Options, diff, print_json};
 use crate::diagnostic::list_of;
 use crate::document::{DocKind, Json};
-use crate::net::push::names;
-use crate::net::{Client, Credentials, Remote};
+
+use crate::net::{Client, Credentials, Remote, names};
 use crate::sandbox::is_workspace_name;
 use crate::store::{self, Location, UserData};
 use crate::workspace::Workspace;
@@ -36,7 +36,7 @@ pub struct Pull {
     url: String,
     /// A preset folder, which is made if need be, or a server's data folder
     path: PathBuf,
-    /// Overwrite local edits without asking
+    /// Make the files match the server, overwriting local edits without asking
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -88,17 +88,46 @@ fn confirm(question: &str) -> io::Result<bool> {
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
+/// A catalog's name need not be its workspace's, so the workspace that a folder was last synced with comes first.
+fn chosen_or_synced(
+    options: &Options,
+    known: &[String],
+    remote: impl Fn(&str) -> Remote,
+) -> Result<Option<String>, String> {
+    let synced: Vec<&String> = known.iter().filter(|name| remote(name).baseline().is_some()).collect();
+    match (&options.workspace, synced.as_slice()) {
+        (Some(name), _) | (None, &[name]) => Ok(Some(name.clone())),
+        (None, []) => Ok(None),
+        _ => Err(format!(
+            "Choose a workspace with --workspace. This folder has been synced with {}.",
+            list_of(synced, "and")
+        )),
+    }
+}
+
 impl Pull {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let client = self.login.connect(&self.url)?;
         let known = client.workspaces()?;
+        let (path, user_data): (PathBuf, _) = (
+            std::path::absolute(&self.path).map_err(|error| error.to_string())?.components().collect(),
+            UserData::standard(),
+        );
+        let remote = |name: &str| {
+            let location = match path.clone() {
+                path if store::is_data_folder(&path) => Location::Server { path, workspace: name.into() },
+                path if path.is_file() => Location::File { path },
+                path => Location::Preset { path },
+            };
+            Remote::new(client.clone(), name, &location, &user_data)
+        };
         let own = Location::resolve(&self.path, None).ok().map(|location| Workspace::compile(&store::load(&location)));
         let own = own
             .filter(|own| own.documents[DocKind::Actions].exists())
             .map(|own| own.name())
             .filter(|name| known.contains(name));
         let named: Vec<&String> = known.iter().filter(|name| *name != "default" || known.len() == 1).collect();
-        let name = match (options.workspace.clone().or(own), named.as_slice()) {
+        let name = match (chosen_or_synced(options, &known, remote)?.or(own), named.as_slice()) {
             (Some(name), _) if is_workspace_name(&name) => name,
             (None, [only]) if is_workspace_name(only) => (*only).clone(),
             _ if known.is_empty() => return Err("The server has no workspaces.".to_owned().into()),
@@ -108,15 +137,10 @@ impl Pull {
                 );
             }
         };
-        let path = std::path::absolute(&self.path).map_err(|error| error.to_string())?.components().collect();
-        let location = match () {
-            () if store::is_data_folder(&self.path) => Location::Server { path, workspace: name.clone() },
-            () if self.path.is_file() => Location::File { path },
-            () => Location::Preset { path },
-        };
-        let remote = Remote::new(client, &name, &location, &UserData::standard());
-        let saved = store::load(&location);
-        let pull = remote.plan_pull(&Workspace::compile(&saved))?;
+        let remote = remote(&name);
+        let location = &remote.location;
+        let saved = store::load(location);
+        let pull = remote.plan_pull(&Workspace::compile(&saved), self.force)?;
         let overwritten = names(&pull.overwritten);
         if !pull.overwritten.is_empty()
             && !self.force
@@ -124,12 +148,11 @@ impl Pull {
         {
             return Err(format!("Nothing was pulled, since it would overwrite local edits to {overwritten}. Give --force to overwrite them.").into());
         }
-        store::write_changes(&location, &saved, saved.edited(&pull.edits)).map_err(|error| error.to_string())?;
+        store::write_changes(location, &saved, saved.edited(&pull.edits)).map_err(|error| error.to_string())?;
         remote.remember(&pull.baseline)?;
-        match (options.json, pull.changed.is_empty()) {
-            (true, _) => print_json(out, &json!({"workspace": name, "pulled": pull.changed}))?,
-            (_, true) => writeln!(out, "{} already matches '{name}'.", self.path.display())?,
-            _ => writeln!(out, "Pulled {} of '{name}' into {}.", names(&pull.changed), self.path.display())?,
+        match options.json {
+            true => print_json(out, &json!({"workspace": name, "pulled": pull.changed, "kept": pull.kept}))?,
+            false => writeln!(out, "'{name}' into {}: {}", self.path.display(), pull.summary())?,
         }
         Ok(false)
     }
@@ -142,20 +165,7 @@ impl Push {
         let client = self.login.connect(&self.url)?;
         let user_data = UserData::standard();
         let remote = |name: &str| Remote::new(client.clone(), name, &location, &user_data);
-        // A catalog's name need not be its workspace's, so the workspace it was pulled from comes first.
-        let pulled: Vec<String> =
-            client.workspaces()?.into_iter().filter(|name| remote(name).baseline().is_some()).collect();
-        let remote = remote(&match (&options.workspace, pulled.as_slice()) {
-            (Some(name), _) | (None, [name]) => name.clone(),
-            (None, []) => local.name(),
-            _ => {
-                return Err(format!(
-                    "Choose a workspace with --workspace. This folder has been synced with {}.",
-                    list_of(&pulled, "and")
-                )
-                .into());
-            }
-        });
+        let remote = remote(&chosen_or_synced(options, &client.workspaces()?, remote)?.unwrap_or_else(|| local.name()));
         let plan = with_progress("Reviewing", STEPS, |progress| remote.plan_push(&local, &scoring, progress))?;
         let findings = place(&location, &plan.result, &plan.findings);
         let target = format!("'{}' on {}", remote.workspace, remote.client.url);

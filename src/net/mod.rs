@@ -12,8 +12,7 @@ pub mod tests;
 pub mod webhook;
 
 pub use client::{Client, Credentials};
-pub use pull::Pull;
-pub use pull::Remote;
+pub use pull::{Pull, Remote, names};
 pub use server::Server;
 
 pub const USUAL_PORT: u16 = 9621;

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Map;
 
 use super::client::Client;
 use super::summary::{hidden, visible};
@@ -27,22 +26,33 @@ pub struct Baseline {
     /// A digest of each document, since a webhook url may hold a password.
     pub visible: BTreeMap<DocKind, String>,
     /// A digest of the local parts that a server never shows.
-    pub hidden: BTreeMap<DocKind, String>,
+    hidden: BTreeMap<DocKind, String>,
 }
 
-pub fn digest(json: &Json) -> String {
+fn digest(json: &Json) -> String {
     let mut json = json.clone();
     json.sort_all_objects();
     uuid::Uuid::new_v5(&uuid::Uuid::NAMESPACE_OID, json.to_string().as_bytes()).to_string()
 }
 
 impl Baseline {
-    pub fn note(&mut self, kind: DocKind, live: &Workspace, local: &Workspace) {
+    pub fn note_visible(&mut self, kind: DocKind, live: &Workspace) {
         match visible(live, kind) {
             Some(json) => self.visible.insert(kind, digest(&json)),
             None => self.visible.remove(&kind),
         };
-        self.hidden.insert(kind, digest(&hidden(local, kind).into()));
+    }
+
+    /// The server now holds this document, hidden parts and all.
+    pub fn note_sent(&mut self, kind: DocKind, sent: &Workspace) {
+        self.note_visible(kind, sent);
+        self.hidden.insert(kind, digest(&hidden(sent, kind).into()));
+    }
+
+    /// Whether the document's hidden parts differ from those last sent.
+    pub fn lacks_hidden(&self, local: &Workspace, kind: DocKind) -> bool {
+        let parts = hidden(local, kind);
+        self.hidden.get(&kind).map_or(!parts.is_empty(), |sent| *sent != digest(&parts.into()))
     }
 
     pub fn matches(&self, workspace: &Workspace, kind: DocKind) -> bool {
@@ -50,12 +60,30 @@ impl Baseline {
     }
 }
 
+#[derive(Default)]
 pub struct Pull {
     pub edits: Vec<Edit>,
     pub changed: Vec<DocKind>,
     /// Those of them with local edits, which the pull would overwrite.
     pub overwritten: Vec<DocKind>,
+    /// Documents that are edited here and did not change on the server, which the pull leaves alone.
+    pub kept: Vec<DocKind>,
     pub baseline: Baseline,
+}
+
+impl Pull {
+    /// What it did, once it is saved.
+    pub fn summary(&self) -> String {
+        let pulled = (!self.changed.is_empty()).then(|| format!("Pulled {}.", names(&self.changed)));
+        let kept = (!self.kept.is_empty())
+            .then(|| format!("Kept the local edits to {}, which did not change on the server.", names(&self.kept)));
+        let sentences: Vec<String> = pulled.into_iter().chain(kept).collect();
+        if sentences.is_empty() { "This workspace already matches the server.".into() } else { sentences.join(" ") }
+    }
+}
+
+pub fn names(kinds: &[DocKind]) -> String {
+    list_of(kinds.iter().map(|kind| kind.name()), "and")
 }
 
 impl Remote {
@@ -84,8 +112,8 @@ impl Remote {
             .transpose()
     }
 
-    /// The edits that bring `local` up to the server.
-    pub fn plan_pull(&self, local: &Workspace) -> Result<Pull, String> {
+    /// The edits that bring the server's changes into `local`. With `drops_edits`, they make it match the server.
+    pub fn plan_pull(&self, local: &Workspace, drops_edits: bool) -> Result<Pull, String> {
         let Some(live) = self.live()? else {
             return Err(format!(
                 "The server has no workspace '{}'. It has {}.",
@@ -93,26 +121,30 @@ impl Remote {
                 list_of(self.client.workspaces()?, "and")
             ));
         };
-        let last = self.baseline().unwrap_or_default();
-        let mut pull = Pull { edits: Vec::new(), changed: Vec::new(), overwritten: Vec::new(), baseline: last.clone() };
+        // An emptied folder is a fresh start, not five deletions.
+        let is_empty = DocKind::DEPLOYED.iter().all(|kind| !local.documents[*kind].exists());
+        let last = self.baseline().filter(|_| !is_empty);
+        let mut pull = Pull { baseline: last.clone().unwrap_or_default(), ..Pull::default() };
         for kind in self.location.kinds().into_iter().filter(|kind| kind.is_deployed()) {
-            let (ours, theirs) = (visible(local, kind), visible(&live, kind));
+            let ours = visible(local, kind);
             let is_unreadable = ours.is_none() && local.documents[kind].exists();
-            if ours != theirs || is_unreadable {
-                pull.changed.push(kind);
-                pull.overwritten.extend(
-                    (is_unreadable || local.documents[kind].exists() && !last.matches(local, kind)).then_some(kind),
-                );
-                pull.edits.push(pulled(kind, &local.documents, ours, &live));
+            if ours == visible(&live, kind) && !is_unreadable {
+                continue;
             }
+            if !drops_edits && !is_unreadable && last.as_ref().is_some_and(|last| last.matches(&live, kind)) {
+                pull.kept.push(kind);
+                continue;
+            }
+            let edit = pulled(kind, &local.documents, ours, &live);
+            let merged = local.recompile(&local.documents.edited(std::slice::from_ref(&edit)));
+            let loses_unsent = hidden(local, kind) != hidden(&merged, kind) && pull.baseline.lacks_hidden(local, kind);
+            pull.overwritten
+                .extend((is_unreadable || loses_unsent || !pull.baseline.matches(local, kind)).then_some(kind));
+            pull.changed.push(kind);
+            pull.edits.push(edit);
         }
-        let after = local.recompile(&local.documents.edited(&pull.edits));
-        for kind in DocKind::DEPLOYED {
-            let unsent = last.hidden.get(&kind).cloned();
-            pull.baseline.note(kind, &live, &after);
-            // A pull cannot show that hidden parts are live, so it does not vouch for them.
-            pull.baseline.hidden.insert(kind, unsent.unwrap_or_else(|| digest(&Map::new().into())));
-        }
+        // A pull cannot show that hidden parts are live, so it leaves their digests as they were.
+        DocKind::DEPLOYED.into_iter().for_each(|kind| pull.baseline.note_visible(kind, &live));
         Ok(pull)
     }
 }

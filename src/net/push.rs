@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::pull::{Baseline, Remote, digest};
-use super::summary::{hidden, visible};
-use crate::diagnostic::{Severity, list_of};
+use super::pull::{Baseline, Remote, names};
+use super::summary::visible;
+use crate::diagnostic::Severity;
 use crate::document::{DocKind, Json};
 use crate::review::{self, Comparison, Finding, Progress};
 use crate::rules::similarity::Scoring;
@@ -25,6 +25,8 @@ pub struct Push {
     pub refusal: Option<String>,
     /// The workspace as the server will have it.
     pub result: Workspace,
+    /// The server's documents that were never here, and that the push leaves alone.
+    foreign: Vec<DocKind>,
     live: Option<Workspace>,
 }
 
@@ -32,10 +34,6 @@ pub struct Pushed {
     pub landed: Vec<DocKind>,
     /// What went wrong, on the way or in the checks afterwards.
     pub problems: Vec<String>,
-}
-
-pub fn names(kinds: &[DocKind]) -> String {
-    list_of(kinds.iter().map(|kind| kind.name()), "and")
 }
 
 impl Remote {
@@ -47,22 +45,21 @@ impl Remote {
         let (live, baseline) = (self.live()?, self.baseline());
         let (mut before, mut after) = (local.documents.clone(), local.documents.clone());
         before.server_workspace = None;
-        let mut warnings = Vec::new();
+        let (mut warnings, mut foreign) = (Vec::new(), Vec::new());
         for kind in DocKind::DEPLOYED {
             before[kind] = live.as_ref().map(|live| live.documents[kind].clone()).unwrap_or_default();
             // A document is deleted there only if it was pulled and then removed here.
             let was_pulled = self.location.file(kind).is_some()
                 && baseline.as_ref().is_some_and(|baseline| baseline.visible.contains_key(&kind));
             if !local.documents[kind].exists() && before[kind].exists() && !was_pulled {
+                foreign.push(kind);
                 after[kind] =
                     after.new_document(kind, before.body(kind).map(|body| body.to_json()).unwrap_or_default());
             }
         }
         let (before, result) = (Workspace::compile(&before), local.recompile(&after));
         let is_hidden_new = |kind: DocKind| {
-            let known = baseline.as_ref().and_then(|baseline| baseline.hidden.get(&kind).cloned());
-            local.documents[kind].exists()
-                && digest(&hidden(local, kind).into()) != known.unwrap_or_else(|| digest(&json!({})))
+            local.documents[kind].exists() && baseline.clone().unwrap_or_default().lacks_hidden(local, kind)
         };
         let changed: Vec<DocKind> = ORDER
             .into_iter()
@@ -92,7 +89,7 @@ impl Remote {
         } else {
             Comparison::between((&as_shown(&before), scoring), (&as_shown(&result), scoring), progress)
         };
-        Ok(Push { changed, comparison, findings, warnings, refusal, result, live })
+        Ok(Push { changed, comparison, findings, warnings, refusal, result, foreign, live })
     }
 
     fn warn(
@@ -169,12 +166,13 @@ impl Remote {
 
     fn check_after(&self, plan: &Push, pushed: &mut Pushed) -> Result<(), String> {
         let mut baseline = self.baseline().unwrap_or_default();
-        let is_known =
-            |kind: &DocKind| pushed.landed.contains(kind) || !plan.changed.contains(kind) && self.baseline().is_none();
+        let is_known = |kind: &DocKind| {
+            pushed.landed.contains(kind) || !plan.changed.contains(kind) && !plan.foreign.contains(kind)
+        };
         // Recorded before the read-back, so that losing the connection now does not look like someone else's change.
-        ORDER.iter().filter(|kind| is_known(kind)).for_each(|kind| baseline.note(*kind, &plan.result, &plan.result));
+        ORDER.iter().filter(|kind| is_known(kind)).for_each(|kind| baseline.note_sent(*kind, &plan.result));
         for kind in plan.changed.iter().filter(|kind| !pushed.landed.contains(kind)) {
-            baseline.note(*kind, plan.live.as_ref().unwrap_or(&Workspace::default()), &Workspace::default());
+            baseline.note_visible(*kind, plan.live.as_ref().unwrap_or(&Workspace::default()));
         }
         self.remember(&baseline)?;
         let live = self.live()?.unwrap_or_default();

@@ -77,8 +77,11 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
 }
 
 fn parse<T: DeserializeOwned>(request: &ApiRequest) -> Result<T, Reply> {
-    serde_json::from_slice(&request.body)
-        .map_err(|error| refusal(422, format!("the body is not the expected JSON: {error}")))
+    serde_json::from_slice(&request.body).map_err(unexpected)
+}
+
+fn unexpected(error: serde_json::Error) -> Reply {
+    refusal(422, format!("the body is not the expected JSON: {error}"))
 }
 
 /// A document that cannot be read is never taken for absent. `only` narrows the check to one document.
@@ -146,10 +149,12 @@ fn toggle(host: &Host, slot: &mut Slot, request: &ApiRequest, name: &str) -> Ans
 }
 
 fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
-    let Request::Call(call) = parse(request)? else {
+    // As on the real server, the body cannot choose the role, or be anything but a call.
+    let mut body: serde_json::Map<String, Json> = parse(request)?;
+    body.retain(|key, _| !["role", "tick", "place"].contains(&key.as_str()));
+    let Request::Call(call) = serde_json::from_value(body.into()).map_err(unexpected)? else {
         return Err(refusal(422, "the body needs 'action' and 'object_ref'"));
     };
-    // As on the real server, the body cannot choose the role.
     let call = Call { role: request.role.clone().map(|role| Some(role).filter(|role| !role.is_empty())), ..*call };
     let run = host.with_slot(name, |slot| {
         usable(slot, None)?;

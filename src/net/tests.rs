@@ -185,7 +185,7 @@ fn push_pull_edit_and_conflict() {
     assert_eq!(ann.push(&first).unwrap().landed.len(), 5);
     assert!(plan(&ann, &anns).changed.is_empty());
 
-    let pull = bob.plan_pull(&Workspace::default()).unwrap();
+    let pull = bob.plan_pull(&Workspace::default(), false).unwrap();
     bob.remember(&pull.baseline).unwrap();
     let bobs = Workspace::compile(&Documents::default().edited(&pull.edits));
     assert!(plan(&bob, &bobs).changed.is_empty());
@@ -208,7 +208,7 @@ fn push_pull_edit_and_conflict() {
 
     assert!(ann.push(&reviewed_too_early).is_err_and(|why| why.contains("while you were reviewing")));
     assert!(ann.push(&plan(&ann, &anns)).is_err_and(|why| why.contains("changed since the last pull")));
-    let pull = ann.plan_pull(&anns).unwrap();
+    let pull = ann.plan_pull(&anns, false).unwrap();
     assert_eq!(pull.overwritten, [DocKind::Actions]);
     let merged = edited(&anns, &pull.edits);
     assert_eq!(
@@ -219,6 +219,50 @@ fn push_pull_edit_and_conflict() {
         ),
         ("status", "mine", 4)
     );
+}
+
+fn pull_into(remote: &Remote, local: &Workspace, drops_edits: bool) -> (Workspace, Pull) {
+    let pull = remote.plan_pull(local, drops_edits).unwrap();
+    remote.remember(&pull.baseline).unwrap();
+    (edited(local, &pull.edits), pull)
+}
+
+#[test]
+fn a_push_never_deletes_a_document_that_was_never_here() {
+    let served = serve_empty_folder();
+    let [ann, bob] = ["ann", "bob"].map(|name| remote(&served.url, served.folder.path(), name));
+    ann.push(&plan(&ann, &sample())).unwrap();
+    let only_actions = crate::testing::workspace(json!({"actions": {"actions": [{"name": "Other"}]}}));
+    assert_eq!(bob.push(&plan(&bob, &only_actions)).unwrap().landed, [DocKind::Actions]);
+    assert_eq!(plan(&bob, &only_actions).changed, []);
+}
+
+#[test]
+fn a_pull_keeps_edits_to_documents_that_the_server_did_not_change() {
+    let served = serve_empty_folder();
+    let [ann, bob] = ["ann", "bob"].map(|name| remote(&served.url, served.folder.path(), name));
+    ann.push(&plan(&ann, &sample())).unwrap();
+    let (bobs, _) = pull_into(&bob, &Workspace::default(), false);
+    let no_ontology = Edit::Replace(DocKind::Ontology, crate::document::Document::Absent);
+    let bobs = edited(&bobs, &[Edit::set(DocKind::Rules.key("enabled"), false), no_ontology]);
+    let anns = edited(&sample(), &[Edit::set(DocKind::Actions.key("actions").index(0).key("effect"), "ann's")]);
+    ann.push(&plan(&ann, &anns)).unwrap();
+
+    let (bobs, pull) = pull_into(&bob, &bobs, false);
+    assert_eq!(
+        (pull.changed, pull.kept, pull.overwritten),
+        (vec![DocKind::Actions], vec![DocKind::Rules, DocKind::Ontology], vec![])
+    );
+    let push = plan(&bob, &bobs);
+    assert_eq!((push.changed, push.refusal), (vec![DocKind::Rules, DocKind::Ontology], None));
+    assert_eq!(bob.plan_pull(&bobs, true).unwrap().changed, [DocKind::Rules, DocKind::Ontology]);
+    assert_eq!(bob.plan_pull(&Workspace::default(), false).unwrap().changed.len(), 5);
+
+    let support = DocKind::Rbac.key("roles").key("support");
+    let bobs =
+        edited(&bobs, &[Edit::Set(support.clone(), json!({"grants": ["invoke:LogCall"], "rebac": [{"via": "OWNS"}]}))]);
+    ann.push(&plan(&ann, &edited(&anns, &[Edit::Remove(support)]))).unwrap();
+    assert_eq!(bob.plan_pull(&bobs, false).unwrap().overwritten, [DocKind::Rbac]);
 }
 
 #[test]

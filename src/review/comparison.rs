@@ -5,24 +5,25 @@ use indexmap::IndexMap;
 use super::Progress;
 use super::diff::{Change, Changes, changes};
 use super::edits::{FieldEdit, Note, edited_fields, notes};
+use super::scenarios::{self, Trial};
 use crate::diagnostic::list_of;
+use crate::document::DocKind;
 use crate::rules::similarity::Scoring;
 use crate::workspace::Workspace;
 
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     pub verdicts: Changes,
+    /// Warnings first.
     pub notes: Vec<Note>,
     pub fields: Vec<FieldEdit>,
 }
 
 impl Comparison {
     pub fn between(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring), progress: &Progress) -> Self {
-        Self {
-            verdicts: changes([old, new], progress),
-            notes: notes(old.0, new.0),
-            fields: edited_fields(old.0, new.0),
-        }
+        let mut notes = [notes(old.0, new.0), broken_scenarios(old, new)].concat();
+        notes.sort_by_key(|note| !note.is_warning);
+        Self { verdicts: changes([old, new], progress), notes, fields: edited_fields(old.0, new.0) }
     }
 
     /// One sentence for all the actions that change alike, with the first one's change.
@@ -78,6 +79,24 @@ impl Comparison {
     }
 }
 
+/// The old scenarios that passed, and that the new policy fails, even if they were edited or removed along with it.
+fn broken_scenarios(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring)) -> Vec<Note> {
+    let mut documents = new.0.documents.clone();
+    documents[DocKind::Scenarios] = old.0.documents[DocKind::Scenarios].clone();
+    let own = scenarios::run_all(new.0, new.1).trials;
+    let after = scenarios::run_all(&new.0.recompile(&documents), new.1).trials;
+    let trials = scenarios::run_all(old.0, old.1).trials.into_iter().zip(after);
+    let note = |(_, Trial { scenario, .. }): (Trial, Trial)| {
+        let (is_warning, fate) = match own.iter().find(|trial| trial.scenario.name == scenario.name) {
+            Some(trial) if trial.mismatches.is_empty() => (false, "was edited to fit this change"),
+            Some(_) => (true, "no longer passes"),
+            None => (true, "would no longer pass, and is removed"),
+        };
+        Note { message: format!("The scenario '{}' {fate}.", scenario.name), is_warning }
+    };
+    trials.filter(|(before, after)| before.mismatches.is_empty() && !after.mismatches.is_empty()).map(note).collect()
+}
+
 impl FieldEdit {
     pub fn describe(&self, quote: impl Fn(&str) -> String) -> String {
         match (self.old.as_deref().map(&quote), self.new.as_deref().map(&quote)) {
@@ -100,7 +119,8 @@ fn plain(text: &str) -> String {
     let word = |(position, word): (usize, &str)| {
         let opens_block = position == 0 && word.starts_with(|c: char| !c.is_alphabetic());
         if opens_block || word.contains(['@', '#']) || word.contains("://") || word.contains("www.") {
-            return code(word);
+            let bare = Some(word.trim_end_matches(['.', ','])).filter(|bare| !bare.is_empty()).unwrap_or(word);
+            return code(bare) + &word[bare.len()..];
         }
         word.chars().flat_map(|c| "\\`*_[]<>|~&!$".contains(c).then_some('\\').into_iter().chain([c])).collect()
     };

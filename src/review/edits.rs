@@ -91,7 +91,6 @@ fn named_parts(json: &Json) -> Option<IndexMap<String, &Json>> {
     }
 }
 
-/// Warnings first.
 pub fn notes(old: &Workspace, new: &Workspace) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut add = |is_warning: bool, message: String| notes.push(Note { message, is_warning });
@@ -114,6 +113,9 @@ pub fn notes(old: &Workspace, new: &Workspace) -> Vec<Note> {
         if before.webhook != after.webhook {
             add(true, format!("{} sends {} instead of {}.", after.name, target(after), target(before)));
         }
+    }
+    if old.gate().is_some() && new.gate().is_none() {
+        add(true, "The gate is off: no rule runs, and every valid call is recorded.".into());
     }
     match (&old.roles, &new.roles) {
         (Some(_), None) => add(true, "Access control is removed: anyone may invoke any action.".into()),
@@ -150,7 +152,7 @@ pub fn notes(old: &Workspace, new: &Workspace) -> Vec<Note> {
     {
         add(false, format!("The quotas of {} change.", after.label));
     }
-    notes.sort_by_key(|note| !note.is_warning);
+
     notes
 }
 

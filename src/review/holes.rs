@@ -14,7 +14,7 @@ use crate::sandbox::{Call, Context, Ending, Run, Suppose};
 use crate::value::{Value, Verb};
 use crate::workspace::policy::in_rule_text;
 
-type Only<'a> = Option<&'a [usize]>;
+pub type Only<'a> = Option<&'a [usize]>;
 
 /// Only a call that the gate decided has one.
 fn decision_of(run: &Run) -> Option<&Decision> {
@@ -49,7 +49,7 @@ impl<'a> Hunt<'a> {
     }
 
     /// The group's rules that read any of `facts` and can flag or reject, the most severe first.
-    fn rules_reading(&self, facts: &[Fact]) -> Vec<usize> {
+    pub(super) fn rules_reading(&self, facts: &[Fact]) -> Vec<usize> {
         let matters = |rule: &Rule| rule.most_severe > Outcome::Pass && rule.reads.has_any(facts);
         let mut rules: Vec<usize> =
             self.group.rules.iter().copied().filter(|at| matters(&self.policy.rules[*at])).collect();
@@ -58,7 +58,7 @@ impl<'a> Hunt<'a> {
     }
 
     /// The first call on which the server is more lenient than `meant`, or else the first on which it is stricter.
-    fn hunt(
+    pub(super) fn hunt(
         &self,
         rules: &[usize],
         stored_context: Option<&Context>,
@@ -101,7 +101,7 @@ impl<'a> Hunt<'a> {
         })
     }
 
-    fn decide(&self, probe: &Probe, only: Only) -> Option<Decision> {
+    pub(super) fn decide(&self, probe: &Probe, only: Only) -> Option<Decision> {
         decision_of(&self.lab.run(probe, only)).cloned()
     }
 
@@ -112,7 +112,14 @@ impl<'a> Hunt<'a> {
     }
 
     /// Reports a hole if its witness replays as found.
-    fn report(&self, findings: &mut Findings, hole: &Hole, earlier: &[Call], cause: &str, mut diagnostic: Diagnostic) {
+    pub(super) fn report(
+        &self,
+        findings: &mut Findings,
+        hole: &Hole,
+        earlier: &[Call],
+        cause: &str,
+        mut diagnostic: Diagnostic,
+    ) {
         let witness = hole.probe.witness(earlier, self.lab.has_quotas());
         let Some(replayed) = self.lab.replay(&witness).filter(|run| run.verdict() == hole.run.verdict()) else {
             return;
@@ -132,7 +139,7 @@ impl<'a> Hunt<'a> {
         });
     }
 
-    fn params(&self) -> impl Iterator<Item = &'a Param> {
+    pub(super) fn params(&self) -> impl Iterator<Item = &'a Param> {
         self.group.action().params.iter()
     }
 
@@ -175,7 +182,12 @@ impl<'a> Hunt<'a> {
                     let (_, value) = run.unseen(fact, kind).find(|(unseen, _)| unseen.name == param.name)?;
                     self.decide_with(run, only, |facts| facts[fact] = Value::Float(value))
                 };
-                if let Some(hole) = self.hunt(&self.rules_reading(&[fact]), None, |_, _| {}, with_its_value) {
+                // The gate never prints this param, so a million or a negative is as good a value as any.
+                let shape = |space: &mut Space, mentions: &Mentions| {
+                    let numbers = values::numbers(param, mentions, true).into_iter().filter(|it| param.admits(*it));
+                    space.add_values(&param.name, numbers.map(|number| param.spell(number)).collect());
+                };
+                if let Some(hole) = self.hunt(&self.rules_reading(&[fact]), None, shape, with_its_value) {
                     self.report(findings, &hole, &[], &param.name, advice::unseen(&hole, param, fact, kind));
                 }
             }
@@ -261,77 +273,4 @@ impl<'a> Hunt<'a> {
             }
         }
     }
-
-    /// `earlier` holds calls that succeed, with the contexts they leave.
-    pub fn inherited_context(&self, earlier: &'a [(Call, Context)], findings: &mut Findings) {
-        let mut inheritable = vec![Fact::EvidenceCount];
-        if !self.params().any(|param| param.required && matches!(param.kind, Kind::Money | Kind::Percent)) {
-            inheritable.extend([Fact::Amount, Fact::Percent, Fact::QuantitativeData]);
-        }
-        inheritable.extend(self.group.action().policy_ref.is_none().then_some(Fact::PolicyRef));
-        let alone = |probe: &Probe, run: &Run, only: Only| {
-            let inherited = run.gated.as_ref()?.inherited;
-            (inherited != Default::default()).then(|| self.decide(probe, only))?
-        };
-        let mut has_stricter = false;
-        for rule in self.rules_reading(&inheritable) {
-            let reads = self.policy.rules[rule].reads;
-            let mut seen = std::collections::HashSet::new();
-            let is_new = |(_, context): &&(Call, Context)| {
-                let quantities = reads
-                    .has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData])
-                    .then_some(&context.quantitative_data);
-                let sentences = reads.has(Fact::EvidenceCount).then_some(context.supporting_sentences.len());
-                seen.insert(format!(
-                    "{quantities:?} {sentences:?} {:?}",
-                    reads.has(Fact::PolicyRef).then_some(&context.policy_ref)
-                ))
-            };
-            let hole_after = |(call, context): &'a (Call, Context)| {
-                Some((call, self.hunt(&[rule], Some(context), |_, _| {}, alone)?))
-            };
-            let holes = earlier.iter().filter(is_new).take(CONTEXTS_PER_RULE).filter_map(hole_after);
-            if let Some((call, hole)) = holes.min_by_key(|(_, hole)| hole.actual > hole.meant) {
-                let is_stricter = hole.actual > hole.meant;
-                if !(is_stricter && std::mem::replace(&mut has_stricter, true)) {
-                    self.report(
-                        findings,
-                        &hole,
-                        std::slice::from_ref(call),
-                        "an earlier call",
-                        advice::inherited(&hole, call),
-                    );
-                }
-            }
-        }
-    }
-}
-
-const CONTEXTS_PER_RULE: usize = 24;
-
-/// Calls that succeed and leave different contexts behind, a few for each group in turn.
-pub fn earlier_calls(lab: &Lab, groups: &[Group]) -> Vec<(Call, Context)> {
-    let all = Mentions::union(&lab.mentions);
-    let leftovers = |group: &Group| {
-        let mut found: Vec<(Call, Context)> = Vec::new();
-        let mut space = Space::seen_by(group.entry.clone(), group.action(), &all, true);
-        space.axes.retain(|axis| matches!(axis, super::space::Axis::Argument(name, _) if Some(name) != group.action().to_param.as_ref()));
-        // Evidence is only inherited if it differs from the later call's own.
-        for param in group.action().params.iter().filter(|param| param.kind == Kind::Text) {
-            space.take_values(&param.name);
-            space.base.call.args.insert(param.name.clone(), "Noted last week".into());
-        }
-        space.find(CONTEXTS_PER_RULE * 8, |probe| {
-            let run = lab.run(probe, None);
-            if let Some(gated) = run.gated.filter(|_| run.ending == Ending::Done && probe.start.moves.is_empty()) {
-                found.push((probe.call.clone(), gated.context));
-            }
-            found.len() >= CONTEXTS_PER_RULE
-        });
-        found
-    };
-    let mut ranked: Vec<(usize, (Call, Context))> =
-        groups.iter().flat_map(|group| leftovers(group).into_iter().enumerate()).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, earlier)| earlier).collect()
 }

@@ -196,7 +196,7 @@ impl<'a> Lab<'a> {
         [None].into_iter().chain(tenants.skip(1).map(|tenant| Some(tenant.label.clone()))).collect()
     }
 
-    fn add_access(&self, space: &mut Space, action: &Action) {
+    pub fn add_access(&self, space: &mut Space, action: &Action) {
         if let Some((name, machine)) = action.to_param.as_ref().zip(self.workspace.machine(action)) {
             space.add_values(name, machine.states.iter().map(|state| state.as_str().into()).collect());
             space.add(Axis::Start(self.starts(action)));

@@ -234,15 +234,13 @@ impl Mapper<'_> {
             };
             let stretches =
                 stretch::stretches(param.kind, &self.points(param, usize::MAX), classify, || self.has_budget());
-            for pair in stretches.windows(2) {
-                let edge = Boundary::between(param.kind, pair[0].to, pair[1].from);
-                let (shown, is_lower) = (param.kind.show(edge.value), (pair[1].from..=pair[1].to).contains(&own));
-                let (other, place) = match (is_lower, edge.is_below) {
-                    (true, true) => (&pair[0], format!("at {shown} or less")),
-                    (true, false) => (&pair[0], format!("under {shown}")),
-                    _ if !(pair[0].from..=pair[0].to).contains(&own) => continue,
-                    (false, true) => (&pair[1], format!("over {shown}")),
-                    (false, false) => (&pair[1], format!("from {shown}")),
+            let Some(at) = stretches.iter().position(|it| (it.from..=it.to).contains(&own)) else { continue };
+            for beside in [at.wrapping_sub(1), at + 1].into_iter().filter(|beside| *beside < stretches.len()) {
+                let other = &stretches[beside];
+                let edge = Boundary::between(param.kind, stretches[at.min(beside)].to, stretches[at.max(beside)].from);
+                let place = match beside == 0 && edge.is_below {
+                    true => format!("at {} or less", param.kind.show(edge.value)),
+                    false => stretch::words(param.kind, &stretches, beside, |_| false),
                 };
                 let Some(Verdict::Gate(outcome)) = other.class else { continue };
                 let subject = if numeric.len() > 1 { format!(" with {}", param.name) } else { String::new() };
@@ -258,6 +256,14 @@ impl Mapper<'_> {
         }
         candidates.into_iter().min().map(|(_, words)| words)
     }
+}
+
+/// The nearest value on the other side, but no finer than a cent or a hundredth of a percent.
+fn just_past(kind: Kind, edge: Boundary) -> f64 {
+    let direction = if edge.is_below { 1.0 } else { -1.0 };
+    let finest = if matches!(kind, Kind::Money | Kind::Percent) { 0.01 / scale(kind) } else { 0.0 };
+    let distance = (values::step(kind, edge.value, direction) - edge.value).abs().max(finest);
+    crate::value::text::round_to_digits(edge.value + direction * distance, 12)
 }
 
 /// A round number near the middle.
@@ -293,8 +299,7 @@ pub fn suggest_scenarios(workspace: &Workspace, scoring: &Scoring, progress: &Pr
                 |value: f64| mapper.cell(&mapper.base.with(&param.name, value.into())).rule.as_ref() == Some(name);
             for pair in stretch::stretches(param.kind, &points, decides, || true).windows(2) {
                 let edge = Boundary::between(param.kind, pair[0].to, pair[1].from);
-                for value in [edge.value, values::step(param.kind, edge.value, if edge.is_below { 1.0 } else { -1.0 })]
-                {
+                for value in [edge.value, just_past(param.kind, edge)] {
                     at_boundaries.push((
                         format!("{action} with {} {}", param.name, param.kind.show(value)),
                         mapper.base.with(&param.name, param.spell(value)),

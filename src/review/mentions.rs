@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::rules::similarity::Scoring;
 use crate::rules::{Expr, ExprKind, Fact, FactSet, Facts, Gate, Line, Policy, Rule};
 use crate::value::Value;
+use crate::value::compare::Comparison;
 use crate::value::text::round_to_digits;
 
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Mentions {
     pub reads: FactSet,
     numbers: Vec<(Fact, f64)>,
     texts: Vec<(Fact, Arc<str>)>,
+    /// Texts that a search with `in` takes for one of `texts`, and `==` does not.
+    near_misses: Vec<(Fact, Arc<str>)>,
     /// Facts are computed with or compared with each other, so the constants do not settle every boundary.
     pub is_tangled: bool,
     /// `decision_trace` is used for more than looking for a literal in it.
@@ -33,8 +36,17 @@ impl Mentions {
                 ExprKind::Compare(first, rest) => {
                     mentions.is_tangled |= varying > 1;
                     let is_ordering = rest.iter().any(|(comparison, _)| comparison.is_ordering());
+                    let searches =
+                        rest.iter().any(|(comparison, _)| matches!(comparison, Comparison::In | Comparison::NotIn));
                     for constant in constants(expr, &gate) {
                         reads.iter().for_each(|fact| mentions.add(fact, &constant, is_ordering));
+                        if let (true, Value::Text(text)) = (searches, &constant) {
+                            let near: Arc<str> = match first.reads().is_empty() {
+                                true => format!("{text}5").into(),
+                                false => text.chars().skip(1).collect::<String>().into(),
+                            };
+                            mentions.near_misses.extend(reads.iter().map(|fact| (fact, near.clone())));
+                        }
                     }
                     if reads.has(Fact::Tgt) && reads.has_any(&[Fact::Src, Fact::ApprovedBy]) {
                         [Fact::Src, Fact::Tgt]
@@ -116,10 +128,16 @@ impl Mentions {
             one.reads.iter().for_each(|fact| union.reads.insert(fact));
             union.numbers.extend(&one.numbers);
             union.texts.extend(one.texts.iter().cloned());
+            union.near_misses.extend(one.near_misses.iter().cloned());
             union.is_tangled |= one.is_tangled;
             union.studies_trace |= one.studies_trace;
         }
         union
+    }
+
+    pub fn with_near_misses(mut self) -> Self {
+        self.texts.append(&mut self.near_misses);
+        self
     }
 
     pub fn numbers(&self, fact: Fact) -> Vec<f64> {

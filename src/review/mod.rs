@@ -5,6 +5,7 @@ mod comparison;
 mod diff;
 mod edits;
 mod holes;
+mod inheritance;
 mod lab;
 pub mod map;
 mod mentions;
@@ -24,8 +25,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 pub use comparison::Comparison;
 use indexmap::IndexMap;
 use lab::Lab;
-pub use reach::Coverage;
-pub use reach::Reach;
+pub use reach::{Coverage, Reach};
 pub use rule_text::{lint, lint_after_edit};
 
 use crate::diagnostic::{Code, Diagnostic, Severity, list_of};
@@ -209,7 +209,7 @@ pub fn check(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -> R
     let groups = lab.groups();
     let rules = lab.policy().map_or(&[][..], |policy| &policy.rules);
     progress.expect(groups.len() * (2 * rules.len() + 1));
-    let earlier = holes::earlier_calls(&lab, &groups);
+    let earlier = inheritance::histories(&lab, &groups);
     let mut coverage = Coverage { rules: rules.iter().map(|rule| rule.name.to_string()).collect(), rows: Vec::new() };
     let mut undecided = indexmap::IndexSet::new();
     for group in groups.iter().take_while(|_| !progress.is_cancelled()) {

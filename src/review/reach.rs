@@ -1,5 +1,6 @@
 //! Which rules can fire for which actions, and the findings that follow from that.
 
+use super::inheritance::History;
 use super::lab::{Gap, Group, Lab};
 use super::mentions::Mentions;
 use super::space::{Probe, Search};
@@ -9,7 +10,7 @@ use crate::coerce::Kind;
 use crate::diagnostic::{Code, Diagnostic, list_of};
 use crate::gateway::ActionStatus;
 use crate::rules::{Fact, Outcome, Policy, RuleRun};
-use crate::sandbox::{Call, Context, Request, Run, Suppose, Verdict};
+use crate::sandbox::{Context, Request, Run, Suppose, Verdict};
 use crate::workspace::policy::in_rule_text;
 
 #[derive(Clone, Debug)]
@@ -95,9 +96,9 @@ pub fn reach(lab: &Lab, group: &Group, rule: usize) -> Reach {
 }
 
 /// Whether the rule could fire on what earlier calls left on the edge.
-fn fires_on_inheritance(lab: &Lab, groups: &[Group], rule: usize, earlier: &[(Call, Context)]) -> bool {
+fn fires_on_inheritance(lab: &Lab, groups: &[Group], rule: usize, earlier: &[History]) -> bool {
     let mentions = &lab.mentions[rule];
-    let has_evidence = earlier.iter().any(|(_, context)| !context.supporting_sentences.is_empty());
+    let has_evidence = earlier.iter().any(|history| !history.context.supporting_sentences.is_empty());
     let counts = mentions
         .numbers(Fact::EvidenceCount)
         .into_iter()
@@ -109,7 +110,7 @@ fn fires_on_inheritance(lab: &Lab, groups: &[Group], rule: usize, earlier: &[(Ca
     });
     let can_inherit = mentions.reads.has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData, Fact::PolicyRef]);
     let contexts: Vec<Context> =
-        piles.chain(earlier.iter().filter(|_| can_inherit).take(24).map(|(_, context)| context.clone())).collect();
+        piles.chain(earlier.iter().filter(|_| can_inherit).take(24).map(|history| history.context.clone())).collect();
     groups.iter().filter(|group| group.rules.contains(&rule)).any(|group| {
         let space = lab.space(group, mentions);
         contexts.iter().any(|context| {
@@ -124,7 +125,7 @@ pub fn report_rules(
     policy: &Policy,
     groups: &[Group],
     coverage: &Coverage,
-    earlier: &[(Call, Context)],
+    earlier: &[History],
     findings: &mut Findings,
 ) {
     for (index, rule) in policy.rules.iter().enumerate() {

@@ -8,6 +8,7 @@ use super::values::step;
 use crate::coerce::Kind;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{DocKind, Edit};
+use crate::rules::lexer::{Token, tokens};
 use crate::rules::outline::{Beside, after_keyword};
 use crate::rules::similarity::Scoring;
 use crate::rules::{ExprKind, FUNCTIONS, Fact, Facts, Fault, Gate, Line, Policy, Rule, RuleResult, Span};
@@ -54,12 +55,29 @@ fn lint_rules<'a>(policy: &Policy, rules: impl IntoIterator<Item = &'a Rule>) ->
                 &rule.condition,
             ));
         }
+        found.extend(rule.lines().filter_map(|line| cut_off(rule, line)));
         // An empty condition is a refusal, reported with those.
         if !rule.condition.text.is_empty() {
             found.extend(broken(policy, rule).or_else(|| does_nothing(policy, rule).filter(|_| !is_cut_short)));
         }
     }
     found
+}
+
+/// What follows a `;`, or the lines of a condition that follow a comment, since its lines are joined.
+fn cut_off(rule: &Rule, line: &Line) -> Option<Diagnostic> {
+    let tokens = tokens(&line.text, 0..line.text.len());
+    let last_start = line.pieces.last()?.start;
+    let (start, why) = tokens.iter().enumerate().find_map(|(at, (token, span))| match token {
+        Token::Symbol(";") => {
+            tokens.get(at + 1).filter(|(next, _)| *next != Token::Comment).map(|(_, next)| (next.start, "a `;`"))
+        }
+        Token::Comment if line.locate(span).start < last_start => Some((span.start, "a `#` in the condition")),
+        _ => None,
+    })?;
+    let message =
+        format!("The server drops `{}` from rule '{}', since it follows {why}.", &line.text[start..], rule.name);
+    line.parsed.is_ok().then(|| in_rule_text(Code::TextIgnored, line.locate(&(start..line.text.len())), message))
 }
 
 fn ignored_text(policy: &Policy) -> Vec<Diagnostic> {
@@ -89,6 +107,7 @@ fn ignored_text(policy: &Policy) -> Vec<Diagnostic> {
                 let header = format!("rule \"{}\"{priority}", name.trim_matches([' ', ':', '\'', '"', '“', '”', '‘', '’']));
                 problem.fix(format!("Change to {header}"), rewrite(policy, span, &header))
             }
+            Beside::Nothing if is_condition(text) => ignored("is not under a rule's `when`"),
             Beside::Nothing if calls_verb => ignored("is not under a rule's `then`"),
             Beside::Nothing if after_keyword(text, "priority").is_some() && text.split_whitespace().count() == 2 => {
                 ignored("is not `priority` and a whole number, inside a rule")
@@ -99,13 +118,27 @@ fn ignored_text(policy: &Policy) -> Vec<Diagnostic> {
     found
 }
 
-/// What follows `rule` on a line that was meant as a header.
+/// It compares a fact, as prose does not.
+fn is_condition(text: &str) -> bool {
+    let words: Vec<&str> = tokens(text, 0..text.len()).into_iter().map(|(_, span)| &text[span]).collect();
+    let is_part = |word: &&str| Fact::named(word).is_some() || ["and", "or", "not", "(", "sim"].contains(word);
+    words.first().is_some_and(is_part)
+        && words.iter().any(|word| Fact::named(word).is_some())
+        && words.iter().any(|word| ["<", "<=", ">", ">=", "==", "!="].contains(word))
+}
+
+/// The name, and what follows it, on a line that was meant as a header.
 fn malformed_header<'a>(policy: &'a Policy, span: &Span) -> Option<&'a str> {
-    let rest =
-        after_keyword(&policy.text[span.clone()], "rule").filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
-    let next = policy.text[span.end..].trim_start();
+    let (line, next) = (&policy.text[span.clone()], policy.text[span.end..].trim_start());
     let opens_rule = ["when", "priority", "description"].iter().any(|keyword| after_keyword(next, keyword).is_some());
-    (opens_rule || rest.trim_start().starts_with(['\'', '"', '“'])).then_some(rest)
+    let is_under_header = |rule: &Rule| {
+        rule.whole.start < span.start && rule.condition.pieces.first().is_none_or(|piece| piece.start > span.start)
+    };
+    match after_keyword(line, "rule").filter(|rest| !rest.starts_with(char::is_alphanumeric)) {
+        Some(rest) => (opens_rule || rest.trim_start().starts_with(['\'', '"', '“'])).then_some(rest),
+        None if opens_rule && !policy.rules.iter().any(is_under_header) => Some(&line[line.find('"').unwrap_or(0)..]),
+        None => None,
+    }
 }
 
 fn with_repairs(mut problem: Diagnostic, policy: &Policy, rule: &Rule, line: &Line) -> Diagnostic {
@@ -187,10 +220,11 @@ fn fault_on_trial<'a>(policy: &Policy, rule: &'a Rule) -> Option<(Fault, &'a Lin
                     Fault::Failed(Failure::Mistake(_) | Failure::Unpredictable(_), _) => {
                         return Some((*fault, rule.line(then)));
                     }
+                    // As in `src == "Tom" or "Bob"`: it holds as the author sees it, and is skipped.
+                    Fault::NotBoolean(ref value) if value.is_truthy() => return Some((*fault, rule.line(then))),
                     Fault::UnknownScore(..) => has_run = true,
                     _ => {
-                        let is_telling =
-                            then.is_some() || matches!(&*fault, Fault::NotBoolean(value) if value.is_truthy());
+                        let is_telling = then.is_some();
                         suspect = suspect.filter(|_| !is_telling).or(Some((*fault, rule.line(then), is_telling)));
                     }
                 },

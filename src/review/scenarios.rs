@@ -126,7 +126,15 @@ pub fn run_all(workspace: &Workspace, scoring: &Scoring) -> TestReport {
             if let Some(doubt) = run.as_ref().and_then(|run| run.either_way(scoring)) {
                 actual["verdict"] = format!("undecided ({doubt})").into();
             }
-            for (what, expected) in expect.iter().filter(|(key, expected)| !agrees(expected, &actual[*key])) {
+            // A call that is now refused before coercion has no values to compare.
+            let is_told = |key: &str| {
+                key == "coerced"
+                    && actual[key] == json!({})
+                    && expect.get("verdict").is_some_and(|it| !agrees(it, &actual["verdict"]))
+            };
+            for (what, expected) in
+                expect.iter().filter(|(key, expected)| !agrees(expected, &actual[*key]) && !is_told(key))
+            {
                 mismatches.push(Mismatch {
                     step,
                     what: what.clone(),

@@ -96,6 +96,85 @@ fn one_cause_is_one_finding_with_one_fix_for_every_action() {
     assert!(alarms(&edited(&workspace, &finding.diagnostic.fix.unwrap().edits)).is_empty());
 }
 
+fn required(name: &str, kind: &str, range: [Option<f64>; 2]) -> Json {
+    json!({"name": name, "kind": kind, "required": true, "minimum": range[0], "maximum": range[1]})
+}
+
+fn alarm_codes(workspace: &Workspace) -> Vec<&'static str> {
+    alarms(workspace).iter().map(|finding| finding.diagnostic.code.name()).collect()
+}
+
+#[test]
+fn each_shape_of_a_fault_has_its_code() {
+    let total = required("total", "money", [Some(0.0), Some(900_000.0)]);
+    let plain = |name: &str, kind: &str| required(name, kind, [None, None]);
+    let rejects = |condition: &str| rule("r", condition, "reject()");
+    for (other, text, code) in [
+        (plain("fee", "money"), rejects("amount >= 1000000"), Some("param-unseen")),
+        (plain("fee", "money"), rejects("amount < 0"), Some("param-unseen")),
+        (plain("refundAmount", "float"), rejects("amount > 50"), Some("param-unseen")),
+        (plain("paramount", "integer"), rejects("amount > 50"), None),
+        (plain("id", "string"), rejects("\"valid=True\" not in decision_trace"), Some("text-steers-rule")),
+        (plain("id", "string"), rejects("\"id=7\" not in decision_trace"), None),
+        (plain("on", "date"), rejects("src == \"Tom\" or \"Bob\""), Some("rule-broken")),
+        (plain("on", "date"), rejects("amount > 5").replace("when", "amount < 9 and\nwhen"), Some("text-ignored")),
+        (plain("on", "date"), rejects("amount > 5").replace("when", "amount caps go here\nwhen"), None),
+        (plain("on", "date"), rejects("amount > 5").replace("rule ", "rules "), Some("text-ignored")),
+        (plain("on", "date"), rule("r", "amount > 5", "flag(); reject()"), Some("text-ignored")),
+        (plain("on", "date"), rule("r", "amount > 5", "flag(); # done"), None),
+        (plain("on", "date"), rejects("amount > 5 # 1\nand amount < 9"), Some("text-ignored")),
+    ] {
+        assert_eq!(alarm_codes(&policy(json!([total, other]), &text)), Vec::from_iter(code), "{text}");
+    }
+}
+
+#[test]
+fn context_is_inherited_across_moves_from_piles_and_from_one_actor() {
+    let why = json!({"name": "why", "kind": "text"});
+    let notes = json!({"actions": [{"name": "Pay"}, {"name": "Note", "params": [why]}]});
+    let needs = |count: u8| rule("r", &format!("relation_type == \"PAY\" and evidence_count < {count}"), "reject()");
+    let moves = json!({"actions": [{"name": "Pay", "object_type": "O", "transition": {"to_param": "to"}, "params": [{"name": "to", "required": true}, why]}]});
+    let machine = json!({"states": ["a", "b", "c"], "initial": "a", "transitions": [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}]});
+    let only_boss = rule("boss", "relation_type == \"NOTE\" and src != \"Boss\"", "reject()");
+    for (files, calls) in [
+        (json!({"actions": moves, "rules": {"dsl": needs(1)}, "lifecycle": {"machines": {"O": machine}}}), 2),
+        (json!({"actions": notes, "rules": {"dsl": needs(3)}}), 4),
+        (json!({"actions": notes, "rules": {"dsl": needs(1) + &only_boss}}), 2),
+    ] {
+        let workspace = workspace(files);
+        let [finding] = alarms(&workspace).try_into().unwrap();
+        assert_eq!((finding.diagnostic.code, finding.witness.len()), (Code::ContextInherited, calls));
+        assert_eq!(replay(&workspace, &finding.witness).status(), 200);
+    }
+}
+
+#[test]
+fn narrow_changes_are_found() {
+    let money = |low: f64, high: f64| required("total", "money", [Some(low), Some(high)]);
+    let percent = |low: f64, high: f64| required("discount", "percent", [Some(low), Some(high)]);
+    let is_found = |old: &Workspace, new: &Workspace, from: &str, to: &str| {
+        compare(old, new).verdicts.changes.iter().any(|it| it.from.to_string() == from && it.to.to_string() == to)
+    };
+    for (params, old, new) in [
+        (json!([percent(-1.0, 0.0)]), "percent > 0.2", "percent > 0.3"),
+        (json!([money(1e6, 9e6)]), "amount > 3", "amount > 4"),
+        (json!([money(0.0, 1e9)]), "\"e+\" in quantitative_data", "\"e+06\" in quantitative_data"),
+        (
+            json!([money(2e4, 9e4), percent(0.01, 0.08)]),
+            "amount * (1 - percent) > 50000",
+            "amount * (1 - percent) > 50500",
+        ),
+        (json!([]), "\"bot\" in src", "src == \"bot\""),
+        (json!([]), "src in \"Tom\"", "src in [\"Tom\"]"),
+    ] {
+        let [before, after] = [old, new].map(|condition| policy(params.clone(), &rule("r", condition, "reject()")));
+        assert!(is_found(&before, &after, "REJECT", "PASS"), "{old}");
+    }
+    let [float, money] =
+        ["float", "money"].map(|kind| policy(json!([required("t", kind, [Some(100.0), Some(1e3)])]), ""));
+    assert!(is_found(&float, &money, "PASS", "400") && is_found(&float, &money, "500", "400"));
+}
+
 #[test]
 fn recorded_changes_are_found() {
     for case in recordings("diffs").iter().step_by(3) {
@@ -124,12 +203,21 @@ fn a_change_is_told_in_the_authors_units() {
     assert!(lines(&with_rule_text(&sample(), "percent > 0.15", "not percent <= 0.15")).is_empty());
     let moves = DocKind::Lifecycle.key("machines").key("Order");
     let opened = lines(&edited(&sample(), &[Edit::Remove(moves.key("transitions").index(4).key("roles"))]));
-    assert_eq!(opened, ["MoveOrder, to \"cancelled\", from confirmed, in the default role: Illegal move becomes PASS"]);
+    assert_eq!(opened, ["MoveOrder, to \"cancelled\", from confirmed, as user: Illegal move becomes PASS"]);
     let renamed = edited(
         &sample(),
         &crate::authoring::rename::state(&sample(), "Order", &moves.key("states").index(2), "sent").edits,
     );
     assert!(compare(&sample(), &renamed).notes[0].message.contains("stranded"));
+    let notes =
+        |new: &Workspace| compare(&sample(), new).notes.into_iter().map(|note| note.message).collect::<Vec<_>>();
+    let looser = with_rule_text(&sample(), "0.15", "0.2");
+    assert_eq!(notes(&looser), ["The scenario '20% goes to finance' no longer passes."]);
+    let hushed = edited(&looser, &[Edit::Remove(DocKind::Scenarios.key("scenarios").index(1))]);
+    assert_eq!(notes(&hushed), ["The scenario '20% goes to finance' would no longer pass, and is removed."]);
+    assert!(
+        notes(&edited(&sample(), &[Edit::set(DocKind::Rules.key("enabled"), false)]))[0].starts_with("The gate is off")
+    );
 }
 
 #[test]
@@ -298,6 +386,7 @@ fn a_map_has_exact_boundaries_under_round_labels() {
     );
     assert_eq!(bands[3].range.unwrap().0, 999_999.5);
     assert_eq!(survey(call("ApproveOrder", json!({"discount": "20%"}))).nearest.unwrap(), "Passes at 15% or less");
+    assert_eq!(survey(call("ApproveOrder", json!({"discount": "70%"}))).nearest.unwrap(), "Flagged over 15% up to 40%");
     assert_eq!(
         [Kind::Percent.read_limit("14.1%"), Kind::Money.read_limit("$1.1k"), Kind::Money.read_limit("1,00")],
         [Some(0.141), Some(1100.0), None]

@@ -79,6 +79,19 @@ pub fn numbers(param: &Param, mentions: &Mentions, rounded: bool) -> Vec<f64> {
     readable.chain(around).chain(others.into_iter().flatten()).collect()
 }
 
+/// The gate reads `3.5e+06` as an amount of 3.5 and `2e+16%` as 16%, so these are the values on both sides of the
+/// constants that are met that way. `sign` is the exponent's.
+fn in_exponent_form(kind: Kind, mentions: &Mentions, sign: i32) -> Vec<f64> {
+    let amounts = mentions.numbers(Fact::Amount).into_iter();
+    let mantissas = amounts.flat_map(|at| [at, step(kind, at, 1.0), step(kind, at, -1.0)]);
+    let mantissas = mantissas.filter(|it| (1.0..10.0).contains(it)).map(|mantissa| (mantissa, 6));
+    let percents = mentions.numbers(Fact::Percent).into_iter().filter(|_| kind == Kind::Percent);
+    let exponents =
+        percents.flat_map(|at| [0, 1].map(|more| (2.0, ((at * 100.0).round() as i32).saturating_add(more))));
+    let value = |(mantissa, exponent): (f64, i32)| mantissa * 10_f64.powi(exponent.clamp(0, 300) * sign) / scale(kind);
+    mantissas.chain(exponents).map(|parts| round_to_digits(value(parts), 6)).collect()
+}
+
 pub fn lossy(param: &Param, mentions: &Mentions, loss: Loss) -> Vec<Json> {
     let (kind, anchors) = (param.kind, anchors(param, mentions));
     let unit = 1.0 / scale(kind);
@@ -86,20 +99,18 @@ pub fn lossy(param: &Param, mentions: &Mentions, loss: Loss) -> Vec<Json> {
         |derive: &dyn Fn(f64) -> Vec<f64>| anchors.iter().flat_map(|anchor| derive(*anchor)).collect::<Vec<f64>>();
     let (usual, derived) = match loss {
         Loss::Million => {
-            let beyond = |at: f64| match at {
-                1.0..10.0 => vec![at * 1e6, step(kind, at, 1.0) * 1e6],
-                _ => vec![at * 2.0, step(kind, at, 1.0)],
-            };
-            (vec![2e6, 1e6, 9_999_990.0, 2e60], each(&beyond))
+            let beyond = each(&|at| vec![at * 2.0, step(kind, at, 1.0)]);
+            (vec![2e6, 1e6, 9_999_990.0, 2e60, 2e7], [beyond, in_exponent_form(kind, mentions, 1)].concat())
         }
         Loss::Negative => {
             let sizes = |at: f64| [at.abs() * 1.2, at.abs() / 2.0].map(|size| round_to_digits(size, 2));
             let mirrored = |at: f64| {
-                sizes(at).into_iter().flat_map(|size| [-size, -size - unit / 2.0]).chain([-at.abs()]).collect()
+                let beside = [at, step(kind, at, 1.0), step(kind, at, -1.0)].map(|near| -near.abs());
+                sizes(at).into_iter().flat_map(|size| [-size, -size - unit / 2.0]).chain(beside).collect()
             };
             (vec![if kind == Kind::Money { -500.0 } else { -20.0 }, -0.5], each(&mirrored))
         }
-        Loss::Tiny => (vec![1.5e-5, 1e-5, 9.5e-9, 1e-99], Vec::new()),
+        Loss::Tiny => (vec![1.5e-5, 1e-5, 9.5e-9, 1e-99], in_exponent_form(kind, mentions, -1)),
         Loss::Rounding => {
             let beside = |at: f64| {
                 [1.0, -0.1].map(|side| round_to_digits(at + (step(kind, at, 1.0) - at) * 0.4 * side, 9)).to_vec()
@@ -137,12 +148,15 @@ pub fn is_visible(param: &Param, mentions: &Mentions) -> bool {
 
 /// Whether looking for `literal` in `decision_trace` is a question about something other than this free-text param.
 pub fn poses_as_another(literal: &str, param: &Param, action: &Action) -> bool {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_shown_by = |other: &Param| {
+        other.name == literal && other.name != param.name
+            || other.values.iter().any(|value| value == literal)
+            || other.kind == Kind::Boolean && ["True", "False"].contains(&literal)
+    };
     let is_about_another = match literal.split_once('=') {
-        Some((name, _)) => !name.ends_with(&param.name),
-        None => {
-            literal.starts_with("Executed action")
-                || action.params.iter().any(|other| other.values.iter().any(|value| value == literal))
-        }
+        Some((before, _)) => before.strip_suffix(&param.name).is_none_or(|start| start.ends_with(is_in_word)),
+        None => literal.starts_with("Executed action") || action.params.iter().any(is_shown_by),
     };
     param.kind.is_free_text() && is_about_another
 }
@@ -174,7 +188,15 @@ pub fn ordinary(param: &Param, action: &Action, mentions: &Mentions, rounded: bo
 pub fn awkward(param: &Param) -> Vec<Json> {
     let outside = [(param.minimum, -1.0), (param.maximum, 1.0)].into_iter();
     let outside = outside.filter_map(|(limit, direction)| Some(param.spell(step(param.kind, limit?, direction))));
-    [Json::Null, "other".into()].into_iter().chain(outside).collect()
+    let unlisted = crate::diagnostic::unused_name("other", " ", |name| param.values.iter().any(|value| value == name));
+    let infinite = ["inf", "-inf"].into_iter().filter(|_| matches!(param.kind, Kind::Integer | Kind::Float));
+    [Json::Null, unlisted.into()].into_iter().chain(outside).chain(infinite.map(Json::from)).collect()
+}
+
+/// Arguments that crash the server: one before anything is written, and one after the gate.
+pub fn crashing(param: &Param) -> Vec<Json> {
+    let before = matches!(param.kind, Kind::Integer | Kind::Float).then(|| Json::Array(Vec::new()));
+    before.into_iter().chain((param.kind == Kind::Float).then(|| "nan".into())).collect()
 }
 
 /// The texts, and one that holds them all, for rules that look for several at once.

@@ -19,7 +19,14 @@ pub const QUANTITIES: [(Fact, Kind); 2] = [(Fact::Amount, Kind::Money), (Fact::P
 
 /// A plain number whose name promises what only a money or percent param delivers.
 pub fn is_named_like(param: &Param, fact: Fact) -> bool {
-    matches!(param.kind, Kind::Float | Kind::Integer) && param.name.to_lowercase().contains(fact.name())
+    static WORD: std::sync::LazyLock<regex::Regex> =
+        std::sync::LazyLock::new(|| regex::Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("a valid pattern"));
+    let is_the_fact = |word: regex::Match| {
+        word.as_str().to_lowercase().strip_prefix(fact.name()).is_some_and(|ending| ["", "s", "age"].contains(&ending))
+    };
+    matches!(param.kind, Kind::Float | Kind::Integer)
+        && param.name.to_lowercase().contains(fact.name())
+        && WORD.find_iter(&param.name).any(is_the_fact)
 }
 
 impl Run {

@@ -15,9 +15,13 @@ pub enum Target {
 }
 
 pub fn judge(webhook: &Webhook) -> Target {
-    let scheme = webhook.url.trim().split_once("://").map(|(scheme, _)| scheme.to_lowercase());
-    if !matches!(scheme.as_deref(), Some("http" | "https")) {
+    let (scheme, rest) = webhook.url.trim().split_once("://").unwrap_or_default();
+    if !matches!(scheme.to_lowercase().as_str(), "http" | "https") {
         return Target::Blocked("its url must start with http:// or https://".into());
+    }
+    // A browser would skip the extra slash; the server does not.
+    if rest.starts_with('/') {
+        return Target::Blocked("its url has no host".into());
     }
     let url = match Url::parse(&webhook.url) {
         Ok(url) => url,
@@ -87,7 +91,7 @@ pub fn is_public(address: IpAddr) -> bool {
 /// `text` with the password of every url in it hidden. It works on text, so a malformed url is covered too.
 pub fn redact(text: &str) -> String {
     static PASSWORD: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        regex::Regex::new(r#"(:(?:\\?/){2}[^/:\s"\[]*:)(?:[^/"\n]+|[^0-9/"\s][^"\s?]*|[0-9]+[^0-9/"\s?#][^"\s?]*)@"#)
+        regex::Regex::new(r#"(:(?:\\?/){2}[^/?#:\s"\[]*:)(?:[^/?#\s]+|[^/?#"\n]+|[0-9]*[^0-9/?#"\s][^"\s]*)@"#)
             .expect("a valid pattern")
     });
     if text.contains('@') { PASSWORD.replace_all(text, "${1}***@").into_owned() } else { text.to_owned() }

@@ -291,13 +291,17 @@ fn the_guard_classes_addresses_without_a_look_up() {
 
 #[test]
 fn passwords_in_urls_are_hidden() {
-    for password in ["s3cret", "p@ss", "a/b", "1x/y"] {
+    for password in ["s3cret", "p@ss", "a/b", "1x/y", "a\"b", "a/b?c", "a#1", "a b"] {
         assert_eq!(
             guard::redact(&format!("see https://erp:{password}@example.com/hook")),
             "see https://erp:***@example.com/hook"
         );
     }
-    assert_eq!(guard::redact("http://example.com:80/users/@me"), "http://example.com:80/users/@me");
+    for plain in
+        ["http://example.com:80/users/@me", "https://example.com:8443?to=a@b.com", "https://example.com?x=a:b@c"]
+    {
+        assert_eq!(guard::redact(plain), plain);
+    }
 }
 
 #[cfg(unix)]

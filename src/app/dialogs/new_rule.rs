@@ -42,7 +42,7 @@ impl RuleForm {
 
     /// Gives the plan, if the answers are enough for one.
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<&Plan> {
-        let answers = &mut self.answers;
+        let (answers, top) = (&mut self.answers, ui.cursor().top());
         if kit::tabs(ui, &mut answers.recipe, Recipe::ALL.map(|recipe| (recipe, recipe.title()))) {
             start_recipe(workspace, answers);
         }
@@ -62,11 +62,13 @@ impl RuleForm {
         });
         self.planned.take_if(|(made_from, _)| made_from != answers);
         let (_, plan) = self.planned.get_or_insert_with(|| (answers.clone(), recipes::plan(workspace, answers)));
-        egui::ScrollArea::vertical().max_height(210.0).min_scrolled_height(210.0).auto_shrink(false).show(ui, |ui| {
+        // Every recipe gets the same height, so that the tabs stay under the pointer.
+        let height = ((ui.ctx().content_rect().height() - 200.0).min(470.0) - (ui.cursor().top() - top)).max(90.0);
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             match &*plan {
                 Ok(plan) => {
-                    kit::washed(ui, Tone::Neutral, |ui| kit::code(ui, &plan.text));
                     plan.remarks.iter().for_each(|remark| kit::note(ui, Tone::Accent, Icon::Info, remark));
+                    kit::washed(ui, Tone::Neutral, |ui| kit::code(ui, &plan.text));
                 }
                 Err(why) => kit::alert(ui, Tone::Neutral, why),
             }

@@ -50,7 +50,12 @@ impl PathPrompt {
         picked.iter().for_each(|path| self.text = path.display().to_string());
         self.error.take_if(|_| field.changed());
         self.error.iter().for_each(|why| kit::alert(ui, Tone::Bad, why));
-        picked.is_some() || kit::was_entered(&field)
+        let was_entered = kit::was_entered(&field);
+        // If the path turns out to be wrong, typing goes on where it stopped.
+        if was_entered {
+            field.request_focus();
+        }
+        picked.is_some() || was_entered
     }
 
     /// The dialog is made on the UI thread, as macOS needs, and awaited off it.

@@ -143,9 +143,12 @@ fn push_and_pull_ask_first_and_store_no_secret() {
         .fill("Effect", "mine")
         .click("Server")
         .click("Pull")
-        .expect("overwrites your own edits to actions")
-        .click("Overwrite my edits");
-    assert!(!window.app().session.is_unsaved() && window.draft(DocKind::Actions)["actions"][0]["effect"] == "approval");
+        .expect("Kept the local edits to actions");
+    let theirs = json!({"catalog": {"name": "sales", "actions": [{"name": "ApproveOrder", "effect": "theirs"}]}});
+    let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    client.post(format!("{}/actions", served.url)).header("LIGHTRAG-WORKSPACE", "sales").json(&theirs).send().unwrap();
+    window.click("Pull").expect("overwrites your own edits to actions").click("Overwrite my edits");
+    assert!(!window.app().session.is_unsaved() && window.draft(DocKind::Actions)["actions"][0]["effect"] == "theirs");
     assert!(
         window.read("user/preferences.json").contains(&served.url)
             && !window.read("user/preferences.json").contains("s3cret")

@@ -59,7 +59,13 @@ impl App {
 fn identity(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
     kit::row(ui, "Name", |ui| {
         let place = at.clone();
-        form.field(&at.key("name"), "Name").custom(ui, move |workspace, name| rename::action(workspace, &place, name));
+        // Nothing depends yet on the edge keyword of an action that was never saved.
+        let is_saved = form.saved.items(&actions::list()).iter().any(|(_, saved)| saved.id() == node.id());
+        form.field(&at.key("name"), "Name").custom(ui, move |workspace, name| {
+            let mut change = rename::action(workspace, &place, name);
+            change.remark.take_if(|_| !is_saved);
+            change
+        });
         form.problems(ui, &at.key("name"));
     });
     form.text_row(ui, "Description", &at.key("description"), "What it is for");

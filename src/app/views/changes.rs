@@ -100,6 +100,12 @@ impl App {
         kit::page(ui, "changes", |ui| {
             view.comparison.error().into_iter().for_each(|why| kit::alert(ui, Tone::Neutral, why));
             view.comparison.value().into_iter().for_each(|comparison| show_comparison(ui, form, comparison));
+            if view.source == Source::Saved && !self.session.is_unsaved() {
+                kit::hint(
+                    ui,
+                    "There are no unsaved edits. To review a change that is already on disk, choose Git revision or Another folder.",
+                );
+            }
         });
     }
 }

@@ -15,8 +15,8 @@ use crate::app::theme::Tone;
 use crate::app::timeline::Timeline;
 use crate::document::{DocKind, Document};
 use crate::net::host::{Host, Slot, lock};
-use crate::net::push::{Push, Pushed, names};
-use crate::net::{Client, Credentials, Pull, Remote, Server, USUAL_PORT};
+use crate::net::push::{Push, Pushed};
+use crate::net::{Client, Credentials, Pull, Remote, Server, USUAL_PORT, names};
 use crate::rules::similarity::Scoring;
 use crate::store;
 use crate::workspace::Workspace;
@@ -25,7 +25,7 @@ enum Reply {
     Connected(Client, Vec<String>),
     /// With the revision of the draft that it was planned for.
     PullPlanned(Pull, u64),
-    Pulled(Vec<(DocKind, Document)>),
+    Pulled(Vec<(DocKind, Document)>, String),
     PushPlanned(Box<Push>, u64),
     Pushed(Pushed),
 }
@@ -113,16 +113,8 @@ impl App {
                 self.finish_pull(ctx, pull)
             }
             Some(Ok(Reply::PullPlanned(pull, revision))) => view.pull = Some((pull, revision)),
-            Some(Ok(Reply::Pulled(documents))) => {
-                let kinds: Vec<DocKind> = documents.iter().map(|(kind, _)| *kind).collect();
-                view.messages.push((
-                    Tone::Good,
-                    if kinds.is_empty() {
-                        "This workspace already matches the server.".into()
-                    } else {
-                        format!("Pulled and saved {}.", names(&kinds))
-                    },
-                ));
+            Some(Ok(Reply::Pulled(documents, summary))) => {
+                view.messages.push((Tone::Good, summary));
                 self.session.adopt(documents);
             }
             Some(Ok(Reply::PushPlanned(push, revision))) => view.push = Some(((*push).into(), revision)),
@@ -148,7 +140,7 @@ impl App {
                     .filter(|kind| next[**kind] == saved[**kind])
                     .map(|kind| (*kind, saved[*kind].clone())),
             );
-            remote.remember(&pull.baseline).map(|()| Reply::Pulled(written))
+            remote.remember(&pull.baseline).map(|()| Reply::Pulled(written, pull.summary()))
         });
     }
 
@@ -286,9 +278,9 @@ impl App {
             })
             .inner
         }) {
-            (true, _) => {
-                view.start(ui.ctx(), move |_| remote.plan_pull(&local).map(|pull| Reply::PullPlanned(pull, revision)))
-            }
+            (true, _) => view.start(ui.ctx(), move |_| {
+                remote.plan_pull(&local, false).map(|pull| Reply::PullPlanned(pull, revision))
+            }),
             (_, true) => view.start(ui.ctx(), move |progress| {
                 remote.plan_push(&local, &scoring, progress).map(|push| Reply::PushPlanned(Box::new(push), revision))
             }),

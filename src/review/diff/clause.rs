@@ -1,7 +1,10 @@
 //! Says when a change shows: "discount over 15% up to 20%", "as manager".
 
+use indexmap::IndexSet;
+
 use super::{Differ, Pair, Subject};
 use crate::coerce::Param;
+use crate::diagnostic::list_of;
 use crate::document::Json;
 use crate::review::lab::number_of;
 use crate::review::mentions::Mentions;
@@ -21,13 +24,19 @@ impl Differ<'_> {
         probe: &Probe,
     ) -> Option<String> {
         let is_refused_anyway = |other: &Pair| matches!(other, [Verdict::Status(a), Verdict::Status(b)] if a == b);
-        let breaks = |at: usize| {
+        let pair_at = |at: usize| {
             let mut other = probe.clone();
             axis.set(&mut other, at);
-            Some(self.pair(&other, None))
-                .is_some_and(|other| other != pair && !(is_refused_anyway(&other) && other[0] == Verdict::Status(400)))
+            self.pair(&other, None)
         };
-        let mut breakers = (0..axis.len()).filter(|at| breaks(*at)).peekable();
+        // That a call must be valid and allowed goes without saying, unless the change is about just that.
+        let is_obvious = |other: Pair| match other {
+            [Verdict::Status(400), Verdict::Status(400)] | [Verdict::Status(500), Verdict::Status(500)] => true,
+            [Verdict::Status(403), Verdict::Status(403)] => !pair.contains(&other[0]),
+            _ => false,
+        };
+        let showing = || (0..axis.len()).filter(|at| pair_at(*at) == pair);
+        let mut breakers = (0..axis.len()).filter(|at| pair_at(*at) != pair && !is_obvious(pair_at(*at))).peekable();
         breakers.peek()?;
         let call = &probe.call;
         Some(match axis {
@@ -59,21 +68,22 @@ impl Differ<'_> {
                 // A name that no rule mentions stands for everyone else.
                 match mentions.texts(&[Fact::Src, Fact::ApprovedBy, Fact::Tgt]).iter().any(|text| own.contains(text)) {
                     true => format!("{word} {own}"),
-                    false => format!(
-                        "unless {word} {}",
-                        crate::diagnostic::list_of(breakers.filter_map(|at| names[at].as_str()), "or")
-                    ),
+                    false => format!("unless {word} {}", list_of(breakers.filter_map(|at| names[at].as_str()), "or")),
                 }
             }
-            Axis::Role(_) => match &call.role {
-                Some(Some(role)) => format!("as {role}"),
-                None if self.labs.iter().any(|lab| lab.workspace.settings.default_role.is_some()) => {
-                    "in the default role".into()
-                }
-                _ => "without a role".into(),
-            },
-            Axis::Tenant(_) => {
-                call.tenant.as_ref().map_or("for the first tenant".into(), |tenant| format!("for {tenant}"))
+            Axis::Role(roles) => {
+                let default = self.labs.iter().rev().find_map(|lab| lab.workspace.settings.default_role.clone());
+                let name = |at: usize| roles[at].clone().unwrap_or(default.clone());
+                let names: IndexSet<Option<String>> = showing().map(name).collect();
+                let named =
+                    names.iter().any(Option::is_some).then(|| format!("as {}", list_of(names.iter().flatten(), "or")));
+                list_of(named.into_iter().chain(names.contains(&None).then(|| "without a role".into())), "or")
+            }
+            Axis::Tenant(tenants) => {
+                let tenancy = self.labs.iter().rev().find_map(|lab| lab.workspace.tenancy.as_ref());
+                let first = tenancy.and_then(|tenancy| tenancy.tenants.first()).map(|tenant| &tenant.label);
+                let names: IndexSet<&String> = showing().filter_map(|at| tenants[at].as_ref().or(first)).collect();
+                format!("for {}", list_of(names, "or"))
             }
             Axis::Preconditions(_) if call.satisfied_preconditions.is_empty() => "with no precondition met".into(),
             Axis::Preconditions(_) => format!("given {}", call.satisfied_preconditions.join(" and ")),

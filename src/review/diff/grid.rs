@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::{Differ, Subject};
 use crate::coerce::Kind;
 use crate::document::Json;
-use crate::review::lab::Lab;
+use crate::review::lab::{Lab, number_of};
 use crate::review::mentions::Mentions;
 use crate::review::space::{Axis, Probe, Space, Start};
 use crate::review::values::{self, Loss};
@@ -16,11 +16,19 @@ use crate::sandbox::Sandbox;
 use crate::workspace::Action;
 
 impl Differ<'_> {
-    pub(super) fn space(&self, subject: &Subject, mentions: &Mentions) -> Space {
+    /// The whole grid if it fits the budget, and else one with only a few misread values. Also gives whether it fits.
+    pub(super) fn space(&self, subject: &Subject, mentions: &Mentions, budget: usize) -> (Space, bool) {
+        match self.grid(subject, mentions, usize::MAX) {
+            whole if whole.size() <= budget => (whole, true),
+            _ => (self.grid(subject, mentions, 2), false),
+        }
+    }
+
+    fn grid(&self, subject: &Subject, mentions: &Mentions, values_per_loss: usize) -> Space {
         let versions: Vec<&Action> = subject.versions.into_iter().flatten().collect();
         let mut space = Space::seen_by(subject.base.clone(), versions[0], mentions, false);
         let reads_quantities = mentions.reads.has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData]);
-        let mut has_invalid = subject.is_same;
+        let (mut has_invalid, mut crashing_kinds) = (subject.is_same, Vec::new());
         for (action, param) in versions.iter().flat_map(|action| action.params.iter().map(move |param| (action, param)))
         {
             let is_changed = versions.iter().any(|other| other.param(&param.name) != Some(param));
@@ -30,7 +38,9 @@ impl Differ<'_> {
             }
             if matches!(param.kind, Kind::Money | Kind::Percent) && (reads_quantities || is_changed) {
                 let losses = [Loss::Million, Loss::Negative, Loss::Tiny].into_iter();
-                more.extend(losses.flat_map(|loss| values::lossy(param, mentions, loss).into_iter().take(2)));
+                more.extend(
+                    losses.flat_map(|loss| values::lossy(param, mentions, loss).into_iter().take(values_per_loss)),
+                );
             }
             let poses = mentions
                 .texts(&[Fact::DecisionTrace])
@@ -41,7 +51,15 @@ impl Differ<'_> {
             if is_changed || can_fail && !std::mem::replace(&mut has_invalid, true) {
                 more.extend(values::awkward(param));
             }
+            if is_changed || !crashing_kinds.contains(&param.kind) {
+                more.extend(values::crashing(param));
+                crashing_kinds.push(param.kind);
+            }
             if versions.iter().any(|other| other.param(&param.name).is_some_and(|other| other.kind != param.kind)) {
+                let within = number_of(param, Some(&param.example())).into_iter();
+                more.extend(within.flat_map(|it| {
+                    [Json::from(it), it.to_string().into(), format!("${it}").into(), format!("{}%", it * 100.0).into()]
+                }));
                 more.extend([
                     Json::from(1),
                     0.5.into(),

@@ -2,6 +2,7 @@
 
 mod clause;
 mod grid;
+mod search;
 
 use std::collections::HashSet;
 
@@ -10,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Progress;
 use super::lab::Lab;
 use super::mentions::Mentions;
-use super::space::{Probe, Search, Space};
+use super::space::{Probe, Space};
 use crate::document::DocKind;
 use crate::rules::Rule;
 use crate::rules::similarity::Scoring;
@@ -98,7 +99,8 @@ pub fn changes(sides: [(&Workspace, &Scoring); 2], progress: &Progress) -> Chang
         progress.advance();
     }
     changes.sort_by_key(|change| {
-        (!change.is_loosening(), i16::from(change.to.strictness()) - i16::from(change.from.strictness()))
+        let tightening = i16::from(change.to.strictness()) - i16::from(change.from.strictness());
+        (!change.is_loosening(), tightening == 0, tightening)
     });
     Changes {
         changes,
@@ -192,61 +194,22 @@ impl<'a> Differ<'a> {
             return Vec::new();
         }
         // Start from what changed. The other rules act alike on both sides, so they can only mask a difference.
-        let near = self.mentions(&changed);
-        let mut seeds: IndexMap<Pair, Vec<Probe>> = IndexMap::new();
-        let mut random = fastrand::Rng::with_seed(7);
-        let search = self.space(subject, &near).find(budget, |probe| {
-            keep(&mut seeds, self.pair(probe, Some(&changed)), probe, &mut random);
-            false
-        });
-        let mut is_sampled = matches!(search, Search::Cut) || near.is_tangled;
+        let near = self.mentions(&changed).with_near_misses();
+        let (space, is_whole) = self.space(subject, &near, budget);
+        let seeds = self.seeds(subject, &space, &changed, near.is_tangled, budget);
+        let mut is_sampled = !is_whole || near.is_tangled;
         let mut found = Vec::new();
         if !seeds.is_empty() || !subject.is_same {
             let all = self.mentions(&subject.rules);
-            let space = self.space(subject, &all);
-            is_sampled = space.size() > budget || all.is_tangled;
-            for (pair, probes) in self.unmask(&space, seeds, budget) {
+            let (space, is_whole) = self.space(subject, &all, budget);
+            is_sampled |= !is_whole || all.is_tangled;
+            for (pair, probes) in self.unmask(&space, &changed, seeds, budget) {
                 found.extend(
-                    probes
-                        .into_iter()
-                        .next()
-                        .map(|probe| self.report(subject, &space, &all, pair, probe))
-                        .unwrap_or_default(),
+                    probes.into_iter().take(1).flat_map(|probe| self.report(subject, &space, &all, pair, probe)),
                 );
             }
         }
         self.labs[0].is_sampled.set(self.labs[0].is_sampled.get() || is_sampled);
-        found
-    }
-
-    /// The whole grid if the budget allows; else a sample of it, and small steps from each call that differs.
-    fn unmask(
-        &self,
-        space: &Space,
-        mut seeds: IndexMap<Pair, Vec<Probe>>,
-        budget: usize,
-    ) -> IndexMap<Pair, Vec<Probe>> {
-        let mut found = IndexMap::new();
-        let mut random = fastrand::Rng::with_seed(11);
-        let is_whole = space.size() <= budget;
-        space.find(if is_whole { budget } else { budget / 3 }, |probe| {
-            keep(&mut found, self.pair(probe, None), probe, &mut random);
-            false
-        });
-        for probe in seeds.values().flatten() {
-            keep(&mut found, self.pair(probe, None), probe, &mut random);
-        }
-        for _ in (0..budget * 2 / 3).take_while(|_| !is_whole && !self.labs[0].progress.is_cancelled()) {
-            let pool = if found.is_empty() || !seeds.is_empty() && random.bool() { &mut seeds } else { &mut found };
-            let probes = pool.get_index(random.usize(..pool.len().max(1))).map(|(_, probes)| probes);
-            let mut probe = probes.and_then(|probes| random.choice(probes)).unwrap_or(&space.base).clone();
-            for _ in 0..random.usize(1..=3) {
-                if let Some(axis) = random.choice(&space.axes) {
-                    axis.set(&mut probe, random.usize(..axis.len()));
-                }
-            }
-            keep(&mut found, self.pair(&probe, None), &probe, &mut random);
-        }
         found
     }
 
@@ -278,16 +241,5 @@ impl<'a> Differ<'a> {
             ([from, to] == pair).then(|| Change { action, from, to, when: clauses.join(", "), witness, is_exact })
         };
         subject.names.iter().filter_map(change).collect()
-    }
-}
-
-/// Keeps the first call that shows each difference, and a changing sample of the later ones.
-fn keep(pool: &mut IndexMap<Pair, Vec<Probe>>, pair: Pair, probe: &Probe, random: &mut fastrand::Rng) {
-    if pair[0] != pair[1] {
-        match pool.entry(pair).or_default() {
-            probes if probes.len() < 48 => probes.push(probe.clone()),
-            probes if random.u8(..16) == 0 => probes[random.usize(1..48)] = probe.clone(),
-            _ => {}
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! Sound rule text from a few answers. Each recipe steps round the server's pitfalls.
 
-use super::actions;
+mod tiers;
+
 use crate::coerce::{Kind, Param};
-use crate::document::{DocKind, Edit, Json, Step};
+use crate::document::{DocKind, Edit, Step};
 use crate::rules::similarity::Concept;
 use crate::rules::{Fact, Policy};
 use crate::workspace::policy::append_rule;
@@ -92,9 +93,8 @@ pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, String> {
             _ => writer.cap(&action.name, wanted, &answers.limit, answers.rejects)?,
         }
     }
-    let before = workspace.policy.as_ref().map_or(0, |policy| policy.text.trim_end().len());
-    writer.plan.text =
-        writer.workspace.policy.as_ref().and_then(|policy| policy.text.get(before..)).unwrap_or_default().trim().into();
+    writer.plan.text = writer.plan.text.trim().into();
+    writer.plan.remarks = writer.plan.remarks.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
     Ok(writer.plan)
 }
 
@@ -119,6 +119,8 @@ impl Writer<'_> {
             condition,
             &then,
         )]);
+        let text = self.workspace.policy.as_ref().and_then(|now| now.text.get(policy.text.trim_end().len()..));
+        self.plan.text += text.unwrap_or_default().trim_end();
     }
 
     /// Rules see only the first money and first percent argument, and only when it is given.
@@ -221,53 +223,13 @@ impl Writer<'_> {
         );
         Ok(())
     }
-
-    fn limits_by_role(&mut self, action: &Action) -> Result<(), String> {
-        let tiers: Vec<&(String, String)> =
-            self.answers.tiers.iter().filter(|(_, limit)| !limit.trim().is_empty()).collect();
-        if self.workspace.roles.is_none() || tiers.is_empty() {
-            return Err(if self.workspace.roles.is_none() {
-                "This workspace has no roles yet. Add them under Roles."
-            } else {
-                "Type a limit for at least one role."
-            }
-            .into());
-        }
-        self.plan.remarks.push("Rules cannot see the caller's role, so each tier gets an action of its own.".into());
-        for (offset, (role, limit)) in tiers.into_iter().enumerate() {
-            let name = actions::free_name(
-                &self.workspace,
-                &format!("{}As{}", action.name, crate::sandbox::explain::sentence(role)),
-            );
-            let keep_keyword = |json: &mut Json| json["relation_type"] = action.keyword.as_ref().into();
-            self.apply(actions::copy(
-                &self.workspace,
-                &action.at,
-                &name,
-                actions::index_of(action) + 1 + offset,
-                keep_keyword,
-            ));
-            self.apply(actions::set_grant(&self.workspace, role, &name, true));
-            self.apply(actions::set_grant(&self.workspace, role, &action.name, false));
-            self.plan.remarks.push(match self.workspace.may_invoke(Some(role), &action.name) {
-                true => format!("{role} gets {name}, but holds every action, so the limit binds only once you narrow that under Roles."),
-                false => format!("{role} gets {name} in place of {}.", action.name),
-            });
-            self.cap(&name, Kind::Money, limit, true).map_err(|why| format!("{role}: {why}"))?;
-        }
-        let mut seen = std::collections::HashSet::new();
-        self.plan.remarks.retain(|remark| seen.insert(remark.clone()));
-        if self.workspace.policy.as_ref().is_some_and(|policy| policy.text.contains(&only(&action.name))) {
-            self.plan.remarks.push(format!(
-                "Rules that name action:{} do not cover the new actions; rules on its edge keyword do.",
-                action.name
-            ));
-        }
-        Ok(())
-    }
 }
 
 /// The name, unlike the edge keyword, belongs to one action alone.
 fn only(action: &str) -> String {
-    format!("provenance == {}", literal(&format!("action:{action}")))
+    format!("provenance == {}", provenance(action))
+}
+
+fn provenance(action: &str) -> String {
+    literal(&format!("action:{action}"))
 }

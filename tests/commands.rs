@@ -290,7 +290,7 @@ fn pull_edit_push_and_conflict_as_commands() {
     desk.replace("ws/rules.json", "0.15", "0.1");
     desk.expect(&format!("push ws {url} --yes"), 2, "changed since the last pull");
     desk.expect(&format!("pull {url} ws"), 2, "--force");
-    desk.expect(&format!("pull {url} ws --force"), 0, "Pulled rules of");
+    desk.expect(&format!("pull {url} ws --force"), 0, "to ws:\nPulled rules.");
     desk.expect("diff ws copy", 1, "gateway");
     assert!(desk.read("ws/rules.json").contains("percent > 0.2"));
 }

@@ -152,7 +152,7 @@ impl Pull {
         remote.remember(&pull.baseline)?;
         match options.json {
             true => print_json(out, &json!({"workspace": name, "pulled": pull.changed, "kept": pull.kept}))?,
-            false => writeln!(out, "'{name}' into {}: {}", self.path.display(), pull.summary())?,
+            false => writeln!(out, "From workspace '{name}' to {}:\n{}", self.path.display(), pull.summary())?,
         }
         Ok(false)
     }

@@ -177,7 +177,7 @@ impl Form {
             for name in names {
                 if let Some(is_listed) = kit::checkbox(
                     ui,
-                    &kit::shortened(name.into(), 28),
+                    kit::shortened(name.into(), 28),
                     &format!("{owner}: {name}"),
                     listed.contains(name),
                 ) {

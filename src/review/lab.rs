@@ -18,7 +18,10 @@ use crate::workspace::{Action, Workspace};
 
 /// Budgets count runs, not seconds, so that results repeat.
 const RUNS_PER_GRID: usize = 6_000;
-const RUNS_PER_LAB: usize = 3_000_000;
+/// In runs of an ordinary size. One with many arguments or long conditions counts as several.
+const EFFORT_PER_LAB: usize = 3_000_000;
+const ARGUMENTS_PER_EFFORT: usize = 3;
+const EXPRESSIONS_PER_EFFORT: usize = 100;
 /// How many masking rules a search takes on before it gives up.
 const MOST_MASKS: usize = 8;
 
@@ -32,6 +35,10 @@ pub struct Lab<'a> {
     pub mentions: Vec<Mentions>,
     pub is_sampled: Cell<bool>,
     runs: Cell<usize>,
+    effort: Cell<usize>,
+    /// How many expressions each rule holds.
+    rule_sizes: Vec<usize>,
+    policy_size: usize,
     fixed_parts: Vec<&'a Expr>,
     /// For each rule, the parts of its condition that must hold and that depend on the action alone.
     preconditions: Vec<Vec<&'a Expr>>,
@@ -74,6 +81,8 @@ impl<'a> Lab<'a> {
             parsed => parsed.iter().filter(|whole| is_fixed(whole)).collect(),
         };
         let parts_of = |line: &'a Line| line.parsed.iter().flat_map(fixed_parts);
+        let rule_sizes: Vec<usize> =
+            rules.iter().map(|rule| rule.lines().flat_map(Line::descendants).count()).collect();
         Self {
             workspace,
             scoring,
@@ -87,6 +96,9 @@ impl<'a> Lab<'a> {
                 .collect(),
             is_sampled: Cell::new(false),
             runs: Cell::new(0),
+            effort: Cell::new(0),
+            policy_size: rule_sizes.iter().sum(),
+            rule_sizes,
             fixed_parts: rules.iter().flat_map(Rule::lines).flat_map(parts_of).collect(),
             preconditions: rules.iter().map(conjuncts).collect(),
             starts: RefCell::default(),
@@ -102,7 +114,11 @@ impl<'a> Lab<'a> {
     }
 
     pub fn run_supposing(&self, probe: &Probe, suppose: Suppose) -> Run {
-        self.runs.set(self.runs.get() + 1);
+        self.runs.update(|runs| runs + 1);
+        let size =
+            suppose.only_rules.map_or(self.policy_size, |rules| rules.iter().map(|at| self.rule_sizes[*at]).sum());
+        self.effort
+            .update(|so_far| so_far + 1 + probe.call.args.len() / ARGUMENTS_PER_EFFORT + size / EXPRESSIONS_PER_EFFORT);
         let suppose = Suppose { object_state: probe.start.states[self.side].as_deref(), ..suppose };
         Pipeline { suppose, ..self.sandbox.pipeline(self.workspace, self.scoring) }.invoke(&probe.call)
     }
@@ -111,9 +127,23 @@ impl<'a> Lab<'a> {
         self.runs.get()
     }
 
+    pub fn effort(&self) -> usize {
+        self.effort.get()
+    }
+
+    pub fn renew_budget(&self) {
+        self.effort.set(0);
+    }
+
+    /// Whether searching must stop, which leaves the result sampled.
+    pub fn is_spent(&self) -> bool {
+        let is_spent = self.effort() > EFFORT_PER_LAB || self.progress.is_cancelled();
+        self.is_sampled.update(|is_sampled| is_sampled || is_spent);
+        is_spent
+    }
+
     pub fn find(&self, space: &Space, is_wanted: impl FnMut(&Probe) -> bool) -> Search {
-        let is_spent = self.runs() > RUNS_PER_LAB || self.progress.is_cancelled();
-        let search = if is_spent { Search::Cut } else { space.find(RUNS_PER_GRID, is_wanted) };
+        let search = if self.is_spent() { Search::Cut } else { space.find(RUNS_PER_GRID, is_wanted) };
         if matches!(search, Search::Cut) {
             self.is_sampled.set(true);
         }
@@ -151,7 +181,7 @@ impl<'a> Lab<'a> {
         measure: impl Fn(&Probe, Option<&[usize]>) -> Option<Gap>,
     ) -> Search {
         let mut focus = vec![rule];
-        while focus.len() <= MOST_MASKS {
+        while focus.len() <= MOST_MASKS && !self.is_spent() {
             let mut votes: IndexMap<usize, usize> = IndexMap::new();
             let search = self.find(&space_for(&self.mentions_of(&focus)), |probe| {
                 let candidate = measure(probe, Some(&focus)).filter(|gap| gap.holds).and_then(|_| measure(probe, None));

@@ -39,6 +39,22 @@ fn the_sample_has_one_warning_and_its_fix_removes_it() {
 }
 
 #[test]
+fn an_oversized_run_uses_up_more_of_the_budget() {
+    let effort = |params: usize, comparisons: usize| {
+        let params: Vec<Json> =
+            (0..params).map(|at| json!({"name": format!("p{at}"), "kind": "money", "required": true})).collect();
+        let dsl = format!("rule \"r\"\nwhen\n{}\nthen\nflag()\nend", vec!["amount == 1"; comparisons].join(" or "));
+        let wide =
+            workspace(json!({"actions": {"actions": [{"name": "Act", "params": params}]}, "rules": {"dsl": dsl}}));
+        let (scoring, sandbox, progress) = Default::default();
+        let lab = Lab::new(&wide, &scoring, &sandbox, &progress);
+        lab.run(&lab.plain_probe(wide.action("Act").unwrap()), None);
+        lab.effort()
+    };
+    assert_eq!([effort(1, 1), effort(300, 1), effort(1, 1_000)], [1, 101, 31]);
+}
+
+#[test]
 fn planted_faults_are_found_and_their_fixes_work() {
     for case in recordings("hazards") {
         let workspace = workspace(case["files"].clone());

@@ -118,7 +118,7 @@ impl App {
                 false => self.model.show(ui, form, ", from the dry run"),
             }
             if !quiet.is_empty() {
-                kit::fold(ui, "The other rules", "and why they did not fire", false, |ui| {
+                kit::fold(ui, "Rules not met", "and why", false, |ui| {
                     kit::some_of(ui, "quiet rules", 10, quiet, |ui, story| rule(ui, form, story))
                 });
             }
@@ -183,7 +183,7 @@ impl App {
         for name in &settings.preconditions {
             if let Some(holds) = kit::checkbox(
                 ui,
-                &format!("{name} holds"),
+                format!("{name} holds"),
                 &format!("Precondition {name}"),
                 inputs.preconditions.contains(name),
             ) {

@@ -206,6 +206,7 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
     if could_be_number || typed.as_text || typed.text.is_empty() && param.kind.is_free_text() && param.required {
         let label =
             RichText::new(if typed.text.is_empty() { "Send empty text" } else { "Send as text" }).font(theme::small());
-        ui.checkbox(&mut typed.as_text, label).accessible_name(format!("Send {} as text", param.name));
+        typed.as_text =
+            kit::checkbox(ui, label, &format!("Send {} as text", param.name), typed.as_text).unwrap_or(typed.as_text);
     }
 }

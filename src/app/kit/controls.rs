@@ -64,13 +64,22 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, enabled: Enabled) -> boo
 }
 
 /// The new state, when it is clicked.
-pub fn checkbox(ui: &mut Ui, label: &str, name: &str, mut is_checked: bool) -> Option<bool> {
+pub fn checkbox(ui: &mut Ui, label: impl Into<egui::WidgetText>, name: &str, is_checked: bool) -> Option<bool> {
+    checkbox_response(ui, label, name, is_checked).changed().then_some(!is_checked)
+}
+
+pub fn checkbox_response(
+    ui: &mut Ui,
+    label: impl Into<egui::WidgetText>,
+    name: &str,
+    mut is_checked: bool,
+) -> Response {
     // The usual outline is too faint for an empty box to be seen.
     let faint = palette(ui).faint;
     let usual = std::mem::replace(&mut ui.visuals_mut().widgets.inactive.bg_stroke.color, faint);
-    let response = ui.checkbox(&mut is_checked, label);
+    let response = ui.checkbox(&mut is_checked, label.into());
     ui.visuals_mut().widgets.inactive.bg_stroke.color = usual;
-    response.accessible_name(name).changed().then_some(is_checked)
+    response.accessible_name(name)
 }
 
 pub fn text_edit<'a>(text: &'a mut String, id: Id, hint: &str, width: f32) -> TextEdit<'a> {

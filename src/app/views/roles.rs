@@ -55,14 +55,14 @@ pub fn show(ui: &mut Ui, form: &Form) {
 pub fn grant_box(ui: &mut Ui, form: &Form, role: &str, target: &str, label: &str) {
     let workspace = &form.workspace;
     let is_implied = target != "*" && workspace.grant(Some(role), "*").is_some();
-    let mut is_granted = workspace.grant(Some(role), target).is_some();
+    let is_granted = workspace.grant(Some(role), target).is_some();
     let name = format!("{role} may invoke {}", if target == "*" { "every action" } else { target });
     let tick = ui
-        .add_enabled(!is_implied, egui::Checkbox::new(&mut is_granted, label))
-        .accessible_name(&name)
+        .add_enabled_ui(!is_implied, |ui| kit::checkbox_response(ui, label, &name, is_granted))
+        .inner
         .on_hover_text(name);
     if tick.on_disabled_hover_text(format!("{role} holds every action. Change that under Roles.")).changed() {
-        form.edit(actions::set_grant(workspace, role, target, is_granted));
+        form.edit(actions::set_grant(workspace, role, target, !is_granted));
     }
 }
 

@@ -170,6 +170,15 @@ impl<'a> Differ<'a> {
         subjects.into_values().collect()
     }
 
+    fn is_spent(&self) -> bool {
+        self.labs.iter().any(Lab::is_spent)
+    }
+
+    /// So that an oversized action, or the step before, cannot use up what the next one needs.
+    fn renew_budget(&self) {
+        self.labs.iter().for_each(Lab::renew_budget);
+    }
+
     fn mentions(&self, rules: &[Vec<usize>; 2]) -> Mentions {
         Mentions::union(&[0, 1].map(|side| self.labs[side].mentions_of(&rules[side])))
     }
@@ -193,6 +202,7 @@ impl<'a> Differ<'a> {
         if subject.is_same && changed.iter().all(Vec::is_empty) {
             return Vec::new();
         }
+        self.renew_budget();
         // Start from what changed. The other rules act alike on both sides, so they can only mask a difference.
         let near = self.mentions(&changed).with_near_misses();
         let (space, is_whole) = self.space(subject, &near, budget);
@@ -203,7 +213,10 @@ impl<'a> Differ<'a> {
             let all = self.mentions(&subject.rules);
             let (space, is_whole) = self.space(subject, &all, budget);
             is_sampled |= !is_whole || all.is_tangled;
-            for (pair, probes) in self.unmask(&space, &changed, seeds, budget) {
+            self.renew_budget();
+            let differences = self.unmask(&space, &changed, seeds, budget);
+            self.renew_budget();
+            for (pair, probes) in differences {
                 found.extend(
                     probes.into_iter().take(1).flat_map(|probe| self.report(subject, &space, &all, pair, probe)),
                 );
@@ -222,7 +235,8 @@ impl<'a> Differ<'a> {
         mut probe: Probe,
     ) -> Vec<Change> {
         // Each axis lists its plainest values first.
-        for axis in &space.axes {
+        let axes = || space.axes.iter().take_while(|_| !self.is_spent());
+        for axis in axes() {
             let set = |at: usize| {
                 let mut simpler = probe.clone();
                 axis.set(&mut simpler, at);
@@ -230,8 +244,9 @@ impl<'a> Differ<'a> {
             };
             probe = (0..axis.len()).map(set).find(|simpler| self.pair(simpler, None) == pair).unwrap_or(probe.clone());
         }
-        let clauses: Vec<String> =
-            space.axes.iter().filter_map(|axis| self.clause(subject, axis, mentions, pair, &probe)).collect();
+        let mut clauses: Vec<String> =
+            axes().filter_map(|axis| self.clause(subject, axis, mentions, pair, &probe)).collect();
+        clauses.extend(self.is_spent().then(|| "for some calls".into()));
         let change = |name: &&str| {
             let own = Probe { call: Call { action: (*name).into(), ..probe.call.clone() }, start: probe.start.clone() };
             let witness = own.witness(&[], self.labs.iter().any(Lab::has_quotas));

@@ -31,16 +31,16 @@ impl Differ<'_> {
         let mut try_out = |probe: &Probe| keep(&mut seeds, self.pair(probe, Some(changed)), probe, &mut random);
         space.find(budget, |probe| {
             try_out(probe);
-            false
+            self.is_spent()
         });
         // Where facts are computed with, a boundary depends on the rest of the call and may lie between two points.
         let params = subject.versions.iter().flatten().take(1).flat_map(|action| &action.params);
-        for param in params.filter(|param| is_tangled && param.kind.is_numeric()) {
+        for param in params.filter(|param| is_tangled && param.kind.is_numeric() && !self.is_spent()) {
             let mut others = space.clone();
             let points = plain_points(param, &others.take_values(&param.name));
             others.find(budget / (points.len() + MOST_BISECTIONS) / 2, |probe| {
                 bisect(&points, |value| try_out(&probe.with(&param.name, param.spell(value))));
-                false
+                self.is_spent()
             });
         }
         seeds
@@ -52,7 +52,7 @@ impl Differ<'_> {
         let is_whole = space.size() <= budget;
         space.find(if is_whole { budget } else { budget / 3 }, |probe| {
             keep(&mut found, self.pair(probe, None), probe, &mut random);
-            false
+            self.is_spent()
         });
         for probe in seeds.values().flatten() {
             keep(&mut found, self.pair(probe, None), probe, &mut random);
@@ -63,7 +63,7 @@ impl Differ<'_> {
                 found.extend(unmasked.map(|probe| (*pair, vec![probe])));
             }
         }
-        for _ in (0..budget / 2).take_while(|_| !is_whole && !self.labs[0].progress.is_cancelled()) {
+        for _ in (0..budget / 2).take_while(|_| !is_whole && !self.is_spent()) {
             let pool = if found.is_empty() || !seeds.is_empty() && random.bool() { &mut seeds } else { &mut found };
             let probes = pool.get_index(random.usize(..pool.len().max(1))).map(|(_, probes)| probes);
             let probe =
@@ -82,7 +82,7 @@ impl Differ<'_> {
         let mut random = fastrand::Rng::with_seed(13);
         let (mut fewest, mut best) =
             seeds.iter().map(|seed| (firing(seed), seed.clone())).min_by_key(|(count, _)| *count)?;
-        for _ in (0..steps).take_while(|_| !self.labs[0].progress.is_cancelled()) {
+        for _ in (0..steps).take_while(|_| !self.is_spent()) {
             let probe = nudged(&best, space, &mut random);
             if self.pair(&probe, Some(changed)) != pair {
                 continue;

@@ -24,7 +24,7 @@ fn explain(workspace: &Workspace, args: serde_json::Value) {
     run.result_line(&call, "w");
     run.either_way(&scoring);
     for story in run.rule_stories(&scoring) {
-        story.observations.iter().for_each(|seen| _ = story.rule.condition.quote(&seen.span));
+        story.observations.iter().for_each(|seen| _ = story.rule().condition.quote(&seen.span));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::jobs::Latest;
+use super::jobs::{self, Latest};
 use super::session::Session;
 use crate::diagnostic::Severity;
 use crate::document::Pointer;
@@ -75,7 +75,10 @@ impl Analysis {
         });
         let has_arrived = self.review.want(ctx, stamp, || {
             let (workspace, scoring) = snapshot();
-            move |progress| Ok(review::check(&workspace, &scoring, progress))
+            move |progress| {
+                jobs::wait_for_pause(progress)?;
+                Ok(review::check(&workspace, &scoring, progress))
+            }
         });
         if has_arrived || self.listed_for != stamp {
             self.listed_for = stamp;

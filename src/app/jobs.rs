@@ -48,6 +48,12 @@ impl<T: Send + 'static> Drop for Job<T> {
     }
 }
 
+/// Holds a heavy job back for a moment, since the next keystroke would only cancel it.
+pub fn wait_for_pause(progress: &Progress) -> Result<(), String> {
+    std::thread::sleep(std::time::Duration::from_millis(120));
+    if progress.is_cancelled() { Err("Cancelled".into()) } else { Ok(()) }
+}
+
 /// A result that follows a changing input. The last one stays in view while the next is worked out.
 pub struct Latest<Key, T: Send + 'static> {
     job: Job<T>,

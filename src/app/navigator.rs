@@ -24,14 +24,12 @@ pub fn matching<'a>(documents: &'a Documents, search: &str) -> IndexMap<&'a str,
     let search = search.trim().to_lowercase();
     let is_match = |node: &Node| {
         let params = node.get("params").into_iter().flat_map(Node::items).map(|param| param.text("name"));
-        let mut texts =
-            ["name", "object_type", "relation_type", "description"].map(|key| node.text(key)).into_iter().chain(params);
-        search.is_empty() || texts.any(|text| text.to_lowercase().contains(&search))
+        let own = ["name", "object_type", "relation_type", "description"].into_iter().map(|key| node.text(key));
+        own.chain(params).any(|text| text.to_lowercase().contains(&search))
     };
     let mut groups: IndexMap<&str, Vec<usize>> = IndexMap::new();
-    for (index, node) in
-        documents.get(&actions::list()).into_iter().flat_map(Node::items).enumerate().filter(|(_, node)| is_match(node))
-    {
+    let all = documents.get(&actions::list()).into_iter().flat_map(Node::items).enumerate();
+    for (index, node) in all.filter(|(_, node)| search.is_empty() || is_match(node)) {
         groups.entry(node.text("object_type")).or_default().push(index);
     }
     groups

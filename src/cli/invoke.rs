@@ -114,10 +114,10 @@ fn explain(out: &mut impl Write, workspace: &Workspace, scoring: &Scoring, call:
     )?;
     let mut rules = Vec::new();
     for story in run.rule_stories(scoring) {
-        rules.push(format!("{}: {}", story.rule.name, story.summary));
-        for seen in story.observations {
+        rules.push(format!("{}: {}", story.rule().name, story.summary));
+        for seen in &story.observations {
             let holds = seen.holds.map_or("fails", |holds| if holds { "true" } else { "false" });
-            rules.push(format!("    {}   {}   {holds}", story.rule.condition.quote(&seen.span), seen.values));
+            rules.push(format!("    {}   {}   {holds}", story.rule().condition.quote(&seen.span), seen.values));
         }
     }
     section("Rules", rules)?;

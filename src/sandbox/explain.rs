@@ -1,12 +1,14 @@
 //! A run in words, for the window and the `invoke` command alike.
 
+use std::sync::Arc;
+
 use super::{Call, Ending, Run};
 use crate::diagnostic::list_of;
 use crate::document::Json;
 use crate::gateway::VerificationResult;
 use crate::gateway::tenants::QUOTAS;
 use crate::rules::similarity::Scoring;
-use crate::rules::{Fault, Gate, Observation, Outcome, Rule, RuleResult, SCORE_STEP};
+use crate::rules::{Fault, Gate, Observation, Outcome, Policy, Rule, RuleResult, SCORE_STEP};
 use crate::value::Verb;
 use crate::workspace::Workspace;
 
@@ -18,12 +20,19 @@ pub enum Standing {
     NotMet,
 }
 
-pub struct RuleStory<'a> {
-    pub rule: &'a Rule,
+pub struct RuleStory {
+    policy: Arc<Policy>,
+    rule: usize,
     pub standing: Standing,
     pub outcome: Outcome,
     pub summary: String,
     pub observations: Vec<Observation>,
+}
+
+impl RuleStory {
+    pub fn rule(&self) -> &Rule {
+        &self.policy.rules[self.rule]
+    }
 }
 
 /// A step before the rules gate.
@@ -110,12 +119,12 @@ impl Run {
     }
 
     /// Every rule: those that fired first, then those that could not be run, then the rest.
-    pub fn rule_stories(&self, scoring: &Scoring) -> Vec<RuleStory<'_>> {
+    pub fn rule_stories(&self, scoring: &Scoring) -> Vec<RuleStory> {
         let (Some(gated), Some((policy, _))) = (&self.gated, self.decided()) else { return Vec::new() };
         let gate = Gate::new(policy, &gated.facts, scoring);
-        let story = |rule| {
-            let (result, observations) = gate.explain(rule);
-            let verb = |(verb, reason): &(Verb, std::sync::Arc<str>)| {
+        let story = |rule: usize| {
+            let (result, observations) = gate.explain(&policy.rules[rule]);
+            let verb = |(verb, reason): &(Verb, Arc<str>)| {
                 let word = ["Notes", "Flags", "Rejects"][*verb as usize];
                 if reason.is_empty() { word.to_owned() } else { format!("{word}: {reason}") }
             };
@@ -130,9 +139,9 @@ impl Run {
                 }
                 RuleResult::Skipped(fault, _) => (Standing::Skipped, format!("Skipped: {fault}")),
             };
-            RuleStory { rule, standing, outcome: result.outcome(), summary, observations }
+            RuleStory { policy: policy.clone(), rule, standing, outcome: result.outcome(), summary, observations }
         };
-        let mut stories: Vec<RuleStory> = policy.rules.iter().map(story).collect();
+        let mut stories: Vec<RuleStory> = (0..policy.rules.len()).map(story).collect();
         stories.sort_by_key(|story| (story.standing, std::cmp::Reverse(story.outcome)));
         stories
     }

@@ -143,8 +143,8 @@ impl Run {
         self.params().filter_map(|(param, result)| Some((param, result.as_ref().ok()?.as_ref()?)))
     }
 
-    pub fn decided(&self) -> Option<(&Policy, &Decision)> {
-        self.gated.as_ref()?.decided.as_ref().map(|(policy, decision)| (policy.as_ref(), decision))
+    pub fn decided(&self) -> Option<(&Arc<Policy>, &Decision)> {
+        self.gated.as_ref()?.decided.as_ref().map(|(policy, decision)| (policy, decision))
     }
 
     pub fn decision(&self) -> Option<&Decision> {

@@ -74,7 +74,7 @@ impl App {
 
     fn rules(&mut self, ui: &mut Ui, form: &Form, result: &Outcome) {
         let Some((policy, decision)) = result.run.decided() else { return };
-        let stories = result.run.rule_stories(&self.dry_run.scoring);
+        let stories = &result.stories;
         let count = |standing: Standing| stories.iter().filter(|story| story.standing == standing).count();
         let words = [
             (Standing::Fired, "fired"),
@@ -101,7 +101,7 @@ impl App {
                     story
                         .observations
                         .iter()
-                        .any(|seen| story.rule.condition.quote(&seen.span).to_uppercase().contains(name))
+                        .any(|seen| story.rule().condition.quote(&seen.span).to_uppercase().contains(name))
                 })
             };
             concepts.extend(
@@ -286,9 +286,10 @@ fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
         Standing::NotMet => (Tone::Neutral, Icon::Minus),
     };
     kit::with_icon(ui, tone, icon, |ui| {
-        let name = egui::Label::new(kit::strong(&*story.rule.name)).wrap().selectable(false).sense(egui::Sense::CLICK);
+        let name =
+            egui::Label::new(kit::strong(&*story.rule().name)).wrap().selectable(false).sense(egui::Sense::CLICK);
         if ui.add(name).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-            form.emit(Intent::Reveal(Box::new(in_rule_text(Code::RuleSkipped, story.rule.name_span.clone(), ""))));
+            form.emit(Intent::Reveal(Box::new(in_rule_text(Code::RuleSkipped, story.rule().name_span.clone(), ""))));
         }
         if story.standing != Standing::NotMet {
             kit::text(ui, RichText::new(kit::shortened(story.summary.clone(), 300)).color(tone.ink(ui)));
@@ -302,7 +303,7 @@ fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
                 job.append(text, 0.0, egui::TextFormat::simple(font, color))
             };
             add(&format!("{mark} "), theme::small(), tone.ink(ui));
-            add(&kit::shortened(story.rule.condition.quote(&seen.span), 120), theme::small(), palette(ui).text);
+            add(&kit::shortened(story.rule().condition.quote(&seen.span), 120), theme::small(), palette(ui).text);
             // Two equal sides would only say the same thing again.
             if !(seen.holds == Some(true) && seen.values.split_once(" == ").is_some_and(|(left, right)| left == right))
             {

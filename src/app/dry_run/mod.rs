@@ -13,7 +13,7 @@ use crate::coerce::{Kind, Param};
 use crate::document::{Json, NodeId};
 use crate::rules::similarity::Scoring;
 use crate::sandbox::cautions::Caution;
-use crate::sandbox::explain::Check;
+use crate::sandbox::explain::{Check, RuleStory};
 use crate::sandbox::{AssumedResult, Call, Run};
 use crate::value::text::json_as_text;
 use crate::workspace::{Action, Workspace};
@@ -72,6 +72,7 @@ pub struct Outcome {
     pub run: Run,
     pub cautions: Vec<Caution>,
     pub checks: Vec<Check>,
+    pub stories: Vec<RuleStory>,
     pub either_way: Option<String>,
     pub body: Json,
 }
@@ -263,6 +264,7 @@ impl DryRun {
             (run.cautions(&call), run.checks(&call, workspace), run.either_way(&self.scoring));
         self.result = Some(Arc::new(Outcome {
             body: run.body(&call, &workspace.name()),
+            stories: run.rule_stories(&self.scoring),
             call,
             run,
             cautions,

@@ -1,9 +1,10 @@
 //! A text editor with line numbers, and the colours of rule text.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, Galley, Id, Stroke, TextEdit, TextFormat, Ui, pos2};
+use egui::{Align2, Color32, Galley, Id, Pos2, Stroke, TextEdit, TextFormat, Ui, pos2};
 
 use crate::app::theme::{self, Tone, palette};
 use crate::rules::lexer::{Token, tokens};
@@ -11,6 +12,11 @@ use crate::rules::{FUNCTIONS, Fact, Span};
 
 const KEYWORDS: [&str; 13] =
     ["rule", "priority", "description", "when", "then", "end", "and", "or", "not", "in", "is", "if", "else"];
+
+/// Only the lines in view and a block or two around them are coloured, since each colour slows a long text's layout.
+const LINES_PER_BLOCK: usize = 50;
+
+type Colours = Vec<(Span, Color32)>;
 
 pub fn byte_offset(text: &str, characters: usize) -> usize {
     text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)
@@ -26,10 +32,10 @@ pub fn word_at(text: &str, at: usize) -> Span {
     text[..at].trim_end_matches(is_word).len()..text.len() - text[at..].trim_start_matches(is_word).len()
 }
 
-pub fn rule_colours(ui: &Ui, text: &str) -> Vec<(Span, Color32)> {
+pub fn rule_colours(ui: &Ui, text: &str, lines: &Range<usize>) -> Colours {
     let mut colours = Vec::new();
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
+    let mut start: usize = text.split_inclusive('\n').take(lines.start).map(str::len).sum();
+    for line in text[start..].split_inclusive('\n').take(lines.len()) {
         for (token, span) in tokens(text, start..start + line.trim_end().len()) {
             let word = &text[span.clone()];
             let colour = match token {
@@ -50,7 +56,7 @@ pub fn rule_colours(ui: &Ui, text: &str) -> Vec<(Span, Color32)> {
 }
 
 /// `colours` are in order and do not overlap. `marks` are underlined, and may be from slightly older text.
-pub fn layout(ui: &Ui, text: &str, colours: &[(Span, Color32)], marks: &[(Span, Tone)], width: f32) -> Arc<Galley> {
+fn layout(ui: &Ui, text: &str, colours: &[(Span, Color32)], marks: &[(Span, Tone)], width: f32) -> Arc<Galley> {
     let ends = colours
         .iter()
         .map(|(span, _)| span)
@@ -90,7 +96,7 @@ pub struct Editor<'a> {
     pub name: &'a str,
     pub hint: &'a str,
     pub marks: &'a [(Span, Tone)],
-    pub colours: fn(&Ui, &str) -> Vec<(Span, Color32)>,
+    pub colours: fn(&Ui, &str, &Range<usize>) -> Colours,
     /// Whether Tab belongs to the editor for now, instead of moving the focus.
     pub holds_tab: bool,
     /// Bytes to select and scroll to.
@@ -103,8 +109,9 @@ impl Editor<'_> {
         const GUTTER: i8 = 44;
         let colors = palette(ui);
         let revealed = self.reveal.map(|span| char_offset(text, span.start)..char_offset(text, span.end));
+        let coloured: Range<usize> = ui.data(|data| data.get_temp(self.id)).unwrap_or(0..2 * LINES_PER_BLOCK);
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
-            layout(ui, text.as_str(), &(self.colours)(ui, text.as_str()), self.marks, width)
+            layout(ui, text.as_str(), &(self.colours)(ui, text.as_str(), &coloured), self.marks, width)
         };
         let edit = |ui: &mut Ui| {
             let frame = egui::Frame::new().inner_margin(egui::Margin { left: GUTTER, right: 8, top: 8, bottom: 8 });
@@ -117,14 +124,10 @@ impl Editor<'_> {
             let output =
                 editor.desired_width(f32::INFINITY).min_size(ui.available_size()).layouter(&mut layouter).show(ui);
             output.response.response.clone().accessible_name(self.name);
-            let (mut number, mut starts_line) = (0, true);
-            for row in &output.galley.rows {
-                number += usize::from(starts_line);
-                let place = pos2(output.galley_pos.x - 10.0, output.galley_pos.y + row.rect().center().y);
-                if starts_line && ui.clip_rect().y_range().expand(10.0).contains(place.y) {
-                    ui.painter().text(place, Align2::RIGHT_CENTER, number, theme::mono(), colors.faint);
-                }
-                starts_line = row.ends_with_newline;
+            let wanted = blocks_around(&number_lines(ui, &output.galley, output.galley_pos));
+            if wanted != coloured {
+                ui.data_mut(|data| data.insert_temp(self.id, wanted));
+                ui.ctx().request_repaint();
             }
             if let Some(characters) = revealed {
                 let place = output.galley.pos_from_cursor(egui::text::CCursor::new(characters.start));
@@ -138,4 +141,25 @@ impl Editor<'_> {
         let frame = egui::Frame::new().fill(colors.page).stroke(Stroke::new(1.0, outline)).corner_radius(6);
         frame.show(ui, |ui| egui::ScrollArea::vertical().id_salt(self.id).auto_shrink(false).show(ui, edit).inner).inner
     }
+}
+
+/// Draws the numbers of the lines in view, and gives those lines.
+fn number_lines(ui: &Ui, galley: &Galley, origin: Pos2) -> Range<usize> {
+    let (view, mut lines, mut starts_line) = (ui.clip_rect().y_range().expand(10.0), 0..0, true);
+    for row in galley.rows.iter().take_while(|row| origin.y + row.rect().center().y <= view.max) {
+        lines.end += usize::from(starts_line);
+        let place = pos2(origin.x - 10.0, origin.y + row.rect().center().y);
+        if place.y < view.min {
+            lines.start = lines.end - 1;
+        } else if starts_line {
+            ui.painter().text(place, Align2::RIGHT_CENTER, lines.end, theme::mono(), palette(ui).faint);
+        }
+        starts_line = row.ends_with_newline;
+    }
+    lines
+}
+
+fn blocks_around(lines: &Range<usize>) -> Range<usize> {
+    let (first, last) = (lines.start / LINES_PER_BLOCK, lines.end / LINES_PER_BLOCK);
+    first.saturating_sub(1) * LINES_PER_BLOCK..(last + 2) * LINES_PER_BLOCK
 }

@@ -78,7 +78,7 @@ impl App {
             name: "JSON text",
             hint: "",
             marks: &marks,
-            colours: |_, _| Vec::new(),
+            colours: |_, _, _| Vec::new(),
             holds_tab: false,
             reveal,
         };

@@ -51,7 +51,22 @@
 //! assert_eq!(ActionGateway::submit(&gateway, request.clone())?.status, ActionStatus::Executed);
 //!
 //! request.action.side_effect_class = SideEffectClass::Network;
-//! assert_eq!(ActionGateway::submit(&gateway, request)?.error.as_deref(), Some("action_not_allowed"));
+//! assert_eq!(ActionGateway::submit(&gateway, request.clone())?.error.as_deref(), Some("action_not_allowed"));
+//!
+//! struct NeverSettled;
+//! impl InvariantEvaluator for NeverSettled {
+//!     fn verify_pre(&self, _: &Action, _: &[String]) -> VerificationResult {
+//!         VerificationResult::allow()
+//!     }
+//!     fn verify_post(&self, _: &Action, _: &[String]) -> VerificationResult {
+//!         VerificationResult::deny("not_settled")
+//!     }
+//! }
+//!
+//! gateway.set_invariant_evaluator(Arc::new(NeverSettled));
+//! request.action.side_effect_class = SideEffectClass::ReadOnly;
+//! let outcome = ActionGateway::submit(&gateway, request)?;
+//! assert_eq!((outcome.status, outcome.error.as_deref()), (ActionStatus::Failed, Some("not_settled")));
 //! # Ok::<(), GatewayError>(())
 //! ```
 

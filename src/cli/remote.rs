@@ -109,10 +109,8 @@ impl Pull {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let client = self.login.connect(&self.url)?;
         let known = client.workspaces()?;
-        let (path, user_data): (PathBuf, _) = (
-            std::path::absolute(&self.path).map_err(|error| error.to_string())?.components().collect(),
-            UserData::standard(),
-        );
+        let path: PathBuf = std::path::absolute(&self.path).map_err(|error| error.to_string())?.components().collect();
+        let user_data = UserData::standard();
         let remote = |name: &str| {
             let location = match path.clone() {
                 path if store::is_data_folder(&path) => Location::Server { path, workspace: name.into() },

@@ -96,11 +96,9 @@ impl Replay {
                 length => progress.advance_by(length),
             }
             if !line.trim_ascii().is_empty() {
-                let request = serde_json::from_str(
-                    str::from_utf8(line.trim_ascii_end())
-                        .map_err(|_| format!("{name}, line {number}: it is not UTF-8"))?,
-                )
-                .map_err(|error| {
+                let text = str::from_utf8(line.trim_ascii_end())
+                    .map_err(|_| format!("{name}, line {number}: it is not UTF-8"))?;
+                let request = serde_json::from_str(text).map_err(|error| {
                     format!("{name}, line {number}: {}", error.to_string().replace(" at line 1 column", " at column"))
                 })?;
                 handle(&request, reader.buffer().is_empty())?;

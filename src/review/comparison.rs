@@ -83,7 +83,8 @@ impl Comparison {
 fn broken_scenarios(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring)) -> Vec<Note> {
     let mut documents = new.0.documents.clone();
     documents[DocKind::Scenarios] = old.0.documents[DocKind::Scenarios].clone();
-    let own = scenarios::run_all(new.0, new.1).trials;
+    // Needed only once a scenario breaks.
+    let own = std::cell::LazyCell::new(|| scenarios::run_all(new.0, new.1).trials);
     let after = scenarios::run_all(&new.0.recompile(&documents), new.1).trials;
     let trials = scenarios::run_all(old.0, old.1).trials.into_iter().zip(after);
     let note = |(_, Trial { scenario, .. }): (Trial, Trial)| {

@@ -13,7 +13,7 @@ use crate::rules::Fact;
 use crate::sandbox::{Call, Context, Ending, Run};
 use crate::workspace::Action;
 
-const CONTEXTS_PER_RULE: usize = 24;
+pub const CONTEXTS_PER_RULE: usize = 24;
 const MOST_PILED_CALLS: usize = 10;
 
 /// Calls between one pair of names that succeed, and what they leave.

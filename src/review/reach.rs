@@ -1,6 +1,6 @@
 //! Which rules can fire for which actions, and the findings that follow from that.
 
-use super::inheritance::History;
+use super::inheritance::{CONTEXTS_PER_RULE, History};
 use super::lab::{Gap, Group, Lab};
 use super::mentions::Mentions;
 use super::space::{Probe, Search};
@@ -109,8 +109,8 @@ fn fires_on_inheritance(lab: &Lab, groups: &[Group], rule: usize, earlier: &[His
         ..Context::default()
     });
     let can_inherit = mentions.reads.has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData, Fact::PolicyRef]);
-    let contexts: Vec<Context> =
-        piles.chain(earlier.iter().filter(|_| can_inherit).take(24).map(|history| history.context.clone())).collect();
+    let inherited = earlier.iter().filter(|_| can_inherit).take(CONTEXTS_PER_RULE);
+    let contexts: Vec<Context> = piles.chain(inherited.map(|history| history.context.clone())).collect();
     groups.iter().filter(|group| group.rules.contains(&rule)).any(|group| {
         let space = lab.space(group, mentions);
         contexts.iter().any(|context| {

@@ -4,13 +4,13 @@ use serde_json::json;
 
 #[cfg(all(feature = "gui", feature = "internals"))]
 pub use crate::app::{App, Environment};
-use crate::coerce::Kind;
 use crate::document::{DocKind, Document, Documents, Edit, Encoding};
-use crate::rules::similarity::Scoring;
-use crate::sandbox::{Call, Sandbox};
-use crate::workspace::Workspace;
+use crate::engine::coerce::Kind;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Call, Sandbox};
+use crate::engine::workspace::Workspace;
 #[cfg(all(feature = "gui", feature = "internals"))]
-pub use crate::{embedding::Hub, store::UserData};
+pub use crate::{remote::model::Hub, store::UserData};
 
 fn explain(workspace: &Workspace, args: serde_json::Value) {
     let call = Call {
@@ -33,7 +33,7 @@ pub fn rule_text(text: &str) {
     let params = json!([{"name": "total", "kind": "money"}, {"name": "discount", "kind": "percent"}]);
     let files = json!({"actions": {"actions": [{"name": "Act", "params": params}]}, "rules": {"dsl": text, "concepts": {"A": ["a"]}}});
     let workspace = Workspace::compile(&Documents::from_json(&files));
-    let lints = workspace.policy.as_deref().map(crate::review::lint).unwrap_or_default();
+    let lints = workspace.policy.as_deref().map(crate::analysis::lint).unwrap_or_default();
     for span in workspace.problems().chain(&lints).filter_map(|problem| problem.span.clone()) {
         assert!(text.get(span.clone()).is_some(), "{span:?} is not a slice of {text:?}");
     }

@@ -7,29 +7,26 @@
 // Without the window, the parts of the core that only it uses are idle.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod analysis;
 #[cfg(feature = "gui")]
 mod app;
 mod authoring;
 mod cli;
-mod coerce;
-mod diagnostic;
 mod document;
-mod embedding;
-pub mod gateway;
+mod engine;
 #[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
 mod limits;
-mod net;
+mod progress;
 mod rehearsal;
-mod review;
-mod rules;
-mod sandbox;
+mod remote;
+mod serve;
 mod store;
 #[cfg(test)]
 mod testing;
-mod value;
-mod workspace;
+mod words;
 
 pub use cli::run;
+pub use engine::gateway;
 pub use rehearsal::{Rehearsal, RehearsalError};

@@ -6,9 +6,9 @@ use time::OffsetDateTime;
 use uuid::Uuid;
 
 use crate::document::Documents;
-use crate::rules::similarity::Scoring;
-use crate::sandbox::{Request, Sandbox};
-use crate::workspace::Workspace;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Request, Sandbox};
+use crate::engine::workspace::Workspace;
 
 /// One workspace and one sandbox. It touches no file, network or clock, and has no similarity model.
 ///

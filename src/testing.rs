@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex};
 use serde_json::json;
 
 use crate::document::{Documents, Json};
-use crate::rules::similarity::Scoring;
-use crate::sandbox::{Call, Request, Run, last_run};
-use crate::workspace::Workspace;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Call, Request, Run, last_run};
+use crate::engine::workspace::Workspace;
 
 pub fn workspace(files: Json) -> Workspace {
     Workspace::compile(&Documents::from_json(&files))

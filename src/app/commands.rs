@@ -11,7 +11,7 @@ use super::theme::Tone;
 use super::views::View;
 use crate::authoring::actions;
 use crate::document::{Edit, History};
-use crate::sandbox::Request;
+use crate::engine::sandbox::Request;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -272,9 +272,9 @@ impl App {
                 });
             }
             _ => {
-                ctx.copy_text(crate::sandbox::reply::curl_command(
+                ctx.copy_text(crate::engine::sandbox::reply::curl_command(
                     &call,
-                    self.views.server.port().unwrap_or(crate::net::USUAL_PORT),
+                    self.views.server.port().unwrap_or(crate::serve::USUAL_PORT),
                     &self.session.workspace.name(),
                 ));
                 self.notify(

@@ -10,9 +10,9 @@ use super::dialogs::Dialog;
 use super::jobs::{Job, Latest};
 use super::session::Session;
 use super::theme::Tone;
-use crate::diagnostic::list_of;
 use crate::document::{DocKind, Document, Documents, Edit};
 use crate::store::{self, Draft, Location, Record, SaveError, UserData};
+use crate::words::list_of;
 
 const UNTITLED: &str = "untitled";
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::jobs::{self, Latest};
 use super::session::Session;
-use crate::diagnostic::Severity;
+use crate::analysis::scenarios::{self, TestReport};
+use crate::analysis::{self, Finding, Review};
 use crate::document::Pointer;
-use crate::review::scenarios::{self, TestReport};
-use crate::review::{self, Finding, Review};
-use crate::rules::similarity::Scoring;
+use crate::engine::diagnostic::Severity;
+use crate::engine::rules::similarity::Scoring;
 
 pub struct Listed {
     pub finding: Finding,
@@ -77,7 +77,7 @@ impl Analysis {
             let (workspace, scoring) = snapshot();
             move |progress| {
                 jobs::wait_for_pause(progress)?;
-                Ok(review::check(&workspace, &scoring, progress))
+                Ok(analysis::check(&workspace, &scoring, progress))
             }
         });
         if has_arrived || self.listed_for != stamp {
@@ -89,7 +89,7 @@ impl Analysis {
     fn merged(&self, session: &Session) -> FindingList {
         let reviewed = self.review.value().map_or(&[][..], |review| &review.findings);
         let is_stale = self.review.key() != Some(&self.listed_for) || self.review.error().is_some();
-        let quick = if is_stale { review::quick_findings(&session.workspace, &session.lints) } else { Vec::new() };
+        let quick = if is_stale { analysis::quick_findings(&session.workspace, &session.lints) } else { Vec::new() };
         let kept = reviewed.iter().filter(|finding| !is_stale || finding.diagnostic.code.needs_probes());
         let listed = |(finding, is_stale): (Finding, bool)| {
             let accepted = finding

@@ -10,11 +10,11 @@ use super::intent::Intent;
 use super::kit::{self, Icon};
 use super::theme::{self, Tone};
 use crate::authoring::Change;
-use crate::coerce::{Kind, number_json};
-use crate::diagnostic::unused_name;
 use crate::document::{Documents, Edit, Json, Node, Pointer, Step};
-use crate::value::text::json_as_text;
-use crate::workspace::Workspace;
+use crate::engine::coerce::{Kind, number_json};
+use crate::engine::value::text::json_as_text;
+use crate::engine::workspace::Workspace;
+use crate::words::unused_name;
 
 pub struct Form {
     pub workspace: Arc<Workspace>,

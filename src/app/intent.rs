@@ -6,10 +6,10 @@ use super::theme::Tone;
 use super::views::View;
 use super::{App, Notice};
 use crate::authoring::Change;
-use crate::diagnostic::Diagnostic;
 use crate::document::{DocKind, Pointer, Step};
-use crate::sandbox::Request;
-use crate::workspace::Workspace;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::sandbox::Request;
+use crate::engine::workspace::Workspace;
 
 /// What a field's text amounts to, given the workspace from before it was typed.
 type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
@@ -115,7 +115,7 @@ impl App {
         } else if earlier > 0 {
             self.notify(
                 Tone::Accent,
-                format!("{} went into the sandbox first.", crate::diagnostic::count_of(earlier, "earlier call")),
+                format!("{} went into the sandbox first.", crate::words::count_of(earlier, "earlier call")),
             );
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use poll_promise::Promise;
 
-use crate::review::Progress;
+use crate::progress::Progress;
 
 pub struct Job<T: Send + 'static> {
     promise: Option<Promise<Result<T, String>>>,

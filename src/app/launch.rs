@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{App, Environment, theme};
-use crate::embedding::Hub;
+use crate::remote::model::Hub;
 use crate::store::UserData;
 
 const LIBRARIES: &str = "It needs OpenGL and the X11 or Wayland client libraries. On Debian or Ubuntu:\n  \

@@ -33,7 +33,7 @@ use views::View;
 
 use crate::authoring::actions;
 use crate::document::{Documents, Node, NodeId, Pointer};
-use crate::embedding::Hub;
+use crate::remote::model::Hub;
 use crate::store::UserData;
 
 /// What the window takes from outside, so that a test can give it its own.

@@ -11,9 +11,9 @@ use super::jobs::{Job, Latest};
 use super::kit::{self, Icon};
 use super::theme::Tone;
 use crate::document::DEFAULT_MODEL;
-use crate::embedding::{self, Hub, Model};
-use crate::rules::similarity::Scoring;
-use crate::workspace::Workspace;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::workspace::Workspace;
+use crate::remote::model::{self, Hub, Model};
 
 /// The chosen folder, the policy's model if it needs one, and the number of downloads so far.
 type Wanted = (Option<PathBuf>, Option<Arc<str>>, usize);
@@ -45,7 +45,7 @@ impl ModelState {
     }
 
     pub fn scoring(&self) -> Scoring {
-        embedding::scoring(self.model.as_ref())
+        model::scoring(self.model.as_ref())
     }
 
     #[cfg(any(test, feature = "internals"))]

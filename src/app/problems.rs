@@ -10,8 +10,9 @@ use super::form::Form;
 use super::intent::Intent;
 use super::kit::{self, Icon};
 use super::theme::{Tone, palette};
-use crate::diagnostic::{Severity, count_of};
 use crate::document::Edit;
+use crate::engine::diagnostic::Severity;
+use crate::words::count_of;
 
 impl App {
     pub(super) fn problems_panel(&mut self, ui: &mut Ui, form: &Form, frame: Frame) {

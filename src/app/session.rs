@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::analysis;
 use crate::authoring::Change;
-use crate::diagnostic::Diagnostic;
 use crate::document::{DocKind, Document, Documents, Edit, History};
-use crate::review;
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::workspace::Workspace;
 use crate::store::Location;
-use crate::workspace::Workspace;
 
 pub struct Session {
     /// None for the built-in sample or a new workspace, until it is saved.
@@ -75,8 +75,8 @@ impl Session {
         let workspace = Arc::new(self.workspace.recompile(self.history.current()));
         match (&workspace.policy, &self.workspace.policy) {
             (Some(now), Some(before)) if Arc::ptr_eq(now, before) => {}
-            (Some(now), Some(before)) => self.lints = review::lint_after_edit(now, before, &self.lints),
-            (now, _) => self.lints = now.as_deref().map(review::lint).unwrap_or_default(),
+            (Some(now), Some(before)) => self.lints = analysis::lint_after_edit(now, before, &self.lints),
+            (now, _) => self.lints = now.as_deref().map(analysis::lint).unwrap_or_default(),
         }
         self.unsaved = self.history.current().differing(&self.saved);
         (self.workspace, self.revision) = (workspace, next_number());

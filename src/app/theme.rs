@@ -6,9 +6,9 @@ use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2,
 };
 
-use crate::diagnostic::Severity;
-use crate::rules::Outcome;
-use crate::sandbox::Verdict;
+use crate::engine::diagnostic::Severity;
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Verdict;
 
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;

@@ -1,9 +1,9 @@
 //! The calls applied to the sandbox. Stepping back, or editing the policy, replays them.
 
 use super::findings::Stamp;
-use crate::rules::similarity::Scoring;
-use crate::sandbox::{Request, Sandbox, Verdict};
-use crate::workspace::Workspace;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Request, Sandbox, Verdict};
+use crate::engine::workspace::Workspace;
 
 /// How one applied call went.
 pub struct Step {

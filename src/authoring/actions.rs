@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::Change;
-use crate::diagnostic::{list_of, unused_name};
 use crate::document::{DocKind, Edit, Json, Pointer, Step};
-use crate::workspace::{Action, Workspace};
+use crate::engine::workspace::{Action, Workspace};
+use crate::words::{list_of, unused_name};
 
 pub fn list() -> Pointer {
     DocKind::Actions.key("actions")

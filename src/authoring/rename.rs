@@ -2,10 +2,10 @@
 
 use super::{Change, actions};
 use crate::document::{DocKind, Edit, Node, Pointer};
-use crate::rules::lexer::{Token, tokens};
-use crate::rules::similarity::Concept;
-use crate::rules::{Rule, Span};
-use crate::workspace::{Action, Workspace};
+use crate::engine::rules::lexer::{Token, tokens};
+use crate::engine::rules::similarity::Concept;
+use crate::engine::rules::{Rule, Span};
+use crate::engine::workspace::{Action, Workspace};
 
 struct Renamer<'a> {
     workspace: &'a Workspace,
@@ -50,7 +50,7 @@ impl<'a> Renamer<'a> {
         }
     }
 
-    fn grants(&mut self, applies: impl Fn(&crate::workspace::Grant) -> bool) {
+    fn grants(&mut self, applies: impl Fn(&crate::engine::workspace::Grant) -> bool) {
         let grants = self.workspace.roles.iter().flat_map(|roles| roles.values()).flat_map(|role| &role.grants);
         self.change.edits.extend(
             grants.filter(|grant| grant.target == self.old && applies(grant)).map(|grant| grant.retargeted(self.new)),
@@ -111,7 +111,7 @@ pub fn action(workspace: &Workspace, at: &Pointer, new: &str) -> Change {
     if !renamer.is_unambiguous(&renamer.names_in(&actions::list())) {
         return renamer.change;
     }
-    renamer.grants(crate::workspace::Grant::is_for_invoking);
+    renamer.grants(crate::engine::workspace::Grant::is_for_invoking);
     actions::allowances(workspace, old).into_iter().for_each(|at| renamer.value(at));
     renamer.key(&DocKind::Gateway.key("actions"));
     renamer.steps(None).into_iter().for_each(|step| renamer.value(step.key("request").key("action")));

@@ -2,20 +2,21 @@ use serde_json::json;
 
 use super::recipes::{Answers, Recipe};
 use super::*;
-use crate::diagnostic::Severity;
+use crate::analysis::{self, scenarios};
 use crate::document::DocKind;
-use crate::review::{self, Progress, scenarios};
-use crate::rules::similarity::Scoring;
-use crate::sandbox::Call;
+use crate::engine::diagnostic::Severity;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::Call;
+use crate::engine::workspace::Workspace;
+use crate::progress::Progress;
 use crate::testing::{call, policy, rule, run, sample};
-use crate::workspace::Workspace;
 
 fn after(workspace: &Workspace, edits: &[Edit]) -> Workspace {
     workspace.recompile(&workspace.documents.edited(edits))
 }
 
 fn alarm_count(workspace: &Workspace) -> usize {
-    review::check(workspace, &Scoring::default(), &Progress::default())
+    analysis::check(workspace, &Scoring::default(), &Progress::default())
         .findings
         .iter()
         .filter(|it| it.diagnostic.severity != Severity::Info)

@@ -6,10 +6,11 @@ use serde_json::json;
 use super::excerpt::{Placed, place};
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, print_json};
-use crate::diagnostic::{Severity, count_of};
 use crate::document::Json;
-use crate::workspace::Workspace;
-use crate::{review, store};
+use crate::engine::diagnostic::Severity;
+use crate::engine::workspace::Workspace;
+use crate::words::count_of;
+use crate::{analysis, store};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -25,7 +26,7 @@ impl Check {
         let location = options.locate(&self.path)?;
         let workspace = Workspace::compile(&store::open(&location)?);
         let scoring = options.scoring(&workspace)?;
-        let review = with_progress("Checking", STEPS, |progress| review::check(&workspace, &scoring, progress));
+        let review = with_progress("Checking", STEPS, |progress| analysis::check(&workspace, &scoring, progress));
         let placed = place(&location, &workspace, &review.findings);
         let (accepted, open): (Vec<&Placed>, Vec<&Placed>) =
             placed.iter().partition(|it| it.finding.acceptance(&workspace).is_some());

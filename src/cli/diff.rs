@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, print_json, runnable};
+use crate::analysis::Comparison;
 use crate::document::Json;
-use crate::review::Comparison;
 use crate::store;
 
 #[derive(clap::Args)]

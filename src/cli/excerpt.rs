@@ -5,12 +5,12 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde_json::json;
 
-use crate::diagnostic::Severity;
+use crate::analysis::Finding;
 use crate::document::{DocKind, Json, line_and_column};
-use crate::review::Finding;
-use crate::sandbox::guard::redact;
+use crate::engine::diagnostic::Severity;
+use crate::engine::sandbox::guard::redact;
+use crate::engine::workspace::Workspace;
 use crate::store::Location;
-use crate::workspace::Workspace;
 
 /// Characters shown on each side of the place, on a long line.
 const REACH: usize = 100;

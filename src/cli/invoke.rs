@@ -2,11 +2,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Found, Options, print_json};
-use crate::diagnostic::closest;
-use crate::embedding;
-use crate::rules::similarity::Scoring;
-use crate::sandbox::{Call, Ending, Run, Sandbox};
-use crate::workspace::Workspace;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Call, Ending, Run, Sandbox};
+use crate::engine::workspace::Workspace;
+use crate::remote::model;
+use crate::words::closest;
 
 #[derive(clap::Args)]
 pub struct Invoke {
@@ -40,7 +40,7 @@ impl Invoke {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (_, workspace) = options.open(&self.path)?;
         let model = options.model(&workspace)?;
-        let scoring = embedding::scoring(model.as_ref());
+        let scoring = model::scoring(model.as_ref());
         let call = self.call(&workspace)?;
         let run = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4())
             .pipeline(&workspace, &scoring)
@@ -99,11 +99,14 @@ fn explain(out: &mut impl Write, workspace: &Workspace, scoring: &Scoring, call:
         false => writeln!(out, "\n{title}\n  {}", lines.join("\n  ")),
     };
     section("Cautions", run.cautions(call).into_iter().map(|caution| caution.message).collect())?;
-    let argument = |(param, result): (&crate::coerce::Param, &Result<Option<crate::coerce::Coerced>, _>)| match result {
-        Ok(None) => format!("{}: left out", param.name),
-        Ok(Some(value)) => format!("{}: {} → {}", param.name, call.args[&param.name], value.to_json()),
-        Err(error) => format!("{}. This would work: {}", param.describe(error), param.example()),
-    };
+    let argument =
+        |(param, result): (&crate::engine::coerce::Param, &Result<Option<crate::engine::coerce::Coerced>, _>)| {
+            match result {
+                Ok(None) => format!("{}: left out", param.name),
+                Ok(Some(value)) => format!("{}: {} → {}", param.name, call.args[&param.name], value.to_json()),
+                Err(error) => format!("{}. This would work: {}", param.describe(error), param.example()),
+            }
+        };
     section("Arguments", run.params().map(argument).collect())?;
     let checks = run.checks(call, workspace).into_iter();
     section(

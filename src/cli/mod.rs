@@ -19,11 +19,11 @@ use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::analysis::Finding;
 use crate::document::{Documents, Json};
-use crate::embedding::{Hub, Model};
-use crate::review::Finding;
+use crate::engine::workspace::Workspace;
+use crate::remote::model::{Hub, Model};
 use crate::store::{self, Location};
-use crate::workspace::Workspace;
 
 /// Edit action catalogs, and rehearse them before they are deployed.
 ///
@@ -164,8 +164,8 @@ impl Options {
         Model::for_workspace(workspace, self.model.as_deref(), &Hub::from_environment())
     }
 
-    fn scoring(&self, workspace: &Workspace) -> Result<crate::rules::similarity::Scoring, String> {
-        Ok(crate::embedding::scoring(self.model(workspace)?.as_ref()))
+    fn scoring(&self, workspace: &Workspace) -> Result<crate::engine::rules::similarity::Scoring, String> {
+        Ok(crate::remote::model::scoring(self.model(workspace)?.as_ref()))
     }
 }
 

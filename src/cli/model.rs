@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use super::progress::{BYTES, with_progress};
 use super::{Found, Options, print_json};
 use crate::document::DEFAULT_MODEL;
-use crate::embedding::{Hub, Model};
+use crate::remote::model::{Hub, Model};
 
 #[derive(clap::Args)]
 pub struct Download {

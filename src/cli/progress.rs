@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::review::Progress;
+use crate::progress::Progress;
 
 pub const STEPS: &str = "{msg} {wide_bar} {percent}%";
 pub const BYTES: &str = "{msg} {wide_bar} {bytes} of {total_bytes}";

@@ -8,13 +8,13 @@ use serde_json::json;
 use super::excerpt::place;
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, diff, print_json};
-use crate::diagnostic::list_of;
 use crate::document::{DocKind, Json};
+use crate::words::list_of;
 
-use crate::net::{Client, Credentials, Remote, names};
-use crate::sandbox::is_workspace_name;
+use crate::engine::sandbox::is_workspace_name;
+use crate::engine::workspace::Workspace;
+use crate::remote::{Client, Credentials, Remote, names};
 use crate::store::{self, Location, UserData};
-use crate::workspace::Workspace;
 
 /// Secrets never go on the command line, where other users and the shell's history would see them.
 #[derive(clap::Args)]

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 
 use super::progress::{BYTES, with_progress};
 use super::{Failure, Found, Options, print_json};
-use crate::diagnostic::count_of;
+use crate::engine::sandbox::{Request, Sandbox, Verdict};
 use crate::limits;
-use crate::review::Progress;
-use crate::sandbox::{Request, Sandbox, Verdict};
+use crate::progress::Progress;
+use crate::words::count_of;
 
 #[derive(clap::Args)]
 pub struct Replay {

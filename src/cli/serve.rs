@@ -2,11 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Found, Options, print_json};
-use crate::diagnostic::list_of;
-use crate::embedding::{Hub, Model};
-use crate::net::host::Host;
-use crate::net::{Server, USUAL_PORT};
+use crate::remote::model::{Hub, Model};
+use crate::serve::host::Host;
+use crate::serve::{Server, USUAL_PORT};
 use crate::store;
+use crate::words::list_of;
 
 #[derive(clap::Args)]
 pub struct Serve {

@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::excerpt::{Placed, place};
 use super::{Found, Options, print_json};
+use crate::analysis::Finding;
+use crate::analysis::scenarios::{self, TestReport, Trial};
 use crate::document::{DocKind, Json};
-use crate::review::Finding;
-use crate::review::scenarios::{self, TestReport, Trial};
 
 #[derive(clap::Args)]
 pub struct Test {

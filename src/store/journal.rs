@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::atomic;
 use crate::document::{FORMAT, Json};
-use crate::sandbox::{State, Write};
+use crate::engine::sandbox::{State, Write};
 
 pub struct Journal {
     file: File,

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::atomic::{self, Staged};
 use super::{Location, read_document};
 use crate::document::{DocKind, Document, Documents, Encoding};
-use crate::workspace::{Workspace, is_newer_format};
+use crate::engine::workspace::{Workspace, is_newer_format};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
-    #[error("{} changed on disk, so nothing was saved.", crate::diagnostic::list_of(.0.iter().map(|kind| format!("{}.json", kind.name())), "and"))]
+    #[error("{} changed on disk, so nothing was saved.", crate::words::list_of(.0.iter().map(|kind| format!("{}.json", kind.name())), "and"))]
     Conflict(Vec<DocKind>),
     /// With the documents that were written before the failure.
     #[error("{0}")]

@@ -2,9 +2,9 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
-use crate::diagnostic::Code;
 use crate::document::Edit;
-use crate::workspace::Workspace;
+use crate::engine::diagnostic::Code;
+use crate::engine::workspace::Workspace;
 
 const CATALOG: &str =
     "{\n  \"name\": \"é\",\n  \"version\": 4,\n  \"actions\": [{\"name\": \"A\", \"x-team\": 1}]\n}\n";
@@ -129,7 +129,7 @@ fn a_journal_drops_a_torn_last_line_and_refuses_a_damaged_one() {
         ".gatewright/graph_w.jsonl",
         "{\"format\":1}\n{\"edge\":null,\"state\":[\"O\",\"state\",\"done\"]}\n{\"edge\":nu",
     );
-    let mut state = crate::sandbox::State::default();
+    let mut state = crate::engine::sandbox::State::default();
     journal::Journal::open(folder.path(), "w", &mut state).unwrap();
     assert_eq!(state.state_of("O", "state"), Some("done"));
     fs::write(journal::Journal::path(folder.path(), "w"), "{\"format\":1}\nnonsense\n").unwrap();

@@ -19,13 +19,13 @@ use super::model::ModelState;
 use super::session::Session;
 use super::theme::{self, Tone, palette};
 use super::views::View;
+use crate::analysis::{Finding, scenarios};
 use crate::document::{DocKind, Document, Edit, Json};
-use crate::net::webhook;
-use crate::review::{Finding, scenarios};
-use crate::sandbox::Request;
-use crate::sandbox::guard::redact;
+use crate::engine::sandbox::Request;
+use crate::engine::sandbox::guard::redact;
+use crate::engine::workspace::{Webhook, Workspace};
+use crate::serve::webhook;
 use crate::store::Draft;
-use crate::workspace::{Webhook, Workspace};
 
 pub enum Dialog {
     Open(PathPrompt),
@@ -223,7 +223,7 @@ impl App {
             Dialog::SaveScenario { name, requests } => {
                 let earlier = requests.iter().filter_map(Request::call).count().saturating_sub(1);
                 let steps = if earlier > 0 {
-                    format!(" It includes the {} in the sandbox.", crate::diagnostic::count_of(earlier, "earlier call"))
+                    format!(" It includes the {} in the sandbox.", crate::words::count_of(earlier, "earlier call"))
                 } else {
                     String::new()
                 };

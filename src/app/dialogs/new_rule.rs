@@ -5,8 +5,8 @@ use egui::Ui;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
 use crate::authoring::recipes::{self, Answers, Plan, Recipe};
-use crate::rules::Fact;
-use crate::workspace::Workspace;
+use crate::engine::rules::Fact;
+use crate::engine::workspace::Workspace;
 
 const TEXTS: [(Fact, &str); 4] = [
     (Fact::RelationType, "The edge keyword"),

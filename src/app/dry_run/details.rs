@@ -12,15 +12,15 @@ use crate::app::intent::Intent;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
 use crate::app::views::edge_context;
-use crate::diagnostic::Code;
 use crate::document::Json;
-use crate::gateway::ActionStatus;
-use crate::gateway::tenants::{QUOTAS, Tenant};
-use crate::rules::Fault;
-use crate::sandbox::explain::{RuleStory, Standing, gateway_reasons, sentence};
-use crate::sandbox::{AssumedResult, Edge, Request, Tick};
-use crate::workspace::Action;
-use crate::workspace::policy::in_rule_text;
+use crate::engine::diagnostic::Code;
+use crate::engine::gateway::ActionStatus;
+use crate::engine::gateway::tenants::{QUOTAS, Tenant};
+use crate::engine::rules::Fault;
+use crate::engine::sandbox::explain::{RuleStory, Standing, gateway_reasons, sentence};
+use crate::engine::sandbox::{AssumedResult, Edge, Request, Tick};
+use crate::engine::workspace::Action;
+use crate::engine::workspace::policy::in_rule_text;
 
 fn pretty(json: &Json) -> String {
     serde_json::to_string_pretty(json).unwrap_or_default()
@@ -41,7 +41,7 @@ impl App {
         let edge = run.write().and_then(|write| write.edge);
         let summary = match &edge {
             _ if result.either_way.is_some()
-                && run.decision().is_some_and(|it| it.range.1 == crate::rules::Outcome::Reject) =>
+                && run.decision().is_some_and(|it| it.range.1 == crate::engine::rules::Outcome::Reject) =>
             {
                 "written unless it is rejected"
             }
@@ -143,7 +143,7 @@ impl App {
         }
     }
 
-    fn webhook(&mut self, ui: &mut Ui, form: &Form, webhook: &crate::workspace::Webhook, result: &Outcome) {
+    fn webhook(&mut self, ui: &mut Ui, form: &Form, webhook: &crate::engine::workspace::Webhook, result: &Outcome) {
         let handler = &result.body["handler"];
         let (Some(url), Some(payload)) =
             (handler["request"]["url"].as_str(), result.run.webhook_payload(&form.workspace.name()))
@@ -280,7 +280,9 @@ impl App {
 
 fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
     let (tone, icon) = match story.standing {
-        Standing::Fired => (story.outcome.into(), kit::verdict_icon(crate::sandbox::Verdict::Gate(story.outcome))),
+        Standing::Fired => {
+            (story.outcome.into(), kit::verdict_icon(crate::engine::sandbox::Verdict::Gate(story.outcome)))
+        }
         Standing::Undecided => (Tone::Accent, Icon::CircleQuestionMark),
         Standing::Skipped => (Tone::Warning, Icon::TriangleAlert),
         Standing::NotMet => (Tone::Neutral, Icon::Minus),

@@ -7,11 +7,11 @@ use crate::app::App;
 use crate::app::form::Form;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, Tone, palette};
-use crate::coerce::{ArgumentError, Kind, Param};
 use crate::document::Json;
-use crate::sandbox::explain::sentence;
-use crate::sandbox::{Placement, Request};
-use crate::workspace::Action;
+use crate::engine::coerce::{ArgumentError, Kind, Param};
+use crate::engine::sandbox::explain::sentence;
+use crate::engine::sandbox::{Placement, Request};
+use crate::engine::workspace::Action;
 
 const NO_ROLE: &str = "No role";
 

@@ -9,14 +9,14 @@ use std::sync::Arc;
 
 use super::jobs::Job;
 use super::timeline::Timeline;
-use crate::coerce::{Kind, Param};
 use crate::document::{Json, NodeId};
-use crate::rules::similarity::Scoring;
-use crate::sandbox::cautions::Caution;
-use crate::sandbox::explain::{Check, RuleStory};
-use crate::sandbox::{AssumedResult, Call, Run};
-use crate::value::text::json_as_text;
-use crate::workspace::{Action, Workspace};
+use crate::engine::coerce::{Kind, Param};
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::cautions::Caution;
+use crate::engine::sandbox::explain::{Check, RuleStory};
+use crate::engine::sandbox::{AssumedResult, Call, Run};
+use crate::engine::value::text::json_as_text;
+use crate::engine::workspace::{Action, Workspace};
 
 /// One argument's field.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -204,7 +204,7 @@ impl DryRun {
         let typed =
             |param: &Param| (param.name.clone(), Typed::of(param, call.args.get(&param.name).unwrap_or(&Json::Null)));
         let extras = call.args.iter().filter(|(name, _)| action.param(name).is_none());
-        let usage = crate::gateway::tenants::QUOTAS
+        let usage = crate::engine::gateway::tenants::QUOTAS
             .iter()
             .filter_map(|quota| Some((quota.usage, call.quota_usage.get(quota.usage)?.to_string())));
         self.inputs = Inputs {

@@ -10,9 +10,9 @@ use crate::app::intent::Intent;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
 use crate::authoring::actions;
-use crate::gateway::ActionStatus;
-use crate::rules::Outcome::{Flag, Pass, Reject};
-use crate::sandbox::{Ending, Verdict};
+use crate::engine::gateway::ActionStatus;
+use crate::engine::rules::Outcome::{Flag, Pass, Reject};
+use crate::engine::sandbox::{Ending, Verdict};
 
 /// The verdict keeps this much room, so that the fields below it do not jump while they are typed in.
 const VERDICT_HEIGHT: f32 = 62.0;
@@ -96,10 +96,7 @@ impl App {
                 (None, Some(_)) => {
                     _ = kit::text(
                         ui,
-                        format!(
-                            "It goes through, with {} below.",
-                            crate::diagnostic::count_of(cautions.len(), "caution")
-                        ),
+                        format!("It goes through, with {} below.", crate::words::count_of(cautions.len(), "caution")),
                     )
                 }
                 (None, None) => _ = kit::text(ui, kit::shortened(run.headline(call), 240)),
@@ -134,7 +131,10 @@ fn refusal(ui: &mut Ui, form: &Form) {
         kit::text(
             ui,
             kit::shortened(
-                format!("A server would not run this draft. {}", crate::sandbox::guard::redact(&problem.message)),
+                format!(
+                    "A server would not run this draft. {}",
+                    crate::engine::sandbox::guard::redact(&problem.message)
+                ),
                 240,
             ),
         );

@@ -9,9 +9,9 @@ pub use layout::*;
 pub use lucide_icons::Icon;
 
 use super::theme::{self, Tone, palette};
-use crate::diagnostic::Severity;
-use crate::rules::Outcome;
-use crate::sandbox::Verdict;
+use crate::engine::diagnostic::Severity;
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Verdict;
 
 pub fn glyph(icon: Icon, color: Color32) -> RichText {
     RichText::new(icon.unicode()).font(theme::icons(14.0)).color(color)

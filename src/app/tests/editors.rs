@@ -77,7 +77,7 @@ fn the_rule_editor_points_out_mistakes_fixes_them_and_completes() {
 
 #[test]
 fn concepts_are_edited_and_scored_with_a_downloaded_model() {
-    let hub = crate::embedding::tests::stand_in(|reply| reply);
+    let hub = crate::remote::model::tests::stand_in(|reply| reply);
     let mut window = Window::start(tempfile::tempdir().unwrap().into(), None, &hub.url);
     window
         .fill("Edge keyword", "ACCEPTED")

@@ -13,7 +13,7 @@ use egui_kittest::{Harness, Node};
 
 use super::{App, Environment, theme};
 use crate::document::{DocKind, Json};
-use crate::embedding::Hub;
+use crate::remote::model::Hub;
 use crate::store::{self, UserData};
 
 struct Window {

@@ -128,7 +128,7 @@ fn the_window_serves_its_draft_read_only() {
 
 #[test]
 fn push_and_pull_ask_first_and_store_no_secret() {
-    let served = crate::net::tests::serve_empty_folder();
+    let served = crate::serve::tests::serve_empty_folder();
     let mut window = Window::on_sample_folder();
     window
         .click("Server")

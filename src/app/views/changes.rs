@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 
+use crate::analysis::Comparison;
 use crate::app::App;
 use crate::app::dialogs::typed_path;
 use crate::app::findings::Stamp;
@@ -11,10 +12,9 @@ use crate::app::jobs::Latest;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, Tone};
 use crate::document::Documents;
-use crate::embedding::{self, Model};
-use crate::review::Comparison;
+use crate::engine::workspace::Workspace;
+use crate::remote::model::{self, Model};
 use crate::store::{self, Location};
-use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Source {
@@ -67,7 +67,7 @@ impl App {
                 let old_scoring = if is_same_model {
                     scoring.clone()
                 } else {
-                    embedding::scoring(Model::for_workspace(&old, None, &hub)?.as_ref())
+                    model::scoring(Model::for_workspace(&old, None, &hub)?.as_ref())
                 };
                 Ok(Comparison::between((&old, &old_scoring), (&draft, &scoring), progress))
             }

@@ -5,7 +5,7 @@ use egui::{Id, Key, Modifiers, Pos2, Ui};
 use super::highlight::word_at;
 use crate::app::kit;
 use crate::app::theme;
-use crate::rules::{Fact, Policy, Span};
+use crate::engine::rules::{Fact, Policy, Span};
 
 const CALLS: [(&str, &str); 5] = [
     ("reject(\"\")", "Stops the call"),

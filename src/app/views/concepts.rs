@@ -13,9 +13,9 @@ use crate::app::kit::{self, Icon};
 use crate::app::theme::{Tone, palette};
 use crate::authoring::rename;
 use crate::document::{DEFAULT_MODEL, DocKind, Edit};
-use crate::rules::similarity::{Concept, Scoring};
-use crate::rules::{ExprKind, Policy};
-use crate::workspace::Workspace;
+use crate::engine::rules::similarity::{Concept, Scoring};
+use crate::engine::rules::{ExprKind, Policy};
+use crate::engine::workspace::Workspace;
 
 #[derive(Default)]
 pub struct ConceptsView {
@@ -49,7 +49,7 @@ fn thresholds(policy: &Policy, concept: &Concept) -> Vec<(f64, Arc<str>)> {
             if literal(2).and_then(|name| name.as_text().ok()).is_some_and(|name| Concept::key(&name) == *concept.name)
             {
                 found.push((
-                    literal(3).and_then(|it| it.as_float()).unwrap_or(crate::rules::SIMILAR_THRESHOLD),
+                    literal(3).and_then(|it| it.as_float()).unwrap_or(crate::engine::rules::SIMILAR_THRESHOLD),
                     rule.name.clone(),
                 ));
             }

@@ -2,14 +2,14 @@
 
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
+use crate::analysis::{Coverage, Reach};
 use crate::app::App;
 use crate::app::commands::Command;
 use crate::app::form::Form;
 use crate::app::intent::Intent;
 use crate::app::kit;
 use crate::app::theme::{self, Tone, palette};
-use crate::diagnostic::list_of;
-use crate::review::{Coverage, Reach};
+use crate::words::list_of;
 
 const HEIGHT: f32 = 28.0;
 

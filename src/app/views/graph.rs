@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
-use crate::sandbox::{Edge, State};
+use crate::engine::sandbox::{Edge, State};
 
 /// The latest ones are drawn.
 pub const MOST_EDGES: usize = 200;

@@ -7,8 +7,8 @@ use egui::text::LayoutJob;
 use egui::{Align2, Color32, Galley, Id, Pos2, Stroke, TextEdit, TextFormat, Ui, pos2};
 
 use crate::app::theme::{self, Tone, palette};
-use crate::rules::lexer::{Token, tokens};
-use crate::rules::{FUNCTIONS, Fact, Span};
+use crate::engine::rules::lexer::{Token, tokens};
+use crate::engine::rules::{FUNCTIONS, Fact, Span};
 
 const KEYWORDS: [&str; 13] =
     ["rule", "priority", "description", "when", "then", "end", "and", "or", "not", "in", "is", "if", "else"];

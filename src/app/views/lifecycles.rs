@@ -8,7 +8,7 @@ use crate::app::form::Form;
 use crate::app::kit::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DocKind, Document, Edit};
-use crate::workspace::Machine;
+use crate::engine::workspace::Machine;
 
 pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
     let (workspace, at) = (&form.workspace, DocKind::Lifecycle.key("machines"));

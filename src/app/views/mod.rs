@@ -159,7 +159,7 @@ impl App {
             return false;
         }
         let Some(listed) = form.findings.at(&kind.root()).next() else { return true };
-        if listed.finding.diagnostic.code == crate::diagnostic::Code::ServerIgnoresFile {
+        if listed.finding.diagnostic.code == crate::engine::diagnostic::Code::ServerIgnoresFile {
             kit::washed(ui, Tone::Bad, |ui| form.problem(ui, listed));
             return true;
         }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Stroke, Ui, pos2, vec2};
 
+use crate::analysis::map::{self, Band, Cell, MapAxis, OutcomeMap, Survey};
 use crate::app::App;
 use crate::app::dry_run::Typed;
 use crate::app::form::Form;
 use crate::app::jobs::Latest;
 use crate::app::kit;
 use crate::app::theme::{self, Tone, palette};
-use crate::review::map::{self, Band, Cell, MapAxis, OutcomeMap, Survey};
 
 #[derive(Default)]
 pub struct MapView {

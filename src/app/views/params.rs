@@ -6,9 +6,9 @@ use serde_json::json;
 use crate::app::form::Form;
 use crate::app::kit::{self, Icon};
 use crate::authoring::rename;
-use crate::coerce::Kind;
-use crate::diagnostic::unused_name;
 use crate::document::{Documents, Edit, Json, Node, Pointer};
+use crate::engine::coerce::Kind;
+use crate::words::unused_name;
 
 pub fn new_param(documents: &Documents, list: &Pointer) -> Json {
     let name =

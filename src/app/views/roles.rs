@@ -8,7 +8,7 @@ use crate::app::kit::{self, Icon};
 use crate::app::theme::ROW;
 use crate::authoring::{actions, rename};
 use crate::document::{DocKind, Edit};
-use crate::workspace::Roles;
+use crate::engine::workspace::Roles;
 
 const COLUMN: f32 = 92.0;
 
@@ -114,7 +114,7 @@ fn grid(ui: &mut Ui, form: &Form, roles: &Roles) {
 /// What the grid has no place for: other verbs, and targets that are not actions.
 fn other_grants(ui: &mut Ui, form: &Form, roles: &Roles) {
     let workspace = &form.workspace;
-    let has_others = |role: &&crate::workspace::Role| {
+    let has_others = |role: &&crate::engine::workspace::Role| {
         role.grants.iter().any(|it| !it.is_for_invoking() || it.target != "*" && workspace.action(&it.target).is_none())
     };
     let is_needed = roles.values().any(|role| has_others(&role))

@@ -12,7 +12,7 @@ use crate::app::form::{Form, select};
 use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
 use crate::document::{DocKind, Edit, line_and_column};
-use crate::rules::{Fact, Span, brief};
+use crate::engine::rules::{Fact, Span, brief};
 
 #[derive(Default)]
 pub struct RulesView {

@@ -9,8 +9,8 @@ use crate::app::dialogs::Dialog;
 use crate::app::form::Form;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, Tone, palette};
-use crate::sandbox::{Edge, Request};
-use crate::value::text::json_as_text;
+use crate::engine::sandbox::{Edge, Request};
+use crate::engine::value::text::json_as_text;
 
 /// A request line in a few words.
 pub fn describe(request: &Request) -> String {

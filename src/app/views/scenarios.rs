@@ -3,6 +3,8 @@
 use egui::{RichText, Ui};
 
 use super::describe;
+use crate::analysis::map::suggest_scenarios;
+use crate::analysis::scenarios::{self, Trial};
 use crate::app::App;
 use crate::app::commands::Command;
 use crate::app::findings::Stamp;
@@ -11,11 +13,9 @@ use crate::app::intent::Intent;
 use crate::app::jobs::Latest;
 use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
-use crate::diagnostic::list_of;
 use crate::document::{DocKind, Edit, Json};
-use crate::review::map::suggest_scenarios;
-use crate::review::scenarios::{self, Trial};
-use crate::sandbox::{Request, last_run};
+use crate::engine::sandbox::{Request, last_run};
+use crate::words::list_of;
 
 #[derive(Default)]
 pub struct ScenariosView {
@@ -151,7 +151,10 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
     ui.spacing_mut().item_spacing.y = 2.0;
     for (index, step) in scenario.steps.iter().enumerate() {
         let expected = step.expect.get("verdict").map_or(String::new(), |verdict| {
-            format!(" → {}", crate::sandbox::Verdict::words_for(&crate::value::text::json_as_text(verdict)))
+            format!(
+                " → {}",
+                crate::engine::sandbox::Verdict::words_for(&crate::engine::value::text::json_as_text(verdict))
+            )
         });
         kit::hint(ui, format!("{}{expected}", describe(&step.request)));
         for mismatch in mismatches.iter().filter(|mismatch| mismatch.step == index) {
@@ -159,7 +162,7 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
                 ui.columns(2, |columns| {
                     let words = |text: &str| {
                         if mismatch.what == "verdict" {
-                            crate::sandbox::Verdict::words_for(text)
+                            crate::engine::sandbox::Verdict::words_for(text)
                         } else {
                             text.to_owned()
                         }

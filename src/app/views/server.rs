@@ -14,12 +14,13 @@ use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
 use crate::app::timeline::Timeline;
 use crate::document::{DocKind, Document};
-use crate::net::host::{Host, Slot, lock};
-use crate::net::push::{Push, Pushed};
-use crate::net::{Client, Credentials, Pull, Remote, Server, USUAL_PORT, names};
-use crate::rules::similarity::Scoring;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::workspace::Workspace;
+use crate::remote::push::{Push, Pushed};
+use crate::remote::{Client, Credentials, Pull, Remote, names};
+use crate::serve::host::{Host, Slot, lock};
+use crate::serve::{Server, USUAL_PORT};
 use crate::store;
-use crate::workspace::Workspace;
 
 enum Reply {
     Connected(Client, Vec<String>),
@@ -78,7 +79,7 @@ impl ServerView {
     fn start(
         &mut self,
         ctx: &egui::Context,
-        work: impl FnOnce(&crate::review::Progress) -> Result<Reply, String> + Send + 'static,
+        work: impl FnOnce(&crate::progress::Progress) -> Result<Reply, String> + Send + 'static,
     ) {
         (self.job, self.pull, self.push, self.messages) = (Job::start(ctx, work), None, None, Vec::new());
     }

@@ -4,7 +4,7 @@ use egui::{Rect, Sense, Ui, pos2, vec2};
 
 use crate::app::kit;
 use crate::app::theme::{self, ROW, Tone, palette};
-use crate::workspace::Machine;
+use crate::engine::workspace::Machine;
 
 const PITCH: f32 = 52.0;
 

@@ -5,9 +5,9 @@ use serde_json::json;
 
 use crate::app::form::Form;
 use crate::app::kit::{self, Icon};
-use crate::coerce::Kind;
 use crate::document::{DocKind, Edit, Node, Pointer};
-use crate::gateway::tenants::QUOTAS;
+use crate::engine::coerce::Kind;
+use crate::engine::gateway::tenants::QUOTAS;
 
 const ABOUT: &str = "The action gateway checks each call against its tenant's allow-lists and quotas.";
 
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, form: &Form) {
     });
 }
 
-fn tenant(ui: &mut Ui, form: &Form, tenancy: &crate::workspace::Tenancy, at: &Pointer, label: &str) {
+fn tenant(ui: &mut Ui, form: &Form, tenancy: &crate::engine::workspace::Tenancy, at: &Pointer, label: &str) {
     ui.horizontal(|ui| {
         form.field(&at.key("name"), format!("{label} name")).hint("Name").width(ui.available_width() - 34.0).text(ui);
         if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {

@@ -8,7 +8,7 @@ use crate::app::form::Form;
 use crate::app::kit::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DocKind, Edit, Pointer};
-use crate::workspace::ontology::CARDINALITIES;
+use crate::engine::workspace::ontology::CARDINALITIES;
 
 pub fn show(ui: &mut Ui, form: &Form) {
     let (objects, links) = (DocKind::Ontology.key("object_types"), DocKind::Ontology.key("link_types"));

@@ -2,12 +2,12 @@
 
 mod tiers;
 
-use crate::coerce::{Kind, Param};
 use crate::document::{DocKind, Edit, Step};
-use crate::rules::similarity::Concept;
-use crate::rules::{Fact, Policy};
-use crate::workspace::policy::append_rule;
-use crate::workspace::{Action, Workspace};
+use crate::engine::coerce::{Kind, Param};
+use crate::engine::rules::similarity::Concept;
+use crate::engine::rules::{Fact, Policy};
+use crate::engine::workspace::policy::append_rule;
+use crate::engine::workspace::{Action, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recipe {

@@ -2,12 +2,12 @@
 
 use super::{Writer, provenance};
 use crate::authoring::actions;
-use crate::coerce::Kind;
-use crate::diagnostic::list_of;
 use crate::document::{DocKind, Edit, Json};
-use crate::rules::lexer::{Token, tokens};
-use crate::sandbox::explain::sentence;
-use crate::workspace::Action;
+use crate::engine::coerce::Kind;
+use crate::engine::rules::lexer::{Token, tokens};
+use crate::engine::sandbox::explain::sentence;
+use crate::engine::workspace::Action;
+use crate::words::list_of;
 
 impl Writer<'_> {
     pub(super) fn limits_by_role(&mut self, action: &Action) -> Result<(), String> {

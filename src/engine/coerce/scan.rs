@@ -1,0 +1,96 @@
+//! The two scans by which the server finds a percentage and an amount in text.
+
+use std::ops::Range;
+
+use crate::engine::value::text::{digit_value, is_space, parse_float};
+
+/// A number found in text, and the bytes it was read from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    pub value: f64,
+    pub range: Range<usize>,
+}
+
+#[inline]
+pub fn is_digit(character: char) -> bool {
+    character.is_ascii_digit() || !character.is_ascii() && digit_value(character).is_some()
+}
+
+fn skip(text: &str, from: usize, wanted: fn(char) -> bool) -> usize {
+    text.len() - text[from..].trim_start_matches(wanted).len()
+}
+
+/// Past `.digits`, if they stand at `from`.
+fn skip_fraction(text: &str, from: usize) -> usize {
+    match text[from..].strip_prefix('.') {
+        Some(rest) if rest.starts_with(is_digit) => skip(text, from + 1, is_digit),
+        _ => from,
+    }
+}
+
+pub fn percent(text: &str) -> Option<Found> {
+    percent_from(text, 0)
+}
+
+fn percent_from(text: &str, mut from: usize) -> Option<Found> {
+    loop {
+        let start = from + text[from..].find(is_digit)?;
+        from = skip(text, start, is_digit);
+        let end = skip_fraction(text, from);
+        let unit = skip(text, end, is_space);
+        let rest = &text[unit..];
+        let is_word = rest.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("percent"))
+            && !rest[7..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+        if is_word || rest.starts_with('%') {
+            let value = parse_float(&text[start..end])? / 100.0;
+            return Some(Found { value, range: start..unit + if is_word { 7 } else { 1 } });
+        }
+    }
+}
+
+pub fn amount(text: &str) -> Option<Found> {
+    // Blanking byte for byte keeps the ranges true to the caller's text.
+    let mut blanked = String::with_capacity(text.len());
+    while let Some(Found { range, .. }) = percent_from(text, blanked.len()) {
+        blanked.push_str(&text[blanked.len()..range.start]);
+        blanked.extend(std::iter::repeat_n(' ', range.len()));
+    }
+    blanked.push_str(&text[blanked.len()..]);
+    amount_without_percents(&blanked)
+}
+
+fn amount_without_percents(text: &str) -> Option<Found> {
+    let mut from = 0;
+    loop {
+        let start = from + text[from..].find(is_digit)?;
+        let whole = skip(text, start, is_digit);
+        let mut end = whole;
+        if text[start..whole].chars().count() <= 3 {
+            while let Some(group) = thousands_group(&text[end..]) {
+                end += group;
+            }
+        }
+        end = skip_fraction(text, end);
+        let symbol = text[from..start].trim_end_matches(is_space).strip_suffix(['$', '€', '£', '¥']);
+        let letter = skip(text, end, is_space);
+        let factor = match text[letter..].chars().next() {
+            Some('k' | 'K') => Some(1e3),
+            Some('m' | 'M') => Some(1e6),
+            Some('b' | 'B') => Some(1e9),
+            _ => None,
+        };
+        if symbol.is_some() || end > whole || factor.is_some() {
+            let digits = &text[start..end];
+            let value = if digits.contains(',') { parse_float(&digits.replace(',', "")) } else { parse_float(digits) }?;
+            let range = symbol.map_or(start, |before| from + before.len())..factor.map_or(end, |_| letter + 1);
+            return Some(Found { value: value * factor.unwrap_or(1.0), range });
+        }
+        from = end;
+    }
+}
+
+/// The length of a leading `,ddd`.
+fn thousands_group(text: &str) -> Option<usize> {
+    let mut digits = text.strip_prefix(',')?.chars();
+    (0..3).try_fold(1, |length, _| digits.next().filter(|c| is_digit(*c)).map(|c| length + c.len_utf8()))
+}

@@ -1,0 +1,252 @@
+//! The rule language: text, to an outline, to expression trees with spans, to the gate's decision.
+
+mod eval;
+mod expr;
+mod facts;
+mod gate;
+pub mod lexer;
+pub mod outline;
+mod parser;
+pub mod similarity;
+mod strings;
+
+use std::sync::{Arc, LazyLock};
+
+pub use eval::{Observation, SIMILAR_THRESHOLD, brief};
+pub use expr::{Expr, ExprKind};
+pub use facts::{Fact, FactSet, Facts};
+pub use gate::{Audit, Decision, Gate, Outcome, RuleResult, RuleRun};
+use regex::Regex;
+use similarity::Concept;
+
+use crate::document::DEFAULT_MODEL;
+use crate::engine::value::{Failure, Value};
+use crate::limits;
+
+pub type Span = std::ops::Range<usize>;
+
+pub const FUNCTIONS: [&str; 5] = ["sim", "similar", "reject", "flag", "notify"];
+
+/// Why a rule gave no result. Spans are in the line at fault.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Failed(Failure, Span),
+    NotBoolean(Value),
+    /// The text and the concept.
+    UnknownScore(Arc<str>, Arc<str>),
+    OverLimit(String, Span),
+}
+
+impl Fault {
+    fn failed(failure: Failure, span: &Span) -> Box<Self> {
+        Box::new(Self::Failed(failure, span.clone()))
+    }
+
+    /// We count the rule as skipped, but the server may run it.
+    pub fn leaves_doubt(&self) -> bool {
+        matches!(self, Self::UnknownScore(..) | Self::OverLimit(..) | Self::Failed(Failure::Unpredictable(_), _))
+    }
+
+    pub fn is_missing_value(&self) -> bool {
+        matches!(self, Self::Failed(Failure::Missing(_), _) | Self::NotBoolean(Value::None))
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        if let Self::Failed(_, span) | Self::OverLimit(_, span) = self { Some(span.clone()) } else { None }
+    }
+}
+
+/// A condition, with its lines joined, or one `then` line.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub text: String,
+    /// Where the joined lines stand in the rule text.
+    pub pieces: Vec<Span>,
+    pub parsed: Result<Expr, Box<Fault>>,
+    /// A leading `NAME =`, which the server drops.
+    pub dropped: Option<Span>,
+}
+
+/// A quoted concept name in a `sim(` or `similar(` call, found by pattern as the server finds it.
+pub struct ConceptUse {
+    pub name: Span,
+    pub threshold: Option<f64>,
+}
+
+impl Line {
+    fn new(source: &str, pieces: Vec<Span>) -> Self {
+        let text = pieces.iter().map(|piece| &source[piece.clone()]).collect::<Vec<_>>().join(" ");
+        let too_long = || format!("it is longer than {} bytes", limits::EXPRESSION_BYTES);
+        let result = match text.len() > limits::EXPRESSION_BYTES {
+            true => Err(Box::new(Fault::OverLimit(too_long(), 0..text.floor_char_boundary(40)))),
+            false => parser::parse_line(&text),
+        };
+        let dropped = result.as_ref().ok().and_then(|(_, dropped)| dropped.clone());
+        Self { text, pieces, parsed: result.map(|(expr, _)| expr), dropped }
+    }
+
+    /// A span of this line, as a span of the rule text.
+    pub fn locate(&self, span: &Span) -> Span {
+        let place = |mut offset: usize| {
+            for piece in &self.pieces {
+                if offset <= piece.len() {
+                    return piece.start + offset;
+                }
+                offset -= piece.len() + 1;
+            }
+            self.pieces.last().map_or(0, |piece| piece.end)
+        };
+        place(span.start)..place(span.end)
+    }
+
+    /// The text of a span, with any brackets that grouping left outside it.
+    pub fn quote(&self, span: &Span) -> String {
+        let text = &self.text[span.clone()];
+        let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
+        format!("{}{text}{}", "(".repeat(closed.saturating_sub(opened)), ")".repeat(opened.saturating_sub(closed)))
+    }
+
+    pub fn whole(&self) -> Span {
+        self.locate(&(0..self.text.len()))
+    }
+
+    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
+        self.parsed.iter().flat_map(Expr::descendants)
+    }
+
+    pub fn concept_uses(&self) -> Vec<ConceptUse> {
+        static CALL: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern =
+                r#"(?-u:\b)sim(ilar)?\s*\([^,]+,\s*["']([^"']+)["'](?:\s*\)\s*(?:[<>]=?|==)\s*([0-9]*\.?[0-9]+))?"#;
+            Regex::new(pattern).expect("a valid pattern")
+        });
+        if !self.text.contains("sim") {
+            return Vec::new();
+        }
+        let found = |call: regex::Captures| {
+            let threshold =
+                call.get(3).filter(|_| call.get(1).is_none()).and_then(|number| number.as_str().parse().ok());
+            Some(ConceptUse { name: call.get(2)?.range(), threshold })
+        };
+        CALL.captures_iter(&self.text).filter_map(found).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub name: Arc<str>,
+    pub priority: i64,
+    pub name_span: Span,
+    pub whole: Span,
+    pub condition: Line,
+    pub thens: Vec<Line>,
+    pub reads: FactSet,
+    /// The most severe outcome that its `then` lines name.
+    pub most_severe: Outcome,
+    /// By concept, in written order.
+    pub thresholds: Vec<(String, f64)>,
+    /// One score from each stretch that the rule can tell apart, in rising order.
+    pub telling_scores: Vec<f64>,
+}
+
+/// Close enough to a threshold that no other lies between.
+pub const SCORE_STEP: f64 = 1e-7;
+
+impl Rule {
+    fn new(source: &str, outline: outline::RuleOutline) -> Self {
+        let condition = Line::new(source, outline.condition);
+        let thens: Vec<Line> = outline.thens.into_iter().map(|piece| Line::new(source, vec![piece])).collect();
+        let mut reads = FactSet::default();
+        let mut cuts = vec![0.0, eval::SIMILAR_THRESHOLD];
+        for expr in [&condition].into_iter().chain(&thens).flat_map(Line::descendants) {
+            match &expr.kind {
+                ExprKind::Fact(fact) => reads.insert(*fact),
+                ExprKind::Literal(value) => cuts.extend(value.as_float().filter(|cut| *cut <= 1.0)),
+                _ => {}
+            }
+        }
+        let around = cuts.into_iter().flat_map(|cut| [cut - SCORE_STEP, cut, cut + SCORE_STEP]);
+        let mut telling_scores: Vec<f64> = around.filter(|score| *score < 1.0).chain([-1.0, 1.0]).collect();
+        telling_scores.sort_by(f64::total_cmp);
+        telling_scores.dedup();
+        let names = |verb: &str| {
+            thens.iter().any(|line| match line.parsed {
+                Ok(_) => line.descendants().any(|expr| expr.called() == Some(verb)),
+                Err(_) => line.text.contains(verb),
+            })
+        };
+        let threshold = |found: ConceptUse| Some((Concept::key(&condition.text[found.name]), found.threshold?));
+        Self {
+            name: source[outline.name.clone()].into(),
+            priority: outline.priority,
+            name_span: outline.name,
+            whole: outline.whole,
+            reads,
+            most_severe: match (names("reject"), names("flag")) {
+                (true, _) => Outcome::Reject,
+                (_, true) => Outcome::Flag,
+                _ => Outcome::Pass,
+            },
+            thresholds: condition.concept_uses().into_iter().filter_map(threshold).collect(),
+            telling_scores,
+            condition,
+            thens,
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        [&self.condition].into_iter().chain(&self.thens)
+    }
+
+    /// The line that `RuleResult::Skipped` blames.
+    pub fn line(&self, then: Option<usize>) -> &Line {
+        then.and_then(|index| self.thens.get(index)).unwrap_or(&self.condition)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub text: String,
+    /// In running order: highest priority first, ties as written.
+    pub rules: Vec<Rule>,
+    pub concepts: Vec<Concept>,
+    pub enabled: bool,
+    pub model_id: Arc<str>,
+    pub dropped: Vec<(outline::Beside, Span)>,
+    pub repeated_thens: Vec<Span>,
+}
+
+impl Policy {
+    pub fn new(text: &str, concepts: Vec<Concept>) -> Self {
+        let outline::Outline { rules, dropped, repeated_thens } = outline::outline(text);
+        let mut rules: Vec<Rule> = rules.into_iter().map(|rule| Rule::new(text, rule)).collect();
+        rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
+        Self {
+            text: text.into(),
+            rules,
+            concepts,
+            enabled: true,
+            model_id: DEFAULT_MODEL.into(),
+            dropped,
+            repeated_thens,
+        }
+    }
+
+    pub fn concept(&self, name: &str) -> Option<&Concept> {
+        let key = Concept::key(name);
+        self.concepts.iter().rev().find(|concept| *concept.name == key)
+    }
+
+    pub fn scores_like(&self, other: &Self) -> bool {
+        self.concepts == other.concepts && self.model_id == other.model_id
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        *self.model_id == *DEFAULT_MODEL
+    }
+
+    /// The rule text with one span replaced.
+    pub fn replacing(&self, span: &Span, replacement: &str) -> String {
+        format!("{}{replacement}{}", &self.text[..span.start], &self.text[span.end..])
+    }
+}

@@ -1,0 +1,160 @@
+//! The context that an invocation writes on its edge, and the facts that the gate reads from it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use time::Date;
+
+use crate::engine::coerce::{Coerced, Kind, Param, parse_date, scan};
+use crate::engine::rules::{Fact, Facts};
+use crate::engine::value::Value;
+use crate::engine::value::text::{strip, write_general};
+use crate::engine::workspace::Action;
+
+type Text = Option<Arc<str>>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Context {
+    pub supporting_sentences: Vec<Arc<str>>,
+    pub temporal_info: Text,
+    pub quantitative_data: Text,
+    pub decision_trace: Text,
+    pub provenance: Text,
+    pub approved_by: Text,
+    pub approved_via: Text,
+    pub valid_from: Text,
+    pub valid_until: Text,
+    pub policy_ref: Text,
+    pub confidence_score: f64,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self {
+            supporting_sentences: Vec::new(),
+            temporal_info: None,
+            quantitative_data: None,
+            decision_trace: None,
+            provenance: None,
+            approved_by: None,
+            approved_via: None,
+            valid_from: None,
+            valid_until: None,
+            policy_ref: None,
+            confidence_score: 1.0,
+        }
+    }
+}
+
+/// What a call took over from an earlier one on the same edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Inherited {
+    pub quantities: bool,
+    pub policy_ref: bool,
+    pub sentences: usize,
+}
+
+/// One argument as it stands in `quantitative_data`, after its name.
+fn write_quantity(out: &mut String, kind: Kind, value: f64) {
+    if kind == Kind::Money {
+        out.push('$');
+        write_general(out, value, 6);
+    } else {
+        write_general(out, value * 100.0, 6);
+        out.push('%');
+    }
+}
+
+impl Context {
+    pub fn of<'a>(
+        action: &Action,
+        actor: &Arc<str>,
+        arguments: impl Iterator<Item = (&'a Param, &'a Coerced)>,
+    ) -> Self {
+        let mut trace = String::with_capacity(128);
+        let mut quantities = String::with_capacity(64);
+        let mut sentences = Vec::new();
+        trace.extend(["Executed action ", &action.name]);
+        let mut has_arguments = false;
+        for (param, value) in arguments {
+            trace.extend([if has_arguments { ", " } else { "(" }, &param.name, "="]);
+            value.write(&mut trace);
+            has_arguments = true;
+            match (param.kind, value) {
+                (Kind::Money | Kind::Percent, Coerced::Float(value)) => {
+                    quantities.extend([if quantities.is_empty() { "" } else { "; " }, &param.name, " "]);
+                    write_quantity(&mut quantities, param.kind, *value);
+                }
+                (Kind::Text, Coerced::Text(text)) if !strip(text).is_empty() => {
+                    sentences.push(format!("{}: {text}", param.name).into());
+                }
+                _ => {}
+            }
+        }
+        if has_arguments {
+            trace.push(')');
+        }
+        if !action.effect.is_empty() {
+            trace.extend([" — ", &action.effect]);
+        }
+        Self {
+            supporting_sentences: sentences,
+            quantitative_data: (!quantities.is_empty()).then(|| quantities.into()),
+            decision_trace: Some(trace.into()),
+            provenance: Some(action.provenance.clone()),
+            approved_by: Some(actor.clone()),
+            approved_via: Some("system".into()),
+            policy_ref: action.policy_ref.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// An invocation fills every other field, or leaves it empty on every edge.
+    pub fn merge(&mut self, stored: &Self) -> Inherited {
+        let take = |own: &mut Text, stored: &Text| {
+            let is_empty = own.as_deref().is_none_or(str::is_empty);
+            if is_empty {
+                own.clone_from(stored);
+            }
+            is_empty && stored.as_deref().is_some_and(|text| !text.is_empty())
+        };
+        let own = self.supporting_sentences.clone();
+        self.supporting_sentences.extend(stored.supporting_sentences.iter().filter(|old| !own.contains(old)).cloned());
+        Inherited {
+            quantities: take(&mut self.quantitative_data, &stored.quantitative_data),
+            policy_ref: take(&mut self.policy_ref, &stored.policy_ref),
+            sentences: self.supporting_sentences.len() - own.len(),
+        }
+    }
+
+    pub fn facts(&self, [src, tgt, relation_type]: [&Arc<str>; 3], today: Date) -> Facts {
+        let text = |field: &Text| field.clone().map_or(Value::None, Value::Text);
+        let scanned = |scan: fn(&str) -> Option<scan::Found>| {
+            self.quantitative_data.as_deref().and_then(scan).map_or(Value::None, |found| Value::Float(found.value))
+        };
+        let date = |field: &Text| field.as_deref().and_then(parse_date);
+        Facts::from_fn(|fact| match fact {
+            Fact::Src => Value::Text(src.clone()),
+            Fact::Tgt => Value::Text(tgt.clone()),
+            Fact::RelationType => Value::Text(relation_type.clone()),
+            Fact::DecisionTrace => text(&self.decision_trace),
+            Fact::Provenance => text(&self.provenance),
+            Fact::TemporalInfo => text(&self.temporal_info),
+            Fact::QuantitativeData => text(&self.quantitative_data),
+            Fact::ApprovedBy => text(&self.approved_by),
+            Fact::ApprovedVia => text(&self.approved_via),
+            Fact::PolicyRef => text(&self.policy_ref),
+            Fact::ValidFrom => text(&self.valid_from),
+            Fact::ValidUntil => text(&self.valid_until),
+            Fact::IsActive => Value::Bool(
+                date(&self.valid_from).is_none_or(|from| from <= today)
+                    && date(&self.valid_until).is_none_or(|until| today <= until),
+            ),
+            Fact::Confidence => Value::Float(self.confidence_score),
+            Fact::EvidenceCount => Value::Int(self.supporting_sentences.len() as i128),
+            Fact::Amount => scanned(scan::amount),
+            Fact::Percent => scanned(scan::percent),
+        })
+    }
+}

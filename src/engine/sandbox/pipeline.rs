@@ -1,0 +1,194 @@
+//! One invocation, step by step as the server takes it. Everything that predicts a call comes through here.
+
+use std::sync::{Arc, Mutex};
+
+use time::OffsetDateTime;
+use uuid::Uuid;
+
+use super::guard::{self, Target};
+use super::run::{Ending, Gated, Movement, Run};
+use super::{Call, Context, State};
+use crate::document::Json;
+use crate::engine::coerce::{ArgumentError, Coerced};
+use crate::engine::gateway::tenants::CallAccess;
+use crate::engine::gateway::{
+    self, ActionAdapter, ActionId, ActionOutcome, ActionRequest, AdapterError, AdapterResult, SideEffectClass,
+    Verification, VerificationResult, VerifiedActionGateway,
+};
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::rules::{Gate, Outcome};
+use crate::engine::workspace::{Action, ActionSettings, Workspace};
+
+/// What an analysis takes for granted, to try a case without building the calls that lead to it.
+#[derive(Clone, Copy, Default)]
+pub struct Suppose<'a> {
+    pub only_rules: Option<&'a [usize]>,
+    pub object_state: Option<&'a str>,
+    pub stored_context: Option<&'a Context>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pipeline<'a> {
+    pub workspace: &'a Workspace,
+    pub scoring: &'a Scoring,
+    pub state: &'a State,
+    pub id: ActionId,
+    pub now: OffsetDateTime,
+    pub suppose: Suppose<'a>,
+}
+
+impl Pipeline<'_> {
+    /// Changes nothing: `State::commit` takes the result in.
+    pub fn invoke(&self, call: &Call) -> Run {
+        let role = call.role.clone().unwrap_or_else(|| self.workspace.settings.default_role.clone());
+        let mut run = Run::new(call, role, self.workspace.action(&call.action).cloned());
+        run.ending = self.steps(call, &mut run);
+        if run.action.is_some()
+            && let Some(reason) = run.ending.denial()
+        {
+            run.outcome = Some(ActionOutcome::denied(self.id, VerificationResult::deny(reason), self.now));
+        }
+        run
+    }
+
+    fn steps(&self, call: &Call, run: &mut Run) -> Ending {
+        if !self.workspace.may_invoke(run.role.as_deref(), &call.action) {
+            return Ending::RoleDenied;
+        }
+        let Some(action) = self.workspace.action(&call.action) else { return Ending::UnknownAction };
+
+        run.arguments = action.params.iter().map(|param| param.coerce(call.args.get(&param.name))).collect();
+        if let Some(Err(ArgumentError::Crash(why))) =
+            run.arguments.iter().find(|it| matches!(it, Err(ArgumentError::Crash(_))))
+        {
+            return Ending::CrashBeforeWrite(why.clone());
+        }
+        if run.arguments.iter().any(Result::is_err) {
+            return Ending::BadArguments;
+        }
+
+        run.movement = self.movement(action, run);
+        if run.movement.as_ref().is_some_and(|movement| movement.refusal.is_some()) {
+            return Ending::IllegalMove;
+        }
+
+        let (crash, handler_error) = handler_prospects(action, call, run);
+        let (access, request, adapter_id) = self.gateway_request(action, call);
+        let now = self.now;
+        let mut gateway = VerifiedActionGateway::with_clock(access.clone(), move || now);
+        let satisfied = call.adapter_result.as_ref().and_then(|assumed| assumed.satisfied_postconditions.clone());
+        gateway.register_adapter(
+            &*action.name,
+            adapter_id,
+            Arc::new(Simulated(crash.clone().or(handler_error), satisfied)),
+        );
+        let verification = gateway.verify(&request);
+        run.ledger = access.ledger();
+        let clearance = match verification {
+            Ok(Verification::Cleared(clearance)) => clearance,
+            Ok(Verification::Denied(outcome)) => {
+                run.outcome = Some(*outcome);
+                return Ending::GatewayDenied;
+            }
+            Err(error) => return Ending::CrashBeforeWrite(error.to_string()),
+        };
+
+        run.gated = Some(self.gate(action, run));
+        if run.decision().is_some_and(|decision| decision.outcome == Outcome::Reject) {
+            return Ending::Rejected;
+        }
+        run.outcome = Some(gateway.execute(clearance));
+        crash.map_or(Ending::Done, Ending::CrashAfterWrite)
+    }
+
+    fn movement(&self, action: &Action, run: &Run) -> Option<Movement> {
+        let machine = self.workspace.machine(action)?;
+        let stored = self.suppose.object_state.or_else(|| self.state.state_of(&run.object, &machine.prop));
+        let from = stored.filter(|state| !state.is_empty()).unwrap_or(&machine.initial);
+        let to = run.coerced().find(|(param, _)| Some(&param.name) == action.to_param.as_ref()).map(|(_, value)| value);
+        let refusal = match to.and_then(Coerced::as_str).map(|to| (to, machine.transition(from, to))) {
+            Some((_, Some(transition))) if transition.allows(run.role.as_deref()) => None,
+            Some((to, Some(transition))) => {
+                Some(format!("only {} may move it from {from} to {to}", crate::words::list_of(&transition.roles, "or")))
+            }
+            Some((to, None)) => Some(format!("there is no move from {from} to {to}")),
+            None => Some("the call names no state to move to".into()),
+        };
+        Some(Movement { prop: machine.prop.clone(), from: from.into(), to: to.cloned(), refusal })
+    }
+
+    fn gateway_request<'a>(&'a self, action: &Action, call: &Call) -> (Arc<CallAccess>, ActionRequest, &'a str) {
+        let tenancy = self.workspace.tenancy.as_ref().filter(|tenancy| !tenancy.tenants.is_empty());
+        let tenant = tenancy.and_then(|tenancy| tenancy.tenant(call.tenant.as_deref()));
+        let access = match tenant {
+            Some(tenant) => CallAccess::Tenant(tenant.clone(), Mutex::new(self.state.ledger(tenant.id)), self.now),
+            None if tenancy.is_some() => CallAccess::UnknownTenant,
+            None => CallAccess::Open,
+        };
+        let settings = self.workspace.action_settings(&action.name);
+        let listed = |list: fn(&ActionSettings) -> &Vec<String>| settings.map(list).cloned().unwrap_or_default();
+        let id =
+            |text: &Option<String>| text.as_deref().and_then(|text| Uuid::parse_str(text).ok()).unwrap_or_default();
+        let request = ActionRequest {
+            action_id: self.id,
+            tenant_id: tenant.map_or_else(|| id(&call.tenant).into(), |tenant| tenant.id),
+            agent_id: id(&call.agent).into(),
+            action: gateway::Action {
+                name: action.name.clone(),
+                params: Json::Object(call.args.clone()),
+                side_effect_class: settings
+                    .and_then(|it| it.side_effect_class.clone())
+                    .unwrap_or(SideEffectClass::External),
+                cost_estimate: settings.and_then(|it| it.cost_estimate.clone()),
+                required_permissions: listed(|it| &it.required_permissions),
+                preconditions: listed(|it| &it.preconditions),
+                postconditions: listed(|it| &it.postconditions),
+            },
+            // Without gateway.json a dry run is exactly the server's, which knows no adapters.
+            adapter: call.adapter.clone().filter(|_| self.workspace.tenancy.is_some()),
+            quota_usage: call.usage(),
+            satisfied_preconditions: call.satisfied_preconditions.clone(),
+            requested_at: self.now,
+        };
+        (Arc::new(access), request, settings.and_then(|it| it.adapter.as_deref()).unwrap_or(action.handler_kind()))
+    }
+
+    fn gate(&self, action: &Action, run: &Run) -> Gated {
+        let mut context = Context::of(action, &run.actor, run.coerced());
+        let stored = self.suppose.stored_context.or_else(|| Some(&self.state.edge(&run.actor, &run.object)?.context));
+        let inherited = stored.map(|stored| context.merge(stored)).unwrap_or_default();
+        let facts = context.facts([&run.actor, &run.object, &action.keyword], self.now.date());
+        let decide = |policy: &Arc<_>| {
+            (Arc::clone(policy), Gate::new(policy, &facts, self.scoring).decide(self.suppose.only_rules))
+        };
+        Gated { decided: self.workspace.gate().map(decide), context, inherited, facts }
+    }
+}
+
+/// Why the server will crash after the write, and why the handler will fail, as far as either is known beforehand.
+fn handler_prospects(action: &Action, call: &Call, run: &Run) -> (Option<String>, Option<String>) {
+    let not_finite = run.coerced().find(|(_, value)| value.number().is_some_and(|number| !number.is_finite()));
+    let crash = not_finite
+        .map(|(param, _)| format!("the server crashes on writing '{}', which is not a finite number", param.name));
+    let assumed = call.adapter_result.as_ref().and_then(|assumed| assumed.error.clone());
+    match action.webhook.as_ref().map(guard::judge) {
+        Some(Target::MalformedPort) => {
+            (crash.or(Some("the server crashes on the webhook url's malformed port".into())), None)
+        }
+        Some(Target::Blocked(why)) => (crash, Some(why)),
+        _ => (crash, assumed),
+    }
+}
+
+/// Stands in for the handler: the error it is assumed to give, or else the postconditions it is assumed to satisfy.
+struct Simulated(Option<String>, Option<Vec<String>>);
+
+impl ActionAdapter for Simulated {
+    fn execute(&self, request: &ActionRequest) -> Result<AdapterResult, AdapterError> {
+        if let Some(error) = &self.0 {
+            return Err(AdapterError::Failed(error.clone()));
+        }
+        let satisfied_postconditions = self.1.as_ref().unwrap_or(&request.action.postconditions).clone();
+        Ok(AdapterResult { output: Json::Null, satisfied_postconditions })
+    }
+}

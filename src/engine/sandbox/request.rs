@@ -1,0 +1,152 @@
+//! Request lines: a call, a tick of the quota clock, or an object put in a state.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Map;
+
+use crate::document::Json;
+use crate::engine::gateway::QuotaUsage;
+use crate::engine::gateway::tenants::QUOTAS;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Call {
+    pub action: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub actor: String,
+    pub object_ref: String,
+    pub args: Map<String, Json>,
+    /// Absent means the workspace's default role, and null means none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Option<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tenant: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub satisfied_preconditions: Vec<String>,
+    /// Laid over one action and nothing else.
+    #[serde(skip_serializing_if = "std::collections::BTreeMap::is_empty")]
+    pub quota_usage: std::collections::BTreeMap<String, u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapter_result: Option<AssumedResult>,
+}
+
+/// What the handler is assumed to do. By default it succeeds and satisfies every postcondition.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AssumedResult {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub satisfied_postconditions: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tick {
+    #[serde(default)]
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub object_type: String,
+    pub object_ref: String,
+    pub state: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Line", rename_all = "lowercase")]
+pub enum Request {
+    Tick(Tick),
+    Place(Placement),
+    #[serde(untagged)]
+    Call(Box<Call>),
+}
+
+/// Every key that a line may have. One flat struct reads in a single pass and gives precise errors.
+#[derive(Deserialize)]
+#[serde(expecting = "a request in braces")]
+struct Line {
+    tick: Option<Tick>,
+    place: Option<Placement>,
+    action: Option<String>,
+    object_ref: Option<String>,
+    #[serde(default)]
+    actor: String,
+    #[serde(default)]
+    args: Map<String, Json>,
+    #[serde(default, deserialize_with = "present")]
+    role: Option<Option<String>>,
+    tenant: Option<String>,
+    agent: Option<String>,
+    adapter: Option<String>,
+    #[serde(default)]
+    satisfied_preconditions: Vec<String>,
+    #[serde(default)]
+    quota_usage: std::collections::BTreeMap<String, u64>,
+    adapter_result: Option<AssumedResult>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<String>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+impl TryFrom<Line> for Request {
+    type Error = String;
+
+    fn try_from(line: Line) -> Result<Self, String> {
+        if let Some(key) = line.quota_usage.keys().find(|key| !QUOTAS.iter().any(|quota| quota.usage == *key)) {
+            return Err(format!("quota_usage has no '{key}'; it has {}", QUOTAS.map(|quota| quota.usage).join(", ")));
+        }
+        match (line.action, line.tick, line.place) {
+            (None, Some(tick), None) if (0.0..=1e9).contains(&tick.seconds) => Ok(Self::Tick(tick)),
+            (None, Some(_), None) => Err("a tick's seconds must be from 0 to 1000000000".into()),
+            (None, None, Some(placement)) => Ok(Self::Place(placement)),
+            (None, ..) => Err("the request has no 'action'".into()),
+            (Some(action), ..) => Ok(Self::Call(Box::new(Call {
+                action,
+                object_ref: line.object_ref.ok_or("the request has no 'object_ref'")?,
+                actor: line.actor,
+                args: line.args,
+                role: line.role,
+                tenant: line.tenant,
+                agent: line.agent,
+                adapter: line.adapter,
+                satisfied_preconditions: line.satisfied_preconditions,
+                quota_usage: line.quota_usage,
+                adapter_result: line.adapter_result,
+            }))),
+        }
+    }
+}
+
+impl From<Call> for Request {
+    fn from(call: Call) -> Self {
+        Self::Call(Box::new(call))
+    }
+}
+
+impl Request {
+    pub fn call(&self) -> Option<&Call> {
+        if let Self::Call(call) = self { Some(call) } else { None }
+    }
+}
+
+impl Call {
+    pub fn actor(&self) -> &str {
+        if self.actor.is_empty() { "system" } else { &self.actor }
+    }
+
+    pub fn usage(&self) -> QuotaUsage {
+        let mut usage = QuotaUsage::single_action();
+        for (quota, amount) in QUOTAS.iter().zip(usage.amounts()) {
+            *amount = self.quota_usage.get(quota.usage).copied().unwrap_or(*amount);
+        }
+        usage
+    }
+
+    /// The body of `POST /actions/invoke`, without the keys that only a rehearsal has.
+    pub fn body(&self) -> Json {
+        serde_json::json!({"action": self.action, "actor": self.actor(), "object_ref": self.object_ref, "args": self.args})
+    }
+}

@@ -1,0 +1,320 @@
+use serde_json::json;
+
+use super::*;
+use crate::engine::gateway::ActionStatus;
+use crate::engine::rules::Outcome;
+use crate::testing::{call, policy, rule, run, sample, workspace};
+
+#[test]
+fn the_sample_starts_on_an_exact_flag() {
+    let call = call("ApproveOrder", json!({"discount": "20%"}));
+    let line = run(&sample(), &call).result_line(&call, "sales");
+    assert_eq!(
+        (&line["body"]["coerced"], &line["exact"], &line["cautions"]),
+        (&json!({"discount": 0.2}), &json!(true), &json!([]))
+    );
+    let audit = &line["body"]["audit"];
+    assert_eq!(
+        json!([audit["rule"], audit["matched_concept"], audit["score"], audit["threshold"]]),
+        json!(["large discount review", "APPROVAL", 1.0, 0.4])
+    );
+}
+
+#[test]
+fn each_ending_has_its_outcome_status_and_edge() {
+    let hook = |url: &str| json!({"kind": "webhook", "url": url});
+    let workspace = workspace(json!({
+        "actions": {"actions": [
+            {"name": "Act", "params": [{"name": "n", "kind": "integer"}, {"name": "total", "kind": "money"}, {"name": "x", "kind": "float"}]},
+            {"name": "Move", "object_type": "Order", "params": [{"name": "to"}], "transition": {"to_param": "to"}},
+            {"name": "Blocked", "handler": hook("http://127.0.0.1/")}, {"name": "BadPort", "handler": hook("http://example.com:x/")},
+        ]},
+        "rules": {"dsl": rule("cap", "(amount or 0) > 5", "reject()")},
+        "rbac": {"roles": {"user": ["*"]}}, "gatewright": {"default_role": "user"},
+        "lifecycle": {"machines": {"Order": {"states": ["a"], "initial": "a"}}},
+        "gateway": {
+            "tenants": [{"id": uuid::Uuid::max(), "allowed_actions": ["Act", "Blocked", "BadPort"], "allowed_adapters": ["none", "webhook"], "quotas": {"max_actions_per_tick": 1}}],
+            "actions": {"Act": {"postconditions": ["done"]}},
+        },
+    }));
+    use ActionStatus::{Denied, Executed, Failed};
+    for (extra, status, code, reason, writes) in [
+        (json!({"role": null}), Denied, 403, "role_denied", false),
+        (json!({"args": {"n": "x"}}), Denied, 400, "invalid_arguments", false),
+        (json!({"action": "Move", "args": {"to": "b"}}), Denied, 409, "illegal_transition", false),
+        (json!({"args": {"total": 9}}), Denied, 422, "rule_rejected", false),
+        (json!({"quota_usage": {"actions": 2}}), Denied, 429, "max_actions_per_tick", false),
+        (json!({"adapter": "other"}), Denied, 403, "adapter_mismatch", false),
+        (json!({"args": {"n": []}}), Denied, 500, "invalid_arguments", false),
+        (json!({"args": {"x": "nan"}}), Failed, 500, "not a finite number", true),
+        (json!({"action": "BadPort"}), Failed, 500, "malformed port", true),
+        (json!({"action": "Blocked"}), Failed, 200, "internal address", true),
+        (json!({"adapter_result": {"error": "down"}}), Failed, 200, "down", true),
+        (json!({"adapter_result": {"satisfied_postconditions": []}}), Failed, 200, "postcondition_missing", true),
+        (json!({}), Executed, 200, "", true),
+    ] {
+        let mut line = json!({"action": "Act", "object_ref": "O"});
+        line.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+        let mut sandbox = Sandbox::default();
+        let run = sandbox.apply(&workspace, &Scoring::default(), &serde_json::from_value(line).unwrap()).unwrap();
+        let outcome = run.outcome.clone().unwrap();
+        assert_eq!((outcome.status, run.status(), sandbox.state.edges().len() == 1), (status, code, writes), "{extra}");
+        assert!(outcome.error.unwrap_or_default().contains(reason), "{extra}");
+    }
+}
+
+#[test]
+fn the_minute_starts_at_the_first_check_and_outlasts_ticks() {
+    let (workspace, mut sandbox) = (sample(), Sandbox::default());
+    let mut status_after = |seconds: f64, requests: u64| {
+        sandbox.apply(&workspace, &Scoring::default(), &Request::Tick(Tick { seconds }));
+        let call = Call {
+            quota_usage: [("http_requests".into(), requests)].into(),
+            ..call("LogCall", json!({"contact": "x"}))
+        };
+        sandbox.apply(&workspace, &Scoring::default(), &call.into()).unwrap().status()
+    };
+    assert_eq!(
+        [
+            status_after(50.0, 60),
+            status_after(30.0, 1),
+            status_after(29.0, 1),
+            status_after(1.0, 60),
+            status_after(59.0, 1)
+        ],
+        [200, 429, 429, 200, 429]
+    );
+}
+
+#[test]
+fn a_refused_call_never_changes_the_graph_or_runs_a_handler() {
+    let (workspace, mut random, mut sandbox) = (sample(), fastrand::Rng::with_seed(3), Sandbox::default());
+    let graph = |sandbox: &Sandbox| {
+        json!([sandbox.state.edges().collect::<Vec<_>>(), sandbox.state.states().collect::<Vec<_>>()])
+    };
+    let mut seen = std::collections::BTreeSet::new();
+    for _ in 0..1500 {
+        let action = random.choice(workspace.actions().collect::<Vec<_>>()).unwrap();
+        let odd = [json!("45%"), json!(70000), json!("shipped"), json!("cancelled"), json!(null), json!([1])];
+        let args = action.params.iter().map(|param| {
+            (
+                param.name.clone(),
+                if random.u8(..3) > 0 { param.example() } else { random.choice(&odd).unwrap().clone() },
+            )
+        });
+        let mut call = call(&action.name, args.collect());
+        call.object_ref = format!("Order#{}", random.u8(..4));
+        call.role = random.choice([None, Some(None), Some(Some("manager".into()))]).unwrap();
+        call.tenant = random.bool().then(|| "reseller".into());
+        let before = graph(&sandbox);
+        let run = sandbox.apply(&workspace, &Scoring::default(), &call.clone().into()).unwrap();
+        assert!(run.is_exact(), "every verdict in the sample is exact without a model: {call:?}");
+        seen.insert(run.status());
+        if run.status() != 200 {
+            let outcome = run.outcome.as_ref().unwrap();
+            assert_eq!(
+                (graph(&sandbox), outcome.status, &outcome.output, run.webhook_payload("w")),
+                (before, ActionStatus::Denied, &None, None)
+            );
+        }
+    }
+    assert_eq!(seen, [200, 400, 403, 409, 422, 429, 500].into());
+}
+
+#[test]
+fn an_unknown_score_leaves_a_verdict_undecided_only_where_it_matters() {
+    let workspace = policy(
+        json!([{"name": "d", "kind": "percent"}]),
+        &rule("r", "sim(tgt, \"RISK\") > 0.4 and percent > 0.15", "flag()"),
+    );
+    let over = call("Act", json!({"d": "20%"}));
+    assert_eq!(
+        run(&workspace, &over).either_way(&Scoring::default()).unwrap(),
+        "FLAG if the score is over 0.4, else PASS"
+    );
+    assert!(run(&workspace, &call("Act", json!({"d": "5%"}))).is_exact());
+    assert_eq!(
+        run(&workspace, &Call { object_ref: "RISKY".into(), ..over.clone() }).verdict(),
+        Verdict::Gate(Outcome::Flag)
+    );
+    let pinned =
+        last_run(&workspace, &Scoring { model: None, pins: vec![("RISK".into(), 0.9)] }, &[over.into()]).unwrap();
+    assert_eq!((pinned.verdict(), pinned.is_exact()), (Verdict::Gate(Outcome::Flag), false));
+}
+
+#[test]
+fn misreadings_get_a_caution_and_plain_values_get_none() {
+    for (kind, sent, expected) in [
+        ("percent", json!("12,5%"), "as 5%"),
+        ("percent", json!(20), "as 2000%"),
+        ("percent", json!("-5%"), "ignores the sign"),
+        ("money", json!("$2,000,000"), "sees $2,000,000 as $2,"),
+        ("money", json!("$20 by Friday"), "for billion"),
+        ("money", json!("€1.234,56"), "as $1.234"),
+        ("money", json!(-500), "no amount at all"),
+        ("integer", json!(2.5), "cuts the fraction"),
+        ("money", json!("$25,000.50"), ""),
+        ("money", json!("8k"), ""),
+        ("percent", json!("7 percent"), ""),
+    ] {
+        let call = call("Act", json!({"v": sent}));
+        let cautions: String = run(&policy(json!([{"name": "v", "kind": kind}]), ""), &call)
+            .cautions(&call)
+            .into_iter()
+            .map(|it| it.message)
+            .collect();
+        assert!(cautions.contains(expected) && cautions.is_empty() == expected.is_empty(), "{sent}: {cautions}");
+    }
+}
+
+/// The expected texts are Python 3.11's.
+#[test]
+fn expressions_give_what_python_gives() {
+    for (expression, expected) in [
+        (
+            r#"f"{amount:>12,.1f}|{percent:+.1%}|{src:*^9}|{7:03d}|{amount:.2e}|{amount:g}""#,
+            "    12,000.5|+20.0%|**Sarah**|007|1.20e+04|12000.5",
+        ),
+        (r#""%s %5d %.2f%% %r" % (None, amount, percent, src)"#, "None 12000 0.20% 'Sarah'"),
+        (
+            "f'{[-7 // 2, -7 % 3, 7.5 % -2, -7.5 // 2, 2 ** -1, True + True, 10 ** 20, 1 / 3]}'",
+            "[-4, 2, -0.5, -4.0, 0.5, 2, 100000000000000000000, 0.3333333333333333]",
+        ),
+        (
+            "f'{(tgt[::-2], tgt[-3:], tgt[9:], [1, 2, 3][1:], (1,) * 2, (1, 2) < (1, 3), {1} < {1, 2})}'",
+            "('1rdO', 'r#1', '', [2, 3], (1, 1), True, True)",
+        ),
+    ] {
+        let workspace = policy(
+            json!([{"name": "t", "kind": "money"}, {"name": "d", "kind": "percent"}]),
+            &rule("r", "True", &format!("flag({expression})")),
+        );
+        let audit = run(&workspace, &call("Act", json!({"t": 12000.5, "d": 0.2}))).audit().unwrap();
+        assert_eq!(
+            audit.cause.map(|(_, reason)| reason.to_string()).as_deref(),
+            Some(expected),
+            "{:?}",
+            audit.warnings
+        );
+    }
+}
+
+#[test]
+fn huge_values_are_skipped_or_left_undecided_and_never_computed() {
+    for (expression, is_exact) in [
+        ("9**9**9", true),
+        ("'a' * 10**10", true),
+        ("f'{1:9999999999}'", true),
+        ("'%9999999999d' % 1", true),
+        ("f'{1.0:.999999999f}'", false),
+        ("9**99999", false),
+        ("[[[0] * 9999] * 9999] * 9999", false),
+        ("src.upper()", false),
+    ] {
+        let run =
+            run(&policy(json!([]), &rule("r", "True", &format!("reject({expression})"))), &call("Act", json!({})));
+        assert_eq!(
+            (run.verdict(), run.is_exact(), run.audit().unwrap().warnings.len()),
+            (Verdict::Gate(Outcome::Pass), is_exact, 1),
+            "{expression}"
+        );
+    }
+    for condition in [
+        "(".repeat(5000) + "1",
+        "1+".repeat(5000) + "1",
+        "not ".repeat(5000) + "1",
+        "-".repeat(5000) + "1",
+        "1 or ".repeat(20_000) + "1",
+    ] {
+        assert!(policy(json!([]), &rule("r", &condition, "flag()")).is_refused());
+    }
+}
+
+#[test]
+fn fuzzing_inputs_stay_harmless() {
+    use crate::internals::{argument, document, expression, rule_text};
+    for (target, exercise) in [
+        ("rule_text", rule_text as fn(&str)),
+        ("expression", expression),
+        ("argument", argument),
+        ("document", document),
+    ] {
+        let inputs = std::fs::read_dir(format!("{}/tests/fuzz/inputs/{target}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        assert!(inputs.map(|input| exercise(&std::fs::read_to_string(input.unwrap().path()).unwrap())).count() > 0);
+    }
+}
+
+#[test]
+fn the_guard_classes_addresses_without_a_look_up() {
+    let internal = [
+        "127.0.0.1",
+        "10.1.2.3",
+        "172.16.0.1",
+        "192.168.1.1",
+        "169.254.0.9",
+        "0.0.0.0",
+        "224.0.0.1",
+        "240.0.0.1",
+        "::1",
+        "::",
+        "fe80::1",
+        "fd00::1",
+        "ff02::1",
+        "::ffff:10.0.0.1",
+        "64:ff9b::a00:1",
+    ];
+    assert!(internal.iter().all(|address| guard::server_refuses(address.parse().unwrap())));
+    assert!(
+        internal
+            .iter()
+            .chain(&["100.64.0.1", "2002:7f00:1::", "fec0::1"])
+            .all(|address| !guard::is_public(address.parse().unwrap()))
+    );
+    assert!(
+        ["93.184.216.34", "172.32.0.1", "2606:2800::1"]
+            .iter()
+            .all(|address| guard::is_public(address.parse().unwrap()))
+    );
+    let is_blocked = |url: &str| {
+        matches!(
+            guard::judge(&crate::engine::workspace::Webhook {
+                url: url.into(),
+                method: "POST".into(),
+                allow_internal: false
+            }),
+            guard::Target::Blocked(_)
+        )
+    };
+    assert!(
+        ["http://2130706433/", "http://0x7f.1/", "http://[::ffff:7f00:1]/", "http://LOCALHOST./", "ftp://example.com/"]
+            .into_iter()
+            .all(is_blocked)
+    );
+    assert!(!is_blocked("https://example.com/hook"));
+}
+
+#[test]
+fn passwords_in_urls_are_hidden() {
+    for password in ["s3cret", "p@ss", "a/b", "1x/y", "a\"b", "a/b?c", "a#1", "a b"] {
+        assert_eq!(
+            guard::redact(&format!("see https://erp:{password}@example.com/hook")),
+            "see https://erp:***@example.com/hook"
+        );
+    }
+    for plain in
+        ["http://example.com:80/users/@me", "https://example.com:8443?to=a@b.com", "https://example.com?x=a:b@c"]
+    {
+        assert_eq!(guard::redact(plain), plain);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_curl_command_keeps_text_as_text() {
+    let call = Call { object_ref: "it's $(echo no) `x` \"y\"\n".into(), ..call("A", json!({})) };
+    let script = format!("curl() {{ shift 8; printf %s \"$1\"; }}\n{}", reply::curl_command(&call, 9621, "w"));
+    assert_eq!(
+        String::from_utf8(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout).unwrap(),
+        call.body().to_string()
+    );
+}

@@ -1,0 +1,161 @@
+//! Documents compiled to typed data, with the reasons a server would refuse them.
+
+mod catalog;
+pub mod fields;
+mod files;
+mod lifecycle;
+pub mod ontology;
+pub mod policy;
+mod roles;
+mod tenancy;
+
+use std::sync::Arc;
+
+pub use catalog::{Action, Catalog, Webhook};
+use fields::{Fields, Problems};
+pub use files::is_newer_format;
+pub use lifecycle::{Machine, Machines};
+pub use roles::{Grant, Role, Roles};
+pub use tenancy::{ActionSettings, Tenancy};
+
+use crate::document::{DocKind, Documents};
+use crate::engine::diagnostic::Diagnostic;
+use crate::engine::rules::Policy;
+
+#[derive(Clone, Debug, Default)]
+pub struct Workspace {
+    pub documents: Documents,
+    pub catalog: Arc<Catalog>,
+    /// Present even when the gate is switched off.
+    pub policy: Option<Arc<Policy>>,
+    pub object_types: Option<Arc<Vec<String>>>,
+    pub roles: Option<Arc<Roles>>,
+    pub machines: Arc<Machines>,
+    pub tenancy: Option<Arc<Tenancy>>,
+    pub settings: Arc<Settings>,
+    /// Each document's own problems, kept apart so that an unchanged document need not be read again.
+    own_problems: [Arc<Vec<Diagnostic>>; DocKind::ALL.len()],
+    rule_refusals: Vec<Diagnostic>,
+}
+
+/// `gatewright.json`.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub default_role: Option<String>,
+    pub accepted: Vec<Acceptance>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Acceptance {
+    pub code: String,
+    pub subject: String,
+    pub reason: String,
+    pub at: crate::document::Pointer,
+}
+
+impl Workspace {
+    pub fn compile(documents: &Documents) -> Self {
+        Self::default().recompile(documents)
+    }
+
+    /// Compiles only the documents that differ from this workspace's.
+    pub fn recompile(&self, documents: &Documents) -> Self {
+        let mut next = Self { documents: documents.clone(), ..self.clone() };
+        for kind in documents.differing(&self.documents) {
+            let problems = Problems::default();
+            let unreadable = files::unreadable(documents, kind);
+            let body = documents.body(kind).filter(|_| unreadable.is_none());
+            problems.borrow_mut().extend(unreadable.or_else(|| files::ignored_by_server(documents, kind)));
+            next.read(kind, body.map(|node| Fields { node, at: kind.root(), problems: &problems }).as_ref());
+            next.own_problems[kind as usize] = Arc::new(problems.into_inner());
+        }
+        next.rule_refusals =
+            next.policy.as_ref().map(|policy| policy::refusals(policy, &next.catalog)).unwrap_or_default();
+        next
+    }
+
+    fn read(&mut self, kind: DocKind, fields: Option<&Fields>) {
+        match kind {
+            DocKind::Actions => self.catalog = Arc::new(fields.map(catalog::compile).unwrap_or_default()),
+            DocKind::Rules => self.policy = fields.map(policy::compile).map(Arc::new),
+            DocKind::Ontology => self.object_types = fields.map(ontology::compile).map(Arc::new),
+            DocKind::Rbac => self.roles = fields.map(roles::compile).map(Arc::new),
+            DocKind::Lifecycle => self.machines = Arc::new(fields.map(lifecycle::compile).unwrap_or_default()),
+            DocKind::Gateway => self.tenancy = fields.map(tenancy::compile).map(Arc::new),
+            DocKind::Settings => self.settings = Arc::new(fields.map(settings).unwrap_or_default()),
+            DocKind::Scenarios => {}
+        }
+    }
+
+    /// What a server calls it: its name in a data folder, else its catalog's in the characters that a header allows.
+    pub fn name(&self) -> String {
+        match &self.documents.server_workspace {
+            Some(name) => name.to_string(),
+            None if self.catalog.name.is_empty() => "default".into(),
+            None => self.catalog.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
+        }
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.own_problems.iter().flat_map(|problems| problems.iter()).chain(&self.rule_refusals)
+    }
+
+    /// The problems that rule out a dry run.
+    pub fn blockers(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.problems().filter(|problem| problem.is_blocking())
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.blockers().next().is_some()
+    }
+
+    pub fn action(&self, name: &str) -> Option<&Arc<Action>> {
+        self.catalog.actions.get(name)
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Arc<Action>> + Clone {
+        self.catalog.actions.values()
+    }
+
+    /// The policy, if the gate is on.
+    pub fn gate(&self) -> Option<&Arc<Policy>> {
+        self.policy.as_ref().filter(|policy| policy.enabled)
+    }
+
+    /// The machine that governs this action's moves, if any does.
+    pub fn machine(&self, action: &Action) -> Option<&Machine> {
+        action.to_param.as_ref().and_then(|_| self.machines.get(&action.object_type))
+    }
+
+    pub fn grant(&self, role: Option<&str>, action: &str) -> Option<&Grant> {
+        self.roles.as_ref()?.get(role?)?.grant_for(action)
+    }
+
+    pub fn may_invoke(&self, role: Option<&str>, action: &str) -> bool {
+        self.roles.is_none() || self.grant(role, action).is_some()
+    }
+
+    /// The roles that are defined, or else those that transitions name.
+    pub fn role_names(&self) -> Vec<&str> {
+        if let Some(roles) = &self.roles {
+            return roles.keys().map(String::as_str).collect();
+        }
+        let named = self.machines.values().flat_map(|machine| &machine.transitions).flat_map(|move_| &move_.roles);
+        named.map(String::as_str).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    }
+
+    pub fn action_settings(&self, action: &str) -> Option<&ActionSettings> {
+        self.tenancy.as_ref()?.actions.get(action)
+    }
+}
+
+fn settings(fields: &Fields) -> Settings {
+    let acceptance = |fields: &Fields| {
+        let text = |key: &'static str| fields.text(key).unwrap_or_default().to_owned();
+        Acceptance { code: text("code"), subject: text("subject"), reason: text("reason"), at: fields.at.clone() }
+    };
+    Settings {
+        default_role: fields.text("default_role").filter(|role| !role.is_empty()).map(str::to_owned),
+        accepted: fields.objects("accepted").iter().map(acceptance).collect(),
+    }
+}

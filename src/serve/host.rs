@@ -1,0 +1,184 @@
+//! The workspaces behind the local API, each with its own lock, graph and files.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use time::OffsetDateTime;
+use uuid::Uuid;
+
+use crate::document::{DocKind, Documents};
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Call, Request, Run, Sandbox};
+use crate::engine::workspace::Workspace;
+use crate::remote::model::{self, Hub, Model};
+use crate::store::journal::{Journal, private_folder};
+use crate::store::{self, Location};
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub struct Slot {
+    pub workspace: Arc<Workspace>,
+    pub scoring: Scoring,
+    pub sandbox: Sandbox,
+    /// None for the window's draft, which is read-only.
+    pub location: Option<Location>,
+    /// Calls that the window has not yet put in its timeline.
+    pub incoming: Vec<Request>,
+    stamps: Vec<Option<(SystemTime, u64)>>,
+    model_id: Option<Arc<str>>,
+    journal: Option<Journal>,
+}
+
+pub struct Folder {
+    pub root: PathBuf,
+    /// A preset folder or a single file, with the name it is offered under.
+    preset: Option<(Location, String)>,
+    pub sends_webhooks: bool,
+    model: Option<Arc<Model>>,
+    hub: Hub,
+    slots: Mutex<HashMap<String, Arc<Mutex<Slot>>>>,
+}
+
+pub enum Host {
+    Folder(Box<Folder>),
+    /// The window's draft, and how to tell the window of a call.
+    Draft(Arc<Mutex<Slot>>, Box<dyn Fn() + Send + Sync>),
+}
+
+impl Host {
+    /// An empty folder counts as a server's data folder.
+    pub fn for_path(path: &Path, sends_webhooks: bool, model: Option<Arc<Model>>, hub: Hub) -> Result<Self, String> {
+        let has_documents = DocKind::ALL.iter().any(|kind| path.join(format!("{}.json", kind.name())).exists());
+        let mut folder =
+            Folder { root: path.to_owned(), preset: None, sends_webhooks, model, hub, slots: Mutex::default() };
+        if !path.is_dir() || has_documents && !store::is_data_folder(path) {
+            let location = Location::resolve(path, None)?;
+            let name = Workspace::compile(&store::open(&location)?).name();
+            folder.root = location.folder().to_owned();
+            folder.preset = Some((location, name));
+        }
+        Ok(Self::Folder(Box::new(folder)))
+    }
+
+    pub fn sends_webhooks(&self) -> bool {
+        matches!(self, Self::Folder(folder) if folder.sends_webhooks)
+    }
+
+    pub fn workspace_names(&self) -> Vec<String> {
+        let mut names = match self {
+            Self::Folder(folder) => {
+                let own = folder.preset.iter().flat_map(|(_, name)| [name.clone(), "default".into()]);
+                own.chain(store::workspaces_in(&folder.data_folder())).collect::<Vec<_>>()
+            }
+            Self::Draft(slot, _) => vec![lock(slot).workspace.name(), "default".into()],
+        };
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Runs `work` under the workspace's lock, on its files as they now are.
+    pub fn with_slot<T>(&self, name: &str, work: impl FnOnce(&mut Slot) -> T) -> Result<T, String> {
+        match self {
+            Self::Folder(folder) => {
+                let key = folder.preset.as_ref().filter(|(_, own)| own == name).map_or(name, |_| "default");
+                let slot = lock(&folder.slots).entry(key.into()).or_default().clone();
+                let mut slot = lock(&slot);
+                folder.refresh(key, &mut slot)?;
+                Ok(work(&mut slot))
+            }
+            Self::Draft(slot, notify) => {
+                let mut slot = lock(slot);
+                let result = if name == "default" || name == slot.workspace.name() {
+                    work(&mut slot)
+                } else {
+                    work(&mut Slot::default())
+                };
+                notify();
+                Ok(result)
+            }
+        }
+    }
+
+    /// Locks, runs, records and commits, so that two calls on one object cannot both win.
+    pub fn invoke(&self, name: &str, slot: &mut Slot, call: &Call) -> Result<Run, String> {
+        let run = slot.sandbox.pipeline(&slot.workspace, &slot.scoring).invoke(call);
+        if let (Self::Folder(folder), Some(write)) = (self, run.write().filter(|_| self.sends_webhooks())) {
+            let key = slot.location.as_ref().and_then(Location::workspace).unwrap_or("default");
+            let fail = |error: std::io::Error| {
+                format!("The edge could not be recorded for '{name}', so nothing was done: {error}")
+            };
+            let journal = match &mut slot.journal {
+                Some(journal) => journal,
+                empty => empty.insert(Journal::open(&folder.root, key, &mut slot.sandbox.state).map_err(fail)?),
+            };
+            journal.append(&write).map_err(fail)?;
+        }
+        slot.sandbox.commit(&run);
+        if slot.location.is_none() {
+            slot.incoming.push(call.clone().into());
+        }
+        Ok(run)
+    }
+
+    /// Replaces the documents on disk, with their versions as given.
+    pub fn persist(&self, slot: &mut Slot, documents: Documents) -> Result<(), String> {
+        let (Self::Folder(folder), Some(location)) = (self, &slot.location) else {
+            return Err("This workspace is read-only.".into());
+        };
+        if folder.preset.is_some() && location.workspace().is_some() {
+            private_folder(&folder.root).map_err(|error| error.to_string())?;
+        }
+        let result = store::write_changes(location, &slot.workspace.documents, documents);
+        slot.workspace = Arc::new(slot.workspace.recompile(&store::load(location)));
+        result.map(drop).map_err(|error| error.to_string())
+    }
+}
+
+impl Folder {
+    /// Beside a preset, other workspaces are kept out of the user's way.
+    fn data_folder(&self) -> PathBuf {
+        if self.preset.is_some() { self.root.join(".gatewright").join("workspaces") } else { self.root.clone() }
+    }
+
+    fn refresh(&self, key: &str, slot: &mut Slot) -> Result<(), String> {
+        let now = OffsetDateTime::now_utc();
+        let location = match &self.preset {
+            Some((location, _)) if key == "default" => location.clone(),
+            _ => Location::Server { path: self.data_folder(), workspace: key.into() },
+        };
+        if slot.location.is_none() {
+            slot.sandbox = Sandbox::new(now, Uuid::new_v4());
+            let path = Journal::path(&self.root, key);
+            if self.sends_webhooks && path.exists() {
+                let journal = Journal::open(&self.root, key, &mut slot.sandbox.state);
+                slot.journal = Some(journal.map_err(|error| format!("Cannot use {}: {error}", path.display()))?);
+            }
+        }
+        let stamp =
+            |kind: DocKind| location.file(kind)?.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())));
+        let stamps = DocKind::ALL.map(stamp).to_vec();
+        if stamps != slot.stamps {
+            (slot.stamps, slot.workspace) = (stamps, Arc::new(slot.workspace.recompile(&store::load(&location))));
+        }
+        slot.location = Some(location);
+        let model_id =
+            slot.workspace.gate().filter(|policy| !policy.concepts.is_empty()).map(|policy| policy.model_id.clone());
+        if model_id != slot.model_id {
+            // Like the real server, this one skips the rules that need a model it cannot load.
+            let model = self.model.clone().or_else(|| Model::for_workspace(&slot.workspace, None, &self.hub).ok()?);
+            (slot.model_id, slot.scoring) = (model_id, model::scoring(model.as_ref()));
+        }
+        // No kernel drives ticks here, so each second of the clock is one.
+        if now.unix_timestamp() != slot.sandbox.now.unix_timestamp() {
+            slot.sandbox.state.start_tick();
+        }
+        slot.sandbox.now = now;
+        Ok(())
+    }
+}

@@ -21,7 +21,9 @@ mod limits;
 mod progress;
 mod rehearsal;
 mod remote;
+mod report;
 mod serve;
+mod service;
 mod store;
 #[cfg(test)]
 mod testing;

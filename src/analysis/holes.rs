@@ -132,10 +132,9 @@ impl<'a> Hunt<'a> {
         }
         let actions = self.group.actions.iter().map(|action| action.name.clone()).collect();
         findings.add(Finding {
-            subject: format!("{}: {cause}", hole.rule.name),
             actions,
             witness,
-            ..Finding::new(diagnostic)
+            ..Finding::about(Some(format!("{}: {cause}", hole.rule.name)), diagnostic)
         });
     }
 

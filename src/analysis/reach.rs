@@ -30,11 +30,22 @@ pub enum Reach {
     },
 }
 
+impl Coverage {
+    /// Actions that the rules cannot tell apart share a column.
+    pub fn columns(&self) -> Vec<&[String]> {
+        self.rows.iter().map(|(actions, _)| actions.as_slice()).collect()
+    }
+
+    pub fn reach(&self, rule: usize, column: usize) -> &Reach {
+        &self.rows[column].1[rule]
+    }
+}
+
 /// For each group of actions, one cell for each rule.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     pub rules: Vec<String>,
-    pub rows: Vec<(Vec<String>, Vec<Reach>)>,
+    pub(super) rows: Vec<(Vec<String>, Vec<Reach>)>,
 }
 
 fn own_run(run: &Run, rule: usize) -> Option<&RuleRun> {
@@ -137,8 +148,10 @@ pub fn report_rules(
             || coverage.rows.iter().map(|(_, cells)| &cells[index]).filter(|cell| !matches!(cell, Reach::Never));
         let sampled = if lab.mentions[index].is_tangled { " (sampled)" } else { "" };
         let finding = |code: Code, message: String, help: &str| Finding {
-            subject: rule.name.to_string(),
-            ..Finding::new(in_rule_text(code, rule.name_span.clone(), message).help(help))
+            ..Finding::about(
+                Some(rule.name.to_string()),
+                in_rule_text(code, rule.name_span.clone(), message).help(help),
+            )
         };
         match cells().next() {
             None if !fires_on_inheritance(lab, groups, index, earlier) => findings.add(finding(
@@ -187,7 +200,7 @@ pub fn report_actions(lab: &Lab, group: &Group, cells: &[Reach], findings: &mut 
             action.at.clone(),
             format!("No rule can flag or reject {}.", action.name),
         );
-        findings.add(Finding { subject: "no rule".into(), actions: actions.clone(), ..Finding::new(diagnostic) });
+        findings.add(Finding { actions: actions.clone(), ..Finding::about(Some("no rule".into()), diagnostic) });
     }
     let sends_when_flagged = |witness: &&Vec<Request>| {
         let is_sent = |run: &Run| run.outcome.as_ref().is_some_and(|outcome| outcome.status == ActionStatus::Executed);
@@ -200,10 +213,9 @@ pub fn report_actions(lab: &Lab, group: &Group, cells: &[Reach], findings: &mut 
         let diagnostic = Diagnostic::new(Code::FlagDoesNotHold, action.at.key("handler"), message)
             .help("Only reject stops a handler.");
         findings.add(Finding {
-            subject: "webhooks".into(),
             actions,
             witness: witness.clone(),
-            ..Finding::new(diagnostic)
+            ..Finding::about(Some("webhooks".into()), diagnostic)
         });
     }
 }

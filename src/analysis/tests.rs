@@ -1,19 +1,21 @@
 use serde_json::json;
 
+use super::findings::reading::{lint, lint_after_edit};
 use super::*;
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::coerce::Kind;
+use crate::engine::diagnostic::{Code, Diagnostic, Severity};
 use crate::engine::sandbox::{Call, Verdict};
 use crate::testing::{call, policy, recordings, replay, rule, run, sample, workspace};
 
 fn alarms(workspace: &Workspace) -> Vec<Finding> {
     let mut findings = check(workspace, &Scoring::default(), &Progress::default()).findings;
-    findings.retain(|finding| finding.diagnostic.severity != Severity::Info);
+    findings.retain(|finding| finding.severity != Severity::Info);
     findings
 }
 
-fn compare(old: &Workspace, new: &Workspace) -> Comparison {
-    Comparison::between((old, &Scoring::default()), (new, &Scoring::default()), &Progress::default())
+fn compare(old: &Workspace, new: &Workspace) -> PolicyDiff {
+    PolicyDiff::between((old, &Scoring::default()), (new, &Scoring::default()), &Progress::default())
 }
 
 fn edited(workspace: &Workspace, edits: &[Edit]) -> Workspace {
@@ -34,8 +36,8 @@ fn the_sample_has_one_warning_and_its_fix_removes_it() {
         finding.message(),
         "IssueRefund for $2,000,000 passes. Rule 'refund cap' should reject it, but the server's gate reads the amount as 2."
     );
-    assert!(alarms(&edited(&sample(), &finding.diagnostic.fix.unwrap().edits)).is_empty());
-    assert!(scenarios::run_all(&sample(), &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()));
+    assert!(alarms(&edited(&sample(), &finding.fix)).is_empty());
+    assert!(scenario::run_all(&sample(), &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()));
 }
 
 #[test]
@@ -64,20 +66,18 @@ fn planted_faults_are_found_and_their_fixes_work() {
         }
         let find = |workspace: &Workspace| {
             let mut findings = check(workspace, &Scoring::default(), &Progress::default()).findings.into_iter();
-            findings.find(|it| {
-                it.diagnostic.code.name() == case["code"] && json!(it.diagnostic.severity) == case["severity"]
-            })
+            findings.find(|it| it.code.name() == case["code"] && json!(it.severity) == case["severity"])
         };
         let finding = find(&workspace).unwrap_or_else(|| panic!("{}", case["name"]));
         if let Some(outcome) = case["outcome"].as_str() {
             assert_eq!(replay(&workspace, &finding.witness).verdict().to_string(), outcome, "{}", case["name"]);
         }
-        if let Some(fix) = &finding.diagnostic.fix {
+        if let Some(label) = finding.fix_label() {
             assert!(
-                find(&edited(&workspace, &fix.edits)).is_none_or(|next| next.subject != finding.subject),
+                find(&edited(&workspace, &finding.fix)).is_none_or(|next| next.key != finding.key),
                 "{}: {}",
                 case["name"],
-                fix.label
+                label
             );
         }
     }
@@ -96,7 +96,7 @@ fn a_fix_writes_what_the_author_meant() {
         ("src == Sarah", "src == \"Sarah\""),
     ] {
         let workspace = policy(params.clone(), &rule("r", wrong, "flag()"));
-        let fixed = edited(&workspace, &alarms(&workspace)[0].diagnostic.fix.as_ref().unwrap().edits);
+        let fixed = edited(&workspace, &alarms(&workspace)[0].fix);
         assert_eq!(fixed.policy.unwrap().text, rule("r", right, "flag()"));
     }
 }
@@ -109,7 +109,7 @@ fn one_cause_is_one_finding_with_one_fix_for_every_action() {
     );
     let [finding] = alarms(&workspace).try_into().unwrap();
     assert_eq!(finding.actions, ["A", "B", "C"]);
-    assert!(alarms(&edited(&workspace, &finding.diagnostic.fix.unwrap().edits)).is_empty());
+    assert!(alarms(&edited(&workspace, &finding.fix)).is_empty());
 }
 
 fn required(name: &str, kind: &str, range: [Option<f64>; 2]) -> Json {
@@ -117,7 +117,7 @@ fn required(name: &str, kind: &str, range: [Option<f64>; 2]) -> Json {
 }
 
 fn alarm_codes(workspace: &Workspace) -> Vec<&'static str> {
-    alarms(workspace).iter().map(|finding| finding.diagnostic.code.name()).collect()
+    alarms(workspace).iter().map(|finding| finding.code.name()).collect()
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn context_is_inherited_across_moves_from_piles_and_from_one_actor() {
     ] {
         let workspace = workspace(files);
         let [finding] = alarms(&workspace).try_into().unwrap();
-        assert_eq!((finding.diagnostic.code, finding.witness.len()), (Code::ContextInherited, calls));
+        assert_eq!((finding.code, finding.witness.len()), (Code::ContextInherited, calls));
         assert_eq!(replay(&workspace, &finding.witness).status(), 200);
     }
 }
@@ -290,10 +290,10 @@ fn every_witness_replays_as_claimed() {
         let workspace = random_policy(&mut fastrand::Rng::with_seed(seed));
         for finding in alarms(&workspace) {
             let last = replay(&workspace, &finding.witness);
-            let claimed = if finding.diagnostic.message.contains(" passes.") { "PASS" } else { "FLAG" };
+            let claimed = if finding.headline().contains(" passes.") { "PASS" } else { "FLAG" };
             assert_eq!(last.verdict().to_string(), claimed, "seed {seed}: {}", finding.message());
             let mut call = finding.witness.last().unwrap().call().unwrap().clone();
-            match finding.diagnostic.code {
+            match finding.code {
                 Code::ValueMisread => {
                     assert!(last.cautions(&call).iter().any(|caution| caution.code == "value-misread"))
                 }
@@ -320,13 +320,20 @@ fn random_calls_never_contradict_an_exact_map() {
         let random = &mut fastrand::Rng::with_seed(seed);
         let (workspace, base) = (random_policy(random), random_call(random));
         let axes = &["total".to_owned(), "discount".to_owned()][..1 + seed as usize % 2];
-        let map = map::survey(&workspace, &Scoring::default(), &Sandbox::default(), &base, axes, &Progress::default())
-            .map
-            .unwrap();
+        let map = outcome_map::survey(
+            &workspace,
+            &Scoring::default(),
+            &Sandbox::default(),
+            &base,
+            axes,
+            &Progress::default(),
+        )
+        .map
+        .unwrap();
         for _ in (0..60).filter(|_| !map.is_sampled) {
             let (mut call, other) = (base.clone(), random_call(random));
             axes.iter().for_each(|name| call.args[name] = other.args[name].clone());
-            let band = |axis: &map::MapAxis| {
+            let band = |axis: &outcome_map::MapAxis| {
                 axis.bands.iter().position(|band| {
                     band.range
                         .is_some_and(|(from, to)| (from..=to).contains(&call.args[&axis.param.name].as_f64().unwrap()))
@@ -393,8 +400,9 @@ fn linting_only_the_edited_rules_finds_what_a_full_lint_does() {
 
 #[test]
 fn a_map_has_exact_boundaries_under_round_labels() {
-    let survey =
-        |call: Call| map::survey(&sample(), &Scoring::default(), &Sandbox::default(), &call, &[], &Progress::default());
+    let survey = |call: Call| {
+        outcome_map::survey(&sample(), &Scoring::default(), &Sandbox::default(), &call, &[], &Progress::default())
+    };
     let bands = survey(call("IssueRefund", json!({"amount": 10, "reason": "x"}))).map.unwrap().across.bands;
     assert_eq!(
         bands.iter().map(|band| band.words.as_str()).collect::<Vec<_>>(),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::App;
 use super::dialogs::Dialog;
-use super::jobs::{Job, Latest};
+use super::jobs::{Failure, Job, Latest};
 use super::session::Session;
 use super::theme::Tone;
 use crate::document::{DocKind, Document, Documents, Edit};
@@ -84,7 +84,7 @@ enum Queued {
     Go(Destination),
 }
 
-pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, String> {
+pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, Failure> {
     let (location, documents) = match destination {
         Destination::Path(path, workspace) => {
             let siblings = store::workspaces_in(path);
@@ -189,8 +189,8 @@ impl App {
         }
         let edited = self.session.documents().clone();
         self.files.job = Job::start(ctx, move |_| {
-            store::create(&folder, &edited)
-                .map(|(location, written)| Done::Created(Box::new([edited, written]), location))
+            let (location, written) = store::create(&folder, &edited)?;
+            Ok(Done::Created(Box::new([edited, written]), location))
         });
     }
 
@@ -326,7 +326,7 @@ impl App {
                         }
                     };
                     keep().map_err(|error| {
-                        format!("Drafts cannot be kept in {}: {error}. Save often.", user_data.root.display())
+                        format!("Drafts cannot be kept in {}: {error}. Save often.", user_data.root.display()).into()
                     })
                 }
             });

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::jobs::{self, Latest};
 use super::session::Session;
-use crate::analysis::scenarios::{self, TestReport};
-use crate::analysis::{self, Finding, Review};
+use crate::analysis::scenario::TestReport;
+use crate::analysis::{CheckReport, Finding};
 use crate::document::Pointer;
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::similarity::Scoring;
+use crate::service::Snapshot;
 
 pub struct Listed {
     pub finding: Finding,
@@ -22,7 +23,7 @@ pub struct Listed {
 impl Listed {
     /// An error or warning that has not been accepted.
     pub fn is_alarm(&self) -> bool {
-        self.accepted.is_none() && self.finding.diagnostic.severity != Severity::Info
+        self.accepted.is_none() && self.finding.severity != Severity::Info
     }
 }
 
@@ -44,8 +45,8 @@ impl FindingList {
     /// The worst severity among the alarms that `is_counted` picks, and their number.
     pub fn tally(&self, is_counted: impl Fn(&Finding) -> bool) -> Option<(super::theme::Tone, usize)> {
         let severities: Vec<Severity> =
-            self.alarms().filter(|it| is_counted(&it.finding)).map(|it| it.finding.diagnostic.severity).collect();
-        Some(((*severities.iter().min()?).into(), severities.len()))
+            self.alarms().filter(|it| is_counted(&it.finding)).map(|it| it.finding.severity).collect();
+        Some(((*severities.iter().min_by_key(|it| it.rank())?).into(), severities.len()))
     }
 }
 
@@ -55,7 +56,7 @@ pub type Stamp = (u64, u64);
 #[derive(Default)]
 pub struct Analysis {
     pub list: Arc<FindingList>,
-    pub review: Latest<Stamp, Review>,
+    pub review: Latest<Stamp, CheckReport>,
     pub tests: Latest<Stamp, TestReport>,
     listed_for: Stamp,
 }
@@ -69,7 +70,7 @@ impl Analysis {
                 Ok(if workspace.is_refused() {
                     TestReport::default()
                 } else {
-                    scenarios::run_all(&workspace, &scoring)
+                    Snapshot::new(workspace, scoring).test()
                 })
             }
         });
@@ -77,7 +78,7 @@ impl Analysis {
             let (workspace, scoring) = snapshot();
             move |progress| {
                 jobs::wait_for_pause(progress)?;
-                Ok(analysis::check(&workspace, &scoring, progress))
+                Ok(Snapshot::new(workspace, scoring).check(progress))
             }
         });
         if has_arrived || self.listed_for != stamp {
@@ -89,8 +90,12 @@ impl Analysis {
     fn merged(&self, session: &Session) -> FindingList {
         let reviewed = self.review.value().map_or(&[][..], |review| &review.findings);
         let is_stale = self.review.key() != Some(&self.listed_for) || self.review.error().is_some();
-        let quick = if is_stale { analysis::quick_findings(&session.workspace, &session.lints) } else { Vec::new() };
-        let kept = reviewed.iter().filter(|finding| !is_stale || finding.diagnostic.code.needs_probes());
+        let quick = if is_stale {
+            Snapshot::new(session.workspace.clone(), Scoring::default()).quick_findings(&session.lints)
+        } else {
+            Vec::new()
+        };
+        let kept = reviewed.iter().filter(|finding| !is_stale || finding.code.needs_proof());
         let listed = |(finding, is_stale): (Finding, bool)| {
             let accepted = finding
                 .acceptance(&session.workspace)
@@ -99,12 +104,10 @@ impl Analysis {
         };
         let mut all: Vec<Listed> =
             quick.into_iter().map(|it| (it, false)).chain(kept.map(|it| (it.clone(), is_stale))).map(listed).collect();
-        all.sort_by_key(|listed| {
-            (listed.accepted.is_some(), listed.finding.diagnostic.severity, listed.finding.diagnostic.code)
-        });
+        all.sort_by_key(|listed| (listed.accepted.is_some(), listed.finding.rank()));
         let mut alarms_by_place: HashMap<Pointer, Vec<usize>> = HashMap::new();
         for (index, listed) in all.iter().enumerate().filter(|(_, listed)| listed.is_alarm()) {
-            alarms_by_place.entry(listed.finding.diagnostic.at.clone()).or_default().push(index);
+            alarms_by_place.entry(listed.finding.at.clone()).or_default().push(index);
         }
         FindingList { all, alarms_by_place }
     }

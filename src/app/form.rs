@@ -237,12 +237,12 @@ impl Form {
     }
 
     pub fn problem(&self, ui: &mut Ui, listed: &Listed) {
-        let diagnostic = &listed.finding.diagnostic;
-        let tone = Tone::from(diagnostic.severity);
-        kit::with_icon(ui, tone, kit::severity_icon(diagnostic.severity), |ui| {
-            kit::text(ui, RichText::new(&diagnostic.message).color(tone.ink(ui)));
-            diagnostic.help.iter().for_each(|help| _ = kit::hint(ui, help));
-            if diagnostic.fix.is_some() || !listed.finding.witness.is_empty() {
+        let finding = &listed.finding;
+        let tone = Tone::from(finding.severity);
+        kit::with_icon(ui, tone, kit::severity_icon(finding.severity), |ui| {
+            kit::text(ui, RichText::new(finding.headline()).color(tone.ink(ui)));
+            finding.help().iter().for_each(|help| _ = kit::hint(ui, help));
+            if !finding.fix.is_empty() || !listed.finding.witness.is_empty() {
                 ui.horizontal_wrapped(|ui| self.remedies(ui, listed, ""));
             }
         });
@@ -254,15 +254,15 @@ impl Form {
         {
             self.emit(Intent::Load(listed.finding.witness.clone()));
         }
-        if let Some(fix) = &listed.finding.diagnostic.fix
-            && kit::quiet_named(ui, Icon::Wrench, &fix.label, &format!("{}{place}", fix.label))
+        if let Some(label) = listed.finding.fix_label()
+            && kit::quiet_named(ui, Icon::Wrench, &label, &format!("{label}{place}"))
         {
             match listed.is_stale {
                 true => self.emit(Intent::Notify(
                     Tone::Neutral,
                     "Still checking your last edit. Try the fix again in a moment.".into(),
                 )),
-                false => self.edit(fix.edits.clone()),
+                false => self.edit(listed.finding.fix.clone()),
             }
         }
     }
@@ -283,7 +283,7 @@ impl Field<'_> {
         let (response, typed) = form
             .typing(ui, id, &shown, |ui, text| ui.add(kit::text_edit(text, id, &hint, width)).accessible_name(name));
         if let Some(worst) = form.findings.at(&at).next() {
-            let outline = egui::Stroke::new(1.0, Tone::from(worst.finding.diagnostic.severity).ink(ui));
+            let outline = egui::Stroke::new(1.0, Tone::from(worst.finding.severity).ink(ui));
             ui.painter().rect_stroke(response.rect, theme::RADIUS, outline, egui::StrokeKind::Inside);
         }
         if form.take_reveal(&at, &response) {

@@ -7,9 +7,9 @@ use super::views::View;
 use super::{App, Notice};
 use crate::authoring::Change;
 use crate::document::{DocKind, Pointer, Step};
-use crate::engine::diagnostic::Diagnostic;
 use crate::engine::sandbox::Request;
 use crate::engine::workspace::Workspace;
+use crate::service::Finding;
 
 /// What a field's text amounts to, given the workspace from before it was typed.
 type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
@@ -24,7 +24,7 @@ pub enum Intent {
     },
     Focus(Pointer),
     /// Goes to a finding's place.
-    Reveal(Box<Diagnostic>),
+    Reveal(Box<Finding>),
     /// Puts the last call in the dry run, and the lines before it in a new sandbox.
     Load(Vec<Request>),
     Run(Command),
@@ -53,7 +53,7 @@ impl App {
                 self.remark(remark);
             }
             Intent::Focus(place) => self.reveal = Some(place),
-            Intent::Reveal(diagnostic) => self.go_to(&diagnostic),
+            Intent::Reveal(finding) => self.go_to(&finding),
             Intent::Load(requests) => self.load(requests),
             Intent::Run(command) => self.run(ctx, command),
             Intent::Ask(dialog) => self.dialog = Some(dialog),
@@ -83,8 +83,8 @@ impl App {
         }
     }
 
-    fn go_to(&mut self, diagnostic: &Diagnostic) {
-        let at = &diagnostic.at;
+    fn go_to(&mut self, finding: &Finding) {
+        let at = &finding.at;
         self.view = View::of(at);
         match (self.view, at.doc, at.steps.get(1)) {
             (View::Json, kind, _) => self.views.json.kind = kind,
@@ -92,7 +92,7 @@ impl App {
             (_, DocKind::Lifecycle, Some(Step::Key(name))) => self.views.machine = name.to_string(),
             _ => {}
         }
-        self.views.rules.reveal.clone_from(&diagnostic.span);
+        self.views.rules.reveal.clone_from(&finding.span);
         self.reveal = Some(at.clone());
     }
 

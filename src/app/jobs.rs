@@ -7,6 +7,9 @@ use poll_promise::Promise;
 
 use crate::progress::Progress;
 
+/// Why a job gave no result. The window only ever shows it.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
 pub struct Job<T: Send + 'static> {
     promise: Option<Promise<Result<T, String>>>,
     pub progress: Arc<Progress>,
@@ -19,13 +22,13 @@ impl<T: Send + 'static> Default for Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(ctx: &egui::Context, work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static) -> Self {
+    pub fn start(ctx: &egui::Context, work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static) -> Self {
         let (sender, promise) = Promise::new();
         let progress = Arc::<Progress>::default();
         let (ctx, shared) = (ctx.clone(), progress.clone());
         std::thread::spawn(move || {
             // A fault in a job must not take the window, and its unsaved edits, down with it.
-            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
+            let result = catch_unwind(AssertUnwindSafe(|| work(&shared).map_err(|why| why.to_string())));
             sender.send(result.unwrap_or_else(|_| Err("Gatewright failed at this. Your edits are safe.".into())));
             ctx.request_repaint();
         });
@@ -49,7 +52,7 @@ impl<T: Send + 'static> Drop for Job<T> {
 }
 
 /// Holds a heavy job back for a moment, since the next keystroke would only cancel it.
-pub fn wait_for_pause(progress: &Progress) -> Result<(), String> {
+pub fn wait_for_pause(progress: &Progress) -> Result<(), Failure> {
     std::thread::sleep(std::time::Duration::from_millis(120));
     if progress.is_cancelled() { Err("Cancelled".into()) } else { Ok(()) }
 }
@@ -71,7 +74,7 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
     /// Makes sure that the result for `key` is here or on its way, one job at a time. Gives whether one just arrived.
     pub fn want<Work>(&mut self, ctx: &egui::Context, key: Key, prepare: impl FnOnce() -> Work) -> bool
     where
-        Work: FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        Work: FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     {
         let has_arrived = self.collect();
         match &self.running {

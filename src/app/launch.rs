@@ -9,7 +9,11 @@ use crate::store::UserData;
 const LIBRARIES: &str = "It needs OpenGL and the X11 or Wayland client libraries. On Debian or Ubuntu:\n  \
     sudo apt-get install libgl1 libgl1-mesa-dri libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
 
-pub fn launch(path: Option<PathBuf>, workspace: Option<String>, model: Option<PathBuf>) -> Result<(), String> {
+pub fn launch(
+    path: Option<PathBuf>,
+    workspace: Option<String>,
+    model: Option<PathBuf>,
+) -> Result<(), super::jobs::Failure> {
     let needs_display = cfg!(all(unix, not(target_os = "macos")));
     let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if needs_display && !["DISPLAY", "WAYLAND_DISPLAY"].iter().any(is_set) {
@@ -38,12 +42,12 @@ pub fn launch(path: Option<PathBuf>, workspace: Option<String>, model: Option<Pa
         Ok(Err(error)) => error.to_string(),
         Err(panic) => panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library failed".into()),
     };
-    Err(match has_opened.get() {
+    Err(super::jobs::Failure::from(match has_opened.get() {
         true => {
             format!("The window closed unexpectedly: {why}\nAny unsaved edits will be offered when you start it again.")
         }
         false => {
             format!("The window could not open: {why}\n{}", if needs_display { LIBRARIES } else { "It needs OpenGL." })
         }
-    })
+    }))
 }

@@ -107,7 +107,10 @@ impl App {
                 files::open(&Destination::Sample, &app.environment.user_data)
                     .into_iter()
                     .for_each(|sample| app.enter(sample));
-                app.notify(Tone::Bad, format!("{}. The sample is open instead.", why.trim_end_matches('.')));
+                app.notify(
+                    Tone::Bad,
+                    format!("{}. The sample is open instead.", why.to_string().trim_end_matches('.')),
+                );
             }
         }
         app

@@ -67,7 +67,10 @@ impl ModelState {
         self.loader.want(ctx, key.clone(), || {
             let (hub, (chosen, wanted, _)) = (self.hub.clone(), key.clone());
             move |_| {
-                chosen.or_else(|| hub.cached(&wanted?)).map(|folder| Model::load(&folder).map(Arc::new)).transpose()
+                Ok(chosen
+                    .or_else(|| hub.cached(&wanted?))
+                    .map(|folder| Model::load(&folder).map(Arc::new))
+                    .transpose()?)
             }
         });
         // While another loads, the last model's scores would be the wrong ones.
@@ -114,7 +117,7 @@ impl ModelState {
             {
                 let hub = self.hub.clone();
                 (self.chosen, self.download_error) = (None, None);
-                self.download = Job::start(ui.ctx(), move |progress| hub.download(&model_id, progress));
+                self.download = Job::start(ui.ctx(), move |progress| Ok(hub.download(&model_id, progress)?));
             }
             if kit::quiet_named(ui, Icon::FolderOpen, "Use a folder…", &format!("Use a model folder{place}")) {
                 form.emit(Command::ChooseModel);

@@ -73,7 +73,7 @@ impl App {
         let count = match view {
             View::Sandbox => Some((Tone::Neutral, self.timeline.applied().len())),
             View::Scenarios if failing() > 0 => Some((Tone::Bad, failing())),
-            _ => form.findings.tally(|finding| View::of(&finding.diagnostic.at) == view),
+            _ => form.findings.tally(|finding| View::of(&finding.at) == view),
         };
         if kit::list_row(ui, Some(view.icon()), view.title(), self.view == view, count.filter(|(_, count)| *count > 0))
             .clicked()
@@ -119,9 +119,9 @@ impl App {
     fn action_row(&mut self, ui: &mut Ui, form: &Form, index: usize) {
         let at = actions::list().index(index);
         let name = form.documents().text(&at.key("name"));
-        let count = form.findings.tally(|finding| {
-            finding.diagnostic.at.is_within(&at) || finding.actions.iter().any(|action| action == name)
-        });
+        let count = form
+            .findings
+            .tally(|finding| finding.at.is_within(&at) || finding.actions.iter().any(|action| action == name));
         let is_selected = self.view == View::Action && self.selection.1 == index;
         let row = ui.push_id(form.id(&at), |ui| {
             kit::list_row(ui, None, if name.is_empty() { "(no name)" } else { name }, is_selected, count)

@@ -38,9 +38,8 @@ impl App {
     }
 
     fn problems_header(&mut self, ui: &mut Ui, form: &Form) {
-        let count = |severity: Severity| {
-            form.findings.alarms().filter(|listed| listed.finding.diagnostic.severity == severity).count()
-        };
+        let count =
+            |severity: Severity| form.findings.alarms().filter(|listed| listed.finding.severity == severity).count();
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             let chevron = kit::glyph(
@@ -71,8 +70,7 @@ impl App {
                 }
                 (None, Some(first)) if !self.views.shows_problems => {
                     let preview =
-                        egui::Label::new(RichText::new(&first.finding.diagnostic.message).color(palette(ui).soft))
-                            .truncate();
+                        egui::Label::new(RichText::new(first.finding.headline()).color(palette(ui).soft)).truncate();
                     if ui
                         .add(preview.selectable(false).sense(egui::Sense::CLICK))
                         .accessible_name("Open the first problem")
@@ -108,16 +106,16 @@ impl App {
 }
 
 fn finding(ui: &mut Ui, form: &Form, listed: &Listed) {
-    let diagnostic = &listed.finding.diagnostic;
-    kit::with_icon(ui, diagnostic.severity.into(), kit::severity_icon(diagnostic.severity), |ui| {
+    let finding = &listed.finding;
+    kit::with_icon(ui, finding.severity.into(), kit::severity_icon(finding.severity), |ui| {
         let message = egui::Label::new(listed.finding.message()).wrap().selectable(false).sense(egui::Sense::CLICK);
         let is_clicked = ui.add(message).on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
-        diagnostic.help.iter().for_each(|help| _ = kit::hint(ui, help));
+        finding.help().iter().for_each(|help| _ = kit::hint(ui, help));
         listed.accepted.iter().for_each(|(reason, _)| _ = kit::soft(ui, format!("Accepted: {reason}")));
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if kit::quiet(ui, Icon::ArrowRight, "Go there") || is_clicked {
-                form.emit(Intent::Reveal(Box::new(diagnostic.clone())));
+                form.emit(Intent::Reveal(Box::new(finding.clone())));
             }
             form.remedies(ui, listed, ", from Problems");
             match &listed.accepted {

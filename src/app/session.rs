@@ -3,11 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::analysis;
 use crate::authoring::Change;
 use crate::document::{DocKind, Document, Documents, Edit, History};
-use crate::engine::diagnostic::Diagnostic;
 use crate::engine::workspace::Workspace;
+use crate::service::RuleLints;
 use crate::store::Location;
 
 pub struct Session {
@@ -16,7 +15,7 @@ pub struct Session {
     pub saved: Documents,
     history: History,
     pub workspace: Arc<Workspace>,
-    pub lints: Vec<Diagnostic>,
+    pub lints: RuleLints,
     pub unsaved: Vec<DocKind>,
     /// Changes with every change to the documents, and is never the same for two sessions.
     pub revision: u64,
@@ -48,7 +47,7 @@ impl Session {
             history: History::new(documents.clone()),
             saved: documents,
             workspace: Arc::default(),
-            lints: Vec::new(),
+            lints: RuleLints::default(),
             unsaved: Vec::new(),
             revision: 0,
             epoch: 0,
@@ -73,11 +72,7 @@ impl Session {
 
     fn recompile(&mut self) {
         let workspace = Arc::new(self.workspace.recompile(self.history.current()));
-        match (&workspace.policy, &self.workspace.policy) {
-            (Some(now), Some(before)) if Arc::ptr_eq(now, before) => {}
-            (Some(now), Some(before)) => self.lints = analysis::lint_after_edit(now, before, &self.lints),
-            (now, _) => self.lints = now.as_deref().map(analysis::lint).unwrap_or_default(),
-        }
+        self.lints.follow(&self.workspace, &workspace);
         self.unsaved = self.history.current().differing(&self.saved);
         (self.workspace, self.revision) = (workspace, next_number());
     }

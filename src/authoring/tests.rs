@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::recipes::{Answers, Recipe};
 use super::*;
-use crate::analysis::{self, scenarios};
+use crate::analysis::{self, scenario};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::similarity::Scoring;
@@ -19,7 +19,7 @@ fn alarm_count(workspace: &Workspace) -> usize {
     analysis::check(workspace, &Scoring::default(), &Progress::default())
         .findings
         .iter()
-        .filter(|it| it.diagnostic.severity != Severity::Info)
+        .filter(|it| it.severity != Severity::Info)
         .count()
 }
 
@@ -46,9 +46,12 @@ fn a_rename_leaves_no_reference_behind() {
         ),
     ] {
         let new = after(&old, &change.edits);
-        assert!(DocKind::ALL.iter().all(|kind| !new.documents[*kind].text().unwrap().contains(name)), "{name}");
         assert!(
-            scenarios::run_all(&new, &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()),
+            DocKind::ALL.iter().all(|kind| !new.documents[*kind].text().unwrap_or_default().contains(name)),
+            "{name}"
+        );
+        assert!(
+            scenario::run_all(&new, &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()),
             "{name}"
         );
         assert_eq!(alarm_count(&new), 1, "{name}");

@@ -33,7 +33,7 @@ impl Check {
         let reason = |placed: &Placed| {
             placed.finding.acceptance(&workspace).map(|acceptance| acceptance.reason.as_str()).unwrap_or_default()
         };
-        let count = |severity: Severity| open.iter().filter(|it| it.finding.diagnostic.severity == severity).count();
+        let count = |severity: Severity| open.iter().filter(|it| it.finding.severity == severity).count();
         if options.json {
             let with_reason = |placed: &&Placed| {
                 let mut json = placed.to_json();
@@ -44,11 +44,11 @@ impl Check {
                 out,
                 &json!({
                     "findings": open.iter().map(|it| it.to_json()).collect::<Json>(), "accepted": accepted.iter().map(with_reason).collect::<Json>(),
-                    "sampled": review.is_sampled, "undecided_rules": review.undecided_rules,
+                    "sampled": review.is_sampled(), "undecided_rules": review.undecided_rules,
                 }),
             )?;
         } else {
-            for placed in open.iter().filter(|it| self.all || it.finding.diagnostic.severity != Severity::Info) {
+            for placed in open.iter().filter(|it| self.all || it.finding.severity != Severity::Info) {
                 writeln!(out, "{}", placed.render())?;
             }
             for placed in accepted.iter().filter(|_| self.all) {

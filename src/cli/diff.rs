@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, print_json, runnable};
-use crate::analysis::Comparison;
+use crate::analysis::PolicyDiff;
 use crate::document::Json;
 use crate::store;
 
@@ -34,7 +34,7 @@ impl Diff {
         };
         let (old_scoring, new_scoring) = (options.scoring(&old)?, options.scoring(&new)?);
         let comparison = with_progress("Comparing", STEPS, |progress| {
-            Comparison::between((&old, &old_scoring), (&new, &new_scoring), progress)
+            PolicyDiff::between((&old, &old_scoring), (&new, &new_scoring), progress)
         });
         match (options.json, self.markdown) {
             (true, _) => print_json(out, &to_json(&comparison))?,
@@ -45,7 +45,7 @@ impl Diff {
     }
 }
 
-pub(super) fn to_json(comparison: &Comparison) -> Json {
+pub(super) fn to_json(comparison: &PolicyDiff) -> Json {
     let changes = comparison.verdicts.changes.iter().map(|change| {
         json!({
             "action": change.action, "from": change.from.to_string(), "to": change.to.to_string(), "witness": change.witness,
@@ -58,7 +58,7 @@ pub(super) fn to_json(comparison: &Comparison) -> Json {
     })
 }
 
-pub(super) fn print(out: &mut impl Write, comparison: &Comparison) -> io::Result<()> {
+pub(super) fn print(out: &mut impl Write, comparison: &PolicyDiff) -> io::Result<()> {
     if comparison.verdicts.changes.is_empty() {
         writeln!(out, "No verdict changes.")?;
     }

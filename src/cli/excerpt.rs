@@ -30,15 +30,15 @@ pub fn place<'a>(location: &Location, workspace: &Workspace, findings: &'a [Find
     let mut placed: Vec<(usize, Placed)> = Vec::new();
     for kind in DocKind::ALL {
         let own: Vec<(usize, &Finding)> =
-            findings.iter().enumerate().filter(|(_, finding)| finding.diagnostic.at.doc == kind).collect();
+            findings.iter().enumerate().filter(|(_, finding)| finding.at.doc == kind).collect();
         if own.is_empty() {
             continue;
         }
-        let pointers: Vec<_> = own.iter().map(|(_, finding)| &finding.diagnostic.at).collect();
+        let pointers: Vec<_> = own.iter().map(|(_, finding)| &finding.at).collect();
         let (text, ranges) = workspace.documents.locate(kind, &pointers).unwrap_or(("".into(), vec![0..0; own.len()]));
         for ((order, finding), range) in own.into_iter().zip(ranges) {
             let (line, column) = line_and_column(&text, range.start);
-            let in_rules = finding.diagnostic.span.as_ref().zip(workspace.policy.as_ref());
+            let in_rules = finding.span.as_ref().zip(workspace.policy.as_ref());
             let (source, highlight) =
                 in_rules.map_or_else(|| excerpt(&text, &range), |(span, policy)| excerpt(&policy.text, span));
             let rule_line = in_rules.map(|(span, policy)| line_and_column(&policy.text, span.start).0);
@@ -69,8 +69,8 @@ fn excerpt(text: &str, range: &Range<usize>) -> (String, Range<usize>) {
 
 impl Placed<'_> {
     pub fn render(&self) -> String {
-        let diagnostic = &self.finding.diagnostic;
-        let level = match diagnostic.severity {
+        let finding = self.finding;
+        let level = match finding.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Info => Level::INFO,
@@ -79,13 +79,12 @@ impl Placed<'_> {
         let snippet = Snippet::source(&self.source).line_start(self.rule_line.unwrap_or(self.line)).path(path);
         let mut group = level
             .primary_title(self.finding.message())
-            .id(diagnostic.code.name())
+            .id(finding.code.name())
             .element(snippet.annotation(AnnotationKind::Primary.span(self.highlight.clone())));
-        let helps = diagnostic
-            .help
-            .iter()
-            .cloned()
-            .chain(diagnostic.fix.iter().map(|fix| format!("The window offers a fix: {}.", fix.label)));
+        let helps = finding
+            .help()
+            .into_iter()
+            .chain(finding.fix_label().map(|label| format!("The window offers a fix: {label}.")));
         group = group.elements(helps.map(|help| Level::HELP.message(help)));
         group = group.elements(
             self.finding.witness.iter().map(|line| Level::NOTE.with_name("witness").message(json!(line).to_string())),
@@ -94,10 +93,10 @@ impl Placed<'_> {
     }
 
     pub fn to_json(&self) -> Json {
-        let Finding { diagnostic, subject, actions, witness } = self.finding;
+        let finding @ Finding { actions, witness, .. } = self.finding;
         let mut json = json!({
-            "code": diagnostic.code.name(), "severity": diagnostic.severity, "message": self.finding.message(), "file": self.file,
-            "line": self.line, "column": self.column, "subject": subject, "actions": actions, "help": diagnostic.help,
+            "code": finding.code.name(), "severity": finding.severity, "message": self.finding.message(), "file": self.file,
+            "line": self.line, "column": self.column, "subject": finding.subject(), "actions": actions, "help": finding.help(),
         });
         if let Some(line) = self.rule_line {
             json["rule_line"] = line.into();

@@ -42,9 +42,8 @@ impl Invoke {
         let model = options.model(&workspace)?;
         let scoring = model::scoring(model.as_ref());
         let call = self.call(&workspace)?;
-        let run = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4())
-            .pipeline(&workspace, &scoring)
-            .invoke(&call);
+        let sandbox = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());
+        let run = crate::service::Snapshot::new(workspace.clone(), scoring.clone()).dry_run(&sandbox, &call);
         if options.json {
             print_json(out, &run.result_line(&call, &workspace.name()))?;
         } else {

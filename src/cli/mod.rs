@@ -80,19 +80,8 @@ enum Command {
     Model(model::Download),
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("{0}")]
-    Said(String),
-    #[error("Cannot write the output: {0}")]
-    Output(#[from] io::Error),
-}
-
-impl From<String> for Failure {
-    fn from(message: String) -> Self {
-        Self::Said(message)
-    }
-}
+/// Why a command could not run. It is only ever printed.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Whether the command found something.
 type Found = Result<bool, Failure>;
@@ -116,7 +105,11 @@ pub fn run() -> ExitCode {
     };
     let flushed = out.flush();
     match (result, flushed) {
-        (Err(Failure::Output(error)), _) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        (Err(failure), _)
+            if failure.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         (Ok(_), Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => fail(&error.into()),
         (Ok(found), _) => u8::from(found).into(),
         (Err(failure), _) => fail(&failure),
@@ -149,35 +142,35 @@ fn open_window(_: Option<PathBuf>, _: Options) -> Found {
 }
 
 impl Options {
-    fn locate(&self, path: &Path) -> Result<Location, String> {
-        Location::resolve(path, self.workspace.as_deref())
+    fn locate(&self, path: &Path) -> Result<Location, Failure> {
+        Ok(Location::resolve(path, self.workspace.as_deref())?)
     }
 
     /// A workspace that a server would run.
-    fn open(&self, path: &Path) -> Result<(Location, Workspace), String> {
+    fn open(&self, path: &Path) -> Result<(Location, Workspace), Failure> {
         let location = self.locate(path)?;
         let workspace = runnable(&location, &store::open(&location)?)?;
         Ok((location, workspace))
     }
 
-    fn model(&self, workspace: &Workspace) -> Result<Option<Arc<Model>>, String> {
-        Model::for_workspace(workspace, self.model.as_deref(), &Hub::from_environment())
+    fn model(&self, workspace: &Workspace) -> Result<Option<Arc<Model>>, Failure> {
+        Ok(Model::for_workspace(workspace, self.model.as_deref(), &Hub::from_environment())?)
     }
 
-    fn scoring(&self, workspace: &Workspace) -> Result<crate::engine::rules::similarity::Scoring, String> {
+    fn scoring(&self, workspace: &Workspace) -> Result<crate::engine::rules::similarity::Scoring, Failure> {
         Ok(crate::remote::model::scoring(self.model(workspace)?.as_ref()))
     }
 }
 
-fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, String> {
+fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, Failure> {
     let workspace = Workspace::compile(documents);
-    let refusals: Vec<Finding> = workspace.blockers().cloned().map(Finding::new).collect();
+    let refusals: Vec<Finding> = workspace.blockers().cloned().map(Finding::from).collect();
     if refusals.is_empty() {
         return Ok(workspace);
     }
     let shown: Vec<String> =
         excerpt::place(location, &workspace, &refusals).iter().take(20).map(excerpt::Placed::render).collect();
-    Err(format!("{}\nA server would not run {} as it stands.", shown.join("\n"), location.path().display()))
+    Err(format!("{}\nA server would not run {} as it stands.", shown.join("\n"), location.path().display()).into())
 }
 
 fn print_json(out: &mut impl Write, json: &Json) -> io::Result<()> {

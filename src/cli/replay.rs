@@ -23,12 +23,13 @@ impl Replay {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (_, workspace) = options.open(&self.path)?;
         let (scoring, name) = (options.scoring(&workspace)?, workspace.name());
+        let snapshot = crate::service::Snapshot::new(workspace, scoring);
         let mut sandbox = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());
         let mut counts: IndexMap<String, BTreeMap<Verdict, usize>> = IndexMap::new();
         let (mut undecided, mut with_skips) = (0, 0);
         let mut replay = |progress: &Progress| {
             self.each_request(progress, |request, is_input_idle| {
-                let Some((run, call)) = sandbox.apply(&workspace, &scoring, request).zip(request.call()) else {
+                let Some((run, call)) = snapshot.apply(&mut sandbox, request).zip(request.call()) else {
                     return Ok(());
                 };
                 if options.json {

@@ -23,7 +23,7 @@ pub struct Serve {
 impl Serve {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         if !store::is_data_folder(&self.path)
-            && options.locate(&self.path).and_then(|location| store::open(&location)).is_ok()
+            && options.locate(&self.path).is_ok_and(|location| store::open(&location).is_ok())
         {
             options.open(&self.path)?;
         }

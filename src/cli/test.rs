@@ -6,7 +6,7 @@ use serde_json::json;
 use super::excerpt::{Placed, place};
 use super::{Found, Options, print_json};
 use crate::analysis::Finding;
-use crate::analysis::scenarios::{self, TestReport, Trial};
+use crate::analysis::scenario::{self, TestReport, Trial};
 use crate::document::{DocKind, Json};
 
 #[derive(clap::Args)]
@@ -24,11 +24,11 @@ impl Test {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (location, workspace) = options.open(&self.path)?;
         let in_file = workspace.problems().filter(|problem| problem.at.doc == DocKind::Scenarios).cloned();
-        let problems: Vec<Finding> = in_file.chain(scenarios::read(&workspace).1).map(Finding::new).collect();
+        let problems: Vec<Finding> = in_file.chain(scenario::read(&workspace).1).map(Finding::from).collect();
         if !problems.is_empty() {
             return Err(place(&location, &workspace, &problems).iter().map(Placed::render).collect::<String>().into());
         }
-        let report = scenarios::run_all(&workspace, &options.scoring(&workspace)?);
+        let report = scenario::run_all(&workspace, &options.scoring(&workspace)?);
         let failed = report.trials.iter().filter(|trial| !trial.mismatches.is_empty()).count();
         let passed = report.trials.len() - failed;
         if let Some(path) = &self.junit {

@@ -139,6 +139,8 @@ fn blank(kind: DocKind) -> Json {
         DocKind::Ontology => json!({"name": "ontology", "version": 1, "object_types": [], "link_types": []}),
         DocKind::Rbac => json!({"name": "rbac", "version": 1, "roles": {}}),
         DocKind::Lifecycle => json!({"name": "lifecycle", "version": 1, "machines": {}}),
-        DocKind::Gateway | DocKind::Scenarios | DocKind::Settings => json!({"format": super::FORMAT}),
+        DocKind::Gateway | DocKind::Scenarios | DocKind::Settings | DocKind::Guarantees => {
+            json!({"format": super::FORMAT})
+        }
     }
 }

@@ -15,10 +15,11 @@ pub enum DocKind {
     Gateway,
     Scenarios,
     Settings,
+    Guarantees,
 }
 
 impl DocKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Actions,
         Self::Rules,
         Self::Ontology,
@@ -27,6 +28,7 @@ impl DocKind {
         Self::Gateway,
         Self::Scenarios,
         Self::Settings,
+        Self::Guarantees,
     ];
     /// The documents a server holds. The others are ours, and are never pushed.
     pub const DEPLOYED: [Self; 5] = [Self::Actions, Self::Rules, Self::Ontology, Self::Rbac, Self::Lifecycle];
@@ -42,6 +44,7 @@ impl DocKind {
             Self::Gateway => "gateway",
             Self::Scenarios => "scenarios",
             Self::Settings => "gatewright",
+            Self::Guarantees => "guarantees",
         }
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::document::{DocKind, Edit, Pointer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -14,34 +14,89 @@ pub enum Severity {
     Info,
 }
 
-macro_rules! codes {
-    ($($severity:ident: $($code:ident $name:literal),+;)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Code { $($($code),+),+ }
-
-        impl Code {
-            pub fn name(self) -> &'static str {
-                match self { $($(Self::$code => $name),+),+ }
-            }
-
-            fn usual_severity(self) -> Severity {
-                match self { $($(Self::$code)|+ => Severity::$severity),+ }
-            }
+impl Severity {
+    /// The most severe sorts first.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::Error => 0,
+            Self::Warning => 1,
+            Self::Info => 2,
         }
+    }
+}
+
+/// What it takes to find a problem.
+#[derive(Clone, Copy, PartialEq)]
+enum FoundBy {
+    Reading,
+    Proof,
+}
+
+macro_rules! codes {
+    ($($code:ident: $severity:ident, $found_by:ident;)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Code { $($code),+ }
+
+        const CODES: &[(Code, Severity, FoundBy)] = &[$((Code::$code, Severity::$severity, FoundBy::$found_by)),+];
     };
 }
 
+// Findings of one severity are listed in this order.
 codes! {
-    Error: Refused "refused", ServerIgnoresFile "server-ignores-file", RuleBroken "rule-broken",
-        RuleDoesNothing "rule-does-nothing", TextIgnored "text-ignored", ParamUnusable "param-unusable",
-        DuplicateName "duplicate-name";
-    Warning: ValueMisread "value-misread", ParamUnseen "param-unseen", RuleSkipped "rule-skipped",
-        ContextInherited "context-inherited", TextSteersRule "text-steers-rule",
-        UnknownReference "unknown-reference", ActionUnreachable "action-unreachable", NotEnforced "not-enforced",
-        WebhookBlocked "webhook-blocked", SecretInUrl "secret-in-url", WrongType "wrong-type",
-        RuleUnpredictable "rule-unpredictable";
-    Info: RuleAvoidable "rule-avoidable", ActorUnverified "actor-unverified", FlagDoesNotHold "flag-does-not-hold",
-        RuleNeverFires "rule-never-fires", RuleShadowed "rule-shadowed", ActionUngoverned "action-ungoverned";
+    Refused: Error, Reading;
+    ServerIgnoresFile: Error, Reading;
+    RuleBroken: Error, Reading;
+    RuleDoesNothing: Error, Reading;
+    TextIgnored: Error, Reading;
+    ParamUnusable: Error, Reading;
+    DuplicateName: Error, Reading;
+    DuplicateKey: Error, Reading;
+    RuleNeverFires: Info, Proof;
+    RuleShadowed: Info, Proof;
+    RuleDuplicate: Info, Proof;
+    UnitSlip: Warning, Reading;
+    UnknownValue: Warning, Reading;
+    LooseMatch: Warning, Reading;
+    ConditionConstant: Warning, Reading;
+    Gap: Warning, Proof;
+    ValueMisread: Warning, Proof;
+    ParamUnseen: Warning, Proof;
+    RuleSkipped: Warning, Proof;
+    ContextInherited: Warning, Proof;
+    TextSteersRule: Warning, Proof;
+    UnknownReference: Warning, Reading;
+    ActionUnreachable: Warning, Reading;
+    NotEnforced: Warning, Reading;
+    WebhookBlocked: Warning, Reading;
+    SecretInUrl: Warning, Reading;
+    WrongType: Warning, Reading;
+    RuleUnpredictable: Warning, Reading;
+    ReasonOutdated: Info, Reading;
+    RuleAvoidable: Info, Proof;
+    ActorUnverified: Info, Proof;
+    FlagDoesNotHold: Info, Proof;
+    ActionUngoverned: Info, Proof;
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Its place in a list of findings.
+    pub fn rank(self) -> usize {
+        CODES.iter().position(|(code, ..)| *code == self).unwrap_or_default()
+    }
+
+    pub fn usual_severity(self) -> Severity {
+        CODES[self.rank()].1
+    }
+
+    /// Found only by the prover, so not in time for the keystroke that causes it.
+    pub fn needs_proof(self) -> bool {
+        CODES[self.rank()].2 == FoundBy::Proof
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -84,13 +139,7 @@ impl Diagnostic {
 
     /// No dry run is possible while it stands, since a server would not run these files as they read.
     pub fn is_blocking(&self) -> bool {
-        matches!(self.code, Code::Refused | Code::ServerIgnoresFile) && self.at.doc != DocKind::Scenarios
-    }
-}
-
-impl Code {
-    /// Found only by running calls, so not in time for the keystroke that causes it.
-    pub fn needs_probes(self) -> bool {
-        (Self::ValueMisread..=Self::TextSteersRule).contains(&self) || self >= Self::RuleAvoidable
+        matches!(self.code, Code::Refused | Code::ServerIgnoresFile)
+            && !matches!(self.at.doc, DocKind::Scenarios | DocKind::Guarantees)
     }
 }

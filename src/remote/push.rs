@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::pull::{Baseline, Remote, names};
-use crate::analysis::{self, Comparison, Finding};
+use crate::analysis::{self, Finding, PolicyDiff};
 use crate::document::{DocKind, Json};
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::similarity::Scoring;
@@ -18,7 +18,7 @@ const ORDER: [DocKind; 5] = [DocKind::Rules, DocKind::Rbac, DocKind::Lifecycle, 
 #[derive(Clone)]
 pub struct Push {
     pub changed: Vec<DocKind>,
-    pub comparison: Comparison,
+    pub comparison: PolicyDiff,
     /// Errors and warnings that have not been accepted.
     pub findings: Vec<Finding>,
     pub warnings: Vec<String>,
@@ -67,14 +67,13 @@ impl Remote {
             .filter(|kind| visible(&before, *kind) != visible(&result, *kind) || is_hidden_new(*kind))
             .collect();
         let mut findings = analysis::check(&result, scoring, progress).findings;
-        findings
-            .retain(|finding| finding.diagnostic.severity != Severity::Info && finding.acceptance(&result).is_none());
+        findings.retain(|finding| finding.severity != Severity::Info && finding.acceptance(&result).is_none());
         let moved_on: Vec<DocKind> = changed
             .iter()
             .copied()
             .filter(|kind| baseline.as_ref().is_some_and(|it| !it.matches(&before, *kind)))
             .collect();
-        let refusal = if findings.iter().any(|finding| finding.diagnostic.severity == Severity::Error) {
+        let refusal = if findings.iter().any(|finding| finding.severity == Severity::Error) {
             Some("The workspace has errors. Mend them, then push again.".into())
         } else {
             (live.is_some() && !moved_on.is_empty()).then(|| {
@@ -86,9 +85,9 @@ impl Remote {
         };
         self.warn(&mut warnings, &changed, live.as_ref(), baseline.as_ref(), &result);
         let comparison = if result.is_refused() {
-            Comparison::default()
+            PolicyDiff::default()
         } else {
-            Comparison::between((&as_shown(&before), scoring), (&as_shown(&result), scoring), progress)
+            PolicyDiff::between((&as_shown(&before), scoring), (&as_shown(&result), scoring), progress)
         };
         Ok(Push { changed, comparison, findings, warnings, refusal, result, foreign, live })
     }

@@ -41,6 +41,11 @@ impl Change {
         self.to.strictness() < self.from.strictness()
     }
 
+    /// Less is looser, and greater is stricter.
+    pub fn direction(&self) -> std::cmp::Ordering {
+        self.to.strictness().cmp(&self.from.strictness())
+    }
+
     /// What follows the action's name.
     pub fn summary(&self) -> String {
         let when = if self.when.is_empty() { String::new() } else { format!(", {}", self.when) };

@@ -7,7 +7,6 @@ use egui::{Id, Response, RichText, Ui};
 use new_rule::RuleForm;
 use path::PathPrompt;
 pub use path::typed_path;
-use serde_json::json;
 
 use super::App;
 use super::commands::{self, Entry};
@@ -19,7 +18,7 @@ use super::model::ModelState;
 use super::session::Session;
 use super::theme::{self, Tone, palette};
 use super::views::View;
-use crate::analysis::{Finding, scenarios};
+use crate::analysis::Finding;
 use crate::document::{DocKind, Document, Edit, Json};
 use crate::engine::sandbox::Request;
 use crate::engine::sandbox::guard::redact;
@@ -236,7 +235,8 @@ impl App {
                 if answer == Some(true) {
                     form.edit([Edit::push(
                         DocKind::Scenarios.key("scenarios"),
-                        scenarios::record(&form.workspace, &self.model.scoring(), name.trim(), requests),
+                        crate::service::Snapshot::new(form.workspace.clone(), self.model.scoring())
+                            .record_scenario(name.trim(), requests),
                     )]);
                     form.emit(super::intent::Intent::Notify(Tone::Good, "Added under Scenarios.".into()));
                 }
@@ -250,7 +250,7 @@ impl App {
                 );
                 let answer = ask_text(ui, "Why it is acceptable", reason, "Accept");
                 if answer == Some(true) {
-                    form.edit([Edit::push(DocKind::Settings.key("accepted"), json!({"code": finding.diagnostic.code.name(), "subject": finding.subject, "reason": reason.trim()}))]);
+                    form.edit([finding.accept(reason.trim())]);
                 }
                 answer.is_some()
             }

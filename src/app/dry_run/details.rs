@@ -291,7 +291,9 @@ fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
         let name =
             egui::Label::new(kit::strong(&*story.rule().name)).wrap().selectable(false).sense(egui::Sense::CLICK);
         if ui.add(name).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-            form.emit(Intent::Reveal(Box::new(in_rule_text(Code::RuleSkipped, story.rule().name_span.clone(), ""))));
+            form.emit(Intent::Reveal(Box::new(
+                in_rule_text(Code::RuleSkipped, story.rule().name_span.clone(), "").into(),
+            )));
         }
         if story.standing != Standing::NotMet {
             kit::text(ui, RichText::new(kit::shortened(story.summary.clone(), 300)).color(tone.ink(ui)));

@@ -122,7 +122,7 @@ fn refusal(ui: &mut Ui, form: &Form) {
         ui.spacing_mut().item_spacing.y = 2.0;
         let go = |ui: &mut Ui| {
             if kit::quiet_named(ui, Icon::ArrowRight, "Go there", "Go to the refusal") {
-                form.emit(Intent::Reveal(Box::new(problem.clone())));
+                form.emit(Intent::Reveal(Box::new(problem.clone().into())));
             }
         };
         kit::sides(ui, go, |ui| {

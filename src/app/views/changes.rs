@@ -2,13 +2,13 @@
 
 use egui::{RichText, Ui};
 
-use crate::analysis::Comparison;
+use crate::analysis::PolicyDiff;
 use crate::app::App;
 use crate::app::dialogs::typed_path;
 use crate::app::findings::Stamp;
 use crate::app::form::Form;
 use crate::app::intent::Intent;
-use crate::app::jobs::Latest;
+use crate::app::jobs::{Failure, Latest};
 use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, Tone};
 use crate::document::Documents;
@@ -30,18 +30,20 @@ pub struct ChangesView {
     revision: String,
     folder: String,
     /// By the draft, and what it is compared with.
-    pub comparison: Latest<(Stamp, Source, String), Comparison>,
+    pub comparison: Latest<(Stamp, Source, String), PolicyDiff>,
 }
 
-fn earlier(source: Source, name: &str, location: Option<&Location>, saved: Documents) -> Result<Documents, String> {
+fn earlier(source: Source, name: &str, location: Option<&Location>, saved: Documents) -> Result<Documents, Failure> {
     match source {
         Source::Saved => Ok(saved),
-        Source::Revision => store::load_revision(
+        Source::Revision => Ok(store::load_revision(
             location.ok_or("This workspace is not on disk, so it has no revisions.")?,
             if name.is_empty() { "HEAD" } else { name },
-        ),
+        )?),
         Source::Folder if name.is_empty() => Err("Type the path of the workspace to compare with.".into()),
-        Source::Folder => store::open(&Location::resolve(&typed_path(name), location.and_then(Location::workspace))?),
+        Source::Folder => {
+            Ok(store::open(&Location::resolve(&typed_path(name), location.and_then(Location::workspace))?)?)
+        }
     }
 }
 
@@ -69,13 +71,14 @@ impl App {
                 } else {
                     model::scoring(Model::for_workspace(&old, None, &hub)?.as_ref())
                 };
-                Ok(Comparison::between((&old, &old_scoring), (&draft, &scoring), progress))
+                Ok(crate::service::Snapshot::new(draft, scoring)
+                    .diff_from(&crate::service::Snapshot::new(old, old_scoring), progress))
             }
         });
         let current = view.comparison.value().filter(|_| view.comparison.key() == Some(&key));
         kit::title(ui, "Changes", "", |ui| {
             if kit::button(ui, "Copy report", kit::enabled_if(current.is_some(), "There is no comparison yet.")) {
-                ui.ctx().copy_text(current.map(Comparison::markdown).unwrap_or_default());
+                ui.ctx().copy_text(current.map(PolicyDiff::markdown).unwrap_or_default());
                 form.emit(Intent::Notify(Tone::Good, "Copied as Markdown, to paste into a pull request.".into()));
             }
             view.comparison.progress().into_iter().for_each(|progress| kit::busy(ui, "Comparing", progress));
@@ -110,7 +113,7 @@ impl App {
     }
 }
 
-pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &Comparison) {
+pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
     let lines = comparison.lines();
     kit::heading(ui, "What behaves differently", |_| {});
     if lines.is_empty() {
@@ -122,7 +125,7 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &Comparison) {
         );
     }
     kit::some_of(ui, "changes", 30, lines, |ui, (line, change)| {
-        let (tone, word) = match change.to.strictness().cmp(&change.from.strictness()) {
+        let (tone, word) = match change.direction() {
             std::cmp::Ordering::Less => (Tone::Warning, "Looser"),
             std::cmp::Ordering::Equal => (Tone::Neutral, "Different"),
             std::cmp::Ordering::Greater => (Tone::Neutral, "Stricter"),
@@ -140,8 +143,8 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &Comparison) {
     });
     for note in &comparison.notes {
         let (tone, icon) =
-            if note.is_warning { (Tone::Warning, Icon::TriangleAlert) } else { (Tone::Neutral, Icon::Info) };
-        kit::note(ui, tone, icon, &note.message);
+            if note.is_warning() { (Tone::Warning, Icon::TriangleAlert) } else { (Tone::Neutral, Icon::Info) };
+        kit::note(ui, tone, icon, note.message());
     }
     comparison.caveats().into_iter().for_each(|caveat| _ = kit::hint(ui, caveat));
     if !comparison.fields.is_empty() {

@@ -44,12 +44,12 @@ impl App {
 
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
 fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
+    let columns = coverage.columns();
     let longest = coverage.rules.iter().map(|rule| kit::text_width(ui, rule, theme::body())).fold(60.0, f32::max);
     let first = longest.min(room * 0.3) + 16.0;
-    let width = ((room - first - 8.0) / coverage.rows.len().max(1) as f32).clamp(84.0, 170.0);
-    let area = ui
-        .allocate_space(vec2(first + width * coverage.rows.len() as f32, HEIGHT * (coverage.rules.len() + 1) as f32))
-        .1;
+    let width = ((room - first - 8.0) / columns.len().max(1) as f32).clamp(84.0, 170.0);
+    let area =
+        ui.allocate_space(vec2(first + width * columns.len() as f32, HEIGHT * (coverage.rules.len() + 1) as f32)).1;
     let place = |row: usize, column: usize| {
         Rect::from_min_size(area.min + vec2(first + width * column as f32, HEIGHT * row as f32), vec2(width, HEIGHT))
             .shrink(1.5)
@@ -64,7 +64,7 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
             response.on_hover_text(text);
         }
     };
-    for (column, (actions, _)) in coverage.rows.iter().enumerate() {
+    for (column, actions) in columns.iter().copied().enumerate() {
         label(ui, place(0, column), Align2::CENTER_CENTER, &list_of(actions, "and"), theme::bold(11.5));
     }
     for (row, rule) in coverage.rules.iter().enumerate() {
@@ -79,11 +79,11 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
             rule,
             theme::body(),
         );
-        for (column, (actions, cells)) in coverage.rows.iter().enumerate() {
+        for (column, actions) in columns.iter().copied().enumerate() {
             let rect = place(row + 1, column);
-            let Reach::Fires { outcome, is_doubtful, is_shadowed, witness } = &cells[row] else {
+            let Reach::Fires { outcome, is_doubtful, is_shadowed, witness } = coverage.reach(row, column) else {
                 ui.painter().rect_filled(rect, 4, palette(ui).panel);
-                let mark = if matches!(cells[row], Reach::Never) { "–" } else { "not found" };
+                let mark = if matches!(coverage.reach(row, column), Reach::Never) { "–" } else { "not found" };
                 kit::paint_text(ui, rect, Align2::CENTER_CENTER, mark, theme::small(), palette(ui).faint);
                 continue;
             };

@@ -39,10 +39,10 @@ impl App {
             view.text = documents[kind].text();
         }
         let text = view.text.clone();
-        let top = form.findings.alarms().filter(|listed| {
-            listed.finding.diagnostic.at.doc == kind
-                && super::View::of(&listed.finding.diagnostic.at) == super::View::Json
-        });
+        let top = form
+            .findings
+            .alarms()
+            .filter(|listed| listed.finding.at.doc == kind && super::View::of(&listed.finding.at) == super::View::Json);
         // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
         ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
             kit::page(ui, "json problems", |ui| {

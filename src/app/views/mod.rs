@@ -85,7 +85,9 @@ impl View {
             (DocKind::Actions, "actions") if at.steps.len() > 1 => Self::Action,
             (DocKind::Rules, "concepts" | "model_id") => Self::Concepts,
             (DocKind::Settings, "default_role") => Self::Roles,
-            (DocKind::Actions | DocKind::Settings | DocKind::Scenarios, _) | (_, "") => Self::Json,
+            (DocKind::Actions | DocKind::Settings | DocKind::Scenarios | DocKind::Guarantees, _) | (_, "") => {
+                Self::Json
+            }
             (DocKind::Rules, _) => Self::Rules,
             (DocKind::Ontology, _) => Self::Types,
             (DocKind::Rbac, _) => Self::Roles,
@@ -159,12 +161,12 @@ impl App {
             return false;
         }
         let Some(listed) = form.findings.at(&kind.root()).next() else { return true };
-        if listed.finding.diagnostic.code == crate::engine::diagnostic::Code::ServerIgnoresFile {
+        if listed.finding.code == crate::engine::diagnostic::Code::ServerIgnoresFile {
             kit::washed(ui, Tone::Bad, |ui| form.problem(ui, listed));
             return true;
         }
         kit::title(ui, self.view.title(), "", |_| {});
-        let message = format!("{}: {}.", self.file_names(&[kind]), listed.finding.diagnostic.message);
+        let message = format!("{}: {}.", self.file_names(&[kind]), listed.finding.headline());
         if kit::empty_state(ui, &message, "Open its JSON") {
             form.emit(Command::Go(View::Json));
         }

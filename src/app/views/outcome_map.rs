@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use crate::analysis::map::{self, Band, Cell, MapAxis, OutcomeMap, Survey};
+use crate::analysis::outcome_map::{self, Band, Cell, MapAxis, OutcomeMap, Survey};
 use crate::app::App;
 use crate::app::dry_run::Typed;
 use crate::app::form::Form;
@@ -31,7 +31,11 @@ impl App {
             let (workspace, scoring, sandbox) =
                 (form.workspace.clone(), self.dry_run.scoring.clone(), self.timeline.sandbox.clone());
             let (call, axes) = (call.clone(), view.axes.clone());
-            move |progress| Ok(Arc::new(map::survey(&workspace, &scoring, &sandbox, &call, &axes, progress)))
+            move |progress| {
+                Ok(Arc::new(
+                    crate::service::Snapshot::new(workspace, scoring).outcome_map(&sandbox, &call, &axes, progress),
+                ))
+            }
         });
         view.survey.value().filter(|_| view.survey.key() == Some(&key)).cloned()
     }
@@ -44,7 +48,7 @@ impl App {
             view.survey.value().filter(|_| view.survey.key().is_some_and(|(.., name)| *name == action.name)).cloned();
         let Some(map) = survey.as_ref().and_then(|survey| survey.map.as_ref()) else { return };
         let names: Vec<&str> =
-            action.params.iter().filter(|param| map::can_map(param)).map(|param| param.name.as_str()).collect();
+            action.params.iter().filter(|param| outcome_map::can_map(param)).map(|param| param.name.as_str()).collect();
         let (across, down) = (map.across.param.name.as_str(), map.down.as_ref().map(|down| down.param.name.as_str()));
         ui.add_space(theme::GAP);
         ui.horizontal_wrapped(|ui| {

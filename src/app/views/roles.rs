@@ -118,7 +118,7 @@ fn other_grants(ui: &mut Ui, form: &Form, roles: &Roles) {
         role.grants.iter().any(|it| !it.is_for_invoking() || it.target != "*" && workspace.action(&it.target).is_none())
     };
     let is_needed = roles.values().any(|role| has_others(&role))
-        || form.findings.tally(|finding| finding.diagnostic.at.is_within(&DocKind::Rbac.key("roles"))).is_some();
+        || form.findings.tally(|finding| finding.at.is_within(&DocKind::Rbac.key("roles"))).is_some();
     ui.add_space(8.0);
     kit::fold(
         ui,

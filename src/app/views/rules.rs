@@ -72,7 +72,7 @@ impl App {
         kit::page(ui, "rule problems", |ui| {
             kit::some_of(ui, "rule problems", 10, problems, |ui, listed| {
                 ui.horizontal_top(|ui| {
-                    let span = listed.finding.diagnostic.span.clone().unwrap_or_default();
+                    let span = listed.finding.span.clone().unwrap_or_default();
                     let line = egui::Button::new(format!(
                         "Line {}",
                         line_and_column(form.documents().text(&at), span.start).0
@@ -90,10 +90,7 @@ impl App {
     fn rule_editor(&mut self, ui: &mut Ui, form: &Form, problems: &[&Listed]) {
         let (at, id, view) = (DocKind::Rules.key("dsl"), Id::unique("rule text"), &mut self.views.rules);
         let mark = |listed: &&Listed| {
-            Some((
-                listed.finding.diagnostic.span.clone().filter(|_| !listed.is_stale)?,
-                listed.finding.diagnostic.severity.into(),
-            ))
+            Some((listed.finding.span.clone().filter(|_| !listed.is_stale)?, listed.finding.severity.into()))
         };
         let marks: Vec<(Span, Tone)> = problems.iter().filter_map(mark).collect();
         let mut output = None;
@@ -164,9 +161,9 @@ impl App {
         }
         let here = problems
             .iter()
-            .map(|listed| &listed.finding.diagnostic)
+            .map(|listed| &listed.finding)
             .filter(|it| it.span.as_ref().is_some_and(|span| (span.start..=span.end).contains(&at)));
-        lines.extend(here.flat_map(|problem| [Some(problem.message.clone()), problem.help.clone()]).flatten());
+        lines.extend(here.flat_map(|problem| [Some(problem.headline()), problem.help()]).flatten());
         if !lines.is_empty() {
             output.response.response.clone().on_hover_text_at_pointer(lines.join("\n"));
         }

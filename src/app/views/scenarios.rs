@@ -3,8 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::describe;
-use crate::analysis::map::suggest_scenarios;
-use crate::analysis::scenarios::{self, Trial};
+use crate::analysis::scenario::{self, Trial};
 use crate::app::App;
 use crate::app::commands::Command;
 use crate::app::findings::Stamp;
@@ -40,11 +39,14 @@ impl App {
                     })
                 };
                 let saved: Vec<_> =
-                    scenarios::read(&workspace).0.iter().map(|(_, scenario)| essence(&scenario.requests())).collect();
-                let suggested =
-                    if workspace.is_refused() { Vec::new() } else { suggest_scenarios(&workspace, &scoring, progress) };
+                    scenario::read(&workspace).0.iter().map(|(_, scenario)| essence(&scenario.requests())).collect();
+                let suggested = if workspace.is_refused() {
+                    Vec::new()
+                } else {
+                    crate::service::Snapshot::new(workspace.clone(), scoring.clone()).suggest_scenarios(progress)
+                };
                 let new = suggested.into_iter().filter(|(_, requests)| !saved.contains(&essence(requests)));
-                Ok(new.map(|(name, requests)| scenarios::record(&workspace, &scoring, &name, &requests)).collect())
+                Ok(new.map(|(name, requests)| scenario::record(&workspace, &scoring, &name, &requests)).collect())
             }
         });
         let (Some(report), is_current) = (self.analysis.tests.value(), self.analysis.tests.key() == Some(&stamp))
@@ -67,7 +69,7 @@ impl App {
         kit::page(ui, "scenarios", |ui| {
             form.findings
                 .alarms()
-                .filter(|listed| listed.finding.diagnostic.at.doc == DocKind::Scenarios)
+                .filter(|listed| listed.finding.at.doc == DocKind::Scenarios)
                 .for_each(|listed| form.problem(ui, listed));
             if report.trials.is_empty()
                 && kit::empty_state(
@@ -183,7 +185,7 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
         && kit::quiet_named(ui, Icon::Check, "Accept new result", &format!("Accept new result of {}", scenario.name))
         && is_current
     {
-        let accept = |mismatch: &scenarios::Mismatch| {
+        let accept = |mismatch: &scenario::Mismatch| {
             let value = results.get(mismatch.step)?.as_ref()?[&mismatch.what].clone();
             Some(Edit::Set(at.key("steps").index(mismatch.step).key("expect").entry(&mismatch.what), value))
         };

@@ -79,7 +79,7 @@ impl ServerView {
     fn start(
         &mut self,
         ctx: &egui::Context,
-        work: impl FnOnce(&crate::progress::Progress) -> Result<Reply, String> + Send + 'static,
+        work: impl FnOnce(&crate::progress::Progress) -> Result<Reply, crate::app::jobs::Failure> + Send + 'static,
     ) {
         (self.job, self.pull, self.push, self.messages) = (Job::start(ctx, work), None, None, Vec::new());
     }
@@ -141,7 +141,8 @@ impl App {
                     .filter(|kind| next[**kind] == saved[**kind])
                     .map(|kind| (*kind, saved[*kind].clone())),
             );
-            remote.remember(&pull.baseline).map(|()| Reply::Pulled(written, pull.summary()))
+            remote.remember(&pull.baseline)?;
+            Ok(Reply::Pulled(written, pull.summary()))
         });
     }
 
@@ -198,6 +199,7 @@ impl App {
                 (view.shared, view.messages) = (0, Vec::new());
                 match port.and_then(|port| {
                     Server::start(Host::Draft(slot.clone(), Box::new(move || ctx.request_repaint())), port)
+                        .map_err(|why| why.to_string())
                 }) {
                     Ok(server) => view.serving = Some((server, slot)),
                     Err(why) => view.messages.push((Tone::Bad, why)),
@@ -240,7 +242,8 @@ impl App {
             };
             view.start(ui.ctx(), move |_| {
                 let client = Client::connect(&url, credentials, Client::PATIENCE)?;
-                client.workspaces().map(|known| Reply::Connected(client, known))
+                let known = client.workspaces()?;
+                Ok(Reply::Connected(client, known))
             });
         }
     }
@@ -279,11 +282,11 @@ impl App {
             })
             .inner
         }) {
-            (true, _) => view.start(ui.ctx(), move |_| {
-                remote.plan_pull(&local, false).map(|pull| Reply::PullPlanned(pull, revision))
-            }),
+            (true, _) => {
+                view.start(ui.ctx(), move |_| Ok(Reply::PullPlanned(remote.plan_pull(&local, false)?, revision)))
+            }
             (_, true) => view.start(ui.ctx(), move |progress| {
-                remote.plan_push(&local, &scoring, progress).map(|push| Reply::PushPlanned(Box::new(push), revision))
+                Ok(Reply::PushPlanned(Box::new(remote.plan_push(&local, &scoring, progress)?), revision))
             }),
             _ => {}
         }
@@ -315,12 +318,7 @@ impl App {
         push.refusal.iter().for_each(|refusal| kit::alert(ui, Tone::Bad, refusal));
         push.warnings.iter().for_each(|warning| kit::alert(ui, Tone::Warning, warning));
         kit::some_of(ui, "push findings", 10, &push.findings, |ui, finding| {
-            kit::note(
-                ui,
-                finding.diagnostic.severity.into(),
-                kit::severity_icon(finding.diagnostic.severity),
-                finding.message(),
-            );
+            kit::note(ui, finding.severity.into(), kit::severity_icon(finding.severity), finding.message());
         });
         if !push.result.is_refused() {
             show_comparison(ui, form, &push.comparison);
@@ -328,7 +326,7 @@ impl App {
         ui.horizontal(|ui| {
             if kit::primary(ui, &format!("Send {}", names(&push.changed)), push.refusal.as_deref().map_or(Ok(()), Err))
             {
-                self.views.server.start(ui.ctx(), move |_| remote.push(&push).map(Reply::Pushed));
+                self.views.server.start(ui.ctx(), move |_| Ok(Reply::Pushed(remote.push(&push)?)));
             }
             self.views.server.push.take_if(|_| kit::quiet(ui, Icon::X, "Cancel"));
         });

@@ -37,10 +37,8 @@ pub fn show(ui: &mut Ui, form: &Form) {
                 kit::card(ui, |ui| tenant(ui, form, tenancy, at, &format!("Tenant {}", position + 1)))
             });
         }
-        let about_actions = form
-            .findings
-            .alarms()
-            .filter(|listed| listed.finding.diagnostic.at.is_within(&DocKind::Gateway.key("actions")));
+        let about_actions =
+            form.findings.alarms().filter(|listed| listed.finding.at.is_within(&DocKind::Gateway.key("actions")));
         about_actions.for_each(|listed| form.problem(ui, listed));
         kit::hint(ui, "Each action's permissions and conditions are in its own form, under Access.");
         super::remove_document(
@@ -85,7 +83,7 @@ fn tenant(ui: &mut Ui, form: &Form, tenancy: &crate::engine::workspace::Tenancy,
         }
         form.findings
             .alarms()
-            .filter(|listed| listed.finding.diagnostic.at.is_within(&at.key("quotas")))
+            .filter(|listed| listed.finding.at.is_within(&at.key("quotas")))
             .for_each(|listed| form.problem(ui, listed));
     });
 }

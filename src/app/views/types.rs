@@ -89,7 +89,7 @@ fn each(ui: &mut Ui, form: &Form, list: &Pointer, noun: &str, more: impl Fn(&mut
     for (position, (at, node)) in items.iter().enumerate() {
         let label = format!("{noun} {}", position + 1);
         if open != Some(node.id()) {
-            let count = form.findings.tally(|finding| finding.diagnostic.at.is_within(at));
+            let count = form.findings.tally(|finding| finding.at.is_within(at));
             if kit::list_row(
                 ui,
                 Some(Icon::ChevronRight),

@@ -83,7 +83,7 @@ impl Workspace {
             DocKind::Lifecycle => self.machines = Arc::new(fields.map(lifecycle::compile).unwrap_or_default()),
             DocKind::Gateway => self.tenancy = fields.map(tenancy::compile).map(Arc::new),
             DocKind::Settings => self.settings = Arc::new(fields.map(settings).unwrap_or_default()),
-            DocKind::Scenarios => {}
+            DocKind::Scenarios | DocKind::Guarantees => {}
         }
     }
 

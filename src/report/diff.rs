@@ -2,30 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::diff::{Change, Changes, changes};
-use super::edits::{FieldEdit, Note, edited_fields, notes};
-use super::scenarios::{self, Trial};
-use crate::document::DocKind;
-use crate::engine::rules::similarity::Scoring;
-use crate::engine::workspace::Workspace;
-use crate::progress::Progress;
+use crate::analysis::PolicyDiff;
+use crate::analysis::diff::Change;
+use crate::analysis::edits::{FieldEdit, Note};
 use crate::words::list_of;
 
-#[derive(Clone, Debug, Default)]
-pub struct Comparison {
-    pub verdicts: Changes,
-    /// Warnings first.
-    pub notes: Vec<Note>,
-    pub fields: Vec<FieldEdit>,
-}
-
-impl Comparison {
-    pub fn between(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring), progress: &Progress) -> Self {
-        let mut notes = [notes(old.0, new.0), broken_scenarios(old, new)].concat();
-        notes.sort_by_key(|note| !note.is_warning);
-        Self { verdicts: changes([old, new], progress), notes, fields: edited_fields(old.0, new.0) }
-    }
-
+impl PolicyDiff {
     /// One sentence for all the actions that change alike, with the first one's change.
     pub fn lines(&self) -> Vec<(String, &Change)> {
         let mut alike: IndexMap<String, Vec<&Change>> = IndexMap::new();
@@ -39,12 +21,13 @@ impl Comparison {
     }
 
     /// What the list of changes does not settle.
-    pub fn caveats(&self) -> Vec<&'static str> {
+    pub fn caveats(&self) -> Vec<String> {
         let sampled = "Sampled: not every combination of values was tried, so there may be more.";
         let doubt = "A changed rule rests on a score or expression that is not known, and was counted as skipped.";
         [(self.verdicts.is_sampled, sampled), (self.verdicts.has_doubt, doubt)]
             .into_iter()
-            .filter_map(|(applies, text)| applies.then_some(text))
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| text.to_owned())
             .collect()
     }
 
@@ -79,23 +62,14 @@ impl Comparison {
     }
 }
 
-/// The old scenarios that passed, and that the new policy fails, even if they were edited or removed along with it.
-fn broken_scenarios(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring)) -> Vec<Note> {
-    let mut documents = new.0.documents.clone();
-    documents[DocKind::Scenarios] = old.0.documents[DocKind::Scenarios].clone();
-    // Needed only once a scenario breaks.
-    let own = std::cell::LazyCell::new(|| scenarios::run_all(new.0, new.1).trials);
-    let after = scenarios::run_all(&new.0.recompile(&documents), new.1).trials;
-    let trials = scenarios::run_all(old.0, old.1).trials.into_iter().zip(after);
-    let note = |(_, Trial { scenario, .. }): (Trial, Trial)| {
-        let (is_warning, fate) = match own.iter().find(|trial| trial.scenario.name == scenario.name) {
-            Some(trial) if trial.mismatches.is_empty() => (false, "was edited to fit this change"),
-            Some(_) => (true, "no longer passes"),
-            None => (true, "would no longer pass, and is removed"),
-        };
-        Note { message: format!("The scenario '{}' {fate}.", scenario.name), is_warning }
-    };
-    trials.filter(|(before, after)| before.mismatches.is_empty() && !after.mismatches.is_empty()).map(note).collect()
+impl Note {
+    pub fn message(&self) -> String {
+        self.message.clone()
+    }
+
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
+    }
 }
 
 impl FieldEdit {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::mentions::Mentions;
 use super::repair::{Repair, repairs};
-use super::values::step;
+use crate::analysis::mentions::Mentions;
+use crate::analysis::values::step;
 use crate::document::{DocKind, Edit};
 use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::{Code, Diagnostic};

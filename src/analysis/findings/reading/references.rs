@@ -1,6 +1,6 @@
 //! Findings that need no probe: names that lead nowhere, and webhooks that cannot work.
 
-use super::{Finding, Findings};
+use crate::analysis::findings::{Finding, Findings};
 use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::diagnostic::{Code, Diagnostic, Severity};
 use crate::engine::sandbox::guard::{self, Target};
@@ -15,12 +15,12 @@ fn unknown(at: Pointer, message: String) -> Diagnostic {
 pub fn report(workspace: &Workspace, findings: &mut Findings) {
     for action in workspace.actions() {
         for (subject, diagnostic) in action_problems(workspace, action) {
-            findings.add(Finding { subject, actions: vec![action.name.clone()], ..Finding::new(diagnostic) });
+            findings.add(Finding { actions: vec![action.name.clone()], ..Finding::about(Some(subject), diagnostic) });
         }
     }
     let problems =
         grant_problems(workspace).into_iter().chain(lifecycle_problems(workspace)).chain(own_file_problems(workspace));
-    problems.for_each(|diagnostic| findings.add(Finding::new(diagnostic)));
+    problems.for_each(|diagnostic| findings.add(diagnostic.into()));
 }
 
 /// Each with the cause that other actions may share.

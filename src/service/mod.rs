@@ -1,0 +1,76 @@
+//! The front door: a snapshot of a workspace, and one method for each question about it.
+//!
+//! A command, a route and a view that ask the same question call the same method and get the same type.
+
+mod acceptance;
+
+use std::sync::Arc;
+
+pub use crate::analysis::findings::Finding;
+pub use crate::analysis::findings::reading::RuleLints;
+pub use crate::analysis::outcome_map::Survey;
+pub use crate::analysis::scenario::TestReport;
+use crate::analysis::{self, findings, outcome_map, scenario};
+pub use crate::analysis::{CheckReport, PolicyDiff};
+use crate::document::Json;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Call, Request, Run, Sandbox};
+use crate::engine::workspace::Workspace;
+use crate::progress::Progress;
+
+/// A workspace as it stands at one moment, with the model that scores it. A copy is cheap, so a job can take one.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub workspace: Arc<Workspace>,
+    pub scoring: Scoring,
+}
+
+impl Snapshot {
+    pub fn new(workspace: impl Into<Arc<Workspace>>, scoring: Scoring) -> Self {
+        Self { workspace: workspace.into(), scoring }
+    }
+
+    /// What the server would do with this call. The sandbox stays as it was.
+    pub fn dry_run(&self, sandbox: &Sandbox, call: &Call) -> Run {
+        sandbox.pipeline(&self.workspace, &self.scoring).invoke(call)
+    }
+
+    /// Runs a request line and keeps its effects. Only a call has a run.
+    pub fn apply(&self, sandbox: &mut Sandbox, request: &Request) -> Option<Run> {
+        sandbox.apply(&self.workspace, &self.scoring, request)
+    }
+
+    /// The findings that need no call to be run, in time for the keystroke that causes them.
+    pub fn quick_findings(&self, lints: &RuleLints) -> Vec<Finding> {
+        findings::reading::read(&self.workspace, lints).sorted()
+    }
+
+    pub fn check(&self, progress: &Progress) -> CheckReport {
+        analysis::check(&self.workspace, &self.scoring, progress)
+    }
+
+    /// Runs the saved scenarios.
+    pub fn test(&self) -> TestReport {
+        scenario::run_all(&self.workspace, &self.scoring)
+    }
+
+    /// A scenario that expects what these requests give now.
+    pub fn record_scenario(&self, name: &str, requests: &[Request]) -> Json {
+        scenario::record(&self.workspace, &self.scoring, name, requests)
+    }
+
+    /// Named calls on both sides of each boundary at which a rule starts or stops deciding.
+    pub fn suggest_scenarios(&self, progress: &Progress) -> Vec<(String, Vec<Request>)> {
+        outcome_map::suggest_scenarios(&self.workspace, &self.scoring, progress)
+    }
+
+    /// The call's outcomes over the params that `axes` names, or else over the one that matters most.
+    pub fn outcome_map(&self, sandbox: &Sandbox, call: &Call, axes: &[String], progress: &Progress) -> Survey {
+        outcome_map::survey(&self.workspace, &self.scoring, sandbox, call, axes, progress)
+    }
+
+    /// What behaves differently here than in `old`.
+    pub fn diff_from(&self, old: &Self, progress: &Progress) -> PolicyDiff {
+        PolicyDiff::between((&old.workspace, &old.scoring), (&self.workspace, &self.scoring), progress)
+    }
+}

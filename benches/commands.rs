@@ -12,11 +12,19 @@ const ROUNDS: usize = 5;
 
 /// The median time in seconds, and the peak resident memory in MB where the system reports it.
 fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
-    let command = || Command::new(env!("CARGO_BIN_EXE_gatewright")).args(arguments).stdout(Stdio::null()).spawn();
+    let command = || {
+        Command::new(env!("CARGO_BIN_EXE_gatewright"))
+            .args(arguments)
+            .stdout(Stdio::null())
+            .spawn()
+    };
     let mut times = Vec::new();
     for _ in 0..ROUNDS {
         let start = Instant::now();
-        assert!(command()?.wait()?.code().is_some_and(|code| code < 2), "{arguments:?} could not run");
+        assert!(
+            command()?.wait()?.code().is_some_and(|code| code < 2),
+            "{arguments:?} could not run"
+        );
         times.push(start.elapsed().as_secs_f64());
     }
     let (mut child, mut peak) = (command()?, f64::NAN);
@@ -32,16 +40,29 @@ fn main() -> std::io::Result<()> {
     let folder = |name: &str, actions: usize, rules: usize, requests: usize, is_edited: bool| {
         let mut conditions = workload::conditions(rules);
         if is_edited {
-            conditions[0] = workload::Condition { amount: 15_000, percent: 5, ..conditions[0] };
+            conditions[0] = workload::Condition {
+                amount: 15_000,
+                percent: 5,
+                ..conditions[0]
+            };
         }
-        workload::write(&root.path().join(name), actions, &conditions, requests).map(|()| root.path().join(name))
+        workload::write(&root.path().join(name), actions, &conditions, requests)
+            .map(|()| root.path().join(name))
     };
-    let (usual, large) = (folder("usual", 50, 20, 100_000, false)?, folder("large", 500, 200, 0, false)?);
-    let (usual_edited, large_edited) =
-        (folder("usual-edited", 50, 20, 0, true)?, folder("large-edited", 500, 200, 0, true)?);
-    let (more_actions, more_requests) =
-        (folder("actions", 500, 20, 100_000, false)?, folder("requests", 50, 20, 1_000_000, false)?);
-    let replay = |folder: &Path| measure(&["replay".as_ref(), folder, &folder.join("requests.jsonl")]);
+    let (usual, large) = (
+        folder("usual", 50, 20, 100_000, false)?,
+        folder("large", 500, 200, 0, false)?,
+    );
+    let (usual_edited, large_edited) = (
+        folder("usual-edited", 50, 20, 0, true)?,
+        folder("large-edited", 500, 200, 0, true)?,
+    );
+    let (more_actions, more_requests) = (
+        folder("actions", 500, 20, 100_000, false)?,
+        folder("requests", 50, 20, 1_000_000, false)?,
+    );
+    let replay =
+        |folder: &Path| measure(&["replay".as_ref(), folder, &folder.join("requests.jsonl")]);
     let check = |folder: &Path| measure(&["check".as_ref(), folder]);
     let diff = |old: &Path, new: &Path| measure(&["diff".as_ref(), old, new]);
     let groups = [
@@ -55,7 +76,10 @@ fn main() -> std::io::Result<()> {
             ("  ten times the actions", check(&more_actions)?),
             ("  large", check(&large)?),
         ],
-        vec![("diff, usual", diff(&usual, &usual_edited)?), ("  large", diff(&large, &large_edited)?)],
+        vec![
+            ("diff, usual", diff(&usual, &usual_edited)?),
+            ("  large", diff(&large, &large_edited)?),
+        ],
     ];
     for group in groups {
         let (_, (base_time, base_memory)) = group[0];

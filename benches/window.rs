@@ -21,7 +21,10 @@ struct Window {
 impl Window {
     /// Gives whether the window asked for another frame.
     fn frame(&mut self, events: Vec<Event>) -> bool {
-        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
+        let screen_rect = Some(egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            egui::vec2(1920.0, 1080.0),
+        ));
         let input = egui::RawInput {
             screen_rect,
             events,
@@ -30,7 +33,10 @@ impl Window {
         };
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
-        let wants_more = output.viewport_output.values().any(|viewport| viewport.repaint_delay < Duration::MAX);
+        let wants_more = output
+            .viewport_output
+            .values()
+            .any(|viewport| viewport.repaint_delay < Duration::MAX);
         output.drop_without_applying_deltas();
         wants_more
     }
@@ -73,31 +79,56 @@ impl Window {
 }
 
 fn press(key: Key, modifiers: Modifiers) -> Event {
-    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+    Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    }
 }
 
 fn main() -> std::io::Result<()> {
     let root = tempfile::tempdir()?;
-    workload::write(&root.path().join("large"), 500, &workload::conditions(200), 0)?;
+    workload::write(
+        &root.path().join("large"),
+        500,
+        &workload::conditions(200),
+        0,
+    )?;
     let ctx = egui::Context::default();
     let environment = Environment {
-        user_data: UserData { root: root.path().join("data") },
-        hub: Hub { cache: root.path().join("hub"), endpoint: String::new() },
+        user_data: UserData {
+            root: root.path().join("data"),
+        },
+        hub: Hub {
+            cache: root.path().join("hub"),
+            endpoint: String::new(),
+        },
         path: Some(root.path().join("large")),
         workspace: None,
         model: None,
     };
-    let mut window = Window { app: App::new(&ctx, environment), ctx, start: Instant::now() };
+    let mut window = Window {
+        app: App::new(&ctx, environment),
+        ctx,
+        start: Instant::now(),
+    };
     println!("an idle window repaints: {}", !window.settle());
     window.shortcut(Key::R);
     window.time_typing("an argument");
     window.shortcut(Key::D);
     window.time_typing("an action's name");
     window.shortcut(Key::Num2);
-    window.ctx.memory_mut(|memory| memory.request_focus(egui::Id::unique("rule text")));
+    window
+        .ctx
+        .memory_mut(|memory| memory.request_focus(egui::Id::unique("rule text")));
     window.settle();
     window.time_typing("the rule text");
-    println!("after typing, an idle window repaints: {}", !window.settle());
+    println!(
+        "after typing, an idle window repaints: {}",
+        !window.settle()
+    );
     println!(
         "peak memory without a GPU driver: {:.0} MB",
         workload::peak_megabytes(std::process::id()).unwrap_or(f64::NAN)

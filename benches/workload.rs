@@ -43,7 +43,12 @@ pub fn calls(actions: usize, count: usize) -> impl Iterator<Item = Call> {
 }
 
 /// Writes a preset folder, with `requests.jsonl` in it.
-pub fn write(folder: &Path, actions: usize, conditions: &[Condition], requests: usize) -> std::io::Result<()> {
+pub fn write(
+    folder: &Path,
+    actions: usize,
+    conditions: &[Condition],
+    requests: usize,
+) -> std::io::Result<()> {
     let params = json!([
         {"name": "discount", "kind": "percent", "required": true, "minimum": 0, "maximum": 1},
         {"name": "total", "kind": "money", "required": true, "minimum": 0, "maximum": 500_000},
@@ -53,23 +58,53 @@ pub fn write(folder: &Path, actions: usize, conditions: &[Condition], requests: 
     let catalog: Vec<_> = (0..actions)
         .map(|at| json!({"name": format!("Action{at}"), "object_type": "Order", "params": params}))
         .collect();
-    let rule = |(at, Condition { amount, percent, exempt }): (usize, &Condition)| {
-        let (verb, fraction) = (if at % 4 == 0 { "reject" } else { "flag" }, f64::from(*percent) / 100.0);
-        let condition = format!("amount > {amount} and percent > {fraction} and src != \"{exempt}\"");
+    let rule = |(
+        at,
+        Condition {
+            amount,
+            percent,
+            exempt,
+        },
+    ): (usize, &Condition)| {
+        let (verb, fraction) = (
+            if at % 4 == 0 { "reject" } else { "flag" },
+            f64::from(*percent) / 100.0,
+        );
+        let condition =
+            format!("amount > {amount} and percent > {fraction} and src != \"{exempt}\"");
         format!(
             "rule \"rule {at}\" priority {}\nwhen\n    {condition}\nthen\n    {verb}(\"reason {at}\")\nend\n\n",
             at % 7
         )
     };
     std::fs::create_dir_all(folder)?;
-    std::fs::write(folder.join("actions.json"), format!("{:#}", json!({"name": "load", "actions": catalog})))?;
+    std::fs::write(
+        folder.join("actions.json"),
+        format!("{:#}", json!({"name": "load", "actions": catalog})),
+    )?;
     std::fs::write(
         folder.join("rules.json"),
-        format!("{:#}", json!({"dsl": conditions.iter().enumerate().map(rule).collect::<String>(), "concepts": {}})),
+        format!(
+            "{:#}",
+            json!({"dsl": conditions.iter().enumerate().map(rule).collect::<String>(), "concepts": {}})
+        ),
     )?;
     let mut out = std::io::BufWriter::new(std::fs::File::create(folder.join("requests.jsonl"))?);
-    for (at, Call { action, actor, total, discount }) in calls(actions, requests).enumerate() {
-        let total = if total < 1000 { format!("${total}") } else { format!("${},{:03}", total / 1000, total % 1000) };
+    for (
+        at,
+        Call {
+            action,
+            actor,
+            total,
+            discount,
+        },
+    ) in calls(actions, requests).enumerate()
+    {
+        let total = if total < 1000 {
+            format!("${total}")
+        } else {
+            format!("${},{:03}", total / 1000, total % 1000)
+        };
         let args = json!({"discount": format!("{discount}%"), "total": total, "channel": "email"});
         writeln!(
             out,
@@ -86,8 +121,20 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
 }
 
 /// Only Linux reports it this way.
-#[allow(dead_code, reason = "the Cedar benchmark shares this file and measures no memory")]
+#[allow(
+    dead_code,
+    reason = "the Cedar benchmark shares this file and measures no memory"
+)]
 pub fn peak_megabytes(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    Some(status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+    Some(
+        status
+            .split("VmHWM:")
+            .nth(1)?
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()?
+            / 1024.0,
+    )
 }

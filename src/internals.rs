@@ -20,29 +20,48 @@ fn explain(workspace: &Workspace, args: serde_json::Value) {
         ..Call::default()
     };
     let scoring = Scoring::default();
-    let run = Sandbox::default().pipeline(workspace, &scoring).invoke(&call);
+    let run = Sandbox::default()
+        .pipeline(workspace, &scoring)
+        .invoke(&call);
     run.result_line(&call, "w");
     run.either_way(&scoring);
     for story in run.rule_stories(&scoring) {
-        story.observations.iter().for_each(|seen| _ = story.rule().condition.quote(&seen.span));
+        story
+            .observations
+            .iter()
+            .for_each(|seen| _ = story.rule().condition.quote(&seen.span));
     }
 }
 
 /// Compiles, lints and runs rule text. Every problem's span must be a true slice of it.
 pub fn rule_text(text: &str) {
-    let params = json!([{"name": "total", "kind": "money"}, {"name": "discount", "kind": "percent"}]);
+    let params =
+        json!([{"name": "total", "kind": "money"}, {"name": "discount", "kind": "percent"}]);
     let files = json!({"actions": {"actions": [{"name": "Act", "params": params}]}, "rules": {"dsl": text, "concepts": {"A": ["a"]}}});
     let workspace = Workspace::compile(&Documents::from_json(&files));
-    let lints = workspace.policy.as_deref().map(crate::analysis::findings::reading::lint).unwrap_or_default();
-    for span in workspace.problems().chain(&lints).filter_map(|problem| problem.span.clone()) {
-        assert!(text.get(span.clone()).is_some(), "{span:?} is not a slice of {text:?}");
+    let lints = workspace
+        .policy
+        .as_deref()
+        .map(crate::analysis::findings::reading::lint)
+        .unwrap_or_default();
+    for span in workspace
+        .problems()
+        .chain(&lints)
+        .filter_map(|problem| problem.span.clone())
+    {
+        assert!(
+            text.get(span.clone()).is_some(),
+            "{span:?} is not a slice of {text:?}"
+        );
     }
     explain(&workspace, json!({"total": 12000.5, "discount": "20%"}));
 }
 
 /// The text as a condition and as a `then` line.
 pub fn expression(text: &str) {
-    rule_text(&format!("rule \"a\"\nwhen\n{text}\nthen\nflag()\nend\nrule \"b\"\nwhen\nTrue\nthen\n{text}\nend"));
+    rule_text(&format!(
+        "rule \"a\"\nwhen\n{text}\nthen\nflag()\nend\nrule \"b\"\nwhen\nTrue\nthen\n{text}\nend"
+    ));
 }
 
 /// The text as an argument of every kind, and as a param's name, which the gate also scans.
@@ -66,11 +85,18 @@ pub fn document(text: &str) {
         let list = kind.key("a");
         let edited = documents.edited(&[
             Edit::push(list.clone(), 1),
-            Edit::Move { list: list.clone(), from: 0, to: 1 },
+            Edit::Move {
+                list: list.clone(),
+                from: 0,
+                to: 1,
+            },
             Edit::Remove(list.index(2)),
             Edit::Remove(kind.key("b")),
         ]);
         let written = edited[kind].text().unwrap_or_default();
-        assert!(Document::parse(&written, Encoding::Utf8).root() == edited[kind].root(), "{text:?} became {written:?}");
+        assert!(
+            Document::parse(&written, Encoding::Utf8).root() == edited[kind].root(),
+            "{text:?} became {written:?}"
+        );
     }
 }

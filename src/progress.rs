@@ -26,7 +26,10 @@ impl Progress {
 
     /// Done, and in all.
     pub fn counts(&self) -> (usize, usize) {
-        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+        (
+            self.done.load(Ordering::Relaxed),
+            self.total.load(Ordering::Relaxed),
+        )
     }
 
     pub fn cancel(&self) {

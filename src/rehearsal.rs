@@ -47,12 +47,21 @@ pub enum RehearsalError {
 impl Rehearsal {
     /// `documents` holds any of `actions`, `rules`, `ontology`, `rbac`, `lifecycle`, `gateway` and `gatewright`.
     /// The sandbox's clock starts at `start`, and calls get ids counting up from `first_id`.
-    pub fn new(documents: &Value, start: OffsetDateTime, first_id: Uuid) -> Result<Self, RehearsalError> {
+    pub fn new(
+        documents: &Value,
+        start: OffsetDateTime,
+        first_id: Uuid,
+    ) -> Result<Self, RehearsalError> {
         let workspace = Workspace::compile(&Documents::from_json(documents));
-        let reasons: Vec<String> =
-            workspace.blockers().map(|it| format!("{}: {}", it.at.doc.name(), it.message)).collect();
+        let reasons: Vec<String> = workspace
+            .blockers()
+            .map(|it| format!("{}: {}", it.at.doc.name(), it.message))
+            .collect();
         if reasons.is_empty() {
-            Ok(Self { workspace, sandbox: Sandbox::new(start, first_id) })
+            Ok(Self {
+                workspace,
+                sandbox: Sandbox::new(start, first_id),
+            })
         } else {
             Err(RehearsalError::Refused(reasons))
         }
@@ -61,16 +70,25 @@ impl Rehearsal {
     /// The result line of one call, which leaves the sandbox as it was.
     pub fn dry_run(&self, request: &Value) -> Result<Value, RehearsalError> {
         let request = parse(request)?;
-        let call = request.call().ok_or_else(|| RehearsalError::BadRequest("only a call has a dry run".into()))?;
-        let run = self.sandbox.pipeline(&self.workspace, &Scoring::default()).invoke(call);
+        let call = request
+            .call()
+            .ok_or_else(|| RehearsalError::BadRequest("only a call has a dry run".into()))?;
+        let run = self
+            .sandbox
+            .pipeline(&self.workspace, &Scoring::default())
+            .invoke(call);
         Ok(run.result_line(call, &self.workspace.name()))
     }
 
     /// Runs a request line and keeps its effects. Only a call has a result line.
     pub fn apply(&mut self, request: &Value) -> Result<Option<Value>, RehearsalError> {
         let request = parse(request)?;
-        let run = self.sandbox.apply(&self.workspace, &Scoring::default(), &request);
-        Ok(run.zip(request.call()).map(|(run, call)| run.result_line(call, &self.workspace.name())))
+        let run = self
+            .sandbox
+            .apply(&self.workspace, &Scoring::default(), &request);
+        Ok(run
+            .zip(request.call())
+            .map(|(run, call)| run.result_line(call, &self.workspace.name())))
     }
 }
 

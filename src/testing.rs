@@ -49,8 +49,14 @@ pub fn replay(workspace: &Workspace, requests: &[Request]) -> Run {
 }
 
 pub fn recordings(name: &str) -> Vec<Json> {
-    let text = std::fs::read_to_string(format!("{}/tests/data/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text = std::fs::read_to_string(format!(
+        "{}/tests/data/{name}.jsonl",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap();
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// A loopback listener that answers each request with the bytes that `reply` makes of it.
@@ -62,16 +68,25 @@ pub struct Listener {
 impl Listener {
     pub fn start(reply: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (url, received) =
-            (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Vec<String>>>::default());
+        let (url, received) = (
+            format!("http://{}", listener.local_addr().unwrap()),
+            Arc::<Mutex<Vec<String>>>::default(),
+        );
         let log = received.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let (mut reader, mut request) = (BufReader::new(&stream), String::new());
                 while reader.read_line(&mut request).unwrap_or(0) > 2 {}
-                let length =
-                    request.lines().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
-                reader.take(length.unwrap_or(0)).read_to_string(&mut request).unwrap();
+                let length = request.lines().find_map(|line| {
+                    line.to_lowercase()
+                        .strip_prefix("content-length: ")?
+                        .parse()
+                        .ok()
+                });
+                reader
+                    .take(length.unwrap_or(0))
+                    .read_to_string(&mut request)
+                    .unwrap();
                 log.lock().unwrap().push(request.clone());
                 let _ = stream.write_all(&reply(&request));
             }

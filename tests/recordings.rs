@@ -10,9 +10,13 @@ fn observed(result: &Value, files: &Value) -> Value {
         let outcome = &result["gateway"];
         return json!({"status": outcome["status"], "reasons": outcome["verification"]["reasons"], "post_reasons": outcome["post_verification"]["reasons"]});
     }
-    let body = Some(&result["body"]["detail"]).filter(|detail| detail.is_object()).unwrap_or(&result["body"]);
+    let body = Some(&result["body"]["detail"])
+        .filter(|detail| detail.is_object())
+        .unwrap_or(&result["body"]);
     let pick = |from: &Value, keys: &[&str]| {
-        keys.iter().filter_map(|key| Some((*key, from.get(key)?.clone()))).collect::<Value>()
+        keys.iter()
+            .filter_map(|key| Some((*key, from.get(key)?.clone())))
+            .collect::<Value>()
     };
     let mut seen = pick(body, &["outcome", "edge", "coerced", "from", "to"]);
     seen["status"] = result["status"].clone();
@@ -29,18 +33,40 @@ fn observed(result: &Value, files: &Value) -> Value {
         seen["bad_args"] = detail.split("; ").map(name).collect();
     }
     if body["audit"].is_object() {
-        seen["audit"] = pick(&body["audit"], &["rule", "reason", "matched_concept", "score", "threshold", "notes"]);
+        seen["audit"] = pick(
+            &body["audit"],
+            &[
+                "rule",
+                "reason",
+                "matched_concept",
+                "score",
+                "threshold",
+                "notes",
+            ],
+        );
     }
     if let Some(warnings) = body["audit"]["warnings"].as_array() {
-        let mut names: Vec<&str> =
-            warnings.iter().map(|warning| warning.as_str().unwrap().split(": ").next().unwrap()).collect();
-        names.sort_by_key(|name| files["rules"]["dsl"].as_str().unwrap().find(&format!("\"{name}\"")));
+        let mut names: Vec<&str> = warnings
+            .iter()
+            .map(|warning| warning.as_str().unwrap().split(": ").next().unwrap())
+            .collect();
+        names.sort_by_key(|name| {
+            files["rules"]["dsl"]
+                .as_str()
+                .unwrap()
+                .find(&format!("\"{name}\""))
+        });
         seen["skipped"] = names.into();
     }
     if result["status"] == 200 {
-        let filled =
-            result["context"].as_object().unwrap().iter().filter(|(_, value)| !value.is_null() && **value != json!([]));
-        seen["context"] = filled.map(|(key, value)| (key.clone(), value.clone())).collect();
+        let filled = result["context"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(_, value)| !value.is_null() && **value != json!([]));
+        seen["context"] = filled
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect();
         seen["facts"] = pick(&result["facts"], &["amount", "percent"]);
     }
     seen
@@ -49,12 +75,25 @@ fn observed(result: &Value, files: &Value) -> Value {
 /// Gives the number of steps compared.
 fn replay(name: &str) -> usize {
     let mut compared = 0;
-    for line in
-        std::fs::read_to_string(format!("{}/tests/data/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap().lines()
+    for line in std::fs::read_to_string(format!(
+        "{}/tests/data/{name}.jsonl",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
+    .lines()
     {
         let case: Value = serde_json::from_str(line).unwrap();
-        let rehearsal = Rehearsal::new(&case["files"], time::OffsetDateTime::UNIX_EPOCH, uuid::Uuid::nil());
-        assert_eq!(rehearsal.is_err(), case["refused"] == true, "{}", case["name"]);
+        let rehearsal = Rehearsal::new(
+            &case["files"],
+            time::OffsetDateTime::UNIX_EPOCH,
+            uuid::Uuid::nil(),
+        );
+        assert_eq!(
+            rehearsal.is_err(),
+            case["refused"] == true,
+            "{}",
+            case["name"]
+        );
         let Ok(mut rehearsal) = rehearsal else {
             compared += 1;
             continue;
@@ -77,12 +116,17 @@ fn replay(name: &str) -> usize {
 
 #[test]
 fn every_recorded_step_agrees() {
-    assert_eq!(["coercion", "rules", "sequences", "gateway"].map(replay), [455, 650, 289, 281]);
+    assert_eq!(
+        ["coercion", "rules", "sequences", "gateway"].map(replay),
+        [455, 650, 289, 281]
+    );
 }
 
 #[test]
 fn the_async_gateway_gives_what_the_plain_one_does() {
-    use gatewright::gateway::{ActionRequest, AsyncActionGateway, GatewayError, QuotaUsage, UnimplementedGateway};
+    use gatewright::gateway::{
+        ActionRequest, AsyncActionGateway, GatewayError, QuotaUsage, UnimplementedGateway,
+    };
     let id = uuid::Uuid::nil();
     let request: ActionRequest = serde_json::from_value(json!({
         "action_id": id, "tenant_id": id, "agent_id": id, "quota_usage": QuotaUsage::single_action(), "satisfied_preconditions": [], "requested_at": "2026-03-01T00:00:00Z",
@@ -91,5 +135,8 @@ fn the_async_gateway_gives_what_the_plain_one_does() {
     .unwrap();
     let polled = std::pin::pin!(UnimplementedGateway.submit(request))
         .poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
-    assert_eq!(polled, std::task::Poll::Ready(Err(GatewayError::Unimplemented)));
+    assert_eq!(
+        polled,
+        std::task::Poll::Ready(Err(GatewayError::Unimplemented))
+    );
 }

@@ -28,7 +28,10 @@ impl Mentions {
     pub fn of(rule: &Rule, policy: &Policy, scoring: &Scoring) -> Self {
         let facts = Facts::default();
         let gate = Gate::new(policy, &facts, scoring);
-        let mut mentions = Self { reads: rule.reads, ..Self::default() };
+        let mut mentions = Self {
+            reads: rule.reads,
+            ..Self::default()
+        };
         for expr in rule.lines().flat_map(Line::descendants) {
             let reads = expr.reads();
             let varying = reads.iter().filter(|fact| !FIXED.contains(fact)).count();
@@ -36,16 +39,21 @@ impl Mentions {
                 ExprKind::Compare(first, rest) => {
                     mentions.is_tangled |= varying > 1;
                     let is_ordering = rest.iter().any(|(comparison, _)| comparison.is_ordering());
-                    let searches =
-                        rest.iter().any(|(comparison, _)| matches!(comparison, Comparison::In | Comparison::NotIn));
+                    let searches = rest.iter().any(|(comparison, _)| {
+                        matches!(comparison, Comparison::In | Comparison::NotIn)
+                    });
                     for constant in constants(expr, &gate) {
-                        reads.iter().for_each(|fact| mentions.add(fact, &constant, is_ordering));
+                        reads
+                            .iter()
+                            .for_each(|fact| mentions.add(fact, &constant, is_ordering));
                         if let (true, Value::Text(text)) = (searches, &constant) {
                             let near: Arc<str> = match first.reads().is_empty() {
                                 true => format!("{text}5").into(),
                                 false => text.chars().skip(1).collect::<String>().into(),
                             };
-                            mentions.near_misses.extend(reads.iter().map(|fact| (fact, near.clone())));
+                            mentions
+                                .near_misses
+                                .extend(reads.iter().map(|fact| (fact, near.clone())));
                         }
                     }
                     if reads.has(Fact::Tgt) && reads.has_any(&[Fact::Src, Fact::ApprovedBy]) {
@@ -55,19 +63,30 @@ impl Mentions {
                     }
                     let is_search = matches!(first.kind, ExprKind::Literal(_)) && !is_ordering;
                     mentions.studies_trace |= !is_search
-                        && expr.children().iter().any(|it| matches!(it.kind, ExprKind::Fact(Fact::DecisionTrace)));
+                        && expr
+                            .children()
+                            .iter()
+                            .any(|it| matches!(it.kind, ExprKind::Fact(Fact::DecisionTrace)));
                     mentions.add_crossings(expr, policy, scoring);
                 }
                 ExprKind::Call(..) if matches!(expr.called(), Some("sim" | "similar")) => {
                     let names = constants(expr, &gate);
-                    let concepts = names.iter().filter_map(|name| policy.concept(&name.as_text().ok()?));
+                    let concepts = names
+                        .iter()
+                        .filter_map(|name| policy.concept(&name.as_text().ok()?));
                     for phrase in concepts.flat_map(|concept| concept.phrases.iter().take(2)) {
-                        reads.iter().for_each(|fact| mentions.add(fact, &Value::text(phrase.as_str()), false));
+                        reads.iter().for_each(|fact| {
+                            mentions.add(fact, &Value::text(phrase.as_str()), false)
+                        });
                     }
                     mentions.is_tangled |= varying > 0;
-                    mentions.studies_trace |= reads.has(Fact::DecisionTrace) && scoring.model.is_some();
+                    mentions.studies_trace |=
+                        reads.has(Fact::DecisionTrace) && scoring.model.is_some();
                 }
-                ExprKind::Binary(..) | ExprKind::Unary(..) | ExprKind::Index(_) | ExprKind::Slice(_) => {
+                ExprKind::Binary(..)
+                | ExprKind::Unary(..)
+                | ExprKind::Index(_)
+                | ExprKind::Slice(_) => {
                     mentions.is_tangled |= varying > 0 && is_in(rule, expr);
                     mentions.studies_trace |= reads.has(Fact::DecisionTrace);
                 }
@@ -79,32 +98,45 @@ impl Mentions {
 
     fn add(&mut self, fact: Fact, constant: &Value, is_ordering: bool) {
         match constant {
-            Value::Items(_, items) => items.iter().for_each(|item| self.add(fact, item, is_ordering)),
-            Value::Text(text) if is_ordering => {
-                self.texts.extend([text.clone(), format!("{text}~").into(), "0".into()].map(|text| (fact, text)))
-            }
+            Value::Items(_, items) => items
+                .iter()
+                .for_each(|item| self.add(fact, item, is_ordering)),
+            Value::Text(text) if is_ordering => self.texts.extend(
+                [text.clone(), format!("{text}~").into(), "0".into()].map(|text| (fact, text)),
+            ),
             Value::Text(text) => self.texts.push((fact, text.clone())),
-            _ => self
-                .numbers
-                .extend(constant.as_float().filter(|number| number.is_finite()).map(|number| (fact, number))),
+            _ => self.numbers.extend(
+                constant
+                    .as_float()
+                    .filter(|number| number.is_finite())
+                    .map(|number| (fact, number)),
+            ),
         }
     }
 
     /// Where a comparison that computes with `amount` or `percent` changes its answer, found by bisection.
     fn add_crossings(&mut self, comparison: &Expr, policy: &Policy, scoring: &Scoring) {
-        let is_plain = |operand: &&Expr| matches!(operand.kind, ExprKind::Fact(_)) || operand.reads().is_empty();
+        let is_plain = |operand: &&Expr| {
+            matches!(operand.kind, ExprKind::Fact(_)) || operand.reads().is_empty()
+        };
         if comparison.children().iter().all(is_plain) {
             return;
         }
         let reads = comparison.reads();
-        for (fact, partner, usual) in
-            [(Fact::Amount, Fact::Percent, [0.1, 0.5, 1.0]), (Fact::Percent, Fact::Amount, [100.0, 1e4, 2e5])]
-        {
-            let partners = if reads.has(partner) { &usual[..] } else { &usual[..1] };
+        for (fact, partner, usual) in [
+            (Fact::Amount, Fact::Percent, [0.1, 0.5, 1.0]),
+            (Fact::Percent, Fact::Amount, [100.0, 1e4, 2e5]),
+        ] {
+            let partners = if reads.has(partner) {
+                &usual[..]
+            } else {
+                &usual[..1]
+            };
             for partner_value in partners.iter().filter(|_| reads.has(fact)) {
                 let holds = |value: f64| {
                     let mut facts = Facts::default();
-                    (facts[fact], facts[partner]) = (Value::Float(value), Value::Float(*partner_value));
+                    (facts[fact], facts[partner]) =
+                        (Value::Float(value), Value::Float(*partner_value));
                     Gate::new(policy, &facts, scoring).value_of(comparison)
                 };
                 for power in -4..9 {
@@ -113,7 +145,11 @@ impl Mentions {
                     if below != holds(high) {
                         for _ in 0..32 {
                             let middle = low.midpoint(high);
-                            if holds(middle) == below { low = middle } else { high = middle }
+                            if holds(middle) == below {
+                                low = middle
+                            } else {
+                                high = middle
+                            }
                         }
                         self.numbers.push((fact, round_to_digits(high, 6)));
                     }
@@ -141,19 +177,35 @@ impl Mentions {
     }
 
     pub fn numbers(&self, fact: Fact) -> Vec<f64> {
-        let bits = self.numbers.iter().filter(|(about, _)| *about == fact).map(|(_, number)| number.to_bits());
-        bits.collect::<indexmap::IndexSet<u64>>().into_iter().map(f64::from_bits).collect()
+        let bits = self
+            .numbers
+            .iter()
+            .filter(|(about, _)| *about == fact)
+            .map(|(_, number)| number.to_bits());
+        bits.collect::<indexmap::IndexSet<u64>>()
+            .into_iter()
+            .map(f64::from_bits)
+            .collect()
     }
 
     pub fn texts(&self, facts: &[Fact]) -> Vec<&str> {
-        let texts = self.texts.iter().filter(|(about, _)| facts.contains(about)).map(|(_, text)| &**text);
-        texts.collect::<indexmap::IndexSet<&str>>().into_iter().collect()
+        let texts = self
+            .texts
+            .iter()
+            .filter(|(about, _)| facts.contains(about))
+            .map(|(_, text)| &**text);
+        texts
+            .collect::<indexmap::IndexSet<&str>>()
+            .into_iter()
+            .collect()
     }
 }
 
 /// Arithmetic in a reason's text does not move a boundary.
 fn is_in(rule: &Rule, expr: &Expr) -> bool {
-    rule.condition.descendants().any(|part| std::ptr::eq(part, expr))
+    rule.condition
+        .descendants()
+        .any(|part| std::ptr::eq(part, expr))
 }
 
 /// The values of the largest parts of `expr` that read no fact.
@@ -173,5 +225,9 @@ pub fn is_fixed(expr: &Expr) -> bool {
 
 /// The largest parts of `expr` that depend on the action alone.
 pub fn fixed_parts(expr: &Expr) -> Vec<&Expr> {
-    if is_fixed(expr) { vec![expr] } else { expr.children().into_iter().flat_map(fixed_parts).collect() }
+    if is_fixed(expr) {
+        vec![expr]
+    } else {
+        expr.children().into_iter().flat_map(fixed_parts).collect()
+    }
 }

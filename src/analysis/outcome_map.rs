@@ -67,7 +67,9 @@ pub struct Survey {
 }
 
 pub fn can_map(param: &Param) -> bool {
-    param.kind.is_numeric() || param.kind == Kind::Boolean || param.kind == Kind::Enum && !param.values.is_empty()
+    param.kind.is_numeric()
+        || param.kind == Kind::Boolean
+        || param.kind == Kind::Enum && !param.values.is_empty()
 }
 
 struct Mapper<'a> {
@@ -85,18 +87,41 @@ pub fn survey(
     axes: &[String],
     progress: &Progress,
 ) -> Survey {
-    let Some(action) = workspace.action(&call.action) else { return Survey::default() };
+    let Some(action) = workspace.action(&call.action) else {
+        return Survey::default();
+    };
     let lab = Lab::new(workspace, scoring, sandbox, progress);
-    let base = Probe { call: call.clone(), start: Arc::default() };
-    let (_, rules) = lab.signature(action, Some(&lab.run(&base, Some(&[]))), &Mentions::default());
-    let mapper = Mapper { lab: &lab, mentions: lab.mentions_of(&rules), base };
+    let base = Probe {
+        call: call.clone(),
+        start: Arc::default(),
+    };
+    let (_, rules) = lab.signature(
+        action,
+        Some(&lab.run(&base, Some(&[]))),
+        &Mentions::default(),
+    );
+    let mapper = Mapper {
+        lab: &lab,
+        mentions: lab.mentions_of(&rules),
+        base,
+    };
     let mappable = || action.params.iter().filter(|param| can_map(param));
-    let mut chosen = axes.iter().filter_map(|name| mappable().find(|param| param.name == *name));
+    let mut chosen = axes
+        .iter()
+        .filter_map(|name| mappable().find(|param| param.name == *name));
     let across = chosen.next().or_else(|| {
-        mappable().min_by_key(|param| (!values::is_visible(param, &mapper.mentions), !param.kind.is_numeric()))
+        mappable().min_by_key(|param| {
+            (
+                !values::is_visible(param, &mapper.mentions),
+                !param.kind.is_numeric(),
+            )
+        })
     });
     let nearest = mapper.nearest(action);
-    Survey { map: across.map(|across| mapper.map(across, chosen.find(|down| down.name != across.name))), nearest }
+    Survey {
+        map: across.map(|across| mapper.map(across, chosen.find(|down| down.name != across.name))),
+        nearest,
+    }
 }
 
 impl Mapper<'_> {
@@ -113,38 +138,54 @@ impl Mapper<'_> {
 
     fn has_budget(&self) -> bool {
         let has_budget = self.lab.runs() < RUNS_PER_MAP && !self.lab.progress.is_cancelled();
-        self.lab.is_sampled.set(self.lab.is_sampled.get() || !has_budget);
+        self.lab
+            .is_sampled
+            .set(self.lab.is_sampled.get() || !has_budget);
         has_budget
     }
 
     /// From the minimum or zero, to the maximum or well past every constant. Money goes past the million.
     fn points(&self, param: &Param, most: usize) -> Vec<f64> {
-        let own = number_of(param, self.base.call.args.get(&param.name)).filter(|own| param.admits(*own));
-        let highest =
-            values::anchors(param, &self.mentions).into_iter().chain(own).chain(param.minimum).fold(0.0, f64::max);
+        let own =
+            number_of(param, self.base.call.args.get(&param.name)).filter(|own| param.admits(*own));
+        let highest = values::anchors(param, &self.mentions)
+            .into_iter()
+            .chain(own)
+            .chain(param.minimum)
+            .fold(0.0, f64::max);
         let usual_top = match param.kind {
             Kind::Money if self.mentions.reads.has(crate::engine::rules::Fact::Amount) => 2e6,
             Kind::Percent => 1.0,
             _ => 100.0,
         };
-        let high = param.maximum.unwrap_or(if highest < usual_top || own == Some(highest) {
-            highest.max(usual_top)
-        } else {
-            highest * 2.0
-        });
-        let low = param.minimum.unwrap_or(own.unwrap_or(0.0).min(0.0).min(high));
-        let mut extra: Vec<f64> =
-            [low, high, FIRST_MILLION.floor() / scale(param.kind)].into_iter().chain(own).collect();
+        let high = param
+            .maximum
+            .unwrap_or(if highest < usual_top || own == Some(highest) {
+                highest.max(usual_top)
+            } else {
+                highest * 2.0
+            });
+        let low = param
+            .minimum
+            .unwrap_or(own.unwrap_or(0.0).min(0.0).min(high));
+        let mut extra: Vec<f64> = [low, high, FIRST_MILLION.floor() / scale(param.kind)]
+            .into_iter()
+            .chain(own)
+            .collect();
         if self.mentions.is_tangled {
             extra.extend((1..12).map(|part| low + (high - low) * f64::from(part) / 12.0));
         }
         let mut points = stretch::points([param], &self.mentions, &extra);
         points.retain(|point| (low..=high).contains(point));
-        if !(values::is_plain(param.kind, low) && values::is_plain(param.kind, high)) || points.len() > most {
+        if !(values::is_plain(param.kind, low) && values::is_plain(param.kind, high))
+            || points.len() > most
+        {
             self.lab.is_sampled.set(true);
         }
         if points.len() > most {
-            points = (0..most).map(|at| points[at * (points.len() - 1) / (most - 1)]).collect();
+            points = (0..most)
+                .map(|at| points[at * (points.len() - 1) / (most - 1)])
+                .collect();
         }
         points
     }
@@ -152,8 +193,16 @@ impl Mapper<'_> {
     fn choices(&self, param: &Param, most: usize) -> Vec<Json> {
         match param.kind {
             Kind::Boolean => vec![false.into(), true.into()],
-            Kind::Enum => param.values.iter().map(|value| value.as_str().into()).collect(),
-            _ => self.points(param, most).into_iter().map(Json::from).collect(),
+            Kind::Enum => param
+                .values
+                .iter()
+                .map(|value| value.as_str().into())
+                .collect(),
+            _ => self
+                .points(param, most)
+                .into_iter()
+                .map(Json::from)
+                .collect(),
         }
     }
 
@@ -162,7 +211,9 @@ impl Mapper<'_> {
         let sent = self.base.call.args.get(&param.name);
         if !param.kind.is_numeric() {
             let band = |value: Json| Band {
-                words: value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+                words: value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned),
                 value,
                 edge: None,
                 range: None,
@@ -171,7 +222,9 @@ impl Mapper<'_> {
             let own = param.coerce(sent).ok().flatten().map(|own| own.to_json());
             return MapAxis {
                 param: param.clone(),
-                current: bands.iter().position(|band| Some(&band.value) == own.as_ref()),
+                current: bands
+                    .iter()
+                    .position(|band| Some(&band.value) == own.as_ref()),
                 bands,
                 end: String::new(),
             };
@@ -183,11 +236,11 @@ impl Mapper<'_> {
             || self.has_budget(),
         );
         let band = |(index, own): (usize, &Stretch<Vec<Cell>>)| {
-            let edge = index
-                .checked_sub(1)
-                .map_or(own.from, |below| Boundary::between(param.kind, stretches[below].to, own.from).value);
-            let words =
-                Some(stretch::words(param.kind, &stretches, index, |_| false)).filter(|words| !words.is_empty());
+            let edge = index.checked_sub(1).map_or(own.from, |below| {
+                Boundary::between(param.kind, stretches[below].to, own.from).value
+            });
+            let words = Some(stretch::words(param.kind, &stretches, index, |_| false))
+                .filter(|words| !words.is_empty());
             let value = param.spell(readable_within(param.kind, own.from, own.to));
             Band {
                 value,
@@ -196,63 +249,134 @@ impl Mapper<'_> {
                 range: Some((own.from, own.to)),
             }
         };
-        let current = number_of(param, sent)
-            .and_then(|own| stretches.iter().position(|stretch| (stretch.from..=stretch.to).contains(&own)));
-        let end = stretches.last().map_or(String::new(), |last| param.kind.show(last.to));
-        MapAxis { param: param.clone(), bands: stretches.iter().enumerate().map(band).collect(), end, current }
+        let current = number_of(param, sent).and_then(|own| {
+            stretches
+                .iter()
+                .position(|stretch| (stretch.from..=stretch.to).contains(&own))
+        });
+        let end = stretches
+            .last()
+            .map_or(String::new(), |last| param.kind.show(last.to));
+        MapAxis {
+            param: param.clone(),
+            bands: stretches.iter().enumerate().map(band).collect(),
+            end,
+            current,
+        }
     }
 
     fn map(&self, across: &Param, down: Option<&Param>) -> OutcomeMap {
         self.lab.is_sampled.set(self.mentions.is_tangled);
         let at = |x: &Json, y: Option<&Json>| {
             let probe = self.base.with(&across.name, x.clone());
-            self.cell(&down.zip(y).map_or_else(|| probe.clone(), |(down, y)| probe.with(&down.name, y.clone())))
+            self.cell(&down.zip(y).map_or_else(
+                || probe.clone(),
+                |(down, y)| probe.with(&down.name, y.clone()),
+            ))
         };
-        let most = if down.is_some() { POINTS_PER_HEAT_AXIS } else { usize::MAX };
-        let ys: Vec<Option<Json>> =
-            down.map_or(vec![None], |down| self.choices(down, most).into_iter().map(Some).collect());
-        let columns = self.axis(across, most, |x| ys.iter().map(|y| at(&x, y.as_ref())).collect());
-        let rows =
-            down.map(|down| self.axis(down, most, |y| columns.bands.iter().map(|x| at(&x.value, Some(&y))).collect()));
+        let most = if down.is_some() {
+            POINTS_PER_HEAT_AXIS
+        } else {
+            usize::MAX
+        };
+        let ys: Vec<Option<Json>> = down.map_or(vec![None], |down| {
+            self.choices(down, most).into_iter().map(Some).collect()
+        });
+        let columns = self.axis(across, most, |x| {
+            ys.iter().map(|y| at(&x, y.as_ref())).collect()
+        });
+        let rows = down.map(|down| {
+            self.axis(down, most, |y| {
+                columns
+                    .bands
+                    .iter()
+                    .map(|x| at(&x.value, Some(&y)))
+                    .collect()
+            })
+        });
         let row = |y: Option<&Json>| columns.bands.iter().map(|x| at(&x.value, y)).collect();
-        let cells = rows
-            .as_ref()
-            .map_or_else(|| vec![row(None)], |rows| rows.bands.iter().map(|y| row(Some(&y.value))).collect());
-        OutcomeMap { cells, across: columns, down: rows, is_sampled: self.lab.is_sampled.get() }
+        let cells = rows.as_ref().map_or_else(
+            || vec![row(None)],
+            |rows| rows.bands.iter().map(|y| row(Some(&y.value))).collect(),
+        );
+        OutcomeMap {
+            cells,
+            across: columns,
+            down: rows,
+            is_sampled: self.lab.is_sampled.get(),
+        }
     }
 
     /// A milder verdict is named before a stricter one.
     fn nearest(&self, action: &Action) -> Option<String> {
-        let own_verdict = Some(self.cell(&self.base)).filter(|cell| cell.is_exact)?.verdict;
-        let numeric: Vec<&Param> = action.params.iter().filter(|param| param.kind.is_numeric()).collect();
+        let own_verdict = Some(self.cell(&self.base))
+            .filter(|cell| cell.is_exact)?
+            .verdict;
+        let numeric: Vec<&Param> = action
+            .params
+            .iter()
+            .filter(|param| param.kind.is_numeric())
+            .collect();
         let mut candidates = Vec::new();
-        for param in numeric.iter().filter(|param| values::is_visible(param, &self.mentions)) {
-            let Some(own) = number_of(param, self.base.call.args.get(&param.name)) else { continue };
+        for param in numeric
+            .iter()
+            .filter(|param| values::is_visible(param, &self.mentions))
+        {
+            let Some(own) = number_of(param, self.base.call.args.get(&param.name)) else {
+                continue;
+            };
             let classify = |value: f64| {
                 Some(self.cell(&self.base.with(&param.name, value.into())))
                     .filter(|cell| cell.is_exact)
                     .map(|cell| cell.verdict)
             };
-            let stretches =
-                stretch::stretches(param.kind, &self.points(param, usize::MAX), classify, || self.has_budget());
-            let Some(at) = stretches.iter().position(|it| (it.from..=it.to).contains(&own)) else { continue };
-            for beside in [at.wrapping_sub(1), at + 1].into_iter().filter(|beside| *beside < stretches.len()) {
+            let stretches = stretch::stretches(
+                param.kind,
+                &self.points(param, usize::MAX),
+                classify,
+                || self.has_budget(),
+            );
+            let Some(at) = stretches
+                .iter()
+                .position(|it| (it.from..=it.to).contains(&own))
+            else {
+                continue;
+            };
+            for beside in [at.wrapping_sub(1), at + 1]
+                .into_iter()
+                .filter(|beside| *beside < stretches.len())
+            {
                 let other = &stretches[beside];
-                let edge = Boundary::between(param.kind, stretches[at.min(beside)].to, stretches[at.max(beside)].from);
+                let edge = Boundary::between(
+                    param.kind,
+                    stretches[at.min(beside)].to,
+                    stretches[at.max(beside)].from,
+                );
                 let place = match beside == 0 && edge.is_below {
                     true => format!("at {} or less", param.kind.show(edge.value)),
                     false => stretch::words(param.kind, &stretches, beside, |_| false),
                 };
-                let Some(Verdict::Gate(outcome)) = other.class else { continue };
-                let subject = if numeric.len() > 1 { format!(" with {}", param.name) } else { String::new() };
+                let Some(Verdict::Gate(outcome)) = other.class else {
+                    continue;
+                };
+                let subject = if numeric.len() > 1 {
+                    format!(" with {}", param.name)
+                } else {
+                    String::new()
+                };
                 let is_misread = !values::is_plain(param.kind, other.from);
                 let rank = (
                     is_misread,
                     Verdict::Gate(outcome) > own_verdict,
                     ((edge.value - own).abs() / own.abs().max(1e-9)).to_bits(),
                 );
-                candidates
-                    .push((rank, format!("{}{subject} {place}", ["Passes", "Flagged", "Rejected"][outcome as usize])));
+                candidates.push((
+                    rank,
+                    format!(
+                        "{}{subject} {place}",
+                        ["Passes", "Flagged", "Rejected"][outcome as usize]
+                    ),
+                ));
             }
         }
         candidates.into_iter().min().map(|(_, words)| words)
@@ -262,42 +386,74 @@ impl Mapper<'_> {
 /// The nearest value on the other side, but no finer than a cent or a hundredth of a percent.
 fn just_past(kind: Kind, edge: Boundary) -> f64 {
     let direction = if edge.is_below { 1.0 } else { -1.0 };
-    let finest = if matches!(kind, Kind::Money | Kind::Percent) { 0.01 / scale(kind) } else { 0.0 };
-    let distance = (values::step(kind, edge.value, direction) - edge.value).abs().max(finest);
+    let finest = if matches!(kind, Kind::Money | Kind::Percent) {
+        0.01 / scale(kind)
+    } else {
+        0.0
+    };
+    let distance = (values::step(kind, edge.value, direction) - edge.value)
+        .abs()
+        .max(finest);
     crate::engine::value::text::round_to_digits(edge.value + direction * distance, 12)
 }
 
 /// A round number near the middle.
 fn readable_within(kind: Kind, from: f64, to: f64) -> f64 {
-    let middle = if kind == Kind::Integer { from.midpoint(to).floor() } else { from.midpoint(to) };
+    let middle = if kind == Kind::Integer {
+        from.midpoint(to).floor()
+    } else {
+        from.midpoint(to)
+    };
     let rounded = (1..=7).map(|digits| crate::engine::value::text::round_to_digits(middle, digits));
-    rounded.into_iter().find(|value| (from..=to).contains(value)).unwrap_or(middle)
+    rounded
+        .into_iter()
+        .find(|value| (from..=to).contains(value))
+        .unwrap_or(middle)
 }
 
 /// Named calls on both sides of each boundary at which a rule starts or stops deciding.
-pub fn suggest_scenarios(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -> Vec<(String, Vec<Request>)> {
+pub fn suggest_scenarios(
+    workspace: &Workspace,
+    scoring: &Scoring,
+    progress: &Progress,
+) -> Vec<(String, Vec<Request>)> {
     let sandbox = Sandbox::default();
     let lab = Lab::new(workspace, scoring, &sandbox, progress);
     let mut suggestions: indexmap::IndexMap<String, Vec<Request>> = indexmap::IndexMap::new();
     let groups = lab.groups();
-    for (group, rule) in groups.iter().flat_map(|group| group.rules.iter().map(move |rule| (group, *rule))) {
+    for (group, rule) in groups
+        .iter()
+        .flat_map(|group| group.rules.iter().map(move |rule| (group, *rule)))
+    {
         if suggestions.len() >= MOST_SUGGESTIONS {
             break;
         }
-        let (Some(base), Some(policy)) = (reach::unshadowed(&lab, group, rule).found(), lab.policy()) else { continue };
+        let (Some(base), Some(policy)) =
+            (reach::unshadowed(&lab, group, rule).found(), lab.policy())
+        else {
+            continue;
+        };
         let (action, name) = (&group.action().name, &policy.rules[rule].name);
-        let mapper = Mapper { lab: &lab, mentions: lab.mentions[rule].clone(), base };
+        let mapper = Mapper {
+            lab: &lab,
+            mentions: lab.mentions[rule].clone(),
+            base,
+        };
         let mut at_boundaries = Vec::new();
-        for param in group
-            .action()
-            .params
-            .iter()
-            .filter(|param| param.kind.is_numeric() && values::is_visible(param, &mapper.mentions))
+        for param in
+            group.action().params.iter().filter(|param| {
+                param.kind.is_numeric() && values::is_visible(param, &mapper.mentions)
+            })
         {
             let mut points = mapper.points(param, usize::MAX);
             points.retain(|point| values::is_plain(param.kind, *point));
-            let decides =
-                |value: f64| mapper.cell(&mapper.base.with(&param.name, value.into())).rule.as_ref() == Some(name);
+            let decides = |value: f64| {
+                mapper
+                    .cell(&mapper.base.with(&param.name, value.into()))
+                    .rule
+                    .as_ref()
+                    == Some(name)
+            };
             for pair in stretch::stretches(param.kind, &points, decides, || true).windows(2) {
                 let edge = Boundary::between(param.kind, pair[0].to, pair[1].from);
                 for value in [edge.value, just_past(param.kind, edge)] {
@@ -311,8 +467,11 @@ pub fn suggest_scenarios(workspace: &Workspace, scoring: &Scoring, progress: &Pr
         if at_boundaries.is_empty() {
             at_boundaries.push((format!("{action} fires '{name}'"), mapper.base.clone()));
         }
-        let exact = at_boundaries.into_iter().filter(|(_, probe)| mapper.cell(probe).is_exact);
-        suggestions.extend(exact.map(|(title, probe)| (title, probe.witness(&[], lab.has_quotas()))));
+        let exact = at_boundaries
+            .into_iter()
+            .filter(|(_, probe)| mapper.cell(probe).is_exact);
+        suggestions
+            .extend(exact.map(|(title, probe)| (title, probe.witness(&[], lab.has_quotas()))));
     }
     suggestions.into_iter().collect()
 }

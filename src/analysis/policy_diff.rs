@@ -17,10 +17,18 @@ pub struct PolicyDiff {
 }
 
 impl PolicyDiff {
-    pub fn between(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring), progress: &Progress) -> Self {
+    pub fn between(
+        old: (&Workspace, &Scoring),
+        new: (&Workspace, &Scoring),
+        progress: &Progress,
+    ) -> Self {
         let mut notes = [notes(old.0, new.0), broken_scenarios(old, new)].concat();
         notes.sort_by_key(|note| !note.is_warning);
-        Self { verdicts: changes([old, new], progress), notes, fields: edited_fields(old.0, new.0) }
+        Self {
+            verdicts: changes([old, new], progress),
+            notes,
+            fields: edited_fields(old.0, new.0),
+        }
     }
 }
 
@@ -31,14 +39,26 @@ fn broken_scenarios(old: (&Workspace, &Scoring), new: (&Workspace, &Scoring)) ->
     // Needed only once a scenario breaks.
     let own = std::cell::LazyCell::new(|| scenario::run_all(new.0, new.1).trials);
     let after = scenario::run_all(&new.0.recompile(&documents), new.1).trials;
-    let trials = scenario::run_all(old.0, old.1).trials.into_iter().zip(after);
+    let trials = scenario::run_all(old.0, old.1)
+        .trials
+        .into_iter()
+        .zip(after);
     let note = |(_, Trial { scenario, .. }): (Trial, Trial)| {
-        let (is_warning, fate) = match own.iter().find(|trial| trial.scenario.name == scenario.name) {
+        let (is_warning, fate) = match own
+            .iter()
+            .find(|trial| trial.scenario.name == scenario.name)
+        {
             Some(trial) if trial.mismatches.is_empty() => (false, "was edited to fit this change"),
             Some(_) => (true, "no longer passes"),
             None => (true, "would no longer pass, and is removed"),
         };
-        Note { message: format!("The scenario '{}' {fate}.", scenario.name), is_warning }
+        Note {
+            message: format!("The scenario '{}' {fate}.", scenario.name),
+            is_warning,
+        }
     };
-    trials.filter(|(before, after)| before.mismatches.is_empty() && !after.mismatches.is_empty()).map(note).collect()
+    trials
+        .filter(|(before, after)| before.mismatches.is_empty() && !after.mismatches.is_empty())
+        .map(note)
+        .collect()
 }

@@ -56,28 +56,45 @@ pub struct TestReport {
 pub fn read(workspace: &Workspace) -> (Vec<(Pointer, Scenario)>, Vec<Diagnostic>) {
     let list = DocKind::Scenarios.key("scenarios");
     let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
-    if workspace.documents.get(&list).is_some_and(|node| !node.to_json().is_array()) {
-        problems.push(Diagnostic::new(Code::Refused, list.clone(), "'scenarios' must be a list in brackets"));
+    if workspace
+        .documents
+        .get(&list)
+        .is_some_and(|node| !node.to_json().is_array())
+    {
+        problems.push(Diagnostic::new(
+            Code::Refused,
+            list.clone(),
+            "'scenarios' must be a list in brackets",
+        ));
     }
     for (at, node) in workspace.documents.items(&list) {
         match parse(node) {
             Ok(scenario) => scenarios.push((at, scenario)),
-            Err(why) => {
-                problems.push(Diagnostic::new(Code::Refused, at, format!("This scenario cannot be run: {why}")))
-            }
+            Err(why) => problems.push(Diagnostic::new(
+                Code::Refused,
+                at,
+                format!("This scenario cannot be run: {why}"),
+            )),
         }
     }
     (scenarios, problems)
 }
 
 fn parse(node: &Node) -> Result<Scenario, String> {
-    let scenario: Scenario = serde_json::from_value(node.to_json()).map_err(|error| error.to_string())?;
-    let mut keys = scenario.steps.iter().flat_map(|step| step.expect.keys()).peekable();
+    let scenario: Scenario =
+        serde_json::from_value(node.to_json()).map_err(|error| error.to_string())?;
+    let mut keys = scenario
+        .steps
+        .iter()
+        .flat_map(|step| step.expect.keys())
+        .peekable();
     if keys.peek().is_none() {
         return Err("none of its steps expects anything".into());
     }
     match keys.find(|key| !["verdict", "rule", "coerced"].contains(&key.as_str())) {
-        Some(key) => Err(format!("it expects '{key}', but only verdict, rule and coerced can be expected")),
+        Some(key) => Err(format!(
+            "it expects '{key}', but only verdict, rule and coerced can be expected"
+        )),
         None => Ok(scenario.clone()),
     }
 }
@@ -101,9 +118,9 @@ fn agrees(expected: &Json, actual: &Json) -> bool {
     match (expected, actual) {
         (Json::Number(a), Json::Number(b)) => a.as_f64() == b.as_f64(),
         (Json::Number(status), Json::String(verdict)) => status.to_string() == *verdict,
-        (Json::Object(a), Json::Object(b)) => {
-            a.iter().all(|(key, value)| agrees(value, b.get(key).unwrap_or(&Json::Null)))
-        }
+        (Json::Object(a), Json::Object(b)) => a
+            .iter()
+            .all(|(key, value)| agrees(value, b.get(key).unwrap_or(&Json::Null))),
         _ => expected == actual,
     }
 }
@@ -130,10 +147,13 @@ pub fn run_all(workspace: &Workspace, scoring: &Scoring) -> TestReport {
             let is_told = |key: &str| {
                 key == "coerced"
                     && actual[key] == json!({})
-                    && expect.get("verdict").is_some_and(|it| !agrees(it, &actual["verdict"]))
+                    && expect
+                        .get("verdict")
+                        .is_some_and(|it| !agrees(it, &actual["verdict"]))
             };
-            for (what, expected) in
-                expect.iter().filter(|(key, expected)| !agrees(expected, &actual[*key]) && !is_told(key))
+            for (what, expected) in expect
+                .iter()
+                .filter(|(key, expected)| !agrees(expected, &actual[*key]) && !is_told(key))
             {
                 mismatches.push(Mismatch {
                     step,
@@ -142,14 +162,33 @@ pub fn run_all(workspace: &Workspace, scoring: &Scoring) -> TestReport {
                     actual: shown(&actual[what]),
                 });
             }
-            let runs = run.iter().filter_map(Run::decision).flat_map(|decision| &decision.runs);
-            fired.extend(runs.filter(|run| !run.result.verbs().is_empty()).map(|run| run.rule));
+            let runs = run
+                .iter()
+                .filter_map(Run::decision)
+                .flat_map(|decision| &decision.runs);
+            fired.extend(
+                runs.filter(|run| !run.result.verbs().is_empty())
+                    .map(|run| run.rule),
+            );
         }
-        report.trials.push(Trial { scenario, at, mismatches, results });
+        report.trials.push(Trial {
+            scenario,
+            at,
+            mismatches,
+            results,
+        });
     }
-    for (index, rule) in workspace.policy.iter().flat_map(|policy| policy.rules.iter().enumerate()) {
-        if fired.contains(&index) { &mut report.rules_fired } else { &mut report.rules_not_fired }
-            .push(rule.name.to_string());
+    for (index, rule) in workspace
+        .policy
+        .iter()
+        .flat_map(|policy| policy.rules.iter().enumerate())
+    {
+        if fired.contains(&index) {
+            &mut report.rules_fired
+        } else {
+            &mut report.rules_not_fired
+        }
+        .push(rule.name.to_string());
     }
     report
 }

@@ -33,10 +33,18 @@ impl Probe {
 
     /// The request lines that make this call in a new sandbox, after `earlier` calls between the same two names.
     pub fn witness(&self, earlier: &[Call], has_quotas: bool) -> Vec<Request> {
-        let Call { actor, object_ref, .. } = &self.call;
-        let moves = self.start.moves.iter().map(|call| Call { object_ref: object_ref.clone(), ..call.clone() });
-        let earlier =
-            earlier.iter().map(|call| Call { actor: actor.clone(), object_ref: object_ref.clone(), ..call.clone() });
+        let Call {
+            actor, object_ref, ..
+        } = &self.call;
+        let moves = self.start.moves.iter().map(|call| Call {
+            object_ref: object_ref.clone(),
+            ..call.clone()
+        });
+        let earlier = earlier.iter().map(|call| Call {
+            actor: actor.clone(),
+            object_ref: object_ref.clone(),
+            ..call.clone()
+        });
         let mut lines: Vec<Request> = Vec::new();
         for mut call in moves.chain(earlier).chain([self.call.clone()]) {
             if has_quotas && !lines.is_empty() {
@@ -74,7 +82,9 @@ impl Axis {
     pub fn set(&self, probe: &mut Probe, at: usize) {
         let text = |values: &[Json]| values[at].as_str().unwrap_or_default().to_owned();
         match self {
-            Self::Argument(name, values) => _ = probe.call.args.insert(name.clone(), values[at].clone()),
+            Self::Argument(name, values) => {
+                _ = probe.call.args.insert(name.clone(), values[at].clone())
+            }
             Self::Actor(names) => probe.call.actor = text(names),
             Self::Object(names) => probe.call.object_ref = text(names),
             Self::Role(roles) => probe.call.role.clone_from(&roles[at]),
@@ -100,28 +110,58 @@ pub enum Search {
 
 impl Search {
     pub fn found(self) -> Option<Probe> {
-        if let Self::Found(probe) = self { Some(*probe) } else { None }
+        if let Self::Found(probe) = self {
+            Some(*probe)
+        } else {
+            None
+        }
     }
 }
 
 impl Space {
     pub fn around(base: Probe) -> Self {
-        Self { base, axes: Vec::new() }
+        Self {
+            base,
+            axes: Vec::new(),
+        }
     }
 
     /// Varies whatever the mentioned facts depend on, through ordinary values.
     pub fn seen_by(base: Probe, action: &Action, mentions: &Mentions, rounded: bool) -> Self {
         let mut space = Self::around(base);
-        for param in action.params.iter().filter(|param| values::is_visible(param, mentions)) {
-            space.add_values(&param.name, values::ordinary(param, action, mentions, rounded));
+        for param in action
+            .params
+            .iter()
+            .filter(|param| values::is_visible(param, mentions))
+        {
+            space.add_values(
+                &param.name,
+                values::ordinary(param, action, mentions, rounded),
+            );
         }
         let names = |usual: &str, other: &str, facts: &[Fact]| {
             let texts = mentions.texts(facts);
-            let neutral = texts.iter().any(|text| usual.contains(text) || text.contains(usual)).then(|| other.into());
-            values::distinct(neutral.into_iter().chain([usual.into()]).chain(values::with_all_joined(&texts)))
+            let neutral = texts
+                .iter()
+                .any(|text| usual.contains(text) || text.contains(usual))
+                .then(|| other.into());
+            values::distinct(
+                neutral
+                    .into_iter()
+                    .chain([usual.into()])
+                    .chain(values::with_all_joined(&texts)),
+            )
         };
-        space.add(Axis::Actor(names(&space.base.call.actor, "Quinn", &[Fact::Src, Fact::ApprovedBy])));
-        space.add(Axis::Object(names(&space.base.call.object_ref, "Item-7", &[Fact::Tgt])));
+        space.add(Axis::Actor(names(
+            &space.base.call.actor,
+            "Quinn",
+            &[Fact::Src, Fact::ApprovedBy],
+        )));
+        space.add(Axis::Object(names(
+            &space.base.call.object_ref,
+            "Item-7",
+            &[Fact::Tgt],
+        )));
         space
     }
 
@@ -138,7 +178,10 @@ impl Space {
     }
 
     pub fn take_values(&mut self, name: &str) -> Vec<Json> {
-        let position = self.axes.iter().position(|axis| matches!(axis, Axis::Argument(other, _) if other == name));
+        let position = self
+            .axes
+            .iter()
+            .position(|axis| matches!(axis, Axis::Argument(other, _) if other == name));
         match position.map(|at| self.axes.remove(at)) {
             Some(Axis::Argument(_, values)) => values,
             _ => Vec::new(),
@@ -146,7 +189,9 @@ impl Space {
     }
 
     pub fn size(&self) -> usize {
-        self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis.len()))
+        self.axes
+            .iter()
+            .fold(1, |size, axis| size.saturating_mul(axis.len()))
     }
 
     /// Every point in order, or if there are more than `budget`, that many drawn by a fixed seed.
@@ -158,7 +203,11 @@ impl Space {
         for point in 0..self.size().min(budget) {
             let mut rest = point;
             for (axis, current) in self.axes.iter().zip(&mut current) {
-                let at = if is_whole || point < budget / 4 { rest % axis.len() } else { random.usize(..axis.len()) };
+                let at = if is_whole || point < budget / 4 {
+                    rest % axis.len()
+                } else {
+                    random.usize(..axis.len())
+                };
                 rest /= axis.len();
                 if std::mem::replace(current, at) != at {
                     axis.set(&mut probe, at);
@@ -168,6 +217,10 @@ impl Space {
                 return Search::Found(Box::new(probe));
             }
         }
-        if is_whole { Search::Nothing } else { Search::Cut }
+        if is_whole {
+            Search::Nothing
+        } else {
+            Search::Cut
+        }
     }
 }

@@ -32,39 +32,84 @@ impl Boundary {
             (round_to_digits(last - nudge, 6), true),
             (round_to_digits(first + nudge, 6), false),
         ];
-        let is_on_its_side = |(value, is_below): &(f64, bool)| if *is_below { *value <= last } else { *value >= first };
-        let candidates = candidates.into_iter().take(if kind == Kind::Integer { 2 } else { 4 }).filter(is_on_its_side);
-        let (value, is_below) = candidates.min_by_key(|(value, _)| digits(*value)).unwrap_or((last, true));
+        let is_on_its_side = |(value, is_below): &(f64, bool)| {
+            if *is_below {
+                *value <= last
+            } else {
+                *value >= first
+            }
+        };
+        let candidates = candidates
+            .into_iter()
+            .take(if kind == Kind::Integer { 2 } else { 4 })
+            .filter(is_on_its_side);
+        let (value, is_below) = candidates
+            .min_by_key(|(value, _)| digits(*value))
+            .unwrap_or((last, true));
         Self { value, is_below }
     }
 }
 
 /// "over 15% up to 20%", for the stretch at `index`. A side is left out where `is_end` says that the range just ends.
-pub fn words<Class>(kind: Kind, stretches: &[Stretch<Class>], index: usize, is_end: impl Fn(&Class) -> bool) -> String {
+pub fn words<Class>(
+    kind: Kind,
+    stretches: &[Stretch<Class>],
+    index: usize,
+    is_end: impl Fn(&Class) -> bool,
+) -> String {
     let own = &stretches[index];
     let neighbour = |at: usize| stretches.get(at).filter(|other| !is_end(&other.class));
-    let lower = neighbour(index.wrapping_sub(1)).map(|below| Boundary::between(kind, below.to, own.from));
+    let lower =
+        neighbour(index.wrapping_sub(1)).map(|below| Boundary::between(kind, below.to, own.from));
     let upper = neighbour(index + 1).map(|above| Boundary::between(kind, own.to, above.from));
-    if let Some((lower, _)) = lower.zip(upper).filter(|(lower, upper)| lower.value == upper.value) {
+    if let Some((lower, _)) = lower
+        .zip(upper)
+        .filter(|(lower, upper)| lower.value == upper.value)
+    {
         return format!("exactly {}", kind.show(lower.value));
     }
-    let lower = lower.map(|edge| format!("{} {}", if edge.is_below { "over" } else { "from" }, kind.show(edge.value)));
+    let lower = lower.map(|edge| {
+        format!(
+            "{} {}",
+            if edge.is_below { "over" } else { "from" },
+            kind.show(edge.value)
+        )
+    });
     let joint = if lower.is_some() { "to under" } else { "under" };
-    let upper = upper.map(|edge| format!("{} {}", if edge.is_below { "up to" } else { joint }, kind.show(edge.value)));
+    let upper = upper.map(|edge| {
+        format!(
+            "{} {}",
+            if edge.is_below { "up to" } else { joint },
+            kind.show(edge.value)
+        )
+    });
     lower.into_iter().chain(upper).collect::<Vec<_>>().join(" ")
 }
 
 /// The values worth classifying, in rising order: both sides of every constant and bound, and `extra`.
-pub fn points<'a>(params: impl IntoIterator<Item = &'a Param>, mentions: &Mentions, extra: &[f64]) -> Vec<f64> {
+pub fn points<'a>(
+    params: impl IntoIterator<Item = &'a Param>,
+    mentions: &Mentions,
+    extra: &[f64],
+) -> Vec<f64> {
     let mut points = extra.to_vec();
     for param in params {
         let bounds = [param.minimum, param.maximum].into_iter().flatten();
-        let beside = bounds.flat_map(|bound| [-1.0, 1.0].map(|side| values::step(param.kind, bound, side)));
-        let numbers = values::numbers(param, mentions, false).into_iter().chain(beside);
+        let beside =
+            bounds.flat_map(|bound| [-1.0, 1.0].map(|side| values::step(param.kind, bound, side)));
+        let numbers = values::numbers(param, mentions, false)
+            .into_iter()
+            .chain(beside);
         points.extend(
             numbers
                 .filter(|value| values::is_plain(param.kind, *value))
-                .map(|value| if param.kind == Kind::Integer { value.trunc() } else { value }),
+                .map(|value| {
+                    if param.kind == Kind::Integer {
+                        value.trunc()
+                    } else {
+                        value
+                    }
+                }),
         );
     }
     points.retain(|point| point.is_finite());
@@ -81,7 +126,11 @@ pub fn stretches<Class: PartialEq>(
     may_refine: impl Fn() -> bool,
 ) -> Vec<Stretch<Class>> {
     // Between zero and here lies the exponent range, which no finite set of stretches describes.
-    let smallest = if matches!(kind, Kind::Money | Kind::Percent) { SMALLEST_PLAIN / scale(kind) } else { 0.0 };
+    let smallest = if matches!(kind, Kind::Money | Kind::Percent) {
+        SMALLEST_PLAIN / scale(kind)
+    } else {
+        0.0
+    };
     let mut found: Vec<Stretch<Class>> = Vec::new();
     for point in points {
         let mut pending = vec![(*point, classify(*point))];
@@ -98,10 +147,18 @@ pub fn stretches<Class: PartialEq>(
                     if last.to < middle && middle < value && may_refine() {
                         pending.extend([(value, class), (middle, classify(middle))]);
                     } else {
-                        found.push(Stretch { from: value, to: value, class });
+                        found.push(Stretch {
+                            from: value,
+                            to: value,
+                            class,
+                        });
                     }
                 }
-                None => found.push(Stretch { from: value, to: value, class }),
+                None => found.push(Stretch {
+                    from: value,
+                    to: value,
+                    class,
+                }),
             }
         }
     }

@@ -78,7 +78,10 @@ pub const MENUS: [(&str, &[&[Entry]]); 5] = [
     (
         "Edit",
         &[
-            &[keyed(Command::Undo, "Undo", CTRL, Key::Z), keyed(Command::Redo, "Redo", CTRL_SHIFT, Key::Z)],
+            &[
+                keyed(Command::Undo, "Undo", CTRL, Key::Z),
+                keyed(Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
+            ],
             &[
                 keyed(Command::NewAction, "New action", CTRL, Key::N),
                 keyed(Command::AddParam, "Add a param", CTRL, Key::P),
@@ -86,8 +89,18 @@ pub const MENUS: [(&str, &[&[Entry]]); 5] = [
             ],
             &[
                 keyed(Command::DuplicateAction, "Duplicate action", CTRL, Key::D),
-                keyed(Command::MoveActionUp, "Move action up", CTRL_SHIFT, Key::PageUp),
-                keyed(Command::MoveActionDown, "Move action down", CTRL_SHIFT, Key::PageDown),
+                keyed(
+                    Command::MoveActionUp,
+                    "Move action up",
+                    CTRL_SHIFT,
+                    Key::PageUp,
+                ),
+                keyed(
+                    Command::MoveActionDown,
+                    "Move action down",
+                    CTRL_SHIFT,
+                    Key::PageDown,
+                ),
                 keyed(Command::DeleteAction, "Delete action", CTRL_SHIFT, Key::D),
             ],
         ],
@@ -110,7 +123,12 @@ pub const MENUS: [(&str, &[&[Entry]]); 5] = [
             &[
                 keyed(Command::Find, "Find an action", CTRL, Key::F),
                 keyed(Command::NextAction, "Next action", CTRL, Key::PageDown),
-                keyed(Command::PreviousAction, "Previous action", CTRL, Key::PageUp),
+                keyed(
+                    Command::PreviousAction,
+                    "Previous action",
+                    CTRL,
+                    Key::PageUp,
+                ),
             ],
             &[
                 go(View::Action, Key::Num1),
@@ -123,7 +141,11 @@ pub const MENUS: [(&str, &[&[Entry]]); 5] = [
                 keyed(Command::ToggleProblems, "Problems", CTRL, Key::J),
             ],
             &[
-                Entry(Command::Theme(ThemePreference::System), "Follow the system's theme", None),
+                Entry(
+                    Command::Theme(ThemePreference::System),
+                    "Follow the system's theme",
+                    None,
+                ),
                 Entry(Command::Theme(ThemePreference::Light), "Light", None),
                 Entry(Command::Theme(ThemePreference::Dark), "Dark", None),
             ],
@@ -134,11 +156,21 @@ pub const MENUS: [(&str, &[&[Entry]]); 5] = [
             ],
         ],
     ),
-    ("Help", &[&[keyed(Command::Help, "About and shortcuts", Modifiers::NONE, Key::F1)]]),
+    (
+        "Help",
+        &[&[keyed(
+            Command::Help,
+            "About and shortcuts",
+            Modifiers::NONE,
+            Key::F1,
+        )]],
+    ),
 ];
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
-    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
+    MENUS
+        .iter()
+        .flat_map(|(_, groups)| groups.iter().copied().flatten())
 }
 
 impl App {
@@ -151,12 +183,20 @@ impl App {
                         ui.separator();
                     }
                     for Entry(command, label, shortcut) in *group {
-                        let keys = shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+                        let keys = shortcut
+                            .map(|shortcut| ui.ctx().format_shortcut(&shortcut))
+                            .unwrap_or_default();
                         let enabled = self.enabled(*command);
                         let item = ui
-                            .add_enabled(enabled.is_ok(), egui::Button::new(*label).shortcut_text(keys))
+                            .add_enabled(
+                                enabled.is_ok(),
+                                egui::Button::new(*label).shortcut_text(keys),
+                            )
                             .accessible_name(*label);
-                        if item.on_disabled_hover_text(enabled.err().unwrap_or_default()).clicked() {
+                        if item
+                            .on_disabled_hover_text(enabled.err().unwrap_or_default())
+                            .clicked()
+                        {
                             form.emit(*command);
                             ui.close();
                         }
@@ -169,10 +209,13 @@ impl App {
     /// Runs before any widget sees the keys. A field that is not part of a document keeps its own undo.
     pub(super) fn take_shortcuts(&mut self, ctx: &egui::Context) {
         let focused = ctx.memory(|memory| memory.focused());
-        let has_own_undo =
-            focused != self.focused_field && focused.is_some_and(|id| egui::TextEdit::load_state(ctx, id).is_some());
-        let listed = entries().filter_map(|Entry(command, _, shortcut)| Some((*command, (*shortcut)?)));
-        let mut shortcuts: Vec<_> = listed.chain([(Command::Redo, KeyboardShortcut::new(CTRL, Key::Y))]).collect();
+        let has_own_undo = focused != self.focused_field
+            && focused.is_some_and(|id| egui::TextEdit::load_state(ctx, id).is_some());
+        let listed =
+            entries().filter_map(|Entry(command, _, shortcut)| Some((*command, (*shortcut)?)));
+        let mut shortcuts: Vec<_> = listed
+            .chain([(Command::Redo, KeyboardShortcut::new(CTRL, Key::Y))])
+            .collect();
         // A shortcut also matches with Shift held, so those that need Shift are tried first.
         shortcuts.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         for (command, shortcut) in shortcuts {
@@ -187,28 +230,41 @@ impl App {
         let has_action = enabled_if(self.selected_action().is_some(), "There is no action yet.");
         let is_editable = |kind| {
             enabled_if(
-                !self.session.documents()[kind].exists() || self.session.documents().body(kind).is_some(),
+                !self.session.documents()[kind].exists()
+                    || self.session.documents().body(kind).is_some(),
                 "Mend the document's JSON first.",
             )
         };
         match command {
-            Command::Save => {
-                enabled_if(self.session.is_unsaved() || self.session.location.is_none(), "Nothing has changed.")
-            }
-            Command::Undo => enabled_if(self.session.history().can_undo(), "There is nothing to undo."),
-            Command::Redo => enabled_if(self.session.history().can_redo(), "There is nothing to redo."),
+            Command::Save => enabled_if(
+                self.session.is_unsaved() || self.session.location.is_none(),
+                "Nothing has changed.",
+            ),
+            Command::Undo => enabled_if(
+                self.session.history().can_undo(),
+                "There is nothing to undo.",
+            ),
+            Command::Redo => enabled_if(
+                self.session.history().can_redo(),
+                "There is nothing to redo.",
+            ),
             Command::NewAction => is_editable(crate::document::DocKind::Actions),
             Command::NewRule => is_editable(crate::document::DocKind::Rules),
-            Command::MoveActionUp => {
-                has_action.and(enabled_if(self.neighbour(-1).is_some(), "It is the first of its object type."))
-            }
-            Command::MoveActionDown => {
-                has_action.and(enabled_if(self.neighbour(1).is_some(), "It is the last of its object type."))
-            }
-            Command::DuplicateAction | Command::DeleteAction | Command::AddParam | Command::FocusDryRun => has_action,
-            Command::Apply | Command::SaveScenario | Command::CopyCurl => {
-                has_action.and(enabled_if(self.dry_run.result().is_some(), "Mend the errors first."))
-            }
+            Command::MoveActionUp => has_action.and(enabled_if(
+                self.neighbour(-1).is_some(),
+                "It is the first of its object type.",
+            )),
+            Command::MoveActionDown => has_action.and(enabled_if(
+                self.neighbour(1).is_some(),
+                "It is the last of its object type.",
+            )),
+            Command::DuplicateAction
+            | Command::DeleteAction
+            | Command::AddParam
+            | Command::FocusDryRun => has_action,
+            Command::Apply | Command::SaveScenario | Command::CopyCurl => has_action.and(
+                enabled_if(self.dry_run.result().is_some(), "Mend the errors first."),
+            ),
             _ => Ok(()),
         }
     }
@@ -217,8 +273,12 @@ impl App {
     fn neighbour(&self, direction: isize) -> Option<usize> {
         let (index, node) = self.selected_action()?;
         let items = self.session.documents().get(&actions::list())?.items();
-        let onward = std::iter::successors(index.checked_add_signed(direction), |at| at.checked_add_signed(direction));
-        onward.take_while(|at| *at < items.len()).find(|at| items[*at].text("object_type") == node.text("object_type"))
+        let onward = std::iter::successors(index.checked_add_signed(direction), |at| {
+            at.checked_add_signed(direction)
+        });
+        onward
+            .take_while(|at| *at < items.len())
+            .find(|at| items[*at].text("object_type") == node.text("object_type"))
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
@@ -237,17 +297,21 @@ impl App {
             Command::NewRule => {
                 self.dialog = Some(Dialog::new_rule(
                     &self.session.workspace,
-                    self.selected_action().map_or("", |(_, node)| node.text("name")),
+                    self.selected_action()
+                        .map_or("", |(_, node)| node.text("name")),
                 ))
             }
-            Command::Find => ctx.memory_mut(|memory| memory.request_focus(egui::Id::unique(super::navigator::SEARCH))),
+            Command::Find => ctx.memory_mut(|memory| {
+                memory.request_focus(egui::Id::unique(super::navigator::SEARCH))
+            }),
             Command::FocusDryRun => self.dry_run.wants_focus = true,
             Command::ChooseModel => self.dialog = Some(Dialog::model(&self.model)),
             Command::Go(view) => self.view = view,
             Command::ToggleProblems => self.views.shows_problems ^= true,
             Command::Theme(theme) => {
                 ctx.set_theme(theme);
-                self.preferences.is_dark = (theme != ThemePreference::System).then_some(theme == ThemePreference::Dark);
+                self.preferences.is_dark =
+                    (theme != ThemePreference::System).then_some(theme == ThemePreference::Dark);
             }
             Command::Zoom(step) => ctx.set_zoom_factor(if step == 0 {
                 1.0
@@ -255,20 +319,30 @@ impl App {
                 (ctx.zoom_factor() + f32::from(step) * 0.1).clamp(0.6, 2.5)
             }),
             Command::Help => self.dialog = Some(Dialog::Help),
-            Command::Apply | Command::SaveScenario | Command::CopyCurl => self.use_call(ctx, command),
+            Command::Apply | Command::SaveScenario | Command::CopyCurl => {
+                self.use_call(ctx, command)
+            }
             _ => self.change_actions(command),
         }
     }
 
     fn use_call(&mut self, ctx: &egui::Context, command: Command) {
-        let Some(call) = self.dry_run.result().map(|result| result.call.clone()) else { return };
+        let Some(call) = self.dry_run.result().map(|result| result.call.clone()) else {
+            return;
+        };
         match command {
             Command::Apply => self.timeline.push(call.into()),
             Command::SaveScenario => {
                 let name = super::views::describe(&call.clone().into());
                 self.dialog = Some(Dialog::SaveScenario {
                     name,
-                    requests: self.timeline.applied().iter().cloned().chain([Request::from(call)]).collect(),
+                    requests: self
+                        .timeline
+                        .applied()
+                        .iter()
+                        .cloned()
+                        .chain([Request::from(call)])
+                        .collect(),
                 });
             }
             _ => {
@@ -287,8 +361,11 @@ impl App {
 
     fn change_actions(&mut self, command: Command) {
         let workspace = self.session.workspace.clone();
-        let (index, object_type) =
-            self.selected_action().map_or((0, String::new()), |(index, node)| (index, node.text("object_type").into()));
+        let (index, object_type) = self
+            .selected_action()
+            .map_or((0, String::new()), |(index, node)| {
+                (index, node.text("object_type").into())
+            });
         let count = workspace.documents.items(&actions::list()).len();
         self.view = View::Action;
         match command {
@@ -306,23 +383,49 @@ impl App {
             }
             Command::DeleteAction => self.edit(actions::delete(&workspace, index)),
             Command::MoveActionUp | Command::MoveActionDown => {
-                let to = self.neighbour(if command == Command::MoveActionUp { -1 } else { 1 });
-                self.edit(to.map(|to| Edit::Move { list: actions::list(), from: index, to }).into());
+                let to = self.neighbour(if command == Command::MoveActionUp {
+                    -1
+                } else {
+                    1
+                });
+                self.edit(
+                    to.map(|to| Edit::Move {
+                        list: actions::list(),
+                        from: index,
+                        to,
+                    })
+                    .into(),
+                );
             }
             Command::AddParam => {
                 let list = actions::list().index(index).key("params");
                 self.reveal = Some(list.index(workspace.documents.items(&list).len()));
-                self.edit([Edit::push(list.clone(), super::views::new_param(&workspace.documents, &list))].into());
+                self.edit(
+                    [Edit::push(
+                        list.clone(),
+                        super::views::new_param(&workspace.documents, &list),
+                    )]
+                    .into(),
+                );
             }
             _ => {
                 let order = super::navigator::matching(&workspace.documents, &self.views.search)
                     .into_values()
                     .flatten()
                     .collect::<Vec<_>>();
-                let step = if command == Command::NextAction { 1 } else { order.len().saturating_sub(1) };
-                let next =
-                    order.iter().position(|at| *at == index).map_or(0, |position| (position + step) % order.len());
-                order.get(next).into_iter().for_each(|index| self.select_action(*index));
+                let step = if command == Command::NextAction {
+                    1
+                } else {
+                    order.len().saturating_sub(1)
+                };
+                let next = order
+                    .iter()
+                    .position(|at| *at == index)
+                    .map_or(0, |position| (position + step) % order.len());
+                order
+                    .get(next)
+                    .into_iter()
+                    .for_each(|index| self.select_action(*index));
             }
         }
     }

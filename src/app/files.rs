@@ -45,7 +45,10 @@ pub enum Destination {
 
 impl From<&Location> for Destination {
     fn from(location: &Location) -> Self {
-        Self::Path(location.path().to_owned(), location.workspace().map(str::to_owned))
+        Self::Path(
+            location.path().to_owned(),
+            location.workspace().map(str::to_owned),
+        )
     }
 }
 
@@ -88,21 +91,43 @@ pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, F
     let (location, documents) = match destination {
         Destination::Path(path, workspace) => {
             let siblings = store::workspaces_in(path);
-            let usual = siblings.iter().find(|name| *name == "default").or(siblings.first());
-            let location = Location::resolve(path, workspace.as_ref().or(usual).map(String::as_str))?;
+            let usual = siblings
+                .iter()
+                .find(|name| *name == "default")
+                .or(siblings.first());
+            let location =
+                Location::resolve(path, workspace.as_ref().or(usual).map(String::as_str))?;
             let is_empty_folder = path.read_dir().is_ok_and(|mut entries| {
-                entries.all(|entry| entry.is_ok_and(|it| it.file_name().to_string_lossy().starts_with('.')))
+                entries.all(|entry| {
+                    entry.is_ok_and(|it| it.file_name().to_string_lossy().starts_with('.'))
+                })
             });
-            let documents = if is_empty_folder { store::load(&location) } else { store::open(&location)? };
+            let documents = if is_empty_folder {
+                store::load(&location)
+            } else {
+                store::open(&location)?
+            };
             (Some(location), documents)
         }
         Destination::Sample => (None, store::sample()),
-        _ => (None, Documents::from_json(&json!({"actions": {"name": UNTITLED, "version": 1, "actions": []}}))),
+        _ => (
+            None,
+            Documents::from_json(
+                &json!({"actions": {"name": UNTITLED, "version": 1, "actions": []}}),
+            ),
+        ),
     };
-    let siblings =
-        location.iter().filter(|it| it.workspace().is_some()).flat_map(|it| store::workspaces_in(it.path())).collect();
+    let siblings = location
+        .iter()
+        .filter(|it| it.workspace().is_some())
+        .flat_map(|it| store::workspaces_in(it.path()))
+        .collect();
     let draft = Draft::record(user_data, location.as_ref()).read();
-    Ok(Opened { session: Session::new(location, documents), siblings, draft })
+    Ok(Opened {
+        session: Session::new(location, documents),
+        siblings,
+        draft,
+    })
 }
 
 impl Files {
@@ -129,8 +154,9 @@ impl App {
             return ctx.request_repaint();
         }
         let user_data = self.environment.user_data.clone();
-        self.files.job =
-            Job::start(ctx, move |_| open(&destination, &user_data).map(|opened| Done::Opened(Box::new(opened))));
+        self.files.job = Job::start(ctx, move |_| {
+            open(&destination, &user_data).map(|opened| Done::Opened(Box::new(opened)))
+        });
     }
 
     /// Another window's draft of the same workspace is not ours to remove.
@@ -141,7 +167,8 @@ impl App {
     }
 
     pub(super) fn enter(&mut self, opened: Opened) {
-        let is_given_up = self.files.has_own_draft && opened.session.location == self.session.location;
+        let is_given_up =
+            self.files.has_own_draft && opened.session.location == self.session.location;
         self.spend_draft();
         self.start_afresh(opened.session);
         self.files.siblings = opened.siblings;
@@ -151,7 +178,9 @@ impl App {
 
     fn remember_location(&mut self) {
         let location = self.session.location.clone();
-        self.preferences.recent.retain(|other| Some(other) != location.as_ref());
+        self.preferences
+            .recent
+            .retain(|other| Some(other) != location.as_ref());
         self.preferences.recent.splice(..0, location.clone());
         self.preferences.recent.truncate(8);
         self.preferences.last = location;
@@ -159,11 +188,14 @@ impl App {
 
     pub(super) fn answer_recovery(&mut self, draft: Option<&Draft>) {
         self.files.has_own_draft = true;
-        let Some(draft) = draft else { return self.spend_draft() };
+        let Some(draft) = draft else {
+            return self.spend_draft();
+        };
         let on_disk = self.session.saved.clone();
         let (saved, edited) = draft.restore(&on_disk);
         self.session = Session::new(self.session.location.clone(), saved);
-        self.session.change_history(|history| _ = history.push(edited));
+        self.session
+            .change_history(|history| _ = history.push(edited));
         if self.session.location.is_some() {
             self.take_disk(&on_disk);
         }
@@ -178,14 +210,23 @@ impl App {
         }
         let (saved, edited) = (self.session.saved.clone(), self.session.documents().clone());
         self.files.job = Job::start(ctx, move |_| {
-            Ok(Done::Saved(Box::new(edited.clone()), store::save(&location, &saved, &edited)))
+            Ok(Done::Saved(
+                Box::new(edited.clone()),
+                store::save(&location, &saved, &edited),
+            ))
         });
     }
 
     pub(super) fn save_as(&mut self, ctx: &egui::Context, folder: PathBuf) {
         // A server takes the catalog's name for the workspace's.
-        if let Some(name) = folder.file_name().filter(|_| self.session.workspace.catalog.name == UNTITLED) {
-            self.session.apply(&[Edit::set(DocKind::Actions.key("name"), name.to_string_lossy().as_ref())]);
+        if let Some(name) = folder
+            .file_name()
+            .filter(|_| self.session.workspace.catalog.name == UNTITLED)
+        {
+            self.session.apply(&[Edit::set(
+                DocKind::Actions.key("name"),
+                name.to_string_lossy().as_ref(),
+            )]);
         }
         let edited = self.session.documents().clone();
         self.files.job = Job::start(ctx, move |_| {
@@ -195,15 +236,28 @@ impl App {
     }
 
     fn read_disk(&mut self, ctx: &egui::Context) {
-        if let Some(location) = self.session.location.clone().filter(|_| !self.files.job.is_running()) {
-            self.files.job = Job::start(ctx, move |_| Ok(Done::Read(Box::new(store::load(&location)))));
+        if let Some(location) = self
+            .session
+            .location
+            .clone()
+            .filter(|_| !self.files.job.is_running())
+        {
+            self.files.job = Job::start(ctx, move |_| {
+                Ok(Done::Read(Box::new(store::load(&location))))
+            });
         }
     }
 
     fn take_disk(&mut self, on_disk: &Documents) {
         let reloaded = self.session.reconcile(on_disk);
         if !reloaded.is_empty() {
-            self.notify(Tone::Accent, format!("Reloaded {}, which changed on disk.", self.file_names(&reloaded)));
+            self.notify(
+                Tone::Accent,
+                format!(
+                    "Reloaded {}, which changed on disk.",
+                    self.file_names(&reloaded)
+                ),
+            );
         }
         if self.dialog.is_none() {
             self.dialog = Dialog::conflict(&self.session);
@@ -212,10 +266,10 @@ impl App {
 
     pub(super) fn file_names(&self, kinds: &[DocKind]) -> String {
         let label = |kind: &DocKind| {
-            self.session
-                .location
-                .as_ref()
-                .map_or_else(|| format!("{}.json", kind.name()), |location| location.label(*kind))
+            self.session.location.as_ref().map_or_else(
+                || format!("{}.json", kind.name()),
+                |location| location.label(*kind),
+            )
         };
         list_of(kinds.iter().map(label), "and")
     }
@@ -225,7 +279,11 @@ impl App {
             (
                 input.focused,
                 input.viewport().close_requested(),
-                input.raw.dropped_files.first().map(|file| file.path().to_owned()),
+                input
+                    .raw
+                    .dropped_files
+                    .first()
+                    .map(|file| file.path().to_owned()),
             )
         });
         if !std::mem::replace(&mut self.files.was_focused, is_focused) && is_focused {
@@ -264,7 +322,10 @@ impl App {
             Done::Saved(snapshot, Ok(written)) => {
                 self.notify(
                     Tone::Good,
-                    format!("Saved {}.", self.file_names(&written.iter().map(|(kind, _)| *kind).collect::<Vec<_>>())),
+                    format!(
+                        "Saved {}.",
+                        self.file_names(&written.iter().map(|(kind, _)| *kind).collect::<Vec<_>>())
+                    ),
                 );
                 self.session.note_saved(&snapshot, written);
             }
@@ -279,12 +340,20 @@ impl App {
             Done::Created(documents, location) => {
                 let [snapshot, written] = *documents;
                 self.spend_draft();
-                self.notify(Tone::Good, format!("Saved to {}.", location.path().display()));
+                self.notify(
+                    Tone::Good,
+                    format!("Saved to {}.", location.path().display()),
+                );
                 if snapshot.server_workspace.is_some() {
                     self.session = Session::new(Some(location), written);
                 } else {
                     self.session.location = Some(location);
-                    self.session.note_saved(&snapshot, DocKind::ALL.map(|kind| (kind, written[kind].clone())).into());
+                    self.session.note_saved(
+                        &snapshot,
+                        DocKind::ALL
+                            .map(|kind| (kind, written[kind].clone()))
+                            .into(),
+                    );
                 }
                 (self.dialog, self.files.siblings) = (None, Vec::new());
                 self.remember_location();
@@ -300,24 +369,43 @@ impl App {
         if !self.session.is_unsaved() {
             self.spend_draft();
         }
-        let Self { files, session, preferences, environment, .. } = self;
+        let Self {
+            files,
+            session,
+            preferences,
+            environment,
+            ..
+        } = self;
         let keeps_draft = session.is_unsaved() && !files.is_quitting;
         files.has_own_draft |= keeps_draft;
-        let has_ended =
-            files.keeper.want(ctx, (session.revision, preferences.clone(), files.spent_drafts.len()), || {
-                let (user_data, preferences, spent) =
-                    (environment.user_data.clone(), preferences.clone(), std::mem::take(&mut files.spent_drafts));
-                let (location, saved, edited) =
-                    (session.location.clone(), session.saved.clone(), session.documents().clone());
+        let has_ended = files.keeper.want(
+            ctx,
+            (
+                session.revision,
+                preferences.clone(),
+                files.spent_drafts.len(),
+            ),
+            || {
+                let (user_data, preferences, spent) = (
+                    environment.user_data.clone(),
+                    preferences.clone(),
+                    std::mem::take(&mut files.spent_drafts),
+                );
+                let (location, saved, edited) = (
+                    session.location.clone(),
+                    session.saved.clone(),
+                    session.documents().clone(),
+                );
                 move |_| {
-                    let draft = Draft::of(&saved, &edited, location.is_some()).filter(|_| keeps_draft);
+                    let draft =
+                        Draft::of(&saved, &edited, location.is_some()).filter(|_| keeps_draft);
                     let keep = || {
-                        spent
-                            .iter()
-                            .try_for_each(|spent| Draft::record(&user_data, spent.as_ref()).write(None::<&Draft>))?;
-                        draft
-                            .iter()
-                            .try_for_each(|draft| Draft::record(&user_data, location.as_ref()).write(Some(draft)))?;
+                        spent.iter().try_for_each(|spent| {
+                            Draft::record(&user_data, spent.as_ref()).write(None::<&Draft>)
+                        })?;
+                        draft.iter().try_for_each(|draft| {
+                            Draft::record(&user_data, location.as_ref()).write(Some(draft))
+                        })?;
                         let record = Preferences::record(&user_data);
                         if record.read::<Preferences>().unwrap_or_default() == preferences {
                             Ok(())
@@ -326,11 +414,21 @@ impl App {
                         }
                     };
                     keep().map_err(|error| {
-                        format!("Drafts cannot be kept in {}: {error}. Save often.", user_data.root.display()).into()
+                        format!(
+                            "Drafts cannot be kept in {}: {error}. Save often.",
+                            user_data.root.display()
+                        )
+                        .into()
                     })
                 }
-            });
-        if let Some(why) = self.files.keeper.error().filter(|_| has_ended && self.notice.is_none()) {
+            },
+        );
+        if let Some(why) = self
+            .files
+            .keeper
+            .error()
+            .filter(|_| has_ended && self.notice.is_none())
+        {
             self.notify(Tone::Warning, why.to_owned());
         }
     }

@@ -39,14 +39,27 @@ impl FindingList {
     }
 
     pub fn at(&self, place: &Pointer) -> impl Iterator<Item = &Listed> {
-        self.alarms_by_place.get(place).into_iter().flatten().map(|index| &self.all[*index])
+        self.alarms_by_place
+            .get(place)
+            .into_iter()
+            .flatten()
+            .map(|index| &self.all[*index])
     }
 
     /// The worst severity among the alarms that `is_counted` picks, and their number.
-    pub fn tally(&self, is_counted: impl Fn(&Finding) -> bool) -> Option<(super::theme::Tone, usize)> {
-        let severities: Vec<Severity> =
-            self.alarms().filter(|it| is_counted(&it.finding)).map(|it| it.finding.severity).collect();
-        Some(((*severities.iter().min_by_key(|it| it.rank())?).into(), severities.len()))
+    pub fn tally(
+        &self,
+        is_counted: impl Fn(&Finding) -> bool,
+    ) -> Option<(super::theme::Tone, usize)> {
+        let severities: Vec<Severity> = self
+            .alarms()
+            .filter(|it| is_counted(&it.finding))
+            .map(|it| it.finding.severity)
+            .collect();
+        Some((
+            (*severities.iter().min_by_key(|it| it.rank())?).into(),
+            severities.len(),
+        ))
     }
 }
 
@@ -62,7 +75,13 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn refresh(&mut self, ctx: &egui::Context, session: &Session, scoring: &Scoring, stamp: Stamp) {
+    pub fn refresh(
+        &mut self,
+        ctx: &egui::Context,
+        session: &Session,
+        scoring: &Scoring,
+        stamp: Stamp,
+    ) {
         let snapshot = || (session.workspace.clone(), scoring.clone());
         self.tests.want(ctx, stamp, || {
             let (workspace, scoring) = snapshot();
@@ -88,27 +107,51 @@ impl Analysis {
     }
 
     fn merged(&self, session: &Session) -> FindingList {
-        let reviewed = self.review.value().map_or(&[][..], |review| &review.findings);
+        let reviewed = self
+            .review
+            .value()
+            .map_or(&[][..], |review| &review.findings);
         let is_stale = self.review.key() != Some(&self.listed_for) || self.review.error().is_some();
         let quick = if is_stale {
-            Snapshot::new(session.workspace.clone(), Scoring::default()).quick_findings(&session.lints)
+            Snapshot::new(session.workspace.clone(), Scoring::default())
+                .quick_findings(&session.lints)
         } else {
             Vec::new()
         };
-        let kept = reviewed.iter().filter(|finding| !is_stale || finding.code.needs_proof());
+        let kept = reviewed
+            .iter()
+            .filter(|finding| !is_stale || finding.code.needs_proof());
         let listed = |(finding, is_stale): (Finding, bool)| {
             let accepted = finding
                 .acceptance(&session.workspace)
                 .map(|acceptance| (acceptance.reason.clone(), acceptance.at.clone()));
-            Listed { finding, is_stale, accepted }
+            Listed {
+                finding,
+                is_stale,
+                accepted,
+            }
         };
-        let mut all: Vec<Listed> =
-            quick.into_iter().map(|it| (it, false)).chain(kept.map(|it| (it.clone(), is_stale))).map(listed).collect();
+        let mut all: Vec<Listed> = quick
+            .into_iter()
+            .map(|it| (it, false))
+            .chain(kept.map(|it| (it.clone(), is_stale)))
+            .map(listed)
+            .collect();
         all.sort_by_key(|listed| (listed.accepted.is_some(), listed.finding.rank()));
         let mut alarms_by_place: HashMap<Pointer, Vec<usize>> = HashMap::new();
-        for (index, listed) in all.iter().enumerate().filter(|(_, listed)| listed.is_alarm()) {
-            alarms_by_place.entry(listed.finding.at.clone()).or_default().push(index);
+        for (index, listed) in all
+            .iter()
+            .enumerate()
+            .filter(|(_, listed)| listed.is_alarm())
+        {
+            alarms_by_place
+                .entry(listed.finding.at.clone())
+                .or_default()
+                .push(index);
         }
-        FindingList { all, alarms_by_place }
+        FindingList {
+            all,
+            alarms_by_place,
+        }
     }
 }

@@ -48,8 +48,15 @@ impl App {
     pub(super) fn carry_out(&mut self, ctx: &egui::Context, intent: Intent) {
         match intent {
             Intent::Edit(change) => self.edit(change),
-            Intent::Type { field, before, now, change } => {
-                let remark = self.session.type_into(field, &before, &now, |workspace| change(workspace, &now));
+            Intent::Type {
+                field,
+                before,
+                now,
+                change,
+            } => {
+                let remark = self
+                    .session
+                    .type_into(field, &before, &now, |workspace| change(workspace, &now));
                 self.remark(remark);
             }
             Intent::Focus(place) => self.reveal = Some(place),
@@ -63,7 +70,11 @@ impl App {
 
     pub(super) fn edit(&mut self, change: Change) {
         let edited = self.session.documents().edited(&change.edits);
-        if edited.differing(self.session.documents()).into_iter().any(|kind| self.session.lacks_place_for(kind)) {
+        if edited
+            .differing(self.session.documents())
+            .into_iter()
+            .any(|kind| self.session.lacks_place_for(kind))
+        {
             self.dialog = Some(Dialog::save_as(&self.session));
             return;
         }
@@ -72,7 +83,10 @@ impl App {
     }
 
     pub(super) fn notify(&mut self, tone: Tone, text: impl Into<String>) {
-        self.notice = Some(Notice { tone, text: text.into() });
+        self.notice = Some(Notice {
+            tone,
+            text: text.into(),
+        });
     }
 
     /// A remark lasts until the next edit. A failure stays until it is dismissed.
@@ -97,12 +111,22 @@ impl App {
     }
 
     fn load(&mut self, mut requests: Vec<Request>) {
-        let Some(Request::Call(call)) = requests.pop() else { return };
-        let Some(index) =
-            self.session.workspace.action(&call.action).map(|action| crate::authoring::actions::index_of(action))
+        let Some(Request::Call(call)) = requests.pop() else {
+            return;
+        };
+        let Some(index) = self
+            .session
+            .workspace
+            .action(&call.action)
+            .map(|action| crate::authoring::actions::index_of(action))
         else {
-            return self
-                .notify(Tone::Neutral, format!("This draft has no action {}, so that call gets 404.", call.action));
+            return self.notify(
+                Tone::Neutral,
+                format!(
+                    "This draft has no action {}, so that call gets 404.",
+                    call.action
+                ),
+            );
         };
         self.select_action(index);
         self.dry_run.load(&call);
@@ -115,7 +139,10 @@ impl App {
         } else if earlier > 0 {
             self.notify(
                 Tone::Accent,
-                format!("{} went into the sandbox first.", crate::words::count_of(earlier, "earlier call")),
+                format!(
+                    "{} went into the sandbox first.",
+                    crate::words::count_of(earlier, "earlier call")
+                ),
             );
         }
     }

@@ -17,22 +17,37 @@ pub struct Job<T: Send + 'static> {
 
 impl<T: Send + 'static> Default for Job<T> {
     fn default() -> Self {
-        Self { promise: None, progress: Arc::default() }
+        Self {
+            promise: None,
+            progress: Arc::default(),
+        }
     }
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(ctx: &egui::Context, work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static) -> Self {
+    pub fn start(
+        ctx: &egui::Context,
+        work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
+    ) -> Self {
         let (sender, promise) = Promise::new();
         let progress = Arc::<Progress>::default();
         let (ctx, shared) = (ctx.clone(), progress.clone());
         std::thread::spawn(move || {
             // A fault in a job must not take the window, and its unsaved edits, down with it.
-            let result = catch_unwind(AssertUnwindSafe(|| work(&shared).map_err(|why| why.to_string())));
-            sender.send(result.unwrap_or_else(|_| Err("Gatewright failed at this. Your edits are safe.".into())));
+            let result = catch_unwind(AssertUnwindSafe(|| {
+                work(&shared).map_err(|why| why.to_string())
+            }));
+            sender.send(
+                result.unwrap_or_else(|_| {
+                    Err("Gatewright failed at this. Your edits are safe.".into())
+                }),
+            );
             ctx.request_repaint();
         });
-        Self { promise: Some(promise), progress }
+        Self {
+            promise: Some(promise),
+            progress,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -41,7 +56,11 @@ impl<T: Send + 'static> Job<T> {
 
     /// The result, once, when the job has ended.
     pub fn take(&mut self) -> Option<Result<T, String>> {
-        self.promise.take()?.try_take().map_err(|pending| self.promise = Some(pending)).ok()
+        self.promise
+            .take()?
+            .try_take()
+            .map_err(|pending| self.promise = Some(pending))
+            .ok()
     }
 }
 
@@ -54,7 +73,11 @@ impl<T: Send + 'static> Drop for Job<T> {
 /// Holds a heavy job back for a moment, since the next keystroke would only cancel it.
 pub fn wait_for_pause(progress: &Progress) -> Result<(), Failure> {
     std::thread::sleep(std::time::Duration::from_millis(120));
-    if progress.is_cancelled() { Err("Cancelled".into()) } else { Ok(()) }
+    if progress.is_cancelled() {
+        Err("Cancelled".into())
+    } else {
+        Ok(())
+    }
 }
 
 /// A result that follows a changing input. The last one stays in view while the next is worked out.
@@ -66,20 +89,31 @@ pub struct Latest<Key, T: Send + 'static> {
 
 impl<Key, T: Send + 'static> Default for Latest<Key, T> {
     fn default() -> Self {
-        Self { job: Job::default(), running: None, done: None }
+        Self {
+            job: Job::default(),
+            running: None,
+            done: None,
+        }
     }
 }
 
 impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
     /// Makes sure that the result for `key` is here or on its way, one job at a time. Gives whether one just arrived.
-    pub fn want<Work>(&mut self, ctx: &egui::Context, key: Key, prepare: impl FnOnce() -> Work) -> bool
+    pub fn want<Work>(
+        &mut self,
+        ctx: &egui::Context,
+        key: Key,
+        prepare: impl FnOnce() -> Work,
+    ) -> bool
     where
         Work: FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     {
         let has_arrived = self.collect();
         match &self.running {
             Some(running) if *running != key => self.job.progress.cancel(),
-            None if self.key() != Some(&key) => (self.job, self.running) = (Job::start(ctx, prepare()), Some(key)),
+            None if self.key() != Some(&key) => {
+                (self.job, self.running) = (Job::start(ctx, prepare()), Some(key))
+            }
             _ => {}
         }
         has_arrived
@@ -87,7 +121,10 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
 
     /// Takes in a finished job. What a cancelled one gives is incomplete, and is dropped.
     fn collect(&mut self) -> bool {
-        let finished = self.job.take().and_then(|result| Some((self.running.take()?, result)));
+        let finished = self
+            .job
+            .take()
+            .and_then(|result| Some((self.running.take()?, result)));
         let is_whole = finished.is_some() && !self.job.progress.is_cancelled();
         if is_whole {
             self.done = finished;

@@ -19,14 +19,22 @@ pub fn launch(
     if needs_display && !["DISPLAY", "WAYLAND_DISPLAY"].iter().any(is_set) {
         return Err("There is no display to open the window on.".into());
     }
-    let environment =
-        Environment { user_data: UserData::standard(), hub: Hub::from_environment(), path, workspace, model };
+    let environment = Environment {
+        user_data: UserData::standard(),
+        hub: Hub::from_environment(),
+        path,
+        workspace,
+        model,
+    };
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("gatewright")
         .with_icon(theme::window_icon())
         .with_inner_size([1360.0, 860.0])
         .with_min_inner_size([1024.0, 680.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        ..Default::default()
+    };
     // The windowing libraries panic when a system library is missing, so until the window is up a panic becomes advice.
     std::panic::set_hook(Box::new(|_| {}));
     let has_opened = std::cell::Cell::new(false);
@@ -40,14 +48,26 @@ pub fn launch(
     })) {
         Ok(Ok(())) => return Ok(()),
         Ok(Err(error)) => error.to_string(),
-        Err(panic) => panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library failed".into()),
+        Err(panic) => panic
+            .downcast_ref::<String>()
+            .cloned()
+            .unwrap_or_else(|| "a library failed".into()),
     };
     Err(super::jobs::Failure::from(match has_opened.get() {
         true => {
-            format!("The window closed unexpectedly: {why}\nAny unsaved edits will be offered when you start it again.")
+            format!(
+                "The window closed unexpectedly: {why}\nAny unsaved edits will be offered when you start it again."
+            )
         }
         false => {
-            format!("The window could not open: {why}\n{}", if needs_display { LIBRARIES } else { "It needs OpenGL." })
+            format!(
+                "The window could not open: {why}\n{}",
+                if needs_display {
+                    LIBRARIES
+                } else {
+                    "It needs OpenGL."
+                }
+            )
         }
     }))
 }

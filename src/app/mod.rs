@@ -74,15 +74,25 @@ pub struct App {
 impl App {
     pub fn new(ctx: &egui::Context, environment: Environment) -> Self {
         theme::install(ctx);
-        let preferences: Preferences = Preferences::record(&environment.user_data).read().unwrap_or_default();
+        let preferences: Preferences = Preferences::record(&environment.user_data)
+            .read()
+            .unwrap_or_default();
         if let Some(is_dark) = preferences.is_dark {
             ctx.set_theme(egui::Theme::from_dark_mode(is_dark));
         }
-        let asked = environment.path.clone().map(|path| Destination::Path(path, environment.workspace.clone()));
-        let destination = asked.or(preferences.last.as_ref().map(Into::into)).unwrap_or(Destination::Sample);
+        let asked = environment
+            .path
+            .clone()
+            .map(|path| Destination::Path(path, environment.workspace.clone()));
+        let destination = asked
+            .or(preferences.last.as_ref().map(Into::into))
+            .unwrap_or(Destination::Sample);
         let mut app = Self {
             model: model::ModelState::new(
-                environment.model.clone().or(preferences.model_folder.clone()),
+                environment
+                    .model
+                    .clone()
+                    .or(preferences.model_folder.clone()),
                 environment.hub.clone(),
             ),
             session: Session::new(None, Documents::default()),
@@ -109,7 +119,10 @@ impl App {
                     .for_each(|sample| app.enter(sample));
                 app.notify(
                     Tone::Bad,
-                    format!("{}. The sample is open instead.", why.to_string().trim_end_matches('.')),
+                    format!(
+                        "{}. The sample is open instead.",
+                        why.to_string().trim_end_matches('.')
+                    ),
                 );
             }
         }
@@ -118,7 +131,8 @@ impl App {
 
     fn start_afresh(&mut self, session: Session) {
         (self.analysis, self.dry_run, self.timeline, self.views) = Default::default();
-        (self.session, self.view, self.selection, self.notice) = (session, View::Action, (None, 0), None);
+        (self.session, self.view, self.selection, self.notice) =
+            (session, View::Action, (None, 0), None);
     }
 
     fn selected_action(&self) -> Option<(usize, &Node)> {
@@ -131,7 +145,13 @@ impl App {
     }
 
     fn select_action(&mut self, index: usize) {
-        self.selection = (self.session.documents().get(&actions::list().index(index)).map(Node::id), index);
+        self.selection = (
+            self.session
+                .documents()
+                .get(&actions::list().index(index))
+                .map(Node::id),
+            index,
+        );
         self.views.scrolls_to_selection = true;
     }
 
@@ -144,12 +164,33 @@ impl App {
         self.model.refresh(ctx, &self.session.workspace);
         let (scoring, stamp) = (self.model.scoring(), self.stamp());
         self.analysis.refresh(ctx, &self.session, &scoring, stamp);
-        self.views.server.refresh_timeline(&mut self.timeline, &self.session.workspace, &scoring, stamp);
-        self.selection = self.selected_action().map_or((None, 0), |(index, node)| (Some(node.id()), index));
-        let name = self.selected_action().map(|(_, node)| node.text("name").to_owned());
-        self.dry_run.refresh(&self.session.workspace, name.as_deref().zip(self.selection.0), &self.timeline, &scoring);
-        let title =
-            format!("{}{} – Gatewright", self.session.title(), if self.session.is_unsaved() { " •" } else { "" });
+        self.views.server.refresh_timeline(
+            &mut self.timeline,
+            &self.session.workspace,
+            &scoring,
+            stamp,
+        );
+        self.selection = self
+            .selected_action()
+            .map_or((None, 0), |(index, node)| (Some(node.id()), index));
+        let name = self
+            .selected_action()
+            .map(|(_, node)| node.text("name").to_owned());
+        self.dry_run.refresh(
+            &self.session.workspace,
+            name.as_deref().zip(self.selection.0),
+            &self.timeline,
+            &scoring,
+        );
+        let title = format!(
+            "{}{} – Gatewright",
+            self.session.title(),
+            if self.session.is_unsaved() {
+                " •"
+            } else {
+                ""
+            }
+        );
         if title != self.window_title {
             ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.window_title = title;
@@ -163,7 +204,12 @@ impl App {
             || self.files.is_busy()
             || self.model.is_busy()
             || self.views.is_busy()
-            || self.analysis.review.progress().or(self.analysis.tests.progress()).is_some()
+            || self
+                .analysis
+                .review
+                .progress()
+                .or(self.analysis.tests.progress())
+                .is_some()
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -191,18 +237,26 @@ impl App {
         if !intents.is_empty() {
             ctx.request_repaint();
         }
-        intents.into_iter().for_each(|intent| self.carry_out(ctx, intent));
+        intents
+            .into_iter()
+            .for_each(|intent| self.carry_out(ctx, intent));
         self.session.note_focus(self.focused_field);
     }
 
     fn panels(&mut self, ui: &mut Ui, form: &Form) {
         let (colors, size) = (theme::palette(ui), ui.available_size());
         let panel = |margin: Margin| Frame::new().fill(colors.panel).inner_margin(margin);
-        Panel::top("top").frame(panel(Margin::symmetric(8, 6))).show(ui, |ui| self.top_bar(ui, form));
+        Panel::top("top")
+            .frame(panel(Margin::symmetric(8, 6)))
+            .show(ui, |ui| self.top_bar(ui, form));
         // A panel remembers its width, so a window that is maximised or zoomed gets new ones.
         let width_class = (size.x / 300.0) as u32;
-        let navigator = Panel::left(("navigator", width_class)).frame(panel(Margin::same(8))).default_size(204.0);
-        navigator.size_range(140.0..=(size.x * 0.2).max(141.0)).show(ui, |ui| self.navigator(ui, form));
+        let navigator = Panel::left(("navigator", width_class))
+            .frame(panel(Margin::same(8)))
+            .default_size(204.0);
+        navigator
+            .size_range(140.0..=(size.x * 0.2).max(141.0))
+            .show(ui, |ui| self.navigator(ui, form));
         let dry_run = Panel::right(("dry run", width_class))
             .frame(panel(Margin::same(PADDING)))
             .default_size((size.x * 0.29).max(360.0));
@@ -215,7 +269,11 @@ impl App {
         egui::CentralPanel::no_frame()
             .frame(Frame::new().fill(colors.page).inner_margin(PADDING + 4))
             .show(ui, |ui| self.show_view(ui, form));
-        let mut dry_run = ui.new_child(egui::UiBuilder::new().id_salt("dry run content").max_rect(reserved));
+        let mut dry_run = ui.new_child(
+            egui::UiBuilder::new()
+                .id_salt("dry run content")
+                .max_rect(reserved),
+        );
         dry_run.set_clip_rect(reserved.expand(4.0));
         self.dry_run_panel(&mut dry_run, form);
     }

@@ -56,7 +56,8 @@ impl ModelState {
     pub fn refresh(&mut self, ctx: &egui::Context, workspace: &Workspace) {
         let is_cancelled = self.download.progress.is_cancelled();
         if let Some(result) = self.download.take() {
-            (self.downloads, self.download_error) = (self.downloads + 1, result.err().filter(|_| !is_cancelled));
+            (self.downloads, self.download_error) =
+                (self.downloads + 1, result.err().filter(|_| !is_cancelled));
         }
         let wanted = workspace
             .policy
@@ -74,7 +75,12 @@ impl ModelState {
             }
         });
         // While another loads, the last model's scores would be the wrong ones.
-        let model = self.loader.value().filter(|_| self.loader.key() == Some(&key)).cloned().flatten();
+        let model = self
+            .loader
+            .value()
+            .filter(|_| self.loader.key() == Some(&key))
+            .cloned()
+            .flatten();
         if model.as_ref().map(Arc::as_ptr) != self.model.as_ref().map(Arc::as_ptr) {
             (self.model, self.revision) = (model, self.revision + 1);
         }
@@ -86,40 +92,71 @@ impl ModelState {
             (Some(_), None, Some(policy)) => format!("Scored with {}.", policy.model_id),
             (Some(model), ..) => format!("Scored with the model in {}.", model.folder.display()),
             _ if self.loader.progress().is_some() => "Loading the similarity model…".into(),
-            _ => "No model is loaded, so a score is known only for text that equals a phrase.".into(),
+            _ => {
+                "No model is loaded, so a score is known only for text that equals a phrase.".into()
+            }
         }
     }
 
     /// The summary, with a way to get a model.
     pub fn show(&mut self, ui: &mut Ui, form: &Form, place: &str) {
         kit::hint(ui, self.summary(&form.workspace));
-        for why in self.loader.error().into_iter().chain(self.download_error.as_deref()) {
+        for why in self
+            .loader
+            .error()
+            .into_iter()
+            .chain(self.download_error.as_deref())
+        {
             kit::alert(ui, Tone::Bad, why);
         }
         if self.download.is_running() {
             let (done, total) = self.download.progress.counts();
             let sizes = format!("{:.1} of {:.1} MB", done as f64 / 1e6, total as f64 / 1e6);
-            ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).text(if total == 0 {
-                "Asking for its size…"
-            } else {
-                &sizes
-            }))
+            ui.add(
+                egui::ProgressBar::new(done as f32 / total.max(1) as f32).text(if total == 0 {
+                    "Asking for its size…"
+                } else {
+                    &sizes
+                }),
+            )
             .accessible_name("Download progress");
-            if kit::quiet_named(ui, Icon::X, "Cancel the download", &format!("Cancel the download{place}")) {
+            if kit::quiet_named(
+                ui,
+                Icon::X,
+                "Cancel the download",
+                &format!("Cancel the download{place}"),
+            ) {
                 self.download.progress.cancel();
             }
             return ui.ctx().request_repaint_after_secs(0.1);
         }
         ui.horizontal_wrapped(|ui| {
-            let model_id = form.workspace.policy.as_ref().map_or(DEFAULT_MODEL, |policy| &policy.model_id).to_owned();
+            let model_id = form
+                .workspace
+                .policy
+                .as_ref()
+                .map_or(DEFAULT_MODEL, |policy| &policy.model_id)
+                .to_owned();
             if self.model.is_none()
-                && kit::quiet_named(ui, Icon::Download, "Download the model", &format!("Download the model{place}"))
+                && kit::quiet_named(
+                    ui,
+                    Icon::Download,
+                    "Download the model",
+                    &format!("Download the model{place}"),
+                )
             {
                 let hub = self.hub.clone();
                 (self.chosen, self.download_error) = (None, None);
-                self.download = Job::start(ui.ctx(), move |progress| Ok(hub.download(&model_id, progress)?));
+                self.download = Job::start(ui.ctx(), move |progress| {
+                    Ok(hub.download(&model_id, progress)?)
+                });
             }
-            if kit::quiet_named(ui, Icon::FolderOpen, "Use a folder…", &format!("Use a model folder{place}")) {
+            if kit::quiet_named(
+                ui,
+                Icon::FolderOpen,
+                "Use a folder…",
+                &format!("Use a model folder{place}"),
+            ) {
                 form.emit(Command::ChooseModel);
             }
         });

@@ -17,37 +17,59 @@ use crate::words::count_of;
 impl App {
     pub(super) fn problems_panel(&mut self, ui: &mut Ui, form: &Form, frame: Frame) {
         let most = (ui.available_height() * 0.4).max(80.0);
-        Panel::bottom("problems").resizable(false).frame(frame).show(ui, |ui| {
-            self.problems_header(ui, form);
-            if self.views.shows_problems {
-                let list = egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most);
-                list.id_salt("problems").auto_shrink([false, true]).show(ui, |ui| self.problem_list(ui, form));
-            }
-        });
+        Panel::bottom("problems")
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| {
+                self.problems_header(ui, form);
+                if self.views.shows_problems {
+                    let list = egui::ScrollArea::vertical()
+                        .max_height(most)
+                        .min_scrolled_height(most);
+                    list.id_salt("problems")
+                        .auto_shrink([false, true])
+                        .show(ui, |ui| self.problem_list(ui, form));
+                }
+            });
         if let Some(notice) = &self.notice {
             let (tone, text) = (notice.tone, notice.text.clone());
-            Panel::bottom("notice").resizable(false).show_separator_line(false).frame(frame.fill(tone.wash(ui))).show(
-                ui,
-                |ui| {
-                    let dismiss =
-                        |ui: &mut Ui| _ = self.notice.take_if(|_| kit::icon_button(ui, Icon::X, "Dismiss", Ok(())));
+            Panel::bottom("notice")
+                .resizable(false)
+                .show_separator_line(false)
+                .frame(frame.fill(tone.wash(ui)))
+                .show(ui, |ui| {
+                    let dismiss = |ui: &mut Ui| {
+                        _ = self
+                            .notice
+                            .take_if(|_| kit::icon_button(ui, Icon::X, "Dismiss", Ok(())))
+                    };
                     kit::sides(ui, dismiss, |ui| _ = kit::text(ui, text));
-                },
-            );
+                });
         }
     }
 
     fn problems_header(&mut self, ui: &mut Ui, form: &Form) {
-        let count =
-            |severity: Severity| form.findings.alarms().filter(|listed| listed.finding.severity == severity).count();
+        let count = |severity: Severity| {
+            form.findings
+                .alarms()
+                .filter(|listed| listed.finding.severity == severity)
+                .count()
+        };
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             let chevron = kit::glyph(
-                if self.views.shows_problems { Icon::ChevronDown } else { Icon::ChevronRight },
+                if self.views.shows_problems {
+                    Icon::ChevronDown
+                } else {
+                    Icon::ChevronRight
+                },
                 palette(ui).faint,
             );
             if ui
-                .add(egui::Button::new((chevron, kit::strong("Problems"))).frame_when_inactive(false))
+                .add(
+                    egui::Button::new((chevron, kit::strong("Problems")))
+                        .frame_when_inactive(false),
+                )
                 .accessible_name("Problems")
                 .clicked()
             {
@@ -59,18 +81,28 @@ impl App {
             {
                 kit::badge(ui, severity.into(), &count_of(count(severity), noun));
             }
-            match (self.analysis.review.progress(), form.findings.alarms().next()) {
+            match (
+                self.analysis.review.progress(),
+                form.findings.alarms().next(),
+            ) {
                 (Some(progress), _) => kit::busy(ui, "Checking", progress),
                 (None, None) => {
                     kit::badge(ui, Tone::Good, "None");
-                    let hints = form.findings.all.iter().filter(|listed| listed.accepted.is_none()).count();
+                    let hints = form
+                        .findings
+                        .all
+                        .iter()
+                        .filter(|listed| listed.accepted.is_none())
+                        .count();
                     if hints > 0 {
                         kit::hint(ui, count_of(hints, "hint"));
                     }
                 }
                 (None, Some(first)) if !self.views.shows_problems => {
-                    let preview =
-                        egui::Label::new(RichText::new(first.finding.headline()).color(palette(ui).soft)).truncate();
+                    let preview = egui::Label::new(
+                        RichText::new(first.finding.headline()).color(palette(ui).soft),
+                    )
+                    .truncate();
                     if ui
                         .add(preview.selectable(false).sense(egui::Sense::CLICK))
                         .accessible_name("Open the first problem")
@@ -85,11 +117,21 @@ impl App {
     }
 
     fn problem_list(&mut self, ui: &mut Ui, form: &Form) {
-        self.analysis.review.error().into_iter().for_each(|why| kit::alert(ui, Tone::Bad, why));
-        kit::some_of(ui, "problems", 30, form.findings.alarms(), |ui, listed| finding(ui, form, listed));
+        self.analysis
+            .review
+            .error()
+            .into_iter()
+            .for_each(|why| kit::alert(ui, Tone::Bad, why));
+        kit::some_of(ui, "problems", 30, form.findings.alarms(), |ui, listed| {
+            finding(ui, form, listed)
+        });
         for (title, is_accepted) in [("Hints", false), ("Accepted", true)] {
-            let quiet: Vec<&Listed> =
-                form.findings.all.iter().filter(|it| !it.is_alarm() && it.accepted.is_some() == is_accepted).collect();
+            let quiet: Vec<&Listed> = form
+                .findings
+                .all
+                .iter()
+                .filter(|it| !it.is_alarm() && it.accepted.is_some() == is_accepted)
+                .collect();
             if !quiet.is_empty() {
                 kit::fold(ui, title, &quiet.len().to_string(), false, |ui| {
                     kit::some_of(ui, title, 30, quiet, |ui, listed| finding(ui, form, listed))
@@ -107,24 +149,48 @@ impl App {
 
 fn finding(ui: &mut Ui, form: &Form, listed: &Listed) {
     let finding = &listed.finding;
-    kit::with_icon(ui, finding.severity.into(), kit::severity_icon(finding.severity), |ui| {
-        let message = egui::Label::new(listed.finding.message()).wrap().selectable(false).sense(egui::Sense::CLICK);
-        let is_clicked = ui.add(message).on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
-        finding.help().iter().for_each(|help| _ = kit::hint(ui, help));
-        listed.accepted.iter().for_each(|(reason, _)| _ = kit::soft(ui, format!("Accepted: {reason}")));
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            if kit::quiet(ui, Icon::ArrowRight, "Go there") || is_clicked {
-                form.emit(Intent::Reveal(Box::new(finding.clone())));
-            }
-            form.remedies(ui, listed, ", from Problems");
-            match &listed.accepted {
-                Some((_, at)) if kit::quiet(ui, Icon::Undo2, "Reopen") => form.edit([Edit::Remove(at.clone())]),
-                None if listed.finding.can_be_accepted() && kit::quiet(ui, Icon::Check, "Accept…") => {
-                    form.emit(Dialog::Accept { finding: Box::new(listed.finding.clone()), reason: String::new() });
+    kit::with_icon(
+        ui,
+        finding.severity.into(),
+        kit::severity_icon(finding.severity),
+        |ui| {
+            let message = egui::Label::new(listed.finding.message())
+                .wrap()
+                .selectable(false)
+                .sense(egui::Sense::CLICK);
+            let is_clicked = ui
+                .add(message)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .clicked();
+            finding
+                .help()
+                .iter()
+                .for_each(|help| _ = kit::hint(ui, help));
+            listed
+                .accepted
+                .iter()
+                .for_each(|(reason, _)| _ = kit::soft(ui, format!("Accepted: {reason}")));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                if kit::quiet(ui, Icon::ArrowRight, "Go there") || is_clicked {
+                    form.emit(Intent::Reveal(Box::new(finding.clone())));
                 }
-                _ => {}
-            }
-        });
-    });
+                form.remedies(ui, listed, ", from Problems");
+                match &listed.accepted {
+                    Some((_, at)) if kit::quiet(ui, Icon::Undo2, "Reopen") => {
+                        form.edit([Edit::Remove(at.clone())])
+                    }
+                    None if listed.finding.can_be_accepted()
+                        && kit::quiet(ui, Icon::Check, "Accept…") =>
+                    {
+                        form.emit(Dialog::Accept {
+                            finding: Box::new(listed.finding.clone()),
+                            reason: String::new(),
+                        });
+                    }
+                    _ => {}
+                }
+            });
+        },
+    );
 }

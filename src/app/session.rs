@@ -99,13 +99,28 @@ impl Session {
         now: &str,
         change: impl FnOnce(&Workspace) -> Change,
     ) -> Option<String> {
-        let fresh = || Typing { field, original: before.into(), before: self.workspace.clone(), has_step: false };
-        let mut typing = self.typing.take().filter(|typing| typing.field == field).unwrap_or_else(fresh);
+        let fresh = || Typing {
+            field,
+            original: before.into(),
+            before: self.workspace.clone(),
+            has_step: false,
+        };
+        let mut typing = self
+            .typing
+            .take()
+            .filter(|typing| typing.field == field)
+            .unwrap_or_else(fresh);
         if typing.has_step {
             self.history.retract();
         }
-        let change = if now == typing.original { Change::default() } else { change(&typing.before) };
-        typing.has_step = self.history.push(self.history.current().edited(&change.edits));
+        let change = if now == typing.original {
+            Change::default()
+        } else {
+            change(&typing.before)
+        };
+        typing.has_step = self
+            .history
+            .push(self.history.current().edited(&change.edits));
         self.typing = Some(typing);
         self.recompile();
         change.remark
@@ -119,7 +134,12 @@ impl Session {
     pub fn note_saved(&mut self, snapshot: &Documents, written: Vec<(DocKind, Document)>) {
         for (kind, document) in written {
             self.saved[kind] = document;
-            self.history.note_saved(kind, &snapshot[kind], &self.saved[kind], self.saved.version(kind));
+            self.history.note_saved(
+                kind,
+                &snapshot[kind],
+                &self.saved[kind],
+                self.saved.version(kind),
+            );
         }
         self.settle();
     }
@@ -135,10 +155,19 @@ impl Session {
 
     /// Reloads what changed on disk and has no edits here, and gives those. The rest become conflicts.
     pub fn reconcile(&mut self, on_disk: &Documents) -> Vec<DocKind> {
-        let has_edits = |kind: &DocKind| self.unsaved.contains(kind) && self.documents()[*kind] != on_disk[*kind];
-        let (conflicts, reloaded): (Vec<DocKind>, Vec<DocKind>) =
-            on_disk.differing(&self.saved).into_iter().partition(has_edits);
-        let with_content = |kinds: &[DocKind]| kinds.iter().map(|kind| (*kind, on_disk[*kind].clone())).collect();
+        let has_edits = |kind: &DocKind| {
+            self.unsaved.contains(kind) && self.documents()[*kind] != on_disk[*kind]
+        };
+        let (conflicts, reloaded): (Vec<DocKind>, Vec<DocKind>) = on_disk
+            .differing(&self.saved)
+            .into_iter()
+            .partition(has_edits);
+        let with_content = |kinds: &[DocKind]| {
+            kinds
+                .iter()
+                .map(|kind| (*kind, on_disk[*kind].clone()))
+                .collect()
+        };
         self.conflicts = with_content(&conflicts);
         if !reloaded.is_empty() {
             self.adopt(with_content(&reloaded));
@@ -151,23 +180,29 @@ impl Session {
         if !self.conflicts.is_empty() {
             let (kind, on_disk) = self.conflicts.remove(0);
             self.saved[kind] = on_disk.clone();
-            self.apply(Some(Edit::Replace(kind, on_disk)).filter(|_| !keeps_ours).as_slice());
+            self.apply(
+                Some(Edit::Replace(kind, on_disk))
+                    .filter(|_| !keeps_ours)
+                    .as_slice(),
+            );
         }
     }
 
     pub fn title(&self) -> String {
         match &self.location {
             Some(Location::Server { workspace, .. }) => workspace.clone(),
-            Some(location) => location
-                .path()
-                .file_name()
-                .map_or_else(|| self.workspace.name(), |name| name.to_string_lossy().into_owned()),
+            Some(location) => location.path().file_name().map_or_else(
+                || self.workspace.name(),
+                |name| name.to_string_lossy().into_owned(),
+            ),
             None => self.workspace.name(),
         }
     }
 
     /// A single catalog file has no place for the other documents.
     pub fn lacks_place_for(&self, kind: DocKind) -> bool {
-        self.location.as_ref().is_some_and(|location| location.file(kind).is_none())
+        self.location
+            .as_ref()
+            .is_some_and(|location| location.file(kind).is_none())
     }
 }

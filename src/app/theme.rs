@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use egui::{
-    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2,
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke,
+    TextStyle, Theme, Ui, vec2,
 };
 
 use crate::engine::diagnostic::Severity;
@@ -75,7 +76,11 @@ pub const DARK: Palette = Palette {
 };
 
 pub fn palette(ui: &Ui) -> &'static Palette {
-    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    if ui.visuals().dark_mode {
+        &DARK
+    } else {
+        &LIGHT
+    }
 }
 
 impl Tone {
@@ -130,16 +135,42 @@ pub fn mono() -> FontId {
 pub fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::default();
     let files: [(&str, &[u8]); 3] = [
-        ("inter", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
-        ("inter-bold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
+        (
+            "inter",
+            include_bytes!("../../assets/fonts/Inter-Regular.otf"),
+        ),
+        (
+            "inter-bold",
+            include_bytes!("../../assets/fonts/Inter-SemiBold.otf"),
+        ),
         ("lucide", lucide_icons::LUCIDE_FONT_BYTES),
     ];
-    fonts.font_data.extend(files.map(|(name, bytes)| (name.to_owned(), Arc::new(FontData::from_static(bytes)))));
-    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
-    for (font, first) in [(body(), "inter"), (bold(13.0), "inter-bold"), (icons(13.0), "lucide")] {
-        fonts.families.insert(font.family, [first.to_owned()].into_iter().chain(fallbacks.clone()).collect());
+    fonts.font_data.extend(
+        files.map(|(name, bytes)| (name.to_owned(), Arc::new(FontData::from_static(bytes)))),
+    );
+    let fallbacks = fonts
+        .families
+        .get(&FontFamily::Proportional)
+        .cloned()
+        .unwrap_or_default();
+    for (font, first) in [
+        (body(), "inter"),
+        (bold(13.0), "inter-bold"),
+        (icons(13.0), "lucide"),
+    ] {
+        fonts.families.insert(
+            font.family,
+            [first.to_owned()]
+                .into_iter()
+                .chain(fallbacks.clone())
+                .collect(),
+        );
     }
-    fonts.families.entry(FontFamily::Monospace).or_default().push("inter".into());
+    fonts
+        .families
+        .entry(FontFamily::Monospace)
+        .or_default()
+        .push("inter".into());
     ctx.set_fonts(fonts);
     for (theme, palette) in [(Theme::Light, &LIGHT), (Theme::Dark, &DARK)] {
         ctx.style_mut_of(theme, |style| apply(style, palette));
@@ -162,8 +193,13 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
     style.spacing.scroll.floating_allocated_width = 6.0;
     style.spacing.scroll.dormant_handle_opacity = 0.35;
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (palette.panel, palette.panel, palette.page);
-    (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, palette.line), Some(palette.faint));
+    (
+        visuals.panel_fill,
+        visuals.window_fill,
+        visuals.extreme_bg_color,
+    ) = (palette.panel, palette.panel, palette.page);
+    (visuals.window_stroke, visuals.weak_text_color) =
+        (Stroke::new(1.0, palette.line), Some(palette.faint));
     (visuals.selection.bg_fill, visuals.selection.stroke) = (accent_wash, Stroke::new(1.0, accent));
     visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
@@ -174,9 +210,13 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
         (&mut widgets.open, palette.control, accent),
         (&mut widgets.active, accent_wash, accent),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, outline));
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-            (Stroke::new(1.4, palette.text), CornerRadius::same(RADIUS), 0.0);
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
+            (fill, fill, Stroke::new(1.0, outline));
+        (widget.fg_stroke, widget.corner_radius, widget.expansion) = (
+            Stroke::new(1.4, palette.text),
+            CornerRadius::same(RADIUS),
+            0.0,
+        );
     }
 }
 
@@ -186,12 +226,24 @@ pub fn window_icon() -> egui::IconData {
     let (accent, _) = LIGHT.tones[Tone::Accent as usize];
     let pixel = |index: usize| {
         let point = vec2((index % SIZE) as f32, (index / SIZE) as f32) - vec2(63.5, 63.5);
-        let outside_tile = (point.abs() - vec2(36.0, 36.0)).max(egui::Vec2::ZERO).length() - 26.0;
+        let outside_tile = (point.abs() - vec2(36.0, 36.0))
+            .max(egui::Vec2::ZERO)
+            .length()
+            - 26.0;
         let from_arch = (vec2(point.x, (point.y + 4.0).min(0.0)).length() - 28.0).abs() - 7.0;
         let from_post = vec2(point.x, point.y - 14.0).length() - 9.0;
         let white = (0.5 - from_arch.max(point.y - 38.0).min(from_post)).clamp(0.0, 1.0);
         let [red, green, blue, _] = accent.lerp_to_gamma(Color32::WHITE, white).to_array();
-        [red, green, blue, ((0.5 - outside_tile).clamp(0.0, 1.0) * 255.0) as u8]
+        [
+            red,
+            green,
+            blue,
+            ((0.5 - outside_tile).clamp(0.0, 1.0) * 255.0) as u8,
+        ]
     };
-    egui::IconData { rgba: (0..SIZE * SIZE).flat_map(pixel).collect(), width: SIZE as u32, height: SIZE as u32 }
+    egui::IconData {
+        rgba: (0..SIZE * SIZE).flat_map(pixel).collect(),
+        width: SIZE as u32,
+        height: SIZE as u32,
+    }
 }

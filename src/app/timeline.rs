@@ -84,13 +84,22 @@ impl Timeline {
             (self.sandbox, self.steps) = (self.start.clone(), Vec::new());
             self.revision += 1;
         }
-        for request in self.log[self.steps.len()..self.position].iter().filter(|_| !workspace.is_refused()) {
-            let step = self.sandbox.apply(workspace, scoring, request).zip(request.call()).map(|(run, call)| Step {
-                verdict: run.verdict(),
-                is_exact: run.is_exact(),
-                headline: run.either_way(scoring).unwrap_or_else(|| run.headline(call)),
-                inherits: run.inheritance(),
-            });
+        for request in self.log[self.steps.len()..self.position]
+            .iter()
+            .filter(|_| !workspace.is_refused())
+        {
+            let step = self
+                .sandbox
+                .apply(workspace, scoring, request)
+                .zip(request.call())
+                .map(|(run, call)| Step {
+                    verdict: run.verdict(),
+                    is_exact: run.is_exact(),
+                    headline: run
+                        .either_way(scoring)
+                        .unwrap_or_else(|| run.headline(call)),
+                    inherits: run.inheritance(),
+                });
             self.steps.push(step);
             self.revision += 1;
         }

@@ -16,12 +16,18 @@ impl App {
         ui.horizontal(|ui| {
             ui.scope(|ui| {
                 egui::containers::menu::menu_style(ui.style_mut());
-                (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (7.0, 0.0);
+                (
+                    ui.spacing_mut().button_padding.x,
+                    ui.spacing_mut().item_spacing.x,
+                ) = (7.0, 0.0);
                 self.menus(ui, form);
             });
             ui.separator();
-            let (save, undo, redo) =
-                (self.enabled(Command::Save), self.enabled(Command::Undo), self.enabled(Command::Redo));
+            let (save, undo, redo) = (
+                self.enabled(Command::Save),
+                self.enabled(Command::Undo),
+                self.enabled(Command::Redo),
+            );
             let buttons = |ui: &mut Ui| {
                 let pressed = [
                     (kit::primary(ui, "Save", save), Command::Save),
@@ -29,10 +35,19 @@ impl App {
                         ui.available_width() > 330.0 && kit::button(ui, "Review changes", Ok(())),
                         Command::Go(View::Changes),
                     ),
-                    (kit::icon_button(ui, Icon::Redo2, "Redo", redo), Command::Redo),
-                    (kit::icon_button(ui, Icon::Undo2, "Undo", undo), Command::Undo),
+                    (
+                        kit::icon_button(ui, Icon::Redo2, "Redo", redo),
+                        Command::Redo,
+                    ),
+                    (
+                        kit::icon_button(ui, Icon::Undo2, "Undo", undo),
+                        Command::Undo,
+                    ),
                 ];
-                pressed.into_iter().filter(|(is_pressed, _)| *is_pressed).for_each(|(_, command)| form.emit(command));
+                pressed
+                    .into_iter()
+                    .filter(|(is_pressed, _)| *is_pressed)
+                    .for_each(|(_, command)| form.emit(command));
             };
             kit::sides(ui, buttons, |ui| self.identity(ui));
         });
@@ -42,16 +57,26 @@ impl App {
         let title = self.session.title();
         match self.session.location.clone() {
             Some(location) if self.files.siblings.len() > 1 => {
-                let picked =
-                    kit::choose_name(ui, "Workspace", &title, 150.0, self.files.siblings.iter().map(String::as_str));
+                let picked = kit::choose_name(
+                    ui,
+                    "Workspace",
+                    &title,
+                    150.0,
+                    self.files.siblings.iter().map(String::as_str),
+                );
                 if let Some(name) = picked.filter(|name| *name != title).map(str::to_owned) {
-                    self.leave_for(ui.ctx(), Destination::Path(location.path().to_owned(), Some(name)));
+                    self.leave_for(
+                        ui.ctx(),
+                        Destination::Path(location.path().to_owned(), Some(name)),
+                    );
                 }
             }
             location => {
-                let place = location
-                    .map_or("Not saved to a folder yet".into(), |location| location.path().display().to_string());
-                ui.label(kit::strong(kit::shortened(title, 28))).on_hover_text(place);
+                let place = location.map_or("Not saved to a folder yet".into(), |location| {
+                    location.path().display().to_string()
+                });
+                ui.label(kit::strong(kit::shortened(title, 28)))
+                    .on_hover_text(place);
             }
         }
         if let Some(version) = self.session.saved.version(DocKind::Actions) {
@@ -59,9 +84,11 @@ impl App {
                 .on_hover_text("The catalog's version. Saving a change raises it.");
         }
         if self.session.is_unsaved() {
-            kit::badge(ui, Tone::Warning, "Unsaved").on_hover_text(self.file_names(&self.session.unsaved));
+            kit::badge(ui, Tone::Warning, "Unsaved")
+                .on_hover_text(self.file_names(&self.session.unsaved));
         } else if self.session.location.is_none() {
-            kit::badge(ui, Tone::Neutral, "Not on disk").on_hover_text("Save writes it to a folder of your choice.");
+            kit::badge(ui, Tone::Neutral, "Not on disk")
+                .on_hover_text("Save writes it to a folder of your choice.");
         }
         if let Some(port) = self.views.server.port() {
             kit::badge(ui, Tone::Good, &format!("Serving on {port}"));

@@ -22,7 +22,10 @@ pub fn allowances(workspace: &Workspace, name: &str) -> Vec<Pointer> {
         .items(&DocKind::Gateway.key("tenants"))
         .into_iter()
         .flat_map(|(at, _)| documents.items(&at.key("allowed_actions")));
-    allowed.filter(|(_, node)| node.as_str() == Some(name)).map(|(at, _)| at).collect()
+    allowed
+        .filter(|(_, node)| node.as_str() == Some(name))
+        .map(|(at, _)| at)
+        .collect()
 }
 
 /// A new action is opened to the default role and the first tenant, so that its first dry run is not a refusal.
@@ -33,17 +36,35 @@ pub fn add(workspace: &Workspace, object_type: &str) -> Change {
         json!({"name": name, "object_type": object_type, "params": [], "handler": {"kind": "none"}}),
     )]);
     let mut opened = Vec::new();
-    if let Some(role) = workspace.settings.default_role.as_ref().filter(|role| !workspace.may_invoke(Some(role), &name))
+    if let Some(role) = workspace
+        .settings
+        .default_role
+        .as_ref()
+        .filter(|role| !workspace.may_invoke(Some(role), &name))
     {
         change.edits.extend(set_grant(workspace, role, &name, true));
         opened.push(format!("the role {role}"));
     }
-    if let Some(tenant) = workspace.tenancy.as_ref().and_then(|tenancy| tenancy.tenants.first()) {
-        change.edits.push(Edit::push(DocKind::Gateway.key("tenants").index(0).key("allowed_actions"), name));
+    if let Some(tenant) = workspace
+        .tenancy
+        .as_ref()
+        .and_then(|tenancy| tenancy.tenants.first())
+    {
+        change.edits.push(Edit::push(
+            DocKind::Gateway
+                .key("tenants")
+                .index(0)
+                .key("allowed_actions"),
+            name,
+        ));
         opened.push(format!("the tenant {}", tenant.label));
     }
-    change.remark = (!opened.is_empty())
-        .then(|| format!("The new action is open to {}. Change that under Access.", list_of(opened, "and")));
+    change.remark = (!opened.is_empty()).then(|| {
+        format!(
+            "The new action is open to {}. Change that under Access.",
+            list_of(opened, "and")
+        )
+    });
     change
 }
 
@@ -55,7 +76,9 @@ pub fn copy(
     position: usize,
     adjust: impl FnOnce(&mut Json),
 ) -> Vec<Edit> {
-    let Some(original) = workspace.documents.get(at).filter(|node| node.is_object()) else { return Vec::new() };
+    let Some(original) = workspace.documents.get(at).filter(|node| node.is_object()) else {
+        return Vec::new();
+    };
     let mut json = original.to_json();
     json["name"] = name.into();
     adjust(&mut json);
@@ -79,7 +102,11 @@ pub fn duplicate(workspace: &Workspace, index: usize) -> Change {
     let original = workspace.documents.text(&at.key("name"));
     let name = free_name(workspace, &format!("{original}Copy"));
     let mut edits = copy(workspace, &at, &name, index + 1, |_| {});
-    for role in workspace.role_names().into_iter().filter(|role| workspace.grant(Some(role), original).is_some()) {
+    for role in workspace
+        .role_names()
+        .into_iter()
+        .filter(|role| workspace.grant(Some(role), original).is_some())
+    {
         edits.extend(set_grant(workspace, role, &name, true));
     }
     edits.into()
@@ -89,7 +116,14 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
     let at = list().index(index);
     let name = workspace.documents.text(&at.key("name"));
     let mut edits = vec![Edit::Remove(at)];
-    if workspace.documents.items(&list()).iter().filter(|(_, node)| node.text("name") == name).count() == 1 {
+    if workspace
+        .documents
+        .items(&list())
+        .iter()
+        .filter(|(_, node)| node.text("name") == name)
+        .count()
+        == 1
+    {
         edits.extend(
             workspace
                 .role_names()
@@ -97,15 +131,25 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
                 .flat_map(|role| set_grant(workspace, role, name, false))
                 .filter(|edit| matches!(edit, Edit::Remove(_))),
         );
-        edits.extend(allowances(workspace, name).into_iter().rev().map(Edit::Remove));
+        edits.extend(
+            allowances(workspace, name)
+                .into_iter()
+                .rev()
+                .map(Edit::Remove),
+        );
         edits.push(Edit::Remove(DocKind::Gateway.key("actions").entry(name)));
     }
-    Change { edits, remark: Some(format!("Deleted {name}. Undo brings it back.")) }
+    Change {
+        edits,
+        remark: Some(format!("Deleted {name}. Undo brings it back.")),
+    }
 }
 
 /// `target` is an action's name, or `*`. Revoking a grant of every verb keeps the other verbs.
 pub fn set_grant(workspace: &Workspace, role: &str, target: &str, is_granted: bool) -> Vec<Edit> {
-    let Some(role) = workspace.roles.as_ref().and_then(|roles| roles.get(role)) else { return Vec::new() };
+    let Some(role) = workspace.roles.as_ref().and_then(|roles| roles.get(role)) else {
+        return Vec::new();
+    };
     if is_granted {
         return role
             .grant_for(target)
@@ -115,20 +159,41 @@ pub fn set_grant(workspace: &Workspace, role: &str, target: &str, is_granted: bo
             .collect();
     }
     let mut edits = Vec::new();
-    for grant in role.grants.iter().rev().filter(|grant| grant.is_for_invoking() && grant.target == target) {
+    for grant in role
+        .grants
+        .iter()
+        .rev()
+        .filter(|grant| grant.is_for_invoking() && grant.target == target)
+    {
         edits.push(Edit::Remove(grant.at.clone()));
-        let others = ["create", "update", "delete", "read"].into_iter().filter(|_| grant.verb == "*");
-        edits.extend(others.map(|verb| Edit::push(role.grants_at.clone(), format!("{verb}:{target}"))));
+        let others = ["create", "update", "delete", "read"]
+            .into_iter()
+            .filter(|_| grant.verb == "*");
+        edits.extend(
+            others.map(|verb| Edit::push(role.grants_at.clone(), format!("{verb}:{target}"))),
+        );
     }
     edits
 }
 
 /// Adds `name` to the list of names at `list`, or takes it out.
 pub fn set_listed(workspace: &Workspace, list: &Pointer, name: &str, is_listed: bool) -> Vec<Edit> {
-    let places = workspace.documents.items(list).into_iter().rev().filter(|(_, node)| node.as_str() == Some(name));
-    places.map(|(at, _)| Edit::Remove(at)).chain(is_listed.then(|| Edit::push(list.clone(), name))).collect()
+    let places = workspace
+        .documents
+        .items(list)
+        .into_iter()
+        .rev()
+        .filter(|(_, node)| node.as_str() == Some(name));
+    places
+        .map(|(at, _)| Edit::Remove(at))
+        .chain(is_listed.then(|| Edit::push(list.clone(), name)))
+        .collect()
 }
 
 pub fn index_of(action: &Action) -> usize {
-    if let Some(Step::Index(index)) = action.at.steps.last() { *index } else { 0 }
+    if let Some(Step::Index(index)) = action.at.steps.last() {
+        *index
+    } else {
+        0
+    }
 }

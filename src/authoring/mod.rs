@@ -17,6 +17,9 @@ pub struct Change {
 
 impl<Edits: IntoIterator<Item = Edit>> From<Edits> for Change {
     fn from(edits: Edits) -> Self {
-        Self { edits: edits.into_iter().collect(), remark: None }
+        Self {
+            edits: edits.into_iter().collect(),
+            remark: None,
+        }
     }
 }

@@ -27,12 +27,41 @@ fn alarm_count(workspace: &Workspace) -> usize {
 fn a_rename_leaves_no_reference_behind() {
     let (old, list) = (sample(), actions::list());
     for (name, change) in [
-        ("ApproveOrder", rename::action(&old, &list.index(0), "Renamed")),
-        ("ExtendCredit", rename::action(&old, &list.index(4), "Renamed")),
-        ("\"discount\"", rename::param(&old, &list.index(0), &list.index(0).key("params").index(0), "Renamed")),
-        ("\"to_param\": \"to\"", rename::param(&old, &list.index(1), &list.index(1).key("params").index(0), "Renamed")),
+        (
+            "ApproveOrder",
+            rename::action(&old, &list.index(0), "Renamed"),
+        ),
+        (
+            "ExtendCredit",
+            rename::action(&old, &list.index(4), "Renamed"),
+        ),
+        (
+            "\"discount\"",
+            rename::param(
+                &old,
+                &list.index(0),
+                &list.index(0).key("params").index(0),
+                "Renamed",
+            ),
+        ),
+        (
+            "\"to_param\": \"to\"",
+            rename::param(
+                &old,
+                &list.index(1),
+                &list.index(1).key("params").index(0),
+                "Renamed",
+            ),
+        ),
         ("APPROVAL", rename::concept(&old, "APPROVAL", "Renamed")),
-        ("\"Order\"", rename::object_type(&old, &DocKind::Ontology.key("object_types").index(0), "Renamed")),
+        (
+            "\"Order\"",
+            rename::object_type(
+                &old,
+                &DocKind::Ontology.key("object_types").index(0),
+                "Renamed",
+            ),
+        ),
         ("\"manager\"", rename::role(&old, "manager", "Renamed")),
         ("\"user\"", rename::role(&old, "user", "Renamed")),
         (
@@ -40,18 +69,28 @@ fn a_rename_leaves_no_reference_behind() {
             rename::state(
                 &old,
                 "Order",
-                &DocKind::Lifecycle.key("machines").key("Order").key("states").index(1),
+                &DocKind::Lifecycle
+                    .key("machines")
+                    .key("Order")
+                    .key("states")
+                    .index(1),
                 "Renamed",
             ),
         ),
     ] {
         let new = after(&old, &change.edits);
         assert!(
-            DocKind::ALL.iter().all(|kind| !new.documents[*kind].text().unwrap_or_default().contains(name)),
+            DocKind::ALL.iter().all(|kind| !new.documents[*kind]
+                .text()
+                .unwrap_or_default()
+                .contains(name)),
             "{name}"
         );
         assert!(
-            scenario::run_all(&new, &Scoring::default()).trials.iter().all(|trial| trial.mismatches.is_empty()),
+            scenario::run_all(&new, &Scoring::default())
+                .trials
+                .iter()
+                .all(|trial| trial.mismatches.is_empty()),
             "{name}"
         );
         assert_eq!(alarm_count(&new), 1, "{name}");
@@ -60,17 +99,33 @@ fn a_rename_leaves_no_reference_behind() {
 
 #[test]
 fn a_rename_that_changes_the_edge_keyword_says_so_and_keeps_its_rules() {
-    let old = policy(json!([]), &rule("r", "relation_type == \"ACT\"", "reject()"));
+    let old = policy(
+        json!([]),
+        &rule("r", "relation_type == \"ACT\"", "reject()"),
+    );
     let change = rename::action(&old, &actions::list().index(0), "Do\"it");
     assert!(change.remark.unwrap().contains("from ACT to DO\"IT"));
-    assert_eq!(run(&after(&old, &change.edits), &call("Do\"it", json!({}))).status(), 422);
+    assert_eq!(
+        run(&after(&old, &change.edits), &call("Do\"it", json!({}))).status(),
+        422
+    );
 }
 
 #[test]
 fn deleting_or_duplicating_an_action_keeps_the_workspace_sound() {
-    assert_eq!(alarm_count(&after(&sample(), &actions::delete(&sample(), 3).edits)), 0);
+    assert_eq!(
+        alarm_count(&after(&sample(), &actions::delete(&sample(), 3).edits)),
+        0
+    );
     let copied = after(&sample(), &actions::duplicate(&sample(), 3).edits);
-    assert_eq!(run(&copied, &call("IssueRefundCopy", json!({"amount": 60000, "reason": "x"}))).status(), 422);
+    assert_eq!(
+        run(
+            &copied,
+            &call("IssueRefundCopy", json!({"amount": 60000, "reason": "x"}))
+        )
+        .status(),
+        422
+    );
 }
 
 #[test]
@@ -78,9 +133,27 @@ fn recipes_write_rules_that_raise_no_warning() {
     let params = json!([{"name": "discount", "kind": "percent"}, {"name": "total", "kind": "float"}, {"name": "why", "kind": "string"}]);
     let base = policy(params, "");
     for (recipe, param, limit, stopped, allowed) in [
-        (Recipe::CapAmount, "total", "$50,000", json!({"total": "$2,000,000"}), json!({"total": 50000})),
-        (Recipe::ReviewDiscount, "discount", "15", json!({"discount": "15.1%"}), json!({"discount": "15%"})),
-        (Recipe::RequireReason, "why", "", json!({"why": "  "}), json!({"why": "Because"})),
+        (
+            Recipe::CapAmount,
+            "total",
+            "$50,000",
+            json!({"total": "$2,000,000"}),
+            json!({"total": 50000}),
+        ),
+        (
+            Recipe::ReviewDiscount,
+            "discount",
+            "15",
+            json!({"discount": "15.1%"}),
+            json!({"discount": "15%"}),
+        ),
+        (
+            Recipe::RequireReason,
+            "why",
+            "",
+            json!({"why": "  "}),
+            json!({"why": "Because"}),
+        ),
     ] {
         let answers = Answers {
             recipe,
@@ -93,15 +166,30 @@ fn recipes_write_rules_that_raise_no_warning() {
         };
         let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
         assert_eq!(alarm_count(&workspace), 0, "{recipe:?}");
-        assert_eq!(&*run(&workspace, &call("Act", stopped)).audit().unwrap().cause.unwrap().1, answers.reason);
+        assert_eq!(
+            &*run(&workspace, &call("Act", stopped))
+                .audit()
+                .unwrap()
+                .cause
+                .unwrap()
+                .1,
+            answers.reason
+        );
         assert_eq!(run(&workspace, &call("Act", allowed)).status(), 200);
     }
-    let answers =
-        Answers { recipe: Recipe::MatchConcept, concept: "act".into(), limit: "0.5".into(), ..Answers::default() };
+    let answers = Answers {
+        recipe: Recipe::MatchConcept,
+        concept: "act".into(),
+        limit: "0.5".into(),
+        ..Answers::default()
+    };
     assert_eq!(
-        run(&after(&base, &recipes::plan(&base, &answers).unwrap().edits), &call("Act", json!({})))
-            .verdict()
-            .to_string(),
+        run(
+            &after(&base, &recipes::plan(&base, &answers).unwrap().edits),
+            &call("Act", json!({}))
+        )
+        .verdict()
+        .to_string(),
         "FLAG"
     );
 }
@@ -113,7 +201,10 @@ fn tiers_keep_the_actions_rules_and_bind_a_role_that_held_everything() {
         "rules": {"dsl": crate::testing::rule("review", "provenance == \"action:Act\" and amount > 100", "flag()")},
         "rbac": {"roles": {"user": ["*"], "boss": ["invoke:Act"]}},
     }));
-    let tiers = vec![("user".into(), "$500".into()), ("boss".into(), "5000".into())];
+    let tiers = vec![
+        ("user".into(), "$500".into()),
+        ("boss".into(), "5000".into()),
+    ];
     let answers = Answers {
         recipe: Recipe::LimitsByRole,
         action: "Act".into(),
@@ -131,14 +222,24 @@ fn tiers_keep_the_actions_rules_and_bind_a_role_that_held_everything() {
         ("boss", "Act", 5000, "FLAG"),
         ("boss", "Act", 5001, "REJECT"),
     ] {
-        let call = Call { role: Some(Some(role.into())), ..call(action, json!({"total": total})) };
-        assert_eq!(run(&workspace, &call).verdict().to_string(), verdict, "{role} {action} {total}");
+        let call = Call {
+            role: Some(Some(role.into())),
+            ..call(action, json!({"total": total}))
+        };
+        assert_eq!(
+            run(&workspace, &call).verdict().to_string(),
+            verdict,
+            "{role} {action} {total}"
+        );
     }
 }
 
 #[test]
 fn limits_by_role_gives_each_tier_its_own_action() {
-    let tiers = vec![("user".into(), "$500".into()), ("support".into(), "100".into())];
+    let tiers = vec![
+        ("user".into(), "$500".into()),
+        ("support".into(), "100".into()),
+    ];
     let answers = Answers {
         recipe: Recipe::LimitsByRole,
         action: "IssueRefund".into(),
@@ -146,10 +247,19 @@ fn limits_by_role_gives_each_tier_its_own_action() {
         tiers,
         ..Answers::default()
     };
-    let workspace = after(&sample(), &recipes::plan(&sample(), &answers).unwrap().edits);
+    let workspace = after(
+        &sample(),
+        &recipes::plan(&sample(), &answers).unwrap().edits,
+    );
     let status = |role: &str, action: &str| {
-        run(&workspace, &Call { role: Some(Some(role.into())), ..call(action, json!({"amount": 300, "reason": "x"})) })
-            .status()
+        run(
+            &workspace,
+            &Call {
+                role: Some(Some(role.into())),
+                ..call(action, json!({"amount": 300, "reason": "x"}))
+            },
+        )
+        .status()
     };
     assert_eq!(
         [

@@ -26,14 +26,25 @@ impl Check {
         let location = options.locate(&self.path)?;
         let workspace = Workspace::compile(&store::open(&location)?);
         let scoring = options.scoring(&workspace)?;
-        let review = with_progress("Checking", STEPS, |progress| analysis::check(&workspace, &scoring, progress));
+        let review = with_progress("Checking", STEPS, |progress| {
+            analysis::check(&workspace, &scoring, progress)
+        });
         let placed = place(&location, &workspace, &review.findings);
-        let (accepted, open): (Vec<&Placed>, Vec<&Placed>) =
-            placed.iter().partition(|it| it.finding.acceptance(&workspace).is_some());
+        let (accepted, open): (Vec<&Placed>, Vec<&Placed>) = placed
+            .iter()
+            .partition(|it| it.finding.acceptance(&workspace).is_some());
         let reason = |placed: &Placed| {
-            placed.finding.acceptance(&workspace).map(|acceptance| acceptance.reason.as_str()).unwrap_or_default()
+            placed
+                .finding
+                .acceptance(&workspace)
+                .map(|acceptance| acceptance.reason.as_str())
+                .unwrap_or_default()
         };
-        let count = |severity: Severity| open.iter().filter(|it| it.finding.severity == severity).count();
+        let count = |severity: Severity| {
+            open.iter()
+                .filter(|it| it.finding.severity == severity)
+                .count()
+        };
         if options.json {
             let with_reason = |placed: &&Placed| {
                 let mut json = placed.to_json();
@@ -48,20 +59,34 @@ impl Check {
                 }),
             )?;
         } else {
-            for placed in open.iter().filter(|it| self.all || it.finding.severity != Severity::Info) {
+            for placed in open
+                .iter()
+                .filter(|it| self.all || it.finding.severity != Severity::Info)
+            {
                 writeln!(out, "{}", placed.render())?;
             }
             for placed in accepted.iter().filter(|_| self.all) {
                 writeln!(out, "{}Accepted: {}\n", placed.render(), reason(placed))?;
             }
-            review.caveats().iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
+            review
+                .caveats()
+                .iter()
+                .try_for_each(|caveat| writeln!(out, "{caveat}"))?;
             let (errors, warnings, infos) = (
                 count_of(count(Severity::Error), "error"),
                 count_of(count(Severity::Warning), "warning"),
                 count(Severity::Info),
             );
-            let hint = if !self.all && infos + accepted.len() > 0 { " (--all shows these)" } else { "" };
-            writeln!(out, "{errors}, {warnings}; {infos} info, {} accepted{hint}", accepted.len())?;
+            let hint = if !self.all && infos + accepted.len() > 0 {
+                " (--all shows these)"
+            } else {
+                ""
+            };
+            writeln!(
+                out,
+                "{errors}, {warnings}; {infos} info, {} accepted{hint}",
+                accepted.len()
+            )?;
         }
         Ok(count(Severity::Error) + count(Severity::Warning) > 0)
     }

@@ -63,17 +63,45 @@ pub(super) fn print(out: &mut impl Write, comparison: &PolicyDiff) -> io::Result
         writeln!(out, "No verdict changes.")?;
     }
     for (line, change) in comparison.lines() {
-        writeln!(out, "{} {line}", if change.is_loosening() { "looser: " } else { "changed:" })?;
-        change.witness.iter().try_for_each(|request| writeln!(out, "         {}", json!(request)))?;
+        writeln!(
+            out,
+            "{} {line}",
+            if change.is_loosening() {
+                "looser: "
+            } else {
+                "changed:"
+            }
+        )?;
+        change
+            .witness
+            .iter()
+            .try_for_each(|request| writeln!(out, "         {}", json!(request)))?;
     }
-    comparison.caveats().iter().try_for_each(|caveat| writeln!(out, "{caveat}"))?;
+    comparison
+        .caveats()
+        .iter()
+        .try_for_each(|caveat| writeln!(out, "{caveat}"))?;
     comparison.notes.iter().try_for_each(|note| {
-        writeln!(out, "{} {}", if note.is_warning { "warning:" } else { "note:   " }, note.message)
+        writeln!(
+            out,
+            "{} {}",
+            if note.is_warning {
+                "warning:"
+            } else {
+                "note:   "
+            },
+            note.message
+        )
     })?;
     if !comparison.fields.is_empty() {
         writeln!(out, "\nEdited fields")?;
     }
     comparison.fields.iter().try_for_each(|edit| {
-        writeln!(out, "  {}: {}", edit.place, edit.describe(|text| text.replace(char::is_control, " ")))
+        writeln!(
+            out,
+            "  {}: {}",
+            edit.place,
+            edit.describe(|text| text.replace(char::is_control, " "))
+        )
     })
 }

@@ -26,25 +26,46 @@ pub struct Placed<'a> {
     highlight: Range<usize>,
 }
 
-pub fn place<'a>(location: &Location, workspace: &Workspace, findings: &'a [Finding]) -> Vec<Placed<'a>> {
+pub fn place<'a>(
+    location: &Location,
+    workspace: &Workspace,
+    findings: &'a [Finding],
+) -> Vec<Placed<'a>> {
     let mut placed: Vec<(usize, Placed)> = Vec::new();
     for kind in DocKind::ALL {
-        let own: Vec<(usize, &Finding)> =
-            findings.iter().enumerate().filter(|(_, finding)| finding.at.doc == kind).collect();
+        let own: Vec<(usize, &Finding)> = findings
+            .iter()
+            .enumerate()
+            .filter(|(_, finding)| finding.at.doc == kind)
+            .collect();
         if own.is_empty() {
             continue;
         }
         let pointers: Vec<_> = own.iter().map(|(_, finding)| &finding.at).collect();
-        let (text, ranges) = workspace.documents.locate(kind, &pointers).unwrap_or(("".into(), vec![0..0; own.len()]));
+        let (text, ranges) = workspace
+            .documents
+            .locate(kind, &pointers)
+            .unwrap_or(("".into(), vec![0..0; own.len()]));
         for ((order, finding), range) in own.into_iter().zip(ranges) {
             let (line, column) = line_and_column(&text, range.start);
             let in_rules = finding.span.as_ref().zip(workspace.policy.as_ref());
-            let (source, highlight) =
-                in_rules.map_or_else(|| excerpt(&text, &range), |(span, policy)| excerpt(&policy.text, span));
-            let rule_line = in_rules.map(|(span, policy)| line_and_column(&policy.text, span.start).0);
+            let (source, highlight) = in_rules.map_or_else(
+                || excerpt(&text, &range),
+                |(span, policy)| excerpt(&policy.text, span),
+            );
+            let rule_line =
+                in_rules.map(|(span, policy)| line_and_column(&policy.text, span.start).0);
             placed.push((
                 order,
-                Placed { finding, file: location.label(kind), line, column, rule_line, source, highlight },
+                Placed {
+                    finding,
+                    file: location.label(kind),
+                    line,
+                    column,
+                    rule_line,
+                    source,
+                    highlight,
+                },
             ));
         }
     }
@@ -56,15 +77,24 @@ pub fn place<'a>(location: &Location, workspace: &Workspace, findings: &'a [Find
 fn excerpt(text: &str, range: &Range<usize>) -> (String, Range<usize>) {
     let start = text.floor_char_boundary(range.start);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+    let line_end = text[start..]
+        .find(['\r', '\n'])
+        .map_or(text.len(), |at| start + at);
     let line = redact(&text[line_start..line_end]);
     let offset = |at: usize| {
-        line.floor_char_boundary(redact(&text[line_start..text.floor_char_boundary(at).min(line_end)]).len())
+        line.floor_char_boundary(
+            redact(&text[line_start..text.floor_char_boundary(at).min(line_end)]).len(),
+        )
     };
     let (from, to) = (offset(start), offset(range.end.max(start)));
-    let (left, right) =
-        (line.floor_char_boundary(from.saturating_sub(REACH)), line.floor_char_boundary(from + 2 * REACH));
-    (line[left..right].to_owned(), from - left..to.clamp(from, right) - left)
+    let (left, right) = (
+        line.floor_char_boundary(from.saturating_sub(REACH)),
+        line.floor_char_boundary(from + 2 * REACH),
+    );
+    (
+        line[left..right].to_owned(),
+        from - left..to.clamp(from, right) - left,
+    )
 }
 
 impl Placed<'_> {
@@ -75,25 +105,36 @@ impl Placed<'_> {
             Severity::Warning => Level::WARNING,
             Severity::Info => Level::INFO,
         };
-        let path = if self.rule_line.is_some() { format!("{}, rule text", self.file) } else { self.file.clone() };
-        let snippet = Snippet::source(&self.source).line_start(self.rule_line.unwrap_or(self.line)).path(path);
+        let path = if self.rule_line.is_some() {
+            format!("{}, rule text", self.file)
+        } else {
+            self.file.clone()
+        };
+        let snippet = Snippet::source(&self.source)
+            .line_start(self.rule_line.unwrap_or(self.line))
+            .path(path);
         let mut group = level
             .primary_title(self.finding.message())
             .id(finding.code.name())
             .element(snippet.annotation(AnnotationKind::Primary.span(self.highlight.clone())));
-        let helps = finding
-            .help()
-            .into_iter()
-            .chain(finding.fix_label().map(|label| format!("The window offers a fix: {label}.")));
-        group = group.elements(helps.map(|help| Level::HELP.message(help)));
-        group = group.elements(
-            self.finding.witness.iter().map(|line| Level::NOTE.with_name("witness").message(json!(line).to_string())),
+        let helps = finding.help().into_iter().chain(
+            finding
+                .fix_label()
+                .map(|label| format!("The window offers a fix: {label}.")),
         );
+        group = group.elements(helps.map(|help| Level::HELP.message(help)));
+        group = group.elements(self.finding.witness.iter().map(|line| {
+            Level::NOTE
+                .with_name("witness")
+                .message(json!(line).to_string())
+        }));
         Renderer::plain().render(&[group]) + "\n"
     }
 
     pub fn to_json(&self) -> Json {
-        let finding @ Finding { actions, witness, .. } = self.finding;
+        let finding @ Finding {
+            actions, witness, ..
+        } = self.finding;
         let mut json = json!({
             "code": finding.code.name(), "severity": finding.severity, "message": self.finding.message(), "file": self.file,
             "line": self.line, "column": self.column, "subject": finding.subject(), "actions": actions, "help": finding.help(),

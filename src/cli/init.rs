@@ -14,9 +14,16 @@ impl Init {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (location, _) = store::create(&self.folder, &store::sample())?;
         if options.json {
-            print_json(out, &serde_json::json!({"folder": location.path().to_string_lossy()}))?;
+            print_json(
+                out,
+                &serde_json::json!({"folder": location.path().to_string_lossy()}),
+            )?;
         } else {
-            writeln!(out, "Wrote the sample workspace to {}. From that folder, try:\n", self.folder.display())?;
+            writeln!(
+                out,
+                "Wrote the sample workspace to {}. From that folder, try:\n",
+                self.folder.display()
+            )?;
             writeln!(
                 out,
                 "  gatewright invoke . ApproveOrder Order#123 --actor Sarah --arg discount=20%\n  gatewright check .\n  gatewright ."

@@ -43,13 +43,18 @@ impl Invoke {
         let scoring = model::scoring(model.as_ref());
         let call = self.call(&workspace)?;
         let sandbox = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());
-        let run = crate::service::Snapshot::new(workspace.clone(), scoring.clone()).dry_run(&sandbox, &call);
+        let run = crate::service::Snapshot::new(workspace.clone(), scoring.clone())
+            .dry_run(&sandbox, &call);
         if options.json {
             print_json(out, &run.result_line(&call, &workspace.name()))?;
         } else {
             explain(out, &workspace, &scoring, &call, &run)?;
             match model {
-                Some(model) => writeln!(out, "\nScored with the model in {}.", model.folder.display())?,
+                Some(model) => writeln!(
+                    out,
+                    "\nScored with the model in {}.",
+                    model.folder.display()
+                )?,
                 None if !run.is_exact() => writeln!(
                     out,
                     "\nNo similarity model is loaded. `gatewright model PATH` downloads it, or give --model FOLDER."
@@ -61,21 +66,29 @@ impl Invoke {
     }
 
     fn call(self, workspace: &Workspace) -> Result<Call, String> {
-        let mut args: serde_json::Map<_, _> = serde_json::from_str(self.args.as_deref().unwrap_or("{}"))
-            .map_err(|error| format!("--args must be a JSON object: {error}"))?;
+        let mut args: serde_json::Map<_, _> =
+            serde_json::from_str(self.args.as_deref().unwrap_or("{}"))
+                .map_err(|error| format!("--args must be a JSON object: {error}"))?;
         for argument in &self.arguments {
             let (name, typed) = argument
                 .split_once('=')
                 .ok_or_else(|| format!("--arg {argument} has no `=`. Write --arg NAME=VALUE."))?;
-            let param = workspace.action(&self.action).and_then(|action| action.param(name));
-            args.insert(name.into(), param.map_or_else(|| typed.into(), |param| param.as_sent(typed)));
+            let param = workspace
+                .action(&self.action)
+                .and_then(|action| action.param(name));
+            args.insert(
+                name.into(),
+                param.map_or_else(|| typed.into(), |param| param.as_sent(typed)),
+            );
         }
         Ok(Call {
             action: self.action,
             object_ref: self.object,
             actor: self.actor,
             args,
-            role: self.role.map(|role| Some(role).filter(|role| !role.is_empty())),
+            role: self
+                .role
+                .map(|role| Some(role).filter(|role| !role.is_empty())),
             tenant: self.tenant,
             satisfied_preconditions: self.preconditions,
             ..Call::default()
@@ -83,13 +96,28 @@ impl Invoke {
     }
 }
 
-fn explain(out: &mut impl Write, workspace: &Workspace, scoring: &Scoring, call: &Call, run: &Run) -> io::Result<()> {
+fn explain(
+    out: &mut impl Write,
+    workspace: &Workspace,
+    scoring: &Scoring,
+    call: &Call,
+    run: &Run,
+) -> io::Result<()> {
     match run.either_way(scoring) {
         Some(either_way) => writeln!(out, "Undecided: {either_way}")?,
-        None => writeln!(out, "{} (HTTP {})  {}", run.verdict().words(), run.status(), run.headline(call))?,
+        None => writeln!(
+            out,
+            "{} (HTTP {})  {}",
+            run.verdict().words(),
+            run.status(),
+            run.headline(call)
+        )?,
     }
-    if let Some(meant) =
-        closest(&call.action, workspace.catalog.actions.keys().map(String::as_str)).filter(|_| run.action.is_none())
+    if let Some(meant) = closest(
+        &call.action,
+        workspace.catalog.actions.keys().map(String::as_str),
+    )
+    .filter(|_| run.action.is_none())
     {
         writeln!(out, "Did you mean {meant}?")?;
     }
@@ -97,33 +125,70 @@ fn explain(out: &mut impl Write, workspace: &Workspace, scoring: &Scoring, call:
         true => Ok(()),
         false => writeln!(out, "\n{title}\n  {}", lines.join("\n  ")),
     };
-    section("Cautions", run.cautions(call).into_iter().map(|caution| caution.message).collect())?;
-    let argument =
-        |(param, result): (&crate::engine::coerce::Param, &Result<Option<crate::engine::coerce::Coerced>, _>)| {
-            match result {
-                Ok(None) => format!("{}: left out", param.name),
-                Ok(Some(value)) => format!("{}: {} → {}", param.name, call.args[&param.name], value.to_json()),
-                Err(error) => format!("{}. This would work: {}", param.describe(error), param.example()),
-            }
-        };
+    section(
+        "Cautions",
+        run.cautions(call)
+            .into_iter()
+            .map(|caution| caution.message)
+            .collect(),
+    )?;
+    let argument = |(param, result): (
+        &crate::engine::coerce::Param,
+        &Result<Option<crate::engine::coerce::Coerced>, _>,
+    )| {
+        match result {
+            Ok(None) => format!("{}: left out", param.name),
+            Ok(Some(value)) => format!(
+                "{}: {} → {}",
+                param.name,
+                call.args[&param.name],
+                value.to_json()
+            ),
+            Err(error) => format!(
+                "{}. This would work: {}",
+                param.describe(error),
+                param.example()
+            ),
+        }
+    };
     section("Arguments", run.params().map(argument).collect())?;
     let checks = run.checks(call, workspace).into_iter();
     section(
         "Checks",
         checks
-            .map(|check| format!("{} {}: {}", if check.passed { "✓" } else { "✗" }, check.title, check.detail))
+            .map(|check| {
+                format!(
+                    "{} {}: {}",
+                    if check.passed { "✓" } else { "✗" },
+                    check.title,
+                    check.detail
+                )
+            })
             .collect(),
     )?;
     let mut rules = Vec::new();
     for story in run.rule_stories(scoring) {
         rules.push(format!("{}: {}", story.rule().name, story.summary));
         for seen in &story.observations {
-            let holds = seen.holds.map_or("fails", |holds| if holds { "true" } else { "false" });
-            rules.push(format!("    {}   {}   {holds}", story.rule().condition.quote(&seen.span), seen.values));
+            let holds = seen
+                .holds
+                .map_or("fails", |holds| if holds { "true" } else { "false" });
+            rules.push(format!(
+                "    {}   {}   {holds}",
+                story.rule().condition.quote(&seen.span),
+                seen.values
+            ));
         }
     }
     section("Rules", rules)?;
-    section("Similarity", run.audit().and_then(|audit| audit.best_match).iter().map(ToString::to_string).collect())?;
+    section(
+        "Similarity",
+        run.audit()
+            .and_then(|audit| audit.best_match)
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
+    )?;
     let edge = match run.write().and_then(|write| write.edge) {
         Some(edge) => vec![
             format!("{} -{}-> {}", edge.src, edge.relation_type, edge.tgt),
@@ -136,6 +201,15 @@ fn explain(out: &mut impl Write, workspace: &Workspace, scoring: &Scoring, call:
     let webhook = request["url"]
         .as_str()
         .filter(|_| run.ending == Ending::Done)
-        .map(|url| format!("{} {url} {}", request["method"].as_str().unwrap_or_default(), request["body"]));
-    section("Webhook (a dry run sends nothing)", webhook.into_iter().collect())
+        .map(|url| {
+            format!(
+                "{} {url} {}",
+                request["method"].as_str().unwrap_or_default(),
+                request["body"]
+            )
+        });
+    section(
+        "Webhook (a dry run sends nothing)",
+        webhook.into_iter().collect(),
+    )
 }

@@ -88,7 +88,11 @@ type Found = Result<bool, Failure>;
 
 /// Runs the `gatewright` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let CommandLine { command, path, options } = CommandLine::parse();
+    let CommandLine {
+        command,
+        path,
+        options,
+    } = CommandLine::parse();
     let out = &mut io::BufWriter::new(io::stdout());
     let result = match command {
         Some(Command::Init(command)) => command.run(&options, out),
@@ -106,7 +110,9 @@ pub fn run() -> ExitCode {
     let flushed = out.flush();
     match (result, flushed) {
         (Err(failure), _)
-            if failure.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+            if failure
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
         {
             ExitCode::SUCCESS
         }
@@ -132,7 +138,8 @@ fn open_window(path: Option<PathBuf>, options: Options) -> Found {
         )
         .into());
     }
-    crate::app::launch(path, options.workspace, options.model).map_err(|why| format!("{why}\n{WITHOUT_WINDOW}"))?;
+    crate::app::launch(path, options.workspace, options.model)
+        .map_err(|why| format!("{why}\n{WITHOUT_WINDOW}"))?;
     Ok(false)
 }
 
@@ -154,11 +161,20 @@ impl Options {
     }
 
     fn model(&self, workspace: &Workspace) -> Result<Option<Arc<Model>>, Failure> {
-        Ok(Model::for_workspace(workspace, self.model.as_deref(), &Hub::from_environment())?)
+        Ok(Model::for_workspace(
+            workspace,
+            self.model.as_deref(),
+            &Hub::from_environment(),
+        )?)
     }
 
-    fn scoring(&self, workspace: &Workspace) -> Result<crate::engine::rules::similarity::Scoring, Failure> {
-        Ok(crate::remote::model::scoring(self.model(workspace)?.as_ref()))
+    fn scoring(
+        &self,
+        workspace: &Workspace,
+    ) -> Result<crate::engine::rules::similarity::Scoring, Failure> {
+        Ok(crate::remote::model::scoring(
+            self.model(workspace)?.as_ref(),
+        ))
     }
 }
 
@@ -168,9 +184,17 @@ fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, Fai
     if refusals.is_empty() {
         return Ok(workspace);
     }
-    let shown: Vec<String> =
-        excerpt::place(location, &workspace, &refusals).iter().take(20).map(excerpt::Placed::render).collect();
-    Err(format!("{}\nA server would not run {} as it stands.", shown.join("\n"), location.path().display()).into())
+    let shown: Vec<String> = excerpt::place(location, &workspace, &refusals)
+        .iter()
+        .take(20)
+        .map(excerpt::Placed::render)
+        .collect();
+    Err(format!(
+        "{}\nA server would not run {} as it stands.",
+        shown.join("\n"),
+        location.path().display()
+    )
+    .into())
 }
 
 fn print_json(out: &mut impl Write, json: &Json) -> io::Result<()> {

@@ -15,9 +15,14 @@ pub struct Download {
 impl Download {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (_, workspace) = options.open(&self.path)?;
-        let model_id = workspace.policy.as_ref().map_or(DEFAULT_MODEL, |policy| &policy.model_id);
+        let model_id = workspace
+            .policy
+            .as_ref()
+            .map_or(DEFAULT_MODEL, |policy| &policy.model_id);
         let hub = Hub::from_environment();
-        let cached = hub.cached(model_id).filter(|folder| Model::load(folder).is_ok());
+        let cached = hub
+            .cached(model_id)
+            .filter(|folder| Model::load(folder).is_ok());
         let folder = match &cached {
             Some(folder) => folder.clone(),
             None => with_progress(model_id, BYTES, |progress| hub.download(model_id, progress))?,

@@ -16,9 +16,14 @@ pub fn with_progress<T>(message: &str, template: &str, work: impl FnOnce(&Progre
     std::thread::scope(|scope| {
         let progress = &progress;
         scope.spawn(move || {
-            let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::no_length().with_style(style).with_message(message.to_owned());
-            while finished.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+            let style = ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::no_length()
+                .with_style(style)
+                .with_message(message.to_owned());
+            while finished.recv_timeout(Duration::from_millis(250))
+                == Err(RecvTimeoutError::Timeout)
+            {
                 let (done, total) = progress.counts();
                 bar.set_length(total.max(done).max(1) as u64);
                 bar.set_position(done as u64);

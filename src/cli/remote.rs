@@ -58,7 +58,11 @@ pub struct Push {
 
 impl Login {
     fn connect(&self, url: &str) -> Result<Client, String> {
-        let variable = |name: &str| std::env::var(format!("GATEWRIGHT_{name}")).ok().filter(|value| !value.is_empty());
+        let variable = |name: &str| {
+            std::env::var(format!("GATEWRIGHT_{name}"))
+                .ok()
+                .filter(|value| !value.is_empty())
+        };
         let ask = |what: &str, name: &str| {
             rpassword::prompt_password(format!("{what}: "))
                 .map_err(|_| format!("There is no terminal to ask on. Set GATEWRIGHT_{name}."))
@@ -94,7 +98,10 @@ fn chosen_or_synced(
     known: &[String],
     remote: impl Fn(&str) -> Remote,
 ) -> Result<Option<String>, String> {
-    let synced: Vec<&String> = known.iter().filter(|name| remote(name).baseline().is_some()).collect();
+    let synced: Vec<&String> = known
+        .iter()
+        .filter(|name| remote(name).baseline().is_some())
+        .collect();
     match (&options.workspace, synced.as_slice()) {
         (Some(name), _) | (None, &[name]) => Ok(Some(name.clone())),
         (None, []) => Ok(None),
@@ -109,30 +116,46 @@ impl Pull {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let client = self.login.connect(&self.url)?;
         let known = client.workspaces()?;
-        let path: PathBuf = std::path::absolute(&self.path).map_err(|error| error.to_string())?.components().collect();
+        let path: PathBuf = std::path::absolute(&self.path)
+            .map_err(|error| error.to_string())?
+            .components()
+            .collect();
         let user_data = UserData::standard();
         let remote = |name: &str| {
             let location = match path.clone() {
-                path if store::is_data_folder(&path) => Location::Server { path, workspace: name.into() },
+                path if store::is_data_folder(&path) => Location::Server {
+                    path,
+                    workspace: name.into(),
+                },
                 path if path.is_file() => Location::File { path },
                 path => Location::Preset { path },
             };
             Remote::new(client.clone(), name, &location, &user_data)
         };
-        let own = Location::resolve(&self.path, None).ok().map(|location| Workspace::compile(&store::load(&location)));
+        let own = Location::resolve(&self.path, None)
+            .ok()
+            .map(|location| Workspace::compile(&store::load(&location)));
         let own = own
             .filter(|own| own.documents[DocKind::Actions].exists())
             .map(|own| own.name())
             .filter(|name| known.contains(name));
-        let named: Vec<&String> = known.iter().filter(|name| *name != "default" || known.len() == 1).collect();
-        let name = match (chosen_or_synced(options, &known, remote)?.or(own), named.as_slice()) {
+        let named: Vec<&String> = known
+            .iter()
+            .filter(|name| *name != "default" || known.len() == 1)
+            .collect();
+        let name = match (
+            chosen_or_synced(options, &known, remote)?.or(own),
+            named.as_slice(),
+        ) {
             (Some(name), _) if is_workspace_name(&name) => name,
             (None, [only]) if is_workspace_name(only) => (*only).clone(),
             _ if known.is_empty() => return Err("The server has no workspaces.".to_owned().into()),
             _ => {
-                return Err(
-                    format!("Choose a workspace with --workspace. The server has {}.", list_of(&known, "and")).into()
-                );
+                return Err(format!(
+                    "Choose a workspace with --workspace. The server has {}.",
+                    list_of(&known, "and")
+                )
+                .into());
             }
         };
         let remote = remote(&name);
@@ -146,11 +169,20 @@ impl Pull {
         {
             return Err(format!("Nothing was pulled, since it would overwrite local edits to {overwritten}. Give --force to overwrite them.").into());
         }
-        store::write_changes(location, &saved, saved.edited(&pull.edits)).map_err(|error| error.to_string())?;
+        store::write_changes(location, &saved, saved.edited(&pull.edits))
+            .map_err(|error| error.to_string())?;
         remote.remember(&pull.baseline)?;
         match options.json {
-            true => print_json(out, &json!({"workspace": name, "pulled": pull.changed, "kept": pull.kept}))?,
-            false => writeln!(out, "From workspace '{name}' to {}:\n{}", self.path.display(), pull.summary())?,
+            true => print_json(
+                out,
+                &json!({"workspace": name, "pulled": pull.changed, "kept": pull.kept}),
+            )?,
+            false => writeln!(
+                out,
+                "From workspace '{name}' to {}:\n{}",
+                self.path.display(),
+                pull.summary()
+            )?,
         }
         Ok(false)
     }
@@ -163,14 +195,23 @@ impl Push {
         let client = self.login.connect(&self.url)?;
         let user_data = UserData::standard();
         let remote = |name: &str| Remote::new(client.clone(), name, &location, &user_data);
-        let remote = remote(&chosen_or_synced(options, &client.workspaces()?, remote)?.unwrap_or_else(|| local.name()));
-        let plan = with_progress("Reviewing", STEPS, |progress| remote.plan_push(&local, &scoring, progress))?;
+        let remote = remote(
+            &chosen_or_synced(options, &client.workspaces()?, remote)?
+                .unwrap_or_else(|| local.name()),
+        );
+        let plan = with_progress("Reviewing", STEPS, |progress| {
+            remote.plan_push(&local, &scoring, progress)
+        })?;
         let findings = place(&location, &plan.result, &plan.findings);
         let target = format!("'{}' on {}", remote.workspace, remote.client.url);
         if !options.json {
             diff::print(out, &plan.comparison)?;
-            findings.iter().try_for_each(|placed| write!(out, "\n{}", placed.render()))?;
-            plan.warnings.iter().try_for_each(|warning| writeln!(out, "\nwarning: {warning}"))?;
+            findings
+                .iter()
+                .try_for_each(|placed| write!(out, "\n{}", placed.render()))?;
+            plan.warnings
+                .iter()
+                .try_for_each(|warning| writeln!(out, "\nwarning: {warning}"))?;
             out.flush()?;
         }
         let pushed = match &plan.refusal {
@@ -181,7 +222,10 @@ impl Push {
             {
                 remote.push(&plan)
             }
-            None => Err(format!("Nothing was sent. Give --yes to send {} to {target}.", names(&plan.changed))),
+            None => Err(format!(
+                "Nothing was sent. Give --yes to send {} to {target}.",
+                names(&plan.changed)
+            )),
         };
         if options.json {
             print_json(
@@ -203,7 +247,10 @@ impl Push {
                 true => writeln!(out, "\nNothing to send: {target} already matches.")?,
                 false => writeln!(out, "\nSent {} to {target}.", names(&pushed.landed))?,
             }
-            pushed.problems.iter().try_for_each(|problem| writeln!(out, "warning: {problem}"))?;
+            pushed
+                .problems
+                .iter()
+                .try_for_each(|problem| writeln!(out, "warning: {problem}"))?;
         }
         Ok(!pushed.problems.is_empty())
     }

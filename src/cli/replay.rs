@@ -29,7 +29,8 @@ impl Replay {
         let (mut undecided, mut with_skips) = (0, 0);
         let mut replay = |progress: &Progress| {
             self.each_request(progress, |request, is_input_idle| {
-                let Some((run, call)) = snapshot.apply(&mut sandbox, request).zip(request.call()) else {
+                let Some((run, call)) = snapshot.apply(&mut sandbox, request).zip(request.call())
+                else {
                     return Ok(());
                 };
                 if options.json {
@@ -45,14 +46,24 @@ impl Replay {
                 Ok(())
             })
         };
-        if options.json { replay(&Progress::default()) } else { with_progress("Replaying", BYTES, replay) }?;
+        if options.json {
+            replay(&Progress::default())
+        } else {
+            with_progress("Replaying", BYTES, replay)
+        }?;
         // The process is about to end, and freeing a large graph edge by edge takes a tenth of the run.
         std::mem::forget(sandbox);
         if !options.json {
             print_counts(out, counts)?;
             let remarks = [
-                (with_skips, "had a rule that the server skips; `gatewright check` says why"),
-                (undecided, "rest on a score or expression that is not known; such a rule counts as skipped"),
+                (
+                    with_skips,
+                    "had a rule that the server skips; `gatewright check` says why",
+                ),
+                (
+                    undecided,
+                    "rest on a score or expression that is not known; such a rule counts as skipped",
+                ),
             ];
             for (count, remark) in remarks.into_iter().filter(|(count, _)| *count > 0) {
                 writeln!(out, "{count} of them {remark}.")?;
@@ -68,15 +79,26 @@ impl Replay {
         mut handle: impl FnMut(&Request, bool) -> io::Result<()>,
     ) -> Result<(), Failure> {
         let is_stdin = self.file.as_os_str() == "-";
-        let name = if is_stdin { "standard input".into() } else { self.file.display().to_string() };
+        let name = if is_stdin {
+            "standard input".into()
+        } else {
+            self.file.display().to_string()
+        };
         let unreadable = |error: io::Error| format!("Cannot read {name}: {error}");
         let source: Box<dyn Read> = if is_stdin {
             Box::new(io::stdin())
         } else {
             Box::new(std::fs::File::open(&self.file).map_err(unreadable)?)
         };
-        progress.expect(self.file.metadata().map_or(0, |metadata| metadata.len() as usize));
-        let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        progress.expect(
+            self.file
+                .metadata()
+                .map_or(0, |metadata| metadata.len() as usize),
+        );
+        let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source);
         let (mut reader, mut line) = (BufReader::with_capacity(64 * 1024, decoded), Vec::new());
         for number in 1_u64.. {
             line.clear();
@@ -100,7 +122,10 @@ impl Replay {
                 let text = str::from_utf8(line.trim_ascii_end())
                     .map_err(|_| format!("{name}, line {number}: it is not UTF-8"))?;
                 let request = serde_json::from_str(text).map_err(|error| {
-                    format!("{name}, line {number}: {}", error.to_string().replace(" at line 1 column", " at column"))
+                    format!(
+                        "{name}, line {number}: {}",
+                        error.to_string().replace(" at line 1 column", " at column")
+                    )
                 })?;
                 handle(&request, reader.buffer().is_empty())?;
             }
@@ -109,13 +134,27 @@ impl Replay {
     }
 }
 
-fn print_counts(out: &mut impl Write, mut counts: IndexMap<String, BTreeMap<Verdict, usize>>) -> io::Result<()> {
+fn print_counts(
+    out: &mut impl Write,
+    mut counts: IndexMap<String, BTreeMap<Verdict, usize>>,
+) -> io::Result<()> {
     counts.sort_keys();
     let mut totals: BTreeMap<Verdict, usize> = BTreeMap::new();
-    counts.values().flatten().for_each(|(verdict, count)| *totals.entry(*verdict).or_default() += count);
-    let width = counts.keys().map(|name| name.chars().count()).max().unwrap_or(0).min(40);
+    counts
+        .values()
+        .flatten()
+        .for_each(|(verdict, count)| *totals.entry(*verdict).or_default() += count);
+    let width = counts
+        .keys()
+        .map(|name| name.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(40);
     let cells = |row: &BTreeMap<Verdict, usize>| {
-        row.iter().map(|(verdict, count)| format!("{count} {}", verdict.words())).collect::<Vec<_>>().join(", ")
+        row.iter()
+            .map(|(verdict, count)| format!("{count} {}", verdict.words()))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     for (action, row) in &counts {
         writeln!(out, "{action:width$}  {}", cells(row))?;

@@ -23,19 +23,35 @@ pub struct Serve {
 impl Serve {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         if !store::is_data_folder(&self.path)
-            && options.locate(&self.path).is_ok_and(|location| store::open(&location).is_ok())
+            && options
+                .locate(&self.path)
+                .is_ok_and(|location| store::open(&location).is_ok())
         {
             options.open(&self.path)?;
         }
-        let model = options.model.as_deref().map(Model::load).transpose()?.map(Into::into);
-        let host = Host::for_path(&self.path, self.send_webhooks, model, Hub::from_environment())?;
+        let model = options
+            .model
+            .as_deref()
+            .map(Model::load)
+            .transpose()?
+            .map(Into::into);
+        let host = Host::for_path(
+            &self.path,
+            self.send_webhooks,
+            model,
+            Hub::from_environment(),
+        )?;
         let names = host.workspace_names();
         let server = Server::start(host, self.port)?;
         let url = format!("http://127.0.0.1:{}", server.port);
         let announced = if options.json {
             print_json(out, &serde_json::json!({"url": url, "workspaces": names}))
         } else {
-            let names = if names.is_empty() { "no workspaces yet".into() } else { list_of(names, "and") };
+            let names = if names.is_empty() {
+                "no workspaces yet".into()
+            } else {
+                list_of(names, "and")
+            };
             let webhooks = if self.send_webhooks {
                 "Webhooks are sent for real."
             } else {

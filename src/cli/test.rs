@@ -18,18 +18,33 @@ pub struct Test {
     junit: Option<PathBuf>,
 }
 
-const NO_SCENARIOS: &str = "There are no scenarios. Save one from a dry run in the window, or write scenarios.json.";
+const NO_SCENARIOS: &str =
+    "There are no scenarios. Save one from a dry run in the window, or write scenarios.json.";
 
 impl Test {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (location, workspace) = options.open(&self.path)?;
-        let in_file = workspace.problems().filter(|problem| problem.at.doc == DocKind::Scenarios).cloned();
-        let problems: Vec<Finding> = in_file.chain(scenario::read(&workspace).1).map(Finding::from).collect();
+        let in_file = workspace
+            .problems()
+            .filter(|problem| problem.at.doc == DocKind::Scenarios)
+            .cloned();
+        let problems: Vec<Finding> = in_file
+            .chain(scenario::read(&workspace).1)
+            .map(Finding::from)
+            .collect();
         if !problems.is_empty() {
-            return Err(place(&location, &workspace, &problems).iter().map(Placed::render).collect::<String>().into());
+            return Err(place(&location, &workspace, &problems)
+                .iter()
+                .map(Placed::render)
+                .collect::<String>()
+                .into());
         }
         let report = scenario::run_all(&workspace, &options.scoring(&workspace)?);
-        let failed = report.trials.iter().filter(|trial| !trial.mismatches.is_empty()).count();
+        let failed = report
+            .trials
+            .iter()
+            .filter(|trial| !trial.mismatches.is_empty())
+            .count();
         let passed = report.trials.len() - failed;
         if let Some(path) = &self.junit {
             std::fs::write(path, junit(&workspace.name(), &report, failed))
@@ -51,10 +66,16 @@ impl Test {
                 writeln!(
                     out,
                     "{}  {}",
-                    if trial.mismatches.is_empty() { "ok    " } else { "FAILED" },
+                    if trial.mismatches.is_empty() {
+                        "ok    "
+                    } else {
+                        "FAILED"
+                    },
                     trial.scenario.name
                 )?;
-                failures(trial).iter().try_for_each(|failure| writeln!(out, "        {failure}"))?;
+                failures(trial)
+                    .iter()
+                    .try_for_each(|failure| writeln!(out, "        {failure}"))?;
             }
             writeln!(
                 out,
@@ -62,7 +83,10 @@ impl Test {
                 report.rules_fired.len(),
                 report.rules_fired.len() + report.rules_not_fired.len()
             )?;
-            report.rules_not_fired.iter().try_for_each(|rule| writeln!(out, "  No scenario fires '{rule}'."))?;
+            report
+                .rules_not_fired
+                .iter()
+                .try_for_each(|rule| writeln!(out, "  No scenario fires '{rule}'."))?;
             writeln!(out, "{passed} passed, {failed} failed")?;
         }
         Ok(failed > 0 || report.trials.is_empty())
@@ -73,13 +97,25 @@ fn failures(trial: &Trial) -> Vec<String> {
     trial
         .mismatches
         .iter()
-        .map(|it| format!("step {}: expected {} {}, got {}", it.step + 1, it.what, it.expected, it.actual))
+        .map(|it| {
+            format!(
+                "step {}: expected {} {}, got {}",
+                it.step + 1,
+                it.what,
+                it.expected,
+                it.actual
+            )
+        })
         .collect()
 }
 
 fn junit(suite: &str, report: &TestReport, failed: usize) -> String {
     let case = |name: &str, failures: &[String]| match failures {
-        [] => format!("    <testcase classname=\"{}\" name=\"{}\"/>\n", xml(suite), xml(name)),
+        [] => format!(
+            "    <testcase classname=\"{}\" name=\"{}\"/>\n",
+            xml(suite),
+            xml(name)
+        ),
         [first, ..] => format!(
             "    <testcase classname=\"{}\" name=\"{}\"><failure message=\"{}\">{}</failure></testcase>\n",
             xml(suite),
@@ -90,9 +126,15 @@ fn junit(suite: &str, report: &TestReport, failed: usize) -> String {
     };
     let (cases, tests, failed) = match report.trials.len() {
         0 => (case("there are scenarios", &[NO_SCENARIOS.into()]), 1, 1),
-        tests => {
-            (report.trials.iter().map(|trial| case(&trial.scenario.name, &failures(trial))).collect(), tests, failed)
-        }
+        tests => (
+            report
+                .trials
+                .iter()
+                .map(|trial| case(&trial.scenario.name, &failures(trial)))
+                .collect(),
+            tests,
+            failed,
+        ),
     };
     let counts = format!("tests=\"{tests}\" failures=\"{failed}\"");
     format!(

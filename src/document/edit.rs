@@ -45,12 +45,18 @@ impl Documents {
     fn try_apply(&mut self, edit: &Edit) -> Option<()> {
         match edit {
             Edit::Set(at, value) => self.node_mut(at.doc, &at.steps, true)?.assign(value),
-            Edit::Insert(at, index, value) => match self.node_mut(at.doc, &at.steps, true)?.shape_mut() {
-                Shape::List(items) => items.insert((*index).min(items.len()), Node::from_json(value)),
-                other => *other = Shape::List(vec![Node::from_json(value)]),
-            },
+            Edit::Insert(at, index, value) => {
+                match self.node_mut(at.doc, &at.steps, true)?.shape_mut() {
+                    Shape::List(items) => {
+                        items.insert((*index).min(items.len()), Node::from_json(value))
+                    }
+                    other => *other = Shape::List(vec![Node::from_json(value)]),
+                }
+            }
             Edit::Remove(at) => match self.parent_mut(at)? {
-                (Shape::List(items), Step::Index(index)) if *index < items.len() => _ = items.remove(*index),
+                (Shape::List(items), Step::Index(index)) if *index < items.len() => {
+                    _ = items.remove(*index)
+                }
                 (Shape::Object(entries), Step::Key(key)) => entries.retain(|(name, _)| name != key),
                 _ => {}
             },
@@ -64,7 +70,10 @@ impl Documents {
             }
             Edit::RenameKey(at, new_name) => {
                 if let (Shape::Object(entries), Step::Key(key)) = self.parent_mut(at)? {
-                    entries.iter_mut().filter(|(name, _)| name == key).for_each(|(name, _)| name.clone_from(new_name));
+                    entries
+                        .iter_mut()
+                        .filter(|(name, _)| name == key)
+                        .for_each(|(name, _)| name.clone_from(new_name));
                 }
             }
             Edit::Replace(kind, document) => self[*kind] = document.clone(),
@@ -82,13 +91,22 @@ impl Documents {
             self[kind] = self.new_document(kind, blank(kind));
         }
         let wrapper = self[kind].wrapper(kind);
-        let Document::Parsed(parsed) = &mut self[kind] else { return None };
-        wrapper.iter().chain(steps).try_fold(&mut parsed.root, |node, step| node.child_mut(step, create))
+        let Document::Parsed(parsed) = &mut self[kind] else {
+            return None;
+        };
+        wrapper
+            .iter()
+            .chain(steps)
+            .try_fold(&mut parsed.root, |node, step| node.child_mut(step, create))
     }
 
     /// A document holding `body`, in the form that this workspace's layout needs.
     pub fn new_document(&self, kind: DocKind, body: Json) -> Document {
-        let Some(workspace) = self.server_workspace.as_deref().filter(|_| kind.is_deployed()) else {
+        let Some(workspace) = self
+            .server_workspace
+            .as_deref()
+            .filter(|_| kind.is_deployed())
+        else {
             return Document::from_json(&body);
         };
         let mut file = json!({"workspace": workspace, "updated_at": 0});
@@ -100,7 +118,10 @@ impl Documents {
                 file["model_id"] = super::DEFAULT_MODEL.into();
                 file["concepts"] = json!({});
                 file["dsl"] = "".into();
-                body.as_object().into_iter().flatten().for_each(|(key, value)| file[key] = value.clone());
+                body.as_object()
+                    .into_iter()
+                    .flatten()
+                    .for_each(|(key, value)| file[key] = value.clone());
             }
         }
         Document::from_json(&file)
@@ -111,10 +132,15 @@ impl Documents {
         if self.version(kind) == version {
             return;
         }
-        let Some(version) = version else { return self.apply(&Edit::Remove(kind.key("version"))) };
+        let Some(version) = version else {
+            return self.apply(&Edit::Remove(kind.key("version")));
+        };
         if let Some(Shape::Object(entries)) = self.node_mut(kind, &[], false).map(Node::shape_mut) {
             if !entries.iter().any(|(key, _)| key == "version") {
-                let after_name = entries.iter().position(|(key, _)| key == "name").map_or(0, |at| at + 1);
+                let after_name = entries
+                    .iter()
+                    .position(|(key, _)| key == "name")
+                    .map_or(0, |at| at + 1);
                 let position = after_name.min(entries.len().saturating_sub(1));
                 entries.insert(position, ("version".into(), Node::new(Shape::Null)));
             }
@@ -125,7 +151,9 @@ impl Documents {
     /// Records the time of writing in a server's file.
     pub fn stamp(&mut self, kind: DocKind, unix_seconds: i64) {
         if let Document::Parsed(parsed) = &mut self[kind]
-            && let Some(node) = parsed.root.child_mut(&Step::Key("updated_at".into()), false)
+            && let Some(node) = parsed
+                .root
+                .child_mut(&Step::Key("updated_at".into()), false)
         {
             node.assign(&unix_seconds.into());
         }
@@ -136,7 +164,9 @@ fn blank(kind: DocKind) -> Json {
     match kind {
         DocKind::Actions => json!({"name": "actions", "version": 1, "actions": []}),
         DocKind::Rules => json!({"enabled": true, "concepts": {}, "dsl": ""}),
-        DocKind::Ontology => json!({"name": "ontology", "version": 1, "object_types": [], "link_types": []}),
+        DocKind::Ontology => {
+            json!({"name": "ontology", "version": 1, "object_types": [], "link_types": []})
+        }
         DocKind::Rbac => json!({"name": "rbac", "version": 1, "roles": {}}),
         DocKind::Lifecycle => json!({"name": "lifecycle", "version": 1, "machines": {}}),
         DocKind::Gateway | DocKind::Scenarios | DocKind::Settings | DocKind::Guarantees => {

@@ -13,7 +13,10 @@ pub struct History {
 
 impl History {
     pub fn new(current: Documents) -> Self {
-        Self { current, ..Self::default() }
+        Self {
+            current,
+            ..Self::default()
+        }
     }
 
     pub fn current(&self) -> &Documents {
@@ -26,7 +29,8 @@ impl History {
             return false;
         }
         self.past.push(std::mem::replace(&mut self.current, next));
-        self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+        self.past
+            .drain(..self.past.len().saturating_sub(MOST_STEPS));
         self.future.clear();
         true
     }
@@ -45,19 +49,36 @@ impl History {
     }
 
     pub fn undo(&mut self) {
-        self.future.extend(self.past.pop().map(|earlier| std::mem::replace(&mut self.current, earlier)));
+        self.future.extend(
+            self.past
+                .pop()
+                .map(|earlier| std::mem::replace(&mut self.current, earlier)),
+        );
     }
 
     pub fn redo(&mut self) {
-        self.past.extend(self.future.pop().map(|later| std::mem::replace(&mut self.current, later)));
+        self.past.extend(
+            self.future
+                .pop()
+                .map(|later| std::mem::replace(&mut self.current, later)),
+        );
     }
 
     fn all(&mut self) -> impl Iterator<Item = &mut Documents> {
-        self.past.iter_mut().chain([&mut self.current]).chain(&mut self.future)
+        self.past
+            .iter_mut()
+            .chain([&mut self.current])
+            .chain(&mut self.future)
     }
 
     /// A version belongs to the file, not to an edit, so undo must not wind it back.
-    pub fn note_saved(&mut self, kind: DocKind, as_edited: &Document, as_written: &Document, version: Option<u64>) {
+    pub fn note_saved(
+        &mut self,
+        kind: DocKind,
+        as_edited: &Document,
+        as_written: &Document,
+        version: Option<u64>,
+    ) {
         for documents in self.all() {
             match &documents[kind] {
                 same if same == as_edited => documents[kind] = as_written.clone(),
@@ -69,7 +90,8 @@ impl History {
 
     /// Puts someone else's version of a document into every step, so that undo cannot quietly revert it.
     pub fn adopt(&mut self, kind: DocKind, document: &Document) {
-        self.all().for_each(|documents| documents[kind] = document.clone());
+        self.all()
+            .for_each(|documents| documents[kind] = document.clone());
         for steps in [&mut self.past, &mut self.future] {
             steps.dedup();
             steps.pop_if(|nearest| *nearest == self.current);

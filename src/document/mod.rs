@@ -55,7 +55,12 @@ pub struct Parsed {
 impl Document {
     pub fn parse(text: &str, encoding: Encoding) -> Self {
         match parse::parse(text) {
-            Ok(root) => Self::Parsed(Parsed { text: text.into(), base: root.clone(), root, encoding }),
+            Ok(root) => Self::Parsed(Parsed {
+                text: text.into(),
+                base: root.clone(),
+                root,
+                encoding,
+            }),
             Err(error) => Self::Broken(text.into(), error),
         }
     }
@@ -70,19 +75,36 @@ impl Document {
             Self::Absent | Self::Unreadable(_) => None,
             Self::Broken(text, _) => Some(text.clone()),
             Self::Parsed(parsed) if parsed.base == parsed.root => Some(parsed.text.clone()),
-            Self::Parsed(parsed) => Some(patch::patch(&parsed.text, &parsed.base, &parsed.root).into()),
+            Self::Parsed(parsed) => {
+                Some(patch::patch(&parsed.text, &parsed.base, &parsed.root).into())
+            }
         }
     }
 
     /// The document as it is once saved: its edits are part of its text, and UTF-16 has become UTF-8.
     pub fn as_written(&self) -> Self {
-        let (Self::Parsed(parsed), Some(text)) = (self, self.text()) else { return self.clone() };
-        let encoding = if parsed.encoding == Encoding::Utf16 { Encoding::Utf8 } else { parsed.encoding };
-        Self::Parsed(Parsed { text, base: parsed.root.clone(), root: parsed.root.clone(), encoding })
+        let (Self::Parsed(parsed), Some(text)) = (self, self.text()) else {
+            return self.clone();
+        };
+        let encoding = if parsed.encoding == Encoding::Utf16 {
+            Encoding::Utf8
+        } else {
+            parsed.encoding
+        };
+        Self::Parsed(Parsed {
+            text,
+            base: parsed.root.clone(),
+            root: parsed.root.clone(),
+            encoding,
+        })
     }
 
     pub fn encoding(&self) -> Encoding {
-        if let Self::Parsed(parsed) = self { parsed.encoding } else { Encoding::Utf8 }
+        if let Self::Parsed(parsed) = self {
+            parsed.encoding
+        } else {
+            Encoding::Utf8
+        }
     }
 
     pub fn exists(&self) -> bool {
@@ -90,14 +112,20 @@ impl Document {
     }
 
     pub fn root(&self) -> Option<&Node> {
-        if let Self::Parsed(parsed) = self { Some(&parsed.root) } else { None }
+        if let Self::Parsed(parsed) = self {
+            Some(&parsed.root)
+        } else {
+            None
+        }
     }
 
     /// The step from the file's root to its body, if the body is wrapped.
     pub fn wrapper(&self, kind: DocKind) -> Option<Step> {
         let key = kind.wrapper()?;
         let root = self.root()?;
-        let is_bare = ["actions", "object_types", "roles", "machines"].iter().any(|key| root.get(key).is_some());
+        let is_bare = ["actions", "object_types", "roles", "machines"]
+            .iter()
+            .any(|key| root.get(key).is_some());
         (root.get(key).is_some() && !is_bare).then_some(Step::Key(key.into()))
     }
 
@@ -112,7 +140,8 @@ impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Absent, Self::Absent) => true,
-            (Self::Unreadable(a), Self::Unreadable(b)) | (Self::Broken(a, _), Self::Broken(b, _)) => a == b,
+            (Self::Unreadable(a), Self::Unreadable(b))
+            | (Self::Broken(a, _), Self::Broken(b, _)) => a == b,
             (Self::Parsed(a), Self::Parsed(b)) => {
                 a.encoding == b.encoding
                     && a.root == b.root
@@ -136,14 +165,19 @@ impl Documents {
     pub fn from_json(files: &Json) -> Self {
         let mut documents = Self::default();
         for kind in DocKind::ALL {
-            documents[kind] = files.get(kind.name()).map(Document::from_json).unwrap_or_default();
+            documents[kind] = files
+                .get(kind.name())
+                .map(Document::from_json)
+                .unwrap_or_default();
         }
         documents
     }
 
     pub fn body(&self, kind: DocKind) -> Option<&Node> {
         let root = self[kind].root()?;
-        self[kind].wrapper(kind).map_or(Some(root), |step| root.child(&step))
+        self[kind]
+            .wrapper(kind)
+            .map_or(Some(root), |step| root.child(&step))
     }
 
     pub fn get(&self, at: &Pointer) -> Option<&Node> {
@@ -157,7 +191,11 @@ impl Documents {
     /// The items of the list at `at`, each with its own pointer.
     pub fn items(&self, at: &Pointer) -> Vec<(Pointer, &Node)> {
         let items = self.get(at).map_or(&[][..], Node::items);
-        items.iter().enumerate().map(|(index, node)| (at.index(index), node)).collect()
+        items
+            .iter()
+            .enumerate()
+            .map(|(index, node)| (at.index(index), node))
+            .collect()
     }
 
     pub fn entries(&self, at: &Pointer) -> &[(String, Node)] {
@@ -169,15 +207,25 @@ impl Documents {
     }
 
     pub fn differing(&self, other: &Self) -> Vec<DocKind> {
-        DocKind::ALL.into_iter().filter(|&kind| self[kind] != other[kind]).collect()
+        DocKind::ALL
+            .into_iter()
+            .filter(|&kind| self[kind] != other[kind])
+            .collect()
     }
 
     /// The document's text, and where each pointer lies in it.
-    pub fn locate(&self, kind: DocKind, pointers: &[&Pointer]) -> Option<(Arc<str>, Vec<Range<usize>>)> {
+    pub fn locate(
+        &self,
+        kind: DocKind,
+        pointers: &[&Pointer],
+    ) -> Option<(Arc<str>, Vec<Range<usize>>)> {
         let text = self[kind].text()?;
         let wrapper = self[kind].wrapper(kind);
         let ranges = match parse::syntax_tree(&text) {
-            Ok(root) => pointers.iter().map(|at| parse::range_of(&root, wrapper.iter().chain(&at.steps))).collect(),
+            Ok(root) => pointers
+                .iter()
+                .map(|at| parse::range_of(&root, wrapper.iter().chain(&at.steps)))
+                .collect(),
             Err(error) => vec![error.offset..error.offset; pointers.len()],
         };
         Some((text, ranges))

@@ -28,9 +28,15 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
         allow_extended_string_escapes: false,
     };
     jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
-        .map_err(|error| SyntaxError { message: error.kind().to_string(), offset: error.range().start })?
+        .map_err(|error| SyntaxError {
+            message: error.kind().to_string(),
+            offset: error.range().start,
+        })?
         .value
-        .ok_or_else(|| SyntaxError { message: "The file is empty".into(), offset: 0 })
+        .ok_or_else(|| SyntaxError {
+            message: "The file is empty".into(),
+            offset: 0,
+        })
 }
 
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
@@ -38,23 +44,41 @@ pub fn parse(text: &str) -> Result<Node, SyntaxError> {
 }
 
 fn node_from(value: &ast::Value, depth: usize) -> Result<Node, SyntaxError> {
-    let fail = |message: String| SyntaxError { message, offset: value.start() };
+    let fail = |message: String| SyntaxError {
+        message,
+        offset: value.start(),
+    };
     if depth > limits::JSON_DEPTH {
-        return Err(fail(format!("Nested more than {} levels deep", limits::JSON_DEPTH)));
+        return Err(fail(format!(
+            "Nested more than {} levels deep",
+            limits::JSON_DEPTH
+        )));
     }
     Ok(Node::new(match value {
         ast::Value::NullKeyword(_) => Shape::Null,
         ast::Value::BooleanLit(literal) => Shape::Bool(literal.value),
         ast::Value::StringLit(literal) => Shape::Text(literal.value.to_string()),
-        ast::Value::NumberLit(literal) => {
-            Shape::Number(literal.value.parse().map_err(|_| fail(format!("{} is not a usable number", literal.value)))?)
-        }
-        ast::Value::Array(array) => {
-            Shape::List(array.elements.iter().map(|item| node_from(item, depth + 1)).collect::<Result<_, _>>()?)
-        }
+        ast::Value::NumberLit(literal) => Shape::Number(
+            literal
+                .value
+                .parse()
+                .map_err(|_| fail(format!("{} is not a usable number", literal.value)))?,
+        ),
+        ast::Value::Array(array) => Shape::List(
+            array
+                .elements
+                .iter()
+                .map(|item| node_from(item, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
         ast::Value::Object(object) => Shape::Object(
             (object.properties.iter())
-                .map(|entry| Ok((entry.name.as_str().to_owned(), node_from(&entry.value, depth + 1)?)))
+                .map(|entry| {
+                    Ok((
+                        entry.name.as_str().to_owned(),
+                        node_from(&entry.value, depth + 1)?,
+                    ))
+                })
                 .collect::<Result<_, _>>()?,
         ),
     }))
@@ -66,9 +90,12 @@ pub fn range_of<'a>(root: &ast::Value, steps: impl Iterator<Item = &'a Step>) ->
     for step in steps {
         let child = match (value, step) {
             (ast::Value::Array(array), Step::Index(index)) => array.elements.get(*index),
-            (ast::Value::Object(object), Step::Key(key)) => {
-                object.properties.iter().rev().find(|entry| entry.name.as_str() == key).map(|entry| &entry.value)
-            }
+            (ast::Value::Object(object), Step::Key(key)) => object
+                .properties
+                .iter()
+                .rev()
+                .find(|entry| entry.name.as_str() == key)
+                .map(|entry| &entry.value),
             _ => None,
         };
         let Some(child) = child else { break };
@@ -81,5 +108,8 @@ pub fn range_of<'a>(root: &ast::Value, steps: impl Iterator<Item = &'a Step>) ->
 pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-    (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    (
+        before.matches('\n').count() + 1,
+        before[line_start..].chars().count() + 1,
+    )
 }

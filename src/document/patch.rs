@@ -11,8 +11,12 @@ use super::{Json, Node, Shape};
 
 /// `text` must be the text that `base` was parsed from.
 pub fn patch(text: &str, base: &Node, edited: &Node) -> String {
-    let Ok(syntax) = syntax_tree(text) else { return fresh(edited) };
-    let indented = text.lines().find(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('"'));
+    let Ok(syntax) = syntax_tree(text) else {
+        return fresh(edited);
+    };
+    let indented = text
+        .lines()
+        .find(|line| line.starts_with([' ', '\t']) && line.trim_start().starts_with('"'));
     let style = Style {
         newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
         indent: indented.map_or("  ", leading_space),
@@ -25,7 +29,11 @@ pub fn patch(text: &str, base: &Node, edited: &Node) -> String {
 /// The text of a document that has none yet.
 pub fn fresh(node: &Node) -> String {
     let mut out = String::new();
-    Style { newline: "\n", indent: "  " }.write(&mut out, node, true);
+    Style {
+        newline: "\n",
+        indent: "  ",
+    }
+    .write(&mut out, node, true);
     out + "\n"
 }
 
@@ -38,8 +46,13 @@ fn margin_of_last_line(text: &str) -> &str {
 }
 
 fn children(node: &Node) -> Vec<(Option<&str>, &Node)> {
-    let entries = node.entries().iter().map(|(key, child)| (Some(key.as_str()), child));
-    entries.chain(node.items().iter().map(|child| (None, child))).collect()
+    let entries = node
+        .entries()
+        .iter()
+        .map(|(key, child)| (Some(key.as_str()), child));
+    entries
+        .chain(node.items().iter().map(|child| (None, child)))
+        .collect()
 }
 
 struct Style<'a> {
@@ -56,8 +69,14 @@ impl Style<'_> {
         };
         let children = children(node);
         let is_flat_list = open == '[' && children.iter().all(|(_, child)| !child.is_object());
-        let spread = may_spread && !children.is_empty() && !(is_flat_list && node.to_json().to_string().len() < 60);
-        let margin = if spread { format!("{}{}", self.newline, margin_of_last_line(out)) } else { String::new() };
+        let spread = may_spread
+            && !children.is_empty()
+            && !(is_flat_list && node.to_json().to_string().len() < 60);
+        let margin = if spread {
+            format!("{}{}", self.newline, margin_of_last_line(out))
+        } else {
+            String::new()
+        };
         out.push(open);
         for (position, (key, child)) in children.into_iter().enumerate() {
             if position > 0 {
@@ -103,23 +122,38 @@ impl<'a> Patcher<'a> {
         if base == edited {
             return out.push_str(original);
         }
-        let same_shape = std::mem::discriminant(base.shape()) == std::mem::discriminant(edited.shape());
+        let same_shape =
+            std::mem::discriminant(base.shape()) == std::mem::discriminant(edited.shape());
         let (slots, closing) = self.slots(syntax);
         let (old, new) = (children(base), children(edited));
         if !same_shape || closing.trim().is_empty() && (slots.is_empty() || new.is_empty()) {
-            let is_alone_on_line = self.text[syntax.end()..].trim_start_matches([',', ' ']).starts_with(['\r', '\n']);
+            let is_alone_on_line = self.text[syntax.end()..]
+                .trim_start_matches([',', ' '])
+                .starts_with(['\r', '\n']);
             return self.style.write(out, edited, is_alone_on_line);
         }
-        let positions: HashMap<_, _> = old.iter().enumerate().map(|(at, (_, node))| (node.id(), at)).collect();
+        let positions: HashMap<_, _> = old
+            .iter()
+            .enumerate()
+            .map(|(at, (_, node))| (node.id(), at))
+            .collect();
         let usual_lead = self.usual_lead(out, &slots, closing);
         let spread = usual_lead.contains('\n');
         let mut trail = "";
         out.push_str(&original[..1]);
         for (position, (key, child)) in new.iter().enumerate() {
-            let kept = positions.get(&child.id()).and_then(|&at| Some((slots.get(at)?, old.get(at)?, at)));
+            let kept = positions
+                .get(&child.id())
+                .and_then(|&at| Some((slots.get(at)?, old.get(at)?, at)));
             let lead = match kept {
-                Some((slot, _, at)) if !slot.lead.trim().is_empty() || (at == 0) == (position == 0) => slot.lead,
-                _ if position == 0 && !spread => slots.first().map_or("", |first| leading_space(first.lead)),
+                Some((slot, _, at))
+                    if !slot.lead.trim().is_empty() || (at == 0) == (position == 0) =>
+                {
+                    slot.lead
+                }
+                _ if position == 0 && !spread => {
+                    slots.first().map_or("", |first| leading_space(first.lead))
+                }
                 _ => &usual_lead,
             };
             self.after_trail(out, trail, lead);
@@ -135,9 +169,11 @@ impl<'a> Patcher<'a> {
                 }
                 None => {
                     let siblings_spread = slots.last().is_none_or(|last| {
-                        key.is_some() || self.text[last.value.start()..last.value.end()].contains('\n')
+                        key.is_some()
+                            || self.text[last.value.start()..last.value.end()].contains('\n')
                     });
-                    self.style.write_child(out, *key, child, spread && siblings_spread);
+                    self.style
+                        .write_child(out, *key, child, spread && siblings_spread);
                 }
             }
             if position + 1 < new.len() || slots.last().is_some_and(|last| last.has_comma) {
@@ -162,8 +198,12 @@ impl<'a> Patcher<'a> {
     fn usual_lead(&self, out: &str, slots: &[Slot], closing: &str) -> String {
         let Style { newline, indent } = self.style;
         match slots.last() {
-            Some(last) if last.lead.contains('\n') => format!("{newline}{}", margin_of_last_line(last.lead)),
-            None if closing.contains('\n') => format!("{newline}{}{indent}", margin_of_last_line(out)),
+            Some(last) if last.lead.contains('\n') => {
+                format!("{newline}{}", margin_of_last_line(last.lead))
+            }
+            None if closing.contains('\n') => {
+                format!("{newline}{}{indent}", margin_of_last_line(out))
+            }
             Some(last) if slots.len() > 1 => leading_space(last.lead).to_owned(),
             _ => " ".to_owned(),
         }
@@ -173,9 +213,11 @@ impl<'a> Patcher<'a> {
     fn slots(&self, syntax: &'a ast::Value<'a>) -> (Vec<Slot<'a>>, &'a str) {
         let parts: Vec<(Option<Range<usize>>, &ast::Value)> = match syntax {
             ast::Value::Array(array) => array.elements.iter().map(|value| (None, value)).collect(),
-            ast::Value::Object(object) => {
-                object.properties.iter().map(|p| (Some(p.name.start()..p.name.end()), &p.value)).collect()
-            }
+            ast::Value::Object(object) => object
+                .properties
+                .iter()
+                .map(|p| (Some(p.name.start()..p.name.end()), &p.value))
+                .collect(),
             _ => return (Vec::new(), ""),
         };
         let start_of = |at: usize| match parts.get(at) {
@@ -187,10 +229,18 @@ impl<'a> Patcher<'a> {
         for (at, (key, value)) in parts.iter().enumerate() {
             let gap = &self.text[value.end()..start_of(at + 1)];
             let comma = find_outside_comments(gap, &[',']);
-            let (before_comma, after) = comma.map_or(("", gap), |comma| (&gap[..comma], &gap[comma + 1..]));
+            let (before_comma, after) =
+                comma.map_or(("", gap), |comma| (&gap[..comma], &gap[comma + 1..]));
             let line_end = find_outside_comments(after, &['\r', '\n']);
             let (trail, rest) = after.split_at(line_end.unwrap_or(0));
-            slots.push(Slot { lead, key: key.clone(), value, before_comma, has_comma: comma.is_some(), trail });
+            slots.push(Slot {
+                lead,
+                key: key.clone(),
+                value,
+                before_comma,
+                has_comma: comma.is_some(),
+                trail,
+            });
             lead = rest;
         }
         (slots, lead)

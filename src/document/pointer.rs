@@ -31,7 +31,13 @@ impl DocKind {
         Self::Guarantees,
     ];
     /// The documents a server holds. The others are ours, and are never pushed.
-    pub const DEPLOYED: [Self; 5] = [Self::Actions, Self::Rules, Self::Ontology, Self::Rbac, Self::Lifecycle];
+    pub const DEPLOYED: [Self; 5] = [
+        Self::Actions,
+        Self::Rules,
+        Self::Ontology,
+        Self::Rbac,
+        Self::Lifecycle,
+    ];
 
     /// The file's stem, and for a deployed document its route.
     pub fn name(self) -> &'static str {
@@ -68,7 +74,10 @@ impl DocKind {
     }
 
     pub fn root(self) -> Pointer {
-        Pointer { doc: self, steps: Vec::new() }
+        Pointer {
+            doc: self,
+            steps: Vec::new(),
+        }
     }
 
     pub fn key(self, key: &'static str) -> Pointer {
@@ -104,7 +113,10 @@ impl Pointer {
     }
 
     fn then(&self, step: Step) -> Self {
-        Self { doc: self.doc, steps: self.steps.iter().cloned().chain([step]).collect() }
+        Self {
+            doc: self.doc,
+            steps: self.steps.iter().cloned().chain([step]).collect(),
+        }
     }
 
     pub fn is_within(&self, ancestor: &Self) -> bool {
@@ -113,7 +125,13 @@ impl Pointer {
 
     /// The last key on the path, for messages.
     pub fn field_name(&self) -> &str {
-        let key = self.steps.iter().rev().find_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
+        let key = self.steps.iter().rev().find_map(|step| {
+            if let Step::Key(key) = step {
+                Some(key)
+            } else {
+                None
+            }
+        });
         key.map_or(self.doc.name(), AsRef::as_ref)
     }
 }

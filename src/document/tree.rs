@@ -37,7 +37,10 @@ impl PartialEq for Node {
 impl Node {
     pub fn new(shape: Shape) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self { id: NodeId(NEXT.fetch_add(1, Ordering::Relaxed)), shape: Arc::new(shape) }
+        Self {
+            id: NodeId(NEXT.fetch_add(1, Ordering::Relaxed)),
+            shape: Arc::new(shape),
+        }
     }
 
     pub fn from_json(json: &Json) -> Self {
@@ -47,7 +50,11 @@ impl Node {
             Json::Number(value) => Shape::Number(value.clone()),
             Json::String(value) => Shape::Text(value.clone()),
             Json::Array(items) => Shape::List(items.iter().map(Self::from_json).collect()),
-            Json::Object(map) => Shape::Object(map.iter().map(|(k, v)| (k.clone(), Self::from_json(v))).collect()),
+            Json::Object(map) => Shape::Object(
+                map.iter()
+                    .map(|(k, v)| (k.clone(), Self::from_json(v)))
+                    .collect(),
+            ),
         })
     }
 
@@ -58,7 +65,12 @@ impl Node {
             Shape::Number(value) => Json::Number(value.clone()),
             Shape::Text(value) => Json::String(value.clone()),
             Shape::List(items) => items.iter().map(Self::to_json).collect(),
-            Shape::Object(entries) => Json::Object(entries.iter().map(|(k, v)| (k.clone(), v.to_json())).collect()),
+            Shape::Object(entries) => Json::Object(
+                entries
+                    .iter()
+                    .map(|(k, v)| (k.clone(), v.to_json()))
+                    .collect(),
+            ),
         }
     }
 
@@ -75,7 +87,11 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().rev().find(|(name, _)| name == key).map(|(_, node)| node)
+        self.entries()
+            .iter()
+            .rev()
+            .find(|(name, _)| name == key)
+            .map(|(_, node)| node)
     }
 
     pub fn child(&self, step: &Step) -> Option<&Node> {
@@ -96,7 +112,11 @@ impl Node {
                 if create && !entries.iter().any(|(name, _)| name == key) {
                     entries.push((key.to_string(), Node::new(Shape::Null)));
                 }
-                entries.iter_mut().rev().find(|(name, _)| name == key).map(|(_, node)| node)
+                entries
+                    .iter_mut()
+                    .rev()
+                    .find(|(name, _)| name == key)
+                    .map(|(_, node)| node)
             }
             _ => None,
         }
@@ -116,7 +136,10 @@ impl Node {
             }
             (Shape::List(items), Json::Array(values)) => {
                 items.truncate(values.len());
-                items.iter_mut().zip(values).for_each(|(node, value)| node.assign(value));
+                items
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(node, value)| node.assign(value));
                 items.extend(values.iter().skip(items.len()).map(Node::from_json));
             }
             _ => self.shape = Node::from_json(json).shape,
@@ -124,19 +147,35 @@ impl Node {
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Shape::List(items) = self.shape() { items } else { &[] }
+        if let Shape::List(items) = self.shape() {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn entries(&self) -> &[(String, Node)] {
-        if let Shape::Object(entries) = self.shape() { entries } else { &[] }
+        if let Shape::Object(entries) = self.shape() {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Shape::Text(text) = self.shape() { Some(text) } else { None }
+        if let Shape::Text(text) = self.shape() {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_f64(&self) -> Option<f64> {
-        if let Shape::Number(number) = self.shape() { number.as_f64() } else { None }
+        if let Shape::Number(number) = self.shape() {
+            number.as_f64()
+        } else {
+            None
+        }
     }
 
     /// The text under `key`, or nothing.

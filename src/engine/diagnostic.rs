@@ -86,7 +86,10 @@ impl Code {
 
     /// Its place in a list of findings.
     pub fn rank(self) -> usize {
-        CODES.iter().position(|(code, ..)| *code == self).unwrap_or_default()
+        CODES
+            .iter()
+            .position(|(code, ..)| *code == self)
+            .unwrap_or_default()
     }
 
     pub fn usual_severity(self) -> Severity {
@@ -119,7 +122,15 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(code: Code, at: Pointer, message: impl Into<String>) -> Self {
-        Self { code, severity: code.usual_severity(), at, span: None, message: message.into(), help: None, fix: None }
+        Self {
+            code,
+            severity: code.usual_severity(),
+            at,
+            span: None,
+            message: message.into(),
+            help: None,
+            fix: None,
+        }
     }
 
     pub fn span(mut self, span: Range<usize>) -> Self {
@@ -133,7 +144,10 @@ impl Diagnostic {
     }
 
     pub fn fix(mut self, label: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        self.fix = Some(Fix { label: label.into(), edits: edits.into() });
+        self.fix = Some(Fix {
+            label: label.into(),
+            edits: edits.into(),
+        });
         self
     }
 

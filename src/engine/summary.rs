@@ -8,8 +8,9 @@ use crate::engine::workspace::{Action, Workspace};
 
 /// Adds the keys whose values are not empty.
 fn with_optional(mut json: Json, optional: impl IntoIterator<Item = (&'static str, Json)>) -> Json {
-    for (key, value) in
-        optional.into_iter().filter(|(_, value)| value.is_number() || Node::from_json(value).is_truthy())
+    for (key, value) in optional
+        .into_iter()
+        .filter(|(_, value)| value.is_number() || Node::from_json(value).is_truthy())
     {
         json[key] = value;
     }
@@ -17,11 +18,17 @@ fn with_optional(mut json: Json, optional: impl IntoIterator<Item = (&'static st
 }
 
 fn field(node: &Node, key: &str, default: impl Into<Json>) -> Json {
-    node.get(key).filter(|value| !value.is_null()).map_or_else(|| default.into(), Node::to_json)
+    node.get(key)
+        .filter(|value| !value.is_null())
+        .map_or_else(|| default.into(), Node::to_json)
 }
 
 fn each(node: &Node, key: &str, show: impl Fn(&Node) -> Json) -> Json {
-    node.get(key).map_or(&[][..], Node::items).iter().map(show).collect()
+    node.get(key)
+        .map_or(&[][..], Node::items)
+        .iter()
+        .map(show)
+        .collect()
 }
 
 pub fn action(workspace: &Workspace, action: &Action) -> Json {
@@ -37,18 +44,30 @@ pub fn action(workspace: &Workspace, action: &Action) -> Json {
             ],
         )
     };
-    let handler = action.webhook.as_ref().map_or(json!({"kind": "none"}), |hook| {
-        let method = Some(&hook.method).filter(|method| *method != "POST");
-        with_optional(
-            json!({"kind": "webhook", "url": hook.url}),
-            [("method", json!(method)), ("allow_internal", hook.allow_internal.into())],
-        )
-    });
+    let handler = action
+        .webhook
+        .as_ref()
+        .map_or(json!({"kind": "none"}), |hook| {
+            let method = Some(&hook.method).filter(|method| *method != "POST");
+            with_optional(
+                json!({"kind": "webhook", "url": hook.url}),
+                [
+                    ("method", json!(method)),
+                    ("allow_internal", hook.allow_internal.into()),
+                ],
+            )
+        });
     let mut json = with_optional(
         json!({"name": action.name}),
         [
             ("object_type", json!(action.object_type)),
-            ("relation_type", workspace.documents.text(&action.at.key("relation_type")).into()),
+            (
+                "relation_type",
+                workspace
+                    .documents
+                    .text(&action.at.key("relation_type"))
+                    .into(),
+            ),
             ("description", json!(action.description)),
             ("effect", json!(action.effect)),
             ("policy_ref", json!(action.policy_ref)),
@@ -56,15 +75,28 @@ pub fn action(workspace: &Workspace, action: &Action) -> Json {
     );
     json["params"] = action.params.iter().map(param).collect();
     json["handler"] = handler;
-    with_optional(json, [("transition", action.to_param.as_ref().map(|name| json!({"to_param": name})).into())])
+    with_optional(
+        json,
+        [(
+            "transition",
+            action
+                .to_param
+                .as_ref()
+                .map(|name| json!({"to_param": name}))
+                .into(),
+        )],
+    )
 }
 
 fn ontology(body: &Node) -> Json {
     let properties = |owner: &Node| {
         each(owner, "properties", |property| {
-            let optional =
-                ["description", "enum_values", "minimum", "maximum"].map(|key| (key, field(property, key, Json::Null)));
-            let required = ("required", property.get("required").is_some_and(Node::is_truthy).into());
+            let optional = ["description", "enum_values", "minimum", "maximum"]
+                .map(|key| (key, field(property, key, Json::Null)));
+            let required = (
+                "required",
+                property.get("required").is_some_and(Node::is_truthy).into(),
+            );
             with_optional(
                 json!({"name": property.text("name"), "kind": property.text("kind")}),
                 [required].into_iter().chain(optional),
@@ -96,11 +128,15 @@ pub fn visible(workspace: &Workspace, kind: DocKind) -> Option<Json> {
             json!({"enabled": policy.enabled, "model_id": policy.model_id, "concepts": field(body, "concepts", json!({})), "dsl": policy.text})
         }
         DocKind::Rbac => {
-            let roles = workspace
-                .roles
-                .as_ref()?
-                .iter()
-                .map(|(name, role)| (name, role.grants.iter().map(ToString::to_string).collect::<Json>()));
+            let roles = workspace.roles.as_ref()?.iter().map(|(name, role)| {
+                (
+                    name,
+                    role.grants
+                        .iter()
+                        .map(ToString::to_string)
+                        .collect::<Json>(),
+                )
+            });
             json!({"name": name, "roles": roles.collect::<Json>()})
         }
         DocKind::Lifecycle => {
@@ -129,26 +165,52 @@ pub fn hidden(workspace: &Workspace, kind: DocKind) -> Map<String, Json> {
                 .map(|_| ("default_deny".into(), false.into())),
         );
         let rebac = |(name, role): &(String, Node)| {
-            Some((format!("{name}.rebac"), role.get("rebac").filter(|it| it.is_truthy())?.to_json()))
+            Some((
+                format!("{name}.rebac"),
+                role.get("rebac").filter(|it| it.is_truthy())?.to_json(),
+            ))
         };
-        parts.extend(documents.entries(&kind.key("roles")).iter().filter_map(rebac));
+        parts.extend(
+            documents
+                .entries(&kind.key("roles"))
+                .iter()
+                .filter_map(rebac),
+        );
     }
-    let props = workspace.machines.iter().filter(|(_, machine)| kind == DocKind::Lifecycle && machine.prop != "state");
-    parts.extend(props.map(|(name, machine)| (format!("{name}.prop"), machine.prop.as_str().into())));
+    let props = workspace
+        .machines
+        .iter()
+        .filter(|(_, machine)| kind == DocKind::Lifecycle && machine.prop != "state");
+    parts.extend(
+        props.map(|(name, machine)| (format!("{name}.prop"), machine.prop.as_str().into())),
+    );
     parts
 }
 
 /// The reply to `GET /<document>`.
 pub fn summary(workspace: &Workspace, kind: DocKind, name: &str) -> Json {
     let mut whole = visible(workspace, kind).unwrap_or_default();
-    let version: Json = whole.is_object().then(|| workspace.documents.version(kind).unwrap_or(1)).into();
+    let version: Json = whole
+        .is_object()
+        .then(|| workspace.documents.version(kind).unwrap_or(1))
+        .into();
     let part = |key: &str, empty: Json| whole.get(key).cloned().unwrap_or(empty);
     let list = |key: &str, show: &dyn Fn(&Json) -> Json| {
-        whole[key].as_array().into_iter().flatten().map(show).collect::<Json>()
+        whole[key]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(show)
+            .collect::<Json>()
     };
     let briefs = |params: &Json| {
         let brief = |it: &Json| json!({"name": it["name"], "kind": it["kind"], "required": it["required"] == true});
-        params.as_array().into_iter().flatten().map(brief).collect::<Json>()
+        params
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(brief)
+            .collect::<Json>()
     };
     let details = match kind {
         DocKind::Actions => json!({"actions": list("actions", &|it| {
@@ -168,10 +230,18 @@ pub fn summary(workspace: &Workspace, kind: DocKind, name: &str) -> Json {
         DocKind::Rbac => json!({"roles": part("roles", json!({}))}),
         DocKind::Lifecycle => json!({"machines": part("machines", json!({}))}),
         _ => {
-            let mut rules: Vec<_> = workspace.policy.iter().flat_map(|policy| &policy.rules).collect();
+            let mut rules: Vec<_> = workspace
+                .policy
+                .iter()
+                .flat_map(|policy| &policy.rules)
+                .collect();
             rules.sort_by_key(|rule| rule.whole.start);
-            let concepts: std::collections::BTreeSet<&str> =
-                workspace.policy.iter().flat_map(|policy| &policy.concepts).map(|it| &*it.name).collect();
+            let concepts: std::collections::BTreeSet<&str> = workspace
+                .policy
+                .iter()
+                .flat_map(|policy| &policy.concepts)
+                .map(|it| &*it.name)
+                .collect();
             json!({
                 "enabled": part("enabled", false.into()), "model_id": whole["model_id"], "concepts": concepts,
                 "rules": rules.iter().map(|rule| json!({"name": rule.name, "priority": rule.priority})).collect::<Json>(),
@@ -180,11 +250,18 @@ pub fn summary(workspace: &Workspace, kind: DocKind, name: &str) -> Json {
         }
     };
     let mut reply = json!({"workspace": name, "exists": whole.is_object(), "name": whole["name"], "version": version});
-    details.as_object().into_iter().flatten().for_each(|(key, value)| reply[key] = value.clone());
+    details
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| reply[key] = value.clone());
     if let Some(document) = whole.as_object_mut() {
         document.shift_insert(1, "version".into(), version);
     }
-    if let Some(key) = kind.wrapper().filter(|_| matches!(kind, DocKind::Actions | DocKind::Ontology)) {
+    if let Some(key) = kind
+        .wrapper()
+        .filter(|_| matches!(kind, DocKind::Actions | DocKind::Ontology))
+    {
         reply[key] = whole;
     }
     reply
@@ -202,7 +279,9 @@ pub fn document_in(kind: DocKind, reply: &Json) -> Result<Option<Json>, String> 
     if part("exists")? == false {
         return Ok(None);
     }
-    let named = |key: &str| Ok(json!({"name": reply["name"], "version": reply["version"], key: part(key)?}));
+    let named = |key: &str| {
+        Ok(json!({"name": reply["name"], "version": reply["version"], key: part(key)?}))
+    };
     match kind {
         DocKind::Actions => part("catalog"),
         DocKind::Ontology => part("ontology"),

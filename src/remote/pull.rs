@@ -52,7 +52,9 @@ impl Baseline {
     /// Whether the document's hidden parts differ from those last sent.
     pub fn lacks_hidden(&self, local: &Workspace, kind: DocKind) -> bool {
         let parts = hidden(local, kind);
-        self.hidden.get(&kind).map_or(!parts.is_empty(), |sent| *sent != digest(&parts.into()))
+        self.hidden
+            .get(&kind)
+            .map_or(!parts.is_empty(), |sent| *sent != digest(&parts.into()))
     }
 
     pub fn matches(&self, workspace: &Workspace, kind: DocKind) -> bool {
@@ -74,11 +76,20 @@ pub struct Pull {
 impl Pull {
     /// What it did, once it is saved.
     pub fn summary(&self) -> String {
-        let pulled = (!self.changed.is_empty()).then(|| format!("Pulled {}.", names(&self.changed)));
-        let kept = (!self.kept.is_empty())
-            .then(|| format!("Kept the local edits to {}, which did not change on the server.", names(&self.kept)));
+        let pulled =
+            (!self.changed.is_empty()).then(|| format!("Pulled {}.", names(&self.changed)));
+        let kept = (!self.kept.is_empty()).then(|| {
+            format!(
+                "Kept the local edits to {}, which did not change on the server.",
+                names(&self.kept)
+            )
+        });
         let sentences: Vec<String> = pulled.into_iter().chain(kept).collect();
-        if sentences.is_empty() { "This workspace already matches the server.".into() } else { sentences.join(" ") }
+        if sentences.is_empty() {
+            "This workspace already matches the server.".into()
+        } else {
+            sentences.join(" ")
+        }
     }
 }
 
@@ -88,12 +99,25 @@ pub fn names(kinds: &[DocKind]) -> String {
 
 impl Remote {
     pub fn new(client: Client, workspace: &str, location: &Location, user_data: &UserData) -> Self {
-        Self { client, workspace: workspace.into(), location: location.clone(), user_data: user_data.clone() }
+        Self {
+            client,
+            workspace: workspace.into(),
+            location: location.clone(),
+            user_data: user_data.clone(),
+        }
     }
 
     /// Made when needed, since a pull may only just have created the folder that names it.
     fn record(&self) -> Record {
-        self.user_data.record("pulled", &format!("{}\n{}\n{}", self.client.url, self.workspace, self.location.key()))
+        self.user_data.record(
+            "pulled",
+            &format!(
+                "{}\n{}\n{}",
+                self.client.url,
+                self.workspace,
+                self.location.key()
+            ),
+        )
     }
 
     pub fn baseline(&self) -> Option<Baseline> {
@@ -101,14 +125,20 @@ impl Remote {
     }
 
     pub fn remember(&self, baseline: &Baseline) -> Result<(), String> {
-        self.record().write(Some(baseline)).map_err(|error| format!("Could not record what the server holds: {error}"))
+        self.record()
+            .write(Some(baseline))
+            .map_err(|error| format!("Could not record what the server holds: {error}"))
     }
 
     /// None if the server has no such workspace, which asking for its documents would create.
     pub fn live(&self) -> Result<Option<Workspace>, String> {
         let exists = self.client.workspaces()?.contains(&self.workspace);
         exists
-            .then(|| self.client.documents(&self.workspace).map(|documents| Workspace::compile(&documents)))
+            .then(|| {
+                self.client
+                    .documents(&self.workspace)
+                    .map(|documents| Workspace::compile(&documents))
+            })
             .transpose()
     }
 
@@ -122,36 +152,59 @@ impl Remote {
             ));
         };
         // An emptied folder is a fresh start, not five deletions.
-        let is_empty = DocKind::DEPLOYED.iter().all(|kind| !local.documents[*kind].exists());
+        let is_empty = DocKind::DEPLOYED
+            .iter()
+            .all(|kind| !local.documents[*kind].exists());
         let last = self.baseline().filter(|_| !is_empty);
-        let mut pull = Pull { baseline: last.clone().unwrap_or_default(), ..Pull::default() };
-        for kind in self.location.kinds().into_iter().filter(|kind| kind.is_deployed()) {
+        let mut pull = Pull {
+            baseline: last.clone().unwrap_or_default(),
+            ..Pull::default()
+        };
+        for kind in self
+            .location
+            .kinds()
+            .into_iter()
+            .filter(|kind| kind.is_deployed())
+        {
             let ours = visible(local, kind);
             let is_unreadable = ours.is_none() && local.documents[kind].exists();
             if ours == visible(&live, kind) && !is_unreadable {
                 continue;
             }
-            if !drops_edits && !is_unreadable && last.as_ref().is_some_and(|last| last.matches(&live, kind)) {
+            if !drops_edits
+                && !is_unreadable
+                && last.as_ref().is_some_and(|last| last.matches(&live, kind))
+            {
                 pull.kept.push(kind);
                 continue;
             }
             let edit = pulled(kind, &local.documents, ours, &live);
             let merged = local.recompile(&local.documents.edited(std::slice::from_ref(&edit)));
-            let loses_unsent = hidden(local, kind) != hidden(&merged, kind) && pull.baseline.lacks_hidden(local, kind);
-            pull.overwritten
-                .extend((is_unreadable || loses_unsent || !pull.baseline.matches(local, kind)).then_some(kind));
+            let loses_unsent = hidden(local, kind) != hidden(&merged, kind)
+                && pull.baseline.lacks_hidden(local, kind);
+            pull.overwritten.extend(
+                (is_unreadable || loses_unsent || !pull.baseline.matches(local, kind))
+                    .then_some(kind),
+            );
             pull.changed.push(kind);
             pull.edits.push(edit);
         }
         // A pull cannot show that hidden parts are live, so it leaves their digests as they were.
-        DocKind::DEPLOYED.into_iter().for_each(|kind| pull.baseline.note_visible(kind, &live));
+        DocKind::DEPLOYED
+            .into_iter()
+            .for_each(|kind| pull.baseline.note_visible(kind, &live));
         Ok(pull)
     }
 }
 
 fn pulled(kind: DocKind, local: &Documents, ours: Option<Json>, live: &Workspace) -> Edit {
-    match (local.body(kind).zip(ours), live.documents.body(kind).zip(visible(live, kind))) {
-        (Some((written, ours)), Some((_, theirs))) => Edit::Set(kind.root(), merge(&written.to_json(), &ours, &theirs)),
+    match (
+        local.body(kind).zip(ours),
+        live.documents.body(kind).zip(visible(live, kind)),
+    ) {
+        (Some((written, ours)), Some((_, theirs))) => {
+            Edit::Set(kind.root(), merge(&written.to_json(), &ours, &theirs))
+        }
         (None, Some((body, _))) => Edit::Replace(kind, local.new_document(kind, body.to_json())),
         (_, None) => Edit::Replace(kind, Document::Absent),
     }
@@ -165,11 +218,17 @@ fn merge(written: &Json, ours: &Json, theirs: &Json) -> Json {
         (Json::Object(written), Json::Object(ours), Json::Object(theirs)) => {
             let mut merged = written.clone();
             merged.retain(|key, _| theirs.contains_key(key) || !ours.contains_key(key));
-            for (key, value) in theirs.iter().filter(|(key, value)| ours.get(*key) != Some(value)) {
+            for (key, value) in theirs
+                .iter()
+                .filter(|(key, value)| ours.get(*key) != Some(value))
+            {
                 let old = written.get(key).zip(ours.get(key));
                 merged.insert(
                     key.clone(),
-                    old.map_or_else(|| value.clone(), |(written, ours)| merge(written, ours, value)),
+                    old.map_or_else(
+                        || value.clone(),
+                        |(written, ours)| merge(written, ours, value),
+                    ),
                 );
             }
             merged.into()
@@ -182,12 +241,16 @@ fn merge(written: &Json, ours: &Json, theirs: &Json) -> Json {
         (Json::Array(written), Json::Array(ours), Json::Array(theirs)) => {
             let identity = |item: &Json| ["name", "from", "to"].map(|key| item.get(key).cloned());
             let like = |items: &[Json], item: &Json| {
-                items.iter().rfind(|other| item.is_object() && identity(other) == identity(item)).cloned()
+                items
+                    .iter()
+                    .rfind(|other| item.is_object() && identity(other) == identity(item))
+                    .cloned()
             };
             let merged = |item: &Json| {
-                like(written, item)
-                    .zip(like(ours, item))
-                    .map_or_else(|| item.clone(), |(written, ours)| merge(&written, &ours, item))
+                like(written, item).zip(like(ours, item)).map_or_else(
+                    || item.clone(),
+                    |(written, ours)| merge(&written, &ours, item),
+                )
             };
             theirs.iter().map(merged).collect()
         }

@@ -13,7 +13,13 @@ use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 
 /// There is no transaction across documents, so what restrains an action lands before the action does.
-const ORDER: [DocKind; 5] = [DocKind::Rules, DocKind::Rbac, DocKind::Lifecycle, DocKind::Ontology, DocKind::Actions];
+const ORDER: [DocKind; 5] = [
+    DocKind::Rules,
+    DocKind::Rbac,
+    DocKind::Lifecycle,
+    DocKind::Ontology,
+    DocKind::Actions,
+];
 
 #[derive(Clone)]
 pub struct Push {
@@ -39,41 +45,74 @@ pub struct Pushed {
 
 impl Remote {
     /// Reads from the server, and changes nothing on it.
-    pub fn plan_push(&self, local: &Workspace, scoring: &Scoring, progress: &Progress) -> Result<Push, String> {
+    pub fn plan_push(
+        &self,
+        local: &Workspace,
+        scoring: &Scoring,
+        progress: &Progress,
+    ) -> Result<Push, String> {
         if !is_workspace_name(&self.workspace) {
-            return Err(format!("'{}' cannot name a workspace: use letters, digits and _.", self.workspace));
+            return Err(format!(
+                "'{}' cannot name a workspace: use letters, digits and _.",
+                self.workspace
+            ));
         }
         let (live, baseline) = (self.live()?, self.baseline());
         let (mut before, mut after) = (local.documents.clone(), local.documents.clone());
         before.server_workspace = None;
         let (mut warnings, mut foreign) = (Vec::new(), Vec::new());
         for kind in DocKind::DEPLOYED {
-            before[kind] = live.as_ref().map(|live| live.documents[kind].clone()).unwrap_or_default();
+            before[kind] = live
+                .as_ref()
+                .map(|live| live.documents[kind].clone())
+                .unwrap_or_default();
             // A document is deleted there only if it was pulled and then removed here.
             let was_pulled = self.location.file(kind).is_some()
-                && baseline.as_ref().is_some_and(|baseline| baseline.visible.contains_key(&kind));
+                && baseline
+                    .as_ref()
+                    .is_some_and(|baseline| baseline.visible.contains_key(&kind));
             if !local.documents[kind].exists() && before[kind].exists() && !was_pulled {
                 foreign.push(kind);
-                after[kind] =
-                    after.new_document(kind, before.body(kind).map(|body| body.to_json()).unwrap_or_default());
+                after[kind] = after.new_document(
+                    kind,
+                    before
+                        .body(kind)
+                        .map(|body| body.to_json())
+                        .unwrap_or_default(),
+                );
             }
         }
         let (before, result) = (Workspace::compile(&before), local.recompile(&after));
         let is_hidden_new = |kind: DocKind| {
-            local.documents[kind].exists() && baseline.clone().unwrap_or_default().lacks_hidden(local, kind)
+            local.documents[kind].exists()
+                && baseline
+                    .clone()
+                    .unwrap_or_default()
+                    .lacks_hidden(local, kind)
         };
         let changed: Vec<DocKind> = ORDER
             .into_iter()
-            .filter(|kind| visible(&before, *kind) != visible(&result, *kind) || is_hidden_new(*kind))
+            .filter(|kind| {
+                visible(&before, *kind) != visible(&result, *kind) || is_hidden_new(*kind)
+            })
             .collect();
         let mut findings = analysis::check(&result, scoring, progress).findings;
-        findings.retain(|finding| finding.severity != Severity::Info && finding.acceptance(&result).is_none());
+        findings.retain(|finding| {
+            finding.severity != Severity::Info && finding.acceptance(&result).is_none()
+        });
         let moved_on: Vec<DocKind> = changed
             .iter()
             .copied()
-            .filter(|kind| baseline.as_ref().is_some_and(|it| !it.matches(&before, *kind)))
+            .filter(|kind| {
+                baseline
+                    .as_ref()
+                    .is_some_and(|it| !it.matches(&before, *kind))
+            })
             .collect();
-        let refusal = if findings.iter().any(|finding| finding.severity == Severity::Error) {
+        let refusal = if findings
+            .iter()
+            .any(|finding| finding.severity == Severity::Error)
+        {
             Some("The workspace has errors. Mend them, then push again.".into())
         } else {
             (live.is_some() && !moved_on.is_empty()).then(|| {
@@ -83,13 +122,32 @@ impl Remote {
                 )
             })
         };
-        self.warn(&mut warnings, &changed, live.as_ref(), baseline.as_ref(), &result);
+        self.warn(
+            &mut warnings,
+            &changed,
+            live.as_ref(),
+            baseline.as_ref(),
+            &result,
+        );
         let comparison = if result.is_refused() {
             PolicyDiff::default()
         } else {
-            PolicyDiff::between((&as_shown(&before), scoring), (&as_shown(&result), scoring), progress)
+            PolicyDiff::between(
+                (&as_shown(&before), scoring),
+                (&as_shown(&result), scoring),
+                progress,
+            )
         };
-        Ok(Push { changed, comparison, findings, warnings, refusal, result, foreign, live })
+        Ok(Push {
+            changed,
+            comparison,
+            findings,
+            warnings,
+            refusal,
+            result,
+            foreign,
+            live,
+        })
     }
 
     fn warn(
@@ -100,17 +158,26 @@ impl Remote {
         baseline: Option<&Baseline>,
         result: &Workspace,
     ) {
-        let replaced: Vec<DocKind> =
-            changed.iter().copied().filter(|kind| live.is_some_and(|live| live.documents[*kind].exists())).collect();
+        let replaced: Vec<DocKind> = changed
+            .iter()
+            .copied()
+            .filter(|kind| live.is_some_and(|live| live.documents[*kind].exists()))
+            .collect();
         if live.is_none() {
-            warnings.push(format!("The server has no workspace '{}'. Pushing creates it.", self.workspace));
+            warnings.push(format!(
+                "The server has no workspace '{}'. Pushing creates it.",
+                self.workspace
+            ));
         } else if baseline.is_none() && !replaced.is_empty() {
             warnings.push(format!("This workspace was never pulled from here, so the server's {} may hold changes that you have not seen.", names(&replaced)));
         }
         for kind in &replaced {
             let unseen = match kind {
                 _ if !result.documents[*kind].exists() => {
-                    warnings.push(format!("The server's {} document will be deleted.", kind.name()));
+                    warnings.push(format!(
+                        "The server's {} document will be deleted.",
+                        kind.name()
+                    ));
                     continue;
                 }
                 DocKind::Rbac => "rebac grants or default_deny",
@@ -124,7 +191,11 @@ impl Remote {
         }
         if changed.contains(&DocKind::Rbac)
             && result.roles.is_some()
-            && !result.catalog.actions.keys().any(|name| result.may_invoke(Some("user"), name))
+            && !result
+                .catalog
+                .actions
+                .keys()
+                .any(|name| result.may_invoke(Some("user"), name))
         {
             warnings.push("The role 'user' may invoke nothing. A stock login has that role and an API key has none, so both will be locked out.".into());
         }
@@ -141,14 +212,21 @@ impl Remote {
                 "The server changed while you were reviewing, so nothing was sent. Review the push again.".into()
             );
         }
-        let mut pushed = Pushed { landed: Vec::new(), problems: Vec::new() };
+        let mut pushed = Pushed {
+            landed: Vec::new(),
+            problems: Vec::new(),
+        };
         for (position, kind) in plan.changed.iter().copied().enumerate() {
             let body = match kind {
                 DocKind::Rules => visible(&plan.result, kind),
                 _ => plan.result.documents.body(kind).map(|body| body.to_json()),
             };
             if let Err(why) = self.client.replace(&self.workspace, kind, body) {
-                let landed = if pushed.landed.is_empty() { "nothing".into() } else { names(&pushed.landed) };
+                let landed = if pushed.landed.is_empty() {
+                    "nothing".into()
+                } else {
+                    names(&pushed.landed)
+                };
                 pushed.problems.push(format!(
                     "Sending {} failed. {why} Landed: {landed}. Not confirmed: {}.",
                     kind.name(),
@@ -159,7 +237,9 @@ impl Remote {
             pushed.landed.push(kind);
         }
         if let Err(why) = self.check_after(plan, &mut pushed) {
-            pushed.problems.push(format!("The push could not be checked. {why}"));
+            pushed
+                .problems
+                .push(format!("The push could not be checked. {why}"));
         }
         Ok(pushed)
     }
@@ -167,28 +247,43 @@ impl Remote {
     fn check_after(&self, plan: &Push, pushed: &mut Pushed) -> Result<(), String> {
         let mut baseline = self.baseline().unwrap_or_default();
         let is_known = |kind: &DocKind| {
-            pushed.landed.contains(kind) || !plan.changed.contains(kind) && !plan.foreign.contains(kind)
+            pushed.landed.contains(kind)
+                || !plan.changed.contains(kind) && !plan.foreign.contains(kind)
         };
         // Recorded before the read-back, so that losing the connection now does not look like someone else's change.
-        ORDER.iter().filter(|kind| is_known(kind)).for_each(|kind| baseline.note_sent(*kind, &plan.result));
-        for kind in plan.changed.iter().filter(|kind| !pushed.landed.contains(kind)) {
+        ORDER
+            .iter()
+            .filter(|kind| is_known(kind))
+            .for_each(|kind| baseline.note_sent(*kind, &plan.result));
+        for kind in plan
+            .changed
+            .iter()
+            .filter(|kind| !pushed.landed.contains(kind))
+        {
             baseline.note_visible(*kind, plan.live.as_ref().unwrap_or(&Workspace::default()));
         }
         self.remember(&baseline)?;
         let live = self.live()?.unwrap_or_default();
-        for kind in pushed.landed.iter().filter(|kind| visible(&live, **kind) != visible(&plan.result, **kind)) {
+        for kind in pushed
+            .landed
+            .iter()
+            .filter(|kind| visible(&live, **kind) != visible(&plan.result, **kind))
+        {
             pushed.problems.push(format!(
                 "The server's {} reads back differently from what was sent. Pull to see how.",
                 kind.name()
             ));
         }
-        let Some((run, policy)) =
-            analysis::run_needing_score(&plan.result).zip(plan.result.gate()).filter(|_| pushed.problems.is_empty())
+        let Some((run, policy)) = analysis::run_needing_score(&plan.result)
+            .zip(plan.result.gate())
+            .filter(|_| pushed.problems.is_empty())
         else {
             return Ok(());
         };
-        let (keyword, context) =
-            (run.action.as_ref().map(|action| &action.keyword), run.gated.as_ref().map(|gated| &gated.context));
+        let (keyword, context) = (
+            run.action.as_ref().map(|action| &action.keyword),
+            run.gated.as_ref().map(|gated| &gated.context),
+        );
         let reply = self.client.evaluate(
             &self.workspace,
             &json!({"src": run.actor, "tgt": run.object, "relation_type": keyword, "relation_context": context}),
@@ -219,7 +314,9 @@ impl Remote {
 
 /// Only what a server holds and shows, so that a comparison lists no difference of mere spelling.
 fn as_shown(workspace: &Workspace) -> Workspace {
-    let documents: Json =
-        DocKind::DEPLOYED.into_iter().filter_map(|kind| Some((kind.name(), visible(workspace, kind)?))).collect();
+    let documents: Json = DocKind::DEPLOYED
+        .into_iter()
+        .filter_map(|kind| Some((kind.name(), visible(workspace, kind)?)))
+        .collect();
     Workspace::compile(&crate::document::Documents::from_json(&documents))
 }

@@ -52,10 +52,23 @@ pub enum Host {
 
 impl Host {
     /// An empty folder counts as a server's data folder.
-    pub fn for_path(path: &Path, sends_webhooks: bool, model: Option<Arc<Model>>, hub: Hub) -> Result<Self, String> {
-        let has_documents = DocKind::ALL.iter().any(|kind| path.join(format!("{}.json", kind.name())).exists());
-        let mut folder =
-            Folder { root: path.to_owned(), preset: None, sends_webhooks, model, hub, slots: Mutex::default() };
+    pub fn for_path(
+        path: &Path,
+        sends_webhooks: bool,
+        model: Option<Arc<Model>>,
+        hub: Hub,
+    ) -> Result<Self, String> {
+        let has_documents = DocKind::ALL
+            .iter()
+            .any(|kind| path.join(format!("{}.json", kind.name())).exists());
+        let mut folder = Folder {
+            root: path.to_owned(),
+            preset: None,
+            sends_webhooks,
+            model,
+            hub,
+            slots: Mutex::default(),
+        };
         if !path.is_dir() || has_documents && !store::is_data_folder(path) {
             let location = Location::resolve(path, None)?;
             let name = Workspace::compile(&store::open(&location)?).name();
@@ -72,8 +85,12 @@ impl Host {
     pub fn workspace_names(&self) -> Vec<String> {
         let mut names = match self {
             Self::Folder(folder) => {
-                let own = folder.preset.iter().flat_map(|(_, name)| [name.clone(), "default".into()]);
-                own.chain(store::workspaces_in(&folder.data_folder())).collect::<Vec<_>>()
+                let own = folder
+                    .preset
+                    .iter()
+                    .flat_map(|(_, name)| [name.clone(), "default".into()]);
+                own.chain(store::workspaces_in(&folder.data_folder()))
+                    .collect::<Vec<_>>()
             }
             Self::Draft(slot, _) => vec![lock(slot).workspace.name(), "default".into()],
         };
@@ -86,7 +103,11 @@ impl Host {
     pub fn with_slot<T>(&self, name: &str, work: impl FnOnce(&mut Slot) -> T) -> Result<T, String> {
         match self {
             Self::Folder(folder) => {
-                let key = folder.preset.as_ref().filter(|(_, own)| own == name).map_or(name, |_| "default");
+                let key = folder
+                    .preset
+                    .as_ref()
+                    .filter(|(_, own)| own == name)
+                    .map_or(name, |_| "default");
                 let slot = lock(&folder.slots).entry(key.into()).or_default().clone();
                 let mut slot = lock(&slot);
                 folder.refresh(key, &mut slot)?;
@@ -107,15 +128,26 @@ impl Host {
 
     /// Locks, runs, records and commits, so that two calls on one object cannot both win.
     pub fn invoke(&self, name: &str, slot: &mut Slot, call: &Call) -> Result<Run, String> {
-        let run = slot.sandbox.pipeline(&slot.workspace, &slot.scoring).invoke(call);
-        if let (Self::Folder(folder), Some(write)) = (self, run.write().filter(|_| self.sends_webhooks())) {
-            let key = slot.location.as_ref().and_then(Location::workspace).unwrap_or("default");
+        let run = slot
+            .sandbox
+            .pipeline(&slot.workspace, &slot.scoring)
+            .invoke(call);
+        if let (Self::Folder(folder), Some(write)) =
+            (self, run.write().filter(|_| self.sends_webhooks()))
+        {
+            let key = slot
+                .location
+                .as_ref()
+                .and_then(Location::workspace)
+                .unwrap_or("default");
             let fail = |error: std::io::Error| {
                 format!("The edge could not be recorded for '{name}', so nothing was done: {error}")
             };
             let journal = match &mut slot.journal {
                 Some(journal) => journal,
-                empty => empty.insert(Journal::open(&folder.root, key, &mut slot.sandbox.state).map_err(fail)?),
+                empty => empty.insert(
+                    Journal::open(&folder.root, key, &mut slot.sandbox.state).map_err(fail)?,
+                ),
             };
             journal.append(&write).map_err(fail)?;
         }
@@ -143,35 +175,58 @@ impl Host {
 impl Folder {
     /// Beside a preset, other workspaces are kept out of the user's way.
     fn data_folder(&self) -> PathBuf {
-        if self.preset.is_some() { self.root.join(".gatewright").join("workspaces") } else { self.root.clone() }
+        if self.preset.is_some() {
+            self.root.join(".gatewright").join("workspaces")
+        } else {
+            self.root.clone()
+        }
     }
 
     fn refresh(&self, key: &str, slot: &mut Slot) -> Result<(), String> {
         let now = OffsetDateTime::now_utc();
         let location = match &self.preset {
             Some((location, _)) if key == "default" => location.clone(),
-            _ => Location::Server { path: self.data_folder(), workspace: key.into() },
+            _ => Location::Server {
+                path: self.data_folder(),
+                workspace: key.into(),
+            },
         };
         if slot.location.is_none() {
             slot.sandbox = Sandbox::new(now, Uuid::new_v4());
             let path = Journal::path(&self.root, key);
             if self.sends_webhooks && path.exists() {
                 let journal = Journal::open(&self.root, key, &mut slot.sandbox.state);
-                slot.journal = Some(journal.map_err(|error| format!("Cannot use {}: {error}", path.display()))?);
+                slot.journal = Some(
+                    journal.map_err(|error| format!("Cannot use {}: {error}", path.display()))?,
+                );
             }
         }
-        let stamp =
-            |kind: DocKind| location.file(kind)?.metadata().ok().and_then(|it| Some((it.modified().ok()?, it.len())));
+        let stamp = |kind: DocKind| {
+            location
+                .file(kind)?
+                .metadata()
+                .ok()
+                .and_then(|it| Some((it.modified().ok()?, it.len())))
+        };
         let stamps = DocKind::ALL.map(stamp).to_vec();
         if stamps != slot.stamps {
-            (slot.stamps, slot.workspace) = (stamps, Arc::new(slot.workspace.recompile(&store::load(&location))));
+            (slot.stamps, slot.workspace) = (
+                stamps,
+                Arc::new(slot.workspace.recompile(&store::load(&location))),
+            );
         }
         slot.location = Some(location);
-        let model_id =
-            slot.workspace.gate().filter(|policy| !policy.concepts.is_empty()).map(|policy| policy.model_id.clone());
+        let model_id = slot
+            .workspace
+            .gate()
+            .filter(|policy| !policy.concepts.is_empty())
+            .map(|policy| policy.model_id.clone());
         if model_id != slot.model_id {
             // Like the real server, this one skips the rules that need a model it cannot load.
-            let model = self.model.clone().or_else(|| Model::for_workspace(&slot.workspace, None, &self.hub).ok()?);
+            let model = self
+                .model
+                .clone()
+                .or_else(|| Model::for_workspace(&slot.workspace, None, &self.hub).ok()?);
             (slot.model_id, slot.scoring) = (model_id, model::scoring(model.as_ref()));
         }
         // No kernel drives ticks here, so each second of the clock is one.

@@ -37,17 +37,28 @@ pub fn answer(host: &Host, request: &ApiRequest) -> Reply {
 }
 
 fn route(host: &Host, request: &ApiRequest) -> Answer {
-    let name = request.workspace.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or("default");
+    let name = request
+        .workspace
+        .as_deref()
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .unwrap_or("default");
     if !is_workspace_name(name) || name.len() > 200 {
-        return Err(refusal(400, "LIGHTRAG-WORKSPACE may hold only letters, digits and _, and at most 200 of them"));
+        return Err(refusal(
+            400,
+            "LIGHTRAG-WORKSPACE may hold only letters, digits and _, and at most 200 of them",
+        ));
     }
-    let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| host.with_slot(name, work).map_err(|why| refusal(500, why))?;
+    let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| {
+        host.with_slot(name, work)
+            .map_err(|why| refusal(500, why))?
+    };
     let path = request.path.trim_matches('/');
     let kind = DocKind::named(path).filter(|kind| kind.is_deployed());
     match (request.method.as_str(), path, kind) {
-        ("GET", _, Some(kind)) => {
-            in_slot(&|slot| usable(slot, Some(kind)).map(|workspace| (200, summary(workspace, kind, name))))
-        }
+        ("GET", _, Some(kind)) => in_slot(&|slot| {
+            usable(slot, Some(kind)).map(|workspace| (200, summary(workspace, kind, name)))
+        }),
         ("POST", _, Some(kind)) => in_slot(&|slot| replace(host, slot, kind, request, name)),
         ("DELETE", _, Some(kind)) => in_slot(&|slot| {
             let deleted = slot.workspace.documents[kind].exists();
@@ -60,16 +71,20 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
         ("GET", "graph/edge/context", _) => in_slot(&|slot| edge_context(slot, &request.query)),
         ("GET", "workspaces", _) => Ok((200, json!({"workspaces": host.workspace_names()}))),
         // Nothing here checks credentials, but a client that logs in first must get past this.
-        ("POST", "login", _) => {
-            Ok((200, json!({"access_token": "rehearsal", "token_type": "bearer", "auth_mode": "disabled"})))
-        }
+        ("POST", "login", _) => Ok((
+            200,
+            json!({"access_token": "rehearsal", "token_type": "bearer", "auth_mode": "disabled"}),
+        )),
         ("GET", ..) if let Some(action) = path.strip_prefix("actions/") => in_slot(&|slot| {
             let workspace = usable(slot, Some(DocKind::Actions))?;
-            let found =
-                workspace.action(action).ok_or_else(|| refusal(404, format!("there is no action '{action}'")))?;
+            let found = workspace
+                .action(action)
+                .ok_or_else(|| refusal(404, format!("there is no action '{action}'")))?;
             Ok((200, summary::action(workspace, found)))
         }),
-        _ if kind.is_some() || ["actions/invoke", "rules/toggle", "rules/evaluate"].contains(&path) => {
+        _ if kind.is_some()
+            || ["actions/invoke", "rules/toggle", "rules/evaluate"].contains(&path) =>
+        {
             Err(refusal(405, "Method Not Allowed"))
         }
         _ => Err(refusal(404, "Not Found")),
@@ -86,17 +101,29 @@ fn unexpected(error: serde_json::Error) -> Reply {
 
 /// A document that cannot be read is never taken for absent. `only` narrows the check to one document.
 fn usable(slot: &Slot, only: Option<DocKind>) -> Result<&Workspace, Reply> {
-    match slot.workspace.blockers().find(|problem| only.is_none_or(|kind| problem.at.doc == kind)) {
-        Some(problem) => {
-            Err(refusal(500, format!("{}.json cannot be used: {}", problem.at.doc.name(), problem.message)))
-        }
+    match slot
+        .workspace
+        .blockers()
+        .find(|problem| only.is_none_or(|kind| problem.at.doc == kind))
+    {
+        Some(problem) => Err(refusal(
+            500,
+            format!(
+                "{}.json cannot be used: {}",
+                problem.at.doc.name(),
+                problem.message
+            ),
+        )),
         None => Ok(&slot.workspace),
     }
 }
 
 fn store(host: &Host, slot: &mut Slot, kind: DocKind, edits: &[Edit]) -> Result<(), Reply> {
     if slot.location.is_none() {
-        return Err(refusal(405, "The window serves its draft read-only. Edit it there, or run `gatewright serve`."));
+        return Err(refusal(
+            405,
+            "The window serves its draft read-only. Edit it there, or run `gatewright serve`.",
+        ));
     }
     if slot.workspace.documents[kind].exists() && slot.workspace.documents[kind].root().is_none() {
         usable(slot, Some(kind))?;
@@ -105,30 +132,50 @@ fn store(host: &Host, slot: &mut Slot, kind: DocKind, edits: &[Edit]) -> Result<
     if documents.server_workspace.is_some() {
         documents.stamp(kind, slot.sandbox.now.unix_timestamp());
     }
-    host.persist(slot, documents).map_err(|why| refusal(500, why))
+    host.persist(slot, documents)
+        .map_err(|why| refusal(500, why))
 }
 
-fn replace(host: &Host, slot: &mut Slot, kind: DocKind, request: &ApiRequest, name: &str) -> Answer {
+fn replace(
+    host: &Host,
+    slot: &mut Slot,
+    kind: DocKind,
+    request: &ApiRequest,
+    name: &str,
+) -> Answer {
     let mut body: Json = parse(request)?;
     if let Some(key) = kind.wrapper() {
         body = body.get(key).cloned().unwrap_or_default();
     }
     if !body.is_object() || kind == DocKind::Rules && !body["dsl"].is_string() {
-        return Err(refusal(422, format!("the body needs '{}'", kind.wrapper().unwrap_or("dsl"))));
+        return Err(refusal(
+            422,
+            format!("the body needs '{}'", kind.wrapper().unwrap_or("dsl")),
+        ));
     }
-    let posted = Workspace::compile(&crate::document::Documents::from_json(&json!({kind.name(): body})));
+    let posted = Workspace::compile(&crate::document::Documents::from_json(
+        &json!({kind.name(): body}),
+    ));
     if posted.is_refused() {
         return Err(refusal(
             400,
-            posted.blockers().map(|problem| problem.message.as_str()).collect::<Vec<_>>().join("; "),
+            posted
+                .blockers()
+                .map(|problem| problem.message.as_str())
+                .collect::<Vec<_>>()
+                .join("; "),
         ));
     }
     let documents = &slot.workspace.documents;
     if kind == DocKind::Rules {
         body = summary::visible(&posted, kind).unwrap_or_default();
     }
-    body["version"] =
-        if documents[kind].exists() { documents.version(kind).unwrap_or(1).saturating_add(1) } else { 1 }.into();
+    body["version"] = if documents[kind].exists() {
+        documents.version(kind).unwrap_or(1).saturating_add(1)
+    } else {
+        1
+    }
+    .into();
     let edit = match documents.server_workspace.is_none() && documents[kind].exists() {
         true => Edit::Set(kind.root(), body),
         false => Edit::Replace(kind, documents.new_document(kind, body)),
@@ -143,8 +190,16 @@ fn toggle(host: &Host, slot: &mut Slot, request: &ApiRequest, name: &str) -> Ans
         enabled: bool,
     }
     let Toggle { enabled } = parse(request)?;
-    usable(slot, Some(DocKind::Rules))?.policy.as_ref().ok_or_else(|| refusal(404, "this workspace has no rules"))?;
-    store(host, slot, DocKind::Rules, &[Edit::set(DocKind::Rules.key("enabled"), enabled)])?;
+    usable(slot, Some(DocKind::Rules))?
+        .policy
+        .as_ref()
+        .ok_or_else(|| refusal(404, "this workspace has no rules"))?;
+    store(
+        host,
+        slot,
+        DocKind::Rules,
+        &[Edit::set(DocKind::Rules.key("enabled"), enabled)],
+    )?;
     Ok((200, summary(&slot.workspace, DocKind::Rules, name)))
 }
 
@@ -155,14 +210,25 @@ fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
     let Request::Call(call) = serde_json::from_value(body.into()).map_err(unexpected)? else {
         return Err(refusal(422, "the body needs 'action' and 'object_ref'"));
     };
-    let call = Call { role: request.role.clone().map(|role| Some(role).filter(|role| !role.is_empty())), ..*call };
+    let call = Call {
+        role: request
+            .role
+            .clone()
+            .map(|role| Some(role).filter(|role| !role.is_empty())),
+        ..*call
+    };
     let run = host.with_slot(name, |slot| {
         usable(slot, None)?;
-        host.invoke(name, slot, &call).map_err(|why| refusal(500, why))
+        host.invoke(name, slot, &call)
+            .map_err(|why| refusal(500, why))
     });
     let run = run.map_err(|why| refusal(500, why))??;
     let mut body = run.body(&call, name);
-    let webhook = run.action.as_ref().and_then(|action| action.webhook.as_ref()).filter(|_| host.sends_webhooks());
+    let webhook = run
+        .action
+        .as_ref()
+        .and_then(|action| action.webhook.as_ref())
+        .filter(|_| host.sends_webhooks());
     if let Some((webhook, payload)) = webhook.zip(run.webhook_payload(name)) {
         body["handler"] = webhook::send(webhook, &payload, webhook::PATIENCE);
     }
@@ -191,7 +257,9 @@ fn evaluate(slot: &Slot, request: &ApiRequest) -> Answer {
             .ok_or_else(|| refusal(422, "as_of must be a date like 2026-03-01"))?,
         None => slot.sandbox.now.date(),
     };
-    let facts = asked.relation_context.facts([&asked.src, &asked.tgt, &asked.relation_type], today);
+    let facts = asked
+        .relation_context
+        .facts([&asked.src, &asked.tgt, &asked.relation_type], today);
     let decision = Gate::new(policy, &facts, &slot.scoring).decide(None);
     let audit = decision.audit(policy);
     let triggered = decision.runs.iter().filter(|run| matches!(run.result, crate::engine::rules::RuleResult::Fired(_))).map(|run| {
@@ -210,7 +278,9 @@ fn evaluate(slot: &Slot, request: &ApiRequest) -> Answer {
 fn edge_context(slot: &Slot, query: &str) -> Answer {
     let value = |key: &str| {
         let found = url::form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == key);
-        found.map(|(_, value)| value).ok_or_else(|| refusal(422, format!("the query needs '{key}'")))
+        found
+            .map(|(_, value)| value)
+            .ok_or_else(|| refusal(422, format!("the query needs '{key}'")))
     };
     let (src, tgt) = (value("src")?, value("tgt")?);
     let edge = slot

@@ -24,11 +24,20 @@ impl Server {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             listener.set_nonblocking(true)?;
             let port = listener.local_addr()?.port();
-            let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
-            let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-            let router = axum::Router::new().fallback(handle).with_state(Arc::new(host));
+            let runtime = tokio::runtime::Builder::new_multi_thread()
+                .worker_threads(2)
+                .enable_all()
+                .build()?;
+            let listener =
+                runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+            let router = axum::Router::new()
+                .fallback(handle)
+                .with_state(Arc::new(host));
             runtime.spawn(async { axum::serve(listener, router).await });
-            Ok(Self { port, runtime: Some(runtime) })
+            Ok(Self {
+                port,
+                runtime: Some(runtime),
+            })
         };
         start().map_err(|error| format!("Cannot listen on port {port}: {error}"))
     }
@@ -52,7 +61,9 @@ async fn handle(State(host): State<Arc<Host>>, request: Request) -> impl IntoRes
 }
 
 fn text(headers: &HeaderMap, name: &str) -> Option<String> {
-    headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+    headers
+        .get(name)
+        .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
 }
 
 async fn reply(host: Arc<Host>, request: Request) -> Reply {
@@ -66,27 +77,37 @@ async fn reply(host: Arc<Host>, request: Request) -> Reply {
     let Ok(body) = axum::body::to_bytes(body, limits::REQUEST_BYTES).await else {
         return refusal(
             413,
-            format!("The body is cut off, or larger than the limit of {} MiB.", limits::REQUEST_BYTES >> 20),
+            format!(
+                "The body is cut off, or larger than the limit of {} MiB.",
+                limits::REQUEST_BYTES >> 20
+            ),
         );
     };
     let request = ApiRequest {
         method: parts.method.to_string(),
-        path: percent_encoding::percent_decode_str(parts.uri.path()).decode_utf8_lossy().into_owned(),
+        path: percent_encoding::percent_decode_str(parts.uri.path())
+            .decode_utf8_lossy()
+            .into_owned(),
         query: parts.uri.query().unwrap_or_default().into(),
         workspace: text(&parts.headers, "lightrag-workspace"),
         role: text(&parts.headers, "gatewright-role"),
         body: body.into(),
     };
     let work = tokio::task::spawn_blocking(move || answer(&host, &request));
-    work.await.unwrap_or_else(|error| refusal(500, format!("Gatewright failed on this request: {error}")))
+    work.await
+        .unwrap_or_else(|error| refusal(500, format!("Gatewright failed on this request: {error}")))
 }
 
 /// The Host check stops DNS rebinding; the other two stop a page that calls `localhost` directly.
 fn is_local(headers: &HeaderMap) -> bool {
     let host = text(headers, "host").unwrap_or_default().to_lowercase();
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host.as_str(), |(name, _)| name);
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host.as_str(), |(name, _)| name);
     ["localhost", "127.0.0.1", "[::1]"].contains(&name)
-        && text(headers, "origin").is_none_or(|origin| origin.to_lowercase() == format!("http://{host}"))
-        && text(headers, "sec-fetch-site").is_none_or(|site| site == "none" || site == "same-origin")
+        && text(headers, "origin")
+            .is_none_or(|origin| origin.to_lowercase() == format!("http://{host}"))
+        && text(headers, "sec-fetch-site")
+            .is_none_or(|site| site == "none" || site == "same-origin")
 }

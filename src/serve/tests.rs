@@ -21,9 +21,16 @@ pub struct Served {
 
 pub fn serve_empty_folder() -> Served {
     let folder = tempfile::tempdir().unwrap();
-    let hub = Hub { cache: folder.path().join("no-cache"), endpoint: String::new() };
+    let hub = Hub {
+        cache: folder.path().join("no-cache"),
+        endpoint: String::new(),
+    };
     let server = Server::start(Host::for_path(folder.path(), true, None, hub).unwrap(), 0).unwrap();
-    Served { url: format!("http://127.0.0.1:{}", server.port), folder, _server: server }
+    Served {
+        url: format!("http://127.0.0.1:{}", server.port),
+        folder,
+        _server: server,
+    }
 }
 
 pub fn client(url: &str) -> Client {
@@ -32,39 +39,58 @@ pub fn client(url: &str) -> Client {
 
 fn contains(actual: &Json, expected: &Json) -> bool {
     match (actual, expected) {
-        (_, Json::Object(map)) => {
-            map.iter().all(|(key, value)| actual.get(key).is_some_and(|own| contains(own, value)))
-        }
+        (_, Json::Object(map)) => map
+            .iter()
+            .all(|(key, value)| actual.get(key).is_some_and(|own| contains(own, value))),
         (Json::Array(own), Json::Array(items)) => {
             own.len() == items.len() && own.iter().zip(items).all(|(own, item)| contains(own, item))
         }
-        (Json::Number(a), Json::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-6,
+        (Json::Number(a), Json::Number(b)) => {
+            (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-6
+        }
         _ => actual == expected,
     }
 }
 
 #[test]
 fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
-    let http_client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    let http_client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
     let mut documents_read = 0;
     for case in recordings("api") {
         let served = serve_empty_folder();
-        let hook = Listener::start(|request| http(request.split(['/', ' ']).nth(2).unwrap().parse().unwrap(), ""));
+        let hook = Listener::start(|request| {
+            http(
+                request.split(['/', ' ']).nth(2).unwrap().parse().unwrap(),
+                "",
+            )
+        });
         let port = format!(":{}/", hook.url.rsplit(':').next().unwrap());
         for step in case["http"].as_array().unwrap() {
             let (request, expect) = (&step["request"], &step["expect"]);
             let (path, sent_before) = (request["path"].as_str().unwrap(), hook.requests().len());
-            let body = request["raw"]
-                .as_str()
-                .map_or_else(|| request["body"].to_string().replace(":9/", &port), str::to_owned);
-            let built = http_client
-                .request(request["method"].as_str().unwrap().parse().unwrap(), format!("{}{path}", served.url));
-            let reply =
-                built.header("LIGHTRAG-WORKSPACE", request["workspace"].as_str().unwrap()).body(body).send().unwrap();
+            let body = request["raw"].as_str().map_or_else(
+                || request["body"].to_string().replace(":9/", &port),
+                str::to_owned,
+            );
+            let built = http_client.request(
+                request["method"].as_str().unwrap().parse().unwrap(),
+                format!("{}{path}", served.url),
+            );
+            let reply = built
+                .header("LIGHTRAG-WORKSPACE", request["workspace"].as_str().unwrap())
+                .body(body)
+                .send()
+                .unwrap();
             assert_eq!(reply.status().as_u16(), expect["status"], "{request}");
-            let body: Json = serde_json::from_str(&reply.text().unwrap().replace(&port, ":9/")).unwrap();
+            let body: Json =
+                serde_json::from_str(&reply.text().unwrap().replace(&port, ":9/")).unwrap();
             assert!(
-                expect.get("body").is_none_or(|expected| expected.is_null() || contains(&body, expected)),
+                expect
+                    .get("body")
+                    .is_none_or(|expected| expected.is_null() || contains(&body, expected)),
                 "{request}: {body}"
             );
             assert_eq!(
@@ -72,10 +98,16 @@ fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
                 expect["webhooks"].as_array().map_or(0, Vec::len),
                 "{request}"
             );
-            if let Some(kind) = DocKind::named(&path[1..]).filter(|_| expect["body"].get("exists").is_some()) {
+            if let Some(kind) =
+                DocKind::named(&path[1..]).filter(|_| expect["body"].get("exists").is_some())
+            {
                 let read = |reply: &Json| {
                     summary::document_in(kind, reply).unwrap().map(|json| {
-                        summary::visible(&crate::testing::workspace(json!({kind.name(): json})), kind).unwrap()
+                        summary::visible(
+                            &crate::testing::workspace(json!({kind.name(): json})),
+                            kind,
+                        )
+                        .unwrap()
                     })
                 };
                 assert_eq!(read(&expect["body"]), read(&body), "{request}");
@@ -89,9 +121,18 @@ fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
 #[test]
 fn a_web_page_cannot_call_the_api() {
     let served = serve_empty_folder();
-    let http_client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
+    let http_client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
     let status = |name: &str, value: &str| {
-        http_client.get(format!("{}/actions", served.url)).header(name, value).send().unwrap().status().as_u16()
+        http_client
+            .get(format!("{}/actions", served.url))
+            .header(name, value)
+            .send()
+            .unwrap()
+            .status()
+            .as_u16()
     };
     for (name, value) in [
         ("Host", "example.com"),
@@ -110,14 +151,32 @@ fn a_slow_or_blocked_webhook_is_reported() {
     let slow = Listener::start(|_| (std::thread::sleep(Duration::from_secs(3)), http(200, "")).1);
     let send = |allow_internal: bool| {
         webhook::send(
-            &Webhook { url: slow.url.clone(), method: "post".into(), allow_internal },
+            &Webhook {
+                url: slow.url.clone(),
+                method: "post".into(),
+                allow_internal,
+            },
             &json!({}),
             Duration::from_millis(300),
         )
     };
-    assert!(send(false)["error"].as_str().unwrap().contains("internal address") && slow.requests().is_empty());
-    assert!(send(true)["error"].as_str().unwrap().contains("did not answer"));
-    let mixed = ["93.184.216.34:80".parse().unwrap(), "10.0.0.1:80".parse().unwrap()];
+    assert!(
+        send(false)["error"]
+            .as_str()
+            .unwrap()
+            .contains("internal address")
+            && slow.requests().is_empty()
+    );
+    assert!(
+        send(true)["error"]
+            .as_str()
+            .unwrap()
+            .contains("did not answer")
+    );
+    let mixed = [
+        "93.184.216.34:80".parse().unwrap(),
+        "10.0.0.1:80".parse().unwrap(),
+    ];
     assert!(
         webhook::check_addresses("h", &mixed, false).is_err()
             && webhook::check_addresses("h", &mixed[..1], false).is_ok()

@@ -22,16 +22,25 @@ pub fn send(webhook: &Webhook, payload: &Json, patience: Duration) -> Json {
     }
 }
 
-fn deliver(webhook: &Webhook, payload: &Json, patience: Duration) -> Result<reqwest::StatusCode, String> {
+fn deliver(
+    webhook: &Webhook,
+    payload: &Json,
+    patience: Duration,
+) -> Result<reqwest::StatusCode, String> {
     let url = match guard::judge(webhook) {
         Target::Sendable(url) => url,
         Target::Blocked(why) => return Err(why),
         Target::MalformedPort => return Err("its url's port is malformed".into()),
     };
-    let method =
-        webhook.method.to_uppercase().parse().map_err(|_| format!("'{}' is not an HTTP method", webhook.method))?;
+    let method = webhook
+        .method
+        .to_uppercase()
+        .parse()
+        .map_err(|_| format!("'{}' is not an HTTP method", webhook.method))?;
     let host = url.host_str().unwrap_or_default().to_owned();
-    let addresses = url.socket_addrs(|| None).map_err(|error| format!("{host} could not be looked up: {error}"))?;
+    let addresses = url
+        .socket_addrs(|| None)
+        .map_err(|error| format!("{host} could not be looked up: {error}"))?;
     check_addresses(&host, &addresses, webhook.allow_internal)?;
     // The connection goes to the addresses just checked: a second look-up, a proxy or a redirect could lead elsewhere.
     let client = reqwest::blocking::Client::builder()
@@ -40,17 +49,28 @@ fn deliver(webhook: &Webhook, payload: &Json, patience: Duration) -> Result<reqw
         .redirect(reqwest::redirect::Policy::none())
         .timeout(patience)
         .build();
-    client.and_then(|client| client.request(method, url).json(payload).send()).map(|reply| reply.status()).map_err(
-        |error| match error.is_timeout() {
+    client
+        .and_then(|client| client.request(method, url).json(payload).send())
+        .map(|reply| reply.status())
+        .map_err(|error| match error.is_timeout() {
             true => format!("{host} did not answer within {} s", patience.as_secs_f32()),
             false => format!("{host} could not be reached: {}", root_cause(&error)),
-        },
-    )
+        })
 }
 
-pub fn check_addresses(host: &str, addresses: &[SocketAddr], allow_internal: bool) -> Result<(), String> {
-    match addresses.iter().find(|address| !allow_internal && !guard::is_public(address.ip())) {
-        Some(address) => Err(format!("{host} leads to {}, which is not a public address", address.ip())),
+pub fn check_addresses(
+    host: &str,
+    addresses: &[SocketAddr],
+    allow_internal: bool,
+) -> Result<(), String> {
+    match addresses
+        .iter()
+        .find(|address| !allow_internal && !guard::is_public(address.ip()))
+    {
+        Some(address) => Err(format!(
+            "{host} leads to {}, which is not a public address",
+            address.ip()
+        )),
         None => Ok(()),
     }
 }

@@ -27,12 +27,17 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn new(workspace: impl Into<Arc<Workspace>>, scoring: Scoring) -> Self {
-        Self { workspace: workspace.into(), scoring }
+        Self {
+            workspace: workspace.into(),
+            scoring,
+        }
     }
 
     /// What the server would do with this call. The sandbox stays as it was.
     pub fn dry_run(&self, sandbox: &Sandbox, call: &Call) -> Run {
-        sandbox.pipeline(&self.workspace, &self.scoring).invoke(call)
+        sandbox
+            .pipeline(&self.workspace, &self.scoring)
+            .invoke(call)
     }
 
     /// Runs a request line and keeps its effects. Only a call has a run.
@@ -65,12 +70,29 @@ impl Snapshot {
     }
 
     /// The call's outcomes over the params that `axes` names, or else over the one that matters most.
-    pub fn outcome_map(&self, sandbox: &Sandbox, call: &Call, axes: &[String], progress: &Progress) -> Survey {
-        outcome_map::survey(&self.workspace, &self.scoring, sandbox, call, axes, progress)
+    pub fn outcome_map(
+        &self,
+        sandbox: &Sandbox,
+        call: &Call,
+        axes: &[String],
+        progress: &Progress,
+    ) -> Survey {
+        outcome_map::survey(
+            &self.workspace,
+            &self.scoring,
+            sandbox,
+            call,
+            axes,
+            progress,
+        )
     }
 
     /// What behaves differently here than in `old`.
     pub fn diff_from(&self, old: &Self, progress: &Progress) -> PolicyDiff {
-        PolicyDiff::between((&old.workspace, &old.scoring), (&self.workspace, &self.scoring), progress)
+        PolicyDiff::between(
+            (&old.workspace, &old.scoring),
+            (&self.workspace, &self.scoring),
+            progress,
+        )
     }
 }

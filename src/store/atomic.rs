@@ -16,16 +16,28 @@ const PREFIX: &str = ".gatewright-saving-";
 
 pub fn stage(path: &Path, content: &[u8]) -> io::Result<Staged> {
     // Writing beside the link's target keeps the link.
-    let target = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
+    let target = if path.is_symlink() {
+        fs::canonicalize(path)?
+    } else {
+        path.to_owned()
+    };
     let folder = target.parent().unwrap_or(Path::new("."));
     let existing = target.metadata().ok();
-    if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    if existing
+        .as_ref()
+        .is_some_and(|metadata| metadata.permissions().readonly())
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "the file is read-only",
+        ));
     }
     fs::create_dir_all(folder)?;
     sweep(folder);
     // Opened like any new file, so that it gets the user's usual permissions.
-    let mut file = tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(PREFIX)
+        .make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(metadata) = existing {
         #[cfg(unix)]
         {
@@ -68,7 +80,10 @@ fn sweep(folder: &Path) {
         .flatten()
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX))
     {
-        let age = entry.metadata().ok().and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
+        let age = entry
+            .metadata()
+            .ok()
+            .and_then(|metadata| metadata.modified().ok()?.elapsed().ok());
         if age.is_some_and(|age| age.as_secs() > 60) {
             let _ = fs::remove_file(entry.path());
         }

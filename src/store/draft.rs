@@ -33,23 +33,42 @@ impl Draft {
     pub fn of(saved: &Documents, edited: &Documents, is_on_disk: bool) -> Option<Self> {
         let text = |document: &Document| document.text().map(|text| (text, document.encoding()));
         let changed = Some(edited.differing(saved)).filter(|changed| !changed.is_empty())?;
-        let kinds = if is_on_disk { changed } else { DocKind::ALL.to_vec() };
+        let kinds = if is_on_disk {
+            changed
+        } else {
+            DocKind::ALL.to_vec()
+        };
         Some(Self {
             documents: kinds
                 .into_iter()
-                .map(|kind| (kind, Versions { saved: text(&saved[kind]), edited: text(&edited[kind]) }))
+                .map(|kind| {
+                    (
+                        kind,
+                        Versions {
+                            saved: text(&saved[kind]),
+                            edited: text(&edited[kind]),
+                        },
+                    )
+                })
                 .collect(),
         })
     }
 
     pub fn kinds(&self) -> Vec<DocKind> {
-        self.documents.iter().filter(|(_, versions)| versions.saved != versions.edited).map(|(kind, _)| *kind).collect()
+        self.documents
+            .iter()
+            .filter(|(_, versions)| versions.saved != versions.edited)
+            .map(|(kind, _)| *kind)
+            .collect()
     }
 
     /// `on_disk` as it was when the draft was made, and as it was edited.
     pub fn restore(&self, on_disk: &Documents) -> (Documents, Documents) {
-        let document =
-            |text: &Text| text.as_ref().map(|(text, encoding)| Document::parse(text, *encoding)).unwrap_or_default();
+        let document = |text: &Text| {
+            text.as_ref()
+                .map(|(text, encoding)| Document::parse(text, *encoding))
+                .unwrap_or_default()
+        };
         let (mut saved, mut edited) = (on_disk.clone(), on_disk.clone());
         for (kind, versions) in &self.documents {
             (saved[*kind], edited[*kind]) = (document(&versions.saved), document(&versions.edited));

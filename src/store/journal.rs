@@ -25,22 +25,32 @@ pub fn private_folder(folder: &Path) -> io::Result<PathBuf> {
 
 impl Journal {
     pub fn path(folder: &Path, workspace: &str) -> PathBuf {
-        folder.join(".gatewright").join(format!("graph_{workspace}.jsonl"))
+        folder
+            .join(".gatewright")
+            .join(format!("graph_{workspace}.jsonl"))
     }
 
     /// Replays it into `state`. A last line without its line end was never acknowledged, and is dropped.
     pub fn open(folder: &Path, workspace: &str, state: &mut State) -> io::Result<Self> {
         private_folder(folder)?;
         let path = Self::path(folder, workspace);
-        let file = fs::OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path)?;
-        file.try_lock().map_err(|_| io::Error::other("another server is using it"))?;
+        let file = fs::OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)?;
+        file.try_lock()
+            .map_err(|_| io::Error::other("another server is using it"))?;
         let (mut reader, mut line, mut length) = (BufReader::new(&file), Vec::new(), 0);
         for number in 1.. {
             line.clear();
             if reader.read_until(b'\n', &mut line)? == 0 || !line.ends_with(b"\n") {
                 break;
             }
-            let damaged = |error: serde_json::Error| io::Error::other(format!("line {number} is damaged ({error})"));
+            let damaged = |error: serde_json::Error| {
+                io::Error::other(format!("line {number} is damaged ({error})"))
+            };
             if number > 1 {
                 state.write(serde_json::from_slice(&line).map_err(damaged)?);
             } else if serde_json::from_slice::<Json>(&line).map_err(damaged)?["format"] != FORMAT {
@@ -64,7 +74,11 @@ impl Journal {
     fn append_line(&mut self, line: String) -> io::Result<()> {
         let line = line + "\n";
         self.file.seek(SeekFrom::Start(self.length))?;
-        match self.file.write_all(line.as_bytes()).and_then(|()| self.file.sync_data()) {
+        match self
+            .file
+            .write_all(line.as_bytes())
+            .and_then(|()| self.file.sync_data())
+        {
             Ok(()) => self.length += line.len() as u64,
             // Half a line would spoil the next one.
             Err(error) => return self.file.set_len(self.length).and(Err(error)),

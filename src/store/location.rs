@@ -19,8 +19,13 @@ pub enum Location {
 impl Location {
     /// In a data folder, `workspace` may be left out if there is one workspace, or one named `default`.
     pub fn resolve(path: &Path, workspace: Option<&str>) -> Result<Self, String> {
-        let metadata = path.metadata().map_err(|error| format!("Cannot open {}: {error}", path.display()))?;
-        let path = std::path::absolute(path).map_err(|error| error.to_string())?.components().collect::<PathBuf>();
+        let metadata = path
+            .metadata()
+            .map_err(|error| format!("Cannot open {}: {error}", path.display()))?;
+        let path = std::path::absolute(path)
+            .map_err(|error| error.to_string())?
+            .components()
+            .collect::<PathBuf>();
         if !metadata.is_dir() {
             return Ok(Self::File { path });
         }
@@ -28,14 +33,26 @@ impl Location {
             return Ok(Self::Preset { path });
         }
         let names = workspaces_in(&path);
-        let known = if names.is_empty() { "none".into() } else { list_of(&names, "and") };
+        let known = if names.is_empty() {
+            "none".into()
+        } else {
+            list_of(&names, "and")
+        };
         let workspace = match (workspace, names.as_slice()) {
             (Some(name), _) if names.iter().any(|known| known == name) => name.to_owned(),
-            (Some(name), _) => return Err(format!("{} has no workspace '{name}'. It has {known}.", path.display())),
+            (Some(name), _) => {
+                return Err(format!(
+                    "{} has no workspace '{name}'. It has {known}.",
+                    path.display()
+                ));
+            }
             (None, [only]) => only.clone(),
             (None, _) if names.iter().any(|name| name == "default") => "default".into(),
             (None, _) => {
-                return Err(format!("Choose a workspace of {} with --workspace. It has {known}.", path.display()));
+                return Err(format!(
+                    "Choose a workspace of {} with --workspace. It has {known}.",
+                    path.display()
+                ));
             }
         };
         Ok(Self::Server { path, workspace })
@@ -47,13 +64,24 @@ impl Location {
     }
 
     pub fn workspace(&self) -> Option<&str> {
-        if let Self::Server { workspace, .. } = self { Some(workspace) } else { None }
+        if let Self::Server { workspace, .. } = self {
+            Some(workspace)
+        } else {
+            None
+        }
     }
 
     /// Names it in the user's data directory, the same however its path was spelled.
     pub fn key(&self) -> String {
-        let path = self.path().canonicalize().unwrap_or_else(|_| self.path().to_owned());
-        format!("{}\n{}", path.display(), self.workspace().unwrap_or_default())
+        let path = self
+            .path()
+            .canonicalize()
+            .unwrap_or_else(|_| self.path().to_owned());
+        format!(
+            "{}\n{}",
+            path.display(),
+            self.workspace().unwrap_or_default()
+        )
     }
 
     /// None where the layout has no place for that document.
@@ -64,40 +92,69 @@ impl Location {
             Self::Server { path, workspace } if kind.is_deployed() => {
                 Some(path.join(name).join(format!("{name}_{workspace}.json")))
             }
-            Self::Server { path, workspace } => {
-                Some(path.join("gatewright").join(workspace).join(format!("{name}.json")))
-            }
+            Self::Server { path, workspace } => Some(
+                path.join("gatewright")
+                    .join(workspace)
+                    .join(format!("{name}.json")),
+            ),
             Self::File { path } => (kind == DocKind::Actions).then(|| path.clone()),
         }
     }
 
     /// The documents that the layout has a place for.
     pub fn kinds(&self) -> Vec<DocKind> {
-        DocKind::ALL.into_iter().filter(|kind| self.file(*kind).is_some()).collect()
+        DocKind::ALL
+            .into_iter()
+            .filter(|kind| self.file(*kind).is_some())
+            .collect()
     }
 
     /// The document's path from the folder that was opened.
     pub fn label(&self, kind: DocKind) -> String {
-        let file = self.file(kind).unwrap_or_else(|| format!("{}.json", kind.name()).into());
-        file.strip_prefix(self.folder()).unwrap_or(&file).to_string_lossy().replace('\\', "/")
+        let file = self
+            .file(kind)
+            .unwrap_or_else(|| format!("{}.json", kind.name()).into());
+        file.strip_prefix(self.folder())
+            .unwrap_or(&file)
+            .to_string_lossy()
+            .replace('\\', "/")
     }
 
     pub fn folder(&self) -> &Path {
-        if let Self::File { path } = self { path.parent().unwrap_or(path) } else { self.path() }
+        if let Self::File { path } = self {
+            path.parent().unwrap_or(path)
+        } else {
+            self.path()
+        }
     }
 }
 
 pub fn is_data_folder(path: &Path) -> bool {
-    let has_preset_files = DocKind::DEPLOYED.iter().any(|kind| path.join(format!("{}.json", kind.name())).exists());
-    !has_preset_files && DocKind::DEPLOYED.iter().any(|kind| path.join(kind.name()).is_dir())
+    let has_preset_files = DocKind::DEPLOYED
+        .iter()
+        .any(|kind| path.join(format!("{}.json", kind.name())).exists());
+    !has_preset_files
+        && DocKind::DEPLOYED
+            .iter()
+            .any(|kind| path.join(kind.name()).is_dir())
 }
 
 pub fn workspaces_in(data_folder: &Path) -> Vec<String> {
     let mut names = BTreeSet::new();
     for kind in DocKind::DEPLOYED.map(DocKind::name) {
-        for entry in data_folder.join(kind).read_dir().into_iter().flatten().flatten() {
+        for entry in data_folder
+            .join(kind)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             let file = entry.file_name();
-            let name = file.to_str().and_then(|file| file.strip_prefix(kind)?.strip_prefix('_')?.strip_suffix(".json"));
+            let name = file.to_str().and_then(|file| {
+                file.strip_prefix(kind)?
+                    .strip_prefix('_')?
+                    .strip_suffix(".json")
+            });
             names.extend(name.filter(|name| !name.is_empty()).map(str::to_owned));
         }
     }

@@ -27,9 +27,16 @@ pub fn sample() -> Documents {
         ($($name:literal),+) => { [$(($name, include_str!(concat!("../../assets/sample/", $name, ".json")))),+] };
     }
     let mut documents = Documents::default();
-    for (name, text) in
-        files!("actions", "rules", "ontology", "rbac", "lifecycle", "gateway", "scenarios", "gatewright")
-    {
+    for (name, text) in files!(
+        "actions",
+        "rules",
+        "ontology",
+        "rbac",
+        "lifecycle",
+        "gateway",
+        "scenarios",
+        "gatewright"
+    ) {
         if let Some(kind) = DocKind::named(name) {
             documents[kind] = Document::parse(text, Encoding::Utf8);
         }
@@ -57,28 +64,39 @@ pub fn open(location: &Location) -> Result<Documents, String> {
     let documents = load(location);
     let path = location.path().display();
     let is_other_document = |body: &crate::document::Node| {
-        body.get("actions").is_none_or(|actions| actions.is_object())
-            && body
-                .entries()
-                .iter()
-                .any(|(key, _)| !["name", "version"].contains(&key.as_str()) && !key.starts_with('_'))
+        body.get("actions")
+            .is_none_or(|actions| actions.is_object())
+            && body.entries().iter().any(|(key, _)| {
+                !["name", "version"].contains(&key.as_str()) && !key.starts_with('_')
+            })
     };
     match location {
-        Location::File { .. } if documents.body(DocKind::Actions).is_some_and(is_other_document) => Err(format!(
-            "{path} is not an action catalog: it has no list of 'actions'. To work on other documents, open their folder."
-        )),
-        _ if DocKind::ALL.iter().all(|kind| !documents[*kind].exists()) => {
-            Err(format!("{path} holds no workspace: it has no actions.json, rules.json or other document."))
+        Location::File { .. }
+            if documents
+                .body(DocKind::Actions)
+                .is_some_and(is_other_document) =>
+        {
+            Err(format!(
+                "{path} is not an action catalog: it has no list of 'actions'. To work on other documents, open their folder."
+            ))
         }
+        _ if DocKind::ALL.iter().all(|kind| !documents[*kind].exists()) => Err(format!(
+            "{path} holds no workspace: it has no actions.json, rules.json or other document."
+        )),
         _ => Ok(documents),
     }
 }
 
 fn read_document(location: &Location, kind: DocKind) -> Document {
-    let Some(path) = location.file(kind) else { return Document::Absent };
+    let Some(path) = location.file(kind) else {
+        return Document::Absent;
+    };
     match read_limited(&path) {
         Ok(bytes) => decode(&bytes),
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) && !path.is_symlink() => {
+        Err(error)
+            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+                && !path.is_symlink() =>
+        {
             Document::Absent
         }
         Err(error) => Document::Unreadable(error.to_string().into()),
@@ -87,19 +105,32 @@ fn read_document(location: &Location, kind: DocKind) -> Document {
 
 fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    std::fs::File::open(path)?
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 fn decode(bytes: &[u8]) -> Document {
     if bytes.len() as u64 > limits::FILE_BYTES {
-        return Document::Unreadable(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20).into());
+        return Document::Unreadable(
+            format!(
+                "it is larger than the limit of {} MiB",
+                limits::FILE_BYTES >> 20
+            )
+            .into(),
+        );
     }
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {
-        let (line, column) = line_and_column(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        let (line, column) =
+            line_and_column(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
         return Document::Unreadable(
-            format!("it is not {} at line {line}, column {column}. Save it as UTF-8", encoding.name()).into(),
+            format!(
+                "it is not {} at line {line}, column {column}. Save it as UTF-8",
+                encoding.name()
+            )
+            .into(),
         );
     }
     Document::parse(
@@ -114,22 +145,36 @@ fn decode(bytes: &[u8]) -> Document {
 
 /// Writes `documents` as a new preset folder. It never replaces a workspace's file.
 pub fn create(folder: &Path, documents: &Documents) -> Result<(Location, Documents), String> {
-    let location = Location::Preset { path: std::path::absolute(folder).map_err(|error| error.to_string())? };
+    let location = Location::Preset {
+        path: std::path::absolute(folder).map_err(|error| error.to_string())?,
+    };
     let mut documents = documents.clone();
     if documents.server_workspace.take().is_some() {
         for kind in DocKind::DEPLOYED {
-            documents[kind] =
-                documents.body(kind).map_or(documents[kind].clone(), |body| Document::from_json(&body.to_json()));
+            documents[kind] = documents
+                .body(kind)
+                .map_or(documents[kind].clone(), |body| {
+                    Document::from_json(&body.to_json())
+                });
         }
     }
-    if let Some(kind) = DocKind::ALL.into_iter().find(|kind| matches!(documents[*kind], Document::Unreadable(_))) {
-        return Err(format!("{}.json could not be read, so a copy would be incomplete.", kind.name()));
+    if let Some(kind) = DocKind::ALL
+        .into_iter()
+        .find(|kind| matches!(documents[*kind], Document::Unreadable(_)))
+    {
+        return Err(format!(
+            "{}.json could not be read, so a copy would be incomplete.",
+            kind.name()
+        ));
     }
     if is_data_folder(folder) || load(&location) != Documents::default() {
-        return Err(format!("{} already holds a workspace. Choose a new or empty folder.", folder.display()));
+        return Err(format!(
+            "{} already holds a workspace. Choose a new or empty folder.",
+            folder.display()
+        ));
     }
-    for (kind, document) in
-        write_changes(&location, &Documents::default(), documents.clone()).map_err(|error| error.to_string())?
+    for (kind, document) in write_changes(&location, &Documents::default(), documents.clone())
+        .map_err(|error| error.to_string())?
     {
         documents[kind] = document;
     }

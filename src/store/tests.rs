@@ -6,8 +6,7 @@ use crate::document::Edit;
 use crate::engine::diagnostic::Code;
 use crate::engine::workspace::Workspace;
 
-const CATALOG: &str =
-    "{\n  \"name\": \"é\",\n  \"version\": 4,\n  \"actions\": [{\"name\": \"A\", \"x-team\": 1}]\n}\n";
+const CATALOG: &str = "{\n  \"name\": \"é\",\n  \"version\": 4,\n  \"actions\": [{\"name\": \"A\", \"x-team\": 1}]\n}\n";
 
 fn folder_with(file: &str, bytes: impl AsRef<[u8]>) -> (tempfile::TempDir, Location) {
     let folder = tempfile::tempdir().unwrap();
@@ -19,11 +18,21 @@ fn folder_with(file: &str, bytes: impl AsRef<[u8]>) -> (tempfile::TempDir, Locat
 
 fn rename_and_save(location: &Location) -> Result<Vec<(DocKind, Document)>, SaveError> {
     let saved = load(location);
-    save(location, &saved, &saved.edited(&[Edit::set(DocKind::Actions.key("actions").index(0).key("name"), "B")]))
+    save(
+        location,
+        &saved,
+        &saved.edited(&[Edit::set(
+            DocKind::Actions.key("actions").index(0).key("name"),
+            "B",
+        )]),
+    )
 }
 
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 #[test]
@@ -38,13 +47,23 @@ fn files_as_people_save_them_read_alike_and_keep_their_form() {
         format!("{{\"catalog\": {CATALOG}}}"),
     ] {
         let (folder, location) = folder_with("actions.json", &text);
-        assert_eq!(load(&location).body(DocKind::Actions), Document::parse(CATALOG, Encoding::Utf8).root(), "{text}");
+        assert_eq!(
+            load(&location).body(DocKind::Actions),
+            Document::parse(CATALOG, Encoding::Utf8).root(),
+            "{text}"
+        );
         rename_and_save(&location).unwrap();
-        assert_eq!(fs::read_to_string(folder.path().join("actions.json")).unwrap(), edited(&text));
+        assert_eq!(
+            fs::read_to_string(folder.path().join("actions.json")).unwrap(),
+            edited(&text)
+        );
     }
     let (folder, location) = folder_with("actions.json", utf16(CATALOG));
     rename_and_save(&location).unwrap();
-    assert_eq!(fs::read_to_string(folder.path().join("actions.json")).unwrap(), edited(CATALOG));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("actions.json")).unwrap(),
+        edited(CATALOG)
+    );
 }
 
 #[test]
@@ -58,14 +77,28 @@ fn in_a_data_folder_they_are_errors_with_a_repair() {
     ] {
         let (folder, location) = folder_with("actions/actions_w.json", bytes);
         let saved = load(&location);
-        let problem = Workspace::compile(&saved).blockers().next().unwrap().clone();
+        let problem = Workspace::compile(&saved)
+            .blockers()
+            .next()
+            .unwrap()
+            .clone();
         assert_eq!(problem.code, Code::ServerIgnoresFile);
         assert!(rename_and_save(&location).is_err());
-        save(&location, &saved, &saved.edited(&problem.fix.unwrap().edits)).unwrap();
-        let repaired: serde_json::Value =
-            serde_json::from_slice(&fs::read(folder.path().join("actions/actions_w.json")).unwrap()).unwrap();
+        save(
+            &location,
+            &saved,
+            &saved.edited(&problem.fix.unwrap().edits),
+        )
+        .unwrap();
+        let repaired: serde_json::Value = serde_json::from_slice(
+            &fs::read(folder.path().join("actions/actions_w.json")).unwrap(),
+        )
+        .unwrap();
         assert_eq!(
-            (repaired["workspace"].as_str(), &repaired["catalog"]["actions"][0]["x-team"]),
+            (
+                repaired["workspace"].as_str(),
+                &repaired["catalog"]["actions"][0]["x-team"]
+            ),
             (Some("w"), &1.into())
         );
     }
@@ -74,24 +107,43 @@ fn in_a_data_folder_they_are_errors_with_a_repair() {
 #[test]
 fn a_one_field_edit_of_a_servers_own_file_changes_that_field_and_the_version() {
     let original = fs::read_to_string(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/server-data/actions/actions_orders.json"),
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/data/server-data/actions/actions_orders.json"),
     )
     .unwrap();
     let (folder, location) = folder_with("actions/actions_orders.json", &original);
     rename_and_save(&location).unwrap();
-    let expected = original.replace("\"ApproveOrder\"", "\"B\"").replace("\"version\": 1", "\"version\": 2");
-    assert_eq!(fs::read_to_string(folder.path().join("actions/actions_orders.json")).unwrap(), expected);
+    let expected = original
+        .replace("\"ApproveOrder\"", "\"B\"")
+        .replace("\"version\": 1", "\"version\": 2");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("actions/actions_orders.json")).unwrap(),
+        expected
+    );
 }
 
 #[test]
 fn what_cannot_be_read_is_neither_absent_nor_overwritten() {
-    for (file, bytes) in [("actions.json", &b"{\"name\": \"\xe9\"}"[..]), ("gateway.json", br#"{"format": 2}"#)] {
+    for (file, bytes) in [
+        ("actions.json", &b"{\"name\": \"\xe9\"}"[..]),
+        ("gateway.json", br#"{"format": 2}"#),
+    ] {
         let (folder, location) = folder_with(file, bytes);
-        let (saved, kind) = (load(&location), DocKind::named(file.trim_end_matches(".json")).unwrap());
+        let (saved, kind) = (
+            load(&location),
+            DocKind::named(file.trim_end_matches(".json")).unwrap(),
+        );
         assert!(Workspace::compile(&saved).is_refused());
         assert!(
-            save(&location, &saved, &saved.edited(&[Edit::Replace(kind, Document::from_json(&serde_json::json!({})))]))
-                .is_err()
+            save(
+                &location,
+                &saved,
+                &saved.edited(&[Edit::Replace(
+                    kind,
+                    Document::from_json(&serde_json::json!({}))
+                )])
+            )
+            .is_err()
         );
         assert_eq!(fs::read(folder.path().join(file)).unwrap(), bytes);
     }
@@ -104,10 +156,17 @@ fn a_save_never_overwrites_a_change_on_disk() {
     fs::write(folder.path().join("actions.json"), "{}").unwrap();
     assert!(save(&location, &saved, &saved).unwrap().is_empty());
     assert!(matches!(
-        save(&location, &saved, &saved.edited(&[Edit::set(DocKind::Actions.key("name"), "x")])),
+        save(
+            &location,
+            &saved,
+            &saved.edited(&[Edit::set(DocKind::Actions.key("name"), "x")])
+        ),
         Err(SaveError::Conflict(_))
     ));
-    assert_eq!(fs::read_to_string(folder.path().join("actions.json")).unwrap(), "{}");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("actions.json")).unwrap(),
+        "{}"
+    );
 }
 
 #[cfg(unix)]
@@ -115,7 +174,10 @@ fn a_save_never_overwrites_a_change_on_disk() {
 fn a_save_keeps_symlinks_and_permissions() {
     use std::os::unix::fs::PermissionsExt;
     let (folder, _) = folder_with("real.json", CATALOG);
-    let (real, link) = (folder.path().join("real.json"), folder.path().join("actions.json"));
+    let (real, link) = (
+        folder.path().join("real.json"),
+        folder.path().join("actions.json"),
+    );
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     std::os::unix::fs::symlink("real.json", &link).unwrap();
     rename_and_save(&Location::resolve(folder.path(), None).unwrap()).unwrap();
@@ -132,8 +194,13 @@ fn a_journal_drops_a_torn_last_line_and_refuses_a_damaged_one() {
     let mut state = crate::engine::sandbox::State::default();
     journal::Journal::open(folder.path(), "w", &mut state).unwrap();
     assert_eq!(state.state_of("O", "state"), Some("done"));
-    fs::write(journal::Journal::path(folder.path(), "w"), "{\"format\":1}\nnonsense\n").unwrap();
+    fs::write(
+        journal::Journal::path(folder.path(), "w"),
+        "{\"format\":1}\nnonsense\n",
+    )
+    .unwrap();
     assert!(
-        journal::Journal::open(folder.path(), "w", &mut state).is_err_and(|error| error.to_string().contains("line 2"))
+        journal::Journal::open(folder.path(), "w", &mut state)
+            .is_err_and(|error| error.to_string().contains("line 2"))
     );
 }

@@ -17,15 +17,24 @@ pub struct UserData {
 
 impl UserData {
     pub fn standard() -> Self {
-        let usual =
-            || directories::ProjectDirs::from("", "", "gatewright").map(|folders| folders.data_dir().to_owned());
-        let root = std::env::var_os("GATEWRIGHT_DATA_DIR").map(PathBuf::from).or_else(usual);
-        Self { root: root.unwrap_or_else(|| std::env::temp_dir().join("gatewright")) }
+        let usual = || {
+            directories::ProjectDirs::from("", "", "gatewright")
+                .map(|folders| folders.data_dir().to_owned())
+        };
+        let root = std::env::var_os("GATEWRIGHT_DATA_DIR")
+            .map(PathBuf::from)
+            .or_else(usual);
+        Self {
+            root: root.unwrap_or_else(|| std::env::temp_dir().join("gatewright")),
+        }
     }
 
     /// One record on a shelf. Its file name follows from `key`, the same in every release.
     pub fn record(&self, shelf: &str, key: &str) -> Record {
-        Record(self.root.join(shelf).join(format!("{}.json", Uuid::new_v5(&Uuid::NAMESPACE_URL, key.as_bytes()))))
+        Record(self.root.join(shelf).join(format!(
+            "{}.json",
+            Uuid::new_v5(&Uuid::NAMESPACE_URL, key.as_bytes())
+        )))
     }
 }
 
@@ -38,7 +47,9 @@ impl Record {
     }
 
     fn is_newer(json: &Json) -> bool {
-        json["format"].as_u64().is_some_and(|format| format > FORMAT)
+        json["format"]
+            .as_u64()
+            .is_some_and(|format| format > FORMAT)
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
@@ -48,10 +59,17 @@ impl Record {
     /// None removes it. A record from a newer release is left as it is.
     pub fn write(&self, content: Option<&impl Serialize>) -> io::Result<()> {
         if self.json().as_ref().is_some_and(Self::is_newer) {
-            return Err(io::Error::other(format!("{} was written by a newer Gatewright", self.0.display())));
+            return Err(io::Error::other(format!(
+                "{} was written by a newer Gatewright",
+                self.0.display()
+            )));
         }
         let Some(content) = content else {
-            return if self.0.exists() { std::fs::remove_file(&self.0) } else { Ok(()) };
+            return if self.0.exists() {
+                std::fs::remove_file(&self.0)
+            } else {
+                Ok(())
+            };
         };
         let mut json = serde_json::to_value(content)?;
         json["format"] = FORMAT.into();

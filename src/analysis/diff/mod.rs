@@ -48,9 +48,21 @@ impl Change {
 
     /// What follows the action's name.
     pub fn summary(&self) -> String {
-        let when = if self.when.is_empty() { String::new() } else { format!(", {}", self.when) };
-        let doubt = if self.is_exact { "" } else { " (rests on an unknown score)" };
-        format!("{when}: {} becomes {}{doubt}", self.from.words(), self.to.words())
+        let when = if self.when.is_empty() {
+            String::new()
+        } else {
+            format!(", {}", self.when)
+        };
+        let doubt = if self.is_exact {
+            ""
+        } else {
+            " (rests on an unknown score)"
+        };
+        format!(
+            "{when}: {} becomes {}{doubt}",
+            self.from.words(),
+            self.to.words()
+        )
     }
 }
 
@@ -83,12 +95,15 @@ struct Subject<'a> {
 
 pub fn changes(sides: [(&Workspace, &Scoring); 2], progress: &Progress) -> Changes {
     let sandbox = Sandbox::default();
-    let mut labs = sides.map(|(workspace, scoring)| Lab::new(workspace, scoring, &sandbox, progress));
+    let mut labs =
+        sides.map(|(workspace, scoring)| Lab::new(workspace, scoring, &sandbox, progress));
     labs[1].side = 1;
     let [old, new] = sides.map(|(workspace, _)| workspace);
     let access = [DocKind::Rbac, DocKind::Lifecycle, DocKind::Gateway];
     let is_access_changed = old.settings.default_role != new.settings.default_role
-        || access.iter().any(|kind| old.documents.body(*kind) != new.documents.body(*kind));
+        || access
+            .iter()
+            .any(|kind| old.documents.body(*kind) != new.documents.body(*kind));
     let differ = Differ {
         changed_rules: [changed_rules(old, new), changed_rules(new, old)],
         labs,
@@ -96,7 +111,8 @@ pub fn changes(sides: [(&Workspace, &Scoring); 2], progress: &Progress) -> Chang
         has_doubt: false.into(),
     };
     let subjects = differ.subjects();
-    let budget = (RUNS_IN_ALL / subjects.len().max(1)).clamp(LEAST_RUNS_PER_ACTION, RUNS_PER_ACTION);
+    let budget =
+        (RUNS_IN_ALL / subjects.len().max(1)).clamp(LEAST_RUNS_PER_ACTION, RUNS_PER_ACTION);
     progress.expect(subjects.len());
     let mut changes = Vec::new();
     for subject in subjects.iter().take_while(|_| !progress.is_cancelled()) {
@@ -116,41 +132,80 @@ pub fn changes(sides: [(&Workspace, &Scoring); 2], progress: &Progress) -> Chang
 
 /// A rule's name, priority and place have no bearing on a verdict.
 fn changed_rules(own: &Workspace, other: &Workspace) -> Vec<usize> {
-    let Some(policy) = own.gate() else { return Vec::new() };
-    let text = |rule: &Rule| rule.lines().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n");
-    let others: HashSet<String> = other.gate().iter().flat_map(|policy| &policy.rules).map(text).collect();
+    let Some(policy) = own.gate() else {
+        return Vec::new();
+    };
+    let text = |rule: &Rule| {
+        rule.lines()
+            .map(|line| line.text.as_str())
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    let others: HashSet<String> = other
+        .gate()
+        .iter()
+        .flat_map(|policy| &policy.rules)
+        .map(text)
+        .collect();
     let scores_alike = other.gate().is_some_and(|other| other.scores_like(policy));
-    let is_changed = |rule: &Rule| !others.contains(&text(rule)) || !scores_alike && text(rule).contains("sim");
-    (0..policy.rules.len()).filter(|at| is_changed(&policy.rules[*at])).collect()
+    let is_changed =
+        |rule: &Rule| !others.contains(&text(rule)) || !scores_alike && text(rule).contains("sim");
+    (0..policy.rules.len())
+        .filter(|at| is_changed(&policy.rules[*at]))
+        .collect()
 }
 
 impl<'a> Differ<'a> {
     /// Actions that neither side's rules, roles or tenants can tell apart are one subject.
     fn subjects(&'a self) -> Vec<Subject<'a>> {
-        let names: IndexSet<&str> =
-            self.labs.iter().rev().flat_map(|lab| lab.workspace.actions()).map(|action| action.name.as_str()).collect();
-        let all = self.labs.each_ref().map(|lab| Mentions::union(&lab.mentions));
+        let names: IndexSet<&str> = self
+            .labs
+            .iter()
+            .rev()
+            .flat_map(|lab| lab.workspace.actions())
+            .map(|action| action.name.as_str())
+            .collect();
+        let all = self
+            .labs
+            .each_ref()
+            .map(|lab| Mentions::union(&lab.mentions));
         let mut subjects: IndexMap<String, Subject> = IndexMap::new();
         for name in names {
-            let versions = self.labs.each_ref().map(|lab| lab.workspace.action(name).map(AsRef::as_ref));
+            let versions = self
+                .labs
+                .each_ref()
+                .map(|lab| lab.workspace.action(name).map(AsRef::as_ref));
             let (mut key, mut base, mut rules) = (String::new(), None, [Vec::new(), Vec::new()]);
             for (side, lab) in self.labs.iter().enumerate() {
                 let workspace = lab.workspace;
-                let roles: Vec<bool> =
-                    workspace.role_names().into_iter().map(|role| workspace.may_invoke(Some(role), name)).collect();
-                let tenants = workspace.tenancy.iter().flat_map(|tenancy| &tenancy.tenants);
-                let tenants: Vec<bool> =
-                    tenants.map(|tenant| tenant.allowed_actions.iter().any(|allowed| allowed == name)).collect();
-                key += &format!("|{roles:?} {tenants:?} {:?}", workspace.action_settings(name));
+                let roles: Vec<bool> = workspace
+                    .role_names()
+                    .into_iter()
+                    .map(|role| workspace.may_invoke(Some(role), name))
+                    .collect();
+                let tenants = workspace
+                    .tenancy
+                    .iter()
+                    .flat_map(|tenancy| &tenancy.tenants);
+                let tenants: Vec<bool> = tenants
+                    .map(|tenant| tenant.allowed_actions.iter().any(|allowed| allowed == name))
+                    .collect();
+                key += &format!(
+                    "|{roles:?} {tenants:?} {:?}",
+                    workspace.action_settings(name)
+                );
                 if let Some(action) = versions[side] {
                     let entry = lab.entry(action);
                     let signature;
-                    (signature, rules[side]) = lab.signature(action, entry.as_ref().map(|(_, run)| run), &all[side]);
+                    (signature, rules[side]) =
+                        lab.signature(action, entry.as_ref().map(|(_, run)| run), &all[side]);
                     key += &signature;
                     base = base.or(entry.map(|(probe, _)| probe));
                 }
             }
-            let Some(either) = versions[0].or(versions[1]) else { continue };
+            let Some(either) = versions[0].or(versions[1]) else {
+                continue;
+            };
             let essence = |action: &'a Action| {
                 (
                     &action.params,
@@ -168,7 +223,13 @@ impl<'a> Differ<'a> {
             let base = base.unwrap_or_else(|| self.labs[0].plain_probe(either));
             subjects
                 .entry(format!("{key} {is_same}"))
-                .or_insert(Subject { versions, rules, base, is_same, names: Vec::new() })
+                .or_insert(Subject {
+                    versions,
+                    rules,
+                    base,
+                    is_same,
+                    names: Vec::new(),
+                })
                 .names
                 .push(name);
         }
@@ -189,7 +250,8 @@ impl<'a> Differ<'a> {
     }
 
     fn pair(&self, probe: &Probe, only: Option<&[Vec<usize>; 2]>) -> Pair {
-        let runs = [0, 1].map(|side| self.labs[side].run(probe, only.map(|rules| rules[side].as_slice())));
+        let runs =
+            [0, 1].map(|side| self.labs[side].run(probe, only.map(|rules| rules[side].as_slice())));
         if only.is_some() && runs.iter().any(|run| !run.is_exact()) {
             self.has_doubt.set(true);
         }
@@ -223,11 +285,16 @@ impl<'a> Differ<'a> {
             self.renew_budget();
             for (pair, probes) in differences {
                 found.extend(
-                    probes.into_iter().take(1).flat_map(|probe| self.report(subject, &space, &all, pair, probe)),
+                    probes
+                        .into_iter()
+                        .take(1)
+                        .flat_map(|probe| self.report(subject, &space, &all, pair, probe)),
                 );
             }
         }
-        self.labs[0].is_sampled.set(self.labs[0].is_sampled.get() || is_sampled);
+        self.labs[0]
+            .is_sampled
+            .set(self.labs[0].is_sampled.get() || is_sampled);
         found
     }
 
@@ -247,18 +314,38 @@ impl<'a> Differ<'a> {
                 axis.set(&mut simpler, at);
                 simpler
             };
-            probe = (0..axis.len()).map(set).find(|simpler| self.pair(simpler, None) == pair).unwrap_or(probe.clone());
+            probe = (0..axis.len())
+                .map(set)
+                .find(|simpler| self.pair(simpler, None) == pair)
+                .unwrap_or(probe.clone());
         }
-        let mut clauses: Vec<String> =
-            axes().filter_map(|axis| self.clause(subject, axis, mentions, pair, &probe)).collect();
+        let mut clauses: Vec<String> = axes()
+            .filter_map(|axis| self.clause(subject, axis, mentions, pair, &probe))
+            .collect();
         clauses.extend(self.is_spent().then(|| "for some calls".into()));
         let change = |name: &&str| {
-            let own = Probe { call: Call { action: (*name).into(), ..probe.call.clone() }, start: probe.start.clone() };
+            let own = Probe {
+                call: Call {
+                    action: (*name).into(),
+                    ..probe.call.clone()
+                },
+                start: probe.start.clone(),
+            };
             let witness = own.witness(&[], self.labs.iter().any(Lab::has_quotas));
-            let (old, new) = (self.labs[0].replay(&witness)?, self.labs[1].replay(&witness)?);
+            let (old, new) = (
+                self.labs[0].replay(&witness)?,
+                self.labs[1].replay(&witness)?,
+            );
             let is_exact = old.is_exact() && new.is_exact();
             let (action, from, to) = ((*name).into(), old.verdict(), new.verdict());
-            ([from, to] == pair).then(|| Change { action, from, to, when: clauses.join(", "), witness, is_exact })
+            ([from, to] == pair).then(|| Change {
+                action,
+                from,
+                to,
+                when: clauses.join(", "),
+                witness,
+                is_exact,
+            })
         };
         subject.names.iter().filter_map(change).collect()
     }

@@ -29,7 +29,10 @@ pub struct Key {
 
 impl Key {
     pub fn new(cause: &str, names: &[&str]) -> Self {
-        Self { cause: cause.into(), names: names.iter().map(|name| (*name).into()).collect() }
+        Self {
+            cause: cause.into(),
+            names: names.iter().map(|name| (*name).into()).collect(),
+        }
     }
 }
 
@@ -99,9 +102,10 @@ impl Findings {
             return;
         }
         // Only edits that set a field of another action can follow each other safely.
-        let is_elsewhere =
-            |edit: &Edit| matches!(edit, Edit::Set(at, _) if at.doc == crate::document::DocKind::Actions);
-        known.fix.extend(finding.fix.into_iter().filter(is_elsewhere));
+        let is_elsewhere = |edit: &Edit| matches!(edit, Edit::Set(at, _) if at.doc == crate::document::DocKind::Actions);
+        known
+            .fix
+            .extend(finding.fix.into_iter().filter(is_elsewhere));
     }
 
     /// A fault in a file stands at its own place, even if another reads the same.
@@ -114,8 +118,12 @@ impl Findings {
     }
 
     pub fn has_error_in(&self, rule_text: &Span) -> bool {
-        let errors = self.iter().filter(|finding| finding.severity == Severity::Error);
-        errors.filter_map(|error| error.span.as_ref()).any(|span| rule_text.contains(&span.start))
+        let errors = self
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error);
+        errors
+            .filter_map(|error| error.span.as_ref())
+            .any(|span| rule_text.contains(&span.start))
     }
 
     pub fn sorted(self) -> Vec<Finding> {

@@ -56,15 +56,27 @@ impl Dialog {
     }
 
     pub fn save_as(session: &Session) -> Self {
-        let beside = session.location.as_ref().and_then(|location| location.path().parent().map(ToOwned::to_owned));
+        let beside = session
+            .location
+            .as_ref()
+            .and_then(|location| location.path().parent().map(ToOwned::to_owned));
         Self::SaveAs(PathPrompt::starting_with(
-            beside.or_else(std::env::home_dir).unwrap_or_default().join(session.workspace.name()).display().to_string(),
+            beside
+                .or_else(std::env::home_dir)
+                .unwrap_or_default()
+                .join(session.workspace.name())
+                .display()
+                .to_string(),
         ))
     }
 
     pub fn model(model: &ModelState) -> Self {
         Self::Model(PathPrompt::starting_with(
-            model.chosen.as_ref().map(|folder| folder.display().to_string()).unwrap_or_default(),
+            model
+                .chosen
+                .as_ref()
+                .map(|folder| folder.display().to_string())
+                .unwrap_or_default(),
         ))
     }
 
@@ -75,12 +87,23 @@ impl Dialog {
     pub fn conflict(session: &Session) -> Option<Self> {
         let (kind, on_disk) = session.conflicts.first()?;
         // Rule text is one JSON string, so its line ends are unfolded for the comparison.
-        let text =
-            |document: &Document| redact(&document.text().unwrap_or_default()).replace("\\n", "\n").replace('\r', "");
+        let text = |document: &Document| {
+            redact(&document.text().unwrap_or_default())
+                .replace("\\n", "\n")
+                .replace('\r', "")
+        };
         let (theirs, ours) = (text(on_disk), text(&session.documents()[*kind]));
-        let lines =
-            similar::TextDiff::configure().timeout(std::time::Duration::from_millis(50)).diff_lines(&theirs, &ours);
-        Some(Self::Conflict(*kind, lines.unified_diff().context_radius(2).missing_newline_hint(false).to_string()))
+        let lines = similar::TextDiff::configure()
+            .timeout(std::time::Duration::from_millis(50))
+            .diff_lines(&theirs, &ours);
+        Some(Self::Conflict(
+            *kind,
+            lines
+                .unified_diff()
+                .context_radius(2)
+                .missing_newline_hint(false)
+                .to_string(),
+        ))
     }
 }
 
@@ -90,7 +113,10 @@ fn focus_first(ui: &Ui, field: &Response, text: &str) {
     if ui.is_sizing_pass() {
         return;
     }
-    if ui.data(|data| data.get_temp::<u64>(key)).is_none_or(|last| last + 1 < pass) {
+    if ui
+        .data(|data| data.get_temp::<u64>(key))
+        .is_none_or(|last| last + 1 < pass)
+    {
         field.request_focus();
         select(ui.ctx(), field.id, 0..text.chars().count());
     }
@@ -106,12 +132,19 @@ fn header(ui: &mut Ui, title: &str, about: &str) {
 }
 
 /// The main button and the others, from the right. Gives the label that was pressed.
-fn buttons<'a>(ui: &mut Ui, main: &'a str, enabled: Enabled, others: &[&'a str]) -> Option<&'a str> {
+fn buttons<'a>(
+    ui: &mut Ui,
+    main: &'a str,
+    enabled: Enabled,
+    others: &[&'a str],
+) -> Option<&'a str> {
     let mut pressed = None;
     ui.add_space(6.0);
     let right = |ui: &mut Ui| {
         pressed = kit::primary(ui, main, enabled).then_some(main);
-        others.iter().for_each(|label| pressed = kit::button(ui, label, Ok(())).then_some(*label).or(pressed));
+        others.iter().for_each(|label| {
+            pressed = kit::button(ui, label, Ok(())).then_some(*label).or(pressed)
+        });
     };
     kit::sides(ui, right, |_| {});
     pressed
@@ -121,9 +154,17 @@ const CANCEL: &str = "Cancel";
 
 impl App {
     pub(super) fn show_dialog(&mut self, ctx: &egui::Context, form: &Form) {
-        let Some(mut dialog) = self.dialog.take() else { return };
-        let width = if matches!(dialog, Dialog::NewRule(_) | Dialog::Conflict(..)) { 620.0_f32 } else { 480.0 };
-        let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(18).corner_radius(10);
+        let Some(mut dialog) = self.dialog.take() else {
+            return;
+        };
+        let width = if matches!(dialog, Dialog::NewRule(_) | Dialog::Conflict(..)) {
+            620.0_f32
+        } else {
+            480.0
+        };
+        let frame = egui::Frame::popup(&ctx.global_style())
+            .inner_margin(18)
+            .corner_radius(10);
         let id = Id::unique(("dialog", std::mem::discriminant(&dialog)));
         let shown = egui::Modal::new(id).frame(frame).show(ctx, |ui| {
             let room = ctx.content_rect().size() - egui::vec2(70.0, 70.0);
@@ -137,7 +178,9 @@ impl App {
         // Dismissing a recovered draft would let the next edit overwrite it, so that question needs an answer.
         let is_dismissed = !matches!(dialog, Dialog::Recover(_)) && shown.should_close();
         if shown.inner || is_dismissed {
-            self.files.after_save.take_if(|_| matches!(dialog, Dialog::SaveAs(_)));
+            self.files
+                .after_save
+                .take_if(|_| matches!(dialog, Dialog::SaveAs(_)));
             ctx.request_repaint();
         } else if self.dialog.is_none() {
             self.dialog = Some(dialog);
@@ -157,8 +200,12 @@ impl App {
                 };
                 header(ui, "Save as a folder", about);
                 let is_entered = prompt.show(ui, false);
-                let pressed =
-                    buttons(ui, "Save here", kit::enabled_if(prompt.path().is_some(), "Type a path."), &[CANCEL]);
+                let pressed = buttons(
+                    ui,
+                    "Save here",
+                    kit::enabled_if(prompt.path().is_some(), "Type a path."),
+                    &[CANCEL],
+                );
                 prompt
                     .path()
                     .filter(|_| is_entered || pressed == Some("Save here"))
@@ -172,9 +219,15 @@ impl App {
                     "Similarity model",
                     "A model2vec folder, with tokenizer.json, model.safetensors and config.json. Leave it blank for the policy's own model, from the Hugging Face cache.",
                 );
-                let pressed = prompt.show(ui, false).then_some("Use it").or(buttons(ui, "Use it", Ok(()), &[CANCEL]));
+                let pressed = prompt.show(ui, false).then_some("Use it").or(buttons(
+                    ui,
+                    "Use it",
+                    Ok(()),
+                    &[CANCEL],
+                ));
                 if pressed == Some("Use it") {
-                    (self.model.chosen, self.preferences.model_folder) = (prompt.path(), prompt.path());
+                    (self.model.chosen, self.preferences.model_folder) =
+                        (prompt.path(), prompt.path());
                 }
                 pressed.is_some()
             }
@@ -182,7 +235,10 @@ impl App {
                 header(
                     ui,
                     "Save your changes?",
-                    &format!("There are unsaved edits to {}.", self.file_names(&self.session.unsaved)),
+                    &format!(
+                        "There are unsaved edits to {}.",
+                        self.file_names(&self.session.unsaved)
+                    ),
                 );
                 let pressed = buttons(ui, "Save first", Ok(()), &["Discard edits", CANCEL]);
                 if pressed == Some("Save first") {
@@ -197,32 +253,54 @@ impl App {
                 header(
                     ui,
                     "Restore unsaved edits?",
-                    &format!("Gatewright closed with unsaved edits to {}.", self.file_names(&draft.kinds())),
+                    &format!(
+                        "Gatewright closed with unsaved edits to {}.",
+                        self.file_names(&draft.kinds())
+                    ),
                 );
                 let pressed = buttons(ui, "Restore them", Ok(()), &["Discard them"]);
-                pressed.map(|label| self.answer_recovery(Some(&*draft).filter(|_| label == "Restore them"))).is_some()
+                pressed
+                    .map(|label| {
+                        self.answer_recovery(Some(&*draft).filter(|_| label == "Restore them"))
+                    })
+                    .is_some()
             }
             Dialog::Conflict(kind, lines) => self.ask_conflict(ui, *kind, lines),
             Dialog::NewRule(rule) => {
                 header(ui, "New rule", "");
                 let plan = rule.show(ui, &form.workspace);
-                let pressed =
-                    buttons(ui, "Add rule", kit::enabled_if(plan.is_some(), "The form is not complete."), &[CANCEL]);
+                let pressed = buttons(
+                    ui,
+                    "Add rule",
+                    kit::enabled_if(plan.is_some(), "The form is not complete."),
+                    &[CANCEL],
+                );
                 let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter))
                     && ui.memory(|memory| memory.focused().is_none());
                 let Some(plan) = plan.filter(|_| pressed == Some("Add rule") || is_entered) else {
                     return pressed.is_some();
                 };
                 form.edit(plan.edits.clone());
-                let end = form.workspace.policy.as_ref().map_or(0, |policy| policy.text.trim_end().len() + 2)
+                let end = form
+                    .workspace
+                    .policy
+                    .as_ref()
+                    .map_or(0, |policy| policy.text.trim_end().len() + 2)
                     + plan.text.len();
                 (self.view, self.views.rules.reveal) = (View::Rules, Some(end..end));
                 true
             }
             Dialog::SaveScenario { name, requests } => {
-                let earlier = requests.iter().filter_map(Request::call).count().saturating_sub(1);
+                let earlier = requests
+                    .iter()
+                    .filter_map(Request::call)
+                    .count()
+                    .saturating_sub(1);
                 let steps = if earlier > 0 {
-                    format!(" It includes the {} in the sandbox.", crate::words::count_of(earlier, "earlier call"))
+                    format!(
+                        " It includes the {} in the sandbox.",
+                        crate::words::count_of(earlier, "earlier call")
+                    )
                 } else {
                     String::new()
                 };
@@ -238,7 +316,10 @@ impl App {
                         crate::service::Snapshot::new(form.workspace.clone(), self.model.scoring())
                             .record_scenario(name.trim(), requests),
                     )]);
-                    form.emit(super::intent::Intent::Notify(Tone::Good, "Added under Scenarios.".into()));
+                    form.emit(super::intent::Intent::Notify(
+                        Tone::Good,
+                        "Added under Scenarios.".into(),
+                    ));
                 }
                 answer.is_some()
             }
@@ -261,14 +342,22 @@ impl App {
                     "This is not a rehearsal: whatever listens there will act on it. The call is also applied to the sandbox.",
                 );
                 kit::washed(ui, Tone::Neutral, |ui| {
-                    kit::code(ui, format!("{} {}\n{payload}", webhook.method.to_uppercase(), redact(&webhook.url)))
+                    kit::code(
+                        ui,
+                        format!(
+                            "{} {}\n{payload}",
+                            webhook.method.to_uppercase(),
+                            redact(&webhook.url)
+                        ),
+                    )
                 });
                 let pressed = buttons(ui, "Send it", Ok(()), &[CANCEL]);
                 if pressed == Some("Send it") {
                     let (webhook, payload) = (webhook.clone(), payload.clone());
                     form.emit(commands::Command::Apply);
-                    self.dry_run.sending =
-                        Job::start(ui.ctx(), move |_| Ok(webhook::send(&webhook, &payload, webhook::PATIENCE)));
+                    self.dry_run.sending = Job::start(ui.ctx(), move |_| {
+                        Ok(webhook::send(&webhook, &payload, webhook::PATIENCE))
+                    });
                 }
                 pressed.is_some()
             }
@@ -291,14 +380,21 @@ impl App {
             let label = format!(
                 "{}{}",
                 location.path().display(),
-                location.workspace().map_or(String::new(), |name| format!(" ({name})"))
+                location
+                    .workspace()
+                    .map_or(String::new(), |name| format!(" ({name})"))
             );
             destination = kit::list_row(ui, Some(Icon::Clock), &label, false, None)
                 .clicked()
                 .then(|| location.into())
                 .or(destination);
         }
-        let pressed = buttons(ui, "Open it", kit::enabled_if(prompt.path().is_some(), "Type a path."), &[CANCEL]);
+        let pressed = buttons(
+            ui,
+            "Open it",
+            kit::enabled_if(prompt.path().is_some(), "Type a path."),
+            &[CANCEL],
+        );
         if let Some(destination) = destination.or(prompt
             .path()
             .filter(|_| is_entered || pressed == Some("Open it"))
@@ -316,21 +412,33 @@ impl App {
             "You have edits to it too. Lines with − are on disk, and lines with + are yours.",
         );
         kit::card(ui, |ui| {
-            egui::ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                kit::some_of(ui, "lines", 200, lines.lines(), |ui, line| {
-                    let color = if line.starts_with('-') {
-                        Tone::Bad.ink(ui)
-                    } else if line.starts_with('+') {
-                        Tone::Good.ink(ui)
-                    } else {
-                        palette(ui).faint
-                    };
-                    kit::text(ui, RichText::new(kit::shortened(line.into(), 400)).font(theme::mono()).color(color));
+            egui::ScrollArea::vertical()
+                .max_height(280.0)
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    kit::some_of(ui, "lines", 200, lines.lines(), |ui, line| {
+                        let color = if line.starts_with('-') {
+                            Tone::Bad.ink(ui)
+                        } else if line.starts_with('+') {
+                            Tone::Good.ink(ui)
+                        } else {
+                            palette(ui).faint
+                        };
+                        kit::text(
+                            ui,
+                            RichText::new(kit::shortened(line.into(), 400))
+                                .font(theme::mono())
+                                .color(color),
+                        );
+                    });
                 });
-            });
         });
-        let pressed = buttons(ui, "Keep mine", Ok(()), &["Take the disk's", "Decide later"]);
+        let pressed = buttons(
+            ui,
+            "Keep mine",
+            Ok(()),
+            &["Take the disk's", "Decide later"],
+        );
         if let Some(label) = pressed.filter(|label| *label != "Decide later") {
             self.session.resolve_conflict(label == "Keep mine");
             self.dialog = Dialog::conflict(&self.session);
@@ -366,10 +474,15 @@ fn help(ui: &mut Ui) -> bool {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         let keyed: Vec<_> = commands::entries()
-            .filter_map(|Entry(_, label, shortcut)| Some((label, ui.ctx().format_shortcut(shortcut.as_ref()?))))
+            .filter_map(|Entry(_, label, shortcut)| {
+                Some((label, ui.ctx().format_shortcut(shortcut.as_ref()?)))
+            })
             .collect();
         ui.columns(2, |columns| {
-            for (ui, half) in columns.iter_mut().zip(keyed.chunks(keyed.len().div_ceil(2))) {
+            for (ui, half) in columns
+                .iter_mut()
+                .zip(keyed.chunks(keyed.len().div_ceil(2)))
+            {
                 half.iter().for_each(|(label, keys)| {
                     kit::sides(
                         ui,

@@ -24,12 +24,19 @@ pub struct RuleForm {
 impl RuleForm {
     pub fn new(workspace: &Workspace, action: &str) -> Self {
         let suits = |recipe: &Recipe| {
-            workspace
-                .action(action)
-                .is_some_and(|action| action.params.iter().any(|param| Some(param.kind) == recipe.kind()))
+            workspace.action(action).is_some_and(|action| {
+                action
+                    .params
+                    .iter()
+                    .any(|param| Some(param.kind) == recipe.kind())
+            })
         };
-        let tiers =
-            workspace.roles.iter().flat_map(|roles| roles.keys()).map(|role| (role.clone(), String::new())).collect();
+        let tiers = workspace
+            .roles
+            .iter()
+            .flat_map(|roles| roles.keys())
+            .map(|role| (role.clone(), String::new()))
+            .collect();
         let mut answers = Answers {
             recipe: Recipe::ALL.into_iter().find(suits).unwrap_or_default(),
             action: action.into(),
@@ -37,13 +44,20 @@ impl RuleForm {
             ..Answers::default()
         };
         start_recipe(workspace, &mut answers);
-        Self { answers, planned: None }
+        Self {
+            answers,
+            planned: None,
+        }
     }
 
     /// Gives the plan, if the answers are enough for one.
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<&Plan> {
         let (answers, top) = (&mut self.answers, ui.cursor().top());
-        if kit::tabs(ui, &mut answers.recipe, Recipe::ALL.map(|recipe| (recipe, recipe.title()))) {
+        if kit::tabs(
+            ui,
+            &mut answers.recipe,
+            Recipe::ALL.map(|recipe| (recipe, recipe.title())),
+        ) {
             start_recipe(workspace, answers);
         }
         ui.separator();
@@ -54,40 +68,69 @@ impl RuleForm {
         }
         if answers.recipe != Recipe::LimitsByRole {
             kit::row(ui, "Then", |ui| {
-                kit::tabs(ui, &mut answers.rejects, [(false, "Flag for review"), (true, "Reject")])
+                kit::tabs(
+                    ui,
+                    &mut answers.rejects,
+                    [(false, "Flag for review"), (true, "Reject")],
+                )
             });
         }
         kit::row(ui, "Reason", |ui| {
-            kit::input(ui, "Reason", &mut answers.reason, "What the caller is told (optional)", kit::FILL)
+            kit::input(
+                ui,
+                "Reason",
+                &mut answers.reason,
+                "What the caller is told (optional)",
+                kit::FILL,
+            )
         });
         self.planned.take_if(|(made_from, _)| made_from != answers);
-        let (_, plan) = self.planned.get_or_insert_with(|| (answers.clone(), recipes::plan(workspace, answers)));
+        let (_, plan) = self
+            .planned
+            .get_or_insert_with(|| (answers.clone(), recipes::plan(workspace, answers)));
         // Every recipe gets the same height, so that the tabs stay under the pointer.
-        let height = ((ui.ctx().content_rect().height() - 200.0).min(470.0) - (ui.cursor().top() - top)).max(90.0);
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
-            match &*plan {
+        let height = ((ui.ctx().content_rect().height() - 200.0).min(470.0)
+            - (ui.cursor().top() - top))
+            .max(90.0);
+        egui::ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink(false)
+            .show(ui, |ui| match &*plan {
                 Ok(plan) => {
-                    plan.remarks.iter().for_each(|remark| kit::note(ui, Tone::Accent, Icon::Info, remark));
+                    plan.remarks
+                        .iter()
+                        .for_each(|remark| kit::note(ui, Tone::Accent, Icon::Info, remark));
                     kit::washed(ui, Tone::Neutral, |ui| kit::code(ui, &plan.text));
                 }
                 Err(why) => kit::alert(ui, Tone::Neutral, why),
-            }
-        });
+            });
         plan.as_ref().ok()
     }
 }
 
 fn start_recipe(workspace: &Workspace, answers: &mut Answers) {
     let recipe = answers.recipe;
-    let has_param =
-        |name: &str| workspace.action(name).is_some_and(|action| action.params.iter().any(|param| recipe.suits(param)));
-    let likeliest =
-        workspace.actions().find(|action| action.params.iter().any(|param| Some(param.kind) == recipe.kind()));
+    let has_param = |name: &str| {
+        workspace
+            .action(name)
+            .is_some_and(|action| action.params.iter().any(|param| recipe.suits(param)))
+    };
+    let likeliest = workspace.actions().find(|action| {
+        action
+            .params
+            .iter()
+            .any(|param| Some(param.kind) == recipe.kind())
+    });
     if let Some(action) = likeliest.filter(|_| !has_param(&answers.action)) {
         answers.action.clone_from(&action.name);
     }
     answers.rejects = matches!(recipe, Recipe::CapAmount | Recipe::RequireReason);
-    answers.limit = if recipe == Recipe::MatchConcept { "0.4".into() } else { String::new() };
+    answers.limit = if recipe == Recipe::MatchConcept {
+        "0.4".into()
+    } else {
+        String::new()
+    };
 }
 
 fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
@@ -117,7 +160,13 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
             .unwrap_or_default();
     }
     if let Some(name) = kit::row(ui, "Param", |ui| {
-        kit::choose_name(ui, "Rule's param", &answers.param, 240.0, params.iter().map(|param| param.name.as_str()))
+        kit::choose_name(
+            ui,
+            "Rule's param",
+            &answers.param,
+            240.0,
+            params.iter().map(|param| param.name.as_str()),
+        )
     }) {
         answers.param = name.into();
     }
@@ -125,31 +174,59 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
         Recipe::RequireReason => {}
         Recipe::LimitsByRole => {
             for (role, limit) in &mut answers.tiers {
-                kit::row(ui, role, |ui| kit::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0));
+                kit::row(ui, role, |ui| {
+                    kit::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0)
+                });
             }
         }
         _ => {
-            let example = if recipe == Recipe::CapAmount { "such as $50,000" } else { "such as 15%" };
-            let field = kit::row(ui, "When over", |ui| kit::input(ui, "Limit", &mut answers.limit, example, 140.0));
+            let example = if recipe == Recipe::CapAmount {
+                "such as $50,000"
+            } else {
+                "such as 15%"
+            };
+            let field = kit::row(ui, "When over", |ui| {
+                kit::input(ui, "Limit", &mut answers.limit, example, 140.0)
+            });
             super::focus_first(ui, &field, &answers.limit);
         }
     }
 }
 
 fn concept_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
-    let shown = TEXTS.iter().find(|(fact, _)| Some(*fact) == answers.fact).unwrap_or(&TEXTS[0]).1;
-    answers.fact = kit::row(ui, "When", |ui| kit::choose(ui, "Text to match", shown, 240.0, TEXTS)).or(answers.fact);
+    let shown = TEXTS
+        .iter()
+        .find(|(fact, _)| Some(*fact) == answers.fact)
+        .unwrap_or(&TEXTS[0])
+        .1;
+    answers.fact = kit::row(ui, "When", |ui| {
+        kit::choose(ui, "Text to match", shown, 240.0, TEXTS)
+    })
+    .or(answers.fact);
     kit::row(ui, "Is like", |ui| {
         ui.horizontal(|ui| {
-            kit::input(ui, "Concept", &mut answers.concept, "A concept, new or known", 200.0);
-            let known: Vec<&str> =
-                workspace.policy.iter().flat_map(|policy| &policy.concepts).map(|concept| &*concept.name).collect();
-            if let Some(name) =
-                (!known.is_empty()).then(|| kit::choose_name(ui, "Choose a concept", "", 30.0, known)).flatten()
+            kit::input(
+                ui,
+                "Concept",
+                &mut answers.concept,
+                "A concept, new or known",
+                200.0,
+            );
+            let known: Vec<&str> = workspace
+                .policy
+                .iter()
+                .flat_map(|policy| &policy.concepts)
+                .map(|concept| &*concept.name)
+                .collect();
+            if let Some(name) = (!known.is_empty())
+                .then(|| kit::choose_name(ui, "Choose a concept", "", 30.0, known))
+                .flatten()
             {
                 answers.concept = name.into();
             }
         });
     });
-    kit::row(ui, "Score over", |ui| kit::input(ui, "Threshold", &mut answers.limit, "0.4", 80.0));
+    kit::row(ui, "Score over", |ui| {
+        kit::input(ui, "Threshold", &mut answers.limit, "0.4", 80.0)
+    });
 }

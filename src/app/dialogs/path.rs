@@ -19,15 +19,21 @@ pub struct PathPrompt {
 /// A path as people paste or type it: perhaps in quotes, as a file url, or from `~`.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
-    let from_url =
-        url::Url::parse(text).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
-    let from_home = || Some(std::env::home_dir()?.join(PathBuf::from(text).strip_prefix("~").ok()?));
+    let from_url = url::Url::parse(text)
+        .ok()
+        .filter(|url| url.scheme() == "file")
+        .and_then(|url| url.to_file_path().ok());
+    let from_home =
+        || Some(std::env::home_dir()?.join(PathBuf::from(text).strip_prefix("~").ok()?));
     from_url.or_else(from_home).unwrap_or_else(|| text.into())
 }
 
 impl PathPrompt {
     pub fn starting_with(text: String) -> Self {
-        Self { text, ..Self::default() }
+        Self {
+            text,
+            ..Self::default()
+        }
     }
 
     pub fn path(&self) -> Option<PathBuf> {
@@ -36,20 +42,38 @@ impl PathPrompt {
 
     /// Gives whether a path was entered or picked.
     pub fn show(&mut self, ui: &mut Ui, takes_files: bool) -> bool {
-        let field = kit::input(ui, "Path", &mut self.text, "Type or paste a path", kit::FILL);
+        let field = kit::input(
+            ui,
+            "Path",
+            &mut self.text,
+            "Type or paste a path",
+            kit::FILL,
+        );
         super::focus_first(ui, &field, &self.text);
         ui.horizontal(|ui| {
             if kit::quiet(ui, Icon::FolderOpen, "Choose a folder…") {
                 self.choose(ui.ctx(), rfd::AsyncFileDialog::new().pick_folder());
             }
             if takes_files && kit::quiet(ui, Icon::Braces, "Choose a catalog file…") {
-                self.choose(ui.ctx(), rfd::AsyncFileDialog::new().add_filter("JSON", &["json"]).pick_file());
+                self.choose(
+                    ui.ctx(),
+                    rfd::AsyncFileDialog::new()
+                        .add_filter("JSON", &["json"])
+                        .pick_file(),
+                );
             }
         });
-        let picked = self.chooser.take().and_then(|result| result.map_err(|why| self.error = Some(why)).ok()?);
-        picked.iter().for_each(|path| self.text = path.display().to_string());
+        let picked = self
+            .chooser
+            .take()
+            .and_then(|result| result.map_err(|why| self.error = Some(why)).ok()?);
+        picked
+            .iter()
+            .for_each(|path| self.text = path.display().to_string());
         self.error.take_if(|_| field.changed());
-        self.error.iter().for_each(|why| kit::alert(ui, Tone::Bad, why));
+        self.error
+            .iter()
+            .for_each(|why| kit::alert(ui, Tone::Bad, why));
         let was_entered = kit::was_entered(&field);
         // If the path turns out to be wrong, typing goes on where it stopped.
         if was_entered {
@@ -59,7 +83,11 @@ impl PathPrompt {
     }
 
     /// The dialog is made on the UI thread, as macOS needs, and awaited off it.
-    fn choose(&mut self, ctx: &egui::Context, dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static) {
+    fn choose(
+        &mut self,
+        ctx: &egui::Context,
+        dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+    ) {
         self.chooser = Job::start(ctx, move |_| {
             let started = Instant::now();
             match tokio::runtime::Builder::new_current_thread()
@@ -68,9 +96,10 @@ impl PathPrompt {
                 .block_on(dialog)
             {
                 // Without a chooser the answer is the same as Cancel, only faster than any person.
-                None if started.elapsed() < Duration::from_millis(500) => {
-                    Err("This system has no file chooser. Type the path, or drop it on the window.".into())
-                }
+                None if started.elapsed() < Duration::from_millis(500) => Err(
+                    "This system has no file chooser. Type the path, or drop it on the window."
+                        .into(),
+                ),
                 picked => Ok(picked.map(|file| file.path().to_owned())),
             }
         });

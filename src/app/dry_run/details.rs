@@ -28,24 +28,47 @@ fn pretty(json: &Json) -> String {
 
 impl App {
     pub(super) fn details(&mut self, ui: &mut Ui, form: &Form, action: &Action, result: &Outcome) {
-        let Outcome { run, cautions, checks, body, .. } = result;
+        let Outcome {
+            run,
+            cautions,
+            checks,
+            body,
+            ..
+        } = result;
         kit::some_of(ui, "cautions", 4, cautions, |ui, caution| {
-            kit::alert(ui, Tone::Warning, &kit::shortened(caution.message.clone(), 400))
+            kit::alert(
+                ui,
+                Tone::Warning,
+                &kit::shortened(caution.message.clone(), 400),
+            )
         });
         ui.separator();
         for check in checks {
-            let (tone, icon) = if check.passed { (Tone::Good, Icon::Check) } else { (Tone::Bad, Icon::X) };
+            let (tone, icon) = if check.passed {
+                (Tone::Good, Icon::Check)
+            } else {
+                (Tone::Bad, Icon::X)
+            };
             kit::note(ui, tone, icon, format!("{}: {}", check.title, check.detail));
         }
         self.rules(ui, form, result);
         let edge = run.write().and_then(|write| write.edge);
         let summary = match &edge {
             _ if result.either_way.is_some()
-                && run.decision().is_some_and(|it| it.range.1 == crate::engine::rules::Outcome::Reject) =>
+                && run
+                    .decision()
+                    .is_some_and(|it| it.range.1 == crate::engine::rules::Outcome::Reject) =>
             {
                 "written unless it is rejected"
             }
-            Some(edge) if self.timeline.sandbox.state.edge(&edge.src, &edge.tgt).is_some() => {
+            Some(edge)
+                if self
+                    .timeline
+                    .sandbox
+                    .state
+                    .edge(&edge.src, &edge.tgt)
+                    .is_some() =>
+            {
                 "would replace the stored one"
             }
             Some(_) => "would be written",
@@ -58,24 +81,45 @@ impl App {
             }
         });
         if let Some(webhook) = &action.webhook {
-            kit::fold(ui, "Webhook", "a dry run sends nothing", true, |ui| self.webhook(ui, form, webhook, result));
+            kit::fold(ui, "Webhook", "a dry run sends nothing", true, |ui| {
+                self.webhook(ui, form, webhook, result)
+            });
         }
         if form.workspace.tenancy.is_some() {
-            let status = run.outcome.as_ref().map(|outcome| format!("{:?}", outcome.status)).unwrap_or_default();
-            kit::fold(ui, "Gateway", &status, true, |ui| self.gateway(ui, form, action, result));
+            let status = run
+                .outcome
+                .as_ref()
+                .map(|outcome| format!("{:?}", outcome.status))
+                .unwrap_or_default();
+            kit::fold(ui, "Gateway", &status, true, |ui| {
+                self.gateway(ui, form, action, result)
+            });
         }
-        kit::fold(ui, "Response", &format!("HTTP {}", run.status()), false, |ui| {
-            kit::code(ui, pretty(body));
-            if kit::quiet(ui, Icon::Copy, "Copy the response") {
-                ui.ctx().copy_text(pretty(body));
-            }
-        });
+        kit::fold(
+            ui,
+            "Response",
+            &format!("HTTP {}", run.status()),
+            false,
+            |ui| {
+                kit::code(ui, pretty(body));
+                if kit::quiet(ui, Icon::Copy, "Copy the response") {
+                    ui.ctx().copy_text(pretty(body));
+                }
+            },
+        );
     }
 
     fn rules(&mut self, ui: &mut Ui, form: &Form, result: &Outcome) {
-        let Some((policy, decision)) = result.run.decided() else { return };
+        let Some((policy, decision)) = result.run.decided() else {
+            return;
+        };
         let stories = &result.stories;
-        let count = |standing: Standing| stories.iter().filter(|story| story.standing == standing).count();
+        let count = |standing: Standing| {
+            stories
+                .iter()
+                .filter(|story| story.standing == standing)
+                .count()
+        };
         let words = [
             (Standing::Fired, "fired"),
             (Standing::Undecided, "undecided"),
@@ -87,21 +131,36 @@ impl App {
             .filter(|(standing, _)| count(*standing) > 0)
             .map(|(standing, word)| format!("{} {word}", count(*standing)))
             .collect();
-        let (quiet, telling): (Vec<&RuleStory>, Vec<&RuleStory>) =
-            stories.iter().partition(|story| story.standing == Standing::NotMet);
+        let (quiet, telling): (Vec<&RuleStory>, Vec<&RuleStory>) = stories
+            .iter()
+            .partition(|story| story.standing == Standing::NotMet);
         kit::fold(ui, "Rules", &summary.join(", "), true, |ui| {
-            kit::some_of(ui, "telling rules", 5, telling, |ui, story| rule(ui, form, story));
-            let mut concepts: indexmap::IndexSet<&Arc<str>> =
-                decision.runs.iter().flat_map(|run| &run.matches).map(|found| &found.concept).collect();
+            kit::some_of(ui, "telling rules", 5, telling, |ui, story| {
+                rule(ui, form, story)
+            });
+            let mut concepts: indexmap::IndexSet<&Arc<str>> = decision
+                .runs
+                .iter()
+                .flat_map(|run| &run.matches)
+                .map(|found| &found.concept)
+                .collect();
             concepts.extend(decision.runs.iter().filter_map(|run| {
-                if let Some(Fault::UnknownScore(_, concept)) = run.result.fault() { Some(concept) } else { None }
+                if let Some(Fault::UnknownScore(_, concept)) = run.result.fault() {
+                    Some(concept)
+                } else {
+                    None
+                }
             }));
             let is_seen = |name: &str| {
                 stories.iter().any(|story| {
-                    story
-                        .observations
-                        .iter()
-                        .any(|seen| story.rule().condition.quote(&seen.span).to_uppercase().contains(name))
+                    story.observations.iter().any(|seen| {
+                        story
+                            .rule()
+                            .condition
+                            .quote(&seen.span)
+                            .to_uppercase()
+                            .contains(name)
+                    })
                 })
             };
             concepts.extend(
@@ -119,7 +178,9 @@ impl App {
             }
             if !quiet.is_empty() {
                 kit::fold(ui, "Rules not met", "and why", false, |ui| {
-                    kit::some_of(ui, "quiet rules", 10, quiet, |ui, story| rule(ui, form, story))
+                    kit::some_of(ui, "quiet rules", 10, quiet, |ui, story| {
+                        rule(ui, form, story)
+                    })
                 });
             }
         });
@@ -129,13 +190,23 @@ impl App {
         let pins = &mut self.dry_run.pins;
         ui.horizontal_wrapped(|ui| {
             let label = format!("Pin the {} score", kit::shortened(concept.to_string(), 24));
-            if let Some(is_pinned) = kit::checkbox(ui, &label, &label, pins.iter().any(|(name, _)| name == concept)) {
+            if let Some(is_pinned) = kit::checkbox(
+                ui,
+                &label,
+                &label,
+                pins.iter().any(|(name, _)| name == concept),
+            ) {
                 pins.retain(|(name, _)| name != concept);
                 pins.extend(is_pinned.then(|| (concept.clone(), 0.5)));
             }
             if let Some((_, score)) = pins.iter_mut().find(|(name, _)| name == concept) {
-                ui.add(egui::DragValue::new(score).range(-1.0..=1.0).speed(0.005).max_decimals(4))
-                    .accessible_name(format!("{concept} score"));
+                ui.add(
+                    egui::DragValue::new(score)
+                        .range(-1.0..=1.0)
+                        .speed(0.005)
+                        .max_decimals(4),
+                )
+                .accessible_name(format!("{concept} score"));
             }
         });
         if self.dry_run.pins != self.dry_run.scoring.pins {
@@ -143,43 +214,84 @@ impl App {
         }
     }
 
-    fn webhook(&mut self, ui: &mut Ui, form: &Form, webhook: &crate::engine::workspace::Webhook, result: &Outcome) {
+    fn webhook(
+        &mut self,
+        ui: &mut Ui,
+        form: &Form,
+        webhook: &crate::engine::workspace::Webhook,
+        result: &Outcome,
+    ) {
         let handler = &result.body["handler"];
-        let (Some(url), Some(payload)) =
-            (handler["request"]["url"].as_str(), result.run.webhook_payload(&form.workspace.name()))
-        else {
+        let (Some(url), Some(payload)) = (
+            handler["request"]["url"].as_str(),
+            result.run.webhook_payload(&form.workspace.name()),
+        ) else {
             return drop(kit::soft(
                 ui,
                 handler["error"]
                     .as_str()
-                    .map_or("It would not be sent.".into(), |why| format!("It would not be sent: {why}.")),
+                    .map_or("It would not be sent.".into(), |why| {
+                        format!("It would not be sent: {why}.")
+                    }),
             ));
         };
-        kit::code(ui, format!("{} {url}\n{}", webhook.method.to_uppercase(), pretty(&payload)));
+        kit::code(
+            ui,
+            format!(
+                "{} {url}\n{}",
+                webhook.method.to_uppercase(),
+                pretty(&payload)
+            ),
+        );
         match &self.dry_run.sent {
             _ if self.dry_run.sending.is_running() => return kit::busy(ui, "Sending", (0, 0)),
             Some(sent) if sent["executed"] == true => kit::alert(
                 ui,
-                if sent["ok"] == true { Tone::Good } else { Tone::Bad },
+                if sent["ok"] == true {
+                    Tone::Good
+                } else {
+                    Tone::Bad
+                },
                 &format!("Sent. It answered {}.", sent["status"]),
             ),
-            Some(sent) => {
-                kit::alert(ui, Tone::Bad, &format!("Not delivered: {}.", sent["error"].as_str().unwrap_or_default()))
-            }
+            Some(sent) => kit::alert(
+                ui,
+                Tone::Bad,
+                &format!(
+                    "Not delivered: {}.",
+                    sent["error"].as_str().unwrap_or_default()
+                ),
+            ),
             None => {}
         }
-        let is_settled =
-            kit::enabled_if(result.run.is_exact(), "The verdict is undecided, so the server might not send it.");
+        let is_settled = kit::enabled_if(
+            result.run.is_exact(),
+            "The verdict is undecided, so the server might not send it.",
+        );
         if kit::button(ui, "Send for real…", is_settled) {
-            form.emit(Dialog::Send { webhook: webhook.clone(), payload });
+            form.emit(Dialog::Send {
+                webhook: webhook.clone(),
+                payload,
+            });
         }
     }
 
     fn gateway(&mut self, ui: &mut Ui, form: &Form, action: &Action, result: &Outcome) {
-        kit::hint(ui, "These checks are the action gateway's. A Context Graph server alone does not make them.");
-        let settings = form.workspace.action_settings(&action.name).cloned().unwrap_or_default();
+        kit::hint(
+            ui,
+            "These checks are the action gateway's. A Context Graph server alone does not make them.",
+        );
+        let settings = form
+            .workspace
+            .action_settings(&action.name)
+            .cloned()
+            .unwrap_or_default();
         let inputs = &mut self.dry_run.inputs;
-        let before = (inputs.preconditions.clone(), inputs.assumed.clone(), inputs.usage.clone());
+        let before = (
+            inputs.preconditions.clone(),
+            inputs.assumed.clone(),
+            inputs.usage.clone(),
+        );
         for name in &settings.preconditions {
             if let Some(holds) = kit::checkbox(
                 ui,
@@ -192,10 +304,24 @@ impl App {
             }
         }
         let misses = |missed: &String| {
-            let satisfied = settings.postconditions.iter().filter(|name| *name != missed).cloned().collect();
-            (Some(AssumedResult { error: None, satisfied_postconditions: Some(satisfied) }), format!("misses {missed}"))
+            let satisfied = settings
+                .postconditions
+                .iter()
+                .filter(|name| *name != missed)
+                .cloned()
+                .collect();
+            (
+                Some(AssumedResult {
+                    error: None,
+                    satisfied_postconditions: Some(satisfied),
+                }),
+                format!("misses {missed}"),
+            )
         };
-        let fails = AssumedResult { error: Some("assumed to fail".into()), satisfied_postconditions: None };
+        let fails = AssumedResult {
+            error: Some("assumed to fail".into()),
+            satisfied_postconditions: None,
+        };
         let options: Vec<_> = [(None, "succeeds".to_owned()), (Some(fails), "fails".into())]
             .into_iter()
             .chain(settings.postconditions.iter().map(misses))
@@ -204,34 +330,54 @@ impl App {
             .iter()
             .find(|(assumed, _)| *assumed == inputs.assumed)
             .map_or("as loaded".into(), |(_, label)| label.clone());
-        if let Some(assumed) =
-            kit::row(ui, "Handler", |ui| kit::choose(ui, "Assume the handler", &shown, kit::FILL, options))
-        {
+        if let Some(assumed) = kit::row(ui, "Handler", |ui| {
+            kit::choose(ui, "Assume the handler", &shown, kit::FILL, options)
+        }) {
             inputs.assumed = assumed;
         }
-        if let Some(tenant) =
-            form.workspace.tenancy.as_ref().and_then(|tenancy| tenancy.tenant(result.call.tenant.as_deref()))
+        if let Some(tenant) = form
+            .workspace
+            .tenancy
+            .as_ref()
+            .and_then(|tenancy| tenancy.tenant(result.call.tenant.as_deref()))
         {
             self.meters(ui, tenant);
         }
         let inputs = &self.dry_run.inputs;
-        if before != (inputs.preconditions.clone(), inputs.assumed.clone(), inputs.usage.clone()) {
+        if before
+            != (
+                inputs.preconditions.clone(),
+                inputs.assumed.clone(),
+                inputs.usage.clone(),
+            )
+        {
             ui.ctx().request_repaint();
         }
-        let Some(outcome) = &result.run.outcome else { return };
-        let failed_check = [Some(&outcome.verification), outcome.post_verification.as_ref()]
-            .into_iter()
-            .flatten()
-            .find(|check| !check.allowed);
-        let (tone, icon) =
-            if outcome.status == ActionStatus::Executed { (Tone::Good, Icon::Check) } else { (Tone::Bad, Icon::X) };
+        let Some(outcome) = &result.run.outcome else {
+            return;
+        };
+        let failed_check = [
+            Some(&outcome.verification),
+            outcome.post_verification.as_ref(),
+        ]
+        .into_iter()
+        .flatten()
+        .find(|check| !check.allowed);
+        let (tone, icon) = if outcome.status == ActionStatus::Executed {
+            (Tone::Good, Icon::Check)
+        } else {
+            (Tone::Bad, Icon::X)
+        };
         kit::with_icon(ui, tone, icon, |ui| {
             kit::text(
                 ui,
                 format!(
                     "Outcome: {:?}{}",
                     outcome.status,
-                    outcome.error.as_ref().map_or(String::new(), |error| format!(" ({error})"))
+                    outcome
+                        .error
+                        .as_ref()
+                        .map_or(String::new(), |error| format!(" ({error})"))
                 ),
             );
             failed_check
@@ -249,18 +395,37 @@ impl App {
             let Some(limit) = limit else { continue };
             let uses = |ui: &mut Ui| {
                 let text = self.dry_run.inputs.usage.entry(quota.usage).or_default();
-                let usual = if quota.usage == "actions" { "uses 1" } else { "uses 0" };
-                kit::input(ui, &format!("This call's {}", quota.usage), text, usual, 62.0)
-                    .on_hover_text("How much this call uses");
+                let usual = if quota.usage == "actions" {
+                    "uses 1"
+                } else {
+                    "uses 0"
+                };
+                kit::input(
+                    ui,
+                    &format!("This call's {}", quota.usage),
+                    text,
+                    usual,
+                    62.0,
+                )
+                .on_hover_text("How much this call uses");
                 text.retain(|c| c.is_ascii_digit());
                 text.truncate(18);
             };
-            kit::sides(ui, uses, |ui| _ = kit::line(ui, format!("{}: {used} of {limit}", quota.label)));
+            kit::sides(ui, uses, |ui| {
+                _ = kit::line(ui, format!("{}: {used} of {limit}", quota.label))
+            });
             let bar = ui.allocate_space(vec2(ui.available_width(), 5.0)).1;
-            let tone = if used >= limit { Tone::Bad } else { Tone::Accent };
+            let tone = if used >= limit {
+                Tone::Bad
+            } else {
+                Tone::Accent
+            };
             ui.painter().rect_filled(bar, 3, palette(ui).line);
             ui.painter().rect_filled(
-                bar.with_max_x(bar.lerp_inside(vec2((used as f32 / limit.max(1) as f32).min(1.0), 0.0)).x),
+                bar.with_max_x(
+                    bar.lerp_inside(vec2((used as f32 / limit.max(1) as f32).min(1.0), 0.0))
+                        .x,
+                ),
                 3,
                 tone.ink(ui),
             );
@@ -280,38 +445,64 @@ impl App {
 
 fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
     let (tone, icon) = match story.standing {
-        Standing::Fired => {
-            (story.outcome.into(), kit::verdict_icon(crate::engine::sandbox::Verdict::Gate(story.outcome)))
-        }
+        Standing::Fired => (
+            story.outcome.into(),
+            kit::verdict_icon(crate::engine::sandbox::Verdict::Gate(story.outcome)),
+        ),
         Standing::Undecided => (Tone::Accent, Icon::CircleQuestionMark),
         Standing::Skipped => (Tone::Warning, Icon::TriangleAlert),
         Standing::NotMet => (Tone::Neutral, Icon::Minus),
     };
     kit::with_icon(ui, tone, icon, |ui| {
-        let name =
-            egui::Label::new(kit::strong(&*story.rule().name)).wrap().selectable(false).sense(egui::Sense::CLICK);
-        if ui.add(name).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+        let name = egui::Label::new(kit::strong(&*story.rule().name))
+            .wrap()
+            .selectable(false)
+            .sense(egui::Sense::CLICK);
+        if ui
+            .add(name)
+            .on_hover_cursor(egui::CursorIcon::PointingHand)
+            .clicked()
+        {
             form.emit(Intent::Reveal(Box::new(
                 in_rule_text(Code::RuleSkipped, story.rule().name_span.clone(), "").into(),
             )));
         }
         if story.standing != Standing::NotMet {
-            kit::text(ui, RichText::new(kit::shortened(story.summary.clone(), 300)).color(tone.ink(ui)));
+            kit::text(
+                ui,
+                RichText::new(kit::shortened(story.summary.clone(), 300)).color(tone.ink(ui)),
+            );
         }
         for seen in &story.observations {
-            let (mark, tone) = seen
-                .holds
-                .map_or(("!", Tone::Warning), |holds| if holds { ("✓", Tone::Good) } else { ("✗", Tone::Neutral) });
+            let (mark, tone) = seen.holds.map_or(("!", Tone::Warning), |holds| {
+                if holds {
+                    ("✓", Tone::Good)
+                } else {
+                    ("✗", Tone::Neutral)
+                }
+            });
             let mut job = egui::text::LayoutJob::default();
             let mut add = |text: &str, font: egui::FontId, color: egui::Color32| {
                 job.append(text, 0.0, egui::TextFormat::simple(font, color))
             };
             add(&format!("{mark} "), theme::small(), tone.ink(ui));
-            add(&kit::shortened(story.rule().condition.quote(&seen.span), 120), theme::small(), palette(ui).text);
+            add(
+                &kit::shortened(story.rule().condition.quote(&seen.span), 120),
+                theme::small(),
+                palette(ui).text,
+            );
             // Two equal sides would only say the same thing again.
-            if !(seen.holds == Some(true) && seen.values.split_once(" == ").is_some_and(|(left, right)| left == right))
+            if !(seen.holds == Some(true)
+                && seen
+                    .values
+                    .split_once(" == ")
+                    .is_some_and(|(left, right)| left == right))
             {
-                add(&format!("   {}", seen.values), theme::small(), palette(ui).faint);
+                add(
+                    &format!("   {}", seen.values),
+                    theme::small(),
+                    palette(ui).faint,
+                );
             }
             ui.label(job);
         }
@@ -319,18 +510,38 @@ fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
 }
 
 fn draw_edge(ui: &mut Ui, edge: &Edge) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 14.0), egui::Sense::hover());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW + 14.0), egui::Sense::hover());
     let words = format!("{} -{}-> {}", edge.src, edge.relation_type, edge.tgt);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &words));
-    let size = |name: &str| vec2((kit::text_width(ui, name, theme::body()) + 20.0).min(rect.width() * 0.33), ROW);
+    let size = |name: &str| {
+        vec2(
+            (kit::text_width(ui, name, theme::body()) + 20.0).min(rect.width() * 0.33),
+            ROW,
+        )
+    };
     let (source, target) = (
         Align2::LEFT_BOTTOM.align_size_within_rect(size(&edge.src), rect),
         Align2::RIGHT_BOTTOM.align_size_within_rect(size(&edge.tgt), rect),
     );
-    let color = if edge.review.is_some() { Tone::Warning.ink(ui) } else { palette(ui).soft };
+    let color = if edge.review.is_some() {
+        Tone::Warning.ink(ui)
+    } else {
+        palette(ui).soft
+    };
     kit::paint_arrow(ui, vec![source.right_center(), target.left_center()], color);
-    let label = Rect::from_min_max(pos2(source.right() + 2.0, rect.top()), target.left_center() - vec2(4.0, 3.0));
-    let is_cut = kit::paint_text(ui, label, Align2::CENTER_BOTTOM, &edge.relation_type, theme::bold(11.5), color);
+    let label = Rect::from_min_max(
+        pos2(source.right() + 2.0, rect.top()),
+        target.left_center() - vec2(4.0, 3.0),
+    );
+    let is_cut = kit::paint_text(
+        ui,
+        label,
+        Align2::CENTER_BOTTOM,
+        &edge.relation_type,
+        theme::bold(11.5),
+        color,
+    );
     if kit::paint_node(ui, source, &edge.src, Tone::Neutral)
         | kit::paint_node(ui, target, &edge.tgt, Tone::Neutral)
         | is_cut

@@ -17,18 +17,32 @@ const NO_ROLE: &str = "No role";
 
 impl App {
     pub(super) fn call_inputs(&mut self, ui: &mut Ui, form: &Form, action: &Action) {
-        let before = (self.dry_run.role.clone(), self.dry_run.tenant.clone(), self.timeline.log.len());
+        let before = (
+            self.dry_run.role.clone(),
+            self.dry_run.tenant.clone(),
+            self.timeline.log.len(),
+        );
         let mut is_changed = self.caller(ui, form, action);
         ui.separator();
         for (position, param) in action.params.iter().enumerate() {
-            is_changed |=
-                ui.push_id(form.id(&param.at), |ui| self.argument(ui, form, action, param, position == 0)).inner;
+            is_changed |= ui
+                .push_id(form.id(&param.at), |ui| {
+                    self.argument(ui, form, action, param, position == 0)
+                })
+                .inner;
         }
         if action.params.is_empty() && std::mem::take(&mut self.dry_run.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(egui::Id::unique("Object")));
         }
         is_changed |= self.extras(ui);
-        if is_changed || before != (self.dry_run.role.clone(), self.dry_run.tenant.clone(), self.timeline.log.len()) {
+        if is_changed
+            || before
+                != (
+                    self.dry_run.role.clone(),
+                    self.dry_run.tenant.clone(),
+                    self.timeline.log.len(),
+                )
+        {
             ui.ctx().request_repaint();
         }
     }
@@ -39,16 +53,23 @@ impl App {
         let roles = workspace.role_names();
         let is_actor_changed = kit::row(ui, "Actor", |ui| {
             let fields = |ui: &mut Ui| {
-                let width = if roles.is_empty() { kit::FILL } else { ui.available_width() * 0.46 };
+                let width = if roles.is_empty() {
+                    kit::FILL
+                } else {
+                    ui.available_width() * 0.46
+                };
                 let is_changed = kit::input(ui, "Actor", &mut actor, "system", width).changed();
-                let role = dry_run.role(workspace, action).unwrap_or_else(|| workspace.settings.default_role.clone());
+                let role = dry_run
+                    .role(workspace, action)
+                    .unwrap_or_else(|| workspace.settings.default_role.clone());
                 let options = roles
                     .iter()
                     .map(|role| (Some((*role).to_owned()), format!("as {role}")))
                     .chain([(None, NO_ROLE.into())]);
                 let shown = role.map_or(NO_ROLE.into(), |role| format!("as {role}"));
-                if let Some(role) =
-                    (!roles.is_empty()).then(|| kit::choose(ui, "Role", &shown, kit::FILL, options)).flatten()
+                if let Some(role) = (!roles.is_empty())
+                    .then(|| kit::choose(ui, "Role", &shown, kit::FILL, options))
+                    .flatten()
                 {
                     dry_run.role = Some(role);
                 }
@@ -57,19 +78,33 @@ impl App {
             ui.horizontal(fields).inner
         });
         let is_object_changed = kit::row(ui, "Object", |ui| {
-            let machine = workspace.machines.get(&action.object_type).filter(|_| action.to_param.is_some());
+            let machine = workspace
+                .machines
+                .get(&action.object_type)
+                .filter(|_| action.to_param.is_some());
             let fields = |ui: &mut Ui| {
-                let width = if machine.is_none() { kit::FILL } else { ui.available_width() * 0.46 };
+                let width = if machine.is_none() {
+                    kit::FILL
+                } else {
+                    ui.available_width() * 0.46
+                };
                 let is_changed = kit::input(ui, "Object", &mut object, "", width).changed();
                 let picked = machine.and_then(|machine| {
-                    let state =
-                        self.timeline.sandbox.state.state_of(&object, &machine.prop).unwrap_or(&machine.initial);
+                    let state = self
+                        .timeline
+                        .sandbox
+                        .state
+                        .state_of(&object, &machine.prop)
+                        .unwrap_or(&machine.initial);
                     kit::choose(
                         ui,
                         "Object's state",
                         &format!("in {state}"),
                         kit::FILL,
-                        machine.states.iter().map(|state| (state, format!("in {state}"))),
+                        machine
+                            .states
+                            .iter()
+                            .map(|state| (state, format!("in {state}"))),
                     )
                 });
                 if let Some(state) = picked {
@@ -84,14 +119,24 @@ impl App {
             };
             ui.horizontal(fields).inner
         });
-        if let Some(tenancy) = workspace.tenancy.as_ref().filter(|tenancy| !tenancy.tenants.is_empty()) {
-            let shown = tenancy.tenant(dry_run.tenant.as_deref()).map_or("Unknown tenant", |tenant| &tenant.label);
+        if let Some(tenancy) = workspace
+            .tenancy
+            .as_ref()
+            .filter(|tenancy| !tenancy.tenants.is_empty())
+        {
+            let shown = tenancy
+                .tenant(dry_run.tenant.as_deref())
+                .map_or("Unknown tenant", |tenant| &tenant.label);
             let options = tenancy
                 .tenants
                 .iter()
                 .enumerate()
-                .map(|(position, tenant)| ((position > 0).then(|| tenant.label.clone()), &tenant.label));
-            if let Some(tenant) = kit::row(ui, "Tenant", |ui| kit::choose(ui, "Tenant", shown, kit::FILL, options)) {
+                .map(|(position, tenant)| {
+                    ((position > 0).then(|| tenant.label.clone()), &tenant.label)
+                });
+            if let Some(tenant) = kit::row(ui, "Tenant", |ui| {
+                kit::choose(ui, "Tenant", shown, kit::FILL, options)
+            }) {
                 dry_run.tenant = tenant;
             }
         }
@@ -102,15 +147,31 @@ impl App {
         is_actor_changed || is_object_changed
     }
 
-    fn argument(&mut self, ui: &mut Ui, form: &Form, action: &Action, param: &Param, is_first: bool) -> bool {
-        let before = self.dry_run.typed(&form.workspace, &self.timeline, action, param);
+    fn argument(
+        &mut self,
+        ui: &mut Ui,
+        form: &Form,
+        action: &Action,
+        param: &Param,
+        is_first: bool,
+    ) -> bool {
+        let before = self
+            .dry_run
+            .typed(&form.workspace, &self.timeline, action, param);
         let mut typed = before.clone();
         let name = format!("Argument {}", param.name);
-        let machine = form.workspace.machine(action).filter(|_| action.to_param.as_ref() == Some(&param.name));
+        let machine = form
+            .workspace
+            .machine(action)
+            .filter(|_| action.to_param.as_ref() == Some(&param.name));
         let choices: Vec<&str> = match (param.kind, machine) {
             (Kind::Enum, _) => param.values.iter().map(String::as_str).collect(),
             (Kind::Boolean, _) => vec!["true", "false"],
-            (_, machine) => machine.iter().flat_map(|machine| &machine.states).map(String::as_str).collect(),
+            (_, machine) => machine
+                .iter()
+                .flat_map(|machine| &machine.states)
+                .map(String::as_str)
+                .collect(),
         };
         kit::row(ui, &param.name, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -119,11 +180,17 @@ impl App {
                 let hint = format!(
                     "{}{}",
                     if param.required { "" } else { "optional " },
-                    if param.kind == Kind::Date { "YYYY-MM-DD" } else { param.kind.name() }
+                    if param.kind == Kind::Date {
+                        "YYYY-MM-DD"
+                    } else {
+                        param.kind.name()
+                    }
                 );
                 let width = ui.available_width() - if choices.is_empty() { 0.0 } else { 40.0 };
                 let id = form.id(&param.at).with("argument");
-                let mut field = ui.add(kit::text_edit(&mut typed.text, id, &hint, width)).accessible_name(&name);
+                let mut field = ui
+                    .add(kit::text_edit(&mut typed.text, id, &hint, width))
+                    .accessible_name(&name);
                 if !param.description.is_empty() {
                     field = field.on_hover_text(&param.description);
                 }
@@ -149,7 +216,10 @@ impl App {
         });
         let is_changed = typed != before;
         if is_changed {
-            self.dry_run.inputs.arguments.insert(param.name.clone(), typed);
+            self.dry_run
+                .inputs
+                .arguments
+                .insert(param.name.clone(), typed);
         }
         is_changed
     }
@@ -162,14 +232,34 @@ impl App {
             position += 1;
             let fields = |ui: &mut Ui| {
                 let width = (ui.available_width() - 44.0) / 2.0;
-                kit::input(ui, &format!("Extra argument {position} name"), name, "name", width);
-                kit::input(ui, &format!("Extra argument {position} value"), value, "value", width);
-                !kit::icon_button(ui, Icon::X, &format!("Remove extra argument {position}"), Ok(()))
+                kit::input(
+                    ui,
+                    &format!("Extra argument {position} name"),
+                    name,
+                    "name",
+                    width,
+                );
+                kit::input(
+                    ui,
+                    &format!("Extra argument {position} value"),
+                    value,
+                    "value",
+                    width,
+                );
+                !kit::icon_button(
+                    ui,
+                    Icon::X,
+                    &format!("Remove extra argument {position}"),
+                    Ok(()),
+                )
             };
             ui.horizontal(fields).inner
         });
-        let add =
-            egui::Button::new(RichText::new("+ Undeclared argument").font(theme::small()).color(palette(ui).faint));
+        let add = egui::Button::new(
+            RichText::new("+ Undeclared argument")
+                .font(theme::small())
+                .color(palette(ui).faint),
+        );
         if ui.add(add.frame_when_inactive(false).small()).clicked() {
             extras.push(Default::default());
         }
@@ -185,28 +275,62 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
             let coerced = coerced
                 .number()
                 .filter(|number| !number.is_finite())
-                .map_or_else(|| coerced.to_json().to_string(), |number| number.to_string());
+                .map_or_else(
+                    || coerced.to_json().to_string(),
+                    |number| number.to_string(),
+                );
             let sent = sent.to_string();
-            let text =
-                if sent == coerced { format!("sent as {sent}") } else { format!("sent as {sent} → {coerced}") };
-            kit::line(ui, RichText::new(kit::shortened(text, 400)).font(theme::small()).color(palette(ui).soft));
+            let text = if sent == coerced {
+                format!("sent as {sent}")
+            } else {
+                format!("sent as {sent} → {coerced}")
+            };
+            kit::line(
+                ui,
+                RichText::new(kit::shortened(text, 400))
+                    .font(theme::small())
+                    .color(palette(ui).soft),
+            );
         }
         (Err(error), _) => {
             let why = match &error {
                 ArgumentError::Missing => "It is required".into(),
-                ArgumentError::Invalid(why) | ArgumentError::Crash(why) => kit::shortened(sentence(why), 160),
+                ArgumentError::Invalid(why) | ArgumentError::Crash(why) => {
+                    kit::shortened(sentence(why), 160)
+                }
             };
-            let example = Some(param.example()).filter(|example| param.coerce(Some(example)).is_ok());
-            let example = example.map_or(String::new(), |example| format!(" Try {}", Typed::of(param, &example).text));
-            kit::text(ui, RichText::new(format!("{why}.{example}")).font(theme::small()).color(Tone::Bad.ink(ui)));
+            let example =
+                Some(param.example()).filter(|example| param.coerce(Some(example)).is_ok());
+            let example = example.map_or(String::new(), |example| {
+                format!(" Try {}", Typed::of(param, &example).text)
+            });
+            kit::text(
+                ui,
+                RichText::new(format!("{why}.{example}"))
+                    .font(theme::small())
+                    .color(Tone::Bad.ink(ui)),
+            );
         }
         _ => {}
     }
-    let could_be_number = !typed.text.is_empty() && matches!(param.as_sent(&typed.text), Json::Number(_));
-    if could_be_number || typed.as_text || typed.text.is_empty() && param.kind.is_free_text() && param.required {
-        let label =
-            RichText::new(if typed.text.is_empty() { "Send empty text" } else { "Send as text" }).font(theme::small());
-        typed.as_text =
-            kit::checkbox(ui, label, &format!("Send {} as text", param.name), typed.as_text).unwrap_or(typed.as_text);
+    let could_be_number =
+        !typed.text.is_empty() && matches!(param.as_sent(&typed.text), Json::Number(_));
+    if could_be_number
+        || typed.as_text
+        || typed.text.is_empty() && param.kind.is_free_text() && param.required
+    {
+        let label = RichText::new(if typed.text.is_empty() {
+            "Send empty text"
+        } else {
+            "Send as text"
+        })
+        .font(theme::small());
+        typed.as_text = kit::checkbox(
+            ui,
+            label,
+            &format!("Send {} as text", param.name),
+            typed.as_text,
+        )
+        .unwrap_or(typed.as_text);
     }
 }

@@ -33,13 +33,24 @@ impl Typed {
         let text = if value.is_null() {
             String::new()
         } else {
-            value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
         };
-        let plain = Self { text, ..Self::default() };
+        let plain = Self {
+            text,
+            ..Self::default()
+        };
         match value {
             _ if plain.sent(param).unwrap_or_default() == *value => plain,
-            Json::String(_) => Self { as_text: true, ..plain },
-            _ => Self { exact: Some(value.clone()), ..plain },
+            Json::String(_) => Self {
+                as_text: true,
+                ..plain
+            },
+            _ => Self {
+                exact: Some(value.clone()),
+                ..plain
+            },
         }
     }
 
@@ -118,12 +129,20 @@ impl DryRun {
     }
 
     pub fn object(&self, action: &Action) -> String {
-        self.objects.get(&action.object_type).cloned().unwrap_or_else(|| format!("{}23", action.example_object()))
+        self.objects
+            .get(&action.object_type)
+            .cloned()
+            .unwrap_or_else(|| format!("{}23", action.example_object()))
     }
 
     /// As a request line has it: none stands for the default role.
     pub fn role(&self, workspace: &Workspace, action: &Action) -> Option<Option<String>> {
-        let first = || workspace.role_names().into_iter().find(|role| workspace.may_invoke(Some(role), &action.name));
+        let first = || {
+            workspace
+                .role_names()
+                .into_iter()
+                .find(|role| workspace.may_invoke(Some(role), &action.name))
+        };
         match (&self.role, &workspace.settings.default_role) {
             (Some(role), default) if role == default => None,
             (None, None) => first().map(|role| Some(role.into())),
@@ -131,11 +150,25 @@ impl DryRun {
         }
     }
 
-    pub fn typed(&self, workspace: &Workspace, timeline: &Timeline, action: &Action, param: &Param) -> Typed {
+    pub fn typed(
+        &self,
+        workspace: &Workspace,
+        timeline: &Timeline,
+        action: &Action,
+        param: &Param,
+    ) -> Typed {
         let first_move = || {
-            let machine = workspace.machine(action).filter(|_| action.to_param.as_ref() == Some(&param.name))?;
-            let from = timeline.sandbox.state.state_of(&self.object(action), &machine.prop).unwrap_or(&machine.initial);
-            let role = self.role(workspace, action).unwrap_or_else(|| workspace.settings.default_role.clone());
+            let machine = workspace
+                .machine(action)
+                .filter(|_| action.to_param.as_ref() == Some(&param.name))?;
+            let from = timeline
+                .sandbox
+                .state
+                .state_of(&self.object(action), &machine.prop)
+                .unwrap_or(&machine.initial);
+            let role = self
+                .role(workspace, action)
+                .unwrap_or_else(|| workspace.settings.default_role.clone());
             machine
                 .legal_targets(from, role.as_deref())
                 .first()
@@ -144,7 +177,9 @@ impl DryRun {
                 .map(Json::from)
         };
         let example = || match param.kind {
-            kind if let Some(shown) = self.inputs.examples.get(&(param.name.clone(), kind)) => shown.clone(),
+            kind if let Some(shown) = self.inputs.examples.get(&(param.name.clone(), kind)) => {
+                shown.clone()
+            }
             _ if !param.required => Json::Null,
             Kind::Percent if param.admits(0.2) => param.spell(0.2),
             _ => param.example(),
@@ -158,23 +193,44 @@ impl DryRun {
 
     fn call(&self, workspace: &Workspace, timeline: &Timeline, action: &Action) -> Call {
         let declared = action.params.iter().filter_map(|param| {
-            Some((param.name.clone(), self.typed(workspace, timeline, action, param).sent(param)?))
+            Some((
+                param.name.clone(),
+                self.typed(workspace, timeline, action, param).sent(param)?,
+            ))
         });
-        let extras = self.inputs.extras.iter().filter(|(name, _)| !name.is_empty() && action.param(name).is_none());
+        let extras = self
+            .inputs
+            .extras
+            .iter()
+            .filter(|(name, _)| !name.is_empty() && action.param(name).is_none());
         let mut call = Call {
             action: action.name.clone(),
             actor: self.actor().into(),
             object_ref: self.object(action),
-            args: declared.chain(extras.map(|(name, text)| (name.clone(), text.as_str().into()))).collect(),
+            args: declared
+                .chain(extras.map(|(name, text)| (name.clone(), text.as_str().into())))
+                .collect(),
             role: self.role(workspace, action),
             ..Call::default()
         };
         if workspace.tenancy.is_some() {
-            let Inputs { preconditions, usage, adapter, assumed, .. } = self.inputs.clone();
-            (call.tenant, call.satisfied_preconditions, call.adapter, call.adapter_result) =
-                (self.tenant.clone(), preconditions, adapter, assumed);
-            call.quota_usage =
-                usage.into_iter().filter_map(|(key, text)| Some((key.into(), text.trim().parse().ok()?))).collect();
+            let Inputs {
+                preconditions,
+                usage,
+                adapter,
+                assumed,
+                ..
+            } = self.inputs.clone();
+            (
+                call.tenant,
+                call.satisfied_preconditions,
+                call.adapter,
+                call.adapter_result,
+            ) = (self.tenant.clone(), preconditions, adapter, assumed);
+            call.quota_usage = usage
+                .into_iter()
+                .filter_map(|(key, text)| Some((key.into(), text.trim().parse().ok()?)))
+                .collect();
         }
         call
     }
@@ -183,7 +239,11 @@ impl DryRun {
     fn follow(&mut self, action: Option<&Arc<Action>>, node: Option<NodeId>) {
         match (&self.action, action) {
             (Some(old), Some(new)) if self.node == node => {
-                let mut renamed = old.params.iter().zip(&new.params).filter(|(old, new)| old.name != new.name);
+                let mut renamed = old
+                    .params
+                    .iter()
+                    .zip(&new.params)
+                    .filter(|(old, new)| old.name != new.name);
                 if let (Some((old_param, new_param)), None) = (renamed.next(), renamed.next())
                     && old.params.len() == new.params.len()
                     && let Some(typed) = self.inputs.arguments.remove(&old_param.name)
@@ -193,33 +253,53 @@ impl DryRun {
             }
             (old, new) => {
                 let inputs = std::mem::take(&mut self.inputs);
-                self.remembered.extend(old.as_ref().map(|old| (old.name.clone(), inputs)));
-                self.inputs = new.and_then(|new| self.remembered.remove(&new.name)).unwrap_or_default();
+                self.remembered
+                    .extend(old.as_ref().map(|old| (old.name.clone(), inputs)));
+                self.inputs = new
+                    .and_then(|new| self.remembered.remove(&new.name))
+                    .unwrap_or_default();
             }
         }
         (self.action, self.node) = (action.cloned(), node);
     }
 
     fn take_up(&mut self, workspace: &Workspace, action: &Action, call: Call) {
-        let typed =
-            |param: &Param| (param.name.clone(), Typed::of(param, call.args.get(&param.name).unwrap_or(&Json::Null)));
-        let extras = call.args.iter().filter(|(name, _)| action.param(name).is_none());
+        let typed = |param: &Param| {
+            (
+                param.name.clone(),
+                Typed::of(param, call.args.get(&param.name).unwrap_or(&Json::Null)),
+            )
+        };
+        let extras = call
+            .args
+            .iter()
+            .filter(|(name, _)| action.param(name).is_none());
         let usage = crate::engine::gateway::tenants::QUOTAS
             .iter()
-            .filter_map(|quota| Some((quota.usage, call.quota_usage.get(quota.usage)?.to_string())));
+            .filter_map(|quota| {
+                Some((quota.usage, call.quota_usage.get(quota.usage)?.to_string()))
+            });
         self.inputs = Inputs {
             arguments: action.params.iter().map(typed).collect(),
-            extras: extras.map(|(name, value)| (name.clone(), json_as_text(value).into())).collect(),
+            extras: extras
+                .map(|(name, value)| (name.clone(), json_as_text(value).into()))
+                .collect(),
             usage: usage.collect(),
             examples: HashMap::new(),
             preconditions: call.satisfied_preconditions,
             adapter: call.adapter,
             assumed: call.adapter_result,
         };
-        self.objects.insert(action.object_type.clone(), call.object_ref);
-        let is_roleless = workspace.settings.default_role.is_none() && !workspace.role_names().is_empty();
-        (self.actor, self.role, self.tenant, self.pins) =
-            (Some(call.actor), call.role.or(is_roleless.then_some(None)), call.tenant, Vec::new());
+        self.objects
+            .insert(action.object_type.clone(), call.object_ref);
+        let is_roleless =
+            workspace.settings.default_role.is_none() && !workspace.role_names().is_empty();
+        (self.actor, self.role, self.tenant, self.pins) = (
+            Some(call.actor),
+            call.role.or(is_roleless.then_some(None)),
+            call.tenant,
+            Vec::new(),
+        );
     }
 
     pub fn refresh(
@@ -237,31 +317,52 @@ impl DryRun {
         if let Some(result) = self.sending.take() {
             self.sent = Some(result.unwrap_or_else(|error| serde_json::json!({"error": error})));
         }
-        let Some(call) =
-            action.filter(|_| !workspace.is_refused()).map(|action| self.call(workspace, timeline, action))
+        let Some(call) = action
+            .filter(|_| !workspace.is_refused())
+            .map(|action| self.call(workspace, timeline, action))
         else {
             return self.result = None;
         };
         for param in action
             .iter()
             .flat_map(|action| &action.params)
-            .filter(|param| param.kind.is_numeric() && !self.inputs.arguments.contains_key(&param.name))
+            .filter(|param| {
+                param.kind.is_numeric() && !self.inputs.arguments.contains_key(&param.name)
+            })
         {
-            self.inputs
-                .examples
-                .extend(call.args.get(&param.name).map(|shown| ((param.name.clone(), param.kind), shown.clone())));
+            self.inputs.examples.extend(
+                call.args
+                    .get(&param.name)
+                    .map(|shown| ((param.name.clone(), param.kind), shown.clone())),
+            );
         }
-        if self.result.as_ref().is_some_and(|result| result.call == call)
+        if self
+            .result
+            .as_ref()
+            .is_some_and(|result| result.call == call)
             && self.made_for == timeline.revision
             && self.scoring.pins == self.pins
         {
             return;
         }
-        self.sent.take_if(|_| self.result.as_ref().is_none_or(|result| result.call != call));
-        self.scoring = Scoring { pins: self.pins.clone(), ..scoring.clone() };
-        let run = timeline.sandbox.pipeline(workspace, &self.scoring).invoke(&call);
-        let (cautions, checks, either_way) =
-            (run.cautions(&call), run.checks(&call, workspace), run.either_way(&self.scoring));
+        self.sent.take_if(|_| {
+            self.result
+                .as_ref()
+                .is_none_or(|result| result.call != call)
+        });
+        self.scoring = Scoring {
+            pins: self.pins.clone(),
+            ..scoring.clone()
+        };
+        let run = timeline
+            .sandbox
+            .pipeline(workspace, &self.scoring)
+            .invoke(&call);
+        let (cautions, checks, either_way) = (
+            run.cautions(&call),
+            run.checks(&call, workspace),
+            run.either_way(&self.scoring),
+        );
         self.result = Some(Arc::new(Outcome {
             body: run.body(&call, &workspace.name()),
             stories: run.rule_stories(&self.scoring),

@@ -1,7 +1,8 @@
 //! Buttons, inputs and list rows.
 
 use egui::{
-    Align2, Button, Color32, Id, Margin, Rect, Response, RichText, Sense, Stroke, TextEdit, Ui, WidgetInfo, pos2, vec2,
+    Align2, Button, Color32, Id, Margin, Rect, Response, RichText, Sense, Stroke, TextEdit, Ui,
+    WidgetInfo, pos2, vec2,
 };
 
 use super::{Icon, glyph};
@@ -15,8 +16,14 @@ pub fn enabled_if(is_enabled: bool, otherwise: &str) -> Enabled<'_> {
 }
 
 fn add(ui: &mut Ui, button: Button, name: &str, enabled: Enabled) -> Response {
-    let response = ui.add_enabled(enabled.is_ok(), button).accessible_name(name);
-    if let Err(why) = enabled { response.on_disabled_hover_text(why) } else { response }
+    let response = ui
+        .add_enabled(enabled.is_ok(), button)
+        .accessible_name(name);
+    if let Err(why) = enabled {
+        response.on_disabled_hover_text(why)
+    } else {
+        response
+    }
 }
 
 pub fn button(ui: &mut Ui, label: &str, enabled: Enabled) -> bool {
@@ -27,8 +34,17 @@ pub fn primary(ui: &mut Ui, label: &str, enabled: Enabled) -> bool {
     if enabled.is_err() {
         return button(ui, label, enabled);
     }
-    let text = RichText::new(label).color(palette(ui).page).font(theme::bold(13.0));
-    let response = add(ui, Button::new(text).fill(Tone::Accent.ink(ui)).stroke(Stroke::NONE), label, enabled);
+    let text = RichText::new(label)
+        .color(palette(ui).page)
+        .font(theme::bold(13.0));
+    let response = add(
+        ui,
+        Button::new(text)
+            .fill(Tone::Accent.ink(ui))
+            .stroke(Stroke::NONE),
+        label,
+        enabled,
+    );
     if response.has_focus() {
         ui.painter().rect_stroke(
             response.rect.expand(1.0),
@@ -49,7 +65,9 @@ pub fn quiet_named(ui: &mut Ui, icon: Icon, label: &str, name: &str) -> bool {
     let ink = Tone::Accent.ink(ui);
     add(
         ui,
-        Button::new((glyph(icon, ink), RichText::new(label).color(ink))).frame_when_inactive(false).truncate(),
+        Button::new((glyph(icon, ink), RichText::new(label).color(ink)))
+            .frame_when_inactive(false)
+            .truncate(),
         name,
         Ok(()),
     )
@@ -58,14 +76,26 @@ pub fn quiet_named(ui: &mut Ui, icon: Icon, label: &str, name: &str) -> bool {
 
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, enabled: Enabled) -> bool {
     let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(5.0, 3.0));
-    let response = add(ui, Button::new(glyph(icon, palette(ui).soft)).frame_when_inactive(false), name, enabled);
+    let response = add(
+        ui,
+        Button::new(glyph(icon, palette(ui).soft)).frame_when_inactive(false),
+        name,
+        enabled,
+    );
     ui.spacing_mut().button_padding = padding;
     response.on_hover_text(name).clicked()
 }
 
 /// The new state, when it is clicked.
-pub fn checkbox(ui: &mut Ui, label: impl Into<egui::WidgetText>, name: &str, is_checked: bool) -> Option<bool> {
-    checkbox_response(ui, label, name, is_checked).changed().then_some(!is_checked)
+pub fn checkbox(
+    ui: &mut Ui,
+    label: impl Into<egui::WidgetText>,
+    name: &str,
+    is_checked: bool,
+) -> Option<bool> {
+    checkbox_response(ui, label, name, is_checked)
+        .changed()
+        .then_some(!is_checked)
 }
 
 pub fn checkbox_response(
@@ -76,25 +106,36 @@ pub fn checkbox_response(
 ) -> Response {
     // The usual outline is too faint for an empty box to be seen.
     let faint = palette(ui).faint;
-    let usual = std::mem::replace(&mut ui.visuals_mut().widgets.inactive.bg_stroke.color, faint);
+    let usual = std::mem::replace(
+        &mut ui.visuals_mut().widgets.inactive.bg_stroke.color,
+        faint,
+    );
     let response = ui.checkbox(&mut is_checked, label.into());
     ui.visuals_mut().widgets.inactive.bg_stroke.color = usual;
     response.accessible_name(name)
 }
 
 pub fn text_edit<'a>(text: &'a mut String, id: Id, hint: &str, width: f32) -> TextEdit<'a> {
-    TextEdit::singleline(text).id(id).hint_text(hint.to_owned()).desired_width(width).margin(Margin::symmetric(6, 4))
+    TextEdit::singleline(text)
+        .id(id)
+        .hint_text(hint.to_owned())
+        .desired_width(width)
+        .margin(Margin::symmetric(6, 4))
 }
 
 pub const FILL: f32 = f32::INFINITY;
 
 /// A text field that is not part of a document.
 pub fn input(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
-    ui.add(text_edit(text, Id::unique(name), hint, width)).accessible_name(name)
+    ui.add(text_edit(text, Id::unique(name), hint, width))
+        .accessible_name(name)
 }
 
 pub fn was_entered(response: &Response) -> bool {
-    response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+    response.lost_focus()
+        && response
+            .ctx
+            .input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// A drop-down list. Gives the option that was picked.
@@ -106,13 +147,20 @@ pub fn choose<T>(
     options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
 ) -> Option<T> {
     let width = width.min(ui.available_width());
-    let list = egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).height(360.0).truncate();
+    let list = egui::ComboBox::from_id_salt(name)
+        .selected_text(shown)
+        .width(width)
+        .height(360.0)
+        .truncate();
     let picker = |ui: &mut Ui| {
         list.show_ui(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let mut picked = None;
             for (value, label) in options {
-                if ui.selectable_label(label.as_ref() == shown, label.as_ref()).clicked() {
+                if ui
+                    .selectable_label(label.as_ref() == shown, label.as_ref())
+                    .clicked()
+                {
                     picked = Some(value);
                     ui.close();
                 }
@@ -133,7 +181,13 @@ pub fn choose_name<'a>(
     width: f32,
     options: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    choose(ui, name, shown, width, options.into_iter().map(|option| (option, option)))
+    choose(
+        ui,
+        name,
+        shown,
+        width,
+        options.into_iter().map(|option| (option, option)),
+    )
 }
 
 /// A few options side by side.
@@ -147,7 +201,10 @@ pub fn tabs<T: PartialEq>(
         ui.spacing_mut().item_spacing.x = 2.0;
         for (value, label) in options {
             if ui
-                .add(Button::selectable(*current == value, label.as_ref()).wrap_mode(egui::TextWrapMode::Extend))
+                .add(
+                    Button::selectable(*current == value, label.as_ref())
+                        .wrap_mode(egui::TextWrapMode::Extend),
+                )
                 .clicked()
                 && *current != value
             {
@@ -176,57 +233,128 @@ pub fn list_row(
     } else {
         Color32::TRANSPARENT
     };
-    let outline = if response.has_focus() { Stroke::new(1.0, Tone::Accent.ink(ui)) } else { Stroke::NONE };
+    let outline = if response.has_focus() {
+        Stroke::new(1.0, Tone::Accent.ink(ui))
+    } else {
+        Stroke::NONE
+    };
     painter.rect(rect, RADIUS, fill, outline, egui::StrokeKind::Inside);
     if let Some(icon) = icon {
-        let ink = if is_selected { Tone::Accent.ink(ui) } else { colors.faint };
-        painter.text(rect.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER, icon.unicode(), theme::icons(14.0), ink);
+        let ink = if is_selected {
+            Tone::Accent.ink(ui)
+        } else {
+            colors.faint
+        };
+        painter.text(
+            rect.left_center() + vec2(8.0, 0.0),
+            Align2::LEFT_CENTER,
+            icon.unicode(),
+            theme::icons(14.0),
+            ink,
+        );
     }
     let mut room = rect.with_min_x(rect.left() + if icon.is_some() { 30.0 } else { 16.0 });
     if let Some((tone, count)) = count {
-        let pill = Rect::from_center_size(pos2(rect.right() - 16.0, rect.center().y), vec2(22.0, 16.0));
+        let pill =
+            Rect::from_center_size(pos2(rect.right() - 16.0, rect.center().y), vec2(22.0, 16.0));
         painter.rect_filled(pill, 8, tone.wash(ui));
-        painter.text(pill.center(), Align2::CENTER_CENTER, count.min(99), theme::small(), tone.ink(ui));
+        painter.text(
+            pill.center(),
+            Align2::CENTER_CENTER,
+            count.min(99),
+            theme::small(),
+            tone.ink(ui),
+        );
         room.max.x = pill.left() - 2.0;
     }
-    let is_cut = paint_text(ui, room, Align2::LEFT_CENTER, label, theme::body(), colors.text);
-    if is_cut { response.on_hover_text(label) } else { response }
+    let is_cut = paint_text(
+        ui,
+        room,
+        Align2::LEFT_CENTER,
+        label,
+        theme::body(),
+        colors.text,
+    );
+    if is_cut {
+        response.on_hover_text(label)
+    } else {
+        response
+    }
 }
 
 /// One line within `room`. Gives whether it had to be cut.
-pub fn paint_text(ui: &Ui, room: Rect, align: Align2, text: &str, font: egui::FontId, color: Color32) -> bool {
+pub fn paint_text(
+    ui: &Ui,
+    room: Rect,
+    align: Align2,
+    text: &str,
+    font: egui::FontId,
+    color: Color32,
+) -> bool {
     let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, color);
     job.wrap = egui::text::TextWrapping::truncate_at_width(room.width().max(1.0));
     let galley = ui.painter().layout_job(job);
     let is_cut = galley.elided;
-    ui.painter().galley(align.align_size_within_rect(galley.size(), room).min, galley, color);
+    ui.painter().galley(
+        align.align_size_within_rect(galley.size(), room).min,
+        galley,
+        color,
+    );
     is_cut
 }
 
 pub fn text_width(ui: &Ui, text: &str, font: egui::FontId) -> f32 {
-    ui.painter().layout_no_wrap(text.into(), font, Color32::WHITE).size().x
+    ui.painter()
+        .layout_no_wrap(text.into(), font, Color32::WHITE)
+        .size()
+        .x
 }
 
 /// A line that ends in an arrowhead.
 pub fn paint_arrow(ui: &Ui, points: Vec<egui::Pos2>, color: Color32) {
     if let [.., before, tip] = points[..] {
         let back = (before - tip).normalized() * 7.0;
-        let head = vec![tip, tip + back + back.rot90() * 0.55, tip + back - back.rot90() * 0.55];
-        ui.painter().add(egui::Shape::convex_polygon(head, color, Stroke::NONE));
+        let head = vec![
+            tip,
+            tip + back + back.rot90() * 0.55,
+            tip + back - back.rot90() * 0.55,
+        ];
+        ui.painter()
+            .add(egui::Shape::convex_polygon(head, color, Stroke::NONE));
     }
     ui.painter().line(points, Stroke::new(1.4, color));
 }
 
 /// The points of a cubic Bézier curve.
 pub fn curve([a, b, c, d]: [egui::Pos2; 4]) -> Vec<egui::Pos2> {
-    let at = |t: f32| a.lerp(b, t).lerp(b.lerp(c, t), t).lerp(b.lerp(c, t).lerp(c.lerp(d, t), t), t);
+    let at = |t: f32| {
+        a.lerp(b, t)
+            .lerp(b.lerp(c, t), t)
+            .lerp(b.lerp(c, t).lerp(c.lerp(d, t), t), t)
+    };
     (0..=24_u8).map(|step| at(f32::from(step) / 24.0)).collect()
 }
 
 /// A name in a rounded box.
 pub fn paint_node(ui: &Ui, rect: Rect, name: &str, tone: Tone) -> bool {
-    let (fill, outline) =
-        if tone == Tone::Neutral { (palette(ui).page, palette(ui).faint) } else { (tone.wash(ui), tone.ink(ui)) };
-    ui.painter().rect(rect, 12, fill, Stroke::new(1.0, outline), egui::StrokeKind::Inside);
-    paint_text(ui, rect.shrink2(vec2(7.0, 0.0)), Align2::CENTER_CENTER, name, theme::body(), palette(ui).text)
+    let (fill, outline) = if tone == Tone::Neutral {
+        (palette(ui).page, palette(ui).faint)
+    } else {
+        (tone.wash(ui), tone.ink(ui))
+    };
+    ui.painter().rect(
+        rect,
+        12,
+        fill,
+        Stroke::new(1.0, outline),
+        egui::StrokeKind::Inside,
+    );
+    paint_text(
+        ui,
+        rect.shrink2(vec2(7.0, 0.0)),
+        Align2::CENTER_CENTER,
+        name,
+        theme::body(),
+        palette(ui).text,
+    )
 }

@@ -10,24 +10,37 @@ const LABEL_WIDTH: f32 = 100.0;
 const PAGE_WIDTH: f32 = 880.0;
 
 /// A scrolling view.
-pub fn page(ui: &mut Ui, id: impl std::hash::Hash + std::fmt::Debug, content: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width((ui.available_width() - 4.0).min(PAGE_WIDTH));
-        content(ui);
-        ui.add_space(GAP);
-    });
+pub fn page(
+    ui: &mut Ui,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    content: impl FnOnce(&mut Ui),
+) {
+    egui::ScrollArea::vertical()
+        .id_salt(id)
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            ui.set_max_width((ui.available_width() - 4.0).min(PAGE_WIDTH));
+            content(ui);
+            ui.add_space(GAP);
+        });
 }
 
 /// `right` is laid out from the right edge, and `left` gets what remains.
 pub fn sides(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
-        right(ui);
-        ui.with_layout(Layout::left_to_right(Align::Center), left);
-    });
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), ROW),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            right(ui);
+            ui.with_layout(Layout::left_to_right(Align::Center), left);
+        },
+    );
 }
 
 pub fn title(ui: &mut Ui, title: &str, about: &str, buttons: impl FnOnce(&mut Ui)) {
-    sides(ui, buttons, |ui| _ = line(ui, RichText::new(title).heading()));
+    sides(ui, buttons, |ui| {
+        _ = line(ui, RichText::new(title).heading())
+    });
     if !about.is_empty() {
         soft(ui, about);
     }
@@ -36,17 +49,23 @@ pub fn title(ui: &mut Ui, title: &str, about: &str, buttons: impl FnOnce(&mut Ui
 
 pub fn heading(ui: &mut Ui, heading: &str, buttons: impl FnOnce(&mut Ui)) {
     ui.add_space(GAP);
-    sides(ui, buttons, |ui| _ = line(ui, RichText::new(heading).font(theme::bold(14.0))));
+    sides(ui, buttons, |ui| {
+        _ = line(ui, RichText::new(heading).font(theme::bold(14.0)))
+    });
 }
 
 /// A label in a column of its own, and what it labels.
 pub fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
     let width = LABEL_WIDTH.min(ui.available_width() * 0.25);
     let both = |ui: &mut Ui| {
-        ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_size(vec2(width, ROW));
-            line(ui, RichText::new(label).color(palette(ui).soft));
-        });
+        ui.allocate_ui_with_layout(
+            vec2(width, ROW),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_size(vec2(width, ROW));
+                line(ui, RichText::new(label).color(palette(ui).soft));
+            },
+        );
         ui.vertical(content).inner
     };
     ui.horizontal_top(both).inner
@@ -68,7 +87,10 @@ pub fn card<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
 pub fn washed<T>(ui: &mut Ui, tone: Tone, content: impl FnOnce(&mut Ui) -> T) -> T {
     filled(
         ui,
-        Frame::new().fill(tone.wash(ui)).corner_radius(RADIUS + 1).inner_margin(Margin::symmetric(10, 7)),
+        Frame::new()
+            .fill(tone.wash(ui))
+            .corner_radius(RADIUS + 1)
+            .inner_margin(Margin::symmetric(10, 7)),
         content,
     )
 }
@@ -96,12 +118,21 @@ pub fn note(ui: &mut Ui, tone: Tone, icon: Icon, message: impl Into<RichText>) {
 }
 
 pub fn alert(ui: &mut Ui, tone: Tone, message: &str) {
-    let icon = [Icon::CircleCheck, Icon::TriangleAlert, Icon::CircleX, Icon::Info, Icon::Info][tone as usize];
+    let icon = [
+        Icon::CircleCheck,
+        Icon::TriangleAlert,
+        Icon::CircleX,
+        Icon::Info,
+        Icon::Info,
+    ][tone as usize];
     washed(ui, tone, |ui| note(ui, tone, icon, message));
 }
 
 pub fn badge(ui: &mut Ui, tone: Tone, label: &str) -> egui::Response {
-    let size = vec2(super::text_width(ui, label, theme::small()).min(180.0) + 14.0, 18.0);
+    let size = vec2(
+        super::text_width(ui, label, theme::small()).min(180.0) + 14.0,
+        18.0,
+    );
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, label));
     ui.painter().rect_filled(rect, 9, tone.wash(ui));
@@ -130,11 +161,24 @@ pub fn empty_state(ui: &mut Ui, message: &str, button: &str) -> bool {
 }
 
 /// A heading that unfolds, with a summary beside it.
-pub fn fold(ui: &mut Ui, title: &str, summary: &str, starts_open: bool, content: impl FnOnce(&mut Ui)) {
+pub fn fold(
+    ui: &mut Ui,
+    title: &str,
+    summary: &str,
+    starts_open: bool,
+    content: impl FnOnce(&mut Ui),
+) {
     let id = Id::unique(("fold", title));
     let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
     let colors = palette(ui);
-    let chevron = glyph(if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, colors.faint);
+    let chevron = glyph(
+        if is_open {
+            Icon::ChevronDown
+        } else {
+            Icon::ChevronRight
+        },
+        colors.faint,
+    );
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         if ui
@@ -148,7 +192,13 @@ pub fn fold(ui: &mut Ui, title: &str, summary: &str, starts_open: bool, content:
         line(ui, RichText::new(summary).color(colors.faint));
     });
     if is_open {
-        Frame::new().inner_margin(Margin { left: 4, bottom: 4, ..Margin::ZERO }).show(ui, content);
+        Frame::new()
+            .inner_margin(Margin {
+                left: 4,
+                bottom: 4,
+                ..Margin::ZERO
+            })
+            .show(ui, content);
     }
 }
 
@@ -158,7 +208,9 @@ pub fn busy(ui: &mut Ui, message: &str, (done, total): (usize, usize)) {
         ui,
         (done * 100)
             .checked_div(total)
-            .map_or(format!("{message}…"), |percent| format!("{message}… {}%", percent.min(99))),
+            .map_or(format!("{message}…"), |percent| {
+                format!("{message}… {}%", percent.min(99))
+            }),
     );
     ui.ctx().request_repaint_after_secs(0.15);
 }
@@ -179,7 +231,12 @@ pub fn some_of<T>(
     }
     let rest = items.count();
     if rest > 0
-        && super::quiet_named(ui, Icon::Ellipsis, &format!("Show more ({rest} left)"), &format!("Show more {id}"))
+        && super::quiet_named(
+            ui,
+            Icon::Ellipsis,
+            &format!("Show more ({rest} left)"),
+            &format!("Show more {id}"),
+        )
     {
         ui.data_mut(|data| data.insert_temp(key, most + step.max(40)));
     }

@@ -14,13 +14,21 @@ use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
 
 pub fn glyph(icon: Icon, color: Color32) -> RichText {
-    RichText::new(icon.unicode()).font(theme::icons(14.0)).color(color)
+    RichText::new(icon.unicode())
+        .font(theme::icons(14.0))
+        .color(color)
 }
 
 /// Takes one line's height, so that it lines up with the first line of the text beside it.
 pub fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(egui::vec2(14.0, 16.0), egui::Sense::hover());
-    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, icon.unicode(), theme::icons(14.0), color);
+    ui.painter().text(
+        rect.center(),
+        egui::Align2::CENTER_CENTER,
+        icon.unicode(),
+        theme::icons(14.0),
+        color,
+    );
 }
 
 pub fn text(ui: &mut Ui, text: impl Into<RichText>) -> Response {
@@ -32,7 +40,12 @@ pub fn soft(ui: &mut Ui, words: impl Into<String>) -> Response {
 }
 
 pub fn hint(ui: &mut Ui, words: impl Into<String>) -> Response {
-    text(ui, RichText::new(words).font(theme::small()).color(palette(ui).faint))
+    text(
+        ui,
+        RichText::new(words)
+            .font(theme::small())
+            .color(palette(ui).faint),
+    )
 }
 
 pub fn strong(words: impl Into<String>) -> RichText {
@@ -40,7 +53,12 @@ pub fn strong(words: impl Into<String>) -> RichText {
 }
 
 pub fn code(ui: &mut Ui, words: impl Into<String>) -> Response {
-    text(ui, RichText::new(shortened(words.into(), 6_000)).font(theme::mono()).color(palette(ui).soft))
+    text(
+        ui,
+        RichText::new(shortened(words.into(), 6_000))
+            .font(theme::mono())
+            .color(palette(ui).soft),
+    )
 }
 
 /// One line, cut with a tooltip if it is too long.
@@ -49,7 +67,11 @@ pub fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
 }
 
 pub fn shortened(text: String, most: usize) -> String {
-    if text.chars().nth(most).is_some() { text.chars().take(most).chain(['…']).collect() } else { text }
+    if text.chars().nth(most).is_some() {
+        text.chars().take(most).chain(['…']).collect()
+    } else {
+        text
+    }
 }
 
 pub fn severity_icon(severity: Severity) -> Icon {

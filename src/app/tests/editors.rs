@@ -22,16 +22,27 @@ fn an_action_form_edits_every_field_and_shows_problems_beside_them() {
         .pick("Method", "PUT");
     let action = &window.draft(DocKind::Actions)["actions"][0];
     assert_eq!(
-        (&action["params"][0]["enum_values"][3], &action["params"][1]["maximum"]),
+        (
+            &action["params"][0]["enum_values"][3],
+            &action["params"][1]["maximum"]
+        ),
         (&json!("fax"), &json!(0.125))
     );
     assert_eq!(
         action["handler"],
         json!({"kind": "webhook", "url": "http://localhost/hook", "allow_internal": true, "method": "PUT"})
     );
-    window.click("Duplicate action").type_text("Second").click("Move action up");
-    assert_eq!(window.draft(DocKind::Actions)["actions"][0]["name"], "Second");
-    window.click("Delete action").fill("Search actions", "parcels");
+    window
+        .click("Duplicate action")
+        .type_text("Second")
+        .click("Move action up");
+    assert_eq!(
+        window.draft(DocKind::Actions)["actions"][0]["name"],
+        "Second"
+    );
+    window
+        .click("Delete action")
+        .fill("Search actions", "parcels");
     assert!(
         !window.shows("LogCall")
             && window.shows("BookShipment")
@@ -42,13 +53,22 @@ fn an_action_form_edits_every_field_and_shows_problems_beside_them() {
 #[test]
 fn a_rename_is_one_undo_step_even_through_a_name_that_is_taken() {
     let mut window = Window::on_sample_folder();
-    window.fill("Name", "MoveOrder").expect("defined twice").type_text("Fast").expect("Verdict: FLAG");
+    window
+        .fill("Name", "MoveOrder")
+        .expect("defined twice")
+        .type_text("Fast")
+        .expect("Verdict: FLAG");
     assert_eq!(
-        window.draft(DocKind::Rbac)["roles"]["user"].as_array().unwrap()[..2],
+        window.draft(DocKind::Rbac)["roles"]["user"]
+            .as_array()
+            .unwrap()[..2],
         ["invoke:MoveOrderFast", "invoke:MoveOrder"]
     );
     window.shortcut(Key::Z);
-    assert!(!window.app().session.is_unsaved() && window.control("Name").value().unwrap() == "ApproveOrder");
+    assert!(
+        !window.app().session.is_unsaved()
+            && window.control("Name").value().unwrap() == "ApproveOrder"
+    );
 }
 
 #[test]
@@ -56,7 +76,10 @@ fn the_rule_editor_points_out_mistakes_fixes_them_and_completes() {
     let mut window = Window::on_sample_folder();
     window
         .click("Rules")
-        .fill("Rule text", "# €\nrule \"r\"\nwhen\n percent > 15%\nthen\n ")
+        .fill(
+            "Rule text",
+            "# €\nrule \"r\"\nwhen\n percent > 15%\nthen\n ",
+        )
         .expect("1 rule was skipped");
     window
         .type_text("rej")
@@ -66,11 +89,19 @@ fn the_rule_editor_points_out_mistakes_fixes_them_and_completes() {
         .click("Change 15% to 0.15")
         .expect("Rule 'r': no");
     let editor = window.control("Rule text").rect();
-    window.harness.hover_at(editor.min + egui::vec2(44.0 + 25.0, 8.0 + 17.0 * 3.5));
-    window.harness.run_steps(8);
-    window.expect("percent is 0.2 in this dry run").click("Gate on").expect("Verdict: RECORDED");
     window
-        .fill("Rule text", "rule \"r\"\nwhen\n role == \"boss\"\nthen\n flag()")
+        .harness
+        .hover_at(editor.min + egui::vec2(44.0 + 25.0, 8.0 + 17.0 * 3.5));
+    window.harness.run_steps(8);
+    window
+        .expect("percent is 0.2 in this dry run")
+        .click("Gate on")
+        .expect("Verdict: RECORDED");
+    window
+        .fill(
+            "Rule text",
+            "rule \"r\"\nwhen\n role == \"boss\"\nthen\n flag()",
+        )
         .expect("one action for each tier")
         .expect("Verdict: none");
 }
@@ -150,19 +181,33 @@ fn a_finding_is_shown_accepted_and_fixed() {
         .click("Show me, from Problems")
         .expect("Verdict: PASS")
         .expect("The gate sees $2,000,000 as $2");
-    window.click("Accept…").type_text("Capped upstream").click("Accept");
+    window
+        .click("Accept…")
+        .type_text("Capped upstream")
+        .click("Accept");
     assert!(
         window.app().analysis.list.alarms().count() == 0
             && window.draft(DocKind::Settings)["accepted"][0]["reason"] == "Capped upstream"
     );
-    window.click("Undo").click("Add a maximum of $999,999").expect("Verdict: Invalid arguments");
+    window
+        .click("Undo")
+        .click("Add a maximum of $999,999")
+        .expect("Verdict: Invalid arguments");
     assert_eq!(window.app().analysis.list.alarms().count(), 0);
 }
 
 #[test]
 fn a_change_is_reviewed_and_a_failing_scenario_accepted() {
     let mut window = Window::on_sample_folder();
-    let loosened = window.app().session.workspace.policy.as_ref().unwrap().text.replace("0.15", "0.2");
+    let loosened = window
+        .app()
+        .session
+        .workspace
+        .policy
+        .as_ref()
+        .unwrap()
+        .text
+        .replace("0.15", "0.2");
     window
         .click("Rules")
         .fill("Rule text", &loosened)
@@ -179,5 +224,8 @@ fn a_change_is_reviewed_and_a_failing_scenario_accepted() {
         .click("Add all")
         .expect("Every rule is fired")
         .expect(" 0 failed");
-    window.click("Rule overview").click("refund cap can reject IssueRefund").expect("Verdict: REJECT");
+    window
+        .click("Rule overview")
+        .click("refund cap can reject IssueRefund")
+        .expect("Verdict: REJECT");
 }

@@ -20,16 +20,39 @@ impl Window {
 #[test]
 fn a_save_writes_the_field_and_the_version_and_nothing_else() {
     let mut window = Window::on_sample_folder();
-    let (before, modified) =
-        (window.read("ws/actions.json"), window.path("ws/rules.json").metadata().unwrap().modified().unwrap());
-    window.fill("Effect", "sign-off").shortcut(Key::S).expect("Saved actions.json");
+    let (before, modified) = (
+        window.read("ws/actions.json"),
+        window
+            .path("ws/rules.json")
+            .metadata()
+            .unwrap()
+            .modified()
+            .unwrap(),
+    );
+    window
+        .fill("Effect", "sign-off")
+        .shortcut(Key::S)
+        .expect("Saved actions.json");
     assert_eq!(
         window.read("ws/actions.json"),
-        before.replace("\"approval\"", "\"sign-off\"").replace("\"version\": 1", "\"version\": 2")
+        before
+            .replace("\"approval\"", "\"sign-off\"")
+            .replace("\"version\": 1", "\"version\": 2")
     );
-    assert_eq!(window.path("ws/rules.json").metadata().unwrap().modified().unwrap(), modified);
+    assert_eq!(
+        window
+            .path("ws/rules.json")
+            .metadata()
+            .unwrap()
+            .modified()
+            .unwrap(),
+        modified
+    );
     window.shortcut(Key::Z).shortcut(Key::S);
-    assert_eq!(window.read("ws/actions.json"), before.replace("\"version\": 1", "\"version\": 3"));
+    assert_eq!(
+        window.read("ws/actions.json"),
+        before.replace("\"version\": 1", "\"version\": 3")
+    );
 }
 
 #[test]
@@ -37,8 +60,23 @@ fn typing_a_character_and_deleting_it_changes_nothing() {
     let mut window = Window::on_sample_folder();
     for field in ["Name", "Param 1 description", "Param 1 maximum", "Adapter"] {
         window.control(field).focus();
-        assert!(window.press(Modifiers::NONE, Key::End).type_text("x").app().session.is_unsaved(), "{field}");
-        assert!(!window.press(Modifiers::NONE, Key::Backspace).app().session.is_unsaved(), "{field}");
+        assert!(
+            window
+                .press(Modifiers::NONE, Key::End)
+                .type_text("x")
+                .app()
+                .session
+                .is_unsaved(),
+            "{field}"
+        );
+        assert!(
+            !window
+                .press(Modifiers::NONE, Key::Backspace)
+                .app()
+                .session
+                .is_unsaved(),
+            "{field}"
+        );
     }
     assert!(!window.app().session.history().can_undo());
 }
@@ -48,7 +86,9 @@ fn a_half_typed_draft_survives_a_kill() {
     let mut window = Window::on_sample_folder();
     window.fill("Param 1 maximum", "1e");
     let mut window = window.restart();
-    window.expect("Restore unsaved edits?").click("Restore them");
+    window
+        .expect("Restore unsaved edits?")
+        .click("Restore them");
     assert_eq!(window.control("Param 1 maximum").value().unwrap(), "1e");
     let mut window = window.restart();
     window.click("Discard them");
@@ -76,7 +116,12 @@ fn leaving_with_unsaved_edits_asks_first() {
         .expect("Not on disk");
     assert!(window.read("ws/actions.json").contains("kept"));
     let folder = window.path("ws").display().to_string();
-    window.fill("Effect", "dropped").shortcut(Key::O).type_text(&folder).click("Open it").click("Discard edits");
+    window
+        .fill("Effect", "dropped")
+        .shortcut(Key::O)
+        .type_text(&folder)
+        .click("Open it")
+        .click("Discard edits");
     assert_eq!(window.control("Effect").value().unwrap(), "kept");
     assert!(!window.pick("File", "Open the sample").shows("Restore"));
 }
@@ -84,11 +129,19 @@ fn leaving_with_unsaved_edits_asks_first() {
 #[test]
 fn a_failed_save_says_so_and_keeps_the_draft() {
     let mut window = Window::on_sample_folder();
-    let mut permissions = window.path("ws/actions.json").metadata().unwrap().permissions();
+    let mut permissions = window
+        .path("ws/actions.json")
+        .metadata()
+        .unwrap()
+        .permissions();
     permissions.set_readonly(true);
     fs::set_permissions(window.path("ws/actions.json"), permissions).unwrap();
     let grants = window.read("ws/rbac.json");
-    window.fill("Name", "Approve").shortcut(Key::S).expect("read-only").expect("Unsaved");
+    window
+        .fill("Name", "Approve")
+        .shortcut(Key::S)
+        .expect("read-only")
+        .expect("Unsaved");
     assert_eq!(window.read("ws/rbac.json"), grants);
     window.restart().expect("Restore unsaved edits?");
 }
@@ -116,14 +169,21 @@ fn a_change_on_disk_reloads_or_is_put_to_the_user() {
         .refocus()
         .click("Keep mine")
         .shortcut(Key::S);
-    assert!(window.read("ws/actions.json").contains("mine") && window.read("ws/rules.json").contains("0.25"));
+    assert!(
+        window.read("ws/actions.json").contains("mine")
+            && window.read("ws/rules.json").contains("0.25")
+    );
 }
 
 #[test]
 fn what_a_server_would_refuse_opens_and_is_mended() {
     let mut window = Window::on_sample_folder();
     window
-        .change_on_disk("ws/actions.json", "\"percent\", \"required\": true", "\"Percent\", \"required\": \"false\"")
+        .change_on_disk(
+            "ws/actions.json",
+            "\"percent\", \"required\": true",
+            "\"Percent\", \"required\": \"false\"",
+        )
         .refocus();
     window
         .expect("The server reads it as true")
@@ -137,7 +197,11 @@ fn what_a_server_would_refuse_opens_and_is_mended() {
         .expect("Verdict: none")
         .click("Rules")
         .expect("line 2, column");
-    window.click("Open its JSON").fill("JSON text", &whole).expect("Verdict: FLAG").shortcut(Key::S);
+    window
+        .click("Open its JSON")
+        .fill("JSON text", &whole)
+        .expect("Verdict: FLAG")
+        .shortcut(Key::S);
     assert_eq!(window.read("ws/rules.json"), whole);
 }
 

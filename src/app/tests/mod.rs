@@ -31,8 +31,13 @@ impl Window {
 
     fn start(root: Rc<tempfile::TempDir>, path: Option<&str>, hub_url: &str) -> Self {
         let environment = Environment {
-            user_data: UserData { root: root.path().join("user") },
-            hub: Hub { cache: root.path().join("hub"), endpoint: hub_url.into() },
+            user_data: UserData {
+                root: root.path().join("user"),
+            },
+            hub: Hub {
+                cache: root.path().join("hub"),
+                endpoint: hub_url.into(),
+            },
             path: path.map(|path| root.path().join(path)),
             workspace: None,
             model: None,
@@ -40,7 +45,10 @@ impl Window {
         let harness = Harness::builder()
             .with_size([1500.0, 1500.0])
             .with_context_setup(theme::install)
-            .build_ui_state(|ui, app: &mut App| app.show(ui), App::new(&egui::Context::default(), environment));
+            .build_ui_state(
+                |ui, app: &mut App| app.show(ui),
+                App::new(&egui::Context::default(), environment),
+            );
         let mut window = Self { harness, root };
         window.settle();
         window
@@ -61,7 +69,11 @@ impl Window {
         let mut calm = 0;
         for _ in 0..20_000 {
             self.harness.step();
-            calm = if self.harness.state_mut().is_busy() { 0 } else { calm + 1 };
+            calm = if self.harness.state_mut().is_busy() {
+                0
+            } else {
+                calm + 1
+            };
             match calm {
                 0 => std::thread::sleep(std::time::Duration::from_millis(15)),
                 3 => return self.harness.check_accessibility(),
@@ -124,7 +136,10 @@ impl Window {
     fn shows(&self, words: &str) -> bool {
         self.harness.root().children_recursive().any(|node| {
             let node = node.accesskit_node();
-            [node.label(), node.value()].into_iter().flatten().any(|text| text.contains(words))
+            [node.label(), node.value()]
+                .into_iter()
+                .flatten()
+                .any(|text| text.contains(words))
         })
     }
 
@@ -156,8 +171,15 @@ fn the_basic_job_from_an_empty_workspace_by_keyboard() {
         .expect("Concept APPROVAL, score 1.0, threshold 0.4")
         .expect("Passes at 15% or less");
     let shift = Modifiers::COMMAND | Modifiers::SHIFT;
-    window.press(shift, Key::N).shortcut(Key::N).type_text("Refund").shortcut(Key::P).type_text("total");
-    window.press(Modifiers::NONE, Key::Tab).press(Modifiers::NONE, Key::Enter);
+    window
+        .press(shift, Key::N)
+        .shortcut(Key::N)
+        .type_text("Refund")
+        .shortcut(Key::P)
+        .type_text("total");
+    window
+        .press(Modifiers::NONE, Key::Tab)
+        .press(Modifiers::NONE, Key::Enter);
     window.control("money").focus();
     window
         .press(Modifiers::NONE, Key::Enter)
@@ -165,10 +187,22 @@ fn the_basic_job_from_an_empty_workspace_by_keyboard() {
         .type_text("$70,000")
         .expect("→ 70000.0")
         .expect("Verdict: RECORDED");
-    window.press(shift, Key::R).type_text("50000").press(Modifiers::NONE, Key::Enter).expect("Verdict: REJECT");
-    window.shortcut(Key::Z).expect("Verdict: RECORDED").press(shift, Key::Z).expect("Verdict: REJECT");
+    window
+        .press(shift, Key::R)
+        .type_text("50000")
+        .press(Modifiers::NONE, Key::Enter)
+        .expect("Verdict: REJECT");
+    window
+        .shortcut(Key::Z)
+        .expect("Verdict: RECORDED")
+        .press(shift, Key::Z)
+        .expect("Verdict: REJECT");
     let folder = window.path("refunds").display().to_string();
-    window.shortcut(Key::S).type_text(&folder).press(Modifiers::NONE, Key::Enter).expect("Saved to");
+    window
+        .shortcut(Key::S)
+        .type_text(&folder)
+        .press(Modifiers::NONE, Key::Enter)
+        .expect("Saved to");
     window
         .restart()
         .fill("Argument total", "$2,000,000")
@@ -183,8 +217,9 @@ fn text_has_a_contrast_of_at_least_four_and_a_half() {
         0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
     };
     for palette in [theme::LIGHT, theme::DARK] {
-        let grounds =
-            [palette.page, palette.panel, palette.control].into_iter().chain(palette.tones.map(|(_, wash)| wash));
+        let grounds = [palette.page, palette.panel, palette.control]
+            .into_iter()
+            .chain(palette.tones.map(|(_, wash)| wash));
         for (ground, ink) in grounds.flat_map(|ground| {
             [palette.text, palette.soft, palette.faint]
                 .into_iter()
@@ -200,9 +235,17 @@ fn text_has_a_contrast_of_at_least_four_and_a_half() {
 #[test]
 fn an_idle_window_asks_for_no_repaint() {
     let mut window = Window::on_sample_folder();
-    for view in
-        ["Rules", "Concepts", "Sandbox", "Scenarios", "Rule overview", "Changes", "JSON", "Server", "ApproveOrder"]
-    {
+    for view in [
+        "Rules",
+        "Concepts",
+        "Sandbox",
+        "Scenarios",
+        "Rule overview",
+        "Changes",
+        "JSON",
+        "Server",
+        "ApproveOrder",
+    ] {
         window.click(view).harness.run_steps(8);
         assert!(!window.harness.ctx.has_requested_repaint(), "{view}");
     }

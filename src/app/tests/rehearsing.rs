@@ -6,7 +6,10 @@ use crate::testing::{Listener, http};
 #[test]
 fn arguments_are_sent_as_numbers_or_text_with_cautions() {
     let mut window = Window::on_sample_folder();
-    window.fill("Argument discount", "12,5%").expect("Verdict: PASS").expect("as 5%");
+    window
+        .fill("Argument discount", "12,5%")
+        .expect("Verdict: PASS")
+        .expect("as 5%");
     window
         .fill("Argument discount", "0.3")
         .expect("Verdict: FLAG")
@@ -16,7 +19,10 @@ fn arguments_are_sent_as_numbers_or_text_with_cautions() {
         .click("discount over 40%: REJECT (discount ceiling)")
         .expect("Verdict: REJECT")
         .expect("nothing would be written");
-    window.click("+ Undeclared argument").fill("Extra argument 1 name", "chanel").expect("Did you mean channel?");
+    window
+        .click("+ Undeclared argument")
+        .fill("Extra argument 1 name", "chanel")
+        .expect("Did you mean channel?");
     assert!(!window.app().session.is_unsaved());
 }
 
@@ -50,7 +56,10 @@ fn an_order_goes_through_its_lifecycle_and_into_a_quota_denial() {
         .click("Sandbox")
         .click("Edge Sarah APPROVED Order#123, flagged")
         .expect("Over 15%: ask finance");
-    window.click("MoveOrder").pick("Object's state", "in shipped").expect("inherits \"discount 20%\"");
+    window
+        .click("MoveOrder")
+        .pick("Object's state", "in shipped")
+        .expect("inherits \"discount 20%\"");
     window
         .click("Sandbox")
         .click("Step back")
@@ -69,7 +78,10 @@ fn the_timeline_runs_again_when_the_policy_is_edited_and_saves_as_a_scenario() {
         .expect("Invalid arguments · discount")
         .click("Undo")
         .expect("FLAG · Rule");
-    window.click("Save the sequence as a scenario").type_text("Mine").click("Save scenario");
+    window
+        .click("Save the sequence as a scenario")
+        .type_text("Mine")
+        .click("Save scenario");
     assert_eq!(
         window.draft(DocKind::Scenarios)["scenarios"][8]["steps"][0]["expect"],
         json!({"verdict": "FLAG", "rule": "large discount review", "coerced": {"discount": 0.2}})
@@ -108,22 +120,46 @@ fn a_webhook_is_sent_only_when_confirmed() {
         .click("Send for real…");
     assert!(hook.requests().is_empty());
     window.click("Send it").expect("It answered 204");
-    assert!(hook.requests()[0].ends_with(r#""args":{"parcels":1},"outcome":"PASS","workspace":"sales"}"#));
+    assert!(
+        hook.requests()[0]
+            .ends_with(r#""args":{"parcels":1},"outcome":"PASS","workspace":"sales"}"#)
+    );
 }
 
 #[test]
 fn the_window_serves_its_draft_read_only() {
     let mut window = Window::on_sample_folder();
-    window.fill("Edge keyword", "AUTHORIZED").click("Server").fill("Port", "0").click("Serve the draft");
-    let url = format!("http://127.0.0.1:{}/actions", window.app().views.server.port().unwrap());
-    let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
-    assert_eq!(client.post(&url).json(&json!({"catalog": {}})).send().unwrap().status(), 405);
+    window
+        .fill("Edge keyword", "AUTHORIZED")
+        .click("Server")
+        .fill("Port", "0")
+        .click("Serve the draft");
+    let url = format!(
+        "http://127.0.0.1:{}/actions",
+        window.app().views.server.port().unwrap()
+    );
+    let client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
+    assert_eq!(
+        client
+            .post(&url)
+            .json(&json!({"catalog": {}}))
+            .send()
+            .unwrap()
+            .status(),
+        405
+    );
     client
         .post(format!("{url}/invoke"))
         .json(&json!({"action": "ApproveOrder", "actor": "Tom", "object_ref": "O", "args": {"discount": 0.3}}))
         .send()
         .unwrap();
-    window.click("Sandbox").expect("1. Tom: ApproveOrder").expect("Edge Tom AUTHORIZED O, flagged");
+    window
+        .click("Sandbox")
+        .expect("1. Tom: ApproveOrder")
+        .expect("Edge Tom AUTHORIZED O, flagged");
 }
 
 #[test]
@@ -137,7 +173,9 @@ fn push_and_pull_ask_first_and_store_no_secret() {
         .click("Connect")
         .click("Review a push…")
         .expect("Pushing creates it");
-    window.click("Send rules, rbac, lifecycle, ontology and actions").expect("Sent rules");
+    window
+        .click("Send rules, rbac, lifecycle, ontology and actions")
+        .expect("Sent rules");
     window
         .click("ApproveOrder")
         .fill("Effect", "mine")
@@ -145,10 +183,24 @@ fn push_and_pull_ask_first_and_store_no_secret() {
         .click("Pull")
         .expect("Kept the local edits to actions");
     let theirs = json!({"catalog": {"name": "sales", "actions": [{"name": "ApproveOrder", "effect": "theirs"}]}});
-    let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
-    client.post(format!("{}/actions", served.url)).header("LIGHTRAG-WORKSPACE", "sales").json(&theirs).send().unwrap();
-    window.click("Pull").expect("overwrites your own edits to actions").click("Overwrite my edits");
-    assert!(!window.app().session.is_unsaved() && window.draft(DocKind::Actions)["actions"][0]["effect"] == "theirs");
+    let client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
+    client
+        .post(format!("{}/actions", served.url))
+        .header("LIGHTRAG-WORKSPACE", "sales")
+        .json(&theirs)
+        .send()
+        .unwrap();
+    window
+        .click("Pull")
+        .expect("overwrites your own edits to actions")
+        .click("Overwrite my edits");
+    assert!(
+        !window.app().session.is_unsaved()
+            && window.draft(DocKind::Actions)["actions"][0]["effect"] == "theirs"
+    );
     assert!(
         window.read("user/preferences.json").contains(&served.url)
             && !window.read("user/preferences.json").contains("s3cret")

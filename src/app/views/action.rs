@@ -25,19 +25,24 @@ impl App {
             return;
         };
         let name = node.text("name");
-        kit::title(ui, if name.is_empty() { "(no name)" } else { name }, "", |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            for (icon, label, command) in [
-                (Icon::Trash2, "Delete action", Command::DeleteAction),
-                (Icon::Copy, "Duplicate action", Command::DuplicateAction),
-                (Icon::ArrowDown, "Move action down", Command::MoveActionDown),
-                (Icon::ArrowUp, "Move action up", Command::MoveActionUp),
-            ] {
-                if kit::icon_button(ui, icon, label, self.enabled(command)) {
-                    form.emit(command);
+        kit::title(
+            ui,
+            if name.is_empty() { "(no name)" } else { name },
+            "",
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                for (icon, label, command) in [
+                    (Icon::Trash2, "Delete action", Command::DeleteAction),
+                    (Icon::Copy, "Duplicate action", Command::DuplicateAction),
+                    (Icon::ArrowDown, "Move action down", Command::MoveActionDown),
+                    (Icon::ArrowUp, "Move action up", Command::MoveActionUp),
+                ] {
+                    if kit::icon_button(ui, icon, label, self.enabled(command)) {
+                        form.emit(command);
+                    }
                 }
-            }
-        });
+            },
+        );
         kit::page(ui, node.id(), |ui| {
             form.problems(ui, &at);
             identity(ui, form, &at, node);
@@ -60,18 +65,26 @@ fn identity(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
     kit::row(ui, "Name", |ui| {
         let place = at.clone();
         // Nothing depends yet on the edge keyword of an action that was never saved.
-        let is_saved = form.saved.items(&actions::list()).iter().any(|(_, saved)| saved.id() == node.id());
-        form.field(&at.key("name"), "Name").custom(ui, move |workspace, name| {
-            let mut change = rename::action(workspace, &place, name);
-            change.remark.take_if(|_| !is_saved);
-            change
-        });
+        let is_saved = form
+            .saved
+            .items(&actions::list())
+            .iter()
+            .any(|(_, saved)| saved.id() == node.id());
+        form.field(&at.key("name"), "Name")
+            .custom(ui, move |workspace, name| {
+                let mut change = rename::action(workspace, &place, name);
+                change.remark.take_if(|_| !is_saved);
+                change
+            });
         form.problems(ui, &at.key("name"));
     });
     form.text_row(ui, "Description", &at.key("description"), "What it is for");
     kit::row(ui, "Object type", |ui| {
         let (workspace, object_type) = (&form.workspace, at.key("object_type"));
-        let used = workspace.actions().map(|action| &action.object_type).filter(|_| workspace.object_types.is_none());
+        let used = workspace
+            .actions()
+            .map(|action| &action.object_type)
+            .filter(|_| workspace.object_types.is_none());
         let known: indexmap::IndexSet<&str> = workspace
             .object_types
             .iter()
@@ -86,28 +99,56 @@ fn identity(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
                 .hint("Any object")
                 .width(ui.available_width() - if known.is_empty() { 0.0 } else { 40.0 })
                 .text(ui);
-            if let Some(picked) =
-                (!known.is_empty()).then(|| kit::choose_name(ui, "Choose an object type", "", 30.0, known)).flatten()
+            if let Some(picked) = (!known.is_empty())
+                .then(|| kit::choose_name(ui, "Choose an object type", "", 30.0, known))
+                .flatten()
             {
                 form.edit([Edit::set(object_type.clone(), picked)]);
             }
         });
         form.problems(ui, &object_type);
     });
-    form.text_row(ui, "Edge keyword", &at.key("relation_type"), &node.text("name").to_uppercase());
-    form.text_row(ui, "Effect", &at.key("effect"), "A few words for the audit trail");
-    form.text_row(ui, "Policy", &at.key("policy_ref"), "The policy that it falls under");
+    form.text_row(
+        ui,
+        "Edge keyword",
+        &at.key("relation_type"),
+        &node.text("name").to_uppercase(),
+    );
+    form.text_row(
+        ui,
+        "Effect",
+        &at.key("effect"),
+        "A few words for the audit trail",
+    );
+    form.text_row(
+        ui,
+        "Policy",
+        &at.key("policy_ref"),
+        "The policy that it falls under",
+    );
 }
 
 fn handler(ui: &mut Ui, form: &Form, at: &Pointer) {
-    let kind = form.documents().get(&at.key("kind")).and_then(Node::as_str).unwrap_or("none");
+    let kind = form
+        .documents()
+        .get(&at.key("kind"))
+        .and_then(Node::as_str)
+        .unwrap_or("none");
     let kinds = [("none", "Record only"), ("webhook", "Call a webhook")];
     kit::row(ui, "Handler", |ui| {
-        let shown = kinds.iter().find(|(name, _)| *name == kind).map_or(kind, |(_, label)| label);
+        let shown = kinds
+            .iter()
+            .find(|(name, _)| *name == kind)
+            .map_or(kind, |(_, label)| label);
         if let Some(picked) = kit::choose(ui, "Handler", shown, 160.0, kinds) {
-            let is_untouched =
-                picked == "none" && form.saved.get(at).is_none() && form.documents().entries(at).len() <= 1;
-            form.edit([if is_untouched { Edit::Remove(at.clone()) } else { Edit::set(at.key("kind"), picked) }]);
+            let is_untouched = picked == "none"
+                && form.saved.get(at).is_none()
+                && form.documents().entries(at).len() <= 1;
+            form.edit([if is_untouched {
+                Edit::Remove(at.clone())
+            } else {
+                Edit::set(at.key("kind"), picked)
+            }]);
         }
         form.problems(ui, at);
         form.problems(ui, &at.key("kind"));
@@ -116,8 +157,21 @@ fn handler(ui: &mut Ui, form: &Form, at: &Pointer) {
         form.text_row(ui, "Url", &at.key("url"), "https://example.com/hook");
         kit::row(ui, "Method", |ui| {
             ui.horizontal_wrapped(|ui| {
-                form.choice(ui, &at.key("method"), "Method", "POST", 90.0, ["POST", "PUT", "PATCH", "DELETE", "GET"]);
-                form.flag(ui, &at.key("allow_internal"), "Allow internal addresses", "Allow internal addresses", false);
+                form.choice(
+                    ui,
+                    &at.key("method"),
+                    "Method",
+                    "POST",
+                    90.0,
+                    ["POST", "PUT", "PATCH", "DELETE", "GET"],
+                );
+                form.flag(
+                    ui,
+                    &at.key("allow_internal"),
+                    "Allow internal addresses",
+                    "Allow internal addresses",
+                    false,
+                );
             });
             form.problems_of(ui, at, &["method", "allow_internal"]);
         });
@@ -129,20 +183,30 @@ fn transition(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
     let transition = at.key("transition");
     let moves = |param: &str| format!("Moves it to the state in {param}");
     kit::row(ui, "Lifecycle", |ui| {
-        let shown =
-            node.get("transition").filter(|it| it.is_truthy()).map_or(STAYS.into(), |it| moves(it.text("to_param")));
-        let params = node.get("params").into_iter().flat_map(Node::items).map(|param| param.text("name"));
+        let shown = node
+            .get("transition")
+            .filter(|it| it.is_truthy())
+            .map_or(STAYS.into(), |it| moves(it.text("to_param")));
+        let params = node
+            .get("params")
+            .into_iter()
+            .flat_map(Node::items)
+            .map(|param| param.text("name"));
         match kit::choose(
             ui,
             "Lifecycle",
             &shown,
             260.0,
-            [(None, STAYS.into())].into_iter().chain(params.map(|name| (Some(name), moves(name)))),
+            [(None, STAYS.into())]
+                .into_iter()
+                .chain(params.map(|name| (Some(name), moves(name)))),
         ) {
             Some(Some(name)) if node.get("transition").is_some_and(Node::is_object) => {
                 form.edit([Edit::set(transition.key("to_param"), name)])
             }
-            Some(Some(name)) => form.edit([Edit::Set(transition.clone(), json!({"to_param": name}))]),
+            Some(Some(name)) => {
+                form.edit([Edit::Set(transition.clone(), json!({"to_param": name}))])
+            }
             Some(None) => form.edit([Edit::Remove(transition.clone())]),
             None => {}
         }
@@ -160,7 +224,9 @@ fn access(ui: &mut Ui, form: &Form, name: &str) {
     if let Some(roles) = &workspace.roles {
         kit::row(ui, "Roles", |ui| {
             ui.horizontal_wrapped(|ui| {
-                roles.keys().for_each(|role| super::roles::grant_box(ui, form, role, name, role))
+                roles
+                    .keys()
+                    .for_each(|role| super::roles::grant_box(ui, form, role, name, role))
             })
         });
     }
@@ -169,10 +235,18 @@ fn access(ui: &mut Ui, form: &Form, name: &str) {
         let ticks = |ui: &mut Ui| {
             for ((at, _), tenant) in tenants.iter().zip(&tenancy.tenants) {
                 let is_allowed = tenant.allowed_actions.iter().any(|allowed| allowed == name);
-                if let Some(is_allowed) =
-                    kit::checkbox(ui, &tenant.label, &format!("Allow for {}", tenant.label), is_allowed)
-                {
-                    form.edit(actions::set_listed(workspace, &at.key("allowed_actions"), name, is_allowed));
+                if let Some(is_allowed) = kit::checkbox(
+                    ui,
+                    &tenant.label,
+                    &format!("Allow for {}", tenant.label),
+                    is_allowed,
+                ) {
+                    form.edit(actions::set_listed(
+                        workspace,
+                        &at.key("allowed_actions"),
+                        name,
+                        is_allowed,
+                    ));
                 }
             }
         };

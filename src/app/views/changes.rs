@@ -33,38 +33,63 @@ pub struct ChangesView {
     pub comparison: Latest<(Stamp, Source, String), PolicyDiff>,
 }
 
-fn earlier(source: Source, name: &str, location: Option<&Location>, saved: Documents) -> Result<Documents, Failure> {
+fn earlier(
+    source: Source,
+    name: &str,
+    location: Option<&Location>,
+    saved: Documents,
+) -> Result<Documents, Failure> {
     match source {
         Source::Saved => Ok(saved),
         Source::Revision => Ok(store::load_revision(
             location.ok_or("This workspace is not on disk, so it has no revisions.")?,
             if name.is_empty() { "HEAD" } else { name },
         )?),
-        Source::Folder if name.is_empty() => Err("Type the path of the workspace to compare with.".into()),
-        Source::Folder => {
-            Ok(store::open(&Location::resolve(&typed_path(name), location.and_then(Location::workspace))?)?)
+        Source::Folder if name.is_empty() => {
+            Err("Type the path of the workspace to compare with.".into())
         }
+        Source::Folder => Ok(store::open(&Location::resolve(
+            &typed_path(name),
+            location.and_then(Location::workspace),
+        )?)?),
     }
 }
 
 impl App {
     pub(super) fn changes_view(&mut self, ui: &mut Ui, form: &Form) {
         let (stamp, view) = (self.stamp(), &mut self.views.changes);
-        let name = [&String::new(), &view.revision, &view.folder][view.source as usize].trim().to_owned();
+        let name = [&String::new(), &view.revision, &view.folder][view.source as usize]
+            .trim()
+            .to_owned();
         let key = (stamp, view.source, name.clone());
         view.comparison.want(ui.ctx(), key.clone(), || {
-            let (source, location, saved, draft) =
-                (view.source, self.session.location.clone(), self.session.saved.clone(), form.workspace.clone());
-            let (scoring, chosen, hub) =
-                (self.model.scoring(), self.model.chosen.clone(), self.environment.hub.clone());
+            let (source, location, saved, draft) = (
+                view.source,
+                self.session.location.clone(),
+                self.session.saved.clone(),
+                form.workspace.clone(),
+            );
+            let (scoring, chosen, hub) = (
+                self.model.scoring(),
+                self.model.chosen.clone(),
+                self.environment.hub.clone(),
+            );
             move |progress| {
                 let old = Workspace::compile(&earlier(source, &name, location.as_ref(), saved)?);
                 for (workspace, which) in [(&*draft, "the draft"), (&old, "the other version")] {
                     workspace.blockers().next().map_or(Ok(()), |problem| {
-                        Err(format!("A server would not run {which}. {}", problem.message))
+                        Err(format!(
+                            "A server would not run {which}. {}",
+                            problem.message
+                        ))
                     })?;
                 }
-                let model_id = |workspace: &Workspace| workspace.policy.as_ref().map(|policy| policy.model_id.clone());
+                let model_id = |workspace: &Workspace| {
+                    workspace
+                        .policy
+                        .as_ref()
+                        .map(|policy| policy.model_id.clone())
+                };
                 let is_same_model = chosen.is_some() || model_id(&old) == model_id(&draft);
                 let old_scoring = if is_same_model {
                     scoring.clone()
@@ -75,25 +100,50 @@ impl App {
                     .diff_from(&crate::service::Snapshot::new(old, old_scoring), progress))
             }
         });
-        let current = view.comparison.value().filter(|_| view.comparison.key() == Some(&key));
+        let current = view
+            .comparison
+            .value()
+            .filter(|_| view.comparison.key() == Some(&key));
         kit::title(ui, "Changes", "", |ui| {
-            if kit::button(ui, "Copy report", kit::enabled_if(current.is_some(), "There is no comparison yet.")) {
-                ui.ctx().copy_text(current.map(PolicyDiff::markdown).unwrap_or_default());
-                form.emit(Intent::Notify(Tone::Good, "Copied as Markdown, to paste into a pull request.".into()));
+            if kit::button(
+                ui,
+                "Copy report",
+                kit::enabled_if(current.is_some(), "There is no comparison yet."),
+            ) {
+                ui.ctx()
+                    .copy_text(current.map(PolicyDiff::markdown).unwrap_or_default());
+                form.emit(Intent::Notify(
+                    Tone::Good,
+                    "Copied as Markdown, to paste into a pull request.".into(),
+                ));
             }
-            view.comparison.progress().into_iter().for_each(|progress| kit::busy(ui, "Comparing", progress));
+            view.comparison
+                .progress()
+                .into_iter()
+                .for_each(|progress| kit::busy(ui, "Comparing", progress));
         });
-        let sources =
-            [(Source::Saved, "Saved version"), (Source::Revision, "Git revision"), (Source::Folder, "Another folder")];
-        let mut is_changed = kit::row(ui, "Compare with", |ui| kit::tabs(ui, &mut view.source, sources));
+        let sources = [
+            (Source::Saved, "Saved version"),
+            (Source::Revision, "Git revision"),
+            (Source::Folder, "Another folder"),
+        ];
+        let mut is_changed = kit::row(ui, "Compare with", |ui| {
+            kit::tabs(ui, &mut view.source, sources)
+        });
         is_changed |= match view.source {
             Source::Saved => false,
-            Source::Revision => {
-                kit::row(ui, "Revision", |ui| kit::input(ui, "Revision", &mut view.revision, "HEAD", kit::FILL))
-                    .changed()
-            }
+            Source::Revision => kit::row(ui, "Revision", |ui| {
+                kit::input(ui, "Revision", &mut view.revision, "HEAD", kit::FILL)
+            })
+            .changed(),
             Source::Folder => kit::row(ui, "Path", |ui| {
-                kit::input(ui, "Path to compare with", &mut view.folder, "A folder or a catalog file", kit::FILL)
+                kit::input(
+                    ui,
+                    "Path to compare with",
+                    &mut view.folder,
+                    "A folder or a catalog file",
+                    kit::FILL,
+                )
             })
             .changed(),
         };
@@ -101,8 +151,14 @@ impl App {
             ui.ctx().request_repaint();
         }
         kit::page(ui, "changes", |ui| {
-            view.comparison.error().into_iter().for_each(|why| kit::alert(ui, Tone::Neutral, why));
-            view.comparison.value().into_iter().for_each(|comparison| show_comparison(ui, form, comparison));
+            view.comparison
+                .error()
+                .into_iter()
+                .for_each(|why| kit::alert(ui, Tone::Neutral, why));
+            view.comparison
+                .value()
+                .into_iter()
+                .for_each(|comparison| show_comparison(ui, form, comparison));
             if view.source == Source::Saved && !self.session.is_unsaved() {
                 kit::hint(
                     ui,
@@ -121,7 +177,11 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
             ui,
             Tone::Good,
             Icon::CircleCheck,
-            if comparison.fields.is_empty() { "Nothing differs." } else { "No verdict changes." },
+            if comparison.fields.is_empty() {
+                "Nothing differs."
+            } else {
+                "No verdict changes."
+            },
         );
     }
     kit::some_of(ui, "changes", 30, lines, |ui, (line, change)| {
@@ -137,16 +197,28 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
                     form.emit(Intent::Load(change.witness.clone()));
                 }
             };
-            kit::sides(ui, show, |ui| _ = ui.label(RichText::new(word).font(theme::bold(11.5)).color(tone.ink(ui))));
+            kit::sides(ui, show, |ui| {
+                _ = ui.label(
+                    RichText::new(word)
+                        .font(theme::bold(11.5))
+                        .color(tone.ink(ui)),
+                )
+            });
             kit::text(ui, line);
         });
     });
     for note in &comparison.notes {
-        let (tone, icon) =
-            if note.is_warning() { (Tone::Warning, Icon::TriangleAlert) } else { (Tone::Neutral, Icon::Info) };
+        let (tone, icon) = if note.is_warning() {
+            (Tone::Warning, Icon::TriangleAlert)
+        } else {
+            (Tone::Neutral, Icon::Info)
+        };
         kit::note(ui, tone, icon, note.message());
     }
-    comparison.caveats().into_iter().for_each(|caveat| _ = kit::hint(ui, caveat));
+    comparison
+        .caveats()
+        .into_iter()
+        .for_each(|caveat| _ = kit::hint(ui, caveat));
     if !comparison.fields.is_empty() {
         kit::heading(ui, "Edited fields", |_| {});
     }
@@ -155,7 +227,12 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
         kit::soft(ui, &edit.place);
         for (text, sign, tone) in [(&edit.old, '−', Tone::Bad), (&edit.new, '+', Tone::Good)] {
             text.iter().for_each(|text| {
-                _ = kit::text(ui, RichText::new(format!("{sign} {text}")).font(theme::mono()).color(tone.ink(ui)))
+                _ = kit::text(
+                    ui,
+                    RichText::new(format!("{sign} {text}"))
+                        .font(theme::mono())
+                        .color(tone.ink(ui)),
+                )
             });
         }
         ui.add_space(4.0);

@@ -11,8 +11,14 @@ const CALLS: [(&str, &str); 5] = [
     ("reject(\"\")", "Stops the call"),
     ("flag(\"\")", "Lets it through, marked for review"),
     ("notify(\"\")", "Lets it through, with a note"),
-    ("sim(relation_type, \"\")", "A text's score against a concept"),
-    ("similar(relation_type, \"\")", "Whether that score is at least 0.4"),
+    (
+        "sim(relation_type, \"\")",
+        "A text's score against a concept",
+    ),
+    (
+        "similar(relation_type, \"\")",
+        "Whether that score is at least 0.4",
+    ),
 ];
 
 pub struct Completion {
@@ -32,8 +38,14 @@ impl Completion {
         let typed = text[word.start..cursor].to_lowercase();
         let is_quoted = before.matches('"').count() % 2 == 1;
         let mut options: Vec<(String, &'static str)> = match is_quoted {
-            true if before.contains("sim") && before.trim_end_matches('"').trim_end().ends_with(',') => {
-                policy?.concepts.iter().map(|concept| (concept.name.to_string(), "Concept")).collect()
+            true if before.contains("sim")
+                && before.trim_end_matches('"').trim_end().ends_with(',') =>
+            {
+                policy?
+                    .concepts
+                    .iter()
+                    .map(|concept| (concept.name.to_string(), "Concept"))
+                    .collect()
             }
             // These are whole words already, and Enter after them must stay a new line.
             false
@@ -50,19 +62,32 @@ impl Completion {
             }
             _ => return None,
         };
-        options.retain(|(option, _)| option.to_lowercase().starts_with(&typed) && *option != text[word.clone()]);
+        options.retain(|(option, _)| {
+            option.to_lowercase().starts_with(&typed) && *option != text[word.clone()]
+        });
         options.truncate(8);
-        (!options.is_empty()).then_some(Self { word, options, selected: 0, clicked: None })
+        (!options.is_empty()).then_some(Self {
+            word,
+            options,
+            selected: 0,
+            clicked: None,
+        })
     }
 
     /// Takes its keys before the editor sees them. Gives the accepted text, and how many bytes into it the cursor goes.
     pub fn accepted(&mut self, ui: &Ui) -> Option<(String, usize)> {
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let step = usize::from(pressed(Key::ArrowDown)) + usize::from(pressed(Key::ArrowUp)) * (self.options.len() - 1);
+        let step = usize::from(pressed(Key::ArrowDown))
+            + usize::from(pressed(Key::ArrowUp)) * (self.options.len() - 1);
         self.selected = (self.selected + step) % self.options.len();
-        let (text, _) =
-            self.options.get(self.clicked.or((pressed(Key::Tab) || pressed(Key::Enter)).then_some(self.selected))?)?;
-        Some((text.clone(), text.find("\"\"").map_or(text.len(), |at| at + 1)))
+        let (text, _) = self.options.get(
+            self.clicked
+                .or((pressed(Key::Tab) || pressed(Key::Enter)).then_some(self.selected))?,
+        )?;
+        Some((
+            text.clone(),
+            text.find("\"\"").map_or(text.len(), |at| at + 1),
+        ))
     }
 
     /// Gives whether the pointer is on it.
@@ -71,10 +96,16 @@ impl Completion {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.set_width(260.0);
             for (index, (text, _)) in self.options.iter().enumerate() {
-                let row =
-                    egui::Button::selectable(index == self.selected, egui::RichText::new(text).font(theme::mono()))
-                        .sense(egui::Sense::CLICK);
-                if ui.add(row).accessible_name(format!("Complete to {text}")).clicked() {
+                let row = egui::Button::selectable(
+                    index == self.selected,
+                    egui::RichText::new(text).font(theme::mono()),
+                )
+                .sense(egui::Sense::CLICK);
+                if ui
+                    .add(row)
+                    .accessible_name(format!("Complete to {text}"))
+                    .clicked()
+                {
                     self.clicked = Some(index);
                     ui.ctx().request_repaint();
                 }
@@ -82,7 +113,11 @@ impl Completion {
             ui.add_space(4.0);
             kit::hint(ui, self.options[self.selected].1);
         };
-        let area = egui::Area::new(Id::unique("completion")).order(egui::Order::Foreground).fixed_pos(below);
-        area.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, list)).response.contains_pointer()
+        let area = egui::Area::new(Id::unique("completion"))
+            .order(egui::Order::Foreground)
+            .fixed_pos(below);
+        area.show(ui.ctx(), |ui| egui::Frame::popup(ui.style()).show(ui, list))
+            .response
+            .contains_pointer()
     }
 }

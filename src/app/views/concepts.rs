@@ -42,14 +42,26 @@ fn thresholds(policy: &Policy, concept: &Concept) -> Vec<(f64, Arc<str>)> {
                 .filter(|(name, _)| **name == *concept.name)
                 .map(|(_, threshold)| (*threshold, rule.name.clone())),
         );
-        for call in rule.condition.descendants().filter(|expr| expr.called() == Some("similar")) {
+        for call in rule
+            .condition
+            .descendants()
+            .filter(|expr| expr.called() == Some("similar"))
+        {
             let literal = |at: usize| {
-                if let ExprKind::Literal(value) = &call.children().get(at)?.kind { Some(value.clone()) } else { None }
+                if let ExprKind::Literal(value) = &call.children().get(at)?.kind {
+                    Some(value.clone())
+                } else {
+                    None
+                }
             };
-            if literal(2).and_then(|name| name.as_text().ok()).is_some_and(|name| Concept::key(&name) == *concept.name)
+            if literal(2)
+                .and_then(|name| name.as_text().ok())
+                .is_some_and(|name| Concept::key(&name) == *concept.name)
             {
                 found.push((
-                    literal(3).and_then(|it| it.as_float()).unwrap_or(crate::engine::rules::SIMILAR_THRESHOLD),
+                    literal(3)
+                        .and_then(|it| it.as_float())
+                        .unwrap_or(crate::engine::rules::SIMILAR_THRESHOLD),
                     rule.name.clone(),
                 ));
             }
@@ -59,15 +71,27 @@ fn thresholds(policy: &Policy, concept: &Concept) -> Vec<(f64, Arc<str>)> {
 }
 
 fn score_all(workspace: &Workspace, scoring: &Scoring, trial: &str) -> Vec<Scores> {
-    let Some(policy) = &workspace.policy else { return Vec::new() };
+    let Some(policy) = &workspace.policy else {
+        return Vec::new();
+    };
     let scores = |concept: &Concept| {
         let score = |text: &str| scoring.known(text, concept, policy.ignores_case());
         let mut actions: Vec<_> = workspace
             .actions()
-            .map(|action| (format!("{} ({})", action.name, action.keyword), score(&action.keyword)))
+            .map(|action| {
+                (
+                    format!("{} ({})", action.name, action.keyword),
+                    score(&action.keyword),
+                )
+            })
             .collect();
         actions.sort_by(|(_, a), (_, b)| b.unwrap_or(-2.0).total_cmp(&a.unwrap_or(-2.0)));
-        Scores { concept: concept.name.clone(), thresholds: thresholds(policy, concept), trial: score(trial), actions }
+        Scores {
+            concept: concept.name.clone(),
+            thresholds: thresholds(policy, concept),
+            trial: score(trial),
+            actions,
+        }
     };
     policy.concepts.iter().map(scores).collect()
 }
@@ -94,14 +118,24 @@ impl App {
         }
         let (stamp, view) = (self.stamp(), &mut self.views.concepts);
         view.scores.want(ui.ctx(), (stamp, view.trial.clone()), || {
-            let (workspace, scoring, trial) = (form.workspace.clone(), self.model.scoring(), view.trial.clone());
+            let (workspace, scoring, trial) = (
+                form.workspace.clone(),
+                self.model.scoring(),
+                view.trial.clone(),
+            );
             move |_| Ok(score_all(&workspace, &scoring, &trial))
         });
         kit::page(ui, "concepts", |ui| {
             form.text_row(ui, "Model", &DocKind::Rules.key("model_id"), DEFAULT_MODEL);
             kit::row(ui, "", |ui| self.model.show(ui, form, ""));
             if kit::row(ui, "Try a text", |ui| {
-                kit::input(ui, "Try a text", &mut view.trial, "such as an edge keyword", kit::FILL)
+                kit::input(
+                    ui,
+                    "Try a text",
+                    &mut view.trial,
+                    "such as an edge keyword",
+                    kit::FILL,
+                )
             })
             .changed()
             {
@@ -109,8 +143,10 @@ impl App {
             }
             for (position, (name, node)) in entries.iter().enumerate() {
                 let (at, label) = (at.entry(name), format!("Concept {}", position + 1));
-                let scores =
-                    view.scores.value().and_then(|all| all.iter().find(|scores| *scores.concept == Concept::key(name)));
+                let scores = view.scores.value().and_then(|all| {
+                    all.iter()
+                        .find(|scores| *scores.concept == Concept::key(name))
+                });
                 let card = |ui: &mut Ui| {
                     ui.horizontal(|ui| {
                         form.field(&at, format!("{label} name"))
@@ -121,7 +157,9 @@ impl App {
                         }
                     });
                     form.chips(ui, &at, &format!("{label} phrase"), "phrase");
-                    scores.into_iter().for_each(|scores| show_scores(ui, scores, &view.trial));
+                    scores
+                        .into_iter()
+                        .for_each(|scores| show_scores(ui, scores, &view.trial));
                 };
                 ui.push_id(node.id(), |ui| kit::card(ui, card));
             }
@@ -130,8 +168,11 @@ impl App {
 }
 
 fn show_scores(ui: &mut Ui, scores: &Scores, trial: &str) {
-    let used: Vec<String> =
-        scores.thresholds.iter().map(|(threshold, rule)| format!("{threshold} in '{rule}'")).collect();
+    let used: Vec<String> = scores
+        .thresholds
+        .iter()
+        .map(|(threshold, rule)| format!("{threshold} in '{rule}'"))
+        .collect();
     ui.separator();
     kit::hint(
         ui,
@@ -146,15 +187,28 @@ fn show_scores(ui: &mut Ui, scores: &Scores, trial: &str) {
         let reading = |ui: &mut Ui| {
             let bar = ui.allocate_space(egui::vec2(90.0, 6.0)).1;
             let x = |score: f64| bar.left() + bar.width() * score.clamp(0.0, 1.0) as f32;
-            let is_over = score.is_some_and(|score| scores.thresholds.iter().any(|(threshold, _)| score > *threshold));
+            let is_over = score.is_some_and(|score| {
+                scores
+                    .thresholds
+                    .iter()
+                    .any(|(threshold, _)| score > *threshold)
+            });
             ui.painter().rect_filled(bar, 3, palette(ui).line);
             ui.painter().rect_filled(
                 bar.with_max_x(x(score.unwrap_or(0.0))),
                 3,
-                if is_over { Tone::Accent.ink(ui) } else { palette(ui).faint },
+                if is_over {
+                    Tone::Accent.ink(ui)
+                } else {
+                    palette(ui).faint
+                },
             );
             scores.thresholds.iter().for_each(|(threshold, _)| {
-                _ = ui.painter().vline(x(*threshold), bar.y_range().expand(3.0), (1.5, palette(ui).text))
+                _ = ui.painter().vline(
+                    x(*threshold),
+                    bar.y_range().expand(3.0),
+                    (1.5, palette(ui).text),
+                )
             });
             let shown = score.map_or("unknown".into(), |score| format!("{score:.4}"));
             ui.label(if is_over {
@@ -168,7 +222,11 @@ fn show_scores(ui: &mut Ui, scores: &Scores, trial: &str) {
     if !trial.is_empty() {
         row(ui, kit::strong(format!("\"{trial}\"")), scores.trial);
     }
-    kit::some_of(ui, &format!("{} scores", scores.concept), 6, &scores.actions, |ui, (action, score)| {
-        row(ui, action.into(), *score)
-    });
+    kit::some_of(
+        ui,
+        &format!("{} scores", scores.concept),
+        6,
+        &scores.actions,
+        |ui, (action, score)| row(ui, action.into(), *score),
+    );
 }

@@ -20,12 +20,22 @@ impl App {
             "Rule overview",
             "Which rules can fire for which actions. A click shows a call that does it.",
             |ui| {
-                self.analysis.review.progress().into_iter().for_each(|progress| kit::busy(ui, "Checking", progress));
+                self.analysis
+                    .review
+                    .progress()
+                    .into_iter()
+                    .for_each(|progress| kit::busy(ui, "Checking", progress));
             },
         );
-        let Some(review) = self.analysis.review.value() else { return };
+        let Some(review) = self.analysis.review.value() else {
+            return;
+        };
         if form.workspace.is_refused() {
-            return kit::alert(ui, Tone::Neutral, "The overview returns once the errors under Problems are mended.");
+            return kit::alert(
+                ui,
+                Tone::Neutral,
+                "The overview returns once the errors under Problems are mended.",
+            );
         }
         if review.coverage.rules.is_empty() {
             if kit::empty_state(ui, "No rule is in force.", "New rule…") {
@@ -33,7 +43,10 @@ impl App {
             }
             return;
         }
-        review.caveats().into_iter().for_each(|caveat| _ = kit::hint(ui, caveat));
+        review
+            .caveats()
+            .into_iter()
+            .for_each(|caveat| _ = kit::hint(ui, caveat));
         let width = ui.available_width();
         egui::ScrollArea::both()
             .id_salt("coverage")
@@ -45,14 +58,25 @@ impl App {
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
 fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
     let columns = coverage.columns();
-    let longest = coverage.rules.iter().map(|rule| kit::text_width(ui, rule, theme::body())).fold(60.0, f32::max);
+    let longest = coverage
+        .rules
+        .iter()
+        .map(|rule| kit::text_width(ui, rule, theme::body()))
+        .fold(60.0, f32::max);
     let first = longest.min(room * 0.3) + 16.0;
     let width = ((room - first - 8.0) / columns.len().max(1) as f32).clamp(84.0, 170.0);
-    let area =
-        ui.allocate_space(vec2(first + width * columns.len() as f32, HEIGHT * (coverage.rules.len() + 1) as f32)).1;
+    let area = ui
+        .allocate_space(vec2(
+            first + width * columns.len() as f32,
+            HEIGHT * (coverage.rules.len() + 1) as f32,
+        ))
+        .1;
     let place = |row: usize, column: usize| {
-        Rect::from_min_size(area.min + vec2(first + width * column as f32, HEIGHT * row as f32), vec2(width, HEIGHT))
-            .shrink(1.5)
+        Rect::from_min_size(
+            area.min + vec2(first + width * column as f32, HEIGHT * row as f32),
+            vec2(width, HEIGHT),
+        )
+        .shrink(1.5)
     };
     let label = |ui: &mut Ui, rect: Rect, align: Align2, text: &str, font: egui::FontId| {
         let response = ui.interact(
@@ -65,7 +89,13 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
         }
     };
     for (column, actions) in columns.iter().copied().enumerate() {
-        label(ui, place(0, column), Align2::CENTER_CENTER, &list_of(actions, "and"), theme::bold(11.5));
+        label(
+            ui,
+            place(0, column),
+            Align2::CENTER_CENTER,
+            &list_of(actions, "and"),
+            theme::bold(11.5),
+        );
     }
     for (row, rule) in coverage.rules.iter().enumerate() {
         let line = place(row + 1, 0);
@@ -81,10 +111,27 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
         );
         for (column, actions) in columns.iter().copied().enumerate() {
             let rect = place(row + 1, column);
-            let Reach::Fires { outcome, is_doubtful, is_shadowed, witness } = coverage.reach(row, column) else {
+            let Reach::Fires {
+                outcome,
+                is_doubtful,
+                is_shadowed,
+                witness,
+            } = coverage.reach(row, column)
+            else {
                 ui.painter().rect_filled(rect, 4, palette(ui).panel);
-                let mark = if matches!(coverage.reach(row, column), Reach::Never) { "–" } else { "not found" };
-                kit::paint_text(ui, rect, Align2::CENTER_CENTER, mark, theme::small(), palette(ui).faint);
+                let mark = if matches!(coverage.reach(row, column), Reach::Never) {
+                    "–"
+                } else {
+                    "not found"
+                };
+                kit::paint_text(
+                    ui,
+                    rect,
+                    Align2::CENTER_CENTER,
+                    mark,
+                    theme::small(),
+                    palette(ui).faint,
+                );
                 continue;
             };
             let verb = ["note", "flag", "reject"][*outcome as usize];
@@ -94,7 +141,11 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
                 _ => ((*outcome).into(), format!("can {verb}")),
             };
             let response = ui
-                .interact(rect, egui::Id::unique(("coverage", row, column)), Sense::click())
+                .interact(
+                    rect,
+                    egui::Id::unique(("coverage", row, column)),
+                    Sense::click(),
+                )
                 .on_hover_cursor(egui::CursorIcon::PointingHand);
             response.widget_info(|| {
                 egui::WidgetInfo::labeled(
@@ -103,9 +154,26 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
                     format!("{rule} {word} {}", list_of(actions, "and")),
                 )
             });
-            let outline = if response.hovered() || response.has_focus() { 1.0 } else { 0.0 };
-            ui.painter().rect(rect, 4, tone.wash(ui), (outline, tone.ink(ui)), egui::StrokeKind::Inside);
-            kit::paint_text(ui, rect, Align2::CENTER_CENTER, &word, theme::bold(11.5), tone.ink(ui));
+            let outline = if response.hovered() || response.has_focus() {
+                1.0
+            } else {
+                0.0
+            };
+            ui.painter().rect(
+                rect,
+                4,
+                tone.wash(ui),
+                (outline, tone.ink(ui)),
+                egui::StrokeKind::Inside,
+            );
+            kit::paint_text(
+                ui,
+                rect,
+                Align2::CENTER_CENTER,
+                &word,
+                theme::bold(11.5),
+                tone.ink(ui),
+            );
             if response.clicked() {
                 form.emit(Intent::Load(witness.clone()));
             }

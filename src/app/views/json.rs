@@ -23,7 +23,11 @@ pub struct JsonView {
 
 impl Default for JsonView {
     fn default() -> Self {
-        Self { kind: DocKind::Actions, text: None, text_of: None }
+        Self {
+            kind: DocKind::Actions,
+            text: None,
+            text_of: None,
+        }
     }
 }
 
@@ -31,18 +35,24 @@ impl App {
     pub(super) fn json_view(&mut self, ui: &mut Ui, form: &Form) {
         let documents = form.documents();
         kit::title(ui, "JSON", "", |_| {});
-        let kinds = DocKind::ALL.into_iter().filter(|kind| documents[*kind].exists() || *kind == DocKind::Actions);
-        kit::tabs(ui, &mut self.views.json.kind, kinds.map(|kind| (kind, format!("{}.json", kind.name()))));
+        let kinds = DocKind::ALL
+            .into_iter()
+            .filter(|kind| documents[*kind].exists() || *kind == DocKind::Actions);
+        kit::tabs(
+            ui,
+            &mut self.views.json.kind,
+            kinds.map(|kind| (kind, format!("{}.json", kind.name()))),
+        );
         let (kind, view) = (self.views.json.kind, &mut self.views.json);
         let key = (self.session.revision, kind);
         if view.text_of.replace(key) != Some(key) {
             view.text = documents[kind].text();
         }
         let text = view.text.clone();
-        let top = form
-            .findings
-            .alarms()
-            .filter(|listed| listed.finding.at.doc == kind && super::View::of(&listed.finding.at) == super::View::Json);
+        let top = form.findings.alarms().filter(|listed| {
+            listed.finding.at.doc == kind
+                && super::View::of(&listed.finding.at) == super::View::Json
+        });
         // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
         ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
             kit::page(ui, "json problems", |ui| {
@@ -61,9 +71,18 @@ impl App {
             };
             return drop(kit::soft(ui, why));
         };
-        let broken_at = if let Document::Broken(_, error) = &documents[kind] { Some(error.offset) } else { None };
+        let broken_at = if let Document::Broken(_, error) = &documents[kind] {
+            Some(error.offset)
+        } else {
+            None
+        };
         let marks: Vec<_> = broken_at
-            .map(|at| (at.min(text.len().saturating_sub(1))..text.ceil_char_boundary(at + 1), Tone::Bad))
+            .map(|at| {
+                (
+                    at.min(text.len().saturating_sub(1))..text.ceil_char_boundary(at + 1),
+                    Tone::Bad,
+                )
+            })
             .into_iter()
             .collect();
         let reveal = form
@@ -82,9 +101,15 @@ impl App {
             holds_tab: false,
             reveal,
         };
-        if let (_, Some(typed)) = form.typing(ui, id, &text, |ui, text| editor.show(ui, text).response.response) {
+        if let (_, Some(typed)) = form.typing(ui, id, &text, |ui, text| {
+            editor.show(ui, text).response.response
+        }) {
             form.emit_typed(id, typed, move |before, text| {
-                [Edit::Replace(kind, Document::parse(text, before.documents[kind].encoding()))].into()
+                [Edit::Replace(
+                    kind,
+                    Document::parse(text, before.documents[kind].encoding()),
+                )]
+                .into()
             });
         }
     }

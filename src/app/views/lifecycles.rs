@@ -17,12 +17,20 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
         .iter()
         .flat_map(|types| types.iter())
         .chain(workspace.actions().map(|action| &action.object_type));
-    let without: indexmap::IndexSet<&str> =
-        known.filter(|name| !name.is_empty() && !workspace.machines.contains_key(*name)).map(String::as_str).collect();
+    let without: indexmap::IndexSet<&str> = known
+        .filter(|name| !name.is_empty() && !workspace.machines.contains_key(*name))
+        .map(String::as_str)
+        .collect();
     let mut added = None;
     kit::title(ui, "Lifecycles", "", |ui| {
         if !without.is_empty() && !workspace.machines.is_empty() {
-            added = kit::choose_name(ui, "Add a lifecycle", "Add for…", 110.0, without.iter().copied());
+            added = kit::choose_name(
+                ui,
+                "Add a lifecycle",
+                "Add for…",
+                110.0,
+                without.iter().copied(),
+            );
         }
     });
     if workspace.machines.is_empty() {
@@ -42,12 +50,19 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
         )]);
         return *selected = name.into();
     }
-    let Some((name, machine)) = workspace.machines.get_key_value(selected.as_str()).or(workspace.machines.first())
+    let Some((name, machine)) = workspace
+        .machines
+        .get_key_value(selected.as_str())
+        .or(workspace.machines.first())
     else {
         return;
     };
     selected.clone_from(name);
-    if kit::tabs(ui, selected, workspace.machines.keys().map(|name| (name.clone(), name))) {
+    if kit::tabs(
+        ui,
+        selected,
+        workspace.machines.keys().map(|name| (name.clone(), name)),
+    ) {
         ui.ctx().request_repaint();
     }
     kit::page(ui, ("lifecycle", name), |ui| {
@@ -65,8 +80,16 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
                 ui.vertical(|ui| transitions(ui, form, machine));
             });
         }
-        if !workspace.actions().any(|action| action.object_type == *name && action.to_param.is_some()) {
-            kit::hint(ui, format!("No action moves a {name} yet. Choose that under Lifecycle, in an action's form."));
+        if !workspace
+            .actions()
+            .any(|action| action.object_type == *name && action.to_param.is_some())
+        {
+            kit::hint(
+                ui,
+                format!(
+                    "No action moves a {name} yet. Choose that under Lifecycle, in an action's form."
+                ),
+            );
         }
         ui.add_space(8.0);
         if kit::quiet(ui, Icon::Trash2, &format!("Remove the lifecycle of {name}")) {
@@ -82,12 +105,23 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
 fn states(ui: &mut Ui, form: &Form, object_type: &str, machine: &Machine) {
     let object_type = object_type.to_owned();
     kit::row(ui, "States", |ui| {
-        form.chips_with(ui, &machine.at.key("states"), "State", "state", move |workspace, at, name| {
-            rename::state(workspace, &object_type, at, name)
-        })
+        form.chips_with(
+            ui,
+            &machine.at.key("states"),
+            "State",
+            "state",
+            move |workspace, at, name| rename::state(workspace, &object_type, at, name),
+        )
     });
     kit::row(ui, "Starts in", |ui| {
-        form.choice(ui, &machine.at.key("initial"), "Starts in", "", 160.0, machine.states.iter().map(String::as_str));
+        form.choice(
+            ui,
+            &machine.at.key("initial"),
+            "Starts in",
+            "",
+            160.0,
+            machine.states.iter().map(String::as_str),
+        );
         form.problems(ui, &machine.at.key("initial"));
     });
     form.text_row(ui, "Stored under", &machine.at.key("prop"), "state");
@@ -96,12 +130,19 @@ fn states(ui: &mut Ui, form: &Form, object_type: &str, machine: &Machine) {
 fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
     let add = |ui: &mut Ui| {
         if kit::quiet(ui, Icon::Plus, "Add move") {
-            let pairs = machine.states.iter().rev().flat_map(|from| machine.states.iter().map(move |to| (from, to)));
+            let pairs = machine
+                .states
+                .iter()
+                .rev()
+                .flat_map(|from| machine.states.iter().map(move |to| (from, to)));
             let (from, to) = pairs
                 .into_iter()
                 .find(|(from, to)| from != to && machine.transition(from, to).is_none())
                 .unwrap_or((&machine.initial, &machine.initial));
-            form.edit([Edit::push(machine.at.key("transitions"), json!({"from": from, "to": to}))]);
+            form.edit([Edit::push(
+                machine.at.key("transitions"),
+                json!({"from": from, "to": to}),
+            )]);
         }
     };
     kit::sides(ui, add, |ui| _ = ui.label(kit::strong("Moves")));
@@ -143,7 +184,12 @@ fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
                         "Only these roles may make it:"
                     },
                 );
-                form.ticks(ui, &at.key("roles"), &format!("{label} only for"), roles.iter().copied());
+                form.ticks(
+                    ui,
+                    &at.key("roles"),
+                    &format!("{label} only for"),
+                    roles.iter().copied(),
+                );
             }
             form.problems_of(ui, at, &["from", "to", "requires"]);
         };

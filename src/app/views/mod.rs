@@ -79,15 +79,21 @@ impl View {
 
     /// The view that has a field for this place. What no form shows is mended in the JSON.
     pub fn of(at: &Pointer) -> Self {
-        let first = if let Some(Step::Key(key)) = at.steps.first() { key.as_ref() } else { "" };
+        let first = if let Some(Step::Key(key)) = at.steps.first() {
+            key.as_ref()
+        } else {
+            ""
+        };
         match (at.doc, first) {
             _ if ["rebac", "requires", "cost_estimate"].contains(&at.field_name()) => Self::Json,
             (DocKind::Actions, "actions") if at.steps.len() > 1 => Self::Action,
             (DocKind::Rules, "concepts" | "model_id") => Self::Concepts,
             (DocKind::Settings, "default_role") => Self::Roles,
-            (DocKind::Actions | DocKind::Settings | DocKind::Scenarios | DocKind::Guarantees, _) | (_, "") => {
-                Self::Json
-            }
+            (
+                DocKind::Actions | DocKind::Settings | DocKind::Scenarios | DocKind::Guarantees,
+                _,
+            )
+            | (_, "") => Self::Json,
             (DocKind::Rules, _) => Self::Rules,
             (DocKind::Ontology, _) => Self::Types,
             (DocKind::Rbac, _) => Self::Roles,
@@ -127,7 +133,12 @@ impl Views {
 
 impl App {
     pub(super) fn show_view(&mut self, ui: &mut Ui, form: &Form) {
-        if let Some(kind) = self.view.traits().2.filter(|kind| !self.is_ready(ui, form, *kind)) {
+        if let Some(kind) = self
+            .view
+            .traits()
+            .2
+            .filter(|kind| !self.is_ready(ui, form, *kind))
+        {
             return self.views.json.kind = kind;
         }
         match self.view {
@@ -160,13 +171,19 @@ impl App {
             }
             return false;
         }
-        let Some(listed) = form.findings.at(&kind.root()).next() else { return true };
+        let Some(listed) = form.findings.at(&kind.root()).next() else {
+            return true;
+        };
         if listed.finding.code == crate::engine::diagnostic::Code::ServerIgnoresFile {
             kit::washed(ui, Tone::Bad, |ui| form.problem(ui, listed));
             return true;
         }
         kit::title(ui, self.view.title(), "", |_| {});
-        let message = format!("{}: {}.", self.file_names(&[kind]), listed.finding.headline());
+        let message = format!(
+            "{}: {}.",
+            self.file_names(&[kind]),
+            listed.finding.headline()
+        );
         if kit::empty_state(ui, &message, "Open its JSON") {
             form.emit(Command::Go(View::Json));
         }

@@ -11,8 +11,12 @@ use crate::engine::coerce::Kind;
 use crate::words::unused_name;
 
 pub fn new_param(documents: &Documents, list: &Pointer) -> Json {
-    let name =
-        unused_name("value", "", |name| documents.items(list).iter().any(|(_, param)| param.text("name") == name));
+    let name = unused_name("value", "", |name| {
+        documents
+            .items(list)
+            .iter()
+            .any(|(_, param)| param.text("name") == name)
+    });
     json!({"name": name, "kind": "string"})
 }
 
@@ -25,10 +29,21 @@ pub fn list(ui: &mut Ui, form: &Form, owner: &Pointer, key: &'static str, noun: 
         kit::hint(ui, "None yet.");
     }
     for (index, (at, node)) in items.iter().enumerate() {
-        let editor = ParamEditor { form, at, node, label: format!("{noun} {}", index + 1) };
+        let editor = ParamEditor {
+            form,
+            at,
+            node,
+            label: format!("{noun} {}", index + 1),
+        };
         ui.push_id(node.id(), |ui| {
             kit::card(ui, |ui| {
-                let move_to = |to: usize| form.edit([Edit::Move { list: list.clone(), from: index, to }]);
+                let move_to = |to: usize| {
+                    form.edit([Edit::Move {
+                        list: list.clone(),
+                        from: index,
+                        to,
+                    }])
+                };
                 ui.horizontal(|ui| {
                     editor.name_and_kind(ui, owner);
                     ui.spacing_mut().item_spacing.x = 0.0;
@@ -48,12 +63,28 @@ pub fn list(ui: &mut Ui, form: &Form, owner: &Pointer, key: &'static str, noun: 
                     ) {
                         move_to(index + 1);
                     }
-                    if kit::icon_button(ui, Icon::Trash2, &format!("Remove {}", editor.label), Ok(())) {
+                    if kit::icon_button(
+                        ui,
+                        Icon::Trash2,
+                        &format!("Remove {}", editor.label),
+                        Ok(()),
+                    ) {
                         form.edit([Edit::Remove(at.clone())]);
                     }
                 });
                 editor.constraints(ui);
-                form.problems_of(ui, at, &["name", "kind", "required", "minimum", "maximum", "description"]);
+                form.problems_of(
+                    ui,
+                    at,
+                    &[
+                        "name",
+                        "kind",
+                        "required",
+                        "minimum",
+                        "maximum",
+                        "description",
+                    ],
+                );
                 form.problems(ui, at);
             });
         });
@@ -73,40 +104,76 @@ impl ParamEditor<'_> {
     }
 
     fn name_and_kind(&self, ui: &mut Ui, owner: &Pointer) {
-        let Self { form, at, node, label } = self;
+        let Self {
+            form,
+            at,
+            node,
+            label,
+        } = self;
         let (owner, place) = (owner.clone(), (*at).clone());
         let name = form
             .field(&at.key("name"), format!("{label} name"))
             .hint("name")
             .width((ui.available_width() - 190.0).max(50.0));
-        name.custom(ui, move |workspace, name| rename::param(workspace, &owner, &place, name));
+        name.custom(ui, move |workspace, name| {
+            rename::param(workspace, &owner, &place, name)
+        });
         let shown = node.get("kind").and_then(Node::as_str).unwrap_or("string");
-        let Some(kind) =
-            kit::choose(ui, &format!("{label} kind"), shown, 96.0, Kind::ALL.map(|kind| (kind, kind.name())))
-        else {
+        let Some(kind) = kit::choose(
+            ui,
+            &format!("{label} kind"),
+            shown,
+            96.0,
+            Kind::ALL.map(|kind| (kind, kind.name())),
+        ) else {
             return;
         };
         // What the new kind cannot use would make every value fail.
         let mut edits = vec![Edit::set(at.key("kind"), kind.name())];
         edits.extend(
-            ["minimum", "maximum"].map(|key| Edit::Remove(at.key(key))).into_iter().filter(|_| !kind.is_numeric()),
+            ["minimum", "maximum"]
+                .map(|key| Edit::Remove(at.key(key)))
+                .into_iter()
+                .filter(|_| !kind.is_numeric()),
         );
         edits.extend((kind != Kind::Enum).then(|| Edit::Remove(at.key("enum_values"))));
         form.edit(edits);
     }
 
     fn constraints(&self, ui: &mut Ui) {
-        let Self { form, at, node, label } = self;
+        let Self {
+            form,
+            at,
+            node,
+            label,
+        } = self;
         let kind = self.kind();
         let has_range = kind.is_numeric()
-            || ["minimum", "maximum"].iter().any(|key| node.get(key).is_some_and(|limit| !limit.is_null()));
+            || ["minimum", "maximum"]
+                .iter()
+                .any(|key| node.get(key).is_some_and(|limit| !limit.is_null()));
         ui.horizontal_wrapped(|ui| {
-            form.flag(ui, &at.key("required"), "Required", &format!("{label} required"), false);
-            for (key, word) in [("minimum", "from"), ("maximum", "to")].into_iter().filter(|_| has_range) {
-                ui.allocate_ui(egui::vec2(if word == "to" { 108.0 } else { 124.0 }, 24.0), |ui| {
-                    ui.label(egui::RichText::new(word).weak());
-                    form.field(&at.key(key), format!("{label} {key}")).hint("no limit").width(84.0).number(ui, kind);
-                });
+            form.flag(
+                ui,
+                &at.key("required"),
+                "Required",
+                &format!("{label} required"),
+                false,
+            );
+            for (key, word) in [("minimum", "from"), ("maximum", "to")]
+                .into_iter()
+                .filter(|_| has_range)
+            {
+                ui.allocate_ui(
+                    egui::vec2(if word == "to" { 108.0 } else { 124.0 }, 24.0),
+                    |ui| {
+                        ui.label(egui::RichText::new(word).weak());
+                        form.field(&at.key(key), format!("{label} {key}"))
+                            .hint("no limit")
+                            .width(84.0)
+                            .number(ui, kind);
+                    },
+                );
             }
             if ui.available_size_before_wrap().x < 130.0 {
                 ui.end_row();
@@ -117,7 +184,12 @@ impl ParamEditor<'_> {
                 .text(ui);
         });
         if kind == Kind::Enum {
-            form.chips(ui, &at.key("enum_values"), &format!("{label} value"), "value");
+            form.chips(
+                ui,
+                &at.key("enum_values"),
+                &format!("{label} value"),
+                "value",
+            );
         }
     }
 }

@@ -13,29 +13,52 @@ use crate::engine::workspace::Roles;
 const COLUMN: f32 = 92.0;
 
 pub fn show(ui: &mut Ui, form: &Form) {
-    let (at, default_role) = (DocKind::Rbac.key("roles"), DocKind::Settings.key("default_role"));
+    let (at, default_role) = (
+        DocKind::Rbac.key("roles"),
+        DocKind::Settings.key("default_role"),
+    );
     let Some(roles) = &form.workspace.roles else {
         kit::title(ui, "Roles", "", |_| {});
-        if kit::empty_state(ui, "There are no roles, so anyone may invoke any action.", "Add roles") {
-            form.edit([Edit::Set(at.entry("user"), json!(["invoke:*"])), Edit::set(default_role, "user")]);
+        if kit::empty_state(
+            ui,
+            "There are no roles, so anyone may invoke any action.",
+            "Add roles",
+        ) {
+            form.edit([
+                Edit::Set(at.entry("user"), json!(["invoke:*"])),
+                Edit::set(default_role, "user"),
+            ]);
         }
         return;
     };
-    kit::title(ui, "Roles", "A stock login has the role user, and an API key has none.", |ui| {
-        if kit::quiet(ui, Icon::Plus, "Add role") {
-            form.add_entry(&at, "role", json!([]));
-        }
-    });
+    kit::title(
+        ui,
+        "Roles",
+        "A stock login has the role user, and an API key has none.",
+        |ui| {
+            if kit::quiet(ui, Icon::Plus, "Add role") {
+                form.add_entry(&at, "role", json!([]));
+            }
+        },
+    );
     kit::page(ui, "roles", |ui| {
         form.problems_of(ui, &DocKind::Rbac.root(), &["roles", "default_deny"]);
-        egui::ScrollArea::horizontal().id_salt("grid").show(ui, |ui| grid(ui, form, roles));
+        egui::ScrollArea::horizontal()
+            .id_salt("grid")
+            .show(ui, |ui| grid(ui, form, roles));
         kit::heading(ui, "In a dry run", |_| {});
         kit::row(ui, "Default role", |ui| {
-            let options = [(None, "None")].into_iter().chain(roles.keys().map(|name| (Some(name), name.as_str())));
+            let options = [(None, "None")]
+                .into_iter()
+                .chain(roles.keys().map(|name| (Some(name), name.as_str())));
             match kit::choose(
                 ui,
                 "Default role",
-                form.workspace.settings.default_role.as_deref().unwrap_or("None"),
+                form.workspace
+                    .settings
+                    .default_role
+                    .as_deref()
+                    .unwrap_or("None"),
                 160.0,
                 options,
             ) {
@@ -43,11 +66,20 @@ pub fn show(ui: &mut Ui, form: &Form) {
                 Some(None) => form.edit([Edit::Remove(default_role.clone())]),
                 None => {}
             }
-            kit::hint(ui, "For calls that name no role. It is never sent to a server.");
+            kit::hint(
+                ui,
+                "For calls that name no role. It is never sent to a server.",
+            );
             form.problems(ui, &default_role);
         });
         other_grants(ui, form, roles);
-        super::remove_document(ui, form, DocKind::Rbac, "Remove access control", "Anyone may now invoke any action.");
+        super::remove_document(
+            ui,
+            form,
+            DocKind::Rbac,
+            "Remove access control",
+            "Anyone may now invoke any action.",
+        );
     });
 }
 
@@ -56,12 +88,26 @@ pub fn grant_box(ui: &mut Ui, form: &Form, role: &str, target: &str, label: &str
     let workspace = &form.workspace;
     let is_implied = target != "*" && workspace.grant(Some(role), "*").is_some();
     let is_granted = workspace.grant(Some(role), target).is_some();
-    let name = format!("{role} may invoke {}", if target == "*" { "every action" } else { target });
+    let name = format!(
+        "{role} may invoke {}",
+        if target == "*" {
+            "every action"
+        } else {
+            target
+        }
+    );
     let tick = ui
-        .add_enabled_ui(!is_implied, |ui| kit::checkbox_response(ui, label, &name, is_granted))
+        .add_enabled_ui(!is_implied, |ui| {
+            kit::checkbox_response(ui, label, &name, is_granted)
+        })
         .inner
         .on_hover_text(name);
-    if tick.on_disabled_hover_text(format!("{role} holds every action. Change that under Roles.")).changed() {
+    if tick
+        .on_disabled_hover_text(format!(
+            "{role} holds every action. Change that under Roles."
+        ))
+        .changed()
+    {
         form.edit(actions::set_grant(workspace, role, target, !is_granted));
     }
 }
@@ -71,28 +117,50 @@ fn grid(ui: &mut Ui, form: &Form, roles: &Roles) {
     let at = DocKind::Rbac.key("roles");
     ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
     let mut line = |label: egui::RichText, is_shaded: bool, cell: &dyn Fn(&mut Ui, usize, &str)| {
-        let rect = ui.allocate_space(vec2(first + COLUMN * roles.len() as f32, ROW + 2.0)).1;
-        if !ui.clip_rect().y_range().expand(3.0 * ROW).contains(rect.center().y) {
+        let rect = ui
+            .allocate_space(vec2(first + COLUMN * roles.len() as f32, ROW + 2.0))
+            .1;
+        if !ui
+            .clip_rect()
+            .y_range()
+            .expand(3.0 * ROW)
+            .contains(rect.center().y)
+        {
             return;
         }
         if is_shaded {
-            ui.painter().rect_filled(rect, 4, crate::app::theme::palette(ui).panel);
+            ui.painter()
+                .rect_filled(rect, 4, crate::app::theme::palette(ui).panel);
         }
         let mut within = |room: egui::Rect| {
-            ui.new_child(egui::UiBuilder::new().max_rect(room).layout(egui::Layout::left_to_right(egui::Align::Center)))
+            ui.new_child(
+                egui::UiBuilder::new()
+                    .max_rect(room)
+                    .layout(egui::Layout::left_to_right(egui::Align::Center)),
+            )
         };
-        kit::line(&mut within(rect.with_max_x(rect.left() + first).shrink2(vec2(6.0, 0.0))), label);
+        kit::line(
+            &mut within(rect.with_max_x(rect.left() + first).shrink2(vec2(6.0, 0.0))),
+            label,
+        );
         for (column, role) in roles.keys().enumerate() {
             let left = rect.left() + first + COLUMN * column as f32;
-            cell(&mut within(rect.with_min_x(left).with_max_x(left + COLUMN - 4.0)), column + 1, role);
+            cell(
+                &mut within(rect.with_min_x(left).with_max_x(left + COLUMN - 4.0)),
+                column + 1,
+                role,
+            );
         }
     };
     line("".into(), false, &|ui, number, role| {
-        form.field(&at.entry(role), format!("Role {number} name")).key(ui, rename::role)
+        form.field(&at.entry(role), format!("Role {number} name"))
+            .key(ui, rename::role)
     });
-    let targets = [("*", kit::strong("Every action"))]
-        .into_iter()
-        .chain(form.workspace.actions().map(|action| (action.name.as_str(), action.name.as_str().into())));
+    let targets = [("*", kit::strong("Every action"))].into_iter().chain(
+        form.workspace
+            .actions()
+            .map(|action| (action.name.as_str(), action.name.as_str().into())),
+    );
     for (row, (target, label)) in targets.enumerate() {
         line(label, row % 2 == 1, &|ui, _, role| {
             ui.add_space(6.0);
@@ -115,19 +183,30 @@ fn grid(ui: &mut Ui, form: &Form, roles: &Roles) {
 fn other_grants(ui: &mut Ui, form: &Form, roles: &Roles) {
     let workspace = &form.workspace;
     let has_others = |role: &&crate::engine::workspace::Role| {
-        role.grants.iter().any(|it| !it.is_for_invoking() || it.target != "*" && workspace.action(&it.target).is_none())
+        role.grants.iter().any(|it| {
+            !it.is_for_invoking() || it.target != "*" && workspace.action(&it.target).is_none()
+        })
     };
     let is_needed = roles.values().any(|role| has_others(&role))
-        || form.findings.tally(|finding| finding.at.is_within(&DocKind::Rbac.key("roles"))).is_some();
+        || form
+            .findings
+            .tally(|finding| finding.at.is_within(&DocKind::Rbac.key("roles")))
+            .is_some();
     ui.add_space(8.0);
     kit::fold(
         ui,
-        if is_needed { "Grants as written" } else { "All grants as written" },
+        if is_needed {
+            "Grants as written"
+        } else {
+            "All grants as written"
+        },
         "for other verbs than invoke",
         is_needed,
         |ui| {
             for (name, role) in roles {
-                kit::row(ui, name, |ui| form.chips(ui, &role.grants_at, &format!("{name} grant"), "read:*"));
+                kit::row(ui, name, |ui| {
+                    form.chips(ui, &role.grants_at, &format!("{name} grant"), "read:*")
+                });
             }
         },
     );

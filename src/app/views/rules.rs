@@ -20,18 +20,25 @@ pub struct RulesView {
     completion: Option<Completion>,
 }
 
-const EXAMPLE: &str = "rule \"refund cap\"\nwhen\n    amount > 50000\nthen\n    reject(\"Too much\")\nend";
+const EXAMPLE: &str =
+    "rule \"refund cap\"\nwhen\n    amount > 50000\nthen\n    reject(\"Too much\")\nend";
 
 impl App {
     pub(super) fn rules_view(&mut self, ui: &mut Ui, form: &Form) {
         let at = DocKind::Rules.key("dsl");
         if !form.documents()[DocKind::Rules].exists() {
             kit::title(ui, "Rules", "", |_| {});
-            if kit::empty_state(ui, "There are no rules yet, so every valid call is recorded unchecked.", "New rule…")
-            {
+            if kit::empty_state(
+                ui,
+                "There are no rules yet, so every valid call is recorded unchecked.",
+                "New rule…",
+            ) {
                 form.emit(Command::NewRule);
             }
-            if ui.vertical_centered(|ui| kit::button(ui, "Write rules as text", Ok(()))).inner {
+            if ui
+                .vertical_centered(|ui| kit::button(ui, "Write rules as text", Ok(())))
+                .inner
+            {
                 form.edit([Edit::set(at, "")]);
                 self.views.rules.reveal = Some(0..0);
             }
@@ -51,14 +58,26 @@ impl App {
             }
         });
         if !is_on {
-            kit::alert(ui, Tone::Warning, "The gate is off, so no rule runs and every valid call is recorded.");
+            kit::alert(
+                ui,
+                Tone::Warning,
+                "The gate is off, so no rule runs and every valid call is recorded.",
+            );
         }
         form.problems(ui, &DocKind::Rules.key("enabled"));
         let problems: Vec<&Listed> = form.findings.at(&at).collect();
-        let below = if problems.is_empty() { 24.0 } else { (ui.available_height() * 0.3).clamp(60.0, 130.0) };
-        ui.allocate_ui(vec2(ui.available_width(), (ui.available_height() - below).max(40.0)), |ui| {
-            self.rule_editor(ui, form, &problems)
-        });
+        let below = if problems.is_empty() {
+            24.0
+        } else {
+            (ui.available_height() * 0.3).clamp(60.0, 130.0)
+        };
+        ui.allocate_ui(
+            vec2(
+                ui.available_width(),
+                (ui.available_height() - below).max(40.0),
+            ),
+            |ui| self.rule_editor(ui, form, &problems),
+        );
         if problems.is_empty() {
             return drop(kit::line(
                 ui,
@@ -88,9 +107,16 @@ impl App {
     }
 
     fn rule_editor(&mut self, ui: &mut Ui, form: &Form, problems: &[&Listed]) {
-        let (at, id, view) = (DocKind::Rules.key("dsl"), Id::unique("rule text"), &mut self.views.rules);
+        let (at, id, view) = (
+            DocKind::Rules.key("dsl"),
+            Id::unique("rule text"),
+            &mut self.views.rules,
+        );
         let mark = |listed: &&Listed| {
-            Some((listed.finding.span.clone().filter(|_| !listed.is_stale)?, listed.finding.severity.into()))
+            Some((
+                listed.finding.span.clone().filter(|_| !listed.is_stale)?,
+                listed.finding.severity.into(),
+            ))
         };
         let marks: Vec<(Span, Tone)> = problems.iter().filter_map(mark).collect();
         let mut output = None;
@@ -100,7 +126,9 @@ impl App {
                 .as_mut()
                 .and_then(|completion| Some((completion.accepted(ui)?, completion.word.clone())));
             let mut cursor = None;
-            if let Some(((choice, offset), word)) = accepted.filter(|(_, word)| text.get(word.clone()).is_some()) {
+            if let Some(((choice, offset), word)) =
+                accepted.filter(|(_, word)| text.get(word.clone()).is_some())
+            {
                 text.replace_range(word.clone(), &choice);
                 let characters = char_offset(text, word.start + offset);
                 select(ui.ctx(), id, characters..characters);
@@ -118,18 +146,28 @@ impl App {
                 reveal: view.reveal.take(),
             };
             let shown = editor.show(ui, text);
-            let caret =
-                shown.cursor_range.and_then(|range| range.single()).map(|caret| byte_offset(text, caret.index.0));
+            let caret = shown
+                .cursor_range
+                .and_then(|range| range.single())
+                .map(|caret| byte_offset(text, caret.index.0));
             if let Some(cursor) = cursor.or(caret.filter(|_| shown.response.response.changed())) {
                 view.completion = Completion::at(text, cursor, form.workspace.policy.as_deref());
             }
             if let Some(completion) = &mut view.completion {
-                let word =
-                    shown.galley.pos_from_cursor(egui::text::CCursor::new(char_offset(text, completion.word.start)));
-                let is_pointed_at = completion.show(ui, shown.galley_pos + word.left_bottom().to_vec2());
-                let is_in_word =
-                    caret.is_some_and(|caret| (completion.word.start..=completion.word.end).contains(&caret));
-                view.completion.take_if(|_| !(is_pointed_at || is_in_word && shown.response.response.has_focus()));
+                let word = shown
+                    .galley
+                    .pos_from_cursor(egui::text::CCursor::new(char_offset(
+                        text,
+                        completion.word.start,
+                    )));
+                let is_pointed_at =
+                    completion.show(ui, shown.galley_pos + word.left_bottom().to_vec2());
+                let is_in_word = caret.is_some_and(|caret| {
+                    (completion.word.start..=completion.word.end).contains(&caret)
+                });
+                view.completion.take_if(|_| {
+                    !(is_pointed_at || is_in_word && shown.response.response.has_focus())
+                });
             }
             let response = shown.response.response.clone();
             output = Some(shown);
@@ -138,12 +176,19 @@ impl App {
         if let Some(typed) = typed {
             form.emit_typed(id, typed, move |_, text| [Edit::set(at, text)].into());
         }
-        output.into_iter().for_each(|output| self.rule_tooltip(&output, problems));
+        output
+            .into_iter()
+            .for_each(|output| self.rule_tooltip(&output, problems));
     }
 
     /// A fact's meaning and its value in the dry run, and any problem under the pointer.
     fn rule_tooltip(&self, output: &TextEditOutput, problems: &[&Listed]) {
-        let Some(pointer) = output.response.response.hover_pos().map(|pointer| pointer - output.galley_pos) else {
+        let Some(pointer) = output
+            .response
+            .response
+            .hover_pos()
+            .map(|pointer| pointer - output.galley_pos)
+        else {
             return;
         };
         let (text, cursor) = (output.galley.text(), output.galley.cursor_from_pos(pointer));
@@ -153,19 +198,40 @@ impl App {
         let at = byte_offset(text, cursor.index.0);
         let mut lines = Vec::new();
         if let Some(fact) = Fact::named(&text[word_at(text, at)]) {
-            lines.push(match self.dry_run.result().and_then(|result| result.run.gated.as_ref()) {
-                Some(gated) => format!("{} is {} in this dry run.", fact.name(), brief(&gated.facts[fact])),
-                None => format!("{} has no value, since this dry run does not reach the gate.", fact.name()),
-            });
+            lines.push(
+                match self
+                    .dry_run
+                    .result()
+                    .and_then(|result| result.run.gated.as_ref())
+                {
+                    Some(gated) => format!(
+                        "{} is {} in this dry run.",
+                        fact.name(),
+                        brief(&gated.facts[fact])
+                    ),
+                    None => format!(
+                        "{} has no value, since this dry run does not reach the gate.",
+                        fact.name()
+                    ),
+                },
+            );
             lines.push(format!("{}.", fact.meaning()));
         }
-        let here = problems
-            .iter()
-            .map(|listed| &listed.finding)
-            .filter(|it| it.span.as_ref().is_some_and(|span| (span.start..=span.end).contains(&at)));
-        lines.extend(here.flat_map(|problem| [Some(problem.headline()), problem.help()]).flatten());
+        let here = problems.iter().map(|listed| &listed.finding).filter(|it| {
+            it.span
+                .as_ref()
+                .is_some_and(|span| (span.start..=span.end).contains(&at))
+        });
+        lines.extend(
+            here.flat_map(|problem| [Some(problem.headline()), problem.help()])
+                .flatten(),
+        );
         if !lines.is_empty() {
-            output.response.response.clone().on_hover_text_at_pointer(lines.join("\n"));
+            output
+                .response
+                .response
+                .clone()
+                .on_hover_text_at_pointer(lines.join("\n"));
         }
     }
 }

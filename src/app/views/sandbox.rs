@@ -21,11 +21,19 @@ pub fn describe(request: &Request) -> String {
             let arguments: Vec<String> = call
                 .args
                 .iter()
-                .map(|(name, value)| format!("{name}: {}", kit::shortened(json_as_text(value).into(), 24)))
+                .map(|(name, value)| {
+                    format!("{name}: {}", kit::shortened(json_as_text(value).into(), 24))
+                })
                 .collect();
-            let arguments = if arguments.is_empty() { String::new() } else { format!(" ({})", arguments.join(", ")) };
+            let arguments = if arguments.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", arguments.join(", "))
+            };
             let role = call.role.iter().flatten().map(|role| format!(" as {role}"));
-            let caller: String = role.chain(call.tenant.iter().map(|tenant| format!(" for {tenant}"))).collect();
+            let caller: String = role
+                .chain(call.tenant.iter().map(|tenant| format!(" for {tenant}")))
+                .collect();
             format!("{} on {}{arguments}{caller}", call.action, call.object_ref)
         }
     }
@@ -39,24 +47,55 @@ pub fn edge_context(ui: &mut Ui, edge: &Edge) {
         ("Policy", &context.policy_ref),
         ("Provenance", &context.provenance),
     ];
-    let mut lines: Vec<(&str, String)> =
-        fields.into_iter().filter_map(|(label, text)| Some((label, text.as_ref()?.to_string()))).collect();
-    lines.extend(context.supporting_sentences.iter().take(12).map(|sentence| ("Evidence", sentence.to_string())));
+    let mut lines: Vec<(&str, String)> = fields
+        .into_iter()
+        .filter_map(|(label, text)| Some((label, text.as_ref()?.to_string())))
+        .collect();
+    lines.extend(
+        context
+            .supporting_sentences
+            .iter()
+            .take(12)
+            .map(|sentence| ("Evidence", sentence.to_string())),
+    );
     lines.extend(
         edge.review
             .iter()
             .flat_map(|audit| &audit.cause)
             .map(|(rule, reason)| ("Needs review", format!("'{rule}': {reason}"))),
     );
-    lines.extend(edge.review.iter().flat_map(|audit| &audit.best_match).map(|found| ("Match", found.to_string())));
-    lines.extend(edge.review.iter().flat_map(|audit| &audit.notes).map(|note| ("Note", note.to_string())));
+    lines.extend(
+        edge.review
+            .iter()
+            .flat_map(|audit| &audit.best_match)
+            .map(|found| ("Match", found.to_string())),
+    );
+    lines.extend(
+        edge.review
+            .iter()
+            .flat_map(|audit| &audit.notes)
+            .map(|note| ("Note", note.to_string())),
+    );
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 14.0);
+        (
+            ui.spacing_mut().item_spacing.y,
+            ui.spacing_mut().interact_size.y,
+        ) = (2.0, 14.0);
         for (label, text) in lines {
             ui.horizontal_top(|ui| {
                 let room = ui.allocate_space(vec2(76.0, 14.0)).1;
-                kit::paint_text(ui, room, egui::Align2::LEFT_CENTER, label, theme::small(), palette(ui).faint);
-                kit::text(ui, RichText::new(kit::shortened(text, 400)).font(theme::small()));
+                kit::paint_text(
+                    ui,
+                    room,
+                    egui::Align2::LEFT_CENTER,
+                    label,
+                    theme::small(),
+                    palette(ui).faint,
+                );
+                kit::text(
+                    ui,
+                    RichText::new(kit::shortened(text, 400)).font(theme::small()),
+                );
             });
         }
     });
@@ -68,10 +107,18 @@ impl App {
         kit::title(ui, "Sandbox", "", |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let has_calls = kit::enabled_if(
-                self.timeline.applied().iter().any(|request| request.call().is_some()),
+                self.timeline
+                    .applied()
+                    .iter()
+                    .any(|request| request.call().is_some()),
                 "No call is applied.",
             );
-            if kit::icon_button(ui, Icon::ListChecks, "Save the sequence as a scenario", has_calls) {
+            if kit::icon_button(
+                ui,
+                Icon::ListChecks,
+                "Save the sequence as a scenario",
+                has_calls,
+            ) {
                 form.emit(Dialog::SaveScenario {
                     name: "A sequence of calls".into(),
                     requests: self.timeline.applied().to_vec(),
@@ -85,7 +132,12 @@ impl App {
                     kit::enabled_if(position < length, "Every call is applied."),
                     position + 1,
                 ),
-                (Icon::StepBack, "Step back", has_applied, position.saturating_sub(1)),
+                (
+                    Icon::StepBack,
+                    "Step back",
+                    has_applied,
+                    position.saturating_sub(1),
+                ),
                 (Icon::RotateCcw, "Reset the sandbox", has_applied, 0),
             ] {
                 if kit::icon_button(ui, icon, label, enabled) {
@@ -94,7 +146,9 @@ impl App {
                 }
             }
         });
-        if !self.timeline.set_aside.is_empty() && kit::quiet(ui, Icon::Undo2, "Bring back the earlier timeline") {
+        if !self.timeline.set_aside.is_empty()
+            && kit::quiet(ui, Icon::Undo2, "Bring back the earlier timeline")
+        {
             self.timeline.bring_back();
             return ui.ctx().request_repaint();
         }
@@ -127,9 +181,19 @@ impl App {
     fn graph(&mut self, ui: &mut Ui) {
         let (state, view) = (&self.timeline.sandbox.state, &mut self.views.graph);
         kit::card(ui, |ui| {
-            let selected = view.selected.as_ref().and_then(|(one, other)| state.edge(one, other));
-            let detail = if selected.is_some() { (ui.available_height() * 0.4).min(130.0) } else { 0.0 };
-            ui.allocate_ui(ui.available_size() - vec2(0.0, theme::ROW + 6.0 + detail), |ui| view.show(ui, state));
+            let selected = view
+                .selected
+                .as_ref()
+                .and_then(|(one, other)| state.edge(one, other));
+            let detail = if selected.is_some() {
+                (ui.available_height() * 0.4).min(130.0)
+            } else {
+                0.0
+            };
+            ui.allocate_ui(
+                ui.available_size() - vec2(0.0, theme::ROW + 6.0 + detail),
+                |ui| view.show(ui, state),
+            );
             let fit = |ui: &mut Ui| {
                 if kit::icon_button(ui, Icon::Maximize, "Fit the graph", Ok(())) {
                     view.fit();
@@ -139,18 +203,26 @@ impl App {
                 kit::line(
                     ui,
                     match (selected, state.edges().len()) {
-                        (Some(edge), _) => kit::strong(format!("{} -{}-> {}", edge.src, edge.relation_type, edge.tgt)),
+                        (Some(edge), _) => kit::strong(format!(
+                            "{} -{}-> {}",
+                            edge.src, edge.relation_type, edge.tgt
+                        )),
                         (None, 0) => RichText::new("No edge has been written.").weak(),
                         (None, count) if count > MOST_EDGES => {
-                            RichText::new(format!("The latest {MOST_EDGES} of {count} edges.")).weak()
+                            RichText::new(format!("The latest {MOST_EDGES} of {count} edges."))
+                                .weak()
                         }
-                        _ => RichText::new("Click an edge for its context. Drag to pan; Ctrl+scroll zooms.")
-                            .small()
-                            .weak(),
+                        _ => RichText::new(
+                            "Click an edge for its context. Drag to pan; Ctrl+scroll zooms.",
+                        )
+                        .small()
+                        .weak(),
                     },
                 );
             });
-            selected.into_iter().for_each(|edge| kit::page(ui, "edge", |ui| edge_context(ui, edge)));
+            selected
+                .into_iter()
+                .for_each(|edge| kit::page(ui, "edge", |ui| edge_context(ui, edge)));
         });
     }
 
@@ -158,42 +230,61 @@ impl App {
         let timeline = &self.timeline;
         let mut target = None;
         kit::page(ui, "timeline", |ui| {
-            kit::hint(ui, "The latest call first. They run again whenever the policy is edited.");
-            kit::some_of(ui, "calls", 40, timeline.log.iter().enumerate().rev(), |ui, (index, request)| {
-                let step = timeline.steps.get(index).and_then(Option::as_ref);
-                let (tone, icon, word) = match step {
-                    Some(step) => kit::verdict_look(step.verdict, step.is_exact),
-                    None if index < timeline.steps.len() => (Tone::Neutral, Icon::Clock, ""),
-                    None => (Tone::Neutral, Icon::Circle, "Not applied"),
-                };
-                kit::with_icon(ui, tone, icon, |ui| {
-                    let actor = request.call().map_or(String::new(), |call| format!("{}: ", call.actor()));
-                    let line = RichText::new(format!("{}. {actor}{}", index + 1, describe(request)));
-                    let line = egui::Label::new(if index < timeline.steps.len() { line } else { line.weak() })
+            kit::hint(
+                ui,
+                "The latest call first. They run again whenever the policy is edited.",
+            );
+            kit::some_of(
+                ui,
+                "calls",
+                40,
+                timeline.log.iter().enumerate().rev(),
+                |ui, (index, request)| {
+                    let step = timeline.steps.get(index).and_then(Option::as_ref);
+                    let (tone, icon, word) = match step {
+                        Some(step) => kit::verdict_look(step.verdict, step.is_exact),
+                        None if index < timeline.steps.len() => (Tone::Neutral, Icon::Clock, ""),
+                        None => (Tone::Neutral, Icon::Circle, "Not applied"),
+                    };
+                    kit::with_icon(ui, tone, icon, |ui| {
+                        let actor = request
+                            .call()
+                            .map_or(String::new(), |call| format!("{}: ", call.actor()));
+                        let line =
+                            RichText::new(format!("{}. {actor}{}", index + 1, describe(request)));
+                        let line = egui::Label::new(if index < timeline.steps.len() {
+                            line
+                        } else {
+                            line.weak()
+                        })
                         .wrap()
                         .selectable(false)
                         .sense(egui::Sense::CLICK);
-                    if ui
-                        .add(line)
-                        .on_hover_text("Step to just after this")
-                        .on_hover_cursor(egui::CursorIcon::PointingHand)
-                        .clicked()
-                    {
-                        target = Some(index + 1);
-                    }
-                    if !word.is_empty() {
-                        let headline = step
-                            .map_or(String::new(), |step| format!(" · {}", kit::shortened(step.headline.clone(), 200)));
-                        kit::text(
-                            ui,
-                            RichText::new(format!("{word}{headline}")).font(theme::small()).color(tone.ink(ui)),
-                        );
-                    }
-                    step.and_then(|step| step.inherits.as_ref())
-                        .into_iter()
-                        .for_each(|inherits| _ = kit::hint(ui, inherits));
-                });
-            });
+                        if ui
+                            .add(line)
+                            .on_hover_text("Step to just after this")
+                            .on_hover_cursor(egui::CursorIcon::PointingHand)
+                            .clicked()
+                        {
+                            target = Some(index + 1);
+                        }
+                        if !word.is_empty() {
+                            let headline = step.map_or(String::new(), |step| {
+                                format!(" · {}", kit::shortened(step.headline.clone(), 200))
+                            });
+                            kit::text(
+                                ui,
+                                RichText::new(format!("{word}{headline}"))
+                                    .font(theme::small())
+                                    .color(tone.ink(ui)),
+                            );
+                        }
+                        step.and_then(|step| step.inherits.as_ref())
+                            .into_iter()
+                            .for_each(|inherits| _ = kit::hint(ui, inherits));
+                    });
+                },
+            );
         });
         if let Some(position) = target {
             self.timeline.step_to(position);

@@ -38,22 +38,38 @@ impl App {
                         )
                     })
                 };
-                let saved: Vec<_> =
-                    scenario::read(&workspace).0.iter().map(|(_, scenario)| essence(&scenario.requests())).collect();
+                let saved: Vec<_> = scenario::read(&workspace)
+                    .0
+                    .iter()
+                    .map(|(_, scenario)| essence(&scenario.requests()))
+                    .collect();
                 let suggested = if workspace.is_refused() {
                     Vec::new()
                 } else {
-                    crate::service::Snapshot::new(workspace.clone(), scoring.clone()).suggest_scenarios(progress)
+                    crate::service::Snapshot::new(workspace.clone(), scoring.clone())
+                        .suggest_scenarios(progress)
                 };
-                let new = suggested.into_iter().filter(|(_, requests)| !saved.contains(&essence(requests)));
-                Ok(new.map(|(name, requests)| scenario::record(&workspace, &scoring, &name, &requests)).collect())
+                let new = suggested
+                    .into_iter()
+                    .filter(|(_, requests)| !saved.contains(&essence(requests)));
+                Ok(new
+                    .map(|(name, requests)| {
+                        scenario::record(&workspace, &scoring, &name, &requests)
+                    })
+                    .collect())
             }
         });
-        let (Some(report), is_current) = (self.analysis.tests.value(), self.analysis.tests.key() == Some(&stamp))
-        else {
+        let (Some(report), is_current) = (
+            self.analysis.tests.value(),
+            self.analysis.tests.key() == Some(&stamp),
+        ) else {
             return;
         };
-        let failed = report.trials.iter().filter(|trial| !trial.mismatches.is_empty()).count();
+        let failed = report
+            .trials
+            .iter()
+            .filter(|trial| !trial.mismatches.is_empty())
+            .count();
         kit::title(ui, "Scenarios", "", |ui| {
             if !report.trials.is_empty() {
                 kit::badge(
@@ -64,7 +80,11 @@ impl App {
             }
         });
         if form.workspace.is_refused() {
-            return kit::alert(ui, Tone::Neutral, "Scenarios run again once the errors under Problems are mended.");
+            return kit::alert(
+                ui,
+                Tone::Neutral,
+                "Scenarios run again once the errors under Problems are mended.",
+            );
         }
         kit::page(ui, "scenarios", |ui| {
             form.findings
@@ -91,17 +111,36 @@ impl App {
                     Tone::Warning,
                     &format!(
                         "No scenario fires {}.",
-                        list_of(report.rules_not_fired.iter().map(|name| format!("'{name}'")), "or")
+                        list_of(
+                            report
+                                .rules_not_fired
+                                .iter()
+                                .map(|name| format!("'{name}'")),
+                            "or"
+                        )
                     ),
                 );
             } else if !report.rules_fired.is_empty() {
-                kit::note(ui, Tone::Good, Icon::Check, "Every rule is fired by some scenario.");
+                kit::note(
+                    ui,
+                    Tone::Good,
+                    Icon::Check,
+                    "Every rule is fired by some scenario.",
+                );
             }
-            let Some(suggested) = suggestions.value().filter(|suggested| !suggested.is_empty()) else { return };
+            let Some(suggested) = suggestions
+                .value()
+                .filter(|suggested| !suggested.is_empty())
+            else {
+                return;
+            };
             let is_current = suggestions.key() == Some(&stamp);
             let add = |chosen: &[Json]| {
                 form.edit(
-                    chosen.iter().filter(|_| is_current).map(|scenario| Edit::push(list.clone(), scenario.clone())),
+                    chosen
+                        .iter()
+                        .filter(|_| is_current)
+                        .map(|scenario| Edit::push(list.clone(), scenario.clone())),
                 )
             };
             kit::heading(ui, "Suggested, at each boundary", |ui| {
@@ -120,7 +159,9 @@ impl App {
                         add(std::slice::from_ref(scenario));
                     }
                 };
-                kit::sides(ui, button, |ui| _ = kit::line(ui, format!("{name}: {verdict}")));
+                kit::sides(ui, button, |ui| {
+                    _ = kit::line(ui, format!("{name}: {verdict}"))
+                });
             }
         });
     }
@@ -128,11 +169,19 @@ impl App {
 
 /// Until the report `is_current`, its places may be out of date, so nothing is changed through them.
 fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
-    let Trial { scenario, at, mismatches, results } = trial;
+    let Trial {
+        scenario,
+        at,
+        mismatches,
+        results,
+    } = trial;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let (tone, icon) =
-            if mismatches.is_empty() { (Tone::Good, Icon::CircleCheck) } else { (Tone::Bad, Icon::CircleX) };
+        let (tone, icon) = if mismatches.is_empty() {
+            (Tone::Good, Icon::CircleCheck)
+        } else {
+            (Tone::Bad, Icon::CircleX)
+        };
         kit::icon(ui, icon, tone.ink(ui));
         let name = at.key("name");
         form.field(&name.clone(), "Scenario name")
@@ -141,12 +190,20 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
         if kit::icon_button(ui, Icon::Play, &format!("Run {}", scenario.name), Ok(())) {
             let mut requests = scenario.requests();
             requests.truncate(
-                mismatches.first().map_or(results.iter().rposition(Option::is_some).unwrap_or(0), |first| first.step)
-                    + 1,
+                mismatches.first().map_or(
+                    results.iter().rposition(Option::is_some).unwrap_or(0),
+                    |first| first.step,
+                ) + 1,
             );
             form.emit(Intent::Load(requests));
         }
-        if kit::icon_button(ui, Icon::Trash2, &format!("Delete {}", scenario.name), Ok(())) && is_current {
+        if kit::icon_button(
+            ui,
+            Icon::Trash2,
+            &format!("Delete {}", scenario.name),
+            Ok(()),
+        ) && is_current
+        {
             form.edit([Edit::Remove(at.clone())]);
         }
     });
@@ -155,7 +212,9 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
         let expected = step.expect.get("verdict").map_or(String::new(), |verdict| {
             format!(
                 " → {}",
-                crate::engine::sandbox::Verdict::words_for(&crate::engine::value::text::json_as_text(verdict))
+                crate::engine::sandbox::Verdict::words_for(
+                    &crate::engine::value::text::json_as_text(verdict)
+                )
             )
         });
         kit::hint(ui, format!("{}{expected}", describe(&step.request)));
@@ -173,21 +232,31 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
                         format!("Expected {}: {}", mismatch.what, words(&mismatch.expected)),
                         format!("Now: {}", words(&mismatch.actual)),
                     ];
-                    columns
-                        .iter_mut()
-                        .zip(sides)
-                        .for_each(|(ui, text)| _ = ui.vertical(|ui| kit::text(ui, RichText::new(text))));
+                    columns.iter_mut().zip(sides).for_each(|(ui, text)| {
+                        _ = ui.vertical(|ui| kit::text(ui, RichText::new(text)))
+                    });
                 });
             });
         }
     }
     if !mismatches.is_empty()
-        && kit::quiet_named(ui, Icon::Check, "Accept new result", &format!("Accept new result of {}", scenario.name))
+        && kit::quiet_named(
+            ui,
+            Icon::Check,
+            "Accept new result",
+            &format!("Accept new result of {}", scenario.name),
+        )
         && is_current
     {
         let accept = |mismatch: &scenario::Mismatch| {
             let value = results.get(mismatch.step)?.as_ref()?[&mismatch.what].clone();
-            Some(Edit::Set(at.key("steps").index(mismatch.step).key("expect").entry(&mismatch.what), value))
+            Some(Edit::Set(
+                at.key("steps")
+                    .index(mismatch.step)
+                    .key("expect")
+                    .entry(&mismatch.what),
+                value,
+            ))
         };
         form.edit(mismatches.iter().filter_map(accept));
     }

@@ -68,20 +68,29 @@ impl ServerView {
         stamp: Stamp,
     ) {
         let mut slot = self.serving.as_ref().map(|(_, slot)| lock(slot));
-        slot.iter_mut().flat_map(|slot| slot.incoming.drain(..)).for_each(|request| timeline.push(request));
+        slot.iter_mut()
+            .flat_map(|slot| slot.incoming.drain(..))
+            .for_each(|request| timeline.push(request));
         timeline.refresh(workspace, scoring, stamp);
         if let Some(slot) = slot.as_mut().filter(|_| self.shared != timeline.revision) {
-            (slot.workspace, slot.scoring, slot.sandbox, self.shared) =
-                (workspace.clone(), scoring.clone(), timeline.sandbox.clone(), timeline.revision);
+            (slot.workspace, slot.scoring, slot.sandbox, self.shared) = (
+                workspace.clone(),
+                scoring.clone(),
+                timeline.sandbox.clone(),
+                timeline.revision,
+            );
         }
     }
 
     fn start(
         &mut self,
         ctx: &egui::Context,
-        work: impl FnOnce(&crate::progress::Progress) -> Result<Reply, crate::app::jobs::Failure> + Send + 'static,
+        work: impl FnOnce(&crate::progress::Progress) -> Result<Reply, crate::app::jobs::Failure>
+        + Send
+        + 'static,
     ) {
-        (self.job, self.pull, self.push, self.messages) = (Job::start(ctx, work), None, None, Vec::new());
+        (self.job, self.pull, self.push, self.messages) =
+            (Job::start(ctx, work), None, None, Vec::new());
     }
 }
 
@@ -99,14 +108,17 @@ impl App {
     pub(in crate::app) fn tend_server(&mut self, ctx: &egui::Context) {
         let view = &mut self.views.server;
         // A plan for an earlier draft is no longer what would be sent or overwritten.
-        view.pull.take_if(|(_, revision)| *revision != self.session.revision);
-        view.push.take_if(|(_, revision)| *revision != self.session.revision);
+        view.pull
+            .take_if(|(_, revision)| *revision != self.session.revision);
+        view.push
+            .take_if(|(_, revision)| *revision != self.session.revision);
         match view.job.take() {
             None => {}
             Some(Err(why)) => view.messages.push((Tone::Bad, why)),
             Some(Ok(Reply::Connected(client, known))) => {
                 view.secret.clear();
-                (view.workspace, view.connection) = (self.session.workspace.name(), Some((client, known)));
+                (view.workspace, view.connection) =
+                    (self.session.workspace.name(), Some((client, known)));
             }
             Some(Ok(Reply::PullPlanned(pull, revision)))
                 if pull.overwritten.is_empty() && revision == self.session.revision =>
@@ -118,22 +130,32 @@ impl App {
                 view.messages.push((Tone::Good, summary));
                 self.session.adopt(documents);
             }
-            Some(Ok(Reply::PushPlanned(push, revision))) => view.push = Some(((*push).into(), revision)),
+            Some(Ok(Reply::PushPlanned(push, revision))) => {
+                view.push = Some(((*push).into(), revision))
+            }
             Some(Ok(Reply::Pushed(Pushed { landed, problems }))) => {
-                view.messages.extend((!landed.is_empty()).then(|| (Tone::Good, format!("Sent {}.", names(&landed)))));
-                view.messages.extend(problems.into_iter().map(|problem| (Tone::Bad, problem)));
+                view.messages.extend(
+                    (!landed.is_empty()).then(|| (Tone::Good, format!("Sent {}.", names(&landed)))),
+                );
+                view.messages
+                    .extend(problems.into_iter().map(|problem| (Tone::Bad, problem)));
             }
         }
     }
 
     fn finish_pull(&mut self, ctx: &egui::Context, pull: Pull) {
         let Some(remote) = self.remote() else { return };
-        let (saved, pulled) = (self.session.saved.clone(), self.session.documents().edited(&pull.edits));
+        let (saved, pulled) = (
+            self.session.saved.clone(),
+            self.session.documents().edited(&pull.edits),
+        );
         self.views.server.start(ctx, move |_| {
             let mut next = saved.clone();
-            pull.changed.iter().for_each(|kind| next[*kind] = pulled[*kind].clone());
-            let mut written =
-                store::write_changes(&remote.location, &saved, next.clone()).map_err(|error| error.to_string())?;
+            pull.changed
+                .iter()
+                .for_each(|kind| next[*kind] = pulled[*kind].clone());
+            let mut written = store::write_changes(&remote.location, &saved, next.clone())
+                .map_err(|error| error.to_string())?;
             // Where the saved file already matched the server, only the draft's edits give way.
             written.extend(
                 pull.changed
@@ -170,7 +192,9 @@ impl App {
             if view.job.is_running() {
                 kit::busy(ui, "Talking to the server", view.job.progress.counts());
             }
-            view.messages.iter().for_each(|(tone, message)| kit::alert(ui, *tone, message));
+            view.messages
+                .iter()
+                .for_each(|(tone, message)| kit::alert(ui, *tone, message));
             self.pull_question(ui);
             self.push_review(ui, form);
         });
@@ -184,7 +208,12 @@ impl App {
             "Clients and curl can call this draft as they would the real server. Their calls join the sandbox. No webhook is sent.",
         );
         ui.horizontal_wrapped(|ui| {
-            let switched = kit::checkbox(ui, "Serve the draft on port", "Serve the draft", view.serving.is_some());
+            let switched = kit::checkbox(
+                ui,
+                "Serve the draft on port",
+                "Serve the draft",
+                view.serving.is_some(),
+            );
             ui.add_enabled_ui(view.serving.is_none(), |ui| {
                 kit::input(ui, "Port", &mut view.port, &USUAL_PORT.to_string(), 64.0)
                     .on_disabled_hover_text("Stop serving to change it.")
@@ -194,12 +223,18 @@ impl App {
                 let port = if view.port.trim().is_empty() {
                     Ok(USUAL_PORT)
                 } else {
-                    view.port.trim().parse().map_err(|_| "A port is a number up to 65535.".to_owned())
+                    view.port
+                        .trim()
+                        .parse()
+                        .map_err(|_| "A port is a number up to 65535.".to_owned())
                 };
                 (view.shared, view.messages) = (0, Vec::new());
                 match port.and_then(|port| {
-                    Server::start(Host::Draft(slot.clone(), Box::new(move || ctx.request_repaint())), port)
-                        .map_err(|why| why.to_string())
+                    Server::start(
+                        Host::Draft(slot.clone(), Box::new(move || ctx.request_repaint())),
+                        port,
+                    )
+                    .map_err(|why| why.to_string())
                 }) {
                     Ok(server) => view.serving = Some((server, slot)),
                     Err(why) => view.messages.push((Tone::Bad, why)),
@@ -208,7 +243,13 @@ impl App {
             }
         });
         if let Some(port) = view.port() {
-            kit::code(ui, format!("http://localhost:{port}/actions\nLIGHTRAG-WORKSPACE: {}", form.workspace.name()));
+            kit::code(
+                ui,
+                format!(
+                    "http://localhost:{port}/actions\nLIGHTRAG-WORKSPACE: {}",
+                    form.workspace.name()
+                ),
+            );
         }
     }
 
@@ -217,27 +258,55 @@ impl App {
         let key = egui::Id::unique("typed server url");
         let mut url: String = ui.data(|data| data.get_temp(key)).unwrap_or(url);
         let mut is_entered = kit::was_entered(&kit::row(ui, "Address", |ui| {
-            kit::input(ui, "Server address", &mut url, "https://graph.example.com", kit::FILL)
+            kit::input(
+                ui,
+                "Server address",
+                &mut url,
+                "https://graph.example.com",
+                kit::FILL,
+            )
         }));
         ui.data_mut(|data| data.insert_temp(key, url.clone()));
-        kit::row(ui, "Sign in with", |ui| kit::tabs(ui, &mut view.logs_in, [(false, "An API key"), (true, "A login")]));
+        kit::row(ui, "Sign in with", |ui| {
+            kit::tabs(
+                ui,
+                &mut view.logs_in,
+                [(false, "An API key"), (true, "A login")],
+            )
+        });
         if view.logs_in {
-            kit::row(ui, "User", |ui| kit::input(ui, "User", &mut view.user, "", kit::FILL));
+            kit::row(ui, "User", |ui| {
+                kit::input(ui, "User", &mut view.user, "", kit::FILL)
+            });
         }
-        let (label, variable) =
-            if view.logs_in { ("Password", "GATEWRIGHT_PASSWORD") } else { ("API key", "GATEWRIGHT_API_KEY") };
-        let field = kit::text_edit(&mut view.secret, egui::Id::unique(label), "Never stored", kit::FILL).password(true);
-        is_entered |= kit::was_entered(&kit::row(ui, label, |ui| ui.add(field).accessible_name(label)));
+        let (label, variable) = if view.logs_in {
+            ("Password", "GATEWRIGHT_PASSWORD")
+        } else {
+            ("API key", "GATEWRIGHT_API_KEY")
+        };
+        let field = kit::text_edit(
+            &mut view.secret,
+            egui::Id::unique(label),
+            "Never stored",
+            kit::FILL,
+        )
+        .password(true);
+        is_entered |= kit::was_entered(&kit::row(ui, label, |ui| {
+            ui.add(field).accessible_name(label)
+        }));
         let can_connect = kit::enabled_if(!url.trim().is_empty(), "Type the server's address.")
             .and(kit::enabled_if(!view.job.is_running(), "Connecting…"));
-        if kit::row(ui, "", |ui| kit::primary(ui, "Connect", can_connect)) || is_entered && can_connect.is_ok() {
+        if kit::row(ui, "", |ui| kit::primary(ui, "Connect", can_connect))
+            || is_entered && can_connect.is_ok()
+        {
             let credentials = match Some(view.secret.clone())
                 .filter(|secret| !secret.is_empty())
                 .or_else(|| std::env::var(variable).ok())
             {
-                password if view.logs_in => {
-                    Credentials::Login { user: view.user.clone(), password: password.unwrap_or_default() }
-                }
+                password if view.logs_in => Credentials::Login {
+                    user: view.user.clone(),
+                    password: password.unwrap_or_default(),
+                },
                 key => key.map(Credentials::ApiKey).unwrap_or_default(),
             };
             view.start(ui.ctx(), move |_| {
@@ -249,51 +318,83 @@ impl App {
     }
 
     fn transfers(&mut self, ui: &mut Ui, form: &Form) {
-        let (remote, revision, view) = (self.remote(), self.session.revision, &mut self.views.server);
-        let (Some(remote), Some((client, known))) = (remote, view.connection.clone()) else { return };
+        let (remote, revision, view) =
+            (self.remote(), self.session.revision, &mut self.views.server);
+        let (Some(remote), Some((client, known))) = (remote, view.connection.clone()) else {
+            return;
+        };
         self.preferences.server_url.clone_from(&client.url);
         let is_idle = kit::enabled_if(!view.job.is_running(), "Waiting for the server.");
         let disconnect = |ui: &mut Ui| {
             if kit::button(ui, "Disconnect", is_idle) {
-                (view.connection, view.pull, view.push, view.messages) = (None, None, None, Vec::new());
+                (view.connection, view.pull, view.push, view.messages) =
+                    (None, None, None, Vec::new());
             }
         };
-        kit::sides(ui, disconnect, |ui| _ = kit::line(ui, format!("Connected to {}", client.url)));
+        kit::sides(ui, disconnect, |ui| {
+            _ = kit::line(ui, format!("Connected to {}", client.url))
+        });
         kit::row(ui, "Workspace", |ui| {
             ui.horizontal(|ui| {
                 if is_idle.is_err() {
                     ui.disable();
                 }
                 let before = view.workspace.clone();
-                kit::input(ui, "Server's workspace", &mut view.workspace, "", ui.available_width() - 46.0);
-                kit::choose_name(ui, "Choose a server's workspace", "", 30.0, known.iter().map(String::as_str))
-                    .into_iter()
-                    .for_each(|name| view.workspace = name.into());
+                kit::input(
+                    ui,
+                    "Server's workspace",
+                    &mut view.workspace,
+                    "",
+                    ui.available_width() - 46.0,
+                );
+                kit::choose_name(
+                    ui,
+                    "Choose a server's workspace",
+                    "",
+                    30.0,
+                    known.iter().map(String::as_str),
+                )
+                .into_iter()
+                .for_each(|name| view.workspace = name.into());
                 if view.workspace != before {
                     (view.pull, view.push) = (None, None);
                 }
             });
         });
         let (local, scoring) = (form.workspace.clone(), self.model.scoring());
-        let is_saved = kit::enabled_if(!self.session.is_unsaved(), "Save first, so that what is live is also on disk.");
+        let is_saved = kit::enabled_if(
+            !self.session.is_unsaved(),
+            "Save first, so that what is live is also on disk.",
+        );
         match kit::row(ui, "", |ui| {
             ui.horizontal(|ui| {
-                (kit::button(ui, "Pull", is_idle), kit::button(ui, "Review a push…", is_idle.and(is_saved)))
+                (
+                    kit::button(ui, "Pull", is_idle),
+                    kit::button(ui, "Review a push…", is_idle.and(is_saved)),
+                )
             })
             .inner
         }) {
-            (true, _) => {
-                view.start(ui.ctx(), move |_| Ok(Reply::PullPlanned(remote.plan_pull(&local, false)?, revision)))
-            }
+            (true, _) => view.start(ui.ctx(), move |_| {
+                Ok(Reply::PullPlanned(
+                    remote.plan_pull(&local, false)?,
+                    revision,
+                ))
+            }),
             (_, true) => view.start(ui.ctx(), move |progress| {
-                Ok(Reply::PushPlanned(Box::new(remote.plan_push(&local, &scoring, progress)?), revision))
+                Ok(Reply::PushPlanned(
+                    Box::new(remote.plan_push(&local, &scoring, progress)?),
+                    revision,
+                ))
             }),
             _ => {}
         }
     }
 
     fn pull_question(&mut self, ui: &mut Ui) {
-        let Some((pull, _)) = &self.views.server.pull else { return };
+        let Some((pull, _)) = &self.views.server.pull else {
+            return;
+        };
         kit::alert(
             ui,
             Tone::Warning,
@@ -303,32 +404,66 @@ impl App {
             ),
         );
         let (overwrites, keeps) = ui
-            .horizontal(|ui| (kit::button(ui, "Overwrite my edits", Ok(())), kit::button(ui, "Keep my edits", Ok(()))))
+            .horizontal(|ui| {
+                (
+                    kit::button(ui, "Overwrite my edits", Ok(())),
+                    kit::button(ui, "Keep my edits", Ok(())),
+                )
+            })
             .inner;
-        if let Some((pull, _)) = self.views.server.pull.take_if(|_| overwrites || keeps).filter(|_| overwrites) {
+        if let Some((pull, _)) = self
+            .views
+            .server
+            .pull
+            .take_if(|_| overwrites || keeps)
+            .filter(|_| overwrites)
+        {
             self.finish_pull(ui.ctx(), pull);
         }
     }
 
     fn push_review(&mut self, ui: &mut Ui, form: &Form) {
-        let Some(((push, _), remote)) = self.views.server.push.clone().zip(self.remote()) else { return };
+        let Some(((push, _), remote)) = self.views.server.push.clone().zip(self.remote()) else {
+            return;
+        };
         if push.changed.is_empty() && push.refusal.is_none() {
-            return kit::alert(ui, Tone::Good, "There is nothing to send: the server already matches.");
+            return kit::alert(
+                ui,
+                Tone::Good,
+                "There is nothing to send: the server already matches.",
+            );
         }
-        push.refusal.iter().for_each(|refusal| kit::alert(ui, Tone::Bad, refusal));
-        push.warnings.iter().for_each(|warning| kit::alert(ui, Tone::Warning, warning));
+        push.refusal
+            .iter()
+            .for_each(|refusal| kit::alert(ui, Tone::Bad, refusal));
+        push.warnings
+            .iter()
+            .for_each(|warning| kit::alert(ui, Tone::Warning, warning));
         kit::some_of(ui, "push findings", 10, &push.findings, |ui, finding| {
-            kit::note(ui, finding.severity.into(), kit::severity_icon(finding.severity), finding.message());
+            kit::note(
+                ui,
+                finding.severity.into(),
+                kit::severity_icon(finding.severity),
+                finding.message(),
+            );
         });
         if !push.result.is_refused() {
             show_comparison(ui, form, &push.comparison);
         }
         ui.horizontal(|ui| {
-            if kit::primary(ui, &format!("Send {}", names(&push.changed)), push.refusal.as_deref().map_or(Ok(()), Err))
-            {
-                self.views.server.start(ui.ctx(), move |_| Ok(Reply::Pushed(remote.push(&push)?)));
+            if kit::primary(
+                ui,
+                &format!("Send {}", names(&push.changed)),
+                push.refusal.as_deref().map_or(Ok(()), Err),
+            ) {
+                self.views
+                    .server
+                    .start(ui.ctx(), move |_| Ok(Reply::Pushed(remote.push(&push)?)));
             }
-            self.views.server.push.take_if(|_| kit::quiet(ui, Icon::X, "Cancel"));
+            self.views
+                .server
+                .push
+                .take_if(|_| kit::quiet(ui, Icon::X, "Cancel"));
         });
     }
 }

@@ -11,22 +11,44 @@ const PITCH: f32 = 52.0;
 pub fn draw(ui: &mut Ui, machine: &Machine) {
     let states = &machine.states;
     let (area, response) = ui.allocate_exact_size(
-        vec2(ui.available_width(), (states.len() as f32 - 1.0).max(0.0) * PITCH + ROW + 12.0),
+        vec2(
+            ui.available_width(),
+            (states.len() as f32 - 1.0).max(0.0) * PITCH + ROW + 12.0,
+        ),
         Sense::hover(),
     );
-    let moves: Vec<String> = machine.transitions.iter().map(|it| format!("{} to {}", it.from, it.to)).collect();
+    let moves: Vec<String> = machine
+        .transitions
+        .iter()
+        .map(|it| format!("{} to {}", it.from, it.to))
+        .collect();
     response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Image, true, format!("State diagram: {}", moves.join(", ")))
+        egui::WidgetInfo::labeled(
+            egui::Role::Image,
+            true,
+            format!("State diagram: {}", moves.join(", ")),
+        )
     });
-    let widest = states.iter().map(|state| kit::text_width(ui, state, theme::body())).fold(40.0, f32::max);
+    let widest = states
+        .iter()
+        .map(|state| kit::text_width(ui, state, theme::body()))
+        .fold(40.0, f32::max);
     let size = vec2((widest + 22.0).min(area.width() * 0.5), ROW);
     let node = |index: usize| {
-        Rect::from_center_size(pos2(area.center().x, area.top() + 6.0 + ROW / 2.0 + index as f32 * PITCH), size)
+        Rect::from_center_size(
+            pos2(
+                area.center().x,
+                area.top() + 6.0 + ROW / 2.0 + index as f32 * PITCH,
+            ),
+            size,
+        )
     };
     let reach = (area.width() - size.x) / 2.0;
     for transition in &machine.transitions {
         let position = |name: &String| states.iter().position(|state| state == name);
-        let Some((from, to)) = position(&transition.from).zip(position(&transition.to)) else { continue };
+        let Some((from, to)) = position(&transition.from).zip(position(&transition.to)) else {
+            continue;
+        };
         let bulge = reach * (0.3 + from.abs_diff(to) as f32 / states.len() as f32).min(1.25);
         let points = if to == from + 1 {
             vec![node(from).center_bottom(), node(to).center_top()]
@@ -39,8 +61,11 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
                 side + vec2(-2.0, 6.0),
             ])
         } else {
-            let (side, out): (fn(&Rect) -> egui::Pos2, f32) =
-                if to > from { (Rect::right_center, bulge) } else { (Rect::left_center, -bulge) };
+            let (side, out): (fn(&Rect) -> egui::Pos2, f32) = if to > from {
+                (Rect::right_center, bulge)
+            } else {
+                (Rect::left_center, -bulge)
+            };
             let leave = vec2(0.0, if to > from { 3.0 } else { -3.0 });
             let (start, end) = (side(&node(from)) + leave, side(&node(to)) - leave);
             kit::curve([start, start + vec2(out, 0.0), end + vec2(out, 0.0), end])
@@ -48,15 +73,38 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
         kit::paint_arrow(
             ui,
             points,
-            if transition.roles.is_empty() { palette(ui).soft } else { Tone::Warning.ink(ui) },
+            if transition.roles.is_empty() {
+                palette(ui).soft
+            } else {
+                Tone::Warning.ink(ui)
+            },
         );
     }
     for (index, state) in states.iter().enumerate() {
-        kit::paint_node(ui, node(index), state, if *state == machine.initial { Tone::Accent } else { Tone::Neutral });
+        kit::paint_node(
+            ui,
+            node(index),
+            state,
+            if *state == machine.initial {
+                Tone::Accent
+            } else {
+                Tone::Neutral
+            },
+        );
     }
-    let is_restricted = machine.transitions.iter().any(|transition| !transition.roles.is_empty());
+    let is_restricted = machine
+        .transitions
+        .iter()
+        .any(|transition| !transition.roles.is_empty());
     kit::hint(
         ui,
-        format!("Objects start in the blue state.{}", if is_restricted { " Amber moves need a role." } else { "" }),
+        format!(
+            "Objects start in the blue state.{}",
+            if is_restricted {
+                " Amber moves need a role."
+            } else {
+                ""
+            }
+        ),
     );
 }

@@ -11,7 +11,10 @@ use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::workspace::ontology::CARDINALITIES;
 
 pub fn show(ui: &mut Ui, form: &Form) {
-    let (objects, links) = (DocKind::Ontology.key("object_types"), DocKind::Ontology.key("link_types"));
+    let (objects, links) = (
+        DocKind::Ontology.key("object_types"),
+        DocKind::Ontology.key("link_types"),
+    );
     if !form.documents()[DocKind::Ontology].exists() {
         kit::title(ui, "Object types", "", |_| {});
         if kit::empty_state(
@@ -25,9 +28,15 @@ pub fn show(ui: &mut Ui, form: &Form) {
                 .map(|action| action.object_type.as_str())
                 .filter(|name| !name.is_empty())
                 .collect();
-            let names = if used.is_empty() { ["NewType"].into() } else { used };
+            let names = if used.is_empty() {
+                ["NewType"].into()
+            } else {
+                used
+            };
             form.edit(
-                names.into_iter().map(|name| Edit::push(objects.clone(), json!({"name": name, "properties": []}))),
+                names.into_iter().map(|name| {
+                    Edit::push(objects.clone(), json!({"name": name, "properties": []}))
+                }),
             );
         }
         return;
@@ -38,7 +47,10 @@ pub fn show(ui: &mut Ui, form: &Form) {
         "They document what actions act on. The server does not check calls against them.",
         |ui| {
             if kit::quiet(ui, Icon::Plus, "Add object type") {
-                form.append(&objects, json!({"name": form.free_name(&objects, "NewType"), "properties": []}));
+                form.append(
+                    &objects,
+                    json!({"name": form.free_name(&objects, "NewType"), "properties": []}),
+                );
             }
         },
     );
@@ -50,9 +62,24 @@ pub fn show(ui: &mut Ui, form: &Form) {
             }
         });
         each(ui, form, &links, "Link type", |ui, at, label| {
-            let names = || form.workspace.object_types.iter().flat_map(|types| types.iter()).map(String::as_str);
-            kit::row(ui, "From", |ui| form.ticks(ui, &at.key("source_types"), &format!("{label} from"), names()));
-            kit::row(ui, "To", |ui| form.ticks(ui, &at.key("target_types"), &format!("{label} to"), names()));
+            let names = || {
+                form.workspace
+                    .object_types
+                    .iter()
+                    .flat_map(|types| types.iter())
+                    .map(String::as_str)
+            };
+            kit::row(ui, "From", |ui| {
+                form.ticks(
+                    ui,
+                    &at.key("source_types"),
+                    &format!("{label} from"),
+                    names(),
+                )
+            });
+            kit::row(ui, "To", |ui| {
+                form.ticks(ui, &at.key("target_types"), &format!("{label} to"), names())
+            });
             kit::row(ui, "Cardinality", |ui| {
                 ui.horizontal(|ui| {
                     form.choice(
@@ -63,28 +90,52 @@ pub fn show(ui: &mut Ui, form: &Form) {
                         70.0,
                         CARDINALITIES,
                     );
-                    form.flag(ui, &at.key("directed"), "Directed", &format!("{label} directed"), true);
+                    form.flag(
+                        ui,
+                        &at.key("directed"),
+                        "Directed",
+                        &format!("{label} directed"),
+                        true,
+                    );
                 });
                 form.problems_of(ui, at, &["cardinality", "directed"]);
             });
         });
-        super::remove_document(ui, form, DocKind::Ontology, "Remove all types", "The ontology is removed.");
+        super::remove_document(
+            ui,
+            form,
+            DocKind::Ontology,
+            "Remove all types",
+            "The ontology is removed.",
+        );
     });
 }
 
 /// One type is open at a time, so that a large ontology stays a short list.
-fn each(ui: &mut Ui, form: &Form, list: &Pointer, noun: &str, more: impl Fn(&mut Ui, &Pointer, &str)) {
+fn each(
+    ui: &mut Ui,
+    form: &Form,
+    list: &Pointer,
+    noun: &str,
+    more: impl Fn(&mut Ui, &Pointer, &str),
+) {
     let key = egui::Id::unique(("open type", noun));
     let items = form.documents().items(list);
     let revealed = items
         .iter()
-        .find(|(at, _)| form.reveal.borrow().as_ref().is_some_and(|place| place.is_within(at)))
+        .find(|(at, _)| {
+            form.reveal
+                .borrow()
+                .as_ref()
+                .is_some_and(|place| place.is_within(at))
+        })
         .map(|(_, node)| node.id());
     let open = revealed
         .or(ui.data(|data| data.get_temp(key)))
         .filter(|id| items.iter().any(|(_, node)| node.id() == *id))
         .or(items.first().map(|(_, node)| node.id()));
-    open.into_iter().for_each(|id| _ = ui.data_mut(|data| data.insert_temp(key, id)));
+    open.into_iter()
+        .for_each(|id| _ = ui.data_mut(|data| data.insert_temp(key, id)));
     form.problems(ui, list);
     for (position, (at, node)) in items.iter().enumerate() {
         let label = format!("{noun} {}", position + 1);
@@ -93,7 +144,9 @@ fn each(ui: &mut Ui, form: &Form, list: &Pointer, noun: &str, more: impl Fn(&mut
             if kit::list_row(
                 ui,
                 Some(Icon::ChevronRight),
-                Some(node.text("name")).filter(|name| !name.is_empty()).unwrap_or("(no name)"),
+                Some(node.text("name"))
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or("(no name)"),
                 false,
                 count,
             )
@@ -119,11 +172,21 @@ fn each(ui: &mut Ui, form: &Form, list: &Pointer, noun: &str, more: impl Fn(&mut
             });
             form.problems(ui, at);
             form.problems_of(ui, at, &["name", "description"]);
-            form.field(&at.key("description"), format!("{label} description")).hint("Description").text(ui);
+            form.field(&at.key("description"), format!("{label} description"))
+                .hint("Description")
+                .text(ui);
             more(ui, at, &label);
             let add = |ui: &mut Ui| {
-                if kit::quiet_named(ui, Icon::Plus, "Add property", &format!("Add property to {label}")) {
-                    form.append(&at.key("properties"), params::new_param(form.documents(), &at.key("properties")));
+                if kit::quiet_named(
+                    ui,
+                    Icon::Plus,
+                    "Add property",
+                    &format!("Add property to {label}"),
+                ) {
+                    form.append(
+                        &at.key("properties"),
+                        params::new_param(form.documents(), &at.key("properties")),
+                    );
                 }
             };
             kit::sides(ui, add, |ui| _ = ui.label(kit::strong("Properties")));

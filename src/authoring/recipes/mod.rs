@@ -20,23 +20,43 @@ pub enum Recipe {
 }
 
 impl Recipe {
-    pub const ALL: [Self; 5] =
-        [Self::CapAmount, Self::ReviewDiscount, Self::RequireReason, Self::MatchConcept, Self::LimitsByRole];
+    pub const ALL: [Self; 5] = [
+        Self::CapAmount,
+        Self::ReviewDiscount,
+        Self::RequireReason,
+        Self::MatchConcept,
+        Self::LimitsByRole,
+    ];
 
     pub fn title(self) -> &'static str {
-        ["Cap an amount", "Review a discount", "Require a reason", "Match a concept", "Limits by role"][self as usize]
+        [
+            "Cap an amount",
+            "Review a discount",
+            "Require a reason",
+            "Match a concept",
+            "Limits by role",
+        ][self as usize]
     }
 
     /// The kind of param that it is about.
     pub fn kind(self) -> Option<Kind> {
-        [Some(Kind::Money), Some(Kind::Percent), Some(Kind::Text), None, Some(Kind::Money)][self as usize]
+        [
+            Some(Kind::Money),
+            Some(Kind::Percent),
+            Some(Kind::Text),
+            None,
+            Some(Kind::Money),
+        ][self as usize]
     }
 
     /// Whether it can work on this param, if need be by changing its kind.
     pub fn suits(self, param: &Param) -> bool {
         match self.kind() {
             Some(Kind::Text) => param.kind.is_free_text(),
-            kind => kind == Some(param.kind) || kind.is_some() && matches!(param.kind, Kind::Float | Kind::Integer),
+            kind => {
+                kind == Some(param.kind)
+                    || kind.is_some() && matches!(param.kind, Kind::Float | Kind::Integer)
+            }
         }
     }
 }
@@ -66,7 +86,12 @@ pub struct Plan {
 
 /// A Python literal that the server's check of words also reads as one: it knows no escaped quotes.
 fn literal(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\x22").replace(char::is_control, " "))
+    format!(
+        "\"{}\"",
+        text.replace('\\', "\\\\")
+            .replace('"', "\\x22")
+            .replace(char::is_control, " ")
+    )
 }
 
 struct Writer<'a> {
@@ -76,15 +101,27 @@ struct Writer<'a> {
 }
 
 pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, String> {
-    let mut writer = Writer { workspace: workspace.clone(), answers, plan: Plan::default() };
+    let mut writer = Writer {
+        workspace: workspace.clone(),
+        answers,
+        plan: Plan::default(),
+    };
     if answers.recipe == Recipe::MatchConcept {
         writer.match_concept()?;
     } else {
-        let action = workspace.action(&answers.action).ok_or("Choose an action.")?;
+        let action = workspace
+            .action(&answers.action)
+            .ok_or("Choose an action.")?;
         let wanted = answers.recipe.kind().unwrap_or(Kind::Text);
-        let param = action.param(&answers.param).filter(|param| answers.recipe.suits(param));
+        let param = action
+            .param(&answers.param)
+            .filter(|param| answers.recipe.suits(param));
         let param = param.ok_or_else(|| {
-            format!("{} needs a {} param for this. Add one to the action first.", action.name, wanted.name())
+            format!(
+                "{} needs a {} param for this. Add one to the action first.",
+                action.name,
+                wanted.name()
+            )
         })?;
         writer.make_visible(action, param, wanted);
         match answers.recipe {
@@ -94,13 +131,21 @@ pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, String> {
         }
     }
     writer.plan.text = writer.plan.text.trim().into();
-    writer.plan.remarks = writer.plan.remarks.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    writer.plan.remarks = writer
+        .plan
+        .remarks
+        .into_iter()
+        .collect::<indexmap::IndexSet<_>>()
+        .into_iter()
+        .collect();
     Ok(writer.plan)
 }
 
 impl Writer<'_> {
     fn apply(&mut self, edits: Vec<Edit>) {
-        self.workspace = self.workspace.recompile(&self.workspace.documents.edited(&edits));
+        self.workspace = self
+            .workspace
+            .recompile(&self.workspace.documents.edited(&edits));
         self.plan.edits.extend(edits);
     }
 
@@ -110,16 +155,30 @@ impl Writer<'_> {
     }
 
     fn add_rule(&mut self, name: &str, condition: &[String], rejects: bool, usual_reason: &str) {
-        let reason = Some(self.answers.reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or(usual_reason);
-        let then = format!("{}({})", if rejects { "reject" } else { "flag" }, literal(reason));
-        let policy = self.workspace.policy.clone().unwrap_or_else(|| Policy::new("", Vec::new()).into());
+        let reason = Some(self.answers.reason.trim())
+            .filter(|reason| !reason.is_empty())
+            .unwrap_or(usual_reason);
+        let then = format!(
+            "{}({})",
+            if rejects { "reject" } else { "flag" },
+            literal(reason)
+        );
+        let policy = self
+            .workspace
+            .policy
+            .clone()
+            .unwrap_or_else(|| Policy::new("", Vec::new()).into());
         self.apply(vec![append_rule(
             &policy,
             &name.replace(|c: char| c == '"' || c.is_control(), " "),
             condition,
             &then,
         )]);
-        let text = self.workspace.policy.as_ref().and_then(|now| now.text.get(policy.text.trim_end().len()..));
+        let text = self
+            .workspace
+            .policy
+            .as_ref()
+            .and_then(|now| now.text.get(policy.text.trim_end().len()..));
         self.plan.text += text.unwrap_or_default().trim_end();
     }
 
@@ -127,8 +186,11 @@ impl Writer<'_> {
     fn make_visible(&mut self, action: &Action, param: &Param, wanted: Kind) {
         let name = &param.name;
         if param.kind != wanted {
-            let remark =
-                format!("Rules cannot see a {} param, so {name} becomes {}.", param.kind.name(), wanted.name());
+            let remark = format!(
+                "Rules cannot see a {} param, so {name} becomes {}.",
+                param.kind.name(),
+                wanted.name()
+            );
             self.also(remark, Edit::set(param.at.key("kind"), wanted.name()));
         }
         if !param.required {
@@ -148,13 +210,23 @@ impl Writer<'_> {
                 wanted.name(),
                 earlier.name
             );
-            self.also(remark, Edit::Move { list: action.at.key("params"), from: *from, to: 0 });
+            self.also(
+                remark,
+                Edit::Move {
+                    list: action.at.key("params"),
+                    from: *from,
+                    to: 0,
+                },
+            );
         }
     }
 
     fn cap(&mut self, action: &str, kind: Kind, limit: &str, rejects: bool) -> Result<(), String> {
-        let (fact, example, top) =
-            if kind == Kind::Money { ("amount", "$50,000", 999_999.0) } else { ("percent", "15%", 9_999.0) };
+        let (fact, example, top) = if kind == Kind::Money {
+            ("amount", "$50,000", 999_999.0)
+        } else {
+            ("percent", "15%", 9_999.0)
+        };
         let limit = kind
             .read_limit(limit)
             .filter(|limit| *limit >= 0.0)
@@ -165,13 +237,26 @@ impl Writer<'_> {
                 kind.show(top)
             ));
         }
-        let params = self.workspace.action(action).map_or(&[][..], |action| &action.params);
-        let position = params.iter().position(|param| param.kind == kind).unwrap_or(0);
+        let params = self
+            .workspace
+            .action(action)
+            .map_or(&[][..], |action| &action.params);
+        let position = params
+            .iter()
+            .position(|param| param.kind == kind)
+            .unwrap_or(0);
         let mut tests = vec![format!("{fact} > {limit}")];
-        if params.get(position).is_some_and(|param| param.maximum.is_none_or(|maximum| maximum > top)) {
+        if params
+            .get(position)
+            .is_some_and(|param| param.maximum.is_none_or(|maximum| maximum > top))
+        {
             tests.push("\"e+\" in quantitative_data".into());
         }
-        if kind == Kind::Money && params[..position].iter().any(|param| param.kind == Kind::Percent) {
+        if kind == Kind::Money
+            && params[..position]
+                .iter()
+                .any(|param| param.kind == Kind::Percent)
+        {
             tests.push("\"e-\" in quantitative_data".into());
         }
         if tests.len() > 1 {
@@ -179,17 +264,34 @@ impl Writer<'_> {
                 "The gate misreads very large and very small values, so the rule also looks for their exponent.".into(),
             );
         }
-        let test = if tests.len() > 1 { format!("({})", tests.join(" or ")) } else { tests.concat() };
+        let test = if tests.len() > 1 {
+            format!("({})", tests.join(" or "))
+        } else {
+            tests.concat()
+        };
         let name = format!("{action} over {}", kind.show(limit));
-        self.add_rule(&name, &[only(action), format!("and {test}")], rejects, &format!("Over {}", kind.show(limit)));
+        self.add_rule(
+            &name,
+            &[only(action), format!("and {test}")],
+            rejects,
+            &format!("Over {}", kind.show(limit)),
+        );
         Ok(())
     }
 
     fn require_reason(&mut self, action: &Action, param: &Param) {
-        let blank =
-            [")", ",", " "].map(|next| format!("{} in decision_trace", literal(&format!("{}={next}", param.name))));
-        let condition =
-            [only(&action.name), format!("and ({}", blank[0]), format!("or {}", blank[1]), format!("or {})", blank[2])];
+        let blank = [")", ",", " "].map(|next| {
+            format!(
+                "{} in decision_trace",
+                literal(&format!("{}={next}", param.name))
+            )
+        });
+        let condition = [
+            only(&action.name),
+            format!("and ({}", blank[0]),
+            format!("or {}", blank[1]),
+            format!("or {})", blank[2]),
+        ];
         self.plan.remarks.push("It reads the call itself, since evidence_count also counts earlier calls' reasons. Text that starts with a space counts as blank.".into());
         self.add_rule(
             &format!("{} needs a {}", action.name, param.name),
@@ -200,7 +302,13 @@ impl Writer<'_> {
     }
 
     fn match_concept(&mut self) -> Result<(), String> {
-        let Answers { concept, limit, fact, rejects, .. } = self.answers;
+        let Answers {
+            concept,
+            limit,
+            fact,
+            rejects,
+            ..
+        } = self.answers;
         let name = Some(Concept::key(concept))
             .filter(|name| !name.is_empty() && !name.contains(['"', '\'', '\\']))
             .ok_or("Name a concept, without quotes.")?;
@@ -210,11 +318,25 @@ impl Writer<'_> {
             .ok()
             .filter(|it| (0.0..1.0).contains(it))
             .ok_or("Type a threshold from 0 to under 1, such as 0.4.")?;
-        if self.workspace.policy.as_ref().is_none_or(|policy| policy.concept(&name).is_none()) {
-            let phrases = Edit::set(DocKind::Rules.key("concepts").entry(&name), vec![concept.trim().to_lowercase()]);
-            self.also(format!("{name} is a new concept. Give it more phrases under Concepts."), phrases);
+        if self
+            .workspace
+            .policy
+            .as_ref()
+            .is_none_or(|policy| policy.concept(&name).is_none())
+        {
+            let phrases = Edit::set(
+                DocKind::Rules.key("concepts").entry(&name),
+                vec![concept.trim().to_lowercase()],
+            );
+            self.also(
+                format!("{name} is a new concept. Give it more phrases under Concepts."),
+                phrases,
+            );
         }
-        let condition = format!("sim({}, \"{name}\") > {threshold}", fact.unwrap_or(Fact::RelationType).name());
+        let condition = format!(
+            "sim({}, \"{name}\") > {threshold}",
+            fact.unwrap_or(Fact::RelationType).name()
+        );
         self.add_rule(
             &format!("like {}", name.to_lowercase()),
             &[condition],

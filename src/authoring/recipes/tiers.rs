@@ -11,19 +11,30 @@ use crate::words::list_of;
 
 impl Writer<'_> {
     pub(super) fn limits_by_role(&mut self, action: &Action) -> Result<(), String> {
-        let roles = self.workspace.roles.clone().ok_or("This workspace has no roles yet. Add them under Roles.")?;
-        let tiers: Vec<&(String, String)> =
-            self.answers.tiers.iter().filter(|(_, limit)| !limit.trim().is_empty()).collect();
+        let roles = self
+            .workspace
+            .roles
+            .clone()
+            .ok_or("This workspace has no roles yet. Add them under Roles.")?;
+        let tiers: Vec<&(String, String)> = self
+            .answers
+            .tiers
+            .iter()
+            .filter(|(_, limit)| !limit.trim().is_empty())
+            .collect();
         let size = |limit: &str| Kind::Money.read_limit(limit).unwrap_or(0.0);
         let (highest, _) = tiers
             .iter()
             .max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)))
             .ok_or("Type a limit for at least one role.")?;
         let is_unlimited = |role: &&String| {
-            self.workspace.may_invoke(Some(role), &action.name) && tiers.iter().all(|tier| tier.0 != **role)
+            self.workspace.may_invoke(Some(role), &action.name)
+                && tiers.iter().all(|tier| tier.0 != **role)
         };
         let unlimited: Vec<&String> = roles.keys().filter(is_unlimited).collect();
-        self.plan.remarks.push("Rules cannot see the caller's role, so each tier has an action of its own.".into());
+        self.plan.remarks.push(
+            "Rules cannot see the caller's role, so each tier has an action of its own.".into(),
+        );
         if !unlimited.is_empty() {
             self.plan.remarks.push(format!(
                 "{} stays open to {}, with no new limit.",
@@ -35,25 +46,45 @@ impl Writer<'_> {
         let mut names: Vec<String> = Vec::new();
         for (role, _) in &tiers {
             let is_original = role == highest && unlimited.is_empty();
-            names.push(if is_original { action.name.clone() } else { self.add_tier(action, role, names.len()) });
+            names.push(if is_original {
+                action.name.clone()
+            } else {
+                self.add_tier(action, role, names.len())
+            });
         }
-        self.extend_rules(&action.name, names.iter().filter(|name| **name != action.name));
+        self.extend_rules(
+            &action.name,
+            names.iter().filter(|name| **name != action.name),
+        );
         for ((role, limit), name) in tiers.into_iter().zip(&names) {
             if *name != action.name {
                 self.withdraw(role, &action.name, &names);
-                self.plan.remarks.push(format!("{role} gets {name} in place of {}.", action.name));
+                self.plan
+                    .remarks
+                    .push(format!("{role} gets {name} in place of {}.", action.name));
             }
             self.apply(actions::set_grant(&self.workspace, role, name, true));
-            self.cap(name, Kind::Money, limit, true).map_err(|why| format!("{role}: {why}"))?;
+            self.cap(name, Kind::Money, limit, true)
+                .map_err(|why| format!("{role}: {why}"))?;
         }
         Ok(())
     }
 
     fn add_tier(&mut self, action: &Action, role: &str, offset: usize) -> String {
-        let name = actions::free_name(&self.workspace, &format!("{}As{}", action.name, sentence(role)));
-        let position = (actions::index_of(action) + 1 + offset).min(self.workspace.catalog.actions.len());
+        let name = actions::free_name(
+            &self.workspace,
+            &format!("{}As{}", action.name, sentence(role)),
+        );
+        let position =
+            (actions::index_of(action) + 1 + offset).min(self.workspace.catalog.actions.len());
         let keep_keyword = |json: &mut Json| json["relation_type"] = action.keyword.as_ref().into();
-        self.apply(actions::copy(&self.workspace, &action.at, &name, position, keep_keyword));
+        self.apply(actions::copy(
+            &self.workspace,
+            &action.at,
+            &name,
+            position,
+            keep_keyword,
+        ));
         name
     }
 
@@ -62,8 +93,17 @@ impl Writer<'_> {
         self.apply(actions::set_grant(&self.workspace, role, action, false));
         if self.workspace.may_invoke(Some(role), action) {
             self.apply(actions::set_grant(&self.workspace, role, "*", false));
-            let others = self.workspace.catalog.actions.keys().filter(|name| *name != action && !tiers.contains(name));
-            self.apply(others.flat_map(|name| actions::set_grant(&self.workspace, role, name, true)).collect());
+            let others = self
+                .workspace
+                .catalog
+                .actions
+                .keys()
+                .filter(|name| *name != action && !tiers.contains(name));
+            self.apply(
+                others
+                    .flat_map(|name| actions::set_grant(&self.workspace, role, name, true))
+                    .collect(),
+            );
             self.plan.remarks.push(format!(
                 "{role} held every action. It keeps the others, and will need a grant for each new one."
             ));
@@ -72,13 +112,19 @@ impl Writer<'_> {
 
     /// Makes the rules that name `action` hold for its copies too.
     fn extend_rules<'a>(&mut self, action: &str, copies: impl Iterator<Item = &'a String>) {
-        let more: String = copies.map(|name| format!(", {}", provenance(name))).collect();
-        let Some(policy) = self.workspace.policy.clone().filter(|_| !more.is_empty()) else { return };
+        let more: String = copies
+            .map(|name| format!(", {}", provenance(name)))
+            .collect();
+        let Some(policy) = self.workspace.policy.clone().filter(|_| !more.is_empty()) else {
+            return;
+        };
         let (text, sought) = (&policy.text, format!("action:{action}"));
         let mut changes = Vec::new();
         for line in policy.rules.iter().flat_map(|rule| rule.lines()) {
             for window in tokens(&line.text, 0..line.text.len()).windows(2) {
-                let [(_, before), (Token::Quoted { body, .. }, quoted)] = window else { continue };
+                let [(_, before), (Token::Quoted { body, .. }, quoted)] = window else {
+                    continue;
+                };
                 let (before, quoted) = (line.locate(before), line.locate(quoted));
                 let both = format!("{}{more}", &text[quoted.clone()]);
                 match &text[before.clone()] {
@@ -93,7 +139,9 @@ impl Writer<'_> {
         }
         changes.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
         let mut extended = text.clone();
-        changes.into_iter().for_each(|(span, replacement)| extended.replace_range(span, &replacement));
+        changes
+            .into_iter()
+            .for_each(|(span, replacement)| extended.replace_range(span, &replacement));
         if extended != *text {
             let remark = format!("The rules that name {action} now cover its tiers too.");
             self.also(remark, Edit::set(DocKind::Rules.key("dsl"), extended));

@@ -3,12 +3,23 @@
 use time::{Date, Month, Weekday};
 
 pub fn parse_date(text: &str) -> Option<Date> {
-    let shape: String = text.chars().take(11).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    let shape: String = text
+        .chars()
+        .take(11)
+        .map(|c| if c.is_ascii_digit() { '0' } else { c })
+        .collect();
     let number = |from: usize, length: usize| text.get(from..from + length)?.parse::<u8>().ok();
-    let year = text.get(..4)?.parse::<i32>().ok().filter(|year| *year > 0)?;
-    let calendar = |month: u8, day: u8| Date::from_calendar_date(year, Month::try_from(month).ok()?, day).ok();
+    let year = text
+        .get(..4)?
+        .parse::<i32>()
+        .ok()
+        .filter(|year| *year > 0)?;
+    let calendar =
+        |month: u8, day: u8| Date::from_calendar_date(year, Month::try_from(month).ok()?, day).ok();
     let week = |week: u8, day: u8| {
-        let weekday = (1..=7).contains(&day).then(|| Weekday::Sunday.nth_next(day))?;
+        let weekday = (1..=7)
+            .contains(&day)
+            .then(|| Weekday::Sunday.nth_next(day))?;
         Date::from_iso_week_date(year, week, weekday).ok()
     };
     match shape.as_str() {

@@ -42,7 +42,9 @@ impl Kind {
     ];
 
     pub fn name(self) -> &'static str {
-        ["string", "text", "integer", "float", "boolean", "date", "enum", "percent", "money"][self as usize]
+        [
+            "string", "text", "integer", "float", "boolean", "date", "enum", "percent", "money",
+        ][self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -50,7 +52,10 @@ impl Kind {
     }
 
     pub fn is_numeric(self) -> bool {
-        matches!(self, Self::Integer | Self::Float | Self::Percent | Self::Money)
+        matches!(
+            self,
+            Self::Integer | Self::Float | Self::Percent | Self::Money
+        )
     }
 
     pub fn is_free_text(self) -> bool {
@@ -59,10 +64,15 @@ impl Kind {
 
     /// A number in this kind's own units: `15%`, `$50,000`.
     pub fn show(self, value: f64) -> String {
-        let size = round_to_digits(value.abs() * if self == Self::Percent { 100.0 } else { 1.0 }, 14);
+        let size = round_to_digits(
+            value.abs() * if self == Self::Percent { 100.0 } else { 1.0 },
+            14,
+        );
         let digits = match self {
             _ if size != 0.0 && !(1e-9..1e18).contains(&size) => format!("{size:e}"),
-            Self::Money if size.fract() != 0.0 && format!("{size:.2}").parse() == Ok(size) => format!("{size:.2}"),
+            Self::Money if size.fract() != 0.0 && format!("{size:.2}").parse() == Ok(size) => {
+                format!("{size:.2}")
+            }
             _ => size.to_string(),
         };
         let sign = if value < 0.0 { "-" } else { "" };
@@ -76,9 +86,14 @@ impl Kind {
     /// The inverse of `show`, for a limit that an author types. Unlike the server's scans, it never guesses.
     pub fn read_limit(self, text: &str) -> Option<f64> {
         let text = text.trim();
-        let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+        let (sign, text) = text
+            .strip_prefix('-')
+            .map_or((1.0, text), |rest| (-1.0, rest));
         let value = match self {
-            Self::Percent => round_to_digits(text.trim_end_matches('%').trim_end().parse::<f64>().ok()? / 100.0, 15),
+            Self::Percent => round_to_digits(
+                text.trim_end_matches('%').trim_end().parse::<f64>().ok()? / 100.0,
+                15,
+            ),
             Self::Money => match scan::amount(text) {
                 Some(found) if found.range == (0..text.len()) => round_to_digits(found.value, 15),
                 _ => text.parse().ok()?,
@@ -91,7 +106,11 @@ impl Kind {
 
 /// A whole number without its `.0`, as people write it.
 pub fn number_json(value: f64) -> Json {
-    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        (value as i64).into()
+    } else {
+        value.into()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,11 +124,19 @@ pub enum Coerced {
 
 impl Coerced {
     pub fn number(&self) -> Option<f64> {
-        if let Self::Integer(value) | Self::Float(value) = self { Some(*value) } else { None }
+        if let Self::Integer(value) | Self::Float(value) = self {
+            Some(*value)
+        } else {
+            None
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// Appends Python's `str` of it.
@@ -155,8 +182,21 @@ pub struct Param {
 /// Equal params treat every argument alike.
 impl PartialEq for Param {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, self.kind, self.required, &self.values, self.minimum, self.maximum)
-            == (&other.name, other.kind, other.required, &other.values, other.minimum, other.maximum)
+        (
+            &self.name,
+            self.kind,
+            self.required,
+            &self.values,
+            self.minimum,
+            self.maximum,
+        ) == (
+            &other.name,
+            other.kind,
+            other.required,
+            &other.values,
+            other.minimum,
+            other.maximum,
+        )
     }
 }
 
@@ -164,27 +204,51 @@ impl Param {
     /// None for an optional argument that was left out.
     pub fn coerce(&self, sent: Option<&Json>) -> Result<Option<Coerced>, ArgumentError> {
         let Some(sent) = sent.filter(|sent| !sent.is_null()) else {
-            return if self.required { Err(ArgumentError::Missing) } else { Ok(None) };
+            return if self.required {
+                Err(ArgumentError::Missing)
+            } else {
+                Ok(None)
+            };
         };
         let coerced = self.read(sent)?;
         let out_of_range = |value: f64, side: &str, limit: f64| {
-            Err(ArgumentError::Invalid(format!("{} is {side} of {}", self.kind.show(value), self.kind.show(limit))))
+            Err(ArgumentError::Invalid(format!(
+                "{} is {side} of {}",
+                self.kind.show(value),
+                self.kind.show(limit)
+            )))
         };
         match (coerced.number(), self.minimum, self.maximum) {
-            (Some(value), Some(limit), _) if value < limit => out_of_range(value, "below the minimum", limit),
-            (Some(value), _, Some(limit)) if value > limit => out_of_range(value, "above the maximum", limit),
+            (Some(value), Some(limit), _) if value < limit => {
+                out_of_range(value, "below the minimum", limit)
+            }
+            (Some(value), _, Some(limit)) if value > limit => {
+                out_of_range(value, "above the maximum", limit)
+            }
             (Some(_), ..) | (None, None, None) => Ok(Some(coerced)),
-            _ => Err(ArgumentError::Invalid(format!("no {} can pass, since it has a range", self.kind.name()))),
+            _ => Err(ArgumentError::Invalid(format!(
+                "no {} can pass, since it has a range",
+                self.kind.name()
+            ))),
         }
     }
 
     fn read(&self, sent: &Json) -> Result<Coerced, ArgumentError> {
-        let unreadable =
-            || ArgumentError::Invalid(format!("could not parse {} from {}", self.kind.name(), json_repr(sent)));
-        let crash = |what: &str| ArgumentError::Crash(format!("the server crashes on {what} for '{}'", self.name));
+        let unreadable = || {
+            ArgumentError::Invalid(format!(
+                "could not parse {} from {}",
+                self.kind.name(),
+                json_repr(sent)
+            ))
+        };
+        let crash = |what: &str| {
+            ArgumentError::Crash(format!("the server crashes on {what} for '{}'", self.name))
+        };
         let number = sent.as_f64().or(sent.as_bool().map(f64::from));
         let scanned = |scan: fn(&str) -> Option<scan::Found>| {
-            number.or_else(|| scan(&json_as_text(sent)).map(|found| found.value)).map(Coerced::Float)
+            number
+                .or_else(|| scan(&json_as_text(sent)).map(|found| found.value))
+                .map(Coerced::Float)
         };
         let coerced = match self.kind {
             Kind::String | Kind::Text => Some(Coerced::Text(json_as_text(sent).into_owned())),
@@ -193,17 +257,23 @@ impl Param {
             Kind::Integer | Kind::Float if sent.is_array() || sent.is_object() => {
                 return Err(crash("a list or object"));
             }
-            Kind::Float => number.or_else(|| parse_float(sent.as_str()?)).map(Coerced::Float),
+            Kind::Float => number
+                .or_else(|| parse_float(sent.as_str()?))
+                .map(Coerced::Float),
             Kind::Integer => match number.or_else(|| parse_float(sent.as_str()?)) {
                 Some(value) if value.is_infinite() => return Err(crash("an infinite number")),
-                value => value.filter(|value| !value.is_nan()).map(|value| Coerced::Integer(value.trunc())),
+                value => value
+                    .filter(|value| !value.is_nan())
+                    .map(|value| Coerced::Integer(value.trunc())),
             },
             Kind::Boolean => match strip(&json_as_text(sent)).to_lowercase().as_str() {
                 "true" | "1" | "yes" | "y" => Some(Coerced::Bool(true)),
                 "false" | "0" | "no" | "n" => Some(Coerced::Bool(false)),
                 _ => None,
             },
-            Kind::Date => parse_date(&json_as_text(sent)).map(|date| Coerced::Text(date.to_string())),
+            Kind::Date => {
+                parse_date(&json_as_text(sent)).map(|date| Coerced::Text(date.to_string()))
+            }
             Kind::Enum => return self.read_enum(sent),
         };
         coerced.ok_or_else(unreadable)
@@ -214,14 +284,21 @@ impl Param {
         if self.values.iter().any(|value| *value == text) {
             Ok(Coerced::Text(text.into_owned()))
         } else if self.values.is_empty() {
-            Err(ArgumentError::Invalid("no value can pass, since the enum lists none".into()))
+            Err(ArgumentError::Invalid(
+                "no value can pass, since the enum lists none".into(),
+            ))
         } else {
-            Err(ArgumentError::Invalid(format!("{} is not {}", json_repr(sent), list_of(&self.values, "or"))))
+            Err(ArgumentError::Invalid(format!(
+                "{} is not {}",
+                json_repr(sent),
+                list_of(&self.values, "or")
+            )))
         }
     }
 
     pub fn admits(&self, value: f64) -> bool {
-        self.minimum.is_none_or(|limit| value >= limit) && self.maximum.is_none_or(|limit| value <= limit)
+        self.minimum.is_none_or(|limit| value >= limit)
+            && self.maximum.is_none_or(|limit| value <= limit)
     }
 
     /// A number as a person would send it, if the server reads that back exactly; else as a JSON number.
@@ -232,12 +309,19 @@ impl Param {
             _ => return number_json(value),
         };
         let text = self.kind.show(value);
-        if scan(&text).is_some_and(|found| found.value == value) { text.into() } else { number_json(value) }
+        if scan(&text).is_some_and(|found| found.value == value) {
+            text.into()
+        } else {
+            number_json(value)
+        }
     }
 
     /// An unremarkable argument that passes, if any can.
     pub fn example(&self) -> Json {
-        let (low, high) = (self.minimum.unwrap_or(f64::MIN), self.maximum.unwrap_or(f64::MAX));
+        let (low, high) = (
+            self.minimum.unwrap_or(f64::MIN),
+            self.maximum.unwrap_or(f64::MAX),
+        );
         match self.kind {
             Kind::String => "example".into(),
             Kind::Text => "Agreed with the customer".into(),

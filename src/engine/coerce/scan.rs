@@ -39,11 +39,16 @@ fn percent_from(text: &str, mut from: usize) -> Option<Found> {
         let end = skip_fraction(text, from);
         let unit = skip(text, end, is_space);
         let rest = &text[unit..];
-        let is_word = rest.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("percent"))
+        let is_word = rest
+            .get(..7)
+            .is_some_and(|word| word.eq_ignore_ascii_case("percent"))
             && !rest[7..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
         if is_word || rest.starts_with('%') {
             let value = parse_float(&text[start..end])? / 100.0;
-            return Some(Found { value, range: start..unit + if is_word { 7 } else { 1 } });
+            return Some(Found {
+                value,
+                range: start..unit + if is_word { 7 } else { 1 },
+            });
         }
     }
 }
@@ -71,7 +76,9 @@ fn amount_without_percents(text: &str) -> Option<Found> {
             }
         }
         end = skip_fraction(text, end);
-        let symbol = text[from..start].trim_end_matches(is_space).strip_suffix(['$', '€', '£', '¥']);
+        let symbol = text[from..start]
+            .trim_end_matches(is_space)
+            .strip_suffix(['$', '€', '£', '¥']);
         let letter = skip(text, end, is_space);
         let factor = match text[letter..].chars().next() {
             Some('k' | 'K') => Some(1e3),
@@ -81,9 +88,17 @@ fn amount_without_percents(text: &str) -> Option<Found> {
         };
         if symbol.is_some() || end > whole || factor.is_some() {
             let digits = &text[start..end];
-            let value = if digits.contains(',') { parse_float(&digits.replace(',', "")) } else { parse_float(digits) }?;
-            let range = symbol.map_or(start, |before| from + before.len())..factor.map_or(end, |_| letter + 1);
-            return Some(Found { value: value * factor.unwrap_or(1.0), range });
+            let value = if digits.contains(',') {
+                parse_float(&digits.replace(',', ""))
+            } else {
+                parse_float(digits)
+            }?;
+            let range = symbol.map_or(start, |before| from + before.len())
+                ..factor.map_or(end, |_| letter + 1);
+            return Some(Found {
+                value: value * factor.unwrap_or(1.0),
+                range,
+            });
         }
         from = end;
     }
@@ -92,5 +107,10 @@ fn amount_without_percents(text: &str) -> Option<Found> {
 /// The length of a leading `,ddd`.
 fn thousands_group(text: &str) -> Option<usize> {
     let mut digits = text.strip_prefix(',')?.chars();
-    (0..3).try_fold(1, |length, _| digits.next().filter(|c| is_digit(*c)).map(|c| length + c.len_utf8()))
+    (0..3).try_fold(1, |length, _| {
+        digits
+            .next()
+            .filter(|c| is_digit(*c))
+            .map(|c| length + c.len_utf8())
+    })
 }

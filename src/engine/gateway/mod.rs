@@ -75,8 +75,8 @@ mod types;
 mod verified;
 
 pub use types::{
-    Action, ActionId, ActionOutcome, ActionRequest, ActionStatus, AdapterError, AdapterResult, AgentId, CostEstimate,
-    GatewayError, QuotaUsage, SideEffectClass, TenantId, VerificationResult,
+    Action, ActionId, ActionOutcome, ActionRequest, ActionStatus, AdapterError, AdapterResult,
+    AgentId, CostEstimate, GatewayError, QuotaUsage, SideEffectClass, TenantId, VerificationResult,
 };
 pub use verified::{Clearance, Verification, VerifiedActionGateway};
 
@@ -89,10 +89,20 @@ pub trait ActionAdapter: Send + Sync {
 /// Supplies a gateway's permission and quota checks.
 pub trait TenantAccess: Send + Sync {
     /// Whether the tenant may run this action through this adapter.
-    fn verify_policy(&self, tenant_id: &TenantId, action: &Action, adapter: Option<&str>) -> VerificationResult;
+    fn verify_policy(
+        &self,
+        tenant_id: &TenantId,
+        action: &Action,
+        adapter: Option<&str>,
+    ) -> VerificationResult;
 
     /// Whether the tenant has room for this usage. If it has, the usage is counted.
-    fn verify_quota(&self, tenant_id: &TenantId, agent_id: &AgentId, usage: QuotaUsage) -> VerificationResult;
+    fn verify_quota(
+        &self,
+        tenant_id: &TenantId,
+        agent_id: &AgentId,
+        usage: QuotaUsage,
+    ) -> VerificationResult;
 }
 
 /// Checks an action's declared conditions against those that hold.
@@ -114,7 +124,10 @@ pub trait ActionGateway: Send + Sync {
 /// happens on the first poll, so keep an adapter that blocks off an executor's threads.
 pub trait AsyncActionGateway: Send + Sync {
     /// As [`ActionGateway::submit`].
-    fn submit(&self, request: ActionRequest) -> impl Future<Output = Result<ActionOutcome, GatewayError>> + Send;
+    fn submit(
+        &self,
+        request: ActionRequest,
+    ) -> impl Future<Output = Result<ActionOutcome, GatewayError>> + Send;
 }
 
 impl<Gateway: ActionGateway + ?Sized> AsyncActionGateway for Gateway {

@@ -18,19 +18,64 @@ pub struct Quota {
     pub label: &'static str,
 }
 
-const fn quota(key: &'static str, reason: &'static str, usage: &'static str, label: &'static str) -> Quota {
-    Quota { key, reason, usage, label }
+const fn quota(
+    key: &'static str,
+    reason: &'static str,
+    usage: &'static str,
+    label: &'static str,
+) -> Quota {
+    Quota {
+        key,
+        reason,
+        usage,
+        label,
+    }
 }
 
 /// In the order they are checked.
 pub const QUOTAS: [Quota; 7] = [
-    quota("max_action_duration_ms", "max_action_duration_ms", "action_duration_ms", "Milliseconds per action"),
-    quota("max_actions_per_tick", "max_actions_per_tick", "actions", "Actions per tick"),
-    quota("max_filesystem_read_bytes", "filesystem_read_bytes", "filesystem_read_bytes", "File bytes read"),
-    quota("max_filesystem_write_bytes", "filesystem_write_bytes", "filesystem_write_bytes", "File bytes written"),
-    quota("max_network_read_bytes", "network_read_bytes", "network_read_bytes", "Network bytes read"),
-    quota("max_network_write_bytes", "network_write_bytes", "network_write_bytes", "Network bytes written"),
-    quota("max_http_requests_per_minute", "max_http_requests_per_minute", "http_requests", "HTTP requests per minute"),
+    quota(
+        "max_action_duration_ms",
+        "max_action_duration_ms",
+        "action_duration_ms",
+        "Milliseconds per action",
+    ),
+    quota(
+        "max_actions_per_tick",
+        "max_actions_per_tick",
+        "actions",
+        "Actions per tick",
+    ),
+    quota(
+        "max_filesystem_read_bytes",
+        "filesystem_read_bytes",
+        "filesystem_read_bytes",
+        "File bytes read",
+    ),
+    quota(
+        "max_filesystem_write_bytes",
+        "filesystem_write_bytes",
+        "filesystem_write_bytes",
+        "File bytes written",
+    ),
+    quota(
+        "max_network_read_bytes",
+        "network_read_bytes",
+        "network_read_bytes",
+        "Network bytes read",
+    ),
+    quota(
+        "max_network_write_bytes",
+        "network_write_bytes",
+        "network_write_bytes",
+        "Network bytes written",
+    ),
+    quota(
+        "max_http_requests_per_minute",
+        "max_http_requests_per_minute",
+        "http_requests",
+        "HTTP requests per minute",
+    ),
 ];
 const DURATION: usize = 0;
 const HTTP_REQUESTS: usize = 6;
@@ -76,7 +121,8 @@ impl Ledger {
     }
 
     fn has_minute_ended(&self, now: OffsetDateTime) -> bool {
-        self.minute_start.is_none_or(|start| now - start >= Duration::MINUTE)
+        self.minute_start
+            .is_none_or(|start| now - start >= Duration::MINUTE)
     }
 
     /// In the order of `QUOTAS`.
@@ -89,7 +135,12 @@ impl Ledger {
         used
     }
 
-    fn charge(&mut self, limits: &[Option<u64>; 7], mut usage: QuotaUsage, now: OffsetDateTime) -> VerificationResult {
+    fn charge(
+        &mut self,
+        limits: &[Option<u64>; 7],
+        mut usage: QuotaUsage,
+        now: OffsetDateTime,
+    ) -> VerificationResult {
         self.used = self.used(now);
         if self.has_minute_ended(now) {
             self.minute_start = Some(now);
@@ -99,7 +150,10 @@ impl Ledger {
         for (at, asked) in usage.amounts().into_iter().enumerate() {
             totals[at] = totals[at].saturating_add(*asked);
             if limits[at].is_some_and(|limit| totals[at] > limit) {
-                result.refuse(QUOTAS[at].reason, json!({"asked": asked, "used": self.used[at], "limit": limits[at]}));
+                result.refuse(
+                    QUOTAS[at].reason,
+                    json!({"asked": asked, "used": self.used[at], "limit": limits[at]}),
+                );
             }
         }
         if result.allowed {
@@ -119,8 +173,13 @@ pub enum CallAccess {
 
 impl CallAccess {
     pub fn ledger(&self) -> Option<(TenantId, Ledger)> {
-        let Self::Tenant(tenant, ledger, _) = self else { return None };
-        Some((tenant.id, *ledger.lock().unwrap_or_else(PoisonError::into_inner)))
+        let Self::Tenant(tenant, ledger, _) = self else {
+            return None;
+        };
+        Some((
+            tenant.id,
+            *ledger.lock().unwrap_or_else(PoisonError::into_inner),
+        ))
     }
 
     fn without_tenant(&self) -> VerificationResult {
@@ -133,22 +192,45 @@ impl CallAccess {
 }
 
 impl TenantAccess for CallAccess {
-    fn verify_policy(&self, _: &TenantId, action: &Action, adapter: Option<&str>) -> VerificationResult {
-        let Self::Tenant(tenant, ..) = self else { return self.without_tenant() };
+    fn verify_policy(
+        &self,
+        _: &TenantId,
+        action: &Action,
+        adapter: Option<&str>,
+    ) -> VerificationResult {
+        let Self::Tenant(tenant, ..) = self else {
+            return self.without_tenant();
+        };
         let mut result = VerificationResult::allow();
         for (reason, asked, allowed) in [
-            ("action_not_allowed", Some(action.name.as_str()), &tenant.allowed_actions),
+            (
+                "action_not_allowed",
+                Some(action.name.as_str()),
+                &tenant.allowed_actions,
+            ),
             ("adapter_not_allowed", adapter, &tenant.allowed_adapters),
         ] {
             if asked.is_some_and(|asked| !allowed.iter().any(|name| name == asked)) {
-                result.refuse(reason, json!({"asked": asked, "allowed": allowed, "missing": [asked]}));
+                result.refuse(
+                    reason,
+                    json!({"asked": asked, "allowed": allowed, "missing": [asked]}),
+                );
             }
         }
-        result.and(require_all(&action.required_permissions, &tenant.allowed_permissions, "permission_denied"))
+        result.and(require_all(
+            &action.required_permissions,
+            &tenant.allowed_permissions,
+            "permission_denied",
+        ))
     }
 
     fn verify_quota(&self, _: &TenantId, _: &AgentId, usage: QuotaUsage) -> VerificationResult {
-        let Self::Tenant(tenant, ledger, now) = self else { return self.without_tenant() };
-        ledger.lock().unwrap_or_else(PoisonError::into_inner).charge(&tenant.limits, usage, *now)
+        let Self::Tenant(tenant, ledger, now) = self else {
+            return self.without_tenant();
+        };
+        ledger
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .charge(&tenant.limits, usage, *now)
     }
 }

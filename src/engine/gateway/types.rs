@@ -112,7 +112,10 @@ pub struct QuotaUsage {
 impl QuotaUsage {
     /// One action and nothing else.
     pub fn single_action() -> Self {
-        Self { actions: 1, ..Self::default() }
+        Self {
+            actions: 1,
+            ..Self::default()
+        }
     }
 }
 
@@ -152,12 +155,20 @@ pub struct VerificationResult {
 impl VerificationResult {
     /// A check that passed.
     pub fn allow() -> Self {
-        Self { allowed: true, reasons: Vec::new(), artifacts: Value::Null }
+        Self {
+            allowed: true,
+            reasons: Vec::new(),
+            artifacts: Value::Null,
+        }
     }
 
     /// A check that failed for one reason.
     pub fn deny(reason: impl Into<String>) -> Self {
-        Self { allowed: false, reasons: vec![reason.into()], artifacts: Value::Null }
+        Self {
+            allowed: false,
+            reasons: vec![reason.into()],
+            artifacts: Value::Null,
+        }
     }
 
     pub(crate) fn refuse(&mut self, reason: &str, artifact: Value) {
@@ -171,7 +182,9 @@ impl VerificationResult {
         self.reasons.extend(other.reasons);
         self.artifacts = match (self.artifacts, other.artifacts) {
             (only, Value::Null) | (Value::Null, only) => only,
-            (Value::Object(first), Value::Object(second)) => Value::Object(first.into_iter().chain(second).collect()),
+            (Value::Object(first), Value::Object(second)) => {
+                Value::Object(first.into_iter().chain(second).collect())
+            }
             (first, second) => Value::Array(vec![first, second]),
         };
         self
@@ -210,10 +223,22 @@ pub struct ActionOutcome {
 }
 
 impl ActionOutcome {
-    pub(crate) fn denied(action_id: ActionId, verification: VerificationResult, completed_at: OffsetDateTime) -> Self {
+    pub(crate) fn denied(
+        action_id: ActionId,
+        verification: VerificationResult,
+        completed_at: OffsetDateTime,
+    ) -> Self {
         let error = Some(verification.reasons.join(", "));
         let status = ActionStatus::Denied;
-        Self { action_id, status, verification, post_verification: None, output: None, error, completed_at }
+        Self {
+            action_id,
+            status,
+            verification,
+            post_verification: None,
+            output: None,
+            error,
+            completed_at,
+        }
     }
 }
 

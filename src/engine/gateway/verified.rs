@@ -7,8 +7,8 @@ use serde_json::json;
 use time::OffsetDateTime;
 
 use super::{
-    Action, ActionAdapter, ActionGateway, ActionOutcome, ActionRequest, ActionStatus, GatewayError, InvariantEvaluator,
-    TenantAccess, VerificationResult,
+    Action, ActionAdapter, ActionGateway, ActionOutcome, ActionRequest, ActionStatus, GatewayError,
+    InvariantEvaluator, TenantAccess, VerificationResult,
 };
 
 /// Checks policy, quota and preconditions, runs the action's adapter, and then checks its postconditions.
@@ -49,7 +49,12 @@ impl VerifiedActionGateway {
         access: Arc<dyn TenantAccess>,
         clock: impl Fn() -> OffsetDateTime + Send + Sync + 'static,
     ) -> Self {
-        Self { access, adapters: BTreeMap::new(), invariants: None, clock: Box::new(clock) }
+        Self {
+            access,
+            adapters: BTreeMap::new(),
+            invariants: None,
+            clock: Box::new(clock),
+        }
     }
 
     /// Has `adapter`, known as `adapter_id`, run the action named `action`.
@@ -59,7 +64,8 @@ impl VerifiedActionGateway {
         adapter_id: impl Into<String>,
         adapter: Arc<dyn ActionAdapter>,
     ) {
-        self.adapters.insert(action.into(), (adapter_id.into(), adapter));
+        self.adapters
+            .insert(action.into(), (adapter_id.into(), adapter));
     }
 
     /// Replaces the usual check of conditions, which is that each declared one is among those satisfied.
@@ -72,43 +78,88 @@ impl VerifiedActionGateway {
     }
 
     /// Runs all three checks. Quota is counted whenever its own check passes, even if another denies.
-    pub fn verify<'a>(&'a self, request: &'a ActionRequest) -> Result<Verification<'a>, GatewayError> {
-        let ActionRequest { action, tenant_id, agent_id, .. } = request;
-        let unregistered = || GatewayError::AdapterFailed(format!("no adapter is registered for '{}'", action.name));
+    pub fn verify<'a>(
+        &'a self,
+        request: &'a ActionRequest,
+    ) -> Result<Verification<'a>, GatewayError> {
+        let ActionRequest {
+            action,
+            tenant_id,
+            agent_id,
+            ..
+        } = request;
+        let unregistered = || {
+            GatewayError::AdapterFailed(format!("no adapter is registered for '{}'", action.name))
+        };
         let (adapter_id, adapter) = self.adapters.get(&action.name).ok_or_else(unregistered)?;
         let mut verification = VerificationResult::allow();
         match &request.adapter {
             Some(asked) if asked != adapter_id => {
-                verification.refuse("adapter_mismatch", json!({"asked": asked, "registered": adapter_id}));
+                verification.refuse(
+                    "adapter_mismatch",
+                    json!({"asked": asked, "registered": adapter_id}),
+                );
             }
             _ => {
-                verification = (self.access.verify_policy(tenant_id, action, Some(adapter_id)))
-                    .and(self.access.verify_quota(tenant_id, agent_id, request.quota_usage))
-                    .and(self.invariants().verify_pre(action, &request.satisfied_preconditions));
+                verification = (self
+                    .access
+                    .verify_policy(tenant_id, action, Some(adapter_id)))
+                .and(
+                    self.access
+                        .verify_quota(tenant_id, agent_id, request.quota_usage),
+                )
+                .and(
+                    self.invariants()
+                        .verify_pre(action, &request.satisfied_preconditions),
+                );
             }
         }
         Ok(match verification.allowed {
-            true => Verification::Cleared(Clearance { request, adapter: adapter.as_ref(), verification }),
-            false => {
-                Verification::Denied(Box::new(ActionOutcome::denied(request.action_id, verification, (self.clock)())))
-            }
+            true => Verification::Cleared(Clearance {
+                request,
+                adapter: adapter.as_ref(),
+                verification,
+            }),
+            false => Verification::Denied(Box::new(ActionOutcome::denied(
+                request.action_id,
+                verification,
+                (self.clock)(),
+            ))),
         })
     }
 
     /// Runs the cleared request's adapter and checks its postconditions.
     pub fn execute(&self, clearance: Clearance) -> ActionOutcome {
-        let Clearance { request, adapter, verification } = clearance;
+        let Clearance {
+            request,
+            adapter,
+            verification,
+        } = clearance;
         let (post_verification, output, error) = match adapter.execute(request) {
             Ok(result) => {
-                let post = self.invariants().verify_post(&request.action, &result.satisfied_postconditions);
+                let post = self
+                    .invariants()
+                    .verify_post(&request.action, &result.satisfied_postconditions);
                 let error = (!post.allowed).then(|| post.reasons.join(", "));
                 (Some(post), Some(result.output), error)
             }
             Err(error) => (None, None, Some(error.to_string())),
         };
-        let status = if error.is_some() { ActionStatus::Failed } else { ActionStatus::Executed };
+        let status = if error.is_some() {
+            ActionStatus::Failed
+        } else {
+            ActionStatus::Executed
+        };
         let (action_id, completed_at) = (request.action_id, (self.clock)());
-        ActionOutcome { action_id, status, verification, post_verification, output, error, completed_at }
+        ActionOutcome {
+            action_id,
+            status,
+            verification,
+            post_verification,
+            output,
+            error,
+            completed_at,
+        }
     }
 }
 
@@ -133,11 +184,21 @@ impl InvariantEvaluator for ListedConditions {
     }
 }
 
-pub(super) fn require_all(required: &[String], held: &[String], reason: &str) -> VerificationResult {
+pub(super) fn require_all(
+    required: &[String],
+    held: &[String],
+    reason: &str,
+) -> VerificationResult {
     let mut result = VerificationResult::allow();
-    let missing: Vec<&String> = required.iter().filter(|name| !held.contains(name)).collect();
+    let missing: Vec<&String> = required
+        .iter()
+        .filter(|name| !held.contains(name))
+        .collect();
     if !missing.is_empty() {
-        result.refuse(reason, json!({"asked": required, "allowed": held, "missing": missing}));
+        result.refuse(
+            reason,
+            json!({"asked": required, "allowed": held, "missing": missing}),
+        );
     }
     result
 }

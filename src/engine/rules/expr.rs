@@ -40,23 +40,41 @@ pub enum ExprKind {
 
 impl Expr {
     pub fn new(kind: ExprKind, span: Span) -> Self {
-        let mut expr = Self { kind, span, depth: 0 };
-        expr.depth = 1 + expr.children().iter().map(|child| child.depth).max().unwrap_or(0);
+        let mut expr = Self {
+            kind,
+            span,
+            depth: 0,
+        };
+        expr.depth = 1 + expr
+            .children()
+            .iter()
+            .map(|child| child.depth)
+            .max()
+            .unwrap_or(0);
         expr
     }
 
     pub fn children(&self) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Literal(_) | ExprKind::Fact(_) | ExprKind::Name(_) => Vec::new(),
-            ExprKind::And(all) | ExprKind::Or(all) | ExprKind::Collect(_, all) | ExprKind::Join(all) => {
-                all.iter().collect()
-            }
+            ExprKind::And(all)
+            | ExprKind::Or(all)
+            | ExprKind::Collect(_, all)
+            | ExprKind::Join(all) => all.iter().collect(),
             ExprKind::Not(one) | ExprKind::Unary(_, one) | ExprKind::Attribute(one) => vec![one],
-            ExprKind::Binary(_, two) | ExprKind::Index(two) | ExprKind::Format(two) => two.iter().collect(),
+            ExprKind::Binary(_, two) | ExprKind::Index(two) | ExprKind::Format(two) => {
+                two.iter().collect()
+            }
             ExprKind::Choose(three) => three.iter().collect(),
             ExprKind::Slice(four) => four.iter().collect(),
-            ExprKind::Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, e)| e)).collect(),
-            ExprKind::Call(callee, rest) => [&**callee].into_iter().chain(rest.iter().map(|(_, e)| e)).collect(),
+            ExprKind::Compare(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|(_, e)| e))
+                .collect(),
+            ExprKind::Call(callee, rest) => [&**callee]
+                .into_iter()
+                .chain(rest.iter().map(|(_, e)| e))
+                .collect(),
         }
     }
 

@@ -84,7 +84,10 @@ impl Facts {
     }
 
     pub fn to_json(&self) -> Json {
-        Fact::ALL.into_iter().map(|fact| (fact.name(), self[fact].to_json())).collect()
+        Fact::ALL
+            .into_iter()
+            .map(|fact| (fact.name(), self[fact].to_json()))
+            .collect()
     }
 }
 

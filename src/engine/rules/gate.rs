@@ -13,7 +13,9 @@ use crate::engine::value::{Value, Verb};
 /// Runs of one rule spent on trying its unknown scores, before every outcome is taken as possible.
 const SCORE_TRIALS: usize = 2_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Outcome {
     #[default]
@@ -43,15 +45,27 @@ pub enum RuleResult {
 
 impl RuleResult {
     pub fn outcome(&self) -> Outcome {
-        self.verbs().iter().map(|(verb, _)| Outcome::of(*verb)).max().unwrap_or_default()
+        self.verbs()
+            .iter()
+            .map(|(verb, _)| Outcome::of(*verb))
+            .max()
+            .unwrap_or_default()
     }
 
     pub fn verbs(&self) -> &[(Verb, Arc<str>)] {
-        if let Self::Fired(verbs) = self { verbs } else { &[] }
+        if let Self::Fired(verbs) = self {
+            verbs
+        } else {
+            &[]
+        }
     }
 
     pub fn fault(&self) -> Option<&Fault> {
-        if let Self::Skipped(fault, _) = self { Some(fault) } else { None }
+        if let Self::Skipped(fault, _) = self {
+            Some(fault)
+        } else {
+            None
+        }
     }
 }
 
@@ -85,7 +99,12 @@ pub struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     pub fn new(policy: &'a Policy, facts: &'a Facts, scoring: &'a Scoring) -> Self {
-        Self { policy, facts, scoring, none_compares_false: false }
+        Self {
+            policy,
+            facts,
+            scoring,
+            none_compares_false: false,
+        }
     }
 
     /// Runs the rules at these positions, or all.
@@ -94,7 +113,10 @@ impl<'a> Gate<'a> {
         let mut consider = |index: usize| {
             if let Some(run) = self.run(index) {
                 decision.outcome = decision.outcome.max(run.result.outcome());
-                decision.range = (decision.range.0.max(run.range.0), decision.range.1.max(run.range.1));
+                decision.range = (
+                    decision.range.0.max(run.range.0),
+                    decision.range.1.max(run.range.1),
+                );
                 decision.runs.push(run);
             }
         };
@@ -128,7 +150,13 @@ impl<'a> Gate<'a> {
     }
 
     /// Widens `run.range` to everything the rule can do for some value of its unknown scores.
-    fn try_scores(&self, rule: &Rule, assumed: &mut Vec<Assumption>, trials: &mut usize, run: &mut RuleRun) {
+    fn try_scores(
+        &self,
+        rule: &Rule,
+        assumed: &mut Vec<Assumption>,
+        trials: &mut usize,
+        run: &mut RuleRun,
+    ) {
         *trials = trials.saturating_sub(1);
         let mut evaluator = Evaluator::new(self);
         evaluator.assumptions = Some(assumed);
@@ -159,7 +187,10 @@ impl<'a> Gate<'a> {
         if let Ok(condition) = &rule.condition.parsed {
             let _ = evaluator.eval(condition);
         }
-        (self.result_of(rule), evaluator.observations.unwrap_or_default())
+        (
+            self.result_of(rule),
+            evaluator.observations.unwrap_or_default(),
+        )
     }
 
     pub fn result_of(&self, rule: &Rule) -> RuleResult {
@@ -167,13 +198,20 @@ impl<'a> Gate<'a> {
     }
 
     pub fn value_of(&self, expr: &Expr) -> Option<Value> {
-        Evaluator::new(self).eval(expr).ok().map(std::borrow::Cow::into_owned)
+        Evaluator::new(self)
+            .eval(expr)
+            .ok()
+            .map(std::borrow::Cow::into_owned)
     }
 }
 
 fn run_rule<'a>(rule: &'a Rule, evaluator: &mut Evaluator<'a>) -> RuleResult {
-    let mut eval =
-        |line: &'a super::Line| line.parsed.as_ref().map_err(Box::clone).and_then(|expr| evaluator.eval(expr));
+    let mut eval = |line: &'a super::Line| {
+        line.parsed
+            .as_ref()
+            .map_err(Box::clone)
+            .and_then(|expr| evaluator.eval(expr))
+    };
     match eval(&rule.condition) {
         Ok(value) => match *value {
             Value::Bool(true) => {}
@@ -212,21 +250,33 @@ impl Decision {
 
     /// The first rule to run with the outcome's severity, unless that is PASS.
     pub fn decider(&self) -> Option<&RuleRun> {
-        self.runs.iter().find(|run| self.outcome != Outcome::Pass && run.result.outcome() == self.outcome)
+        self.runs
+            .iter()
+            .find(|run| self.outcome != Outcome::Pass && run.result.outcome() == self.outcome)
     }
 
     pub fn audit(&self, policy: &Policy) -> Audit {
         let decider = self.decider();
         let verbs = self.runs.iter().flat_map(|run| run.result.verbs());
-        let warning = |run: &RuleRun| Some(format!("{}: {}", policy.rules[run.rule].name, run.result.fault()?));
+        let warning = |run: &RuleRun| {
+            Some(format!(
+                "{}: {}",
+                policy.rules[run.rule].name,
+                run.result.fault()?
+            ))
+        };
         Audit {
             outcome: self.outcome,
             model_id: policy.model_id.clone(),
             cause: decider.map(|run| (policy.rules[run.rule].name.clone(), run.reason())),
             best_match: decider.and_then(|run| {
-                run.matches(policy).reduce(|best, next| if next.score > best.score { next } else { best })
+                run.matches(policy)
+                    .reduce(|best, next| if next.score > best.score { next } else { best })
             }),
-            notes: verbs.filter(|(verb, _)| *verb == Verb::Notify).map(|(_, reason)| reason.clone()).collect(),
+            notes: verbs
+                .filter(|(verb, _)| *verb == Verb::Notify)
+                .map(|(_, reason)| reason.clone())
+                .collect(),
             warnings: self.runs.iter().filter_map(warning).collect(),
         }
     }
@@ -236,15 +286,26 @@ impl RuleRun {
     /// The reason of its first verb of the highest severity.
     pub fn reason(&self) -> Arc<str> {
         let outcome = self.result.outcome();
-        let first = self.result.verbs().iter().find(|(verb, _)| Outcome::of(*verb) == outcome);
+        let first = self
+            .result
+            .verbs()
+            .iter()
+            .find(|(verb, _)| Outcome::of(*verb) == outcome);
         first.map_or_else(|| "".into(), |(_, reason)| reason.clone())
     }
 
     /// Its matches, with the thresholds that the server finds in the condition's text.
     pub fn matches<'a>(&'a self, policy: &'a Policy) -> impl Iterator<Item = Match> + 'a {
         self.matches.iter().map(move |found| {
-            let written = policy.rules[self.rule].thresholds.iter().rev().find(|(name, _)| **name == *found.concept);
-            Match { threshold: found.threshold.or(written.map(|(_, threshold)| *threshold)), ..found.clone() }
+            let written = policy.rules[self.rule]
+                .thresholds
+                .iter()
+                .rev()
+                .find(|(name, _)| **name == *found.concept);
+            Match {
+                threshold: found.threshold.or(written.map(|(_, threshold)| *threshold)),
+                ..found.clone()
+            }
         })
     }
 }
@@ -284,8 +345,15 @@ impl std::fmt::Display for Fault {
                 write!(out, "the outcome cannot be predicted, since it uses {what}")
             }
             Self::Failed(failure, _) => out.write_str(failure.message()),
-            Self::NotBoolean(value) => write!(out, "the condition gives {}, not True or False", brief(value)),
-            Self::UnknownScore(_, concept) => write!(out, "the score against {concept} is unknown without the model"),
+            Self::NotBoolean(value) => write!(
+                out,
+                "the condition gives {}, not True or False",
+                brief(value)
+            ),
+            Self::UnknownScore(_, concept) => write!(
+                out,
+                "the score against {concept} is unknown without the model"
+            ),
             Self::OverLimit(why, _) => out.write_str(why),
         }
     }

@@ -19,9 +19,9 @@ pub enum Token {
 }
 
 const SYMBOLS: [&str; 46] = [
-    "**=", "//=", "<<=", ">>=", "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "+=", "-=", "*=", "/=",
-    "%=", "&=", "|=", "^=", "@=", "+", "-", "*", "/", "%", "@", "&", "|", "^", "~", "<", ">", "(", ")", "[", "]", "{",
-    "}", ",", ":", ";", ".", "=",
+    "**=", "//=", "<<=", ">>=", "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "+=",
+    "-=", "*=", "/=", "%=", "&=", "|=", "^=", "@=", "+", "-", "*", "/", "%", "@", "&", "|", "^",
+    "~", "<", ">", "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "=",
 ];
 
 fn is_name_part(character: char) -> bool {
@@ -39,10 +39,16 @@ pub fn tokens(text: &str, within: Span) -> Vec<(Token, Span)> {
             continue;
         }
         let word = &rest[..rest.find(|c| !is_name_part(c)).unwrap_or(rest.len())];
-        let is_prefix = ["", "r", "u", "f", "b", "fr", "rf", "br", "rb"].iter().any(|p| word.eq_ignore_ascii_case(p));
+        let is_prefix = ["", "r", "u", "f", "b", "fr", "rf", "br", "rb"]
+            .iter()
+            .any(|p| word.eq_ignore_ascii_case(p));
         let (token, length) = if first == '#' {
             (Token::Comment, rest.len())
-        } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
+        } else if rest
+            .strip_prefix('.')
+            .unwrap_or(rest)
+            .starts_with(|c: char| c.is_ascii_digit())
+        {
             number(rest)
         } else if is_prefix && rest[word.len()..].starts_with(['"', '\'']) {
             quoted(rest, word, at)
@@ -51,7 +57,13 @@ pub fn tokens(text: &str, within: Span) -> Vec<(Token, Span)> {
         } else if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) {
             (Token::Symbol(symbol), symbol.len())
         } else {
-            (Token::Bad(Failure::Mistake(format!("`{}` has no meaning here", first.escape_debug()))), first.len_utf8())
+            (
+                Token::Bad(Failure::Mistake(format!(
+                    "`{}` has no meaning here",
+                    first.escape_debug()
+                ))),
+                first.len_utf8(),
+            )
         };
         found.push((token, at..at + length));
         at += length;
@@ -70,15 +82,26 @@ fn number(text: &str) -> (Token, usize) {
         at
     };
     let whole = digits(0);
-    let mut end = if bytes.get(whole) == Some(&b'.') { digits(whole + 1) } else { whole };
+    let mut end = if bytes.get(whole) == Some(&b'.') {
+        digits(whole + 1)
+    } else {
+        whole
+    };
     if matches!(bytes.get(end), Some(b'e' | b'E')) {
         let exponent = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
-        end = if is_digit(exponent) { digits(exponent) } else { end };
+        end = if is_digit(exponent) {
+            digits(exponent)
+        } else {
+            end
+        };
     }
-    let suffix = &text[end..end + text[end..].find(|c| !is_name_part(c)).unwrap_or(text.len() - end)];
+    let suffix = &text[end..end
+        + text[end..]
+            .find(|c| !is_name_part(c))
+            .unwrap_or(text.len() - end)];
     let spelled = text[..end].replace('_', "");
-    let is_rare =
-        suffix.eq_ignore_ascii_case("j") || spelled == "0" && suffix.starts_with(['x', 'X', 'b', 'B', 'o', 'O']);
+    let is_rare = suffix.eq_ignore_ascii_case("j")
+        || spelled == "0" && suffix.starts_with(['x', 'X', 'b', 'B', 'o', 'O']);
     let bad = |failure: Failure| (Token::Bad(failure), end + suffix.len());
     let written = &text[..end + suffix.len()];
     match suffix {
@@ -87,18 +110,28 @@ fn number(text: &str) -> (Token, usize) {
         _ => return bad(Failure::Mistake(format!("`{written}` is not a number"))),
     }
     if end > whole {
-        return (Token::Number(Value::Float(spelled.parse().unwrap_or(f64::NAN))), end);
+        return (
+            Token::Number(Value::Float(spelled.parse().unwrap_or(f64::NAN))),
+            end,
+        );
     }
     match spelled.parse::<i128>() {
-        Ok(1..) if spelled.starts_with('0') => bad(Failure::Mistake("a whole number cannot start with 0".into())),
+        Ok(1..) if spelled.starts_with('0') => bad(Failure::Mistake(
+            "a whole number cannot start with 0".into(),
+        )),
         Ok(value) => (Token::Number(Value::Int(value)), end),
-        Err(_) => bad(Failure::Unpredictable("a whole number of more than 38 digits".into())),
+        Err(_) => bad(Failure::Unpredictable(
+            "a whole number of more than 38 digits".into(),
+        )),
     }
 }
 
 fn quoted(text: &str, prefix: &str, offset: usize) -> (Token, usize) {
     let opening = &text[prefix.len()..];
-    let quote = ["\"\"\"", "'''", "\""].into_iter().find(|quote| opening.starts_with(quote)).unwrap_or("'");
+    let quote = ["\"\"\"", "'''", "\""]
+        .into_iter()
+        .find(|quote| opening.starts_with(quote))
+        .unwrap_or("'");
     let start = prefix.len() + quote.len();
     let mut characters = text[start..].char_indices();
     while let Some((at, character)) = characters.next() {
@@ -109,12 +142,19 @@ fn quoted(text: &str, prefix: &str, offset: usize) -> (Token, usize) {
             let has = |letter: char| prefix.to_ascii_lowercase().contains(letter);
             let token = match has('b') {
                 true => Token::Bad(Failure::Unpredictable("bytes".into())),
-                false => Token::Quoted { body: offset + start..offset + end, is_raw: has('r'), is_format: has('f') },
+                false => Token::Quoted {
+                    body: offset + start..offset + end,
+                    is_raw: has('r'),
+                    is_format: has('f'),
+                },
             };
             return (token, end + quote.len());
         }
     }
-    (Token::Bad(Failure::Mistake("this text has no closing quote".into())), text.len())
+    (
+        Token::Bad(Failure::Mistake("this text has no closing quote".into())),
+        text.len(),
+    )
 }
 
 /// The text that a string literal's body stands for.
@@ -124,11 +164,15 @@ pub fn unescape(body: &str) -> Result<String, Failure> {
     while let Some((before, after)) = rest.split_once('\\') {
         out.push_str(before);
         let coded = |from: usize, length: usize, radix: u32| {
-            let digits = after.get(from..from + length).filter(|digits| digits.chars().all(|c| c.is_digit(radix)));
-            let code =
-                digits.and_then(|digits| u32::from_str_radix(digits, radix).ok()).filter(|code| *code < 0x11_0000);
+            let digits = after
+                .get(from..from + length)
+                .filter(|digits| digits.chars().all(|c| c.is_digit(radix)));
+            let code = digits
+                .and_then(|digits| u32::from_str_radix(digits, radix).ok())
+                .filter(|code| *code < 0x11_0000);
             let code = code.ok_or_else(|| Failure::Mistake("a `\\` escape is malformed".into()))?;
-            let character = char::from_u32(code).ok_or_else(|| Failure::Unpredictable("half a character".into()))?;
+            let character = char::from_u32(code)
+                .ok_or_else(|| Failure::Unpredictable("half a character".into()))?;
             Ok((character, from + length))
         };
         let (character, length) = match after.chars().next() {
@@ -143,7 +187,11 @@ pub fn unescape(body: &str) -> Result<String, Failure> {
             Some('x') => coded(1, 2, 16)?,
             Some('u') => coded(1, 4, 16)?,
             Some('U') => coded(1, 8, 16)?,
-            Some('0'..='7') => coded(0, after.chars().take(3).take_while(|c| c.is_digit(8)).count(), 8)?,
+            Some('0'..='7') => coded(
+                0,
+                after.chars().take(3).take_while(|c| c.is_digit(8)).count(),
+                8,
+            )?,
             Some('N') => return Err(Failure::Unpredictable("a `\\N` escape".into())),
             _ => ('\\', 0),
         };

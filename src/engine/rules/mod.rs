@@ -44,15 +44,27 @@ impl Fault {
 
     /// We count the rule as skipped, but the server may run it.
     pub fn leaves_doubt(&self) -> bool {
-        matches!(self, Self::UnknownScore(..) | Self::OverLimit(..) | Self::Failed(Failure::Unpredictable(_), _))
+        matches!(
+            self,
+            Self::UnknownScore(..)
+                | Self::OverLimit(..)
+                | Self::Failed(Failure::Unpredictable(_), _)
+        )
     }
 
     pub fn is_missing_value(&self) -> bool {
-        matches!(self, Self::Failed(Failure::Missing(_), _) | Self::NotBoolean(Value::None))
+        matches!(
+            self,
+            Self::Failed(Failure::Missing(_), _) | Self::NotBoolean(Value::None)
+        )
     }
 
     pub fn span(&self) -> Option<Span> {
-        if let Self::Failed(_, span) | Self::OverLimit(_, span) = self { Some(span.clone()) } else { None }
+        if let Self::Failed(_, span) | Self::OverLimit(_, span) = self {
+            Some(span.clone())
+        } else {
+            None
+        }
     }
 }
 
@@ -75,14 +87,29 @@ pub struct ConceptUse {
 
 impl Line {
     fn new(source: &str, pieces: Vec<Span>) -> Self {
-        let text = pieces.iter().map(|piece| &source[piece.clone()]).collect::<Vec<_>>().join(" ");
+        let text = pieces
+            .iter()
+            .map(|piece| &source[piece.clone()])
+            .collect::<Vec<_>>()
+            .join(" ");
         let too_long = || format!("it is longer than {} bytes", limits::EXPRESSION_BYTES);
         let result = match text.len() > limits::EXPRESSION_BYTES {
-            true => Err(Box::new(Fault::OverLimit(too_long(), 0..text.floor_char_boundary(40)))),
+            true => Err(Box::new(Fault::OverLimit(
+                too_long(),
+                0..text.floor_char_boundary(40),
+            ))),
             false => parser::parse_line(&text),
         };
-        let dropped = result.as_ref().ok().and_then(|(_, dropped)| dropped.clone());
-        Self { text, pieces, parsed: result.map(|(expr, _)| expr), dropped }
+        let dropped = result
+            .as_ref()
+            .ok()
+            .and_then(|(_, dropped)| dropped.clone());
+        Self {
+            text,
+            pieces,
+            parsed: result.map(|(expr, _)| expr),
+            dropped,
+        }
     }
 
     /// A span of this line, as a span of the rule text.
@@ -103,7 +130,11 @@ impl Line {
     pub fn quote(&self, span: &Span) -> String {
         let text = &self.text[span.clone()];
         let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
-        format!("{}{text}{}", "(".repeat(closed.saturating_sub(opened)), ")".repeat(opened.saturating_sub(closed)))
+        format!(
+            "{}{text}{}",
+            "(".repeat(closed.saturating_sub(opened)),
+            ")".repeat(opened.saturating_sub(closed))
+        )
     }
 
     pub fn whole(&self) -> Span {
@@ -116,17 +147,21 @@ impl Line {
 
     pub fn concept_uses(&self) -> Vec<ConceptUse> {
         static CALL: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern =
-                r#"(?-u:\b)sim(ilar)?\s*\([^,]+,\s*["']([^"']+)["'](?:\s*\)\s*(?:[<>]=?|==)\s*([0-9]*\.?[0-9]+))?"#;
+            let pattern = r#"(?-u:\b)sim(ilar)?\s*\([^,]+,\s*["']([^"']+)["'](?:\s*\)\s*(?:[<>]=?|==)\s*([0-9]*\.?[0-9]+))?"#;
             Regex::new(pattern).expect("a valid pattern")
         });
         if !self.text.contains("sim") {
             return Vec::new();
         }
         let found = |call: regex::Captures| {
-            let threshold =
-                call.get(3).filter(|_| call.get(1).is_none()).and_then(|number| number.as_str().parse().ok());
-            Some(ConceptUse { name: call.get(2)?.range(), threshold })
+            let threshold = call
+                .get(3)
+                .filter(|_| call.get(1).is_none())
+                .and_then(|number| number.as_str().parse().ok());
+            Some(ConceptUse {
+                name: call.get(2)?.range(),
+                threshold,
+            })
         };
         CALL.captures_iter(&self.text).filter_map(found).collect()
     }
@@ -155,18 +190,31 @@ pub const SCORE_STEP: f64 = 1e-7;
 impl Rule {
     fn new(source: &str, outline: outline::RuleOutline) -> Self {
         let condition = Line::new(source, outline.condition);
-        let thens: Vec<Line> = outline.thens.into_iter().map(|piece| Line::new(source, vec![piece])).collect();
+        let thens: Vec<Line> = outline
+            .thens
+            .into_iter()
+            .map(|piece| Line::new(source, vec![piece]))
+            .collect();
         let mut reads = FactSet::default();
         let mut cuts = vec![0.0, eval::SIMILAR_THRESHOLD];
-        for expr in [&condition].into_iter().chain(&thens).flat_map(Line::descendants) {
+        for expr in [&condition]
+            .into_iter()
+            .chain(&thens)
+            .flat_map(Line::descendants)
+        {
             match &expr.kind {
                 ExprKind::Fact(fact) => reads.insert(*fact),
                 ExprKind::Literal(value) => cuts.extend(value.as_float().filter(|cut| *cut <= 1.0)),
                 _ => {}
             }
         }
-        let around = cuts.into_iter().flat_map(|cut| [cut - SCORE_STEP, cut, cut + SCORE_STEP]);
-        let mut telling_scores: Vec<f64> = around.filter(|score| *score < 1.0).chain([-1.0, 1.0]).collect();
+        let around = cuts
+            .into_iter()
+            .flat_map(|cut| [cut - SCORE_STEP, cut, cut + SCORE_STEP]);
+        let mut telling_scores: Vec<f64> = around
+            .filter(|score| *score < 1.0)
+            .chain([-1.0, 1.0])
+            .collect();
         telling_scores.sort_by(f64::total_cmp);
         telling_scores.dedup();
         let names = |verb: &str| {
@@ -175,7 +223,8 @@ impl Rule {
                 Err(_) => line.text.contains(verb),
             })
         };
-        let threshold = |found: ConceptUse| Some((Concept::key(&condition.text[found.name]), found.threshold?));
+        let threshold =
+            |found: ConceptUse| Some((Concept::key(&condition.text[found.name]), found.threshold?));
         Self {
             name: source[outline.name.clone()].into(),
             priority: outline.priority,
@@ -187,7 +236,11 @@ impl Rule {
                 (_, true) => Outcome::Flag,
                 _ => Outcome::Pass,
             },
-            thresholds: condition.concept_uses().into_iter().filter_map(threshold).collect(),
+            thresholds: condition
+                .concept_uses()
+                .into_iter()
+                .filter_map(threshold)
+                .collect(),
             telling_scores,
             condition,
             thens,
@@ -200,7 +253,8 @@ impl Rule {
 
     /// The line that `RuleResult::Skipped` blames.
     pub fn line(&self, then: Option<usize>) -> &Line {
-        then.and_then(|index| self.thens.get(index)).unwrap_or(&self.condition)
+        then.and_then(|index| self.thens.get(index))
+            .unwrap_or(&self.condition)
     }
 }
 
@@ -218,8 +272,15 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(text: &str, concepts: Vec<Concept>) -> Self {
-        let outline::Outline { rules, dropped, repeated_thens } = outline::outline(text);
-        let mut rules: Vec<Rule> = rules.into_iter().map(|rule| Rule::new(text, rule)).collect();
+        let outline::Outline {
+            rules,
+            dropped,
+            repeated_thens,
+        } = outline::outline(text);
+        let mut rules: Vec<Rule> = rules
+            .into_iter()
+            .map(|rule| Rule::new(text, rule))
+            .collect();
         rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
         Self {
             text: text.into(),
@@ -234,7 +295,10 @@ impl Policy {
 
     pub fn concept(&self, name: &str) -> Option<&Concept> {
         let key = Concept::key(name);
-        self.concepts.iter().rev().find(|concept| *concept.name == key)
+        self.concepts
+            .iter()
+            .rev()
+            .find(|concept| *concept.name == key)
     }
 
     pub fn scores_like(&self, other: &Self) -> bool {
@@ -247,6 +311,10 @@ impl Policy {
 
     /// The rule text with one span replaced.
     pub fn replacing(&self, span: &Span, replacement: &str) -> String {
-        format!("{}{replacement}{}", &self.text[..span.start], &self.text[span.end..])
+        format!(
+            "{}{replacement}{}",
+            &self.text[..span.start],
+            &self.text[span.end..]
+        )
     }
 }

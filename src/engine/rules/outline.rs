@@ -42,23 +42,34 @@ enum Section {
 
 /// `line` without a leading `keyword` in any case.
 pub fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
-    line.split_at_checked(keyword.len()).filter(|(start, _)| start.eq_ignore_ascii_case(keyword)).map(|(_, rest)| rest)
+    line.split_at_checked(keyword.len())
+        .filter(|(start, _)| start.eq_ignore_ascii_case(keyword))
+        .map(|(_, rest)| rest)
 }
 
 fn after_spaces(text: &str) -> Option<&str> {
-    text.starts_with(is_space).then(|| text.trim_start_matches(is_space))
+    text.starts_with(is_space)
+        .then(|| text.trim_start_matches(is_space))
 }
 
 /// `keyword "quoted"`: the quoted text and what follows it.
 fn quoted_after<'a>(line: &'a str, keyword: &str) -> Option<(&'a str, &'a str)> {
-    after_spaces(after_keyword(line, keyword)?)?.strip_prefix('"')?.split_once('"')
+    after_spaces(after_keyword(line, keyword)?)?
+        .strip_prefix('"')?
+        .split_once('"')
 }
 
 /// `priority N`: the number and what follows it.
 fn priority(text: &str) -> Option<(i64, &str)> {
     let number = after_spaces(after_keyword(text, "priority")?)?;
-    let rest = number.strip_prefix('-').unwrap_or(number).trim_start_matches(is_digit);
-    Some((parse_float(&number[..number.len() - rest.len()])? as i64, rest))
+    let rest = number
+        .strip_prefix('-')
+        .unwrap_or(number)
+        .trim_start_matches(is_digit);
+    Some((
+        parse_float(&number[..number.len() - rest.len()])? as i64,
+        rest,
+    ))
 }
 
 pub fn outline(text: &str) -> Outline {
@@ -71,9 +82,15 @@ pub fn outline(text: &str) -> Outline {
     for line in text.split('\n').map(strip).filter(|line| !line.is_empty()) {
         let mut belongs = true;
         let mut dropped = None;
-        if let Some((name, rest)) = quoted_after(line, "rule").filter(|(name, _)| !name.is_empty()) {
+        if let Some((name, rest)) = quoted_after(line, "rule").filter(|(name, _)| !name.is_empty())
+        {
             let (priority, rest) = after_spaces(rest).and_then(priority).unwrap_or((0, rest));
-            result.rules.push(RuleOutline { name: span(name), priority, whole: span(line), ..RuleOutline::default() });
+            result.rules.push(RuleOutline {
+                name: span(name),
+                priority,
+                whole: span(line),
+                ..RuleOutline::default()
+            });
             (section, has_then, dropped) = (Section::Outside, false, Some((Beside::Header, rest)));
         } else if let Some(rest) = after_keyword(line, "when") {
             (section, dropped) = (Section::When, Some((Beside::When, rest)));

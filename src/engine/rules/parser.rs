@@ -10,12 +10,19 @@ use crate::limits;
 pub type Parsed<T> = Result<T, Box<Fault>>;
 
 const KEYWORDS: [&str; 32] = [
-    "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except",
-    "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise",
-    "return", "try", "while", "with", "yield",
+    "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif",
+    "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda",
+    "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
 ];
 /// Binary operators, loosest first.
-const LEVELS: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/", "//", "%", "@"]];
+const LEVELS: [&[&str]; 6] = [
+    &["|"],
+    &["^"],
+    &["&"],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "//", "%", "@"],
+];
 
 /// The expression that the server evaluates for `text`, and a leading `NAME =` that it drops.
 pub fn parse_line(text: &str) -> Parsed<(Expr, Option<Span>)> {
@@ -39,7 +46,13 @@ pub fn parse_field(text: &str, within: Span, nesting: usize) -> Parsed<Expr> {
 }
 
 pub fn too_deep(span: Span) -> Box<Fault> {
-    Box::new(Fault::OverLimit(format!("it nests more than {} levels deep", limits::EXPRESSION_DEPTH), span))
+    Box::new(Fault::OverLimit(
+        format!(
+            "it nests more than {} levels deep",
+            limits::EXPRESSION_DEPTH
+        ),
+        span,
+    ))
 }
 
 struct Parser<'a> {
@@ -54,14 +67,25 @@ impl<'a> Parser<'a> {
     fn new(text: &'a str, within: Span, nesting: usize) -> Parsed<Self> {
         let mut tokens = tokens(text, within.clone());
         tokens.retain(|(token, _)| *token != Token::Comment);
-        match tokens.iter().find(|(token, _)| matches!(token, Token::Bad(_))) {
+        match tokens
+            .iter()
+            .find(|(token, _)| matches!(token, Token::Bad(_)))
+        {
             Some((Token::Bad(failure), span)) => Err(Fault::failed(failure.clone(), span)),
-            _ => Ok(Self { text, tokens, position: 0, nesting, within }),
+            _ => Ok(Self {
+                text,
+                tokens,
+                position: 0,
+                nesting,
+                within,
+            }),
         }
     }
 
     fn word_at(&self, position: usize) -> &'a str {
-        self.tokens.get(position).map_or("", |(_, span)| &self.text[span.clone()])
+        self.tokens
+            .get(position)
+            .map_or("", |(_, span)| &self.text[span.clone()])
     }
 
     fn peek(&self) -> &'a str {
@@ -74,7 +98,10 @@ impl<'a> Parser<'a> {
 
     /// The next token's span, or at the end the last one's.
     fn here(&self) -> Span {
-        self.tokens.get(self.position).or(self.tokens.last()).map_or(self.within.clone(), |(_, span)| span.clone())
+        self.tokens
+            .get(self.position)
+            .or(self.tokens.last())
+            .map_or(self.within.clone(), |(_, span)| span.clone())
     }
 
     fn eat(&mut self, word: &str) -> bool {
@@ -96,7 +123,11 @@ impl<'a> Parser<'a> {
     }
 
     fn finish(&self) -> Parsed<()> {
-        if self.is_done() { Ok(()) } else { Err(self.unexpected()) }
+        if self.is_done() {
+            Ok(())
+        } else {
+            Err(self.unexpected())
+        }
     }
 
     fn mistake(&self, message: String) -> Box<Fault> {
@@ -109,8 +140,13 @@ impl<'a> Parser<'a> {
 
     fn unexpected(&self) -> Box<Fault> {
         match self.peek() {
-            "" if self.tokens.is_empty() => self.mistake("there is nothing to evaluate here".into()),
-            "" => self.mistake(format!("something must follow `{}`", self.word_at(self.tokens.len() - 1))),
+            "" if self.tokens.is_empty() => {
+                self.mistake("there is nothing to evaluate here".into())
+            }
+            "" => self.mistake(format!(
+                "something must follow `{}`",
+                self.word_at(self.tokens.len() - 1)
+            )),
             "for" if self.position > 0 => self.beyond("a comprehension"),
             word @ ("lambda" | ":=" | "...") => self.beyond(&format!("`{word}`")),
             word => self.mistake(format!("`{word}` cannot stand here")),
@@ -118,9 +154,16 @@ impl<'a> Parser<'a> {
     }
 
     fn node(&self, kind: ExprKind, start: usize) -> Parsed<Expr> {
-        let end = self.tokens.get(self.position.wrapping_sub(1)).map_or(start, |(_, span)| span.end.max(start));
+        let end = self
+            .tokens
+            .get(self.position.wrapping_sub(1))
+            .map_or(start, |(_, span)| span.end.max(start));
         let expr = Expr::new(kind, start..end);
-        if expr.depth > limits::EXPRESSION_DEPTH { Err(too_deep(expr.span)) } else { Ok(expr) }
+        if expr.depth > limits::EXPRESSION_DEPTH {
+            Err(too_deep(expr.span))
+        } else {
+            Ok(expr)
+        }
     }
 
     fn nested(&mut self, parse: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
@@ -179,7 +222,9 @@ impl<'a> Parser<'a> {
     }
 
     fn either(&mut self) -> Parsed<Expr> {
-        self.chain("or", ExprKind::Or, |parser| parser.chain("and", ExprKind::And, Self::negation))
+        self.chain("or", ExprKind::Or, |parser| {
+            parser.chain("and", ExprKind::And, Self::negation)
+        })
     }
 
     fn chain(
@@ -211,7 +256,11 @@ impl<'a> Parser<'a> {
         while let Some(comparison) = self.comparison() {
             rest.push((comparison, self.binary(0)?));
         }
-        if rest.is_empty() { Ok(first) } else { self.node(ExprKind::Compare(Box::new(first), rest), start) }
+        if rest.is_empty() {
+            Ok(first)
+        } else {
+            self.node(ExprKind::Compare(Box::new(first), rest), start)
+        }
     }
 
     fn comparison(&mut self) -> Option<Comparison> {
@@ -236,7 +285,8 @@ impl<'a> Parser<'a> {
     fn binary(&mut self, loosest: usize) -> Parsed<Expr> {
         let start = self.here().start;
         let mut left = self.signed()?;
-        while let Some((level, operator)) = (loosest..LEVELS.len()).find_map(|at| Some((at, self.eat_any(LEVELS[at])?)))
+        while let Some((level, operator)) =
+            (loosest..LEVELS.len()).find_map(|at| Some((at, self.eat_any(LEVELS[at])?)))
         {
             let right = self.binary(level + 1)?;
             left = self.node(ExprKind::Binary(operator, Box::new([left, right])), start)?;
@@ -268,7 +318,9 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> Parsed<&'a str> {
         let word = self.peek();
-        if !matches!(self.tokens.get(self.position), Some((Token::Name, _))) || KEYWORDS.contains(&word) {
+        if !matches!(self.tokens.get(self.position), Some((Token::Name, _)))
+            || KEYWORDS.contains(&word)
+        {
             return Err(self.unexpected());
         }
         self.position += 1;
@@ -283,7 +335,9 @@ impl<'a> Parser<'a> {
                 keyword = Some(self.name()?.to_owned());
                 self.position += 1;
             } else if arguments.iter().any(|(keyword, _)| keyword.is_some()) {
-                return Err(self.mistake("an argument without a name cannot follow a named one".into()));
+                return Err(
+                    self.mistake("an argument without a name cannot follow a named one".into())
+                );
             }
             arguments.push((keyword, self.expression()?));
             if !self.eat(",") {
@@ -303,23 +357,37 @@ impl<'a> Parser<'a> {
         }
         let start = bound(self)?;
         if !self.eat(":") {
-            return self.expect("]").map(|()| ExprKind::Index(Box::new([base, start])));
+            return self
+                .expect("]")
+                .map(|()| ExprKind::Index(Box::new([base, start])));
         }
         let stop = bound(self)?;
-        let step = if self.eat(":") || self.peek() == "]" { bound(self)? } else { return Err(self.unexpected()) };
-        self.expect("]").map(|()| ExprKind::Slice(Box::new([base, start, stop, step])))
+        let step = if self.eat(":") || self.peek() == "]" {
+            bound(self)?
+        } else {
+            return Err(self.unexpected());
+        };
+        self.expect("]")
+            .map(|()| ExprKind::Slice(Box::new([base, start, stop, step])))
     }
 
     fn atom(&mut self) -> Parsed<Expr> {
         let start = self.here().start;
-        let kind = match self.tokens.get(self.position).map(|(token, _)| token.clone()) {
+        let kind = match self
+            .tokens
+            .get(self.position)
+            .map(|(token, _)| token.clone())
+        {
             Some(Token::Number(value)) => {
                 self.position += 1;
                 ExprKind::Literal(value)
             }
             Some(Token::Quoted { .. }) => {
                 let rest = &self.tokens[self.position..];
-                let count = rest.iter().take_while(|(token, _)| matches!(token, Token::Quoted { .. })).count();
+                let count = rest
+                    .iter()
+                    .take_while(|(token, _)| matches!(token, Token::Quoted { .. }))
+                    .count();
                 let kind = strings::join_literals(self.text, &rest[..count], self.nesting)?;
                 self.position += count;
                 kind
@@ -341,7 +409,8 @@ impl<'a> Parser<'a> {
                 "True" => ExprKind::Literal(Value::Bool(true)),
                 "False" => ExprKind::Literal(Value::Bool(false)),
                 "None" => ExprKind::Literal(Value::None),
-                name => Fact::named(name).map_or_else(|| ExprKind::Name(name.to_owned()), ExprKind::Fact),
+                name => Fact::named(name)
+                    .map_or_else(|| ExprKind::Name(name.to_owned()), ExprKind::Fact),
             },
         };
         self.node(kind, start)
@@ -365,10 +434,14 @@ impl<'a> Parser<'a> {
 
 fn is_assignable(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Fact(_) | ExprKind::Name(_) | ExprKind::Index(_) | ExprKind::Slice(_) | ExprKind::Attribute(_) => {
-            true
+        ExprKind::Fact(_)
+        | ExprKind::Name(_)
+        | ExprKind::Index(_)
+        | ExprKind::Slice(_)
+        | ExprKind::Attribute(_) => true,
+        ExprKind::Collect(Collection::List | Collection::Tuple, items) => {
+            items.iter().all(is_assignable)
         }
-        ExprKind::Collect(Collection::List | Collection::Tuple, items) => items.iter().all(is_assignable),
         _ => false,
     }
 }

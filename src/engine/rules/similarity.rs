@@ -19,7 +19,9 @@ impl Concept {
 }
 
 pub fn clean_up(text: &str) -> String {
-    let words = text.split(|c: char| is_space(c) || matches!(c, '_' | '-' | '/')).filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| is_space(c) || matches!(c, '_' | '-' | '/'))
+        .filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }
 
@@ -38,7 +40,11 @@ pub struct Scoring {
 
 impl Scoring {
     pub fn pin(&self, concept: &str) -> Option<f64> {
-        self.pins.iter().rev().find(|(name, _)| **name == *concept).map(|(_, score)| *score)
+        self.pins
+            .iter()
+            .rev()
+            .find(|(name, _)| **name == *concept)
+            .map(|(_, score)| *score)
     }
 
     /// The score that the server is sure to give. Only the default model is known to ignore case.
@@ -50,7 +56,9 @@ impl Scoring {
         if let Some(model) = &self.model {
             return model.score(&text, &concept.phrases);
         }
-        let is_same = |phrase: &String| *phrase == text || ignores_case && phrase.to_lowercase() == text.to_lowercase();
+        let is_same = |phrase: &String| {
+            *phrase == text || ignores_case && phrase.to_lowercase() == text.to_lowercase()
+        };
         concept.phrases.iter().any(is_same).then_some(1.0)
     }
 }
@@ -65,7 +73,13 @@ pub struct Match {
 
 impl std::fmt::Display for Match {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "Concept {}, score {:?}", self.concept, self.rounded_score())?;
-        self.threshold.map_or(Ok(()), |threshold| write!(out, ", threshold {threshold}"))
+        write!(
+            out,
+            "Concept {}, score {:?}",
+            self.concept,
+            self.rounded_score()
+        )?;
+        self.threshold
+            .map_or(Ok(()), |threshold| write!(out, ", threshold {threshold}"))
     }
 }

@@ -15,14 +15,19 @@ pub struct Caution {
 }
 
 /// The facts that the server scans out of text, with the kind of param that feeds each.
-pub const QUANTITIES: [(Fact, Kind); 2] = [(Fact::Amount, Kind::Money), (Fact::Percent, Kind::Percent)];
+pub const QUANTITIES: [(Fact, Kind); 2] =
+    [(Fact::Amount, Kind::Money), (Fact::Percent, Kind::Percent)];
 
 /// A plain number whose name promises what only a money or percent param delivers.
 pub fn is_named_like(param: &Param, fact: Fact) -> bool {
-    static WORD: std::sync::LazyLock<regex::Regex> =
-        std::sync::LazyLock::new(|| regex::Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("a valid pattern"));
+    static WORD: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("a valid pattern")
+    });
     let is_the_fact = |word: regex::Match| {
-        word.as_str().to_lowercase().strip_prefix(fact.name()).is_some_and(|ending| ["", "s", "age"].contains(&ending))
+        word.as_str()
+            .to_lowercase()
+            .strip_prefix(fact.name())
+            .is_some_and(|ending| ["", "s", "age"].contains(&ending))
     };
     matches!(param.kind, Kind::Float | Kind::Integer)
         && param.name.to_lowercase().contains(fact.name())
@@ -31,7 +36,8 @@ pub fn is_named_like(param: &Param, fact: Fact) -> bool {
 
 impl Run {
     pub fn numbers(&self) -> impl Iterator<Item = (&Param, f64)> {
-        self.coerced().filter_map(|(param, value)| Some((param, value.number()?)))
+        self.coerced()
+            .filter_map(|(param, value)| Some((param, value.number()?)))
     }
 
     /// The argument that the gate is meant to see for this kind.
@@ -41,8 +47,14 @@ impl Run {
 
     /// The arguments that hold what `fact` stands for, and that the gate never sees.
     pub fn unseen(&self, fact: Fact, kind: Kind) -> impl Iterator<Item = (&Param, f64)> {
-        let later = self.numbers().filter(move |(param, _)| param.kind == kind).skip(1);
-        later.chain(self.numbers().filter(move |(param, _)| is_named_like(param, fact)))
+        let later = self
+            .numbers()
+            .filter(move |(param, _)| param.kind == kind)
+            .skip(1);
+        later.chain(
+            self.numbers()
+                .filter(move |(param, _)| is_named_like(param, fact)),
+        )
     }
 
     pub fn cautions(&self, call: &Call) -> Vec<Caution> {
@@ -50,7 +62,11 @@ impl Run {
         let mut add = |code: &'static str, message: String| found.push(Caution { code, message });
         for (param, _) in self.params() {
             // A misreading is often the reason why a value is out of range.
-            let unbounded = Param { minimum: None, maximum: None, ..param.clone() };
+            let unbounded = Param {
+                minimum: None,
+                maximum: None,
+                ..param.clone()
+            };
             if let Some(sent) = call.args.get(&param.name)
                 && let Ok(Some(value)) = unbounded.coerce(Some(sent))
                 && let Some(message) = misreading(param.kind, sent, &value)
@@ -58,23 +74,35 @@ impl Run {
                 add("argument-misread", format!("{}: {message}", param.name));
             }
         }
-        let Some(action) = &self.action else { return found };
+        let Some(action) = &self.action else {
+            return found;
+        };
         for name in call.args.keys().filter(|name| action.param(name).is_none()) {
             let meant = closest(name, action.params.iter().map(|param| param.name.as_str()));
             let hint = meant.map_or(String::new(), |meant| format!(" Did you mean {meant}?"));
-            add("argument-dropped", format!("{} has no param {name}, so the server drops it.{hint}", action.name));
+            add(
+                "argument-dropped",
+                format!(
+                    "{} has no param {name}, so the server drops it.{hint}",
+                    action.name
+                ),
+            );
         }
         self.gate_cautions(&mut add);
         match (&self.ending, action.webhook.as_ref().map(guard::judge)) {
             (Ending::CrashBeforeWrite(_) | Ending::CrashAfterWrite(_), _) => {
                 add(
                     "server-crash",
-                    format!("This is a fault in the server: {}.", self.refusal(call).unwrap_or_default()),
+                    format!(
+                        "This is a fault in the server: {}.",
+                        self.refusal(call).unwrap_or_default()
+                    ),
                 );
             }
-            (Ending::Done, Some(Target::Blocked(why))) => {
-                add("webhook-blocked", format!("The webhook is not sent: {why}."))
-            }
+            (Ending::Done, Some(Target::Blocked(why))) => add(
+                "webhook-blocked",
+                format!("The webhook is not sent: {why}."),
+            ),
             _ => {}
         }
         found
@@ -82,9 +110,14 @@ impl Run {
 
     fn gate_cautions(&self, add: &mut impl FnMut(&'static str, String)) {
         let Some(gated) = &self.gated else { return };
-        let is_read =
-            |fact: Fact| self.decided().is_some_and(|(policy, _)| policy.rules.iter().any(|rule| rule.reads.has(fact)));
-        for (fact, kind) in QUANTITIES.into_iter().filter(|_| !gated.inherited.quantities) {
+        let is_read = |fact: Fact| {
+            self.decided()
+                .is_some_and(|(policy, _)| policy.rules.iter().any(|rule| rule.reads.has(fact)))
+        };
+        for (fact, kind) in QUANTITIES
+            .into_iter()
+            .filter(|_| !gated.inherited.quantities)
+        {
             if let Some(message) = self.misread(fact, kind) {
                 add("value-misread", message);
             }
@@ -101,7 +134,9 @@ impl Run {
         if let Some(message) = self.inheritance() {
             add("context-inherited", message);
         }
-        let Some((policy, decision)) = self.decided() else { return };
+        let Some((policy, decision)) = self.decided() else {
+            return;
+        };
         for run in &decision.runs {
             if let Some(fault) = run.result.fault().filter(|fault| !fault.leaves_doubt()) {
                 let rule = &policy.rules[run.rule];
@@ -109,31 +144,60 @@ impl Run {
                     Outcome::Pass => String::new(),
                     outcome => format!(" It was meant to {} this call.", outcome.name()),
                 };
-                add("rule-skipped", format!("The server skips rule '{}': {fault}.{lost}", rule.name));
+                add(
+                    "rule-skipped",
+                    format!("The server skips rule '{}': {fault}.{lost}", rule.name),
+                );
             }
         }
     }
 
     /// What the call takes over from an earlier one, in a sentence.
     pub fn inheritance(&self) -> Option<String> {
-        let super::run::Gated { context, inherited, .. } = self.gated.as_ref()?;
+        let super::run::Gated {
+            context, inherited, ..
+        } = self.gated.as_ref()?;
         let taken = [
-            context.quantitative_data.as_ref().filter(|_| inherited.quantities).map(|text| format!("\"{text}\"")),
-            context.policy_ref.as_ref().filter(|_| inherited.policy_ref).map(|name| format!("the policy {name}")),
-            (inherited.sentences > 0).then(|| format!("{} of evidence", count_of(inherited.sentences, "sentence"))),
+            context
+                .quantitative_data
+                .as_ref()
+                .filter(|_| inherited.quantities)
+                .map(|text| format!("\"{text}\"")),
+            context
+                .policy_ref
+                .as_ref()
+                .filter(|_| inherited.policy_ref)
+                .map(|name| format!("the policy {name}")),
+            (inherited.sentences > 0)
+                .then(|| format!("{} of evidence", count_of(inherited.sentences, "sentence"))),
         ];
-        let taken = Some(list_of(taken.iter().flatten(), "and")).filter(|taken| !taken.is_empty())?;
-        Some(format!("This call inherits {taken} from an earlier call between {} and {}.", self.actor, self.object))
+        let taken =
+            Some(list_of(taken.iter().flatten(), "and")).filter(|taken| !taken.is_empty())?;
+        Some(format!(
+            "This call inherits {taken} from an earlier call between {} and {}.",
+            self.actor, self.object
+        ))
     }
 
     /// What a rule that a None skipped would have given, if ordering None were simply false.
     pub fn lost_outcome(&self, rule: &Rule, run: &RuleRun, scoring: &Scoring) -> Outcome {
         use crate::engine::rules::RuleResult::Skipped;
-        let (Some(gated), Some((policy, _))) = (&self.gated, self.decided()) else { return Outcome::Pass };
-        if !run.result.fault().is_some_and(|fault| fault.is_missing_value()) {
+        let (Some(gated), Some((policy, _))) = (&self.gated, self.decided()) else {
+            return Outcome::Pass;
+        };
+        if !run
+            .result
+            .fault()
+            .is_some_and(|fault| fault.is_missing_value())
+        {
             return Outcome::Pass;
         }
-        match (Gate { none_compares_false: true, ..Gate::new(policy, &gated.facts, scoring) }).result_of(rule) {
+        match (Gate {
+            none_compares_false: true,
+            ..Gate::new(policy, &gated.facts, scoring)
+        })
+        .result_of(rule)
+        {
             Skipped(fault, Some(_)) if fault.is_missing_value() => rule.most_severe,
             result => result.outcome(),
         }
@@ -141,16 +205,28 @@ impl Run {
 
     /// Whether the gate's reading of `fact` differs from the argument by more than the last bits of a float.
     pub fn is_misread(&self, fact: Fact, kind: Kind) -> bool {
-        match (self.gated.as_ref().and_then(|gated| gated.facts[fact].as_float()), self.first_of(kind)) {
+        match (
+            self.gated
+                .as_ref()
+                .and_then(|gated| gated.facts[fact].as_float()),
+            self.first_of(kind),
+        ) {
             (Some(seen), Some((_, given))) => (seen - given).abs() > given.abs() * 1e-12,
             (seen, given) => seen.is_some() != given.is_some(),
         }
     }
 
     fn misread(&self, fact: Fact, kind: Kind) -> Option<String> {
-        let gated = self.gated.as_ref().filter(|_| self.is_misread(fact, kind))?;
+        let gated = self
+            .gated
+            .as_ref()
+            .filter(|_| self.is_misread(fact, kind))?;
         let (seen, given) = (gated.facts[fact].as_float(), self.first_of(kind));
-        let written = gated.context.quantitative_data.as_deref().unwrap_or_default();
+        let written = gated
+            .context
+            .quantitative_data
+            .as_deref()
+            .unwrap_or_default();
         let seen = seen.map_or(format!("no {} at all", fact.name()), |seen| kind.show(seen));
         Some(match given {
             Some((_, value)) => format!(

@@ -83,7 +83,11 @@ impl Context {
             has_arguments = true;
             match (param.kind, value) {
                 (Kind::Money | Kind::Percent, Coerced::Float(value)) => {
-                    quantities.extend([if quantities.is_empty() { "" } else { "; " }, &param.name, " "]);
+                    quantities.extend([
+                        if quantities.is_empty() { "" } else { "; " },
+                        &param.name,
+                        " ",
+                    ]);
                     write_quantity(&mut quantities, param.kind, *value);
                 }
                 (Kind::Text, Coerced::Text(text)) if !strip(text).is_empty() => {
@@ -120,7 +124,13 @@ impl Context {
             is_empty && stored.as_deref().is_some_and(|text| !text.is_empty())
         };
         let own = self.supporting_sentences.clone();
-        self.supporting_sentences.extend(stored.supporting_sentences.iter().filter(|old| !own.contains(old)).cloned());
+        self.supporting_sentences.extend(
+            stored
+                .supporting_sentences
+                .iter()
+                .filter(|old| !own.contains(old))
+                .cloned(),
+        );
         Inherited {
             quantities: take(&mut self.quantitative_data, &stored.quantitative_data),
             policy_ref: take(&mut self.policy_ref, &stored.policy_ref),
@@ -131,7 +141,10 @@ impl Context {
     pub fn facts(&self, [src, tgt, relation_type]: [&Arc<str>; 3], today: Date) -> Facts {
         let text = |field: &Text| field.clone().map_or(Value::None, Value::Text);
         let scanned = |scan: fn(&str) -> Option<scan::Found>| {
-            self.quantitative_data.as_deref().and_then(scan).map_or(Value::None, |found| Value::Float(found.value))
+            self.quantitative_data
+                .as_deref()
+                .and_then(scan)
+                .map_or(Value::None, |found| Value::Float(found.value))
         };
         let date = |field: &Text| field.as_deref().and_then(parse_date);
         Facts::from_fn(|fact| match fact {

@@ -7,7 +7,9 @@ use crate::document::Json;
 use crate::engine::gateway::VerificationResult;
 use crate::engine::gateway::tenants::QUOTAS;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::rules::{Fault, Gate, Observation, Outcome, Policy, Rule, RuleResult, SCORE_STEP};
+use crate::engine::rules::{
+    Fault, Gate, Observation, Outcome, Policy, Rule, RuleResult, SCORE_STEP,
+};
 use crate::engine::value::Verb;
 use crate::engine::workspace::Workspace;
 use crate::words::list_of;
@@ -44,24 +46,38 @@ pub struct Check {
 
 pub fn sentence(text: &str) -> String {
     let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
 }
 
 impl Run {
     /// The line under the verdict.
     pub fn headline(&self, call: &Call) -> String {
         if let (Ending::GatewayDenied, Some(outcome)) = (&self.ending, &self.outcome) {
-            return format!("Gateway: {}", gateway_reasons(&outcome.verification).join("; "));
+            return format!(
+                "Gateway: {}",
+                gateway_reasons(&outcome.verification).join("; ")
+            );
         }
         if let Some(refusal) = self.refusal(call) {
-            return if self.ending == Ending::BadArguments { refusal } else { sentence(&refusal) };
+            return if self.ending == Ending::BadArguments {
+                refusal
+            } else {
+                sentence(&refusal)
+            };
         }
         let Some((policy, decision)) = self.decided() else {
             return "No gate is on, so nothing checks this call".into();
         };
 
         match (decision.decider(), self.skipped_rules()) {
-            (Some(run), _) if run.reason().is_empty() => format!("Rule '{}'", policy.rules[run.rule].name),
+            (Some(run), _) if run.reason().is_empty() => {
+                format!("Rule '{}'", policy.rules[run.rule].name)
+            }
             (Some(run), _) => format!("Rule '{}': {}", policy.rules[run.rule].name, run.reason()),
             (None, 0) => "No rule flags or rejects it".into(),
             (None, 1) => "But 1 rule was skipped, not passed".into(),
@@ -75,36 +91,63 @@ impl Run {
         let role = self.role.as_deref();
         if let Some(roles) = &workspace.roles {
             let granted = list_of(
-                roles.iter().filter(|(_, role)| role.grant_for(&call.action).is_some()).map(|(name, _)| name),
+                roles
+                    .iter()
+                    .filter(|(_, role)| role.grant_for(&call.action).is_some())
+                    .map(|(name, _)| name),
                 "and",
             );
-            let others = if granted.is_empty() { "No role has it.".into() } else { format!("Granted to {granted}.") };
+            let others = if granted.is_empty() {
+                "No role has it.".into()
+            } else {
+                format!("Granted to {granted}.")
+            };
             let detail = match (workspace.grant(role, &call.action), role) {
                 (Some(grant), Some(role)) => format!("{role} holds {grant}"),
                 (_, Some(role)) => format!("{role} lacks invoke:{}. {others}", call.action),
                 _ => format!("It needs a role with invoke:{}. {others}", call.action),
             };
-            checks.push(Check { title: "Role", passed: self.ending != Ending::RoleDenied, detail });
+            checks.push(Check {
+                title: "Role",
+                passed: self.ending != Ending::RoleDenied,
+                detail,
+            });
         }
-        if let Some((movement, machine)) =
-            self.movement.as_ref().zip(self.action.as_ref().and_then(|it| workspace.machine(it)))
+        if let Some((movement, machine)) = self
+            .movement
+            .as_ref()
+            .zip(self.action.as_ref().and_then(|it| workspace.machine(it)))
         {
             let legal = list_of(machine.legal_targets(&movement.from, role), "or");
             let detail = match &movement.refusal {
                 None => format!(
                     "{} → {}",
                     movement.from,
-                    movement.to.as_ref().and_then(|to| to.as_str()).unwrap_or_default()
+                    movement
+                        .to
+                        .as_ref()
+                        .and_then(|to| to.as_str())
+                        .unwrap_or_default()
                 ),
                 Some(why) if legal.is_empty() => {
-                    format!("{}. This caller has no move from {}.", sentence(why), movement.from)
+                    format!(
+                        "{}. This caller has no move from {}.",
+                        sentence(why),
+                        movement.from
+                    )
                 }
                 Some(why) => format!("{}. This caller can move it to {legal}.", sentence(why)),
             };
-            checks.push(Check { title: "Lifecycle", passed: movement.refusal.is_none(), detail });
+            checks.push(Check {
+                title: "Lifecycle",
+                passed: movement.refusal.is_none(),
+                detail,
+            });
         }
-        if let Some(tenancy) =
-            workspace.tenancy.as_ref().filter(|_| self.gated.is_some() || self.ending == Ending::GatewayDenied)
+        if let Some(tenancy) = workspace
+            .tenancy
+            .as_ref()
+            .filter(|_| self.gated.is_some() || self.ending == Ending::GatewayDenied)
         {
             let detail = match (&self.outcome, tenancy.tenant(call.tenant.as_deref())) {
                 (Some(outcome), _) if self.gated.is_none() => {
@@ -113,33 +156,53 @@ impl Run {
                 (_, Some(tenant)) => format!("{} is allowed, and within quota", tenant.label),
                 _ => "No tenants, so only conditions are checked".into(),
             };
-            checks.push(Check { title: "Gateway", passed: self.gated.is_some(), detail });
+            checks.push(Check {
+                title: "Gateway",
+                passed: self.gated.is_some(),
+                detail,
+            });
         }
         checks
     }
 
     /// Every rule: those that fired first, then those that could not be run, then the rest.
     pub fn rule_stories(&self, scoring: &Scoring) -> Vec<RuleStory> {
-        let (Some(gated), Some((policy, _))) = (&self.gated, self.decided()) else { return Vec::new() };
+        let (Some(gated), Some((policy, _))) = (&self.gated, self.decided()) else {
+            return Vec::new();
+        };
         let gate = Gate::new(policy, &gated.facts, scoring);
         let story = |rule: usize| {
             let (result, observations) = gate.explain(&policy.rules[rule]);
             let verb = |(verb, reason): &(Verb, Arc<str>)| {
                 let word = ["Notes", "Flags", "Rejects"][*verb as usize];
-                if reason.is_empty() { word.to_owned() } else { format!("{word}: {reason}") }
+                if reason.is_empty() {
+                    word.to_owned()
+                } else {
+                    format!("{word}: {reason}")
+                }
             };
             let (standing, summary) = match &result {
                 RuleResult::NotMet => (Standing::NotMet, "Its condition is false".into()),
                 RuleResult::Fired(verbs) if verbs.is_empty() => {
                     (Standing::Skipped, "It matches, but calls no verb".into())
                 }
-                RuleResult::Fired(verbs) => (Standing::Fired, verbs.iter().map(verb).collect::<Vec<_>>().join(". ")),
+                RuleResult::Fired(verbs) => (
+                    Standing::Fired,
+                    verbs.iter().map(verb).collect::<Vec<_>>().join(". "),
+                ),
                 RuleResult::Skipped(fault, _) if fault.leaves_doubt() => {
                     (Standing::Undecided, format!("Undecided: {fault}"))
                 }
                 RuleResult::Skipped(fault, _) => (Standing::Skipped, format!("Skipped: {fault}")),
             };
-            RuleStory { policy: policy.clone(), rule, standing, outcome: result.outcome(), summary, observations }
+            RuleStory {
+                policy: policy.clone(),
+                rule,
+                standing,
+                outcome: result.outcome(),
+                summary,
+                observations,
+            }
         };
         let mut stories: Vec<RuleStory> = (0..policy.rules.len()).map(story).collect();
         stories.sort_by_key(|story| (story.standing, std::cmp::Reverse(story.outcome)));
@@ -148,18 +211,31 @@ impl Run {
 
     /// What an inexact verdict would be either way: "FLAG if the score is over 0.4, else PASS".
     pub fn either_way(&self, scoring: &Scoring) -> Option<String> {
-        let (gated, (policy, decision)) = (self.gated.as_ref()?, self.decided().filter(|_| !self.is_exact())?);
-        let open = || decision.runs.iter().filter(|run| run.range != (run.result.outcome(), run.result.outcome()));
+        let (gated, (policy, decision)) = (
+            self.gated.as_ref()?,
+            self.decided().filter(|_| !self.is_exact())?,
+        );
+        let open = || {
+            decision
+                .runs
+                .iter()
+                .filter(|run| run.range != (run.result.outcome(), run.result.outcome()))
+        };
         let mut concepts = indexmap::IndexSet::new();
         for run in open() {
             concepts.extend(
-                run.matches.iter().map(|found| &found.concept).filter(|concept| scoring.pin(concept).is_some()),
+                run.matches
+                    .iter()
+                    .map(|found| &found.concept)
+                    .filter(|concept| scoring.pin(concept).is_some()),
             );
             if let Some(Fault::UnknownScore(_, concept)) = run.result.fault() {
                 concepts.insert(concept);
             }
         }
-        let mut scores: Vec<f64> = open().flat_map(|run| policy.rules[run.rule].telling_scores.clone()).collect();
+        let mut scores: Vec<f64> = open()
+            .flat_map(|run| policy.rules[run.rule].telling_scores.clone())
+            .collect();
         scores.sort_by(f64::total_cmp);
         scores.dedup();
         let indices: Vec<usize> = decision.runs.iter().map(|run| run.rule).collect();
@@ -168,26 +244,57 @@ impl Run {
             let outcome_at = |score: f64| {
                 let mut pinned = scoring.clone();
                 pinned.pins.push(((*concept).clone(), score));
-                Gate::new(policy, &gated.facts, &pinned).decide(Some(&indices)).outcome
+                Gate::new(policy, &gated.facts, &pinned)
+                    .decide(Some(&indices))
+                    .outcome
             };
-            let outcomes: Vec<(f64, Outcome)> = scores.iter().map(|score| (*score, outcome_at(*score))).collect();
-            let subject = if concepts.len() == 1 { "the score".into() } else { format!("the {concept} score") };
-            for pair in outcomes.windows(2).rev().filter(|pair| pair[0].1 != pair[1].1) {
+            let outcomes: Vec<(f64, Outcome)> = scores
+                .iter()
+                .map(|score| (*score, outcome_at(*score)))
+                .collect();
+            let subject = if concepts.len() == 1 {
+                "the score".into()
+            } else {
+                format!("the {concept} score")
+            };
+            for pair in outcomes
+                .windows(2)
+                .rev()
+                .filter(|pair| pair[0].1 != pair[1].1)
+            {
                 let (score, outcome) = pair[1];
                 let cut = (score * 1e6).round() / 1e6;
-                let side = if score - cut > SCORE_STEP / 2.0 { "over" } else { "at least" };
+                let side = if score - cut > SCORE_STEP / 2.0 {
+                    "over"
+                } else {
+                    "at least"
+                };
                 clauses.push(format!("{} if {subject} is {side} {cut}", outcome.name()));
                 otherwise = pair[0].1;
             }
         }
         let (low, high) = decision.range;
         let doubt = || {
-            open().find_map(|run| Some(format!(". Rule '{}': {}", policy.rules[run.rule].name, run.result.fault()?)))
+            open().find_map(|run| {
+                Some(format!(
+                    ". Rule '{}': {}",
+                    policy.rules[run.rule].name,
+                    run.result.fault()?
+                ))
+            })
         };
         Some(match clauses.is_empty() {
             false => format!("{}, else {}", clauses.join(", "), otherwise.name()),
-            true if low == high => format!("{} whatever the score, on a server that has the model", low.name()),
-            true => format!("From {} to {}{}", low.name(), high.name(), doubt().unwrap_or_default()),
+            true if low == high => format!(
+                "{} whatever the score, on a server that has the model",
+                low.name()
+            ),
+            true => format!(
+                "From {} to {}{}",
+                low.name(),
+                high.name(),
+                doubt().unwrap_or_default()
+            ),
         })
     }
 }
@@ -196,11 +303,24 @@ impl Run {
 pub fn gateway_reasons(result: &VerificationResult) -> Vec<String> {
     let describe = |reason: &String| {
         let artifact = &result.artifacts[reason];
-        let missing = list_of(artifact["missing"].as_array().into_iter().flatten().filter_map(Json::as_str), "and");
-        match (reason.as_str(), QUOTAS.iter().find(|quota| quota.reason == reason)) {
+        let missing = list_of(
+            artifact["missing"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Json::as_str),
+            "and",
+        );
+        match (
+            reason.as_str(),
+            QUOTAS.iter().find(|quota| quota.reason == reason),
+        ) {
             (_, Some(quota)) => {
                 let [limit, used, asked] = ["limit", "used", "asked"].map(|key| &artifact[key]);
-                format!("{} is limited to {limit}; {used} used, {asked} asked", quota.label)
+                format!(
+                    "{} is limited to {limit}; {used} used, {asked} asked",
+                    quota.label
+                )
             }
             ("action_not_allowed", _) => format!("the tenant may not run {missing}"),
             ("adapter_not_allowed", _) => format!("the tenant may not use the adapter {missing}"),
@@ -208,7 +328,10 @@ pub fn gateway_reasons(result: &VerificationResult) -> Vec<String> {
             ("precondition_missing", _) => format!("the precondition {missing} does not hold"),
             ("postcondition_missing", _) => format!("the handler did not satisfy {missing}"),
             ("adapter_mismatch", _) => {
-                format!("the call asks for the adapter {}, not {}", artifact["asked"], artifact["registered"])
+                format!(
+                    "the call asks for the adapter {}, not {}",
+                    artifact["asked"], artifact["registered"]
+                )
             }
             _ => reason.replace('_', " "),
         }

@@ -31,7 +31,9 @@ pub fn judge(webhook: &Webhook) -> Target {
     let is_internal = match url.host() {
         Some(Host::Ipv4(address)) => server_refuses(address.into()),
         Some(Host::Ipv6(address)) => server_refuses(address.into()),
-        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        Some(Host::Domain(name)) => {
+            name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
+        }
         None => true,
     };
     if is_internal && !webhook.allow_internal {
@@ -48,7 +50,9 @@ fn within_v4(address: Ipv4Addr, network: [u8; 4], bits: u32) -> bool {
 }
 
 fn within_v6(address: Ipv6Addr, network: [u16; 2], bits: u32) -> bool {
-    (address.to_bits() ^ (u128::from(network[0]) << 112 | u128::from(network[1]) << 96)).leading_zeros() >= bits
+    (address.to_bits() ^ (u128::from(network[0]) << 112 | u128::from(network[1]) << 96))
+        .leading_zeros()
+        >= bits
 }
 
 /// Loopback, private, link-local, reserved, multicast or unspecified, as Python's `ipaddress` has them.
@@ -66,7 +70,9 @@ pub fn server_refuses(address: IpAddr) -> bool {
                 || v4.is_private()
                 || v4.is_link_local()
                 || v4.is_documentation()
-                || others.into_iter().any(|(network, bits)| within_v4(v4, network, bits))
+                || others
+                    .into_iter()
+                    .any(|(network, bits)| within_v4(v4, network, bits))
         }
         IpAddr::V6(v6) => {
             let is_assigned = within_v6(v6, [0x2000, 0], 3) || within_v6(v6, [0xfec0, 0], 10);
@@ -80,7 +86,9 @@ pub fn server_refuses(address: IpAddr) -> bool {
 pub fn is_public(address: IpAddr) -> bool {
     !server_refuses(address)
         && match address {
-            IpAddr::V4(v4) => !within_v4(v4, [100, 64, 0, 0], 10) && !within_v4(v4, [192, 0, 0, 0], 24),
+            IpAddr::V4(v4) => {
+                !within_v4(v4, [100, 64, 0, 0], 10) && !within_v4(v4, [192, 0, 0, 0], 24)
+            }
             IpAddr::V6(v6) if within_v6(v6, [0x2002, 0], 16) => {
                 is_public(Ipv4Addr::from_bits((v6.to_bits() >> 80) as u32).into())
             }
@@ -91,8 +99,14 @@ pub fn is_public(address: IpAddr) -> bool {
 /// `text` with the password of every url in it hidden. It works on text, so a malformed url is covered too.
 pub fn redact(text: &str) -> String {
     static PASSWORD: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        regex::Regex::new(r#"(:(?:\\?/){2}[^/?#:\s"\[]*:)(?:[^/?#\s]+|[^/?#"\n]+|[0-9]*[^0-9/?#"\s][^"\s]*)@"#)
-            .expect("a valid pattern")
+        regex::Regex::new(
+            r#"(:(?:\\?/){2}[^/?#:\s"\[]*:)(?:[^/?#\s]+|[^/?#"\n]+|[0-9]*[^0-9/?#"\s][^"\s]*)@"#,
+        )
+        .expect("a valid pattern")
     });
-    if text.contains('@') { PASSWORD.replace_all(text, "${1}***@").into_owned() } else { text.to_owned() }
+    if text.contains('@') {
+        PASSWORD.replace_all(text, "${1}***@").into_owned()
+    } else {
+        text.to_owned()
+    }
 }

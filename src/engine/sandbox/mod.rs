@@ -40,12 +40,23 @@ impl Default for Sandbox {
 
 impl Sandbox {
     pub fn new(start: OffsetDateTime, first_id: Uuid) -> Self {
-        Self { state: State::default(), now: start, next_id: first_id.as_u128() }
+        Self {
+            state: State::default(),
+            now: start,
+            next_id: first_id.as_u128(),
+        }
     }
 
     pub fn pipeline<'a>(&'a self, workspace: &'a Workspace, scoring: &'a Scoring) -> Pipeline<'a> {
         let id = Uuid::from_u128(self.next_id).into();
-        Pipeline { workspace, scoring, state: &self.state, id, now: self.now, suppose: Suppose::default() }
+        Pipeline {
+            workspace,
+            scoring,
+            state: &self.state,
+            id,
+            now: self.now,
+            suppose: Suppose::default(),
+        }
     }
 
     pub fn commit(&mut self, run: &Run) {
@@ -54,7 +65,12 @@ impl Sandbox {
     }
 
     /// Only a call has a run.
-    pub fn apply(&mut self, workspace: &Workspace, scoring: &Scoring, request: &Request) -> Option<Run> {
+    pub fn apply(
+        &mut self,
+        workspace: &Workspace,
+        scoring: &Scoring,
+        request: &Request,
+    ) -> Option<Run> {
         match request {
             Request::Call(call) => {
                 let run = self.pipeline(workspace, scoring).invoke(call);
@@ -63,10 +79,15 @@ impl Sandbox {
             }
             Request::Tick(tick) => {
                 self.state.start_tick();
-                self.now = self.now.saturating_add(Duration::saturating_seconds_f64(tick.seconds));
+                self.now = self
+                    .now
+                    .saturating_add(Duration::saturating_seconds_f64(tick.seconds));
             }
             Request::Place(place) => {
-                let prop = workspace.machines.get(&place.object_type).map_or("state", |machine| &machine.prop);
+                let prop = workspace
+                    .machines
+                    .get(&place.object_type)
+                    .map_or("state", |machine| &machine.prop);
                 self.state.write(Write {
                     edge: None,
                     state: Some((place.object_ref.clone(), prop.into(), place.state.clone())),
@@ -80,7 +101,10 @@ impl Sandbox {
 /// The last call's run, when `requests` are replayed in a new sandbox.
 pub fn last_run(workspace: &Workspace, scoring: &Scoring, requests: &[Request]) -> Option<Run> {
     let mut sandbox = Sandbox::default();
-    requests.iter().filter_map(|request| sandbox.apply(workspace, scoring, request)).last()
+    requests
+        .iter()
+        .filter_map(|request| sandbox.apply(workspace, scoring, request))
+        .last()
 }
 
 pub fn is_workspace_name(name: &str) -> bool {

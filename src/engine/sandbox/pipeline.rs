@@ -12,8 +12,8 @@ use crate::document::Json;
 use crate::engine::coerce::{ArgumentError, Coerced};
 use crate::engine::gateway::tenants::CallAccess;
 use crate::engine::gateway::{
-    self, ActionAdapter, ActionId, ActionOutcome, ActionRequest, AdapterError, AdapterResult, SideEffectClass,
-    Verification, VerificationResult, VerifiedActionGateway,
+    self, ActionAdapter, ActionId, ActionOutcome, ActionRequest, AdapterError, AdapterResult,
+    SideEffectClass, Verification, VerificationResult, VerifiedActionGateway,
 };
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Gate, Outcome};
@@ -40,13 +40,20 @@ pub struct Pipeline<'a> {
 impl Pipeline<'_> {
     /// Changes nothing: `State::commit` takes the result in.
     pub fn invoke(&self, call: &Call) -> Run {
-        let role = call.role.clone().unwrap_or_else(|| self.workspace.settings.default_role.clone());
+        let role = call
+            .role
+            .clone()
+            .unwrap_or_else(|| self.workspace.settings.default_role.clone());
         let mut run = Run::new(call, role, self.workspace.action(&call.action).cloned());
         run.ending = self.steps(call, &mut run);
         if run.action.is_some()
             && let Some(reason) = run.ending.denial()
         {
-            run.outcome = Some(ActionOutcome::denied(self.id, VerificationResult::deny(reason), self.now));
+            run.outcome = Some(ActionOutcome::denied(
+                self.id,
+                VerificationResult::deny(reason),
+                self.now,
+            ));
         }
         run
     }
@@ -55,11 +62,19 @@ impl Pipeline<'_> {
         if !self.workspace.may_invoke(run.role.as_deref(), &call.action) {
             return Ending::RoleDenied;
         }
-        let Some(action) = self.workspace.action(&call.action) else { return Ending::UnknownAction };
+        let Some(action) = self.workspace.action(&call.action) else {
+            return Ending::UnknownAction;
+        };
 
-        run.arguments = action.params.iter().map(|param| param.coerce(call.args.get(&param.name))).collect();
-        if let Some(Err(ArgumentError::Crash(why))) =
-            run.arguments.iter().find(|it| matches!(it, Err(ArgumentError::Crash(_))))
+        run.arguments = action
+            .params
+            .iter()
+            .map(|param| param.coerce(call.args.get(&param.name)))
+            .collect();
+        if let Some(Err(ArgumentError::Crash(why))) = run
+            .arguments
+            .iter()
+            .find(|it| matches!(it, Err(ArgumentError::Crash(_))))
         {
             return Ending::CrashBeforeWrite(why.clone());
         }
@@ -68,7 +83,11 @@ impl Pipeline<'_> {
         }
 
         run.movement = self.movement(action, run);
-        if run.movement.as_ref().is_some_and(|movement| movement.refusal.is_some()) {
+        if run
+            .movement
+            .as_ref()
+            .is_some_and(|movement| movement.refusal.is_some())
+        {
             return Ending::IllegalMove;
         }
 
@@ -76,7 +95,10 @@ impl Pipeline<'_> {
         let (access, request, adapter_id) = self.gateway_request(action, call);
         let now = self.now;
         let mut gateway = VerifiedActionGateway::with_clock(access.clone(), move || now);
-        let satisfied = call.adapter_result.as_ref().and_then(|assumed| assumed.satisfied_postconditions.clone());
+        let satisfied = call
+            .adapter_result
+            .as_ref()
+            .and_then(|assumed| assumed.satisfied_postconditions.clone());
         gateway.register_adapter(
             &*action.name,
             adapter_id,
@@ -94,7 +116,10 @@ impl Pipeline<'_> {
         };
 
         run.gated = Some(self.gate(action, run));
-        if run.decision().is_some_and(|decision| decision.outcome == Outcome::Reject) {
+        if run
+            .decision()
+            .is_some_and(|decision| decision.outcome == Outcome::Reject)
+        {
             return Ending::Rejected;
         }
         run.outcome = Some(gateway.execute(clearance));
@@ -103,32 +128,66 @@ impl Pipeline<'_> {
 
     fn movement(&self, action: &Action, run: &Run) -> Option<Movement> {
         let machine = self.workspace.machine(action)?;
-        let stored = self.suppose.object_state.or_else(|| self.state.state_of(&run.object, &machine.prop));
-        let from = stored.filter(|state| !state.is_empty()).unwrap_or(&machine.initial);
-        let to = run.coerced().find(|(param, _)| Some(&param.name) == action.to_param.as_ref()).map(|(_, value)| value);
-        let refusal = match to.and_then(Coerced::as_str).map(|to| (to, machine.transition(from, to))) {
+        let stored = self
+            .suppose
+            .object_state
+            .or_else(|| self.state.state_of(&run.object, &machine.prop));
+        let from = stored
+            .filter(|state| !state.is_empty())
+            .unwrap_or(&machine.initial);
+        let to = run
+            .coerced()
+            .find(|(param, _)| Some(&param.name) == action.to_param.as_ref())
+            .map(|(_, value)| value);
+        let refusal = match to
+            .and_then(Coerced::as_str)
+            .map(|to| (to, machine.transition(from, to)))
+        {
             Some((_, Some(transition))) if transition.allows(run.role.as_deref()) => None,
-            Some((to, Some(transition))) => {
-                Some(format!("only {} may move it from {from} to {to}", crate::words::list_of(&transition.roles, "or")))
-            }
+            Some((to, Some(transition))) => Some(format!(
+                "only {} may move it from {from} to {to}",
+                crate::words::list_of(&transition.roles, "or")
+            )),
             Some((to, None)) => Some(format!("there is no move from {from} to {to}")),
             None => Some("the call names no state to move to".into()),
         };
-        Some(Movement { prop: machine.prop.clone(), from: from.into(), to: to.cloned(), refusal })
+        Some(Movement {
+            prop: machine.prop.clone(),
+            from: from.into(),
+            to: to.cloned(),
+            refusal,
+        })
     }
 
-    fn gateway_request<'a>(&'a self, action: &Action, call: &Call) -> (Arc<CallAccess>, ActionRequest, &'a str) {
-        let tenancy = self.workspace.tenancy.as_ref().filter(|tenancy| !tenancy.tenants.is_empty());
+    fn gateway_request<'a>(
+        &'a self,
+        action: &Action,
+        call: &Call,
+    ) -> (Arc<CallAccess>, ActionRequest, &'a str) {
+        let tenancy = self
+            .workspace
+            .tenancy
+            .as_ref()
+            .filter(|tenancy| !tenancy.tenants.is_empty());
         let tenant = tenancy.and_then(|tenancy| tenancy.tenant(call.tenant.as_deref()));
         let access = match tenant {
-            Some(tenant) => CallAccess::Tenant(tenant.clone(), Mutex::new(self.state.ledger(tenant.id)), self.now),
+            Some(tenant) => CallAccess::Tenant(
+                tenant.clone(),
+                Mutex::new(self.state.ledger(tenant.id)),
+                self.now,
+            ),
             None if tenancy.is_some() => CallAccess::UnknownTenant,
             None => CallAccess::Open,
         };
         let settings = self.workspace.action_settings(&action.name);
-        let listed = |list: fn(&ActionSettings) -> &Vec<String>| settings.map(list).cloned().unwrap_or_default();
-        let id =
-            |text: &Option<String>| text.as_deref().and_then(|text| Uuid::parse_str(text).ok()).unwrap_or_default();
+        let listed = |list: fn(&ActionSettings) -> &Vec<String>| {
+            settings.map(list).cloned().unwrap_or_default()
+        };
+        let id = |text: &Option<String>| {
+            text.as_deref()
+                .and_then(|text| Uuid::parse_str(text).ok())
+                .unwrap_or_default()
+        };
         let request = ActionRequest {
             action_id: self.id,
             tenant_id: tenant.map_or_else(|| id(&call.tenant).into(), |tenant| tenant.id),
@@ -145,36 +204,70 @@ impl Pipeline<'_> {
                 postconditions: listed(|it| &it.postconditions),
             },
             // Without gateway.json a dry run is exactly the server's, which knows no adapters.
-            adapter: call.adapter.clone().filter(|_| self.workspace.tenancy.is_some()),
+            adapter: call
+                .adapter
+                .clone()
+                .filter(|_| self.workspace.tenancy.is_some()),
             quota_usage: call.usage(),
             satisfied_preconditions: call.satisfied_preconditions.clone(),
             requested_at: self.now,
         };
-        (Arc::new(access), request, settings.and_then(|it| it.adapter.as_deref()).unwrap_or(action.handler_kind()))
+        (
+            Arc::new(access),
+            request,
+            settings
+                .and_then(|it| it.adapter.as_deref())
+                .unwrap_or(action.handler_kind()),
+        )
     }
 
     fn gate(&self, action: &Action, run: &Run) -> Gated {
         let mut context = Context::of(action, &run.actor, run.coerced());
-        let stored = self.suppose.stored_context.or_else(|| Some(&self.state.edge(&run.actor, &run.object)?.context));
-        let inherited = stored.map(|stored| context.merge(stored)).unwrap_or_default();
+        let stored = self
+            .suppose
+            .stored_context
+            .or_else(|| Some(&self.state.edge(&run.actor, &run.object)?.context));
+        let inherited = stored
+            .map(|stored| context.merge(stored))
+            .unwrap_or_default();
         let facts = context.facts([&run.actor, &run.object, &action.keyword], self.now.date());
         let decide = |policy: &Arc<_>| {
-            (Arc::clone(policy), Gate::new(policy, &facts, self.scoring).decide(self.suppose.only_rules))
+            (
+                Arc::clone(policy),
+                Gate::new(policy, &facts, self.scoring).decide(self.suppose.only_rules),
+            )
         };
-        Gated { decided: self.workspace.gate().map(decide), context, inherited, facts }
+        Gated {
+            decided: self.workspace.gate().map(decide),
+            context,
+            inherited,
+            facts,
+        }
     }
 }
 
 /// Why the server will crash after the write, and why the handler will fail, as far as either is known beforehand.
 fn handler_prospects(action: &Action, call: &Call, run: &Run) -> (Option<String>, Option<String>) {
-    let not_finite = run.coerced().find(|(_, value)| value.number().is_some_and(|number| !number.is_finite()));
-    let crash = not_finite
-        .map(|(param, _)| format!("the server crashes on writing '{}', which is not a finite number", param.name));
-    let assumed = call.adapter_result.as_ref().and_then(|assumed| assumed.error.clone());
+    let not_finite = run
+        .coerced()
+        .find(|(_, value)| value.number().is_some_and(|number| !number.is_finite()));
+    let crash = not_finite.map(|(param, _)| {
+        format!(
+            "the server crashes on writing '{}', which is not a finite number",
+            param.name
+        )
+    });
+    let assumed = call
+        .adapter_result
+        .as_ref()
+        .and_then(|assumed| assumed.error.clone());
     match action.webhook.as_ref().map(guard::judge) {
-        Some(Target::MalformedPort) => {
-            (crash.or(Some("the server crashes on the webhook url's malformed port".into())), None)
-        }
+        Some(Target::MalformedPort) => (
+            crash.or(Some(
+                "the server crashes on the webhook url's malformed port".into(),
+            )),
+            None,
+        ),
         Some(Target::Blocked(why)) => (crash, Some(why)),
         _ => (crash, assumed),
     }
@@ -188,7 +281,14 @@ impl ActionAdapter for Simulated {
         if let Some(error) = &self.0 {
             return Err(AdapterError::Failed(error.clone()));
         }
-        let satisfied_postconditions = self.1.as_ref().unwrap_or(&request.action.postconditions).clone();
-        Ok(AdapterResult { output: Json::Null, satisfied_postconditions })
+        let satisfied_postconditions = self
+            .1
+            .as_ref()
+            .unwrap_or(&request.action.postconditions)
+            .clone();
+        Ok(AdapterResult {
+            output: Json::Null,
+            satisfied_postconditions,
+        })
     }
 }

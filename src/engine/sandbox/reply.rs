@@ -10,7 +10,9 @@ use crate::engine::rules::Outcome;
 
 impl Run {
     pub fn coerced_json(&self) -> Json {
-        self.coerced().map(|(param, value)| (param.name.as_str(), value.to_json())).collect()
+        self.coerced()
+            .map(|(param, value)| (param.name.as_str(), value.to_json()))
+            .collect()
     }
 
     /// Why the call was refused, or crashed, in the words of the server's `detail`.
@@ -22,7 +24,9 @@ impl Run {
             },
             Ending::UnknownAction => format!("there is no action '{}'", call.action),
             Ending::BadArguments => {
-                let errors = self.params().filter_map(|(param, result)| Some(param.describe(result.as_ref().err()?)));
+                let errors = self
+                    .params()
+                    .filter_map(|(param, result)| Some(param.describe(result.as_ref().err()?)));
                 errors.collect::<Vec<_>>().join("; ")
             }
             Ending::CrashBeforeWrite(why) => format!("{why}, before anything is written"),
@@ -57,11 +61,18 @@ impl Run {
             body["from"] = movement.from.as_str().into();
             body["to"] = movement.to.as_ref().map(Coerced::to_json).into();
         }
-        if self.ending == Ending::Done { body } else { json!({"detail": body}) }
+        if self.ending == Ending::Done {
+            body
+        } else {
+            json!({"detail": body})
+        }
     }
 
     pub fn webhook_payload(&self, workspace_name: &str) -> Option<Json> {
-        let action = self.action.as_ref().filter(|action| action.webhook.is_some() && self.ending == Ending::Done)?;
+        let action = self
+            .action
+            .as_ref()
+            .filter(|action| action.webhook.is_some() && self.ending == Ending::Done)?;
         Some(json!({
             "action": action.name, "actor": self.actor, "object": self.object, "relation_type": action.keyword,
             "args": self.coerced_json(), "outcome": self.verdict().to_string(), "workspace": workspace_name,
@@ -70,7 +81,11 @@ impl Run {
 
     /// Nothing is sent, so a webhook is reported with the request that would be.
     fn handler(&self, call: &Call, workspace_name: &str) -> Json {
-        let Some(webhook) = self.action.as_ref().and_then(|action| action.webhook.as_ref()) else {
+        let Some(webhook) = self
+            .action
+            .as_ref()
+            .and_then(|action| action.webhook.as_ref())
+        else {
             return json!({"kind": "none", "executed": false});
         };
         let mut handler = json!({"kind": "webhook", "executed": false});
@@ -78,7 +93,11 @@ impl Run {
             handler["error"] = why.into();
             return handler;
         }
-        if let Some(error) = call.adapter_result.as_ref().and_then(|assumed| assumed.error.as_deref()) {
+        if let Some(error) = call
+            .adapter_result
+            .as_ref()
+            .and_then(|assumed| assumed.error.as_deref())
+        {
             handler["error"] = error.into();
         }
         handler["request"] = json!({
@@ -93,10 +112,15 @@ impl Run {
         if let Some(output) = outcome.as_mut().and_then(|outcome| outcome.output.as_mut()) {
             *output = body["handler"].clone();
         }
-        let mut line = json!({"status": self.status(), "verdict": self.verdict().to_string(), "body": null});
+        let mut line =
+            json!({"status": self.status(), "verdict": self.verdict().to_string(), "body": null});
         line["body"] = body;
         line["context"] = json!(self.gated.as_ref().map(|gated| &gated.context));
-        line["facts"] = self.gated.as_ref().map(|gated| gated.facts.to_json()).into();
+        line["facts"] = self
+            .gated
+            .as_ref()
+            .map(|gated| gated.facts.to_json())
+            .into();
         line["gateway"] = json!(outcome);
         line["exact"] = self.is_exact().into();
         line["cautions"] = json!(self.cautions(call));
@@ -110,7 +134,10 @@ pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
     format!(
         "curl -X POST {} \\\n  -H {} -H 'Content-Type: application/json' \\\n  -d {}",
         quote(&format!("http://localhost:{port}/actions/invoke")),
-        quote(&format!("LIGHTRAG-WORKSPACE: {}", workspace_name.replace(char::is_control, "_"))),
+        quote(&format!(
+            "LIGHTRAG-WORKSPACE: {}",
+            workspace_name.replace(char::is_control, "_")
+        )),
         quote(&call.body().to_string()),
     )
 }

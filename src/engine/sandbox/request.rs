@@ -95,8 +95,15 @@ impl TryFrom<Line> for Request {
     type Error = String;
 
     fn try_from(line: Line) -> Result<Self, String> {
-        if let Some(key) = line.quota_usage.keys().find(|key| !QUOTAS.iter().any(|quota| quota.usage == *key)) {
-            return Err(format!("quota_usage has no '{key}'; it has {}", QUOTAS.map(|quota| quota.usage).join(", ")));
+        if let Some(key) = line
+            .quota_usage
+            .keys()
+            .find(|key| !QUOTAS.iter().any(|quota| quota.usage == *key))
+        {
+            return Err(format!(
+                "quota_usage has no '{key}'; it has {}",
+                QUOTAS.map(|quota| quota.usage).join(", ")
+            ));
         }
         match (line.action, line.tick, line.place) {
             (None, Some(tick), None) if (0.0..=1e9).contains(&tick.seconds) => Ok(Self::Tick(tick)),
@@ -128,19 +135,31 @@ impl From<Call> for Request {
 
 impl Request {
     pub fn call(&self) -> Option<&Call> {
-        if let Self::Call(call) = self { Some(call) } else { None }
+        if let Self::Call(call) = self {
+            Some(call)
+        } else {
+            None
+        }
     }
 }
 
 impl Call {
     pub fn actor(&self) -> &str {
-        if self.actor.is_empty() { "system" } else { &self.actor }
+        if self.actor.is_empty() {
+            "system"
+        } else {
+            &self.actor
+        }
     }
 
     pub fn usage(&self) -> QuotaUsage {
         let mut usage = QuotaUsage::single_action();
         for (quota, amount) in QUOTAS.iter().zip(usage.amounts()) {
-            *amount = self.quota_usage.get(quota.usage).copied().unwrap_or(*amount);
+            *amount = self
+                .quota_usage
+                .get(quota.usage)
+                .copied()
+                .unwrap_or(*amount);
         }
         usage
     }

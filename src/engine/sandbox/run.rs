@@ -73,7 +73,10 @@ impl Verdict {
 
     /// As `words`, for a verdict as files spell it.
     pub fn words_for(spelled: &str) -> String {
-        spelled.parse().map_or(spelled, |status| Self::Status(status).words()).to_owned()
+        spelled
+            .parse()
+            .map_or(spelled, |status| Self::Status(status).words())
+            .to_owned()
     }
 
     /// 0 goes through, 1 goes through flagged, 2 is stopped.
@@ -135,16 +138,26 @@ impl Run {
         }
     }
 
-    pub fn params(&self) -> impl Iterator<Item = (&Param, &Result<Option<Coerced>, ArgumentError>)> {
-        self.action.iter().flat_map(|action| &action.params).zip(&self.arguments)
+    pub fn params(
+        &self,
+    ) -> impl Iterator<Item = (&Param, &Result<Option<Coerced>, ArgumentError>)> {
+        self.action
+            .iter()
+            .flat_map(|action| &action.params)
+            .zip(&self.arguments)
     }
 
     pub fn coerced(&self) -> impl Iterator<Item = (&Param, &Coerced)> {
-        self.params().filter_map(|(param, result)| Some((param, result.as_ref().ok()?.as_ref()?)))
+        self.params()
+            .filter_map(|(param, result)| Some((param, result.as_ref().ok()?.as_ref()?)))
     }
 
     pub fn decided(&self) -> Option<(&Arc<Policy>, &Decision)> {
-        self.gated.as_ref()?.decided.as_ref().map(|(policy, decision)| (policy, decision))
+        self.gated
+            .as_ref()?
+            .decided
+            .as_ref()
+            .map(|(policy, decision)| (policy, decision))
     }
 
     pub fn decision(&self) -> Option<&Decision> {
@@ -157,7 +170,8 @@ impl Run {
     }
 
     pub fn audit(&self) -> Option<Audit> {
-        self.decided().map(|(policy, decision)| decision.audit(policy))
+        self.decided()
+            .map(|(policy, decision)| decision.audit(policy))
     }
 
     pub fn is_exact(&self) -> bool {
@@ -169,14 +183,26 @@ impl Run {
         self.decision()
             .iter()
             .flat_map(|decision| &decision.runs)
-            .filter(|run| run.result.fault().is_some_and(|fault| !fault.leaves_doubt()))
+            .filter(|run| {
+                run.result
+                    .fault()
+                    .is_some_and(|fault| !fault.leaves_doubt())
+            })
             .count()
     }
 
     pub fn status(&self) -> u16 {
         let is_quota = |reason: &String| QUOTAS.iter().any(|quota| quota.reason == reason);
         match self.ending {
-            Ending::GatewayDenied if self.outcome.iter().flat_map(|it| &it.verification.reasons).all(is_quota) => 429,
+            Ending::GatewayDenied
+                if self
+                    .outcome
+                    .iter()
+                    .flat_map(|it| &it.verification.reasons)
+                    .all(is_quota) =>
+            {
+                429
+            }
             Ending::RoleDenied | Ending::GatewayDenied => 403,
             Ending::UnknownAction => 404,
             Ending::BadArguments => 400,
@@ -189,9 +215,9 @@ impl Run {
 
     pub fn verdict(&self) -> Verdict {
         match self.ending {
-            Ending::Done | Ending::Rejected => {
-                self.decision().map_or(Verdict::Recorded, |it| Verdict::Gate(it.outcome))
-            }
+            Ending::Done | Ending::Rejected => self
+                .decision()
+                .map_or(Verdict::Recorded, |it| Verdict::Gate(it.outcome)),
             _ => Verdict::Status(self.status()),
         }
     }
@@ -201,19 +227,35 @@ impl Run {
     }
 
     pub fn write(&self) -> Option<Write> {
-        let (action, gated) = (self.action.as_ref()?, self.gated.as_ref().filter(|_| self.writes())?);
-        let is_flagged = self.decision().is_some_and(|decision| decision.outcome == Outcome::Flag);
+        let (action, gated) = (
+            self.action.as_ref()?,
+            self.gated.as_ref().filter(|_| self.writes())?,
+        );
+        let is_flagged = self
+            .decision()
+            .is_some_and(|decision| decision.outcome == Outcome::Flag);
         let edge = Edge {
             src: self.actor.clone(),
             tgt: self.object.clone(),
             relation_type: action.keyword.clone(),
             context: gated.context.clone(),
-            review: if is_flagged { self.audit().map(Box::new) } else { None },
+            review: if is_flagged {
+                self.audit().map(Box::new)
+            } else {
+                None
+            },
         };
         let moved = |movement: &Movement| {
-            Some((self.object.to_string(), movement.prop.clone(), movement.to.as_ref()?.as_str()?.into()))
+            Some((
+                self.object.to_string(),
+                movement.prop.clone(),
+                movement.to.as_ref()?.as_str()?.into(),
+            ))
         };
-        Some(Write { edge: Some(edge), state: self.movement.as_ref().and_then(moved) })
+        Some(Write {
+            edge: Some(edge),
+            state: self.movement.as_ref().and_then(moved),
+        })
     }
 }
 

@@ -69,7 +69,9 @@ impl State {
     }
 
     pub fn states(&self) -> impl Iterator<Item = ObjectState> {
-        self.states.iter().map(|((object, prop), state)| (object.clone(), prop.clone(), state.clone()))
+        self.states
+            .iter()
+            .map(|((object, prop), state)| (object.clone(), prop.clone(), state.clone()))
     }
 
     pub fn ledger(&self, tenant: TenantId) -> Ledger {
@@ -89,7 +91,10 @@ impl State {
             self.states.insert((object, prop), state);
         }
         let Some(edge) = write.edge else { return };
-        match self.edges.entry(((&edge.src).min(&edge.tgt).clone(), (&edge.src).max(&edge.tgt).clone())) {
+        match self.edges.entry((
+            (&edge.src).min(&edge.tgt).clone(),
+            (&edge.src).max(&edge.tgt).clone(),
+        )) {
             indexmap::map::Entry::Occupied(mut stored) => {
                 let review = edge.review.or(stored.get_mut().review.take());
                 stored.insert(Edge { review, ..edge });

@@ -15,7 +15,12 @@ fn the_sample_starts_on_an_exact_flag() {
     );
     let audit = &line["body"]["audit"];
     assert_eq!(
-        json!([audit["rule"], audit["matched_concept"], audit["score"], audit["threshold"]]),
+        json!([
+            audit["rule"],
+            audit["matched_concept"],
+            audit["score"],
+            audit["threshold"]
+        ]),
         json!(["large discount review", "APPROVAL", 1.0, 0.4])
     );
 }
@@ -40,26 +45,111 @@ fn each_ending_has_its_outcome_status_and_edge() {
     use ActionStatus::{Denied, Executed, Failed};
     for (extra, status, code, reason, writes) in [
         (json!({"role": null}), Denied, 403, "role_denied", false),
-        (json!({"args": {"n": "x"}}), Denied, 400, "invalid_arguments", false),
-        (json!({"action": "Move", "args": {"to": "b"}}), Denied, 409, "illegal_transition", false),
-        (json!({"args": {"total": 9}}), Denied, 422, "rule_rejected", false),
-        (json!({"quota_usage": {"actions": 2}}), Denied, 429, "max_actions_per_tick", false),
-        (json!({"adapter": "other"}), Denied, 403, "adapter_mismatch", false),
-        (json!({"args": {"n": []}}), Denied, 500, "invalid_arguments", false),
-        (json!({"args": {"x": "nan"}}), Failed, 500, "not a finite number", true),
-        (json!({"action": "BadPort"}), Failed, 500, "malformed port", true),
-        (json!({"action": "Blocked"}), Failed, 200, "internal address", true),
-        (json!({"adapter_result": {"error": "down"}}), Failed, 200, "down", true),
-        (json!({"adapter_result": {"satisfied_postconditions": []}}), Failed, 200, "postcondition_missing", true),
+        (
+            json!({"args": {"n": "x"}}),
+            Denied,
+            400,
+            "invalid_arguments",
+            false,
+        ),
+        (
+            json!({"action": "Move", "args": {"to": "b"}}),
+            Denied,
+            409,
+            "illegal_transition",
+            false,
+        ),
+        (
+            json!({"args": {"total": 9}}),
+            Denied,
+            422,
+            "rule_rejected",
+            false,
+        ),
+        (
+            json!({"quota_usage": {"actions": 2}}),
+            Denied,
+            429,
+            "max_actions_per_tick",
+            false,
+        ),
+        (
+            json!({"adapter": "other"}),
+            Denied,
+            403,
+            "adapter_mismatch",
+            false,
+        ),
+        (
+            json!({"args": {"n": []}}),
+            Denied,
+            500,
+            "invalid_arguments",
+            false,
+        ),
+        (
+            json!({"args": {"x": "nan"}}),
+            Failed,
+            500,
+            "not a finite number",
+            true,
+        ),
+        (
+            json!({"action": "BadPort"}),
+            Failed,
+            500,
+            "malformed port",
+            true,
+        ),
+        (
+            json!({"action": "Blocked"}),
+            Failed,
+            200,
+            "internal address",
+            true,
+        ),
+        (
+            json!({"adapter_result": {"error": "down"}}),
+            Failed,
+            200,
+            "down",
+            true,
+        ),
+        (
+            json!({"adapter_result": {"satisfied_postconditions": []}}),
+            Failed,
+            200,
+            "postcondition_missing",
+            true,
+        ),
         (json!({}), Executed, 200, "", true),
     ] {
         let mut line = json!({"action": "Act", "object_ref": "O"});
-        line.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+        line.as_object_mut()
+            .unwrap()
+            .extend(extra.as_object().unwrap().clone());
         let mut sandbox = Sandbox::default();
-        let run = sandbox.apply(&workspace, &Scoring::default(), &serde_json::from_value(line).unwrap()).unwrap();
+        let run = sandbox
+            .apply(
+                &workspace,
+                &Scoring::default(),
+                &serde_json::from_value(line).unwrap(),
+            )
+            .unwrap();
         let outcome = run.outcome.clone().unwrap();
-        assert_eq!((outcome.status, run.status(), sandbox.state.edges().len() == 1), (status, code, writes), "{extra}");
-        assert!(outcome.error.unwrap_or_default().contains(reason), "{extra}");
+        assert_eq!(
+            (
+                outcome.status,
+                run.status(),
+                sandbox.state.edges().len() == 1
+            ),
+            (status, code, writes),
+            "{extra}"
+        );
+        assert!(
+            outcome.error.unwrap_or_default().contains(reason),
+            "{extra}"
+        );
     }
 }
 
@@ -67,12 +157,19 @@ fn each_ending_has_its_outcome_status_and_edge() {
 fn the_minute_starts_at_the_first_check_and_outlasts_ticks() {
     let (workspace, mut sandbox) = (sample(), Sandbox::default());
     let mut status_after = |seconds: f64, requests: u64| {
-        sandbox.apply(&workspace, &Scoring::default(), &Request::Tick(Tick { seconds }));
+        sandbox.apply(
+            &workspace,
+            &Scoring::default(),
+            &Request::Tick(Tick { seconds }),
+        );
         let call = Call {
             quota_usage: [("http_requests".into(), requests)].into(),
             ..call("LogCall", json!({"contact": "x"}))
         };
-        sandbox.apply(&workspace, &Scoring::default(), &call.into()).unwrap().status()
+        sandbox
+            .apply(&workspace, &Scoring::default(), &call.into())
+            .unwrap()
+            .status()
     };
     assert_eq!(
         [
@@ -88,32 +185,61 @@ fn the_minute_starts_at_the_first_check_and_outlasts_ticks() {
 
 #[test]
 fn a_refused_call_never_changes_the_graph_or_runs_a_handler() {
-    let (workspace, mut random, mut sandbox) = (sample(), fastrand::Rng::with_seed(3), Sandbox::default());
+    let (workspace, mut random, mut sandbox) =
+        (sample(), fastrand::Rng::with_seed(3), Sandbox::default());
     let graph = |sandbox: &Sandbox| {
-        json!([sandbox.state.edges().collect::<Vec<_>>(), sandbox.state.states().collect::<Vec<_>>()])
+        json!([
+            sandbox.state.edges().collect::<Vec<_>>(),
+            sandbox.state.states().collect::<Vec<_>>()
+        ])
     };
     let mut seen = std::collections::BTreeSet::new();
     for _ in 0..1500 {
-        let action = random.choice(workspace.actions().collect::<Vec<_>>()).unwrap();
-        let odd = [json!("45%"), json!(70000), json!("shipped"), json!("cancelled"), json!(null), json!([1])];
+        let action = random
+            .choice(workspace.actions().collect::<Vec<_>>())
+            .unwrap();
+        let odd = [
+            json!("45%"),
+            json!(70000),
+            json!("shipped"),
+            json!("cancelled"),
+            json!(null),
+            json!([1]),
+        ];
         let args = action.params.iter().map(|param| {
             (
                 param.name.clone(),
-                if random.u8(..3) > 0 { param.example() } else { random.choice(&odd).unwrap().clone() },
+                if random.u8(..3) > 0 {
+                    param.example()
+                } else {
+                    random.choice(&odd).unwrap().clone()
+                },
             )
         });
         let mut call = call(&action.name, args.collect());
         call.object_ref = format!("Order#{}", random.u8(..4));
-        call.role = random.choice([None, Some(None), Some(Some("manager".into()))]).unwrap();
+        call.role = random
+            .choice([None, Some(None), Some(Some("manager".into()))])
+            .unwrap();
         call.tenant = random.bool().then(|| "reseller".into());
         let before = graph(&sandbox);
-        let run = sandbox.apply(&workspace, &Scoring::default(), &call.clone().into()).unwrap();
-        assert!(run.is_exact(), "every verdict in the sample is exact without a model: {call:?}");
+        let run = sandbox
+            .apply(&workspace, &Scoring::default(), &call.clone().into())
+            .unwrap();
+        assert!(
+            run.is_exact(),
+            "every verdict in the sample is exact without a model: {call:?}"
+        );
         seen.insert(run.status());
         if run.status() != 200 {
             let outcome = run.outcome.as_ref().unwrap();
             assert_eq!(
-                (graph(&sandbox), outcome.status, &outcome.output, run.webhook_payload("w")),
+                (
+                    graph(&sandbox),
+                    outcome.status,
+                    &outcome.output,
+                    run.webhook_payload("w")
+                ),
                 (before, ActionStatus::Denied, &None, None)
             );
         }
@@ -129,17 +255,36 @@ fn an_unknown_score_leaves_a_verdict_undecided_only_where_it_matters() {
     );
     let over = call("Act", json!({"d": "20%"}));
     assert_eq!(
-        run(&workspace, &over).either_way(&Scoring::default()).unwrap(),
+        run(&workspace, &over)
+            .either_way(&Scoring::default())
+            .unwrap(),
         "FLAG if the score is over 0.4, else PASS"
     );
     assert!(run(&workspace, &call("Act", json!({"d": "5%"}))).is_exact());
     assert_eq!(
-        run(&workspace, &Call { object_ref: "RISKY".into(), ..over.clone() }).verdict(),
+        run(
+            &workspace,
+            &Call {
+                object_ref: "RISKY".into(),
+                ..over.clone()
+            }
+        )
+        .verdict(),
         Verdict::Gate(Outcome::Flag)
     );
-    let pinned =
-        last_run(&workspace, &Scoring { model: None, pins: vec![("RISK".into(), 0.9)] }, &[over.into()]).unwrap();
-    assert_eq!((pinned.verdict(), pinned.is_exact()), (Verdict::Gate(Outcome::Flag), false));
+    let pinned = last_run(
+        &workspace,
+        &Scoring {
+            model: None,
+            pins: vec![("RISK".into(), 0.9)],
+        },
+        &[over.into()],
+    )
+    .unwrap();
+    assert_eq!(
+        (pinned.verdict(), pinned.is_exact()),
+        (Verdict::Gate(Outcome::Flag), false)
+    );
 }
 
 #[test]
@@ -163,7 +308,10 @@ fn misreadings_get_a_caution_and_plain_values_get_none() {
             .into_iter()
             .map(|it| it.message)
             .collect();
-        assert!(cautions.contains(expected) && cautions.is_empty() == expected.is_empty(), "{sent}: {cautions}");
+        assert!(
+            cautions.contains(expected) && cautions.is_empty() == expected.is_empty(),
+            "{sent}: {cautions}"
+        );
     }
 }
 
@@ -175,7 +323,10 @@ fn expressions_give_what_python_gives() {
             r#"f"{amount:>12,.1f}|{percent:+.1%}|{src:*^9}|{7:03d}|{amount:.2e}|{amount:g}""#,
             "    12,000.5|+20.0%|**Sarah**|007|1.20e+04|12000.5",
         ),
-        (r#""%s %5d %.2f%% %r" % (None, amount, percent, src)"#, "None 12000 0.20% 'Sarah'"),
+        (
+            r#""%s %5d %.2f%% %r" % (None, amount, percent, src)"#,
+            "None 12000 0.20% 'Sarah'",
+        ),
         (
             "f'{[-7 // 2, -7 % 3, 7.5 % -2, -7.5 // 2, 2 ** -1, True + True, 10 ** 20, 1 / 3]}'",
             "[-4, 2, -0.5, -4.0, 0.5, 2, 100000000000000000000, 0.3333333333333333]",
@@ -189,7 +340,9 @@ fn expressions_give_what_python_gives() {
             json!([{"name": "t", "kind": "money"}, {"name": "d", "kind": "percent"}]),
             &rule("r", "True", &format!("flag({expression})")),
         );
-        let audit = run(&workspace, &call("Act", json!({"t": 12000.5, "d": 0.2}))).audit().unwrap();
+        let audit = run(&workspace, &call("Act", json!({"t": 12000.5, "d": 0.2})))
+            .audit()
+            .unwrap();
         assert_eq!(
             audit.cause.map(|(_, reason)| reason.to_string()).as_deref(),
             Some(expected),
@@ -211,10 +364,19 @@ fn huge_values_are_skipped_or_left_undecided_and_never_computed() {
         ("[[[0] * 9999] * 9999] * 9999", false),
         ("src.upper()", false),
     ] {
-        let run =
-            run(&policy(json!([]), &rule("r", "True", &format!("reject({expression})"))), &call("Act", json!({})));
+        let run = run(
+            &policy(
+                json!([]),
+                &rule("r", "True", &format!("reject({expression})")),
+            ),
+            &call("Act", json!({})),
+        );
         assert_eq!(
-            (run.verdict(), run.is_exact(), run.audit().unwrap().warnings.len()),
+            (
+                run.verdict(),
+                run.is_exact(),
+                run.audit().unwrap().warnings.len()
+            ),
             (Verdict::Gate(Outcome::Pass), is_exact, 1),
             "{expression}"
         );
@@ -239,8 +401,17 @@ fn fuzzing_inputs_stay_harmless() {
         ("argument", argument),
         ("document", document),
     ] {
-        let inputs = std::fs::read_dir(format!("{}/tests/fuzz/inputs/{target}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        assert!(inputs.map(|input| exercise(&std::fs::read_to_string(input.unwrap().path()).unwrap())).count() > 0);
+        let inputs = std::fs::read_dir(format!(
+            "{}/tests/fuzz/inputs/{target}",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap();
+        assert!(
+            inputs
+                .map(|input| exercise(&std::fs::read_to_string(input.unwrap().path()).unwrap()))
+                .count()
+                > 0
+        );
     }
 }
 
@@ -263,7 +434,11 @@ fn the_guard_classes_addresses_without_a_look_up() {
         "::ffff:10.0.0.1",
         "64:ff9b::a00:1",
     ];
-    assert!(internal.iter().all(|address| guard::server_refuses(address.parse().unwrap())));
+    assert!(
+        internal
+            .iter()
+            .all(|address| guard::server_refuses(address.parse().unwrap()))
+    );
     assert!(
         internal
             .iter()
@@ -286,24 +461,34 @@ fn the_guard_classes_addresses_without_a_look_up() {
         )
     };
     assert!(
-        ["http://2130706433/", "http://0x7f.1/", "http://[::ffff:7f00:1]/", "http://LOCALHOST./", "ftp://example.com/"]
-            .into_iter()
-            .all(is_blocked)
+        [
+            "http://2130706433/",
+            "http://0x7f.1/",
+            "http://[::ffff:7f00:1]/",
+            "http://LOCALHOST./",
+            "ftp://example.com/"
+        ]
+        .into_iter()
+        .all(is_blocked)
     );
     assert!(!is_blocked("https://example.com/hook"));
 }
 
 #[test]
 fn passwords_in_urls_are_hidden() {
-    for password in ["s3cret", "p@ss", "a/b", "1x/y", "a\"b", "a/b?c", "a#1", "a b"] {
+    for password in [
+        "s3cret", "p@ss", "a/b", "1x/y", "a\"b", "a/b?c", "a#1", "a b",
+    ] {
         assert_eq!(
             guard::redact(&format!("see https://erp:{password}@example.com/hook")),
             "see https://erp:***@example.com/hook"
         );
     }
-    for plain in
-        ["http://example.com:80/users/@me", "https://example.com:8443?to=a@b.com", "https://example.com?x=a:b@c"]
-    {
+    for plain in [
+        "http://example.com:80/users/@me",
+        "https://example.com:8443?to=a@b.com",
+        "https://example.com?x=a:b@c",
+    ] {
         assert_eq!(guard::redact(plain), plain);
     }
 }
@@ -311,10 +496,23 @@ fn passwords_in_urls_are_hidden() {
 #[cfg(unix)]
 #[test]
 fn a_curl_command_keeps_text_as_text() {
-    let call = Call { object_ref: "it's $(echo no) `x` \"y\"\n".into(), ..call("A", json!({})) };
-    let script = format!("curl() {{ shift 8; printf %s \"$1\"; }}\n{}", reply::curl_command(&call, 9621, "w"));
+    let call = Call {
+        object_ref: "it's $(echo no) `x` \"y\"\n".into(),
+        ..call("A", json!({}))
+    };
+    let script = format!(
+        "curl() {{ shift 8; printf %s \"$1\"; }}\n{}",
+        reply::curl_command(&call, 9621, "w")
+    );
     assert_eq!(
-        String::from_utf8(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout).unwrap(),
+        String::from_utf8(
+            std::process::Command::new("sh")
+                .args(["-c", &script])
+                .output()
+                .unwrap()
+                .stdout
+        )
+        .unwrap(),
         call.body().to_string()
     );
 }

@@ -35,7 +35,10 @@ impl Comparison {
     }
 
     pub fn is_ordering(self) -> bool {
-        matches!(self, Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual)
+        matches!(
+            self,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual
+        )
     }
 
     #[inline]
@@ -96,12 +99,17 @@ fn order_numbers(left: &Value, right: &Value) -> Option<Option<Ordering>> {
         return Some(order);
     }
     // A large integer may only have rounded to the same float.
-    let exact = |value: &Value| value.as_int().or(value.as_float().map(|float| float as i128));
+    let exact = |value: &Value| {
+        value
+            .as_int()
+            .or(value.as_float().map(|float| float as i128))
+    };
     Some(Some(exact(left).cmp(&exact(right))))
 }
 
 fn is_subset(part: &[Value], whole: &[Value]) -> bool {
-    part.iter().all(|item| whole.iter().any(|other| equal(item, other)))
+    part.iter()
+        .all(|item| whole.iter().any(|other| equal(item, other)))
 }
 
 /// A set cannot hold a list, however deep.
@@ -112,11 +120,14 @@ pub fn holds_list(value: &Value) -> bool {
 pub fn equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Text(a), Value::Text(b)) => a == b,
-        (Value::Items(Collection::Set, a), Value::Items(Collection::Set, b)) => a.len() == b.len() && is_subset(a, b),
+        (Value::Items(Collection::Set, a), Value::Items(Collection::Set, b)) => {
+            a.len() == b.len() && is_subset(a, b)
+        }
         (Value::Items(kind, a), Value::Items(other, b)) => {
             kind == other && a.len() == b.len() && a.iter().zip(b.iter()).all(|(x, y)| equal(x, y))
         }
-        _ => order_numbers(left, right).map_or_else(|| left == right, |order| order == Some(Ordering::Equal)),
+        _ => order_numbers(left, right)
+            .map_or_else(|| left == right, |order| order == Some(Ordering::Equal)),
     }
 }
 
@@ -124,6 +135,9 @@ fn identical(left: &Value, right: &Value) -> Result<bool, Failure> {
     match left {
         _ if left != right => Ok(false),
         Value::None | Value::Bool(_) | Value::Function(_) | Value::Int(-5..=256) => Ok(true),
-        _ => Err(Failure::Unpredictable(format!("`is` on {}, where `==` is meant", left.type_name()))),
+        _ => Err(Failure::Unpredictable(format!(
+            "`is` on {}, where `==` is meant",
+            left.type_name()
+        ))),
     }
 }

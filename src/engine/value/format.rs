@@ -26,7 +26,9 @@ fn character(captures: &Captures, group: usize) -> Option<char> {
 }
 
 fn number(captures: &Captures, group: usize) -> Option<usize> {
-    captures.get(group).map(|digits| digits.as_str().parse().unwrap_or(usize::MAX))
+    captures
+        .get(group)
+        .map(|digits| digits.as_str().parse().unwrap_or(usize::MAX))
 }
 
 /// Python's `format(value, spec)`.
@@ -38,7 +40,9 @@ pub fn with_spec(value: &Value, spec: &str) -> Result<String, Failure> {
     if spec.is_empty() {
         return value.as_text().map(|text| text.to_string());
     }
-    let parts = SPEC.captures(spec).ok_or_else(|| Failure::Mistake(format!("`{spec}` is not a format")))?;
+    let parts = SPEC
+        .captures(spec)
+        .ok_or_else(|| Failure::Mistake(format!("`{spec}` is not a format")))?;
     let zero_padded = parts.get(5).is_some();
     let parsed = Spec {
         fill: character(&parts, 1).unwrap_or(if zero_padded { '0' } else { ' ' }),
@@ -52,18 +56,26 @@ pub fn with_spec(value: &Value, spec: &str) -> Result<String, Failure> {
     let is_rare = character(&parts, 4).is_some()
         || parsed.grouping.is_some() && parsed.fill == '0'
         || value.as_float().is_some() && parsed.style.is_some_and(|style| "bcnoxX".contains(style));
-    if is_rare { Err(Failure::Unpredictable(format!("the format `{spec}`"))) } else { parsed.apply(value) }
+    if is_rare {
+        Err(Failure::Unpredictable(format!("the format `{spec}`")))
+    } else {
+        parsed.apply(value)
+    }
 }
 
 impl Spec {
     fn apply(&self, value: &Value) -> Result<String, Failure> {
-        let mismatch = || Failure::wrong_types(&format!(":{}", self.style.unwrap_or('…')), &[value]);
+        let mismatch =
+            || Failure::wrong_types(&format!(":{}", self.style.unwrap_or('…')), &[value]);
         if self.width > limits::COMPUTED_LENGTH {
             return Err(Failure::too_long());
         }
         if let Value::Text(text) = value {
             let is_plain = self.sign.or(self.grouping).is_none() && self.align != Some('=');
-            let shown: String = text.chars().take(self.precision.unwrap_or(usize::MAX)).collect();
+            let shown: String = text
+                .chars()
+                .take(self.precision.unwrap_or(usize::MAX))
+                .collect();
             return (is_plain && matches!(self.style, None | Some('s')))
                 .then(|| self.pad("", &shown, '<'))
                 .ok_or_else(mismatch);
@@ -71,16 +83,30 @@ impl Spec {
         let float = value.as_float().ok_or_else(mismatch)?;
         let (size, decimals) = (float.abs(), self.precision.unwrap_or(6));
         if decimals > MOST_DECIMALS {
-            return Err(Failure::Unpredictable(format!("more than {MOST_DECIMALS} decimals")));
+            return Err(Failure::Unpredictable(format!(
+                "more than {MOST_DECIMALS} decimals"
+            )));
         }
         let mut digits = String::new();
         match (
-            self.style.map(|style| if "EFG".contains(style) { style.to_ascii_lowercase() } else { style }),
+            self.style.map(|style| {
+                if "EFG".contains(style) {
+                    style.to_ascii_lowercase()
+                } else {
+                    style
+                }
+            }),
             value.as_int(),
         ) {
-            (None | Some('d'), Some(int)) if self.precision.is_none() => digits = int.unsigned_abs().to_string(),
+            (None | Some('d'), Some(int)) if self.precision.is_none() => {
+                digits = int.unsigned_abs().to_string()
+            }
             (None, None) if self.precision.is_none() => digits = Value::Float(size).repr(),
-            (None, None) => return Err(Failure::Unpredictable("a precision without `f`, `e` or `g`".into())),
+            (None, None) => {
+                return Err(Failure::Unpredictable(
+                    "a precision without `f`, `e` or `g`".into(),
+                ));
+            }
             (Some('f'), _) => digits = format!("{size:.decimals$}").to_lowercase(),
             (Some('%'), _) => digits = format!("{:.decimals$}%", size * 100.0).to_lowercase(),
             (Some('g'), _) => write_general(&mut digits, size, decimals),
@@ -119,8 +145,9 @@ impl Spec {
 
 /// Python's `template % operand`.
 pub fn percent_style(template: &str, operand: &Value) -> Result<String, Failure> {
-    static FIELD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s)%([-+ 0]*)([0-9]+)?(?:\.([0-9]+))?(.)?").expect("a valid pattern"));
+    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)%([-+ 0]*)([0-9]+)?(?:\.([0-9]+))?(.)?").expect("a valid pattern")
+    });
     let mut values = match operand {
         Value::Items(Collection::Tuple, items) => items.iter(),
         _ => std::slice::from_ref(operand).iter(),
@@ -132,15 +159,23 @@ pub fn percent_style(template: &str, operand: &Value) -> Result<String, Failure>
         done = field.get_match().end();
         match &field[0] {
             "%%" => out.push('%'),
-            _ => out.push_str(&percent_field(&field, values.next().ok_or_else(miscounted)?)?),
+            _ => out.push_str(&percent_field(
+                &field,
+                values.next().ok_or_else(miscounted)?,
+            )?),
         }
         if out.len() > limits::COMPUTED_TOTAL {
             return Err(Failure::Unpredictable("a value this large".into()));
         }
     }
     // Python takes a lone list for a mapping, which need not be used.
-    let has_unused = values.next().is_some() && !matches!(operand, Value::Items(Collection::List, _));
-    if has_unused { Err(miscounted()) } else { Ok(out + &template[done..]) }
+    let has_unused =
+        values.next().is_some() && !matches!(operand, Value::Items(Collection::List, _));
+    if has_unused {
+        Err(miscounted())
+    } else {
+        Ok(out + &template[done..])
+    }
 }
 
 fn percent_field(field: &Captures, value: &Value) -> Result<String, Failure> {
@@ -157,7 +192,11 @@ fn percent_field(field: &Captures, value: &Value) -> Result<String, Failure> {
     };
     let number = match (style, value) {
         (Some('s'), _) => return spec.apply(&Value::Text(value.as_text()?)),
-        (Some('r'), _) => return value.as_text().and_then(|_| spec.apply(&Value::text(value.repr()))),
+        (Some('r'), _) => {
+            return value
+                .as_text()
+                .and_then(|_| spec.apply(&Value::text(value.repr())));
+        }
         (Some('d' | 'i'), Value::Float(float)) if precision.is_none() && float.abs() < 1e38 => {
             Value::Int(*float as i128)
         }
@@ -166,11 +205,21 @@ fn percent_field(field: &Captures, value: &Value) -> Result<String, Failure> {
             spec.style = style;
             value.clone()
         }
-        (Some('d' | 'i'), _) if value.as_float().is_none() => return Err(Failure::wrong_types("%d", &[value])),
-        (Some(style), _) if "diuoxXcahlL#*(.".contains(style) => {
-            return Err(Failure::Unpredictable(format!("the format `{}`", &field[0])));
+        (Some('d' | 'i'), _) if value.as_float().is_none() => {
+            return Err(Failure::wrong_types("%d", &[value]));
         }
-        _ => return Err(Failure::Mistake(format!("`{}` is not a format; write `%%` for a percent sign", &field[0]))),
+        (Some(style), _) if "diuoxXcahlL#*(.".contains(style) => {
+            return Err(Failure::Unpredictable(format!(
+                "the format `{}`",
+                &field[0]
+            )));
+        }
+        _ => {
+            return Err(Failure::Mistake(format!(
+                "`{}` is not a format; write `%%` for a percent sign",
+                &field[0]
+            )));
+        }
     };
     spec.sign = ['+', ' '].into_iter().find(|sign| flags.contains(*sign));
     if flags.contains('0') && !flags.contains('-') {

@@ -55,15 +55,25 @@ impl Failure {
     pub fn wrong_types(operator: &str, operands: &[&Value]) -> Self {
         let names: Vec<&str> = operands.iter().map(|value| value.type_name()).collect();
         let message = format!("`{operator}` does not work on {}", names.join(" and "));
-        if operands.contains(&&Value::None) { Self::Missing(message) } else { Self::Mistake(message) }
+        if operands.contains(&&Value::None) {
+            Self::Missing(message)
+        } else {
+            Self::Mistake(message)
+        }
     }
 
     pub fn too_long() -> Self {
-        Self::BadValue(format!("the result is longer than the server's limit of {}", crate::limits::COMPUTED_LENGTH))
+        Self::BadValue(format!(
+            "the result is longer than the server's limit of {}",
+            crate::limits::COMPUTED_LENGTH
+        ))
     }
 
     pub fn message(&self) -> &str {
-        let (Self::Missing(text) | Self::Mistake(text) | Self::BadValue(text) | Self::Unpredictable(text)) = self;
+        let (Self::Missing(text)
+        | Self::Mistake(text)
+        | Self::BadValue(text)
+        | Self::Unpredictable(text)) = self;
         text
     }
 }
@@ -100,7 +110,9 @@ impl Value {
         match self {
             Self::Float(value) => Some(*value),
             // The narrow conversion is one instruction; the wide one is a library call.
-            _ => self.as_int().map(|int| i64::try_from(int).map_or_else(|_| int as f64, |narrow| narrow as f64)),
+            _ => self
+                .as_int()
+                .map(|int| i64::try_from(int).map_or_else(|_| int as f64, |narrow| narrow as f64)),
         }
     }
 
@@ -132,7 +144,10 @@ impl Value {
         match self {
             Self::Text(text) => Ok(text.clone()),
             _ if self.has_stable_text() => Ok(self.repr().into()),
-            _ => Err(Failure::Unpredictable(format!("{} as text", self.type_name()))),
+            _ => Err(Failure::Unpredictable(format!(
+                "{} as text",
+                self.type_name()
+            ))),
         }
     }
 
@@ -173,7 +188,9 @@ impl Value {
         match self {
             Self::None => Json::Null,
             Self::Bool(value) => (*value).into(),
-            Self::Int(value) => i64::try_from(*value).map_or_else(|_| (*value as f64).into(), Json::from),
+            Self::Int(value) => {
+                i64::try_from(*value).map_or_else(|_| (*value as f64).into(), Json::from)
+            }
             Self::Float(value) => (*value).into(),
             Self::Text(text) => text.as_ref().into(),
             _ => self.repr().into(),

@@ -7,7 +7,9 @@ use crate::engine::diagnostic::{Code, Diagnostic};
 const RULES_KEYS: [&str; 5] = ["workspace", "version", "updated_at", "enabled", "model_id"];
 
 pub fn is_newer_format(documents: &Documents, kind: DocKind) -> bool {
-    let format = documents.get(&kind.key("format")).filter(|_| !kind.is_deployed());
+    let format = documents
+        .get(&kind.key("format"))
+        .filter(|_| !kind.is_deployed());
     format.is_some_and(|format| format.as_f64().is_none_or(|format| format > FORMAT as f64))
 }
 
@@ -18,25 +20,35 @@ pub fn unreadable(documents: &Documents, kind: DocKind) -> Option<Diagnostic> {
         Document::Unreadable(why) => format!("This file cannot be read: {why}"),
         Document::Broken(text, error) => {
             let (line, column) = line_and_column(text, error.offset);
-            format!("This is not valid JSON. {} at line {line}, column {column}", error.message)
+            format!(
+                "This is not valid JSON. {} at line {line}, column {column}",
+                error.message
+            )
         }
         _ if is_newer_format(documents, kind) => {
-            format!("This file's format is newer than {FORMAT}, the newest that this Gatewright reads. Please upgrade")
+            format!(
+                "This file's format is newer than {FORMAT}, the newest that this Gatewright reads. Please upgrade"
+            )
         }
         _ if documents.body(kind).is_some_and(|body| body.is_object()) => return None,
         _ => "This document must be an object in braces".into(),
     };
     let problem = Diagnostic::new(Code::Refused, kind.root(), message);
-    Some(if documents.server_workspace.is_some() && kind.is_deployed() {
-        problem.help(consequence(kind))
-    } else {
-        problem
-    })
+    Some(
+        if documents.server_workspace.is_some() && kind.is_deployed() {
+            problem.help(consequence(kind))
+        } else {
+            problem
+        },
+    )
 }
 
 /// In a data folder: a file that we can read and the server cannot.
 pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Diagnostic> {
-    documents.server_workspace.as_ref().filter(|_| kind.is_deployed())?;
+    documents
+        .server_workspace
+        .as_ref()
+        .filter(|_| kind.is_deployed())?;
     let (document, body) = (&documents[kind], documents.body(kind)?);
     let missing_key = match kind.wrapper() {
         Some(key) => document.wrapper(kind).is_none().then_some(key),
@@ -48,7 +60,11 @@ pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Diagnos
         Encoding::Utf8 if !document.is_plain_json() => "has comments or trailing commas".into(),
         Encoding::Utf8 => format!("has no '{}' key", missing_key?),
     };
-    let repaired = match (missing_key, document.text().filter(|_| document.is_plain_json()), document.root()) {
+    let repaired = match (
+        missing_key,
+        document.text().filter(|_| document.is_plain_json()),
+        document.root(),
+    ) {
         (None, Some(text), _) => Document::parse(&text, Encoding::Utf8),
         (None, None, Some(root)) => Document::from_json(&root.to_json()),
         _ => documents.new_document(kind, body.to_json()),
@@ -58,7 +74,11 @@ pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Diagnos
         kind.root(),
         format!("The server cannot read this file, since it {why}"),
     );
-    Some(problem.help(consequence(kind)).fix("Rewrite as plain JSON", [Edit::Replace(kind, repaired)]))
+    Some(
+        problem
+            .help(consequence(kind))
+            .fix("Rewrite as plain JSON", [Edit::Replace(kind, repaired)]),
+    )
 }
 
 fn consequence(kind: DocKind) -> &'static str {

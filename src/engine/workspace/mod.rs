@@ -60,27 +60,47 @@ impl Workspace {
 
     /// Compiles only the documents that differ from this workspace's.
     pub fn recompile(&self, documents: &Documents) -> Self {
-        let mut next = Self { documents: documents.clone(), ..self.clone() };
+        let mut next = Self {
+            documents: documents.clone(),
+            ..self.clone()
+        };
         for kind in documents.differing(&self.documents) {
             let problems = Problems::default();
             let unreadable = files::unreadable(documents, kind);
             let body = documents.body(kind).filter(|_| unreadable.is_none());
-            problems.borrow_mut().extend(unreadable.or_else(|| files::ignored_by_server(documents, kind)));
-            next.read(kind, body.map(|node| Fields { node, at: kind.root(), problems: &problems }).as_ref());
+            problems
+                .borrow_mut()
+                .extend(unreadable.or_else(|| files::ignored_by_server(documents, kind)));
+            next.read(
+                kind,
+                body.map(|node| Fields {
+                    node,
+                    at: kind.root(),
+                    problems: &problems,
+                })
+                .as_ref(),
+            );
             next.own_problems[kind as usize] = Arc::new(problems.into_inner());
         }
-        next.rule_refusals =
-            next.policy.as_ref().map(|policy| policy::refusals(policy, &next.catalog)).unwrap_or_default();
+        next.rule_refusals = next
+            .policy
+            .as_ref()
+            .map(|policy| policy::refusals(policy, &next.catalog))
+            .unwrap_or_default();
         next
     }
 
     fn read(&mut self, kind: DocKind, fields: Option<&Fields>) {
         match kind {
-            DocKind::Actions => self.catalog = Arc::new(fields.map(catalog::compile).unwrap_or_default()),
+            DocKind::Actions => {
+                self.catalog = Arc::new(fields.map(catalog::compile).unwrap_or_default())
+            }
             DocKind::Rules => self.policy = fields.map(policy::compile).map(Arc::new),
             DocKind::Ontology => self.object_types = fields.map(ontology::compile).map(Arc::new),
             DocKind::Rbac => self.roles = fields.map(roles::compile).map(Arc::new),
-            DocKind::Lifecycle => self.machines = Arc::new(fields.map(lifecycle::compile).unwrap_or_default()),
+            DocKind::Lifecycle => {
+                self.machines = Arc::new(fields.map(lifecycle::compile).unwrap_or_default())
+            }
             DocKind::Gateway => self.tenancy = fields.map(tenancy::compile).map(Arc::new),
             DocKind::Settings => self.settings = Arc::new(fields.map(settings).unwrap_or_default()),
             DocKind::Scenarios | DocKind::Guarantees => {}
@@ -92,12 +112,18 @@ impl Workspace {
         match &self.documents.server_workspace {
             Some(name) => name.to_string(),
             None if self.catalog.name.is_empty() => "default".into(),
-            None => self.catalog.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
+            None => self
+                .catalog
+                .name
+                .replace(|c: char| !c.is_ascii_alphanumeric(), "_"),
         }
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.own_problems.iter().flat_map(|problems| problems.iter()).chain(&self.rule_refusals)
+        self.own_problems
+            .iter()
+            .flat_map(|problems| problems.iter())
+            .chain(&self.rule_refusals)
     }
 
     /// The problems that rule out a dry run.
@@ -124,7 +150,10 @@ impl Workspace {
 
     /// The machine that governs this action's moves, if any does.
     pub fn machine(&self, action: &Action) -> Option<&Machine> {
-        action.to_param.as_ref().and_then(|_| self.machines.get(&action.object_type))
+        action
+            .to_param
+            .as_ref()
+            .and_then(|_| self.machines.get(&action.object_type))
     }
 
     pub fn grant(&self, role: Option<&str>, action: &str) -> Option<&Grant> {
@@ -140,8 +169,16 @@ impl Workspace {
         if let Some(roles) = &self.roles {
             return roles.keys().map(String::as_str).collect();
         }
-        let named = self.machines.values().flat_map(|machine| &machine.transitions).flat_map(|move_| &move_.roles);
-        named.map(String::as_str).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        let named = self
+            .machines
+            .values()
+            .flat_map(|machine| &machine.transitions)
+            .flat_map(|move_| &move_.roles);
+        named
+            .map(String::as_str)
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     pub fn action_settings(&self, action: &str) -> Option<&ActionSettings> {
@@ -152,10 +189,18 @@ impl Workspace {
 fn settings(fields: &Fields) -> Settings {
     let acceptance = |fields: &Fields| {
         let text = |key: &'static str| fields.text(key).unwrap_or_default().to_owned();
-        Acceptance { code: text("code"), subject: text("subject"), reason: text("reason"), at: fields.at.clone() }
+        Acceptance {
+            code: text("code"),
+            subject: text("subject"),
+            reason: text("reason"),
+            at: fields.at.clone(),
+        }
     };
     Settings {
-        default_role: fields.text("default_role").filter(|role| !role.is_empty()).map(str::to_owned),
+        default_role: fields
+            .text("default_role")
+            .filter(|role| !role.is_empty())
+            .map(str::to_owned),
         accepted: fields.objects("accepted").iter().map(acceptance).collect(),
     }
 }

@@ -24,9 +24,17 @@ pub fn compile(fields: &Fields) -> Policy {
     };
     if fields.get("dsl").is_none() {
         let fix = [Edit::set(fields.at.key("dsl"), "")];
-        fields.report(fields.refusal("dsl", "The rules document has no 'dsl' text").fix("Add it", fix));
+        fields.report(
+            fields
+                .refusal("dsl", "The rules document has no 'dsl' text")
+                .fix("Add it", fix),
+        );
     }
-    let concepts = fields.entries("concepts").into_iter().map(concept).collect();
+    let concepts = fields
+        .entries("concepts")
+        .into_iter()
+        .map(concept)
+        .collect();
     let mut policy = Policy::new(fields.text("dsl").unwrap_or_default(), concepts);
     policy.enabled = enabled(fields);
     if let Some(model_id) = fields.text("model_id").filter(|id| !id.is_empty()) {
@@ -37,7 +45,9 @@ pub fn compile(fields: &Fields) -> Policy {
 
 /// Unlike the other switches, this one is parsed by the server's API.
 fn enabled(fields: &Fields) -> bool {
-    let Some(node) = fields.get("enabled") else { return true };
+    let Some(node) = fields.get("enabled") else {
+        return true;
+    };
     if let Shape::Bool(enabled) = node.shape() {
         return *enabled;
     }
@@ -45,9 +55,11 @@ fn enabled(fields: &Fields) -> bool {
     let (at, enabled) = (fields.at.key("enabled"), meant.unwrap_or(true));
     let message = format!("'enabled' is {}, not true or false", shown(node));
     let problem = match meant {
-        Some(_) => {
-            Diagnostic::new(Code::WrongType, at.clone(), format!("{message}. The server's API reads it as {enabled}"))
-        }
+        Some(_) => Diagnostic::new(
+            Code::WrongType,
+            at.clone(),
+            format!("{message}. The server's API reads it as {enabled}"),
+        ),
         None => Diagnostic::new(Code::Refused, at.clone(), message),
     };
     fields.report(problem.fix(format!("Make it {enabled}"), [Edit::set(at, enabled)]));
@@ -59,26 +71,48 @@ pub fn in_rule_text(code: Code, span: Span, message: impl Into<String>) -> Diagn
 }
 
 pub fn rewrite(policy: &Policy, span: &Span, replacement: &str) -> [Edit; 1] {
-    [Edit::set(DocKind::Rules.key("dsl"), policy.replacing(span, replacement))]
+    [Edit::set(
+        DocKind::Rules.key("dsl"),
+        policy.replacing(span, replacement),
+    )]
 }
 
 /// Puts text that stands beside `when` or `then` on a line of its own.
 pub fn move_to_next_line(policy: &Policy, span: &Span) -> [Edit; 1] {
-    let text = policy.text[span.clone()].trim_start_matches(':').trim_start();
-    let newline = if policy.text.contains("\r\n") { "\r\n" } else { "\n" };
-    rewrite(policy, &(policy.text[..span.start].trim_end().len()..span.end), &format!("{newline}    {text}"))
+    let text = policy.text[span.clone()]
+        .trim_start_matches(':')
+        .trim_start();
+    let newline = if policy.text.contains("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    rewrite(
+        policy,
+        &(policy.text[..span.start].trim_end().len()..span.end),
+        &format!("{newline}    {text}"),
+    )
 }
 
 pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
     let refusal = |span: &Span, message: String| in_rule_text(Code::Refused, span.clone(), message);
-    let second_then = |span| refusal(span, "A second `then` needs an `end` or a rule header before it".into());
+    let second_then = |span| {
+        refusal(
+            span,
+            "A second `then` needs an `end` or a rule header before it".into(),
+        )
+    };
     let mut found: Vec<Diagnostic> = policy.repeated_thens.iter().map(second_then).collect();
     let mut names = std::collections::HashSet::new();
     for rule in &policy.rules {
         if !names.insert(&rule.name) {
             let rename = rewrite(policy, &rule.name_span, &format!("{} 2", rule.name));
             found.push(
-                refusal(&rule.name_span, format!("Two rules are named '{}'", rule.name)).fix("Rename this one", rename),
+                refusal(
+                    &rule.name_span,
+                    format!("Two rules are named '{}'", rule.name),
+                )
+                .fix("Rename this one", rename),
             );
         }
         if rule.condition.text.is_empty() {
@@ -86,11 +120,22 @@ pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
         }
         for line in rule.lines() {
             if let Err(Fault::OverLimit(why, span)) = line.parsed.as_ref().map_err(AsRef::as_ref) {
-                found.push(refusal(&line.locate(span), format!("Gatewright cannot read rule '{}': {why}", rule.name)));
+                found.push(refusal(
+                    &line.locate(span),
+                    format!("Gatewright cannot read rule '{}': {why}", rule.name),
+                ));
             }
-            found.extend(line.concept_uses().iter().filter_map(|used| unknown_concept(policy, line, &used.name)));
+            found.extend(
+                line.concept_uses()
+                    .iter()
+                    .filter_map(|used| unknown_concept(policy, line, &used.name)),
+            );
         }
-        found.extend(unknown_words(&rule.condition.text).next().map(|word| unknown_word(policy, catalog, rule, word)));
+        found.extend(
+            unknown_words(&rule.condition.text)
+                .next()
+                .map(|word| unknown_word(policy, catalog, rule, word)),
+        );
     }
     found
 }
@@ -98,31 +143,41 @@ pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
 fn empty_condition(policy: &Policy, rule: &Rule) -> Diagnostic {
     let message = format!("Rule '{}' has no condition", rule.name);
     let is_meant = |(beside, span): &&(Beside, Span)| {
-        *beside == Beside::When && rule.whole.contains(&span.start) && &policy.text[span.clone()] != ":"
+        *beside == Beside::When
+            && rule.whole.contains(&span.start)
+            && &policy.text[span.clone()] != ":"
     };
     match policy.dropped.iter().find(is_meant) {
         Some((_, span)) => in_rule_text(Code::Refused, span.clone(), message)
             .help("The server drops text that stands beside `when`.")
             .fix("Move it to the next line", move_to_next_line(policy, span)),
-        None => {
-            in_rule_text(Code::Refused, rule.name_span.clone(), message).help("Write one on the line below `when`.")
-        }
+        None => in_rule_text(Code::Refused, rule.name_span.clone(), message)
+            .help("Write one on the line below `when`."),
     }
 }
 
 fn unknown_concept(policy: &Policy, line: &Line, span: &Span) -> Option<Diagnostic> {
     let name = Some(&line.text[span.clone()]).filter(|name| policy.concept(name).is_none())?;
-    let problem = in_rule_text(Code::Refused, line.locate(span), format!("There is no concept {name}"));
-    Some(match closest(name, policy.concepts.iter().map(|concept| &*concept.name)) {
-        Some(meant) => problem.fix(format!("Change to {meant}"), rewrite(policy, &line.locate(span), meant)),
-        None => {
-            let define = Edit::set(
-                DocKind::Rules.key("concepts").entry(&Concept::key(name)),
-                vec![clean_up(name).to_lowercase()],
-            );
-            problem.fix("Define it", [define])
-        }
-    })
+    let problem = in_rule_text(
+        Code::Refused,
+        line.locate(span),
+        format!("There is no concept {name}"),
+    );
+    Some(
+        match closest(name, policy.concepts.iter().map(|concept| &*concept.name)) {
+            Some(meant) => problem.fix(
+                format!("Change to {meant}"),
+                rewrite(policy, &line.locate(span), meant),
+            ),
+            None => {
+                let define = Edit::set(
+                    DocKind::Rules.key("concepts").entry(&Concept::key(name)),
+                    vec![clean_up(name).to_lowercase()],
+                );
+                problem.fix("Define it", [define])
+            }
+        },
+    )
 }
 
 /// The server checks words by pattern, after blanking whatever lies between two like quotes.
@@ -130,17 +185,24 @@ fn unknown_words(condition: &str) -> impl Iterator<Item = Span> {
     let mut at = 0;
     std::iter::from_fn(move || {
         loop {
-            let start =
-                at + condition[at..].find(|c: char| c.is_ascii_alphabetic() || matches!(c, '_' | '"' | '\''))?;
+            let start = at
+                + condition[at..]
+                    .find(|c: char| c.is_ascii_alphabetic() || matches!(c, '_' | '"' | '\''))?;
             let rest = &condition[start..];
             if let Some(quote) = rest.chars().next().filter(|c| matches!(c, '"' | '\'')) {
                 at = start + rest[1..].find(quote).map_or(1, |length| length + 2);
                 continue;
             }
-            at = start + rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
+            at = start
+                + rest
+                    .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                    .unwrap_or(rest.len());
             let word = &condition[start..at];
             if Fact::named(word).is_none()
-                && !WORDS.iter().chain(&FUNCTIONS).any(|known| word.eq_ignore_ascii_case(known))
+                && !WORDS
+                    .iter()
+                    .chain(&FUNCTIONS)
+                    .any(|known| word.eq_ignore_ascii_case(known))
             {
                 return Some(start..at);
             }
@@ -150,14 +212,29 @@ fn unknown_words(condition: &str) -> impl Iterator<Item = Span> {
 
 fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> Diagnostic {
     let line = &rule.condition;
-    let (before, word, after) = (&line.text[..span.start], &line.text[span.clone()], &line.text[span.end..]);
-    let message = format!("Rule '{}' names `{word}`, which rules cannot see", rule.name);
+    let (before, word, after) = (
+        &line.text[..span.start],
+        &line.text[span.clone()],
+        &line.text[span.end..],
+    );
+    let message = format!(
+        "Rule '{}' names `{word}`, which rules cannot see",
+        rule.name
+    );
     let problem = in_rule_text(Code::Refused, line.locate(&span), message);
     let replace = |problem: Diagnostic, span: &Span, text: &str| {
-        problem.fix(format!("Change to {text}"), rewrite(policy, &line.locate(span), text))
+        problem.fix(
+            format!("Change to {text}"),
+            rewrite(policy, &line.locate(span), text),
+        )
     };
-    let param = catalog.actions.values().find_map(|action| action.param(word));
-    let number = before.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').len()..span.end;
+    let param = catalog
+        .actions
+        .values()
+        .find_map(|action| action.param(word));
+    let number = before
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+        .len()..span.end;
     let is_in_number = before.ends_with(|c: char| c.is_ascii_digit());
     match (param.map(|param| param.kind), closest(word, Fact::ALL.map(Fact::name))) {
         _ if is_in_number => {
@@ -194,13 +271,22 @@ fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> 
 
 /// Adds a rule at the end of the text, under a name that no other has.
 pub fn append_rule(policy: &Policy, name: &str, condition: &[impl AsRef<str>], then: &str) -> Edit {
-    let name = crate::words::unused_name(name, " ", |name| policy.rules.iter().any(|rule| *rule.name == *name));
+    let name = crate::words::unused_name(name, " ", |name| {
+        policy.rules.iter().any(|rule| *rule.name == *name)
+    });
     let condition: Vec<&str> = condition.iter().map(AsRef::as_ref).collect();
-    let mut rule = format!("rule \"{name}\"\nwhen\n    {}\nthen\n    {then}\nend\n", condition.join("\n    "));
+    let mut rule = format!(
+        "rule \"{name}\"\nwhen\n    {}\nthen\n    {then}\nend\n",
+        condition.join("\n    ")
+    );
     let before = policy.text.trim_end();
     if !before.is_empty() {
         rule.insert_str(0, "\n\n");
     }
-    let rule = if policy.text.contains("\r\n") { rule.replace('\n', "\r\n") } else { rule };
+    let rule = if policy.text.contains("\r\n") {
+        rule.replace('\n', "\r\n")
+    } else {
+        rule
+    };
     Edit::set(DocKind::Rules.key("dsl"), format!("{before}{rule}"))
 }

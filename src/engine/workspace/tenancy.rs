@@ -31,9 +31,13 @@ pub struct ActionSettings {
 impl Tenancy {
     /// By id or name; the first if none is asked for.
     pub fn tenant(&self, asked: Option<&str>) -> Option<&Arc<Tenant>> {
-        let Some(asked) = asked else { return self.tenants.first() };
+        let Some(asked) = asked else {
+            return self.tenants.first();
+        };
         let id = Uuid::parse_str(asked).ok().map(TenantId::from);
-        self.tenants.iter().find(|tenant| Some(tenant.id) == id || tenant.label == asked)
+        self.tenants
+            .iter()
+            .find(|tenant| Some(tenant.id) == id || tenant.label == asked)
     }
 }
 
@@ -41,13 +45,21 @@ pub fn compile(fields: &Fields) -> Tenancy {
     let mut tenancy = Tenancy::default();
     for definition in fields.objects("tenants") {
         let tenant = tenant(&definition);
-        if tenancy.tenants.iter().any(|earlier| earlier.id == tenant.id) {
+        if tenancy
+            .tenants
+            .iter()
+            .any(|earlier| earlier.id == tenant.id)
+        {
             fields.report(definition.refusal("id", "Another tenant has this id"));
         }
         tenancy.tenants.push(Arc::new(tenant));
     }
     for (name, node, at) in fields.entries("actions") {
-        tenancy.actions.extend(fields.within(node, at).map(|settings| (name.into(), action_settings(&settings))));
+        tenancy.actions.extend(
+            fields
+                .within(node, at)
+                .map(|settings| (name.into(), action_settings(&settings))),
+        );
     }
     tenancy
 }
@@ -63,51 +75,81 @@ fn tenant(fields: &Fields) -> Tenant {
     });
     Tenant {
         id: id.into(),
-        label: fields.text("name").filter(|name| !name.is_empty()).map_or_else(|| id.to_string(), str::to_owned),
+        label: fields
+            .text("name")
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| id.to_string(), str::to_owned),
         allowed_actions: fields.texts("allowed_actions"),
         allowed_adapters: fields.texts("allowed_adapters"),
         allowed_permissions: fields.texts("allowed_permissions"),
-        limits: fields.object("quotas").map(|quotas| limits(&quotas)).unwrap_or_default(),
+        limits: fields
+            .object("quotas")
+            .map(|quotas| limits(&quotas))
+            .unwrap_or_default(),
     }
 }
 
 fn limits(quotas: &Fields) -> [Option<u64>; 7] {
     let keys = QUOTAS.map(|quota| quota.key);
-    for (key, _) in quotas.node.entries().iter().filter(|(key, _)| !keys.contains(&key.as_str())) {
+    for (key, _) in quotas
+        .node
+        .entries()
+        .iter()
+        .filter(|(key, _)| !keys.contains(&key.as_str()))
+    {
         if let Some(meant) = closest(key, keys) {
             let problem = Diagnostic::new(
                 Code::UnknownReference,
                 quotas.at.entry(key),
                 format!("{key} is not a quota, so it limits nothing"),
             );
-            quotas.report(
-                problem.fix(format!("Change to {meant}"), [Edit::RenameKey(quotas.at.entry(key), meant.into())]),
-            );
+            quotas.report(problem.fix(
+                format!("Change to {meant}"),
+                [Edit::RenameKey(quotas.at.entry(key), meant.into())],
+            ));
         }
     }
     keys.map(|key| {
         let limit = quotas.number(key, |text| text.trim().parse().ok())?;
         if limit < 0.0 || limit.fract() != 0.0 {
-            quotas.report(quotas.refusal(key, format!("'{key}' must be a whole number, 0 or more")));
+            quotas
+                .report(quotas.refusal(key, format!("'{key}' must be a whole number, 0 or more")));
         }
         Some(limit as u64)
     })
 }
 
 fn action_settings(fields: &Fields) -> ActionSettings {
-    fn typed<T: serde::de::DeserializeOwned>(fields: &Fields, key: &'static str, help: &str) -> Option<T> {
+    fn typed<T: serde::de::DeserializeOwned>(
+        fields: &Fields,
+        key: &'static str,
+        help: &str,
+    ) -> Option<T> {
         let node = fields.get(key)?;
-        let refuse = |_| fields.report(fields.refusal(key, format!("'{key}' cannot be {}", shown(node))).help(help));
+        let refuse = |_| {
+            fields.report(
+                fields
+                    .refusal(key, format!("'{key}' cannot be {}", shown(node)))
+                    .help(help),
+            )
+        };
         serde_json::from_value(node.to_json()).map_err(refuse).ok()
     }
     ActionSettings {
-        adapter: fields.text("adapter").filter(|adapter| !adapter.is_empty()).map(str::to_owned),
+        adapter: fields
+            .text("adapter")
+            .filter(|adapter| !adapter.is_empty())
+            .map(str::to_owned),
         side_effect_class: typed(
             fields,
             "side_effect_class",
             r#"Use ReadOnly, Filesystem, Network, External or {"Custom": "name"}."#,
         ),
-        cost_estimate: typed(fields, "cost_estimate", r#"Write {"units": "…", "amount": 1}."#),
+        cost_estimate: typed(
+            fields,
+            "cost_estimate",
+            r#"Write {"units": "…", "amount": 1}."#,
+        ),
         required_permissions: fields.texts("required_permissions"),
         preconditions: fields.texts("preconditions"),
         postconditions: fields.texts("postconditions"),

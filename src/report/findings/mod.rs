@@ -31,7 +31,11 @@ impl Finding {
     pub fn message(&self) -> String {
         match self.actions.as_slice() {
             [] | [_] => self.headline(),
-            [_, others @ ..] => format!("{} The same goes for {}.", self.headline(), list_of(others, "and")),
+            [_, others @ ..] => format!(
+                "{} The same goes for {}.",
+                self.headline(),
+                list_of(others, "and")
+            ),
         }
     }
 

@@ -5,6 +5,16 @@ use crate::analysis::findings::reading::Slip;
 
 pub fn words(slip: &Slip) -> Words {
     match slip.clone() {
-        Slip::Document { message, help, fix_label, subject } => Words { headline: message, help, fix_label, subject },
+        Slip::Document {
+            message,
+            help,
+            fix_label,
+            subject,
+        } => Words {
+            headline: message,
+            help,
+            fix_label,
+            subject,
+        },
     }
 }

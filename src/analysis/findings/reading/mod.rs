@@ -17,7 +17,12 @@ use crate::engine::workspace::Workspace;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Slip {
     /// What the document reader says of a field, as the server would say it.
-    Document { message: String, help: Option<String>, fix_label: Option<String>, subject: Option<String> },
+    Document {
+        message: String,
+        help: Option<String>,
+        fix_label: Option<String>,
+        subject: Option<String>,
+    },
 }
 
 impl From<Diagnostic> for Finding {
@@ -28,11 +33,29 @@ impl From<Diagnostic> for Finding {
 
 impl Finding {
     pub fn about(subject: Option<String>, diagnostic: Diagnostic) -> Self {
-        let Diagnostic { code, severity, at, span, message, help, fix } = diagnostic;
+        let Diagnostic {
+            code,
+            severity,
+            at,
+            span,
+            message,
+            help,
+            fix,
+        } = diagnostic;
         let key = Key::new("", &[subject.as_ref().unwrap_or(&message)]);
         let (fix_label, fix) = fix.map(|fix| (fix.label, fix.edits)).unzip();
-        let problem = Problem::Reading(Slip::Document { message, help, fix_label, subject });
-        Self { severity, span, fix: fix.unwrap_or_default(), ..Self::new(code, problem, key, at) }
+        let problem = Problem::Reading(Slip::Document {
+            message,
+            help,
+            fix_label,
+            subject,
+        });
+        Self {
+            severity,
+            span,
+            fix: fix.unwrap_or_default(),
+            ..Self::new(code, problem, key, at)
+        }
     }
 }
 
@@ -57,13 +80,22 @@ impl RuleLints {
 
 pub fn read(workspace: &Workspace, lints: &RuleLints) -> Findings {
     let mut findings = Findings::default();
-    let refusals: Vec<&Span> = workspace.problems().filter_map(|problem| problem.span.as_ref()).collect();
+    let refusals: Vec<&Span> = workspace
+        .problems()
+        .filter_map(|problem| problem.span.as_ref())
+        .collect();
     let rules = workspace.policy.iter().flat_map(|policy| &policy.rules);
-    let refused_rules: Vec<&Span> =
-        rules.map(|rule| &rule.whole).filter(|whole| refusals.iter().any(|span| whole.contains(&span.start))).collect();
+    let refused_rules: Vec<&Span> = rules
+        .map(|rule| &rule.whole)
+        .filter(|whole| refusals.iter().any(|span| whole.contains(&span.start)))
+        .collect();
     let is_news = |lint: &&Diagnostic| {
         lint.code == Code::TextIgnored
-            || !refused_rules.iter().any(|whole| lint.span.as_ref().is_some_and(|span| whole.contains(&span.start)))
+            || !refused_rules.iter().any(|whole| {
+                lint.span
+                    .as_ref()
+                    .is_some_and(|span| whole.contains(&span.start))
+            })
     };
     workspace
         .problems()
@@ -71,7 +103,10 @@ pub fn read(workspace: &Workspace, lints: &RuleLints) -> Findings {
         .chain(&scenario::read(workspace).1)
         .for_each(|problem| findings.add_apart(problem.clone().into()));
     // Names in a document that cannot be read are not unknown; they are unread.
-    if workspace.blockers().all(|problem| !problem.at.steps.is_empty() || problem.code == Code::ServerIgnoresFile) {
+    if workspace
+        .blockers()
+        .all(|problem| !problem.at.steps.is_empty() || problem.code == Code::ServerIgnoresFile)
+    {
         references::report(workspace, &mut findings);
     }
     findings

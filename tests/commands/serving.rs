@@ -1,0 +1,91 @@
+//! `serve`, under load and when it is killed.
+
+use super::*;
+
+#[test]
+fn registering_a_catalog_and_invoking_it_flags_against_the_sample() {
+    let desk = Desk::new();
+    let server = desk.serve("ws");
+    let crash = server
+        .post(
+            "/actions/invoke",
+            json!({"action": "BookShipment", "object_ref": "O", "args": {"parcels": [1]}}),
+        )
+        .unwrap();
+    assert!(crash.0 == 500 && crash.1["detail"].as_str().unwrap().contains("crashes"));
+    let action = json!({"name": "ApproveOrder", "object_type": "Order", "relation_type": "APPROVED", "params": [{"name": "discount", "kind": "percent", "required": true}]});
+    assert_eq!(
+        server
+            .post(
+                "/actions",
+                json!({"catalog": {"name": "sales", "actions": [action]}})
+            )
+            .unwrap()
+            .1["version"],
+        2
+    );
+    let (_, reply) = server
+        .post(
+            "/actions/invoke",
+            json!({"action": "ApproveOrder", "actor": "Sarah", "object_ref": "Order#123", "args": {"discount": "20%"}}),
+        )
+        .unwrap();
+    assert_eq!(
+        (&reply["outcome"], &reply["audit"]["rule"]),
+        (&json!("FLAG"), &json!("large discount review"))
+    );
+}
+
+#[test]
+fn concurrent_saves_lose_no_version_and_one_transition_wins() {
+    let desk = Desk::new();
+    let server = desk.serve("ws");
+    let statuses = at_once(|| server.move_order(1, "confirmed").unwrap());
+    assert_eq!(
+        [200, 409].map(|status| statuses.iter().filter(|it| **it == status).count()),
+        [1, 11]
+    );
+    let mut versions = at_once(|| {
+        server.post("/actions", json!({"catalog": {}})).unwrap().1["version"]
+            .as_u64()
+            .unwrap()
+    });
+    versions.sort_unstable();
+    assert_eq!(versions, (2..14).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_kill_during_saves_leaves_whole_files() {
+    let desk = Desk::new();
+    let mut version = 1;
+    for round in 1..=8 {
+        let server = desk.serve("ws");
+        let catalog = |number: usize| json!({"catalog": {"name": "sales", "actions": [{"name": "A", "description": number.to_string().repeat(20_000)}]}});
+        let acknowledged = server.kill_during(round, |number| {
+            server
+                .post("/actions", catalog(number))
+                .is_some_and(|(status, _)| status == 200)
+        });
+        let on_disk =
+            serde_json::from_str::<Value>(&desk.read("ws/actions.json")).unwrap()["version"]
+                .as_u64()
+                .unwrap();
+        assert!(acknowledged >= round && on_disk >= version + acknowledged as u64);
+        version = on_disk;
+    }
+}
+
+#[test]
+fn a_kill_under_load_loses_no_acknowledged_transition() {
+    let desk = Desk::new();
+    let server = desk.serve("ws");
+    let acknowledged = server.kill_during(20, |number| {
+        server.move_order(number, "confirmed") == Some(200)
+    });
+    let server = desk.serve("ws");
+    assert!(
+        acknowledged >= 20
+            && (0..acknowledged).all(|number| server.move_order(number, "shipped") == Some(200))
+    );
+    assert_eq!(desk.read("ws/.gatewright/.gitignore"), "*\n");
+}

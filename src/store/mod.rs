@@ -5,6 +5,7 @@ mod draft;
 mod git;
 pub mod journal;
 mod location;
+mod sample;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -16,33 +17,12 @@ use std::path::Path;
 pub use draft::Draft;
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
+pub use sample::sample;
 pub use save::{SaveError, save, write_changes};
 pub use user_data::{Record, UserData};
 
 use crate::document::{DocKind, Document, Documents, Encoding, line_and_column};
 use crate::limits;
-
-pub fn sample() -> Documents {
-    macro_rules! files {
-        ($($name:literal),+) => { [$(($name, include_str!(concat!("../../assets/sample/", $name, ".json")))),+] };
-    }
-    let mut documents = Documents::default();
-    for (name, text) in files!(
-        "actions",
-        "rules",
-        "ontology",
-        "rbac",
-        "lifecycle",
-        "gateway",
-        "scenarios",
-        "gatewright"
-    ) {
-        if let Some(kind) = DocKind::named(name) {
-            documents[kind] = Document::parse(text, Encoding::Utf8);
-        }
-    }
-    documents
-}
 
 pub fn empty(location: &Location) -> Documents {
     let mut documents = Documents::default();

@@ -89,3 +89,18 @@ fn a_kill_under_load_loses_no_acknowledged_transition() {
     );
     assert_eq!(desk.read("ws/.gatewright/.gitignore"), "*\n");
 }
+
+#[test]
+fn a_call_that_would_hang_the_real_server_is_answered_with_504() {
+    let desk = Desk::new();
+    let server = desk.serve("ws");
+    let call = json!({"action": "ApproveOrder", "actor": "Sarah", "object_ref": "Sarah", "args": {"discount": "5%"}});
+    let (status, reply) = server.post("/actions/invoke", call).unwrap();
+    assert_eq!(
+        (status, reply),
+        (
+            504,
+            json!({"detail": "the server never answers, because 'Sarah' is both the actor and the object"})
+        )
+    );
+}

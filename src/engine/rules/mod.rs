@@ -145,14 +145,16 @@ impl Line {
         self.parsed.iter().flat_map(Expr::descendants)
     }
 
+    pub fn uses_similarity(&self) -> bool {
+        self.descendants()
+            .any(|expr| matches!(expr.called(), Some("sim" | "similar")))
+    }
+
     pub fn concept_uses(&self) -> Vec<ConceptUse> {
         static CALL: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = r#"(?-u:\b)sim(ilar)?\s*\([^,]+,\s*["']([^"']+)["'](?:\s*\)\s*(?:[<>]=?|==)\s*([0-9]*\.?[0-9]+))?"#;
             Regex::new(pattern).expect("a valid pattern")
         });
-        if !self.text.contains("sim") {
-            return Vec::new();
-        }
         let found = |call: regex::Captures| {
             let threshold = call
                 .get(3)
@@ -249,6 +251,11 @@ impl Rule {
 
     pub fn lines(&self) -> impl Iterator<Item = &Line> {
         [&self.condition].into_iter().chain(&self.thens)
+    }
+
+    /// Whether its condition or a `then` line asks for a score.
+    pub fn uses_similarity(&self) -> bool {
+        self.lines().any(Line::uses_similarity)
     }
 
     /// The line that `RuleResult::Skipped` blames.

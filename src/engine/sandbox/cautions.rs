@@ -99,6 +99,13 @@ impl Run {
                     ),
                 );
             }
+            (Ending::Hang, _) => add(
+                "server-hang",
+                format!(
+                    "This is a fault in the server: a call whose actor is its object hangs it, and so does every later call that names {}. Nothing is written. Give the object a name of its own.",
+                    self.actor
+                ),
+            ),
             (Ending::Done, Some(Target::Blocked(why))) => add(
                 "webhook-blocked",
                 format!("The webhook is not sent: {why}."),

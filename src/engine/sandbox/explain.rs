@@ -144,13 +144,14 @@ impl Run {
                 detail,
             });
         }
+        let is_cleared = self.gated.is_some() || self.ending == Ending::Hang;
         if let Some(tenancy) = workspace
             .tenancy
             .as_ref()
-            .filter(|_| self.gated.is_some() || self.ending == Ending::GatewayDenied)
+            .filter(|_| is_cleared || self.ending == Ending::GatewayDenied)
         {
             let detail = match (&self.outcome, tenancy.tenant(call.tenant.as_deref())) {
-                (Some(outcome), _) if self.gated.is_none() => {
+                (Some(outcome), _) if !is_cleared => {
                     sentence(&gateway_reasons(&outcome.verification).join("; "))
                 }
                 (_, Some(tenant)) => format!("{} is allowed, and within quota", tenant.label),
@@ -158,7 +159,7 @@ impl Run {
             };
             checks.push(Check {
                 title: "Gateway",
-                passed: self.gated.is_some(),
+                passed: is_cleared,
                 detail,
             });
         }

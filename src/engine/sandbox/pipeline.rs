@@ -115,6 +115,9 @@ impl Pipeline<'_> {
             Err(error) => return Ending::CrashBeforeWrite(error.to_string()),
         };
 
+        if run.actor == run.object {
+            return Ending::Hang;
+        }
         run.gated = Some(self.gate(action, run));
         if run
             .decision()

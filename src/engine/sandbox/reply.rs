@@ -31,6 +31,10 @@ impl Run {
             }
             Ending::CrashBeforeWrite(why) => format!("{why}, before anything is written"),
             Ending::CrashAfterWrite(why) => format!("{why}; the edge stays written"),
+            Ending::Hang => format!(
+                "the server never answers, because '{}' is both the actor and the object",
+                self.actor
+            ),
             Ending::IllegalMove => self.movement.as_ref()?.refusal.clone()?,
             Ending::GatewayDenied => self.outcome.as_ref()?.error.clone()?,
             Ending::Rejected | Ending::Done => return None,

@@ -20,6 +20,8 @@ pub enum Ending {
     CrashBeforeWrite(String),
     IllegalMove,
     GatewayDenied,
+    /// The actor is also the object, so the server waits for a lock that it holds itself.
+    Hang,
     Rejected,
     CrashAfterWrite(String),
     Done,
@@ -32,6 +34,7 @@ impl Ending {
             Self::RoleDenied => Some("role_denied"),
             Self::BadArguments | Self::CrashBeforeWrite(_) => Some("invalid_arguments"),
             Self::IllegalMove => Some("illegal_transition"),
+            Self::Hang => Some("server_hang"),
             Self::Rejected => Some("rule_rejected"),
             _ => None,
         }
@@ -67,6 +70,7 @@ impl Verdict {
             Self::Status(404) => "Unknown action",
             Self::Status(409) => "Illegal move",
             Self::Status(429) => "Over quota",
+            Self::Status(504) => "Server hangs",
             Self::Status(_) => "Server crash",
         }
     }
@@ -209,6 +213,7 @@ impl Run {
             Ending::IllegalMove => 409,
             Ending::Rejected => 422,
             Ending::CrashBeforeWrite(_) | Ending::CrashAfterWrite(_) => 500,
+            Ending::Hang => 504,
             Ending::Done => 200,
         }
     }

@@ -154,6 +154,50 @@ fn each_ending_has_its_outcome_status_and_edge() {
 }
 
 #[test]
+fn a_call_whose_actor_is_its_object_hangs_unless_an_earlier_step_refuses_it() {
+    let workspace = policy(
+        json!([{"name": "n", "kind": "integer"}]),
+        &rule("ban", "True", "reject()"),
+    );
+    for (actor, object, n, status) in [
+        ("Sarah", "Sarah", "1", 504),
+        ("", "system", "1", 504),
+        ("Sarah", "Sarah", "x", 400),
+        ("Sarah", "sarah", "1", 422),
+    ] {
+        let call = Call {
+            actor: actor.into(),
+            object_ref: object.into(),
+            ..call("Act", json!({"n": n}))
+        };
+        let run = run(&workspace, &call);
+        let is_cautioned = run
+            .cautions(&call)
+            .iter()
+            .any(|it| it.code == "server-hang");
+        assert_eq!(
+            (run.status(), is_cautioned, run.write().is_some()),
+            (status, status == 504, false)
+        );
+    }
+}
+
+#[test]
+fn only_a_call_of_sim_or_similar_uses_similarity() {
+    for (condition, then, expected) in [
+        ("sim(tgt, 'RISK') > 0.4", "flag()", true),
+        ("not similar (tgt, 'RISK')", "flag()", true),
+        ("True", "flag(f\"{sim(tgt, 'RISK')}\")", true),
+        ("src == 'simon'", "flag('similar(x)')", false),
+    ] {
+        let policy = policy(json!([]), &rule("r", condition, then))
+            .policy
+            .unwrap();
+        assert_eq!(policy.rules[0].uses_similarity(), expected, "{condition}");
+    }
+}
+
+#[test]
 fn the_minute_starts_at_the_first_check_and_outlasts_ticks() {
     let (workspace, mut sandbox) = (sample(), Sandbox::default());
     let mut status_after = |seconds: f64, requests: u64| {

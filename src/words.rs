@@ -30,6 +30,11 @@ pub fn list_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>, conjunction: &
     }
 }
 
+/// `text` with its line breaks spelled out, so that a name cannot pose as a line of a report.
+pub fn one_line(text: &str) -> String {
+    text.replace('\n', "\\n")
+}
+
 /// "1 rule", "2 rules".
 pub fn count_of(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -1,16 +1,17 @@
-use std::io::Write;
-use std::path::PathBuf;
+//! `check`: lists a workspace's findings.
 
-use serde_json::json;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use super::excerpt::{Placed, place};
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, print_json};
-use crate::document::Json;
 use crate::engine::diagnostic::Severity;
 use crate::engine::workspace::Workspace;
-use crate::words::count_of;
-use crate::{analysis, store};
+use crate::report::finding_json::CheckJson;
+use crate::service::CheckReport;
+use crate::store;
+use crate::words::{count_of, list_of};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -21,73 +22,90 @@ pub struct Check {
     all: bool,
 }
 
+struct Listing<'a> {
+    workspace: &'a Workspace,
+    report: &'a CheckReport,
+    open: Vec<Placed<'a>>,
+    /// Each with the author's reason.
+    accepted: Vec<(Placed<'a>, &'a str)>,
+}
+
 impl Check {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let location = options.locate(&self.path)?;
-        let workspace = Workspace::compile(&store::open(&location)?);
-        let scoring = options.scoring(&workspace)?;
-        let review = with_progress("Checking", STEPS, |progress| {
-            analysis::check(&workspace, &scoring, progress)
-        });
-        let placed = place(&location, &workspace, &review.findings);
-        let (accepted, open): (Vec<&Placed>, Vec<&Placed>) = placed
-            .iter()
-            .partition(|it| it.finding.acceptance(&workspace).is_some());
-        let reason = |placed: &Placed| {
-            placed
-                .finding
-                .acceptance(&workspace)
-                .map(|acceptance| acceptance.reason.as_str())
-                .unwrap_or_default()
-        };
-        let count = |severity: Severity| {
-            open.iter()
-                .filter(|it| it.finding.severity == severity)
-                .count()
-        };
-        if options.json {
-            let with_reason = |placed: &&Placed| {
-                let mut json = placed.to_json();
-                json["reason"] = reason(placed).into();
-                json
-            };
-            print_json(
-                out,
-                &json!({
-                    "findings": open.iter().map(|it| it.to_json()).collect::<Json>(), "accepted": accepted.iter().map(with_reason).collect::<Json>(),
-                    "sampled": review.is_sampled(), "undecided_rules": review.undecided_rules,
-                }),
-            )?;
-        } else {
-            for placed in open
-                .iter()
-                .filter(|it| self.all || it.finding.severity != Severity::Info)
-            {
-                writeln!(out, "{}", placed.render())?;
+        let snapshot = options.snapshot(Workspace::compile(&store::open(&location)?))?;
+        let report = &with_progress("Checking", STEPS, |progress| snapshot.check(progress));
+        let workspace = &snapshot.workspace;
+        let (mut open, mut accepted) = (Vec::new(), Vec::new());
+        for placed in place(&location, workspace, &report.findings) {
+            match placed.finding.acceptance(workspace) {
+                Some(acceptance) => accepted.push((placed, acceptance.reason.as_str())),
+                None => open.push(placed),
             }
-            for placed in accepted.iter().filter(|_| self.all) {
-                writeln!(out, "{}Accepted: {}\n", placed.render(), reason(placed))?;
-            }
-            review
-                .caveats()
-                .iter()
-                .try_for_each(|caveat| writeln!(out, "{caveat}"))?;
-            let (errors, warnings, infos) = (
-                count_of(count(Severity::Error), "error"),
-                count_of(count(Severity::Warning), "warning"),
-                count(Severity::Info),
-            );
-            let hint = if !self.all && infos + accepted.len() > 0 {
-                " (--all shows these)"
-            } else {
-                ""
-            };
-            writeln!(
-                out,
-                "{errors}, {warnings}; {infos} info, {} accepted{hint}",
-                accepted.len()
-            )?;
         }
-        Ok(count(Severity::Error) + count(Severity::Warning) > 0)
+        let listing = Listing {
+            workspace,
+            report,
+            open,
+            accepted,
+        };
+        match options.json {
+            true => print_json(out, &listing.as_json())?,
+            false => listing.print(out, self.all)?,
+        }
+        Ok(listing.count(Severity::Error) + listing.count(Severity::Warning) > 0)
+    }
+}
+
+impl Listing<'_> {
+    fn count(&self, severity: Severity) -> usize {
+        let severities = self.open.iter().map(|placed| placed.finding.severity);
+        severities.filter(|own| *own == severity).count()
+    }
+
+    fn as_json(&self) -> CheckJson<'_> {
+        let accepted = self.accepted.iter().map(|(placed, reason)| {
+            let mut json = placed.as_json();
+            json.reason = Some(reason);
+            json
+        });
+        CheckJson {
+            findings: self.open.iter().map(Placed::as_json).collect(),
+            accepted: accepted.collect(),
+            sampled: self.report.is_sampled(),
+            undecided_rules: &self.report.undecided_rules,
+        }
+    }
+
+    fn print(&self, out: &mut impl Write, shows_all: bool) -> io::Result<()> {
+        for placed @ Placed { finding, .. } in &self.open {
+            if !shows_all && finding.severity == Severity::Info {
+                continue;
+            }
+            write!(out, "{}", placed.render())?;
+            let open = finding.unaccepted_actions(self.workspace);
+            if open.len() < finding.actions.len() {
+                let open = list_of(open, "or");
+                writeln!(out, "It was accepted, but not for {open}.")?;
+            }
+            writeln!(out)?;
+        }
+        for (placed, reason) in self.accepted.iter().filter(|_| shows_all) {
+            writeln!(out, "{}Accepted: {reason}\n", placed.render())?;
+        }
+        for caveat in self.report.caveats() {
+            writeln!(out, "{caveat}")?;
+        }
+        let errors = count_of(self.count(Severity::Error), "error");
+        let warnings = count_of(self.count(Severity::Warning), "warning");
+        let (infos, accepted) = (self.count(Severity::Info), self.accepted.len());
+        write!(
+            out,
+            "{errors}, {warnings}; {infos} info, {accepted} accepted"
+        )?;
+        if !shows_all && infos + accepted > 0 {
+            write!(out, " (--all shows these)")?;
+        }
+        writeln!(out)
     }
 }

@@ -5,11 +5,14 @@ mod diff;
 mod excerpt;
 mod init;
 mod invoke;
+mod junit;
 mod model;
 mod progress;
 mod remote;
 mod replay;
+mod requests;
 mod serve;
+mod terminal;
 mod test;
 
 use std::io::{self, Write};
@@ -19,10 +22,10 @@ use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::analysis::Finding;
-use crate::document::{Documents, Json};
+use crate::document::Documents;
 use crate::engine::workspace::Workspace;
 use crate::remote::model::{Hub, Model};
+use crate::service::{Finding, Snapshot};
 use crate::store::{self, Location};
 
 /// Edit action catalogs, and rehearse them before they are deployed.
@@ -56,8 +59,25 @@ struct Options {
     model: Option<PathBuf>,
 }
 
-#[derive(Subcommand)]
-enum Command {
+/// Lists the commands. Each is a `clap::Args` type with a method `run(self, &Options, &mut impl Write) -> Found`.
+macro_rules! commands {
+    ($($(#[$help:meta])* $name:ident($arguments:ty),)+) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($(#[$help])* $name($arguments),)+
+        }
+
+        impl Command {
+            fn run(self, options: &Options, out: &mut impl Write) -> Found {
+                match self {
+                    $(Self::$name(command) => command.run(options, out),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
     /// Write the sample workspace to a folder
     Init(init::Init),
     /// One dry run, explained
@@ -88,42 +108,25 @@ type Found = Result<bool, Failure>;
 
 /// Runs the `gatewright` program on this process's arguments.
 pub fn run() -> ExitCode {
-    let CommandLine {
-        command,
-        path,
-        options,
-    } = CommandLine::parse();
-    let out = &mut io::BufWriter::new(io::stdout());
-    let result = match command {
-        Some(Command::Init(command)) => command.run(&options, out),
-        Some(Command::Invoke(command)) => command.run(&options, out),
-        Some(Command::Replay(command)) => command.run(&options, out),
-        Some(Command::Check(command)) => command.run(&options, out),
-        Some(Command::Test(command)) => command.run(&options, out),
-        Some(Command::Diff(command)) => command.run(&options, out),
-        Some(Command::Serve(command)) => command.run(&options, out),
-        Some(Command::Pull(command)) => command.run(&options, out),
-        Some(Command::Push(command)) => command.run(&options, out),
-        Some(Command::Model(command)) => command.run(&options, out),
-        None => open_window(path, options),
+    let line = match CommandLine::try_parse() {
+        Ok(line) => line,
+        Err(error) if error.use_stderr() => return fail(error.to_string().trim_end()),
+        Err(help) => help.exit(),
     };
-    let flushed = out.flush();
-    match (result, flushed) {
-        (Err(failure), _)
-            if failure
-                .downcast_ref::<io::Error>()
-                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        (Ok(_), Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => fail(&error.into()),
-        (Ok(found), _) => u8::from(found).into(),
-        (Err(failure), _) => fail(&failure),
+    let out = &mut terminal::stdout();
+    let result = match line.command {
+        Some(command) => command.run(&line.options, out),
+        None => open_window(line.path, line.options),
+    };
+    match (result, out.flush()) {
+        (Err(failure), _) => fail(failure),
+        (_, Err(error)) => fail(error),
+        (Ok(found), Ok(())) => u8::from(found).into(),
     }
 }
 
-fn fail(failure: &Failure) -> ExitCode {
-    let _ = writeln!(io::stderr(), "{failure}");
+fn fail(why: impl std::fmt::Display) -> ExitCode {
+    let _ = writeln!(terminal::stderr(), "{why}");
     2.into()
 }
 
@@ -158,6 +161,12 @@ impl Options {
         let location = self.locate(path)?;
         let workspace = runnable(&location, &store::open(&location)?)?;
         Ok((location, workspace))
+    }
+
+    /// The workspace with the model that scores it.
+    fn snapshot(&self, workspace: Workspace) -> Result<Snapshot, Failure> {
+        let scoring = self.scoring(&workspace)?;
+        Ok(Snapshot::new(workspace, scoring))
     }
 
     fn model(&self, workspace: &Workspace) -> Result<Option<Arc<Model>>, Failure> {
@@ -197,7 +206,7 @@ fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, Fai
     .into())
 }
 
-fn print_json(out: &mut impl Write, json: &Json) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, json)?;
+fn print_json(out: &mut impl Write, result: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, result)?;
     writeln!(out)
 }

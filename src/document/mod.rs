@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use edit::Edit;
 pub use history::History;
-pub use parse::{SyntaxError, line_and_column};
+pub use parse::{SyntaxError, line_and_column, offset_in_string};
 pub use pointer::{DocKind, Pointer, Step};
 pub use tree::{Node, NodeId, Shape};
 

@@ -113,3 +113,23 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
         before[line_start..].chars().count() + 1,
     )
 }
+
+/// Where byte `offset` of a string's value is written in `literal`, the string with its quotes and escapes.
+pub fn offset_in_string(literal: &str, offset: usize) -> usize {
+    let (mut written, mut left) = (usize::from(literal.starts_with('"')), offset);
+    while let Some(rest) = literal.get(written..) {
+        let Some(plain) = rest.find('\\').filter(|plain| *plain < left) else {
+            break;
+        };
+        let unit = (rest[plain..].strip_prefix("\\u"))
+            .and_then(|digits| u32::from_str_radix(digits.get(..4)?, 16).ok());
+        // Each half of a surrogate pair stands for two of its four bytes.
+        let (length, value_length) = match unit {
+            Some(unit) => (6, char::from_u32(unit).map_or(2, char::len_utf8)),
+            None => (2, 1),
+        };
+        written += plain + length;
+        left = left.saturating_sub(plain + value_length);
+    }
+    literal.floor_char_boundary(written + left)
+}

@@ -2,4 +2,8 @@
 
 mod check;
 mod diff;
+pub mod finding_json;
 pub mod findings;
+pub mod junit;
+pub mod place;
+pub mod scenarios;

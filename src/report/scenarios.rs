@@ -1,0 +1,106 @@
+//! The results of the scenarios, in words.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::junit::{Case, Suite};
+use crate::analysis::scenario::{Mismatch, TestReport};
+use crate::engine::sandbox::guard::redact;
+use crate::words::one_line;
+
+const NO_SCENARIOS: &str =
+    "There are no scenarios. Save one from a dry run in the window, or write scenarios.json.";
+
+/// What `test` prints: as JSON through `Serialize`, and as text through `Display`.
+#[derive(Serialize)]
+pub struct TestSummary {
+    passed: usize,
+    failed: usize,
+    scenarios: Vec<ScenarioResult>,
+    rules_fired: Vec<String>,
+    rules_not_fired: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ScenarioResult {
+    name: String,
+    passed: bool,
+    failures: Vec<String>,
+}
+
+impl Mismatch {
+    pub fn message(&self) -> String {
+        let Self {
+            step,
+            what,
+            expected,
+            actual,
+        } = self;
+        redact(&format!(
+            "step {}: expected {what} {expected}, got {actual}",
+            step + 1
+        ))
+    }
+}
+
+impl TestSummary {
+    pub fn of(report: &TestReport) -> Self {
+        let results = report.trials.iter().map(|trial| ScenarioResult {
+            name: trial.scenario.name.clone(),
+            passed: trial.mismatches.is_empty(),
+            failures: trial.mismatches.iter().map(Mismatch::message).collect(),
+        });
+        let scenarios: Vec<ScenarioResult> = results.collect();
+        let passed = scenarios.iter().filter(|result| result.passed).count();
+        Self {
+            passed,
+            failed: scenarios.len() - passed,
+            scenarios,
+            rules_fired: report.rules_fired.clone(),
+            rules_not_fired: report.rules_not_fired.clone(),
+        }
+    }
+
+    /// Having nothing to run is not a pass.
+    pub fn is_success(&self) -> bool {
+        self.failed == 0 && self.passed > 0
+    }
+
+    pub fn suite(&self, name: String) -> Suite {
+        let case = |result: &ScenarioResult| Case {
+            name: result.name.clone(),
+            failures: result.failures.clone(),
+        };
+        let mut cases: Vec<Case> = self.scenarios.iter().map(case).collect();
+        if cases.is_empty() {
+            cases.push(Case {
+                name: "there are scenarios".into(),
+                failures: vec![NO_SCENARIOS.into()],
+            });
+        }
+        Suite { name, cases }
+    }
+}
+
+impl fmt::Display for TestSummary {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.scenarios.is_empty() {
+            return writeln!(out, "{NO_SCENARIOS}");
+        }
+        for result in &self.scenarios {
+            let mark = if result.passed { "ok" } else { "FAILED" };
+            writeln!(out, "{mark:6}  {}", one_line(&result.name))?;
+            for failure in &result.failures {
+                writeln!(out, "        {}", one_line(failure))?;
+            }
+        }
+        let fired = self.rules_fired.len();
+        let all = fired + self.rules_not_fired.len();
+        writeln!(out, "\nScenarios fire {fired} of {all} rules.")?;
+        for rule in &self.rules_not_fired {
+            writeln!(out, "  No scenario fires '{rule}'.")?;
+        }
+        writeln!(out, "{} passed, {} failed", self.passed, self.failed)
+    }
+}

@@ -1,3 +1,5 @@
+//! `init`: writes the sample workspace.
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -10,14 +12,17 @@ pub struct Init {
     folder: PathBuf,
 }
 
+#[derive(serde::Serialize)]
+struct Written<'a> {
+    folder: &'a str,
+}
+
 impl Init {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (location, _) = store::create(&self.folder, &store::sample())?;
         if options.json {
-            print_json(
-                out,
-                &serde_json::json!({"folder": location.path().to_string_lossy()}),
-            )?;
+            let folder = &location.path().to_string_lossy();
+            print_json(out, &Written { folder })?;
         } else {
             writeln!(
                 out,

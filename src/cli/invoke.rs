@@ -1,12 +1,15 @@
+//! `invoke`: one dry run, explained.
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Found, Options, print_json};
-use crate::engine::rules::similarity::Scoring;
+use crate::engine::coerce::Param;
 use crate::engine::sandbox::{Call, Ending, Run, Sandbox};
 use crate::engine::workspace::Workspace;
 use crate::remote::model;
-use crate::words::closest;
+use crate::service::Snapshot;
+use crate::words::{closest, one_line};
 
 #[derive(clap::Args)]
 pub struct Invoke {
@@ -36,19 +39,26 @@ pub struct Invoke {
     preconditions: Vec<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum ArgumentsError {
+    #[error("--args must be a JSON object: {0}")]
+    NotAnObject(#[from] serde_json::Error),
+    #[error("--arg {0} has no `=`. Write --arg NAME=VALUE.")]
+    NoValue(String),
+}
+
 impl Invoke {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (_, workspace) = options.open(&self.path)?;
         let model = options.model(&workspace)?;
-        let scoring = model::scoring(model.as_ref());
-        let call = self.call(&workspace)?;
+        let snapshot = Snapshot::new(workspace, model::scoring(model.as_ref()));
+        let call = self.call(&snapshot.workspace)?;
         let sandbox = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());
-        let run = crate::service::Snapshot::new(workspace.clone(), scoring.clone())
-            .dry_run(&sandbox, &call);
+        let run = snapshot.dry_run(&sandbox, &call);
         if options.json {
-            print_json(out, &run.result_line(&call, &workspace.name()))?;
+            print_json(out, &run.result_line(&call, &snapshot.workspace.name()))?;
         } else {
-            explain(out, &workspace, &scoring, &call, &run)?;
+            explain(out, &snapshot, &call, &run)?;
             match model {
                 Some(model) => writeln!(
                     out,
@@ -65,14 +75,13 @@ impl Invoke {
         Ok(run.status() != 200 || run.outcome.is_some_and(|outcome| outcome.error.is_some()))
     }
 
-    fn call(self, workspace: &Workspace) -> Result<Call, String> {
+    fn call(self, workspace: &Workspace) -> Result<Call, ArgumentsError> {
         let mut args: serde_json::Map<_, _> =
-            serde_json::from_str(self.args.as_deref().unwrap_or("{}"))
-                .map_err(|error| format!("--args must be a JSON object: {error}"))?;
+            serde_json::from_str(self.args.as_deref().unwrap_or("{}"))?;
         for argument in &self.arguments {
             let (name, typed) = argument
                 .split_once('=')
-                .ok_or_else(|| format!("--arg {argument} has no `=`. Write --arg NAME=VALUE."))?;
+                .ok_or_else(|| ArgumentsError::NoValue(argument.clone()))?;
             let param = workspace
                 .action(&self.action)
                 .and_then(|action| action.param(name));
@@ -96,120 +105,99 @@ impl Invoke {
     }
 }
 
-fn explain(
-    out: &mut impl Write,
-    workspace: &Workspace,
-    scoring: &Scoring,
-    call: &Call,
-    run: &Run,
-) -> io::Result<()> {
-    match run.either_way(scoring) {
-        Some(either_way) => writeln!(out, "Undecided: {either_way}")?,
-        None => writeln!(
-            out,
-            "{} (HTTP {})  {}",
-            run.verdict().words(),
-            run.status(),
-            run.headline(call)
-        )?,
-    }
-    if let Some(meant) = closest(
-        &call.action,
-        workspace.catalog.actions.keys().map(String::as_str),
-    )
-    .filter(|_| run.action.is_none())
-    {
-        writeln!(out, "Did you mean {meant}?")?;
-    }
-    let mut section = |title: &str, lines: Vec<String>| match lines.is_empty() {
-        true => Ok(()),
-        false => writeln!(out, "\n{title}\n  {}", lines.join("\n  ")),
+fn explain(out: &mut impl Write, snapshot: &Snapshot, call: &Call, run: &Run) -> io::Result<()> {
+    let Snapshot {
+        workspace, scoring, ..
+    } = snapshot;
+    let (verdict, status) = (run.verdict().words(), run.status());
+    let headline = match run.either_way(scoring) {
+        Some(either_way) => format!("Undecided: {either_way}"),
+        None => format!("{verdict} (HTTP {status})  {}", run.headline(call)),
     };
-    section(
-        "Cautions",
-        run.cautions(call)
-            .into_iter()
-            .map(|caution| caution.message)
-            .collect(),
-    )?;
-    let argument = |(param, result): (
-        &crate::engine::coerce::Param,
-        &Result<Option<crate::engine::coerce::Coerced>, _>,
-    )| {
-        match result {
-            Ok(None) => format!("{}: left out", param.name),
-            Ok(Some(value)) => format!(
-                "{}: {} → {}",
-                param.name,
-                call.args[&param.name],
-                value.to_json()
-            ),
+    writeln!(out, "{}", one_line(&headline))?;
+    let names = workspace.catalog.actions.keys().map(String::as_str);
+    if run.action.is_none()
+        && let Some(meant) = closest(&call.action, names)
+    {
+        writeln!(out, "Did you mean {}?", one_line(meant))?;
+    }
+    let cautions = run
+        .cautions(call)
+        .into_iter()
+        .map(|caution| caution.message);
+    let best_match = run.audit().and_then(|audit| audit.best_match);
+    let sections = [
+        ("Cautions", cautions.collect()),
+        ("Arguments", argument_lines(call, run)),
+        ("Checks", check_lines(workspace, call, run)),
+        ("Rules", rule_lines(snapshot, run)),
+        (
+            "Similarity",
+            best_match.iter().map(ToString::to_string).collect(),
+        ),
+        ("Edge", edge_lines(run)),
+        (
+            "Webhook (a dry run sends nothing)",
+            Vec::from_iter(webhook_line(workspace, call, run)),
+        ),
+    ];
+    for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        writeln!(out, "\n{title}")?;
+        for line in lines {
+            writeln!(out, "  {}", one_line(line))?;
+        }
+    }
+    Ok(())
+}
+
+fn argument_lines(call: &Call, run: &Run) -> Vec<String> {
+    let lines = run
+        .params()
+        .map(|(param @ Param { name, .. }, result)| match result {
+            Ok(None) => format!("{name}: left out"),
+            Ok(Some(value)) => format!("{name}: {} → {}", call.args[name], value.to_json()),
             Err(error) => format!(
                 "{}. This would work: {}",
                 param.describe(error),
                 param.example()
             ),
-        }
-    };
-    section("Arguments", run.params().map(argument).collect())?;
-    let checks = run.checks(call, workspace).into_iter();
-    section(
-        "Checks",
-        checks
-            .map(|check| {
-                format!(
-                    "{} {}: {}",
-                    if check.passed { "✓" } else { "✗" },
-                    check.title,
-                    check.detail
-                )
-            })
-            .collect(),
-    )?;
-    let mut rules = Vec::new();
-    for story in run.rule_stories(scoring) {
-        rules.push(format!("{}: {}", story.rule().name, story.summary));
+        });
+    lines.collect()
+}
+
+fn check_lines(workspace: &Workspace, call: &Call, run: &Run) -> Vec<String> {
+    let lines = run.checks(call, workspace).into_iter().map(|check| {
+        let mark = if check.passed { "✓" } else { "✗" };
+        format!("{mark} {}: {}", check.title, check.detail)
+    });
+    lines.collect()
+}
+
+fn rule_lines(snapshot: &Snapshot, run: &Run) -> Vec<String> {
+    let mut lines = Vec::new();
+    for story in run.rule_stories(&snapshot.scoring) {
+        lines.push(format!("{}: {}", story.rule().name, story.summary));
         for seen in &story.observations {
-            let holds = seen
-                .holds
-                .map_or("fails", |holds| if holds { "true" } else { "false" });
-            rules.push(format!(
-                "    {}   {}   {holds}",
-                story.rule().condition.quote(&seen.span),
-                seen.values
-            ));
+            let test = story.rule().condition.quote(&seen.span);
+            let holds = seen.holds.map_or("fails".into(), |holds| holds.to_string());
+            lines.push(format!("    {test}   {}   {holds}", seen.values));
         }
     }
-    section("Rules", rules)?;
-    section(
-        "Similarity",
-        run.audit()
-            .and_then(|audit| audit.best_match)
-            .iter()
-            .map(ToString::to_string)
-            .collect(),
-    )?;
-    let edge = match run.write().and_then(|write| write.edge) {
+    lines
+}
+
+fn edge_lines(run: &Run) -> Vec<String> {
+    match run.write().and_then(|write| write.edge) {
         Some(edge) => vec![
             format!("{} -{}-> {}", edge.src, edge.relation_type, edge.tgt),
             edge.context.decision_trace.unwrap_or_default().to_string(),
         ],
         None => vec!["Nothing would be written.".into()],
-    };
-    section("Edge", edge)?;
+    }
+}
+
+fn webhook_line(workspace: &Workspace, call: &Call, run: &Run) -> Option<String> {
     let request = &run.body(call, &workspace.name())["handler"]["request"];
-    let webhook = request["url"]
-        .as_str()
-        .filter(|_| run.ending == Ending::Done)
-        .map(|url| {
-            format!(
-                "{} {url} {}",
-                request["method"].as_str().unwrap_or_default(),
-                request["body"]
-            )
-        });
-    section(
-        "Webhook (a dry run sends nothing)",
-        webhook.into_iter().collect(),
-    )
+    let (method, url) = (request["method"].as_str()?, request["url"].as_str()?);
+    (run.ending == Ending::Done).then(|| format!("{method} {url} {}", request["body"]))
 }

@@ -9,6 +9,7 @@ use time::OffsetDateTime;
 use uuid::Uuid;
 
 use crate::document::{DocKind, Documents};
+use crate::engine::rules::Rule;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox};
 use crate::engine::workspace::Workspace;
@@ -219,7 +220,7 @@ impl Folder {
         let model_id = slot
             .workspace
             .gate()
-            .filter(|policy| !policy.concepts.is_empty())
+            .filter(|policy| policy.rules.iter().any(Rule::uses_similarity))
             .map(|policy| policy.model_id.clone());
         if model_id != slot.model_id {
             // Like the real server, this one skips the rules that need a model it cannot load.

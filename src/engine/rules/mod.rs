@@ -146,8 +146,13 @@ impl Line {
     }
 
     pub fn uses_similarity(&self) -> bool {
-        self.descendants()
-            .any(|expr| matches!(expr.called(), Some("sim" | "similar")))
+        match &self.parsed {
+            Ok(expr) => expr
+                .descendants()
+                .any(|expr| matches!(expr.called(), Some("sim" | "similar"))),
+            // The server may run what we cannot parse.
+            Err(fault) => fault.leaves_doubt() && !self.concept_uses().is_empty(),
+        }
     }
 
     pub fn concept_uses(&self) -> Vec<ConceptUse> {

@@ -5,6 +5,8 @@ pub mod diagnostic;
 pub mod gateway;
 pub mod rules;
 pub mod sandbox;
+#[cfg(test)]
+mod seeded;
 pub mod summary;
 pub mod value;
 pub mod workspace;

@@ -59,7 +59,10 @@ impl Run {
 
     pub fn cautions(&self, call: &Call) -> Vec<Caution> {
         let mut found = Vec::new();
-        let mut add = |code: &'static str, message: String| found.push(Caution { code, message });
+        let mut add = |code: &'static str, message: String| {
+            let message = guard::redact(&message);
+            found.push(Caution { code, message });
+        };
         for (param, _) in self.params() {
             // A misreading is often the reason why a value is out of range.
             let unbounded = Param {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::guard::redact;
 use super::{Call, Ending, Run};
 use crate::document::Json;
 use crate::engine::gateway::VerificationResult;
@@ -57,6 +58,10 @@ pub fn sentence(text: &str) -> String {
 impl Run {
     /// The line under the verdict.
     pub fn headline(&self, call: &Call) -> String {
+        redact(&self.cause(call))
+    }
+
+    fn cause(&self, call: &Call) -> String {
         if let (Ending::GatewayDenied, Some(outcome)) = (&self.ending, &self.outcome) {
             return format!(
                 "Gateway: {}",

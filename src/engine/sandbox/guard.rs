@@ -2,8 +2,11 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use ipnet::IpNet;
 use url::{Host, ParseError, Url};
 
+#[allow(unused_imports)]
+pub use super::secrets::{redact, without_secrets};
 use crate::engine::workspace::Webhook;
 
 pub enum Target {
@@ -45,68 +48,54 @@ pub fn judge(webhook: &Webhook) -> Target {
     Target::Sendable(url)
 }
 
-fn within_v4(address: Ipv4Addr, network: [u8; 4], bits: u32) -> bool {
-    (address.to_bits() ^ u32::from_be_bytes(network)).leading_zeros() >= bits
+/// Loopback, private, link-local, reserved, multicast and unspecified, as Python's `ipaddress` has them.
+const REFUSED: [IpNet; 15] = [
+    v4([0, 0, 0, 0], 8),
+    v4([10, 0, 0, 0], 8),
+    v4([127, 0, 0, 0], 8),
+    v4([169, 254, 0, 0], 16),
+    v4([172, 16, 0, 0], 12),
+    v4([192, 0, 0, 0], 29),
+    v4([192, 0, 0, 170], 31),
+    v4([192, 0, 2, 0], 24),
+    v4([192, 168, 0, 0], 16),
+    v4([198, 18, 0, 0], 15),
+    v4([198, 51, 100, 0], 24),
+    v4([203, 0, 113, 0], 24),
+    v4([224, 0, 0, 0], 3),
+    v6([0x2001, 0], 23),
+    v6([0x2001, 0xdb8], 32),
+];
+const SITE_LOCAL: IpNet = v6([0xfec0, 0], 10);
+/// The server refuses every IPv6 address outside these.
+const ASSIGNED: [IpNet; 2] = [v6([0x2000, 0], 3), SITE_LOCAL];
+/// Carrier-grade NAT, protocol assignments and site-local addresses, which the server lets through.
+const NOT_PUBLIC: [IpNet; 3] = [v4([100, 64, 0, 0], 10), v4([192, 0, 0, 0], 24), SITE_LOCAL];
+/// 6to4 addresses, each of which wraps an IPv4 address.
+const SIX_TO_FOUR: IpNet = v6([0x2002, 0], 16);
+
+const fn v4([a, b, c, d]: [u8; 4], prefix: u8) -> IpNet {
+    IpNet::new_assert(IpAddr::V4(Ipv4Addr::new(a, b, c, d)), prefix)
 }
 
-fn within_v6(address: Ipv6Addr, network: [u16; 2], bits: u32) -> bool {
-    (address.to_bits() ^ (u128::from(network[0]) << 112 | u128::from(network[1]) << 96))
-        .leading_zeros()
-        >= bits
+const fn v6([a, b]: [u16; 2], prefix: u8) -> IpNet {
+    IpNet::new_assert(IpAddr::V6(Ipv6Addr::new(a, b, 0, 0, 0, 0, 0, 0)), prefix)
 }
 
-/// Loopback, private, link-local, reserved, multicast or unspecified, as Python's `ipaddress` has them.
+fn is_in(networks: &[IpNet], address: IpAddr) -> bool {
+    networks.iter().any(|network| network.contains(&address))
+}
+
 pub fn server_refuses(address: IpAddr) -> bool {
-    match address {
-        IpAddr::V4(v4) => {
-            let others = [
-                ([0, 0, 0, 0], 8),
-                ([192, 0, 0, 0], 29),
-                ([192, 0, 0, 170], 31),
-                ([198, 18, 0, 0], 15),
-                ([224, 0, 0, 0], 3),
-            ];
-            v4.is_loopback()
-                || v4.is_private()
-                || v4.is_link_local()
-                || v4.is_documentation()
-                || others
-                    .into_iter()
-                    .any(|(network, bits)| within_v4(v4, network, bits))
-        }
-        IpAddr::V6(v6) => {
-            let is_assigned = within_v6(v6, [0x2000, 0], 3) || within_v6(v6, [0xfec0, 0], 10);
-            !is_assigned || within_v6(v6, [0x2001, 0], 23) || within_v6(v6, [0x2001, 0xdb8], 32)
-        }
-    }
+    is_in(&REFUSED, address) || address.is_ipv6() && !is_in(&ASSIGNED, address)
 }
 
-/// Stricter than the server, for the requests that we send ourselves: it also rules out carrier-grade NAT,
-/// site-local addresses, and 6to4 addresses that wrap an IPv4 address which is not public.
+/// Stricter than the server, for the requests that we send ourselves.
 pub fn is_public(address: IpAddr) -> bool {
-    !server_refuses(address)
-        && match address {
-            IpAddr::V4(v4) => {
-                !within_v4(v4, [100, 64, 0, 0], 10) && !within_v4(v4, [192, 0, 0, 0], 24)
-            }
-            IpAddr::V6(v6) if within_v6(v6, [0x2002, 0], 16) => {
-                is_public(Ipv4Addr::from_bits((v6.to_bits() >> 80) as u32).into())
-            }
-            IpAddr::V6(v6) => !within_v6(v6, [0xfec0, 0], 10),
+    match address {
+        IpAddr::V6(wrapper) if SIX_TO_FOUR.contains(&address) => {
+            is_public(Ipv4Addr::from_bits((wrapper.to_bits() >> 80) as u32).into())
         }
-}
-
-/// `text` with the password of every url in it hidden. It works on text, so a malformed url is covered too.
-pub fn redact(text: &str) -> String {
-    static PASSWORD: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        regex::Regex::new(
-            r#"(:(?:\\?/){2}[^/?#:\s"\[]*:)(?:[^/?#\s]+|[^/?#"\n]+|[0-9]*[^0-9/?#"\s][^"\s]*)@"#,
-        )
-        .expect("a valid pattern")
-    });
-    if text.contains('@') {
-        PASSWORD.replace_all(text, "${1}***@").into_owned()
-    } else {
-        text.to_owned()
+        _ => !server_refuses(address) && !is_in(&NOT_PUBLIC, address),
     }
 }

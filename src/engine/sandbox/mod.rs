@@ -8,6 +8,7 @@ mod pipeline;
 pub mod reply;
 mod request;
 mod run;
+mod secrets;
 mod state;
 #[cfg(test)]
 mod tests;

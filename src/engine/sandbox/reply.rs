@@ -132,7 +132,7 @@ impl Run {
     }
 }
 
-/// The command that makes this call on a server on this machine. It holds no credentials.
+/// The command that makes this call on a server on this machine. It holds no credentials, and no secret of a url.
 pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
     let quote = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
     format!(
@@ -142,6 +142,6 @@ pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
             "LIGHTRAG-WORKSPACE: {}",
             workspace_name.replace(char::is_control, "_")
         )),
-        quote(&call.body().to_string()),
+        quote(&guard::redact(&call.body().to_string())),
     )
 }

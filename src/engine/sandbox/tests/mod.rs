@@ -1,3 +1,9 @@
+//! The pipeline from a call to its ending.
+
+mod addresses;
+mod expressions;
+mod secrets;
+
 use serde_json::json;
 
 use super::*;
@@ -183,21 +189,6 @@ fn a_call_whose_actor_is_its_object_hangs_unless_an_earlier_step_refuses_it() {
 }
 
 #[test]
-fn only_a_call_of_sim_or_similar_uses_similarity() {
-    for (condition, then, expected) in [
-        ("sim(tgt, 'RISK') > 0.4", "flag()", true),
-        ("not similar (tgt, 'RISK')", "flag()", true),
-        ("True", "flag(f\"{sim(tgt, 'RISK')}\")", true),
-        ("src == 'simon'", "flag('similar(x)')", false),
-    ] {
-        let policy = policy(json!([]), &rule("r", condition, then))
-            .policy
-            .unwrap();
-        assert_eq!(policy.rules[0].uses_similarity(), expected, "{condition}");
-    }
-}
-
-#[test]
 fn the_minute_starts_at_the_first_check_and_outlasts_ticks() {
     let (workspace, mut sandbox) = (sample(), Sandbox::default());
     let mut status_after = |seconds: f64, requests: u64| {
@@ -359,83 +350,6 @@ fn misreadings_get_a_caution_and_plain_values_get_none() {
     }
 }
 
-/// The expected texts are Python 3.11's.
-#[test]
-fn expressions_give_what_python_gives() {
-    for (expression, expected) in [
-        (
-            r#"f"{amount:>12,.1f}|{percent:+.1%}|{src:*^9}|{7:03d}|{amount:.2e}|{amount:g}""#,
-            "    12,000.5|+20.0%|**Sarah**|007|1.20e+04|12000.5",
-        ),
-        (
-            r#""%s %5d %.2f%% %r" % (None, amount, percent, src)"#,
-            "None 12000 0.20% 'Sarah'",
-        ),
-        (
-            "f'{[-7 // 2, -7 % 3, 7.5 % -2, -7.5 // 2, 2 ** -1, True + True, 10 ** 20, 1 / 3]}'",
-            "[-4, 2, -0.5, -4.0, 0.5, 2, 100000000000000000000, 0.3333333333333333]",
-        ),
-        (
-            "f'{(tgt[::-2], tgt[-3:], tgt[9:], [1, 2, 3][1:], (1,) * 2, (1, 2) < (1, 3), {1} < {1, 2})}'",
-            "('1rdO', 'r#1', '', [2, 3], (1, 1), True, True)",
-        ),
-    ] {
-        let workspace = policy(
-            json!([{"name": "t", "kind": "money"}, {"name": "d", "kind": "percent"}]),
-            &rule("r", "True", &format!("flag({expression})")),
-        );
-        let audit = run(&workspace, &call("Act", json!({"t": 12000.5, "d": 0.2})))
-            .audit()
-            .unwrap();
-        assert_eq!(
-            audit.cause.map(|(_, reason)| reason.to_string()).as_deref(),
-            Some(expected),
-            "{:?}",
-            audit.warnings
-        );
-    }
-}
-
-#[test]
-fn huge_values_are_skipped_or_left_undecided_and_never_computed() {
-    for (expression, is_exact) in [
-        ("9**9**9", true),
-        ("'a' * 10**10", true),
-        ("f'{1:9999999999}'", true),
-        ("'%9999999999d' % 1", true),
-        ("f'{1.0:.999999999f}'", false),
-        ("9**99999", false),
-        ("[[[0] * 9999] * 9999] * 9999", false),
-        ("src.upper()", false),
-    ] {
-        let run = run(
-            &policy(
-                json!([]),
-                &rule("r", "True", &format!("reject({expression})")),
-            ),
-            &call("Act", json!({})),
-        );
-        assert_eq!(
-            (
-                run.verdict(),
-                run.is_exact(),
-                run.audit().unwrap().warnings.len()
-            ),
-            (Verdict::Gate(Outcome::Pass), is_exact, 1),
-            "{expression}"
-        );
-    }
-    for condition in [
-        "(".repeat(5000) + "1",
-        "1+".repeat(5000) + "1",
-        "not ".repeat(5000) + "1",
-        "-".repeat(5000) + "1",
-        "1 or ".repeat(20_000) + "1",
-    ] {
-        assert!(policy(json!([]), &rule("r", &condition, "flag()")).is_refused());
-    }
-}
-
 #[test]
 fn fuzzing_inputs_stay_harmless() {
     use crate::internals::{argument, document, expression, rule_text};
@@ -456,84 +370,6 @@ fn fuzzing_inputs_stay_harmless() {
                 .count()
                 > 0
         );
-    }
-}
-
-#[test]
-fn the_guard_classes_addresses_without_a_look_up() {
-    let internal = [
-        "127.0.0.1",
-        "10.1.2.3",
-        "172.16.0.1",
-        "192.168.1.1",
-        "169.254.0.9",
-        "0.0.0.0",
-        "224.0.0.1",
-        "240.0.0.1",
-        "::1",
-        "::",
-        "fe80::1",
-        "fd00::1",
-        "ff02::1",
-        "::ffff:10.0.0.1",
-        "64:ff9b::a00:1",
-    ];
-    assert!(
-        internal
-            .iter()
-            .all(|address| guard::server_refuses(address.parse().unwrap()))
-    );
-    assert!(
-        internal
-            .iter()
-            .chain(&["100.64.0.1", "2002:7f00:1::", "fec0::1"])
-            .all(|address| !guard::is_public(address.parse().unwrap()))
-    );
-    assert!(
-        ["93.184.216.34", "172.32.0.1", "2606:2800::1"]
-            .iter()
-            .all(|address| guard::is_public(address.parse().unwrap()))
-    );
-    let is_blocked = |url: &str| {
-        matches!(
-            guard::judge(&crate::engine::workspace::Webhook {
-                url: url.into(),
-                method: "POST".into(),
-                allow_internal: false
-            }),
-            guard::Target::Blocked(_)
-        )
-    };
-    assert!(
-        [
-            "http://2130706433/",
-            "http://0x7f.1/",
-            "http://[::ffff:7f00:1]/",
-            "http://LOCALHOST./",
-            "ftp://example.com/"
-        ]
-        .into_iter()
-        .all(is_blocked)
-    );
-    assert!(!is_blocked("https://example.com/hook"));
-}
-
-#[test]
-fn passwords_in_urls_are_hidden() {
-    for password in [
-        "s3cret", "p@ss", "a/b", "1x/y", "a\"b", "a/b?c", "a#1", "a b",
-    ] {
-        assert_eq!(
-            guard::redact(&format!("see https://erp:{password}@example.com/hook")),
-            "see https://erp:***@example.com/hook"
-        );
-    }
-    for plain in [
-        "http://example.com:80/users/@me",
-        "https://example.com:8443?to=a@b.com",
-        "https://example.com?x=a:b@c",
-    ] {
-        assert_eq!(guard::redact(plain), plain);
     }
 }
 

@@ -1,12 +1,14 @@
 //! The nine kinds of argument, read as the server reads them.
 
 mod date;
+mod limit;
 mod misreading;
 pub mod scan;
 
 use std::fmt::Write;
 
 pub use date::parse_date;
+pub use limit::LimitError;
 pub use misreading::misreading;
 
 use crate::document::{Json, Pointer};
@@ -81,26 +83,6 @@ impl Kind {
             Self::Money => format!("{sign}${}", group_thousands(&digits, ',')),
             _ => format!("{sign}{digits}"),
         }
-    }
-
-    /// The inverse of `show`, for a limit that an author types. Unlike the server's scans, it never guesses.
-    pub fn read_limit(self, text: &str) -> Option<f64> {
-        let text = text.trim();
-        let (sign, text) = text
-            .strip_prefix('-')
-            .map_or((1.0, text), |rest| (-1.0, rest));
-        let value = match self {
-            Self::Percent => round_to_digits(
-                text.trim_end_matches('%').trim_end().parse::<f64>().ok()? / 100.0,
-                15,
-            ),
-            Self::Money => match scan::amount(text) {
-                Some(found) if found.range == (0..text.len()) => round_to_digits(found.value, 15),
-                _ => text.parse().ok()?,
-            },
-            _ => text.parse().ok()?,
-        };
-        value.is_finite().then_some(sign * value)
     }
 }
 

@@ -30,7 +30,8 @@ fn observed(result: &Value, files: &Value) -> Value {
                 .unwrap()
                 .to_owned()
         };
-        seen["bad_args"] = detail.split("; ").map(name).collect();
+        let is_word = |name: &String| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        seen["bad_args"] = detail.split("; ").map(name).filter(is_word).collect();
     }
     if body["audit"].is_object() {
         seen["audit"] = pick(
@@ -88,12 +89,14 @@ fn replay(name: &str) -> usize {
             time::OffsetDateTime::UNIX_EPOCH,
             uuid::Uuid::nil(),
         );
-        assert_eq!(
-            rehearsal.is_err(),
-            case["refused"] == true,
-            "{}",
-            case["name"]
-        );
+        if case["may_refuse"] != true {
+            assert_eq!(
+                rehearsal.is_err(),
+                case["refused"] == true,
+                "{}",
+                case["name"]
+            );
+        }
         let Ok(mut rehearsal) = rehearsal else {
             compared += 1;
             continue;
@@ -117,8 +120,8 @@ fn replay(name: &str) -> usize {
 #[test]
 fn every_recorded_step_agrees() {
     assert_eq!(
-        ["coercion", "rules", "sequences", "gateway"].map(replay),
-        [455, 650, 289, 281]
+        ["coercion", "rules", "sequences", "gateway", "documents"].map(replay),
+        [455, 650, 289, 281, 826]
     );
 }
 

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::guard::{self, Target};
 use super::run::{Ending, Gated, Movement, Run};
 use super::{Call, Context, State};
-use crate::document::Json;
+use crate::document::{Json, Node};
 use crate::engine::coerce::{ArgumentError, Coerced};
 use crate::engine::gateway::tenants::CallAccess;
 use crate::engine::gateway::{
@@ -151,12 +151,21 @@ impl Pipeline<'_> {
                 "only {} may move it from {from} to {to}",
                 crate::words::list_of(&transition.roles, "or")
             )),
+            Some(_) if from.is_empty() => {
+                Some("the object has no state, and its lifecycle no initial one".into())
+            }
             Some((to, None)) => Some(format!("there is no move from {from} to {to}")),
             None => Some("the call names no state to move to".into()),
         };
         Some(Movement {
             prop: machine.prop.clone(),
             from: from.into(),
+            is_from_null: from.is_empty()
+                && self
+                    .workspace
+                    .documents
+                    .get(&machine.at.key("initial"))
+                    .is_some_and(Node::is_null),
             to: to.cloned(),
             refusal,
         })

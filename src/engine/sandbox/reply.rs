@@ -62,7 +62,9 @@ impl Run {
             _ => return json!({"detail": self.refusal(call)}),
         };
         if let Some(movement) = &self.movement {
-            body["from"] = movement.from.as_str().into();
+            body["from"] = (!movement.is_from_null)
+                .then_some(movement.from.as_str())
+                .into();
             body["to"] = movement.to.as_ref().map(Coerced::to_json).into();
         }
         if self.ending == Ending::Done {

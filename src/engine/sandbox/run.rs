@@ -97,6 +97,8 @@ impl Verdict {
 pub struct Movement {
     pub prop: String,
     pub from: String,
+    /// The object has no state and its lifecycle's `initial` is null, which the server answers with.
+    pub is_from_null: bool,
     pub to: Option<Coerced>,
     pub refusal: Option<String>,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::fields::Fields;
-use crate::document::{Edit, Pointer};
+use crate::document::{Edit, Pointer, Shape};
 use crate::engine::coerce::{Kind, Param, number_json};
 use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::engine::value::text::strip;
@@ -68,10 +68,10 @@ impl Action {
 
 pub fn compile(fields: &Fields) -> Catalog {
     let mut catalog = Catalog {
-        name: fields.prose("name").unwrap_or_else(|| "actions".into()),
+        name: fields.nullable("name").text().unwrap_or("actions").into(),
         ..Catalog::default()
     };
-    for definition in fields.objects("actions") {
+    for definition in fields.optional("actions").objects() {
         let action = Arc::new(action(&definition));
         if let Some(earlier) = catalog.actions.insert(action.name.clone(), action.clone()) {
             report_duplicate(&definition, "action", &action.name, &earlier.at);
@@ -92,15 +92,13 @@ fn report_duplicate(later: &Fields, what: &str, name: &str, earlier: &Pointer) {
 
 fn action(fields: &Fields) -> Action {
     let name = fields.name("action");
-    let written_keyword = fields
-        .text("relation_type")
-        .filter(|keyword| !keyword.is_empty());
+    let written_keyword = fields.nullable("relation_type").filled_text();
     let keyword = written_keyword.map_or_else(|| name.to_uppercase(), str::to_owned);
     if !name.is_empty() && strip(&keyword).is_empty() {
         fields.report(fields.refusal("relation_type", "The edge keyword cannot be blank"));
     }
     let mut params: Vec<Param> = Vec::new();
-    for definition in fields.objects("params") {
+    for definition in fields.optional("params").objects() {
         let param = param(&definition, Code::ParamUnusable);
         match params.iter_mut().find(|earlier| earlier.name == param.name) {
             Some(earlier) => {
@@ -110,65 +108,72 @@ fn action(fields: &Fields) -> Action {
             None => params.push(param),
         }
     }
+    let text = |key: &'static str| fields.nullable(key).filled_text();
+    let handler = fields.nullable("handler").object();
     let transition = fields
-        .object("transition")
-        .filter(|transition| transition.node.is_truthy());
+        .nullable("transition")
+        .object()
+        .filter(|it| !it.is_empty());
     Action {
         name: name.into(),
-        object_type: fields.prose("object_type").unwrap_or_default(),
+        object_type: text("object_type").unwrap_or_default().into(),
         keyword: keyword.into(),
         provenance: format!("action:{name}").into(),
-        description: fields.prose("description").unwrap_or_default(),
-        effect: fields.prose("effect").unwrap_or_default(),
-        policy_ref: fields.prose("policy_ref").map(Into::into),
+        description: text("description").unwrap_or_default().into(),
+        effect: text("effect").unwrap_or_default().into(),
+        policy_ref: text("policy_ref").map(Into::into),
         params,
-        webhook: fields
-            .object("handler")
-            .and_then(|handler| webhook(&handler)),
-        to_param: transition
-            .map(|transition| transition.text("to_param").unwrap_or_default().into()),
+        webhook: handler.as_ref().and_then(webhook),
+        to_param: transition.map(|it| it.nullable("to_param").text().unwrap_or_default().into()),
         at: fields.at.clone(),
     }
 }
 
 fn webhook(handler: &Fields) -> Option<Webhook> {
     handler
-        .choice("kind", "kind of handler", &["none", "webhook"])
+        .optional("kind")
+        .choice("kind of handler", &["none", "webhook"])
         .filter(|kind| *kind == "webhook")?;
-    let url = handler.text("url").unwrap_or_default();
-    if url.is_empty() {
+    let url = handler.nullable("url");
+    if url
+        .shape()
+        .is_none_or(|url| *url == Shape::Text(String::new()))
+    {
         let record_only = [Edit::set(handler.at.key("kind"), "none")];
-        handler.report(
-            handler
-                .refusal("url", "A webhook needs a url")
-                .fix("Record only instead", record_only),
-        );
+        let problem = handler.refusal("url", "A webhook needs a url");
+        handler.report(problem.fix("Record only instead", record_only));
     }
-    let method = handler
-        .text("method")
-        .filter(|method| !method.is_empty())
-        .unwrap_or("POST");
     Some(Webhook {
-        url: url.into(),
-        method: method.into(),
-        allow_internal: handler.truthy("allow_internal", false),
+        url: url.text().unwrap_or_default().into(),
+        method: handler
+            .optional("method")
+            .filled_text()
+            .unwrap_or("POST")
+            .into(),
+        allow_internal: handler.optional("allow_internal").switch().unwrap_or(false),
     })
 }
 
 /// `when_unusable` is what a missing enum list or a misplaced range amounts to in this document.
 pub fn param(fields: &Fields, when_unusable: Code) -> Param {
+    let kinds = Kind::ALL.map(Kind::name);
     let kind = fields
-        .choice("kind", "kind of param", &Kind::ALL.map(Kind::name))
+        .optional("kind")
+        .choice("kind of param", &kinds)
         .and_then(Kind::named);
-    let is_kind_unknown = kind.is_none() && fields.node.get("kind").is_some();
+    let is_kind_unknown = kind.is_none() && fields.has("kind");
     let kind = kind.unwrap_or(Kind::String);
-    let limit = |key: &'static str| fields.number(key, |text| kind.read_limit(text));
+    let limit = |key: &'static str| fields.nullable(key).limit(kind);
     let param = Param {
         name: fields.name("param").into(),
         kind,
-        required: fields.truthy("required", false),
-        description: fields.prose("description").unwrap_or_default(),
-        values: fields.texts("enum_values"),
+        required: fields.optional("required").switch().unwrap_or(false),
+        description: fields
+            .nullable("description")
+            .text()
+            .unwrap_or_default()
+            .into(),
+        values: fields.nullable("enum_values").texts_to_match(),
         minimum: limit("minimum"),
         maximum: limit("maximum"),
         at: fields.at.clone(),

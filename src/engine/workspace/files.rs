@@ -1,5 +1,6 @@
-//! Problems with a document as a whole, before any of its fields is read.
+//! Problems with a document as a whole, and with the heading that all documents share.
 
+use super::fields::Fields;
 use crate::document::{DocKind, Document, Documents, Edit, Encoding, FORMAT, line_and_column};
 use crate::engine::diagnostic::{Code, Diagnostic};
 
@@ -10,7 +11,29 @@ pub fn is_newer_format(documents: &Documents, kind: DocKind) -> bool {
     let format = documents
         .get(&kind.key("format"))
         .filter(|_| !kind.is_deployed());
-    format.is_some_and(|format| format.as_f64().is_none_or(|format| format > FORMAT as f64))
+    format
+        .and_then(|format| {
+            format
+                .as_f64()
+                .or_else(|| format.as_str()?.trim().parse().ok())
+        })
+        .is_some_and(|format| format > FORMAT as f64)
+}
+
+/// A deployed document's name and version, or the format of one of ours. None of them changes a call.
+pub fn read_heading(fields: &Fields, kind: DocKind) {
+    match kind {
+        // The server numbers the rules itself, and they have no name.
+        DocKind::Rules => {}
+        _ if kind.is_deployed() => {
+            fields.optional("version").whole_number();
+            // The catalog keeps its name, so it reads it itself.
+            if kind != DocKind::Actions {
+                fields.nullable("name").text();
+            }
+        }
+        _ => _ = fields.optional("format").whole_number(),
+    }
 }
 
 /// Why the document has no fields to read.

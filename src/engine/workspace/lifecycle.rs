@@ -2,15 +2,16 @@
 
 use indexmap::IndexMap;
 
-use super::fields::{Fields, suggesting};
-use crate::document::{Node, Pointer};
-use crate::engine::diagnostic::{Code, Diagnostic};
+use super::fields::{Field, Fields, suggesting};
+use crate::document::{Edit, Pointer, Shape};
+use crate::engine::diagnostic::Code;
 
 pub type Machines = IndexMap<String, Machine>;
 
 #[derive(Clone, Debug)]
 pub struct Machine {
     pub states: Vec<String>,
+    /// Empty if the document names none.
     pub initial: String,
     /// The object's property that holds its state.
     pub prop: String,
@@ -58,64 +59,89 @@ impl Machine {
 }
 
 pub fn compile(fields: &Fields) -> Machines {
-    let entries = fields.entries("machines");
-    if entries.is_empty() {
-        fields.report(
-            fields
-                .refusal("machines", "The lifecycle document has no machines")
-                .help("Add one, or remove the document."),
-        );
+    let Some(machines) = fields.required("machines", "lifecycle document").object() else {
+        return Machines::new();
+    };
+    if machines.is_empty() {
+        let problem = fields.refusal("machines", "The lifecycle document has no machines");
+        fields.report(problem.help("Add one, or remove the document."));
     }
-    entries
-        .into_iter()
-        .filter_map(|(name, node, at)| Some((name.into(), machine(&fields.within(node, at)?))))
-        .collect()
+    let named = |(name, field): (&str, Field)| Some((name.into(), machine(&field.object()?)));
+    machines.entries().into_iter().filter_map(named).collect()
 }
 
 fn machine(fields: &Fields) -> Machine {
-    let states = fields.texts("states");
-    if states.is_empty() {
+    let listed = fields.required("states", "lifecycle");
+    if listed.shape() == Some(&Shape::List(Vec::new())) {
         fields.report(fields.refusal("states", "A lifecycle needs at least one state"));
     }
-    let state = |owner: &Fields, key: &'static str| {
-        let name = owner.text(key).unwrap_or_default();
-        if !states.is_empty() && !states.iter().any(|state| state == name) {
-            let problem = owner.refusal(
-                key,
-                format!("'{key}' is \"{name}\", which is not one of the states"),
-            );
-            owner.report(suggesting(problem, name, states.iter().map(String::as_str)));
-        }
-        name.to_owned()
-    };
-    let transition = |fields: &Fields| {
-        let (from, to) = (state(fields, "from"), state(fields, "to"));
-        if fields.get("requires").is_some_and(Node::is_truthy) {
-            let message = format!(
-                "The move from {from} to {to} has 'requires', which the server stores and never checks"
-            );
-            fields.report(Diagnostic::new(
-                Code::NotEnforced,
-                fields.at.key("requires"),
-                message,
-            ));
-        }
-        Transition {
-            from,
-            to,
-            roles: fields.texts("roles"),
-            at: fields.at.clone(),
-        }
-    };
+    let states = listed.texts();
+    let transitions = fields.optional("transitions").objects();
     Machine {
-        initial: state(fields, "initial"),
-        prop: fields.text("prop").unwrap_or("state").into(),
-        transitions: fields
-            .objects("transitions")
+        initial: initial(&fields.nullable("initial"), &states),
+        prop: fields.nullable("prop").text().unwrap_or("state").into(),
+        transitions: transitions
             .iter()
-            .map(transition)
+            .map(|it| transition(it, &states))
             .collect(),
         at: fields.at.clone(),
         states,
+    }
+}
+
+fn initial(field: &Field, states: &[String]) -> String {
+    if field
+        .shape()
+        .is_some_and(|shape| *shape != Shape::Text(String::new()))
+    {
+        return state(field, states);
+    }
+    if let Some(first) = states.first() {
+        let message =
+            "This lifecycle has no initial state, so the server refuses every move of a new object";
+        let fix = [Edit::set(field.at.clone(), first.as_str())];
+        field.report(
+            field
+                .problem(Code::ActionUnreachable, message)
+                .fix(format!("Start at {first}"), fix),
+        );
+    }
+    String::new()
+}
+
+fn state(field: &Field, states: &[String]) -> String {
+    let Some(name) = field.text() else {
+        return String::new();
+    };
+    if !states.is_empty() && !states.iter().any(|state| state == name) {
+        let message = format!(
+            "'{}' is \"{name}\", which is not one of the states",
+            field.at.field_name()
+        );
+        let problem = field.problem(Code::Refused, message);
+        field.report(suggesting(problem, name, states.iter().map(String::as_str)));
+    }
+    name.into()
+}
+
+fn transition(fields: &Fields, states: &[String]) -> Transition {
+    let [from, to] = ["from", "to"].map(|key| state(&fields.required(key, "transition"), states));
+    let requires = fields.optional("requires");
+    let has_requirements = match requires.shape() {
+        // The server takes a text for the list of its characters.
+        Some(Shape::Text(text)) => !text.is_empty(),
+        _ => !requires.items().is_empty(),
+    };
+    if has_requirements {
+        let message = format!(
+            "The move from {from} to {to} has 'requires', which the server stores and never checks"
+        );
+        fields.report(requires.problem(Code::NotEnforced, message));
+    }
+    Transition {
+        from,
+        to,
+        roles: fields.optional("roles").texts(),
+        at: fields.at.clone(),
     }
 }

@@ -8,7 +8,10 @@ pub mod ontology;
 pub mod policy;
 mod roles;
 mod tenancy;
+#[cfg(test)]
+mod tests;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use catalog::{Action, Catalog, Webhook};
@@ -34,7 +37,7 @@ pub struct Workspace {
     pub tenancy: Option<Arc<Tenancy>>,
     pub settings: Arc<Settings>,
     /// Each document's own problems, kept apart so that an unchanged document need not be read again.
-    own_problems: [Arc<Vec<Diagnostic>>; DocKind::ALL.len()],
+    own_problems: HashMap<DocKind, Arc<Vec<Diagnostic>>>,
     rule_refusals: Vec<Diagnostic>,
 }
 
@@ -71,16 +74,13 @@ impl Workspace {
             problems
                 .borrow_mut()
                 .extend(unreadable.or_else(|| files::ignored_by_server(documents, kind)));
-            next.read(
-                kind,
-                body.map(|node| Fields {
-                    node,
-                    at: kind.root(),
-                    problems: &problems,
-                })
-                .as_ref(),
-            );
-            next.own_problems[kind as usize] = Arc::new(problems.into_inner());
+            let fields = body.map(|body| Fields::of_document(body, kind.root(), &problems));
+            fields
+                .iter()
+                .for_each(|fields| files::read_heading(fields, kind));
+            next.read(kind, fields.as_ref());
+            next.own_problems
+                .insert(kind, Arc::new(problems.into_inner()));
         }
         next.rule_refusals = next
             .policy
@@ -120,8 +120,9 @@ impl Workspace {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.own_problems
+        DocKind::ALL
             .iter()
+            .filter_map(|kind| self.own_problems.get(kind))
             .flat_map(|problems| problems.iter())
             .chain(&self.rule_refusals)
     }
@@ -188,7 +189,7 @@ impl Workspace {
 
 fn settings(fields: &Fields) -> Settings {
     let acceptance = |fields: &Fields| {
-        let text = |key: &'static str| fields.text(key).unwrap_or_default().to_owned();
+        let text = |key: &'static str| fields.nullable(key).text().unwrap_or_default().to_owned();
         Acceptance {
             code: text("code"),
             subject: text("subject"),
@@ -198,9 +199,14 @@ fn settings(fields: &Fields) -> Settings {
     };
     Settings {
         default_role: fields
-            .text("default_role")
-            .filter(|role| !role.is_empty())
+            .nullable("default_role")
+            .filled_text()
             .map(str::to_owned),
-        accepted: fields.objects("accepted").iter().map(acceptance).collect(),
+        accepted: fields
+            .nullable("accepted")
+            .objects()
+            .iter()
+            .map(acceptance)
+            .collect(),
     }
 }

@@ -1,57 +1,51 @@
 //! Object and link types. They play no part in an invocation, so only their names are kept.
 
+use indexmap::IndexSet;
+
 use super::catalog::param;
 use super::fields::{Fields, suggesting};
-use crate::document::Edit;
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::Code;
 
 pub const CARDINALITIES: [&str; 4] = ["1:1", "1:N", "N:1", "N:M"];
 
 /// The object types' names.
 pub fn compile(fields: &Fields) -> Vec<String> {
-    let object_type = |definition: &Fields| {
-        check_properties(definition);
-        definition.name("object type").to_owned()
-    };
-    let names: Vec<String> = fields
-        .objects("object_types")
+    let definitions = fields.optional("object_types").objects();
+    let names: IndexSet<&str> = definitions.iter().map(object_type).collect();
+    for link in fields.optional("link_types").objects() {
+        check_link_type(&link, &names);
+    }
+    names.into_iter().map(str::to_owned).collect()
+}
+
+fn object_type<'a>(fields: &Fields<'a>) -> &'a str {
+    // The server would store a null here, and then fail on every request for the ontology.
+    fields.optional("description").text();
+    check_properties(fields);
+    fields.name("object type")
+}
+
+fn check_link_type(link: &Fields, types: &IndexSet<&str>) {
+    link.name("link type");
+    link.nullable("description").text();
+    link.optional("cardinality")
+        .choice("cardinality", &CARDINALITIES);
+    link.optional("directed").switch();
+    check_properties(link);
+    for end in ["source_types", "target_types"]
         .iter()
-        .map(object_type)
-        .collect();
-    for link in fields.objects("link_types") {
-        link.name("link type");
-        link.choice("cardinality", "cardinality", &CARDINALITIES);
-        link.truthy("directed", true);
-        check_properties(&link);
-        for side in ["source_types", "target_types"] {
-            for (index, name) in link
-                .texts(side)
-                .iter()
-                .enumerate()
-                .filter(|(_, name)| !names.contains(name))
-            {
-                let problem = Diagnostic::new(
-                    Code::Refused,
-                    link.at.key(side).index(index),
-                    format!("There is no object type {name}"),
-                );
-                link.report(suggesting(problem, name, names.iter().map(String::as_str)));
-            }
+        .flat_map(|side| link.optional(side).items())
+    {
+        if let Some(name) = end.text().filter(|name| !types.contains(name)) {
+            let problem = end.problem(Code::Refused, format!("There is no object type {name}"));
+            link.report(suggesting(problem, name, types.iter().copied()));
         }
     }
-    names
 }
 
 fn check_properties(owner: &Fields) {
-    for property in owner.objects("properties") {
-        if property.node.get("kind").is_none() {
-            let fix = [Edit::set(property.at.key("kind"), "string")];
-            owner.report(
-                property
-                    .refusal("kind", "A property needs a kind")
-                    .fix("Make it a string", fix),
-            );
-        }
+    for property in owner.optional("properties").objects() {
+        property.required_or_offer("kind", "property", Some("string"));
         param(&property, Code::Refused);
     }
 }

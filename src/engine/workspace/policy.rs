@@ -1,8 +1,8 @@
 //! The rules document, and the reasons for which a server refuses rule text.
 
 use super::catalog::Catalog;
-use super::fields::{Fields, shown, spelled_truth};
-use crate::document::{DocKind, Edit, Shape};
+use super::fields::{Field, Fields};
+use crate::document::{DocKind, Edit};
 use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::engine::rules::outline::Beside;
@@ -13,57 +13,29 @@ use crate::words::closest;
 const WORDS: [&str; 8] = ["and", "or", "not", "in", "is", "true", "false", "none"];
 
 pub fn compile(fields: &Fields) -> Policy {
-    let concept = |(name, phrases, at)| Concept {
+    let concept = |(name, phrases): (&str, Field)| Concept {
         name: Concept::key(name).into(),
-        phrases: fields
-            .texts_of(phrases, &at)
+        phrases: phrases
+            .texts()
             .iter()
             .map(|phrase| clean_up(phrase))
             .filter(|phrase| !phrase.is_empty())
             .collect(),
     };
-    if fields.get("dsl").is_none() {
-        let fix = [Edit::set(fields.at.key("dsl"), "")];
-        fields.report(
-            fields
-                .refusal("dsl", "The rules document has no 'dsl' text")
-                .fix("Add it", fix),
-        );
-    }
+    let text = fields
+        .required_or_offer("dsl", "rules document", Some(""))
+        .text();
     let concepts = fields
-        .entries("concepts")
+        .optional("concepts")
+        .entries()
         .into_iter()
-        .map(concept)
-        .collect();
-    let mut policy = Policy::new(fields.text("dsl").unwrap_or_default(), concepts);
-    policy.enabled = enabled(fields);
-    if let Some(model_id) = fields.text("model_id").filter(|id| !id.is_empty()) {
+        .map(concept);
+    let mut policy = Policy::new(text.unwrap_or_default(), concepts.collect());
+    policy.enabled = fields.optional("enabled").parsed_switch().unwrap_or(true);
+    if let Some(model_id) = fields.nullable("model_id").filled_text() {
         policy.model_id = model_id.into();
     }
     policy
-}
-
-/// Unlike the other switches, this one is parsed by the server's API.
-fn enabled(fields: &Fields) -> bool {
-    let Some(node) = fields.get("enabled") else {
-        return true;
-    };
-    if let Shape::Bool(enabled) = node.shape() {
-        return *enabled;
-    }
-    let meant = spelled_truth(node);
-    let (at, enabled) = (fields.at.key("enabled"), meant.unwrap_or(true));
-    let message = format!("'enabled' is {}, not true or false", shown(node));
-    let problem = match meant {
-        Some(_) => Diagnostic::new(
-            Code::WrongType,
-            at.clone(),
-            format!("{message}. The server's API reads it as {enabled}"),
-        ),
-        None => Diagnostic::new(Code::Refused, at.clone(), message),
-    };
-    fields.report(problem.fix(format!("Make it {enabled}"), [Edit::set(at, enabled)]));
-    enabled
 }
 
 pub fn in_rule_text(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {

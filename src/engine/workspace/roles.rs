@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::fields::{Fields, shown};
-use crate::document::{Edit, Node, Pointer};
+use super::fields::{Field, Fields};
+use crate::document::{Edit, Pointer, Shape};
 use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::engine::value::text::strip;
+use crate::words::closest;
 
 const VERBS: [&str; 6] = ["invoke", "create", "update", "delete", "read", "*"];
 
@@ -23,11 +24,13 @@ pub struct Grant {
     pub verb: String,
     pub target: String,
     pub at: Pointer,
+    /// Its target is null, which the server shows as `None` and matches with nothing.
+    is_void: bool,
 }
 
 impl Grant {
     pub fn is_for_invoking(&self) -> bool {
-        self.verb == "invoke" || self.verb == "*"
+        !self.is_void && (self.verb == "invoke" || self.verb == "*")
     }
 
     /// The same grant for another target.
@@ -51,83 +54,140 @@ impl Role {
 }
 
 pub fn compile(fields: &Fields) -> Roles {
-    if !fields.truthy("default_deny", true) {
-        let at = fields.at.key("default_deny");
+    let default_deny = fields.optional("default_deny");
+    if default_deny.switch() == Some(false) {
         let message =
             "default_deny is off, but the server ignores it and denies whatever is not granted";
+        let fix = [Edit::set(default_deny.at.clone(), true)];
         fields.report(
-            Diagnostic::new(Code::NotEnforced, at.clone(), message)
-                .fix("Turn it on", [Edit::set(at, true)]),
+            default_deny
+                .problem(Code::NotEnforced, message)
+                .fix("Turn it on", fix),
         );
     }
-    let roles: Roles = fields
-        .entries("roles")
-        .into_iter()
-        .map(|(name, node, at)| (name.into(), role(fields, name, node, at)))
-        .collect();
+    let Some(roles) = fields.required("roles", "access control document").object() else {
+        return Roles::new();
+    };
     if roles.is_empty() {
-        fields.report(
-            fields
-                .refusal("roles", "Access control needs at least one role")
-                .help("Add a role, or remove the document."),
-        );
+        let problem = fields.refusal("roles", "Access control needs at least one role");
+        fields.report(problem.help("Add a role, or remove the document."));
     }
     roles
+        .entries()
+        .into_iter()
+        .map(|(name, field)| (name.into(), role(name, field)))
+        .collect()
 }
 
-fn role(fields: &Fields, name: &str, node: &Node, at: Pointer) -> Role {
-    if node.get("rebac").is_some_and(Node::is_truthy) {
-        let message = format!(
-            "The role {name} has relationship (rebac) grants, which the server stores and never applies"
-        );
-        fields.report(Diagnostic::new(Code::NotEnforced, at.key("rebac"), message));
-    }
-    let (list, grants_at) = if node.is_object() {
-        (node.get("grants"), at.key("grants"))
+/// A list of grants, or an object that holds one.
+fn role(name: &str, field: Field) -> Role {
+    let list = if let Some(Shape::Object(_)) = field.shape()
+        && let Some(role) = field.object()
+    {
+        let rebac = role.optional("rebac");
+        let relationships = rebac.objects();
+        relationships.iter().for_each(check_relationship);
+        if !relationships.is_empty() {
+            report_not_applied(name, &rebac);
+        }
+        role.optional("grants")
     } else {
-        (Some(node), at)
+        field.or_null()
     };
-    let items = list.map_or(&[][..], |list| fields.items_of(list, &grants_at));
-    let grants = items
-        .iter()
-        .enumerate()
-        .map(|(index, node)| grant(fields, node, grants_at.index(index)))
-        .collect();
-    Role { grants, grants_at }
+    Role {
+        grants: list
+            .items()
+            .iter()
+            .filter_map(|it| grant(name, it))
+            .collect(),
+        grants_at: list.at,
+    }
 }
 
-fn grant(fields: &Fields, node: &Node, at: Pointer) -> Grant {
-    let part = |key: &str| node.get(key).and_then(Node::as_str).unwrap_or("*");
-    let (verb, target) = match node.as_str() {
-        Some(text) => text
-            .split_once(':')
-            .map_or((strip(text), "*"), |(verb, target)| {
-                (strip(verb), strip(target))
-            }),
-        None if node.is_object() => (part("verb"), part("target")),
-        None => ("", ""),
+fn check_relationship(grant: &Fields) {
+    for key in ["via", "of"] {
+        grant.required(key, "relationship grant").or_null().text();
+    }
+}
+
+fn report_not_applied(role: &str, field: &Field) {
+    let message = format!(
+        "The role {role} has relationship (rebac) grants, which the server stores and never applies"
+    );
+    field.report(field.problem(Code::NotEnforced, message));
+}
+
+/// None for a relationship grant, which allows nothing.
+fn grant(role: &str, field: &Field) -> Option<Grant> {
+    let (verb, target) = match field.shape()? {
+        Shape::Object(_) => {
+            let grant = field.object()?;
+            if grant.has("via") {
+                // Whether the server takes a blank one for a relationship or an ordinary grant is not known.
+                if grant.required("via", "grant").text() == Some("") {
+                    grant.report(grant.refusal("via", "A grant's 'via' cannot be empty"));
+                }
+                grant.required("of", "relationship grant").or_null().text();
+                report_not_applied(role, field);
+                return None;
+            }
+            let verb = grant.required_or_offer("verb", "grant", Some("invoke"));
+            (verb.text()?, written_target(&grant.optional("target")))
+        }
+        _ => {
+            let text = field.text()?;
+            let (verb, target) = text.split_once(':').unwrap_or((text, ""));
+            let target = Some(strip(target)).filter(|target| !target.is_empty());
+            (strip(verb), target.or(Some("*")))
+        }
     };
     if !VERBS.contains(&verb) {
-        let problem = Diagnostic::new(
+        refuse_verb(field, verb, target.unwrap_or("None"));
+    }
+    Some(Grant {
+        verb: verb.into(),
+        target: target.unwrap_or("None").into(),
+        at: field.at.clone(),
+        is_void: target.is_none(),
+    })
+}
+
+/// The target of a grant that is an object; none if it matches nothing.
+fn written_target<'a>(target: &Field<'a>) -> Option<&'a str> {
+    const WANTED: &str = "an action's name or \"*\"";
+    // Not "remove it", which would grant everything.
+    let unfixable = |code: Code| Diagnostic {
+        fix: None,
+        ..target.wrong_type(code, WANTED, None)
+    };
+    match target.shape() {
+        None => return Some("*"),
+        Some(Shape::Text(name)) if !name.is_empty() => return Some(name),
+        Some(Shape::Null) => {
+            target.report(unfixable(Code::WrongType).help("The grant allows nothing."))
+        }
+        // An empty one would come back from the server as "verb:", which allows everything.
+        Some(_) => target.report(unfixable(Code::Refused)),
+    }
+    None
+}
+
+fn refuse_verb(grant: &Field, verb: &str, target: &str) {
+    let problem = grant
+        .problem(
             Code::Refused,
-            at.clone(),
-            format!("The grant {} has no known verb", shown(node)),
+            format!("The grant \"{verb}:{target}\" has no known verb"),
         )
         .help(format!(
             "Write verb:target, where the verb is one of {}.",
             VERBS.join(", ")
         ));
-        let meant = crate::words::closest(verb, VERBS).filter(|meant| *meant != "*");
-        fields.report(match meant.map(|meant| format!("{meant}:{target}")) {
-            Some(grant) => {
-                problem.fix(format!("Change to {grant}"), [Edit::set(at.clone(), grant)])
-            }
-            None => problem.fix("Remove it", [Edit::Remove(at.clone())]),
-        });
-    }
-    Grant {
-        verb: verb.into(),
-        target: target.into(),
-        at,
-    }
+    let meant = closest(verb, VERBS).filter(|meant| *meant != "*");
+    grant.report(match meant.map(|meant| format!("{meant}:{target}")) {
+        Some(meant) => problem.fix(
+            format!("Change to {meant}"),
+            [Edit::set(grant.at.clone(), meant)],
+        ),
+        None => problem.fix("Remove it", [Edit::Remove(grant.at.clone())]),
+    });
 }

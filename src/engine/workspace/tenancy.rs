@@ -5,9 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use uuid::Uuid;
 
-use super::fields::{Fields, shown};
+use super::fields::Fields;
 use crate::document::Edit;
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::coerce::Kind;
+use crate::engine::diagnostic::Code;
 use crate::engine::gateway::tenants::{QUOTAS, Tenant};
 use crate::engine::gateway::{CostEstimate, SideEffectClass, TenantId};
 use crate::words::closest;
@@ -43,7 +44,7 @@ impl Tenancy {
 
 pub fn compile(fields: &Fields) -> Tenancy {
     let mut tenancy = Tenancy::default();
-    for definition in fields.objects("tenants") {
+    for definition in fields.nullable("tenants").objects() {
         let tenant = tenant(&definition);
         if tenancy
             .tenants
@@ -54,63 +55,50 @@ pub fn compile(fields: &Fields) -> Tenancy {
         }
         tenancy.tenants.push(Arc::new(tenant));
     }
-    for (name, node, at) in fields.entries("actions") {
-        tenancy.actions.extend(
-            fields
-                .within(node, at)
-                .map(|settings| (name.into(), action_settings(&settings))),
-        );
+    for (name, field) in fields.nullable("actions").entries() {
+        if let Some(settings) = field.object() {
+            tenancy
+                .actions
+                .insert(name.into(), action_settings(&settings));
+        }
     }
     tenancy
 }
 
 fn tenant(fields: &Fields) -> Tenant {
-    let id = Uuid::parse_str(fields.node.text("id")).unwrap_or_else(|_| {
-        fields.report(
-            fields
-                .refusal("id", "A tenant's id must be a UUID")
-                .help("For example 6f1c0a52-3c0e-4a57-9a43-0d6c2f6f8a11."),
-        );
-        Uuid::nil()
-    });
+    let id: Uuid = fields
+        .required("id", "tenant")
+        .typed("A tenant's id is a UUID, for example 6f1c0a52-3c0e-4a57-9a43-0d6c2f6f8a11.")
+        .unwrap_or_default();
+    let name = fields.nullable("name").filled_text();
+    let quotas = fields.nullable("quotas").object();
     Tenant {
         id: id.into(),
-        label: fields
-            .text("name")
-            .filter(|name| !name.is_empty())
-            .map_or_else(|| id.to_string(), str::to_owned),
-        allowed_actions: fields.texts("allowed_actions"),
-        allowed_adapters: fields.texts("allowed_adapters"),
-        allowed_permissions: fields.texts("allowed_permissions"),
-        limits: fields
-            .object("quotas")
-            .map(|quotas| limits(&quotas))
-            .unwrap_or_default(),
+        label: name.map_or_else(|| id.to_string(), str::to_owned),
+        allowed_actions: fields.nullable("allowed_actions").texts_to_match(),
+        allowed_adapters: fields.nullable("allowed_adapters").texts_to_match(),
+        allowed_permissions: fields.nullable("allowed_permissions").texts_to_match(),
+        limits: quotas.as_ref().map(limits).unwrap_or_default(),
     }
 }
 
 fn limits(quotas: &Fields) -> [Option<u64>; 7] {
     let keys = QUOTAS.map(|quota| quota.key);
-    for (key, _) in quotas
-        .node
-        .entries()
-        .iter()
-        .filter(|(key, _)| !keys.contains(&key.as_str()))
-    {
-        if let Some(meant) = closest(key, keys) {
-            let problem = Diagnostic::new(
-                Code::UnknownReference,
-                quotas.at.entry(key),
-                format!("{key} is not a quota, so it limits nothing"),
+    for (key, field) in quotas.entries() {
+        if !keys.contains(&key)
+            && let Some(meant) = closest(key, keys)
+        {
+            let message = format!("{key} is not a quota, so it limits nothing");
+            let fix = [Edit::RenameKey(field.at.clone(), meant.into())];
+            quotas.report(
+                field
+                    .problem(Code::UnknownReference, message)
+                    .fix(format!("Change to {meant}"), fix),
             );
-            quotas.report(problem.fix(
-                format!("Change to {meant}"),
-                [Edit::RenameKey(quotas.at.entry(key), meant.into())],
-            ));
         }
     }
     keys.map(|key| {
-        let limit = quotas.number(key, |text| text.trim().parse().ok())?;
+        let limit = quotas.nullable(key).limit(Kind::Integer)?;
         if limit < 0.0 || limit.fract() != 0.0 {
             quotas
                 .report(quotas.refusal(key, format!("'{key}' must be a whole number, 0 or more")));
@@ -120,38 +108,16 @@ fn limits(quotas: &Fields) -> [Option<u64>; 7] {
 }
 
 fn action_settings(fields: &Fields) -> ActionSettings {
-    fn typed<T: serde::de::DeserializeOwned>(
-        fields: &Fields,
-        key: &'static str,
-        help: &str,
-    ) -> Option<T> {
-        let node = fields.get(key)?;
-        let refuse = |_| {
-            fields.report(
-                fields
-                    .refusal(key, format!("'{key}' cannot be {}", shown(node)))
-                    .help(help),
-            )
-        };
-        serde_json::from_value(node.to_json()).map_err(refuse).ok()
-    }
     ActionSettings {
-        adapter: fields
-            .text("adapter")
-            .filter(|adapter| !adapter.is_empty())
-            .map(str::to_owned),
-        side_effect_class: typed(
-            fields,
-            "side_effect_class",
-            r#"Use ReadOnly, Filesystem, Network, External or {"Custom": "name"}."#,
-        ),
-        cost_estimate: typed(
-            fields,
-            "cost_estimate",
-            r#"Write {"units": "…", "amount": 1}."#,
-        ),
-        required_permissions: fields.texts("required_permissions"),
-        preconditions: fields.texts("preconditions"),
-        postconditions: fields.texts("postconditions"),
+        adapter: fields.nullable("adapter").filled_text().map(str::to_owned),
+        side_effect_class: fields
+            .nullable("side_effect_class")
+            .typed(r#"Use ReadOnly, Filesystem, Network, External or {"Custom": "name"}."#),
+        cost_estimate: fields
+            .nullable("cost_estimate")
+            .typed(r#"Write {"units": "…", "amount": 1}."#),
+        required_permissions: fields.nullable("required_permissions").texts_to_match(),
+        preconditions: fields.nullable("preconditions").texts_to_match(),
+        postconditions: fields.nullable("postconditions").texts_to_match(),
     }
 }

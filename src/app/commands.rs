@@ -3,12 +3,12 @@
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 
 use super::App;
+use super::context::ViewContext;
 use super::dialogs::Dialog;
 use super::files::Destination;
-use super::form::Form;
-use super::kit::{Enabled, enabled_if};
 use super::theme::Tone;
 use super::views::View;
+use super::widgets::{Enabled, enabled_if};
 use crate::authoring::actions;
 use crate::document::{Edit, History};
 use crate::engine::sandbox::Request;
@@ -174,7 +174,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 }
 
 impl App {
-    pub(super) fn menus(&self, ui: &mut Ui, form: &Form) {
+    pub(super) fn menus(&self, ui: &mut Ui, context: &ViewContext) {
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -197,7 +197,7 @@ impl App {
                             .on_disabled_hover_text(enabled.err().unwrap_or_default())
                             .clicked()
                         {
-                            form.emit(*command);
+                            context.emit(*command);
                             ui.close();
                         }
                     }

@@ -1,14 +1,13 @@
 //! The window. Views read a snapshot and emit intents; `App` carries them out at the end of each frame.
 
 mod commands;
+mod context;
 mod dialogs;
 mod dry_run;
 mod files;
 mod findings;
-mod form;
 mod intent;
 mod jobs;
-mod kit;
 mod launch;
 mod model;
 mod navigator;
@@ -20,12 +19,13 @@ mod theme;
 mod timeline;
 mod top_bar;
 mod views;
+mod widgets;
 
 use std::path::PathBuf;
 
+use context::ViewContext;
 use egui::{Frame, Margin, Panel, Ui};
 use files::{Destination, Preferences};
-use form::Form;
 pub use launch::launch;
 use session::Session;
 use theme::{PADDING, Tone};
@@ -221,7 +221,7 @@ impl App {
             self.take_shortcuts(ctx);
             self.refresh(ctx);
         }
-        let form = &Form {
+        let context = &ViewContext {
             workspace: self.session.workspace.clone(),
             saved: self.session.saved.clone(),
             findings: self.analysis.list.clone(),
@@ -230,10 +230,10 @@ impl App {
             reveal: self.reveal.take().into(),
             focused_field: None.into(),
         };
-        self.panels(ui, form);
-        self.show_dialog(ctx, form);
-        self.focused_field = form.focused_field.get();
-        let intents = form.intents.take();
+        self.panels(ui, context);
+        self.show_dialog(ctx, context);
+        self.focused_field = context.focused_field.get();
+        let intents = context.intents.take();
         if !intents.is_empty() {
             ctx.request_repaint();
         }
@@ -243,12 +243,12 @@ impl App {
         self.session.note_focus(self.focused_field);
     }
 
-    fn panels(&mut self, ui: &mut Ui, form: &Form) {
+    fn panels(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (colors, size) = (theme::palette(ui), ui.available_size());
         let panel = |margin: Margin| Frame::new().fill(colors.panel).inner_margin(margin);
         Panel::top("top")
             .frame(panel(Margin::symmetric(8, 6)))
-            .show(ui, |ui| self.top_bar(ui, form));
+            .show(ui, |ui| self.top_bar(ui, context));
         // A panel remembers its width, so a window that is maximised or zoomed gets new ones.
         let width_class = (size.x / 300.0) as u32;
         let navigator = Panel::left(("navigator", width_class))
@@ -256,7 +256,7 @@ impl App {
             .default_size(204.0);
         navigator
             .size_range(140.0..=(size.x * 0.2).max(141.0))
-            .show(ui, |ui| self.navigator(ui, form));
+            .show(ui, |ui| self.navigator(ui, context));
         let dry_run = Panel::right(("dry run", width_class))
             .frame(panel(Margin::same(PADDING)))
             .default_size((size.x * 0.29).max(360.0));
@@ -265,17 +265,17 @@ impl App {
             .size_range(250.0..=(size.x * 0.36).max(251.0))
             .show(ui, |ui| ui.allocate_space(ui.available_size()).1)
             .inner;
-        self.problems_panel(ui, form, panel(Margin::symmetric(PADDING, 4)));
+        self.problems_panel(ui, context, panel(Margin::symmetric(PADDING, 4)));
         egui::CentralPanel::no_frame()
             .frame(Frame::new().fill(colors.page).inner_margin(PADDING + 4))
-            .show(ui, |ui| self.show_view(ui, form));
+            .show(ui, |ui| self.show_view(ui, context));
         let mut dry_run = ui.new_child(
             egui::UiBuilder::new()
                 .id_salt("dry run content")
                 .max_rect(reserved),
         );
         dry_run.set_clip_rect(reserved.expand(4.0));
-        self.dry_run_panel(&mut dry_run, form);
+        self.dry_run_panel(&mut dry_run, context);
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use egui::Ui;
 
 use super::commands::Command;
-use super::form::Form;
+use super::context::ViewContext;
 use super::jobs::{Job, Latest};
-use super::kit::{self, Icon};
 use super::theme::Tone;
+use super::widgets::{self, Icon};
 use crate::document::DEFAULT_MODEL;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
@@ -99,15 +99,15 @@ impl ModelState {
     }
 
     /// The summary, with a way to get a model.
-    pub fn show(&mut self, ui: &mut Ui, form: &Form, place: &str) {
-        kit::hint(ui, self.summary(&form.workspace));
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, place: &str) {
+        widgets::hint(ui, self.summary(&context.workspace));
         for why in self
             .loader
             .error()
             .into_iter()
             .chain(self.download_error.as_deref())
         {
-            kit::alert(ui, Tone::Bad, why);
+            widgets::alert(ui, Tone::Bad, why);
         }
         if self.download.is_running() {
             let (done, total) = self.download.progress.counts();
@@ -120,7 +120,7 @@ impl ModelState {
                 }),
             )
             .accessible_name("Download progress");
-            if kit::quiet_named(
+            if widgets::quiet_named(
                 ui,
                 Icon::X,
                 "Cancel the download",
@@ -131,14 +131,14 @@ impl ModelState {
             return ui.ctx().request_repaint_after_secs(0.1);
         }
         ui.horizontal_wrapped(|ui| {
-            let model_id = form
+            let model_id = context
                 .workspace
                 .policy
                 .as_ref()
                 .map_or(DEFAULT_MODEL, |policy| &policy.model_id)
                 .to_owned();
             if self.model.is_none()
-                && kit::quiet_named(
+                && widgets::quiet_named(
                     ui,
                     Icon::Download,
                     "Download the model",
@@ -151,13 +151,13 @@ impl ModelState {
                     Ok(hub.download(&model_id, progress)?)
                 });
             }
-            if kit::quiet_named(
+            if widgets::quiet_named(
                 ui,
                 Icon::FolderOpen,
                 "Use a folder…",
                 &format!("Use a model folder{place}"),
             ) {
-                form.emit(Command::ChooseModel);
+                context.emit(Command::ChooseModel);
             }
         });
     }

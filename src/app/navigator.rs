@@ -5,10 +5,10 @@ use indexmap::IndexMap;
 
 use super::App;
 use super::commands::Command;
-use super::form::Form;
-use super::kit::{self, Icon};
+use super::context::ViewContext;
 use super::theme::{self, ROW, Tone, palette};
 use super::views::View;
+use super::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::document::{Documents, Node};
 
@@ -64,22 +64,22 @@ pub fn matching<'a>(documents: &'a Documents, search: &str) -> IndexMap<&'a str,
 }
 
 impl App {
-    pub(super) fn navigator(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn navigator(&mut self, ui: &mut Ui, context: &ViewContext) {
         let can_add = self.enabled(Command::NewAction);
         let add = |ui: &mut Ui| {
-            if kit::icon_button(ui, Icon::Plus, "New action", can_add) {
-                form.emit(Command::NewAction);
+            if widgets::icon_button(ui, Icon::Plus, "New action", can_add) {
+                context.emit(Command::NewAction);
             }
         };
-        kit::sides(ui, add, |ui| {
-            let field = kit::input(ui, SEARCH, &mut self.views.search, SEARCH, kit::FILL);
+        widgets::sides(ui, add, |ui| {
+            let field = widgets::input(ui, SEARCH, &mut self.views.search, SEARCH, widgets::FILL);
             let first = || {
-                matching(form.documents(), &self.views.search)
+                matching(context.documents(), &self.views.search)
                     .into_values()
                     .flatten()
                     .next()
             };
-            if let Some(index) = kit::was_entered(&field).then(first).flatten() {
+            if let Some(index) = widgets::was_entered(&field).then(first).flatten() {
                 self.select_action(index);
                 self.view = View::Action;
             }
@@ -91,7 +91,7 @@ impl App {
             .sum::<f32>();
         let for_actions = (ui.available_height() - wanted).max(ui.available_height() * 0.4);
         ui.allocate_ui(vec2(ui.available_width(), for_actions), |ui| {
-            self.action_list(ui, form)
+            self.action_list(ui, context)
         });
         egui::ScrollArea::vertical()
             .id_salt("views")
@@ -99,12 +99,14 @@ impl App {
             .show(ui, |ui| {
                 for group in GROUPS {
                     ui.add(egui::Separator::default().spacing(8.0));
-                    group.iter().for_each(|view| self.view_row(ui, form, *view));
+                    group
+                        .iter()
+                        .for_each(|view| self.view_row(ui, context, *view));
                 }
             });
     }
 
-    fn view_row(&self, ui: &mut Ui, form: &Form, view: View) {
+    fn view_row(&self, ui: &mut Ui, context: &ViewContext, view: View) {
         let failing = || {
             self.analysis.tests.value().map_or(0, |tests| {
                 tests
@@ -117,9 +119,11 @@ impl App {
         let count = match view {
             View::Sandbox => Some((Tone::Neutral, self.timeline.applied().len())),
             View::Scenarios if failing() > 0 => Some((Tone::Bad, failing())),
-            _ => form.findings.tally(|finding| View::of(&finding.at) == view),
+            _ => context
+                .findings
+                .tally(|finding| View::of(&finding.at) == view),
         };
-        if kit::list_row(
+        if widgets::list_row(
             ui,
             Some(view.icon()),
             view.title(),
@@ -128,12 +132,12 @@ impl App {
         )
         .clicked()
         {
-            form.emit(Command::Go(view));
+            context.emit(Command::Go(view));
         }
     }
 
-    fn action_list(&mut self, ui: &mut Ui, form: &Form) {
-        let groups = matching(form.documents(), &self.views.search);
+    fn action_list(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let groups = matching(context.documents(), &self.views.search);
         let rows: Vec<Result<usize, &str>> = groups
             .iter()
             .flat_map(|(name, members)| {
@@ -158,7 +162,7 @@ impl App {
                     ui.scroll_to_rect(egui::Rect::from_min_size(top, vec2(1.0, ROW)), None);
                 }
                 if rows.is_empty() {
-                    kit::hint(
+                    widgets::hint(
                         ui,
                         if self.views.search.is_empty() {
                             "No actions yet."
@@ -169,7 +173,7 @@ impl App {
                 }
                 for row in rows.get(visible).unwrap_or_default() {
                     match *row {
-                        Ok(index) => self.action_row(ui, form, index),
+                        Ok(index) => self.action_row(ui, context, index),
                         Err(object_type) => {
                             let room = ui
                                 .allocate_space(vec2(ui.available_width(), ROW))
@@ -180,7 +184,7 @@ impl App {
                             } else {
                                 object_type
                             };
-                            kit::paint_text(
+                            widgets::paint_text(
                                 ui,
                                 room,
                                 Align2::LEFT_BOTTOM,
@@ -194,15 +198,15 @@ impl App {
             });
     }
 
-    fn action_row(&mut self, ui: &mut Ui, form: &Form, index: usize) {
+    fn action_row(&mut self, ui: &mut Ui, context: &ViewContext, index: usize) {
         let at = actions::list().index(index);
-        let name = form.documents().text(&at.key("name"));
-        let count = form.findings.tally(|finding| {
+        let name = context.documents().text(&at.key("name"));
+        let count = context.findings.tally(|finding| {
             finding.at.is_within(&at) || finding.actions.iter().any(|action| action == name)
         });
         let is_selected = self.view == View::Action && self.selection.1 == index;
-        let row = ui.push_id(form.id(&at), |ui| {
-            kit::list_row(
+        let row = ui.push_id(context.id(&at), |ui| {
+            widgets::list_row(
                 ui,
                 None,
                 if name.is_empty() { "(no name)" } else { name },
@@ -212,7 +216,7 @@ impl App {
         });
         if row.inner.clicked() {
             self.select_action(index);
-            form.emit(Command::Go(View::Action));
+            context.emit(Command::Go(View::Action));
         }
     }
 }

@@ -4,31 +4,31 @@ use egui::{Frame, Panel, RichText, Ui};
 
 use super::App;
 use super::commands::Command;
+use super::context::ViewContext;
 use super::dialogs::Dialog;
 use super::findings::Listed;
-use super::form::Form;
 use super::intent::Intent;
-use super::kit::{self, Icon};
 use super::theme::{Tone, palette};
+use super::widgets::{self, Icon};
 use crate::document::Edit;
 use crate::engine::diagnostic::Severity;
 use crate::words::count_of;
 
 impl App {
-    pub(super) fn problems_panel(&mut self, ui: &mut Ui, form: &Form, frame: Frame) {
+    pub(super) fn problems_panel(&mut self, ui: &mut Ui, context: &ViewContext, frame: Frame) {
         let most = (ui.available_height() * 0.4).max(80.0);
         Panel::bottom("problems")
             .resizable(false)
             .frame(frame)
             .show(ui, |ui| {
-                self.problems_header(ui, form);
+                self.problems_header(ui, context);
                 if self.views.shows_problems {
                     let list = egui::ScrollArea::vertical()
                         .max_height(most)
                         .min_scrolled_height(most);
                     list.id_salt("problems")
                         .auto_shrink([false, true])
-                        .show(ui, |ui| self.problem_list(ui, form));
+                        .show(ui, |ui| self.problem_list(ui, context));
                 }
             });
         if let Some(notice) = &self.notice {
@@ -41,23 +41,24 @@ impl App {
                     let dismiss = |ui: &mut Ui| {
                         _ = self
                             .notice
-                            .take_if(|_| kit::icon_button(ui, Icon::X, "Dismiss", Ok(())))
+                            .take_if(|_| widgets::icon_button(ui, Icon::X, "Dismiss", Ok(())))
                     };
-                    kit::sides(ui, dismiss, |ui| _ = kit::text(ui, text));
+                    widgets::sides(ui, dismiss, |ui| _ = widgets::text(ui, text));
                 });
         }
     }
 
-    fn problems_header(&mut self, ui: &mut Ui, form: &Form) {
+    fn problems_header(&mut self, ui: &mut Ui, context: &ViewContext) {
         let count = |severity: Severity| {
-            form.findings
+            context
+                .findings
                 .alarms()
                 .filter(|listed| listed.finding.severity == severity)
                 .count()
         };
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
-            let chevron = kit::glyph(
+            let chevron = widgets::glyph(
                 if self.views.shows_problems {
                     Icon::ChevronDown
                 } else {
@@ -67,35 +68,35 @@ impl App {
             );
             if ui
                 .add(
-                    egui::Button::new((chevron, kit::strong("Problems")))
+                    egui::Button::new((chevron, widgets::strong("Problems")))
                         .frame_when_inactive(false),
                 )
                 .accessible_name("Problems")
                 .clicked()
             {
-                form.emit(Command::ToggleProblems);
+                context.emit(Command::ToggleProblems);
             }
             for (severity, noun) in [(Severity::Error, "error"), (Severity::Warning, "warning")]
                 .into_iter()
                 .filter(|(severity, _)| count(*severity) > 0)
             {
-                kit::badge(ui, severity.into(), &count_of(count(severity), noun));
+                widgets::badge(ui, severity.into(), &count_of(count(severity), noun));
             }
             match (
                 self.analysis.review.progress(),
-                form.findings.alarms().next(),
+                context.findings.alarms().next(),
             ) {
-                (Some(progress), _) => kit::busy(ui, "Checking", progress),
+                (Some(progress), _) => widgets::busy(ui, "Checking", progress),
                 (None, None) => {
-                    kit::badge(ui, Tone::Good, "None");
-                    let hints = form
+                    widgets::badge(ui, Tone::Good, "None");
+                    let hints = context
                         .findings
                         .all
                         .iter()
                         .filter(|listed| listed.accepted.is_none())
                         .count();
                     if hints > 0 {
-                        kit::hint(ui, count_of(hints, "hint"));
+                        widgets::hint(ui, count_of(hints, "hint"));
                     }
                 }
                 (None, Some(first)) if !self.views.shows_problems => {
@@ -108,7 +109,7 @@ impl App {
                         .accessible_name("Open the first problem")
                         .clicked()
                     {
-                        form.emit(Command::ToggleProblems);
+                        context.emit(Command::ToggleProblems);
                     }
                 }
                 _ => {}
@@ -116,25 +117,31 @@ impl App {
         });
     }
 
-    fn problem_list(&mut self, ui: &mut Ui, form: &Form) {
+    fn problem_list(&mut self, ui: &mut Ui, context: &ViewContext) {
         self.analysis
             .review
             .error()
             .into_iter()
-            .for_each(|why| kit::alert(ui, Tone::Bad, why));
-        kit::some_of(ui, "problems", 30, form.findings.alarms(), |ui, listed| {
-            finding(ui, form, listed)
-        });
+            .for_each(|why| widgets::alert(ui, Tone::Bad, why));
+        widgets::some_of(
+            ui,
+            "problems",
+            30,
+            context.findings.alarms(),
+            |ui, listed| finding(ui, context, listed),
+        );
         for (title, is_accepted) in [("Hints", false), ("Accepted", true)] {
-            let quiet: Vec<&Listed> = form
+            let quiet: Vec<&Listed> = context
                 .findings
                 .all
                 .iter()
                 .filter(|it| !it.is_alarm() && it.accepted.is_some() == is_accepted)
                 .collect();
             if !quiet.is_empty() {
-                kit::fold(ui, title, &quiet.len().to_string(), false, |ui| {
-                    kit::some_of(ui, title, 30, quiet, |ui, listed| finding(ui, form, listed))
+                widgets::fold(ui, title, &quiet.len().to_string(), false, |ui| {
+                    widgets::some_of(ui, title, 30, quiet, |ui, listed| {
+                        finding(ui, context, listed)
+                    })
                 });
             }
         }
@@ -143,16 +150,16 @@ impl App {
             .value()
             .iter()
             .flat_map(|review| review.caveats())
-            .for_each(|caveat| _ = kit::hint(ui, caveat));
+            .for_each(|caveat| _ = widgets::hint(ui, caveat));
     }
 }
 
-fn finding(ui: &mut Ui, form: &Form, listed: &Listed) {
+fn finding(ui: &mut Ui, context: &ViewContext, listed: &Listed) {
     let finding = &listed.finding;
-    kit::with_icon(
+    widgets::with_icon(
         ui,
         finding.severity.into(),
-        kit::severity_icon(finding.severity),
+        widgets::severity_icon(finding.severity),
         |ui| {
             let message = egui::Label::new(listed.finding.message())
                 .wrap()
@@ -165,25 +172,25 @@ fn finding(ui: &mut Ui, form: &Form, listed: &Listed) {
             finding
                 .help()
                 .iter()
-                .for_each(|help| _ = kit::hint(ui, help));
+                .for_each(|help| _ = widgets::hint(ui, help));
             listed
                 .accepted
                 .iter()
-                .for_each(|(reason, _)| _ = kit::soft(ui, format!("Accepted: {reason}")));
+                .for_each(|(reason, _)| _ = widgets::soft(ui, format!("Accepted: {reason}")));
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
-                if kit::quiet(ui, Icon::ArrowRight, "Go there") || is_clicked {
-                    form.emit(Intent::Reveal(Box::new(finding.clone())));
+                if widgets::quiet(ui, Icon::ArrowRight, "Go there") || is_clicked {
+                    context.emit(Intent::Reveal(Box::new(finding.clone())));
                 }
-                form.remedies(ui, listed, ", from Problems");
+                context.remedies(ui, listed, ", from Problems");
                 match &listed.accepted {
-                    Some((_, at)) if kit::quiet(ui, Icon::Undo2, "Reopen") => {
-                        form.edit([Edit::Remove(at.clone())])
+                    Some((_, at)) if widgets::quiet(ui, Icon::Undo2, "Reopen") => {
+                        context.edit([Edit::Remove(at.clone())])
                     }
                     None if listed.finding.can_be_accepted()
-                        && kit::quiet(ui, Icon::Check, "Accept…") =>
+                        && widgets::quiet(ui, Icon::Check, "Accept…") =>
                     {
-                        form.emit(Dialog::Accept {
+                        context.emit(Dialog::Accept {
                             finding: Box::new(listed.finding.clone()),
                             reason: String::new(),
                         });

@@ -4,15 +4,15 @@ use egui::{RichText, Ui};
 
 use super::App;
 use super::commands::Command;
+use super::context::ViewContext;
 use super::files::Destination;
-use super::form::Form;
-use super::kit::{self, Icon};
 use super::theme::{Tone, palette};
 use super::views::View;
+use super::widgets::{self, Icon};
 use crate::document::DocKind;
 
 impl App {
-    pub(super) fn top_bar(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn top_bar(&mut self, ui: &mut Ui, context: &ViewContext) {
         ui.horizontal(|ui| {
             ui.scope(|ui| {
                 egui::containers::menu::menu_style(ui.style_mut());
@@ -20,7 +20,7 @@ impl App {
                     ui.spacing_mut().button_padding.x,
                     ui.spacing_mut().item_spacing.x,
                 ) = (7.0, 0.0);
-                self.menus(ui, form);
+                self.menus(ui, context);
             });
             ui.separator();
             let (save, undo, redo) = (
@@ -30,26 +30,27 @@ impl App {
             );
             let buttons = |ui: &mut Ui| {
                 let pressed = [
-                    (kit::primary(ui, "Save", save), Command::Save),
+                    (widgets::primary(ui, "Save", save), Command::Save),
                     (
-                        ui.available_width() > 330.0 && kit::button(ui, "Review changes", Ok(())),
+                        ui.available_width() > 330.0
+                            && widgets::button(ui, "Review changes", Ok(())),
                         Command::Go(View::Changes),
                     ),
                     (
-                        kit::icon_button(ui, Icon::Redo2, "Redo", redo),
+                        widgets::icon_button(ui, Icon::Redo2, "Redo", redo),
                         Command::Redo,
                     ),
                     (
-                        kit::icon_button(ui, Icon::Undo2, "Undo", undo),
+                        widgets::icon_button(ui, Icon::Undo2, "Undo", undo),
                         Command::Undo,
                     ),
                 ];
                 pressed
                     .into_iter()
                     .filter(|(is_pressed, _)| *is_pressed)
-                    .for_each(|(_, command)| form.emit(command));
+                    .for_each(|(_, command)| context.emit(command));
             };
-            kit::sides(ui, buttons, |ui| self.identity(ui));
+            widgets::sides(ui, buttons, |ui| self.identity(ui));
         });
     }
 
@@ -57,7 +58,7 @@ impl App {
         let title = self.session.title();
         match self.session.location.clone() {
             Some(location) if self.files.siblings.len() > 1 => {
-                let picked = kit::choose_name(
+                let picked = widgets::choose_name(
                     ui,
                     "Workspace",
                     &title,
@@ -75,7 +76,7 @@ impl App {
                 let place = location.map_or("Not saved to a folder yet".into(), |location| {
                     location.path().display().to_string()
                 });
-                ui.label(kit::strong(kit::shortened(title, 28)))
+                ui.label(widgets::strong(widgets::shortened(title, 28)))
                     .on_hover_text(place);
             }
         }
@@ -84,14 +85,14 @@ impl App {
                 .on_hover_text("The catalog's version. Saving a change raises it.");
         }
         if self.session.is_unsaved() {
-            kit::badge(ui, Tone::Warning, "Unsaved")
+            widgets::badge(ui, Tone::Warning, "Unsaved")
                 .on_hover_text(self.file_names(&self.session.unsaved));
         } else if self.session.location.is_none() {
-            kit::badge(ui, Tone::Neutral, "Not on disk")
+            widgets::badge(ui, Tone::Neutral, "Not on disk")
                 .on_hover_text("Save writes it to a folder of your choice.");
         }
         if let Some(port) = self.views.server.port() {
-            kit::badge(ui, Tone::Good, &format!("Serving on {port}"));
+            widgets::badge(ui, Tone::Good, &format!("Serving on {port}"));
         }
     }
 }

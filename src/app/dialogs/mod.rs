@@ -10,14 +10,14 @@ pub use path::typed_path;
 
 use super::App;
 use super::commands::{self, Entry};
+use super::context::{ViewContext, select};
 use super::files::Destination;
-use super::form::{Form, select};
 use super::jobs::Job;
-use super::kit::{self, Enabled, Icon};
 use super::model::ModelState;
 use super::session::Session;
 use super::theme::{self, Tone, palette};
 use super::views::View;
+use super::widgets::{self, Enabled, Icon};
 use crate::analysis::Finding;
 use crate::document::{DocKind, Document, Edit, Json};
 use crate::engine::sandbox::Request;
@@ -126,7 +126,7 @@ fn focus_first(ui: &Ui, field: &Response, text: &str) {
 fn header(ui: &mut Ui, title: &str, about: &str) {
     ui.label(RichText::new(title).font(theme::bold(16.0)));
     if !about.is_empty() {
-        kit::soft(ui, about);
+        widgets::soft(ui, about);
     }
     ui.add_space(2.0);
 }
@@ -141,19 +141,21 @@ fn buttons<'a>(
     let mut pressed = None;
     ui.add_space(6.0);
     let right = |ui: &mut Ui| {
-        pressed = kit::primary(ui, main, enabled).then_some(main);
+        pressed = widgets::primary(ui, main, enabled).then_some(main);
         others.iter().for_each(|label| {
-            pressed = kit::button(ui, label, Ok(())).then_some(*label).or(pressed)
+            pressed = widgets::button(ui, label, Ok(()))
+                .then_some(*label)
+                .or(pressed)
         });
     };
-    kit::sides(ui, right, |_| {});
+    widgets::sides(ui, right, |_| {});
     pressed
 }
 
 const CANCEL: &str = "Cancel";
 
 impl App {
-    pub(super) fn show_dialog(&mut self, ctx: &egui::Context, form: &Form) {
+    pub(super) fn show_dialog(&mut self, ctx: &egui::Context, context: &ViewContext) {
         let Some(mut dialog) = self.dialog.take() else {
             return;
         };
@@ -172,7 +174,7 @@ impl App {
             egui::ScrollArea::vertical()
                 .max_height(room.y)
                 .min_scrolled_height(room.y)
-                .show(ui, |ui| self.ask(ui, form, &mut dialog))
+                .show(ui, |ui| self.ask(ui, context, &mut dialog))
                 .inner
         });
         // Dismissing a recovered draft would let the next edit overwrite it, so that question needs an answer.
@@ -188,7 +190,7 @@ impl App {
     }
 
     /// Gives whether the dialog is done.
-    fn ask(&mut self, ui: &mut Ui, form: &Form, dialog: &mut Dialog) -> bool {
+    fn ask(&mut self, ui: &mut Ui, context: &ViewContext, dialog: &mut Dialog) -> bool {
         match dialog {
             Dialog::Open(prompt) => self.ask_open(ui, prompt),
             Dialog::SaveAs(prompt) => {
@@ -203,7 +205,7 @@ impl App {
                 let pressed = buttons(
                     ui,
                     "Save here",
-                    kit::enabled_if(prompt.path().is_some(), "Type a path."),
+                    widgets::enabled_if(prompt.path().is_some(), "Type a path."),
                     &[CANCEL],
                 );
                 prompt
@@ -268,11 +270,11 @@ impl App {
             Dialog::Conflict(kind, lines) => self.ask_conflict(ui, *kind, lines),
             Dialog::NewRule(rule) => {
                 header(ui, "New rule", "");
-                let plan = rule.show(ui, &form.workspace);
+                let plan = rule.show(ui, &context.workspace);
                 let pressed = buttons(
                     ui,
                     "Add rule",
-                    kit::enabled_if(plan.is_some(), "The form is not complete."),
+                    widgets::enabled_if(plan.is_some(), "The form is not complete."),
                     &[CANCEL],
                 );
                 let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter))
@@ -280,8 +282,8 @@ impl App {
                 let Some(plan) = plan.filter(|_| pressed == Some("Add rule") || is_entered) else {
                     return pressed.is_some();
                 };
-                form.edit(plan.edits.clone());
-                let end = form
+                context.edit(plan.edits.clone());
+                let end = context
                     .workspace
                     .policy
                     .as_ref()
@@ -311,12 +313,15 @@ impl App {
                 );
                 let answer = ask_text(ui, "Scenario's name", name, "Save scenario");
                 if answer == Some(true) {
-                    form.edit([Edit::push(
+                    context.edit([Edit::push(
                         DocKind::Scenarios.key("scenarios"),
-                        crate::service::Snapshot::new(form.workspace.clone(), self.model.scoring())
-                            .record_scenario(name.trim(), requests),
+                        crate::service::Snapshot::new(
+                            context.workspace.clone(),
+                            self.model.scoring(),
+                        )
+                        .record_scenario(name.trim(), requests),
                     )]);
-                    form.emit(super::intent::Intent::Notify(
+                    context.emit(super::intent::Intent::Notify(
                         Tone::Good,
                         "Added under Scenarios.".into(),
                     ));
@@ -325,13 +330,13 @@ impl App {
             }
             Dialog::Accept { finding, reason } => {
                 header(ui, "Accept this finding", &finding.message());
-                kit::hint(
+                widgets::hint(
                     ui,
                     "The reason is kept in the workspace, and the finding no longer fails `gatewright check`.",
                 );
                 let answer = ask_text(ui, "Why it is acceptable", reason, "Accept");
                 if answer == Some(true) {
-                    form.edit([finding.accept(reason.trim())]);
+                    context.edit([finding.accept(reason.trim())]);
                 }
                 answer.is_some()
             }
@@ -341,8 +346,8 @@ impl App {
                     "Send this webhook for real?",
                     "This is not a rehearsal: whatever listens there will act on it. The call is also applied to the sandbox.",
                 );
-                kit::washed(ui, Tone::Neutral, |ui| {
-                    kit::code(
+                widgets::washed(ui, Tone::Neutral, |ui| {
+                    widgets::code(
                         ui,
                         format!(
                             "{} {}\n{payload}",
@@ -354,7 +359,7 @@ impl App {
                 let pressed = buttons(ui, "Send it", Ok(()), &[CANCEL]);
                 if pressed == Some("Send it") {
                     let (webhook, payload) = (webhook.clone(), payload.clone());
-                    form.emit(commands::Command::Apply);
+                    context.emit(commands::Command::Apply);
                     self.dry_run.sending = Job::start(ui.ctx(), move |_| {
                         Ok(webhook::send(&webhook, &payload, webhook::PATIENCE))
                     });
@@ -374,7 +379,7 @@ impl App {
         let is_entered = prompt.show(ui, true);
         let mut destination = None;
         if !self.preferences.recent.is_empty() {
-            kit::heading(ui, "Recent", |_| {});
+            widgets::heading(ui, "Recent", |_| {});
         }
         for location in &self.preferences.recent {
             let label = format!(
@@ -384,7 +389,7 @@ impl App {
                     .workspace()
                     .map_or(String::new(), |name| format!(" ({name})"))
             );
-            destination = kit::list_row(ui, Some(Icon::Clock), &label, false, None)
+            destination = widgets::list_row(ui, Some(Icon::Clock), &label, false, None)
                 .clicked()
                 .then(|| location.into())
                 .or(destination);
@@ -392,7 +397,7 @@ impl App {
         let pressed = buttons(
             ui,
             "Open it",
-            kit::enabled_if(prompt.path().is_some(), "Type a path."),
+            widgets::enabled_if(prompt.path().is_some(), "Type a path."),
             &[CANCEL],
         );
         if let Some(destination) = destination.or(prompt
@@ -411,12 +416,12 @@ impl App {
             &format!("{} changed on disk", self.file_names(&[kind])),
             "You have edits to it too. Lines with − are on disk, and lines with + are yours.",
         );
-        kit::card(ui, |ui| {
+        widgets::card(ui, |ui| {
             egui::ScrollArea::vertical()
                 .max_height(280.0)
                 .show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 1.0;
-                    kit::some_of(ui, "lines", 200, lines.lines(), |ui, line| {
+                    widgets::some_of(ui, "lines", 200, lines.lines(), |ui, line| {
                         let color = if line.starts_with('-') {
                             Tone::Bad.ink(ui)
                         } else if line.starts_with('+') {
@@ -424,9 +429,9 @@ impl App {
                         } else {
                             palette(ui).faint
                         };
-                        kit::text(
+                        widgets::text(
                             ui,
-                            RichText::new(kit::shortened(line.into(), 400))
+                            RichText::new(widgets::shortened(line.into(), 400))
                                 .font(theme::mono())
                                 .color(color),
                         );
@@ -457,12 +462,12 @@ impl App {
 
 /// One required line of text. Gives whether it was confirmed or cancelled.
 fn ask_text(ui: &mut Ui, name: &str, text: &mut String, confirm: &str) -> Option<bool> {
-    let field = kit::input(ui, name, text, name, kit::FILL);
+    let field = widgets::input(ui, name, text, name, widgets::FILL);
     focus_first(ui, &field, text);
-    let enabled = kit::enabled_if(!text.trim().is_empty(), "Type something first.");
+    let enabled = widgets::enabled_if(!text.trim().is_empty(), "Type something first.");
     buttons(ui, confirm, enabled, &[CANCEL])
         .map(|label| label == confirm)
-        .or((kit::was_entered(&field) && enabled.is_ok()).then_some(true))
+        .or((widgets::was_entered(&field) && enabled.is_ok()).then_some(true))
 }
 
 fn help(ui: &mut Ui) -> bool {
@@ -484,10 +489,10 @@ fn help(ui: &mut Ui) -> bool {
                 .zip(keyed.chunks(keyed.len().div_ceil(2)))
             {
                 half.iter().for_each(|(label, keys)| {
-                    kit::sides(
+                    widgets::sides(
                         ui,
                         |ui| _ = ui.label(RichText::new(keys).small().weak()),
-                        |ui| _ = kit::line(ui, **label),
+                        |ui| _ = widgets::line(ui, **label),
                     )
                 });
             }

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
 use crate::authoring::recipes::{self, Answers, Plan, Recipe};
 use crate::engine::rules::Fact;
 use crate::engine::workspace::Workspace;
@@ -53,7 +53,7 @@ impl RuleForm {
     /// Gives the plan, if the answers are enough for one.
     pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<&Plan> {
         let (answers, top) = (&mut self.answers, ui.cursor().top());
-        if kit::tabs(
+        if widgets::tabs(
             ui,
             &mut answers.recipe,
             Recipe::ALL.map(|recipe| (recipe, recipe.title())),
@@ -67,21 +67,21 @@ impl RuleForm {
             param_questions(ui, workspace, answers)
         }
         if answers.recipe != Recipe::LimitsByRole {
-            kit::row(ui, "Then", |ui| {
-                kit::tabs(
+            widgets::row(ui, "Then", |ui| {
+                widgets::tabs(
                     ui,
                     &mut answers.rejects,
                     [(false, "Flag for review"), (true, "Reject")],
                 )
             });
         }
-        kit::row(ui, "Reason", |ui| {
-            kit::input(
+        widgets::row(ui, "Reason", |ui| {
+            widgets::input(
                 ui,
                 "Reason",
                 &mut answers.reason,
                 "What the caller is told (optional)",
-                kit::FILL,
+                widgets::FILL,
             )
         });
         self.planned.take_if(|(made_from, _)| made_from != answers);
@@ -100,10 +100,10 @@ impl RuleForm {
                 Ok(plan) => {
                     plan.remarks
                         .iter()
-                        .for_each(|remark| kit::note(ui, Tone::Accent, Icon::Info, remark));
-                    kit::washed(ui, Tone::Neutral, |ui| kit::code(ui, &plan.text));
+                        .for_each(|remark| widgets::note(ui, Tone::Accent, Icon::Info, remark));
+                    widgets::washed(ui, Tone::Neutral, |ui| widgets::code(ui, &plan.text));
                 }
-                Err(why) => kit::alert(ui, Tone::Neutral, why),
+                Err(why) => widgets::alert(ui, Tone::Neutral, why),
             });
         plan.as_ref().ok()
     }
@@ -135,8 +135,8 @@ fn start_recipe(workspace: &Workspace, answers: &mut Answers) {
 
 fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
     let recipe = answers.recipe;
-    if let Some(name) = kit::row(ui, "Action", |ui| {
-        kit::choose_name(
+    if let Some(name) = widgets::row(ui, "Action", |ui| {
+        widgets::choose_name(
             ui,
             "Rule's action",
             &answers.action,
@@ -159,8 +159,8 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
             .map(|param| param.name.clone())
             .unwrap_or_default();
     }
-    if let Some(name) = kit::row(ui, "Param", |ui| {
-        kit::choose_name(
+    if let Some(name) = widgets::row(ui, "Param", |ui| {
+        widgets::choose_name(
             ui,
             "Rule's param",
             &answers.param,
@@ -174,8 +174,8 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
         Recipe::RequireReason => {}
         Recipe::LimitsByRole => {
             for (role, limit) in &mut answers.tiers {
-                kit::row(ui, role, |ui| {
-                    kit::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0)
+                widgets::row(ui, role, |ui| {
+                    widgets::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0)
                 });
             }
         }
@@ -185,8 +185,8 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
             } else {
                 "such as 15%"
             };
-            let field = kit::row(ui, "When over", |ui| {
-                kit::input(ui, "Limit", &mut answers.limit, example, 140.0)
+            let field = widgets::row(ui, "When over", |ui| {
+                widgets::input(ui, "Limit", &mut answers.limit, example, 140.0)
             });
             super::focus_first(ui, &field, &answers.limit);
         }
@@ -199,13 +199,13 @@ fn concept_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) 
         .find(|(fact, _)| Some(*fact) == answers.fact)
         .unwrap_or(&TEXTS[0])
         .1;
-    answers.fact = kit::row(ui, "When", |ui| {
-        kit::choose(ui, "Text to match", shown, 240.0, TEXTS)
+    answers.fact = widgets::row(ui, "When", |ui| {
+        widgets::choose(ui, "Text to match", shown, 240.0, TEXTS)
     })
     .or(answers.fact);
-    kit::row(ui, "Is like", |ui| {
+    widgets::row(ui, "Is like", |ui| {
         ui.horizontal(|ui| {
-            kit::input(
+            widgets::input(
                 ui,
                 "Concept",
                 &mut answers.concept,
@@ -219,14 +219,14 @@ fn concept_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) 
                 .map(|concept| &*concept.name)
                 .collect();
             if let Some(name) = (!known.is_empty())
-                .then(|| kit::choose_name(ui, "Choose a concept", "", 30.0, known))
+                .then(|| widgets::choose_name(ui, "Choose a concept", "", 30.0, known))
                 .flatten()
             {
                 answers.concept = name.into();
             }
         });
     });
-    kit::row(ui, "Score over", |ui| {
-        kit::input(ui, "Threshold", &mut answers.limit, "0.4", 80.0)
+    widgets::row(ui, "Score over", |ui| {
+        widgets::input(ui, "Threshold", &mut answers.limit, "0.4", 80.0)
     });
 }

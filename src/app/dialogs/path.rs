@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use egui::Ui;
 
 use crate::app::jobs::Job;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
 
 #[derive(Default)]
 pub struct PathPrompt {
@@ -42,19 +42,19 @@ impl PathPrompt {
 
     /// Gives whether a path was entered or picked.
     pub fn show(&mut self, ui: &mut Ui, takes_files: bool) -> bool {
-        let field = kit::input(
+        let field = widgets::input(
             ui,
             "Path",
             &mut self.text,
             "Type or paste a path",
-            kit::FILL,
+            widgets::FILL,
         );
         super::focus_first(ui, &field, &self.text);
         ui.horizontal(|ui| {
-            if kit::quiet(ui, Icon::FolderOpen, "Choose a folder…") {
+            if widgets::quiet(ui, Icon::FolderOpen, "Choose a folder…") {
                 self.choose(ui.ctx(), rfd::AsyncFileDialog::new().pick_folder());
             }
-            if takes_files && kit::quiet(ui, Icon::Braces, "Choose a catalog file…") {
+            if takes_files && widgets::quiet(ui, Icon::Braces, "Choose a catalog file…") {
                 self.choose(
                     ui.ctx(),
                     rfd::AsyncFileDialog::new()
@@ -73,8 +73,8 @@ impl PathPrompt {
         self.error.take_if(|_| field.changed());
         self.error
             .iter()
-            .for_each(|why| kit::alert(ui, Tone::Bad, why));
-        let was_entered = kit::was_entered(&field);
+            .for_each(|why| widgets::alert(ui, Tone::Bad, why));
+        let was_entered = widgets::was_entered(&field);
         // If the path turns out to be wrong, typing goes on where it stopped.
         if was_entered {
             field.request_focus();

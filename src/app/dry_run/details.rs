@@ -6,12 +6,12 @@ use egui::{Align2, Rect, RichText, Ui, pos2, vec2};
 
 use super::Outcome;
 use crate::app::App;
+use crate::app::context::ViewContext;
 use crate::app::dialogs::Dialog;
-use crate::app::form::Form;
 use crate::app::intent::Intent;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
 use crate::app::views::edge_context;
+use crate::app::widgets::{self, Icon};
 use crate::document::Json;
 use crate::engine::diagnostic::Code;
 use crate::engine::gateway::ActionStatus;
@@ -27,7 +27,13 @@ fn pretty(json: &Json) -> String {
 }
 
 impl App {
-    pub(super) fn details(&mut self, ui: &mut Ui, form: &Form, action: &Action, result: &Outcome) {
+    pub(super) fn details(
+        &mut self,
+        ui: &mut Ui,
+        context: &ViewContext,
+        action: &Action,
+        result: &Outcome,
+    ) {
         let Outcome {
             run,
             cautions,
@@ -35,11 +41,11 @@ impl App {
             body,
             ..
         } = result;
-        kit::some_of(ui, "cautions", 4, cautions, |ui, caution| {
-            kit::alert(
+        widgets::some_of(ui, "cautions", 4, cautions, |ui, caution| {
+            widgets::alert(
                 ui,
                 Tone::Warning,
-                &kit::shortened(caution.message.clone(), 400),
+                &widgets::shortened(caution.message.clone(), 400),
             )
         });
         ui.separator();
@@ -49,9 +55,9 @@ impl App {
             } else {
                 (Tone::Bad, Icon::X)
             };
-            kit::note(ui, tone, icon, format!("{}: {}", check.title, check.detail));
+            widgets::note(ui, tone, icon, format!("{}: {}", check.title, check.detail));
         }
-        self.rules(ui, form, result);
+        self.rules(ui, context, result);
         let edge = run.write().and_then(|write| write.edge);
         let summary = match &edge {
             _ if result.either_way.is_some()
@@ -74,42 +80,42 @@ impl App {
             Some(_) => "would be written",
             None => "nothing would be written",
         };
-        kit::fold(ui, "Edge", summary, true, |ui| {
+        widgets::fold(ui, "Edge", summary, true, |ui| {
             if let Some(edge) = &edge {
                 draw_edge(ui, edge);
                 edge_context(ui, edge);
             }
         });
         if let Some(webhook) = &action.webhook {
-            kit::fold(ui, "Webhook", "a dry run sends nothing", true, |ui| {
-                self.webhook(ui, form, webhook, result)
+            widgets::fold(ui, "Webhook", "a dry run sends nothing", true, |ui| {
+                self.webhook(ui, context, webhook, result)
             });
         }
-        if form.workspace.tenancy.is_some() {
+        if context.workspace.tenancy.is_some() {
             let status = run
                 .outcome
                 .as_ref()
                 .map(|outcome| format!("{:?}", outcome.status))
                 .unwrap_or_default();
-            kit::fold(ui, "Gateway", &status, true, |ui| {
-                self.gateway(ui, form, action, result)
+            widgets::fold(ui, "Gateway", &status, true, |ui| {
+                self.gateway(ui, context, action, result)
             });
         }
-        kit::fold(
+        widgets::fold(
             ui,
             "Response",
             &format!("HTTP {}", run.status()),
             false,
             |ui| {
-                kit::code(ui, pretty(body));
-                if kit::quiet(ui, Icon::Copy, "Copy the response") {
+                widgets::code(ui, pretty(body));
+                if widgets::quiet(ui, Icon::Copy, "Copy the response") {
                     ui.ctx().copy_text(pretty(body));
                 }
             },
         );
     }
 
-    fn rules(&mut self, ui: &mut Ui, form: &Form, result: &Outcome) {
+    fn rules(&mut self, ui: &mut Ui, context: &ViewContext, result: &Outcome) {
         let Some((policy, decision)) = result.run.decided() else {
             return;
         };
@@ -134,9 +140,9 @@ impl App {
         let (quiet, telling): (Vec<&RuleStory>, Vec<&RuleStory>) = stories
             .iter()
             .partition(|story| story.standing == Standing::NotMet);
-        kit::fold(ui, "Rules", &summary.join(", "), true, |ui| {
-            kit::some_of(ui, "telling rules", 5, telling, |ui, story| {
-                rule(ui, form, story)
+        widgets::fold(ui, "Rules", &summary.join(", "), true, |ui| {
+            widgets::some_of(ui, "telling rules", 5, telling, |ui, story| {
+                rule(ui, context, story)
             });
             let mut concepts: indexmap::IndexSet<&Arc<str>> = decision
                 .runs
@@ -173,13 +179,13 @@ impl App {
             concepts.iter().for_each(|concept| self.pin(ui, concept));
             match result.run.is_exact() {
                 _ if concepts.is_empty() => {}
-                true => _ = kit::hint(ui, self.model.summary(&form.workspace)),
-                false => self.model.show(ui, form, ", from the dry run"),
+                true => _ = widgets::hint(ui, self.model.summary(&context.workspace)),
+                false => self.model.show(ui, context, ", from the dry run"),
             }
             if !quiet.is_empty() {
-                kit::fold(ui, "Rules not met", "and why", false, |ui| {
-                    kit::some_of(ui, "quiet rules", 10, quiet, |ui, story| {
-                        rule(ui, form, story)
+                widgets::fold(ui, "Rules not met", "and why", false, |ui| {
+                    widgets::some_of(ui, "quiet rules", 10, quiet, |ui, story| {
+                        rule(ui, context, story)
                     })
                 });
             }
@@ -189,8 +195,11 @@ impl App {
     fn pin(&mut self, ui: &mut Ui, concept: &Arc<str>) {
         let pins = &mut self.dry_run.pins;
         ui.horizontal_wrapped(|ui| {
-            let label = format!("Pin the {} score", kit::shortened(concept.to_string(), 24));
-            if let Some(is_pinned) = kit::checkbox(
+            let label = format!(
+                "Pin the {} score",
+                widgets::shortened(concept.to_string(), 24)
+            );
+            if let Some(is_pinned) = widgets::checkbox(
                 ui,
                 &label,
                 &label,
@@ -217,16 +226,16 @@ impl App {
     fn webhook(
         &mut self,
         ui: &mut Ui,
-        form: &Form,
+        context: &ViewContext,
         webhook: &crate::engine::workspace::Webhook,
         result: &Outcome,
     ) {
         let handler = &result.body["handler"];
         let (Some(url), Some(payload)) = (
             handler["request"]["url"].as_str(),
-            result.run.webhook_payload(&form.workspace.name()),
+            result.run.webhook_payload(&context.workspace.name()),
         ) else {
-            return drop(kit::soft(
+            return drop(widgets::soft(
                 ui,
                 handler["error"]
                     .as_str()
@@ -235,7 +244,7 @@ impl App {
                     }),
             ));
         };
-        kit::code(
+        widgets::code(
             ui,
             format!(
                 "{} {url}\n{}",
@@ -244,8 +253,8 @@ impl App {
             ),
         );
         match &self.dry_run.sent {
-            _ if self.dry_run.sending.is_running() => return kit::busy(ui, "Sending", (0, 0)),
-            Some(sent) if sent["executed"] == true => kit::alert(
+            _ if self.dry_run.sending.is_running() => return widgets::busy(ui, "Sending", (0, 0)),
+            Some(sent) if sent["executed"] == true => widgets::alert(
                 ui,
                 if sent["ok"] == true {
                     Tone::Good
@@ -254,7 +263,7 @@ impl App {
                 },
                 &format!("Sent. It answered {}.", sent["status"]),
             ),
-            Some(sent) => kit::alert(
+            Some(sent) => widgets::alert(
                 ui,
                 Tone::Bad,
                 &format!(
@@ -264,24 +273,24 @@ impl App {
             ),
             None => {}
         }
-        let is_settled = kit::enabled_if(
+        let is_settled = widgets::enabled_if(
             result.run.is_exact(),
             "The verdict is undecided, so the server might not send it.",
         );
-        if kit::button(ui, "Send for real…", is_settled) {
-            form.emit(Dialog::Send {
+        if widgets::button(ui, "Send for real…", is_settled) {
+            context.emit(Dialog::Send {
                 webhook: webhook.clone(),
                 payload,
             });
         }
     }
 
-    fn gateway(&mut self, ui: &mut Ui, form: &Form, action: &Action, result: &Outcome) {
-        kit::hint(
+    fn gateway(&mut self, ui: &mut Ui, context: &ViewContext, action: &Action, result: &Outcome) {
+        widgets::hint(
             ui,
             "These checks are the action gateway's. A Context Graph server alone does not make them.",
         );
-        let settings = form
+        let settings = context
             .workspace
             .action_settings(&action.name)
             .cloned()
@@ -293,7 +302,7 @@ impl App {
             inputs.usage.clone(),
         );
         for name in &settings.preconditions {
-            if let Some(holds) = kit::checkbox(
+            if let Some(holds) = widgets::checkbox(
                 ui,
                 format!("{name} holds"),
                 &format!("Precondition {name}"),
@@ -330,12 +339,12 @@ impl App {
             .iter()
             .find(|(assumed, _)| *assumed == inputs.assumed)
             .map_or("as loaded".into(), |(_, label)| label.clone());
-        if let Some(assumed) = kit::row(ui, "Handler", |ui| {
-            kit::choose(ui, "Assume the handler", &shown, kit::FILL, options)
+        if let Some(assumed) = widgets::row(ui, "Handler", |ui| {
+            widgets::choose(ui, "Assume the handler", &shown, widgets::FILL, options)
         }) {
             inputs.assumed = assumed;
         }
-        if let Some(tenant) = form
+        if let Some(tenant) = context
             .workspace
             .tenancy
             .as_ref()
@@ -368,8 +377,8 @@ impl App {
         } else {
             (Tone::Bad, Icon::X)
         };
-        kit::with_icon(ui, tone, icon, |ui| {
-            kit::text(
+        widgets::with_icon(ui, tone, icon, |ui| {
+            widgets::text(
                 ui,
                 format!(
                     "Outcome: {:?}{}",
@@ -384,7 +393,7 @@ impl App {
                 .filter(|check| !check.artifacts.is_null())
                 .into_iter()
                 .flat_map(gateway_reasons)
-                .for_each(|reason| _ = kit::hint(ui, sentence(&reason)));
+                .for_each(|reason| _ = widgets::hint(ui, sentence(&reason)));
         });
     }
 
@@ -400,7 +409,7 @@ impl App {
                 } else {
                     "uses 0"
                 };
-                kit::input(
+                widgets::input(
                     ui,
                     &format!("This call's {}", quota.usage),
                     text,
@@ -411,8 +420,8 @@ impl App {
                 text.retain(|c| c.is_ascii_digit());
                 text.truncate(18);
             };
-            kit::sides(ui, uses, |ui| {
-                _ = kit::line(ui, format!("{}: {used} of {limit}", quota.label))
+            widgets::sides(ui, uses, |ui| {
+                _ = widgets::line(ui, format!("{}: {used} of {limit}", quota.label))
             });
             let bar = ui.allocate_space(vec2(ui.available_width(), 5.0)).1;
             let tone = if used >= limit {
@@ -433,7 +442,7 @@ impl App {
         if tenant.limits.iter().any(Option::is_some) {
             ui.horizontal_wrapped(|ui| {
                 for (label, seconds) in [("New tick", 1.0), ("A minute later", 60.0)] {
-                    if kit::quiet(ui, Icon::Clock, label) {
+                    if widgets::quiet(ui, Icon::Clock, label) {
                         self.timeline.push(Request::Tick(Tick { seconds }));
                         ui.ctx().request_repaint();
                     }
@@ -443,18 +452,18 @@ impl App {
     }
 }
 
-fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
+fn rule(ui: &mut Ui, context: &ViewContext, story: &RuleStory) {
     let (tone, icon) = match story.standing {
         Standing::Fired => (
             story.outcome.into(),
-            kit::verdict_icon(crate::engine::sandbox::Verdict::Gate(story.outcome)),
+            widgets::verdict_icon(crate::engine::sandbox::Verdict::Gate(story.outcome)),
         ),
         Standing::Undecided => (Tone::Accent, Icon::CircleQuestionMark),
         Standing::Skipped => (Tone::Warning, Icon::TriangleAlert),
         Standing::NotMet => (Tone::Neutral, Icon::Minus),
     };
-    kit::with_icon(ui, tone, icon, |ui| {
-        let name = egui::Label::new(kit::strong(&*story.rule().name))
+    widgets::with_icon(ui, tone, icon, |ui| {
+        let name = egui::Label::new(widgets::strong(&*story.rule().name))
             .wrap()
             .selectable(false)
             .sense(egui::Sense::CLICK);
@@ -463,14 +472,14 @@ fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
             .on_hover_cursor(egui::CursorIcon::PointingHand)
             .clicked()
         {
-            form.emit(Intent::Reveal(Box::new(
+            context.emit(Intent::Reveal(Box::new(
                 in_rule_text(Code::RuleSkipped, story.rule().name_span.clone(), "").into(),
             )));
         }
         if story.standing != Standing::NotMet {
-            kit::text(
+            widgets::text(
                 ui,
-                RichText::new(kit::shortened(story.summary.clone(), 300)).color(tone.ink(ui)),
+                RichText::new(widgets::shortened(story.summary.clone(), 300)).color(tone.ink(ui)),
             );
         }
         for seen in &story.observations {
@@ -487,7 +496,7 @@ fn rule(ui: &mut Ui, form: &Form, story: &RuleStory) {
             };
             add(&format!("{mark} "), theme::small(), tone.ink(ui));
             add(
-                &kit::shortened(story.rule().condition.quote(&seen.span), 120),
+                &widgets::shortened(story.rule().condition.quote(&seen.span), 120),
                 theme::small(),
                 palette(ui).text,
             );
@@ -516,7 +525,7 @@ fn draw_edge(ui: &mut Ui, edge: &Edge) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &words));
     let size = |name: &str| {
         vec2(
-            (kit::text_width(ui, name, theme::body()) + 20.0).min(rect.width() * 0.33),
+            (widgets::text_width(ui, name, theme::body()) + 20.0).min(rect.width() * 0.33),
             ROW,
         )
     };
@@ -529,12 +538,12 @@ fn draw_edge(ui: &mut Ui, edge: &Edge) {
     } else {
         palette(ui).soft
     };
-    kit::paint_arrow(ui, vec![source.right_center(), target.left_center()], color);
+    widgets::paint_arrow(ui, vec![source.right_center(), target.left_center()], color);
     let label = Rect::from_min_max(
         pos2(source.right() + 2.0, rect.top()),
         target.left_center() - vec2(4.0, 3.0),
     );
-    let is_cut = kit::paint_text(
+    let is_cut = widgets::paint_text(
         ui,
         label,
         Align2::CENTER_BOTTOM,
@@ -542,8 +551,8 @@ fn draw_edge(ui: &mut Ui, edge: &Edge) {
         theme::bold(11.5),
         color,
     );
-    if kit::paint_node(ui, source, &edge.src, Tone::Neutral)
-        | kit::paint_node(ui, target, &edge.tgt, Tone::Neutral)
+    if widgets::paint_node(ui, source, &edge.src, Tone::Neutral)
+        | widgets::paint_node(ui, target, &edge.tgt, Tone::Neutral)
         | is_cut
     {
         response.on_hover_text(words);

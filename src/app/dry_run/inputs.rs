@@ -4,9 +4,9 @@ use egui::{RichText, Ui};
 
 use super::Typed;
 use crate::app::App;
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
 use crate::app::theme::{self, Tone, palette};
+use crate::app::widgets::{self, Icon};
 use crate::document::Json;
 use crate::engine::coerce::{ArgumentError, Kind, Param};
 use crate::engine::sandbox::explain::sentence;
@@ -16,18 +16,18 @@ use crate::engine::workspace::Action;
 const NO_ROLE: &str = "No role";
 
 impl App {
-    pub(super) fn call_inputs(&mut self, ui: &mut Ui, form: &Form, action: &Action) {
+    pub(super) fn call_inputs(&mut self, ui: &mut Ui, context: &ViewContext, action: &Action) {
         let before = (
             self.dry_run.role.clone(),
             self.dry_run.tenant.clone(),
             self.timeline.log.len(),
         );
-        let mut is_changed = self.caller(ui, form, action);
+        let mut is_changed = self.caller(ui, context, action);
         ui.separator();
         for (position, param) in action.params.iter().enumerate() {
             is_changed |= ui
-                .push_id(form.id(&param.at), |ui| {
-                    self.argument(ui, form, action, param, position == 0)
+                .push_id(context.id(&param.at), |ui| {
+                    self.argument(ui, context, action, param, position == 0)
                 })
                 .inner;
         }
@@ -47,18 +47,18 @@ impl App {
         }
     }
 
-    fn caller(&mut self, ui: &mut Ui, form: &Form, action: &Action) -> bool {
-        let (workspace, dry_run) = (&form.workspace, &mut self.dry_run);
+    fn caller(&mut self, ui: &mut Ui, context: &ViewContext, action: &Action) -> bool {
+        let (workspace, dry_run) = (&context.workspace, &mut self.dry_run);
         let (mut actor, mut object) = (dry_run.actor().to_owned(), dry_run.object(action));
         let roles = workspace.role_names();
-        let is_actor_changed = kit::row(ui, "Actor", |ui| {
+        let is_actor_changed = widgets::row(ui, "Actor", |ui| {
             let fields = |ui: &mut Ui| {
                 let width = if roles.is_empty() {
-                    kit::FILL
+                    widgets::FILL
                 } else {
                     ui.available_width() * 0.46
                 };
-                let is_changed = kit::input(ui, "Actor", &mut actor, "system", width).changed();
+                let is_changed = widgets::input(ui, "Actor", &mut actor, "system", width).changed();
                 let role = dry_run
                     .role(workspace, action)
                     .unwrap_or_else(|| workspace.settings.default_role.clone());
@@ -68,7 +68,7 @@ impl App {
                     .chain([(None, NO_ROLE.into())]);
                 let shown = role.map_or(NO_ROLE.into(), |role| format!("as {role}"));
                 if let Some(role) = (!roles.is_empty())
-                    .then(|| kit::choose(ui, "Role", &shown, kit::FILL, options))
+                    .then(|| widgets::choose(ui, "Role", &shown, widgets::FILL, options))
                     .flatten()
                 {
                     dry_run.role = Some(role);
@@ -77,18 +77,18 @@ impl App {
             };
             ui.horizontal(fields).inner
         });
-        let is_object_changed = kit::row(ui, "Object", |ui| {
+        let is_object_changed = widgets::row(ui, "Object", |ui| {
             let machine = workspace
                 .machines
                 .get(&action.object_type)
                 .filter(|_| action.to_param.is_some());
             let fields = |ui: &mut Ui| {
                 let width = if machine.is_none() {
-                    kit::FILL
+                    widgets::FILL
                 } else {
                     ui.available_width() * 0.46
                 };
-                let is_changed = kit::input(ui, "Object", &mut object, "", width).changed();
+                let is_changed = widgets::input(ui, "Object", &mut object, "", width).changed();
                 let picked = machine.and_then(|machine| {
                     let state = self
                         .timeline
@@ -96,11 +96,11 @@ impl App {
                         .state
                         .state_of(&object, &machine.prop)
                         .unwrap_or(&machine.initial);
-                    kit::choose(
+                    widgets::choose(
                         ui,
                         "Object's state",
                         &format!("in {state}"),
-                        kit::FILL,
+                        widgets::FILL,
                         machine
                             .states
                             .iter()
@@ -134,8 +134,8 @@ impl App {
                 .map(|(position, tenant)| {
                     ((position > 0).then(|| tenant.label.clone()), &tenant.label)
                 });
-            if let Some(tenant) = kit::row(ui, "Tenant", |ui| {
-                kit::choose(ui, "Tenant", shown, kit::FILL, options)
+            if let Some(tenant) = widgets::row(ui, "Tenant", |ui| {
+                widgets::choose(ui, "Tenant", shown, widgets::FILL, options)
             }) {
                 dry_run.tenant = tenant;
             }
@@ -150,17 +150,17 @@ impl App {
     fn argument(
         &mut self,
         ui: &mut Ui,
-        form: &Form,
+        context: &ViewContext,
         action: &Action,
         param: &Param,
         is_first: bool,
     ) -> bool {
         let before = self
             .dry_run
-            .typed(&form.workspace, &self.timeline, action, param);
+            .typed(&context.workspace, &self.timeline, action, param);
         let mut typed = before.clone();
         let name = format!("Argument {}", param.name);
-        let machine = form
+        let machine = context
             .workspace
             .machine(action)
             .filter(|_| action.to_param.as_ref() == Some(&param.name));
@@ -173,7 +173,7 @@ impl App {
                 .map(String::as_str)
                 .collect(),
         };
-        kit::row(ui, &param.name, |ui| {
+        widgets::row(ui, &param.name, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
@@ -187,23 +187,25 @@ impl App {
                     }
                 );
                 let width = ui.available_width() - if choices.is_empty() { 0.0 } else { 40.0 };
-                let id = form.id(&param.at).with("argument");
+                let id = context.id(&param.at).with("argument");
                 let mut field = ui
-                    .add(kit::text_edit(&mut typed.text, id, &hint, width))
+                    .add(widgets::text_edit(&mut typed.text, id, &hint, width))
                     .accessible_name(&name);
                 if !param.description.is_empty() {
                     field = field.on_hover_text(&param.description);
                 }
                 if is_first && std::mem::take(&mut self.dry_run.wants_focus) {
                     field.request_focus();
-                    crate::app::form::select(ui.ctx(), id, 0..typed.text.chars().count());
+                    crate::app::context::select(ui.ctx(), id, 0..typed.text.chars().count());
                 }
                 let options = choices
                     .iter()
                     .map(|choice| (*choice, *choice))
                     .chain((!param.required).then_some(("", "Leave it out")));
                 if let Some(choice) = (!choices.is_empty())
-                    .then(|| kit::choose(ui, &format!("Choose {}", param.name), "", 30.0, options))
+                    .then(|| {
+                        widgets::choose(ui, &format!("Choose {}", param.name), "", 30.0, options)
+                    })
                     .flatten()
                 {
                     typed.text = choice.into();
@@ -232,21 +234,21 @@ impl App {
             position += 1;
             let fields = |ui: &mut Ui| {
                 let width = (ui.available_width() - 44.0) / 2.0;
-                kit::input(
+                widgets::input(
                     ui,
                     &format!("Extra argument {position} name"),
                     name,
                     "name",
                     width,
                 );
-                kit::input(
+                widgets::input(
                     ui,
                     &format!("Extra argument {position} value"),
                     value,
                     "value",
                     width,
                 );
-                !kit::icon_button(
+                !widgets::icon_button(
                     ui,
                     Icon::X,
                     &format!("Remove extra argument {position}"),
@@ -285,9 +287,9 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
             } else {
                 format!("sent as {sent} → {coerced}")
             };
-            kit::line(
+            widgets::line(
                 ui,
-                RichText::new(kit::shortened(text, 400))
+                RichText::new(widgets::shortened(text, 400))
                     .font(theme::small())
                     .color(palette(ui).soft),
             );
@@ -296,7 +298,7 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
             let why = match &error {
                 ArgumentError::Missing => "It is required".into(),
                 ArgumentError::Invalid(why) | ArgumentError::Crash(why) => {
-                    kit::shortened(sentence(why), 160)
+                    widgets::shortened(sentence(why), 160)
                 }
             };
             let example =
@@ -304,7 +306,7 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
             let example = example.map_or(String::new(), |example| {
                 format!(" Try {}", Typed::of(param, &example).text)
             });
-            kit::text(
+            widgets::text(
                 ui,
                 RichText::new(format!("{why}.{example}"))
                     .font(theme::small())
@@ -325,7 +327,7 @@ fn reading(ui: &mut Ui, param: &Param, typed: &mut Typed) {
             "Send as text"
         })
         .font(theme::small());
-        typed.as_text = kit::checkbox(
+        typed.as_text = widgets::checkbox(
             ui,
             label,
             &format!("Send {} as text", param.name),

@@ -5,10 +5,10 @@ use egui::{RichText, Ui, vec2};
 use super::Outcome;
 use crate::app::App;
 use crate::app::commands::Command;
-use crate::app::form::Form;
+use crate::app::context::ViewContext;
 use crate::app::intent::Intent;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
+use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::engine::gateway::ActionStatus;
 use crate::engine::rules::Outcome::{Flag, Pass, Reject};
@@ -18,21 +18,22 @@ use crate::engine::sandbox::{Ending, Verdict};
 const VERDICT_HEIGHT: f32 = 62.0;
 
 impl App {
-    pub(in crate::app) fn dry_run_panel(&mut self, ui: &mut Ui, form: &Form) {
+    pub(in crate::app) fn dry_run_panel(&mut self, ui: &mut Ui, context: &ViewContext) {
         let Some(action) = self.dry_run.action.clone() else {
             ui.label(RichText::new("Dry run").font(theme::bold(16.0)));
-            return drop(kit::soft(
+            return drop(widgets::soft(
                 ui,
                 "Add an action, and its dry run appears here.",
             ));
         };
         ui.horizontal(|ui| {
             ui.label(RichText::new("Dry run").font(theme::bold(16.0)));
-            let options = form
+            let options = context
                 .workspace
                 .actions()
                 .map(|action| (actions::index_of(action), &action.name));
-            if let Some(index) = kit::choose(ui, "Action to run", &action.name, kit::FILL, options)
+            if let Some(index) =
+                widgets::choose(ui, "Action to run", &action.name, widgets::FILL, options)
             {
                 self.select_action(index);
                 ui.ctx().request_repaint();
@@ -40,8 +41,8 @@ impl App {
         });
         let result = self.dry_run.result().cloned();
         match &result {
-            Some(result) => self.verdict(ui, form, result),
-            None => refusal(ui, form),
+            Some(result) => self.verdict(ui, context, result),
+            None => refusal(ui, context),
         }
         ui.allocate_ui(
             vec2(
@@ -49,11 +50,11 @@ impl App {
                 (ui.available_height() - ROW - 8.0).max(0.0),
             ),
             |ui| {
-                kit::page(ui, "dry run", |ui| {
-                    self.call_inputs(ui, form, &action);
+                widgets::page(ui, "dry run", |ui| {
+                    self.call_inputs(ui, context, &action);
                     result
                         .iter()
-                        .for_each(|result| self.details(ui, form, &action, result));
+                        .for_each(|result| self.details(ui, context, &action, result));
                 });
             },
         );
@@ -61,7 +62,7 @@ impl App {
             let (enabled, is_wide) = (self.enabled(Command::Apply), ui.available_width() > 364.0);
             let pressed = [
                 (
-                    kit::primary(
+                    widgets::primary(
                         ui,
                         if ui.available_width() > 290.0 {
                             "Apply to sandbox"
@@ -73,14 +74,14 @@ impl App {
                     Command::Apply,
                 ),
                 (
-                    kit::button(ui, "Save as scenario", enabled),
+                    widgets::button(ui, "Save as scenario", enabled),
                     Command::SaveScenario,
                 ),
                 (
                     if is_wide {
-                        kit::button(ui, "Copy as curl", enabled)
+                        widgets::button(ui, "Copy as curl", enabled)
                     } else {
-                        kit::icon_button(ui, Icon::Terminal, "Copy as curl", enabled)
+                        widgets::icon_button(ui, Icon::Terminal, "Copy as curl", enabled)
                     },
                     Command::CopyCurl,
                 ),
@@ -88,11 +89,11 @@ impl App {
             pressed
                 .into_iter()
                 .filter(|(is_pressed, _)| *is_pressed)
-                .for_each(|(_, command)| form.emit(command));
+                .for_each(|(_, command)| context.emit(command));
         });
     }
 
-    fn verdict(&mut self, ui: &mut Ui, form: &Form, result: &Outcome) {
+    fn verdict(&mut self, ui: &mut Ui, context: &ViewContext, result: &Outcome) {
         let Outcome {
             run,
             call,
@@ -106,16 +107,16 @@ impl App {
                 .all(|run| !run.result.fault().is_some_and(|fault| fault.leaves_doubt()))
         });
         let (mut tone, mut icon, word) =
-            kit::verdict_look(run.verdict(), run.is_exact() || is_pinned);
+            widgets::verdict_look(run.verdict(), run.is_exact() || is_pinned);
         let is_unclean = matches!(run.verdict(), Verdict::Gate(Pass) | Verdict::Recorded)
             && !cautions.is_empty();
         if is_unclean && tone == Tone::Good {
             (tone, icon) = (Tone::Warning, Icon::TriangleAlert);
         }
         let nearest = self
-            .survey(ui.ctx(), form)
+            .survey(ui.ctx(), context)
             .and_then(|survey| survey.nearest.clone());
-        kit::washed(ui, tone, |ui| {
+        widgets::washed(ui, tone, |ui| {
             ui.set_min_height(VERDICT_HEIGHT);
             ui.spacing_mut().item_spacing.y = 2.0;
             let status = |ui: &mut Ui| {
@@ -125,9 +126,9 @@ impl App {
                 };
                 ui.label(RichText::new(status).color(palette(ui).soft));
             };
-            kit::sides(ui, status, |ui| {
-                ui.label(kit::glyph(icon, tone.ink(ui)).size(18.0));
-                kit::line(
+            widgets::sides(ui, status, |ui| {
+                ui.label(widgets::glyph(icon, tone.ink(ui)).size(18.0));
+                widgets::line(
                     ui,
                     RichText::new(word)
                         .font(theme::bold(18.0))
@@ -140,11 +141,11 @@ impl App {
                 .filter(|_| is_unclean && !run.headline(call).starts_with("But"));
             match (either_way, first_caution) {
                 (Some(either_way), _) if is_pinned => {
-                    _ = kit::text(ui, format!("With the pinned score. {either_way}"))
+                    _ = widgets::text(ui, format!("With the pinned score. {either_way}"))
                 }
-                (Some(either_way), _) => _ = kit::text(ui, either_way),
+                (Some(either_way), _) => _ = widgets::text(ui, either_way),
                 (None, Some(_)) => {
-                    _ = kit::text(
+                    _ = widgets::text(
                         ui,
                         format!(
                             "It goes through, with {} below.",
@@ -152,7 +153,7 @@ impl App {
                         ),
                     )
                 }
-                (None, None) => _ = kit::text(ui, kit::shortened(run.headline(call), 240)),
+                (None, None) => _ = widgets::text(ui, widgets::shortened(run.headline(call), 240)),
             }
             let has_failed = run.ending == Ending::Done
                 && run
@@ -160,7 +161,7 @@ impl App {
                     .as_ref()
                     .is_some_and(|outcome| outcome.status == ActionStatus::Failed);
             if has_failed {
-                kit::text(
+                widgets::text(
                     ui,
                     RichText::new("The handler fails. The edge stays written.")
                         .color(Tone::Bad.ink(ui)),
@@ -169,33 +170,33 @@ impl App {
             run.audit()
                 .and_then(|audit| audit.best_match)
                 .into_iter()
-                .for_each(|found| _ = kit::hint(ui, found.to_string()));
+                .for_each(|found| _ = widgets::hint(ui, found.to_string()));
             nearest
                 .into_iter()
-                .for_each(|nearest| _ = kit::hint(ui, nearest));
+                .for_each(|nearest| _ = widgets::hint(ui, nearest));
         });
     }
 }
 
-fn refusal(ui: &mut Ui, form: &Form) {
-    let Some(problem) = form.workspace.blockers().next() else {
+fn refusal(ui: &mut Ui, context: &ViewContext) {
+    let Some(problem) = context.workspace.blockers().next() else {
         return;
     };
-    kit::washed(ui, Tone::Neutral, |ui| {
+    widgets::washed(ui, Tone::Neutral, |ui| {
         ui.set_min_height(VERDICT_HEIGHT);
         ui.spacing_mut().item_spacing.y = 2.0;
         let go = |ui: &mut Ui| {
-            if kit::quiet_named(ui, Icon::ArrowRight, "Go there", "Go to the refusal") {
-                form.emit(Intent::Reveal(Box::new(problem.clone().into())));
+            if widgets::quiet_named(ui, Icon::ArrowRight, "Go there", "Go to the refusal") {
+                context.emit(Intent::Reveal(Box::new(problem.clone().into())));
             }
         };
-        kit::sides(ui, go, |ui| {
-            _ = kit::line(ui, RichText::new("No verdict").font(theme::bold(18.0)))
+        widgets::sides(ui, go, |ui| {
+            _ = widgets::line(ui, RichText::new("No verdict").font(theme::bold(18.0)))
                 .accessible_name("Verdict: none")
         });
-        kit::text(
+        widgets::text(
             ui,
-            kit::shortened(
+            widgets::shortened(
                 format!(
                     "A server would not run this draft. {}",
                     crate::engine::sandbox::guard::redact(&problem.message)

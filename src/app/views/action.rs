@@ -6,26 +6,26 @@ use serde_json::json;
 use super::{params, tenants};
 use crate::app::App;
 use crate::app::commands::Command;
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
+use crate::app::widgets::{self, Icon};
 use crate::authoring::{actions, rename};
 use crate::document::{DocKind, Edit, Node, Pointer};
 
 impl App {
-    pub(super) fn action_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn action_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         let at = actions::list().index(self.selection.1);
-        let Some(node) = form.documents().get(&at) else {
-            if kit::empty_state(
+        let Some(node) = context.documents().get(&at) else {
+            if widgets::empty_state(
                 ui,
                 "An action is a named, typed operation, such as ApproveOrder.",
                 "Add the first action",
             ) {
-                form.emit(Command::NewAction);
+                context.emit(Command::NewAction);
             }
             return;
         };
         let name = node.text("name");
-        kit::title(
+        widgets::title(
             ui,
             if name.is_empty() { "(no name)" } else { name },
             "",
@@ -37,50 +37,51 @@ impl App {
                     (Icon::ArrowDown, "Move action down", Command::MoveActionDown),
                     (Icon::ArrowUp, "Move action up", Command::MoveActionUp),
                 ] {
-                    if kit::icon_button(ui, icon, label, self.enabled(command)) {
-                        form.emit(command);
+                    if widgets::icon_button(ui, icon, label, self.enabled(command)) {
+                        context.emit(command);
                     }
                 }
             },
         );
-        kit::page(ui, node.id(), |ui| {
-            form.problems(ui, &at);
-            identity(ui, form, &at, node);
-            kit::heading(ui, "Parameters", |ui| {
-                if kit::quiet(ui, Icon::Plus, "Add param") {
-                    form.emit(Command::AddParam);
+        widgets::page(ui, node.id(), |ui| {
+            context.problems(ui, &at);
+            identity(ui, context, &at, node);
+            widgets::heading(ui, "Parameters", |ui| {
+                if widgets::quiet(ui, Icon::Plus, "Add param") {
+                    context.emit(Command::AddParam);
                 }
             });
-            params::list(ui, form, &at, "params", "Param");
-            self.outcome_map(ui, form);
-            kit::heading(ui, "What it does", |_| {});
-            handler(ui, form, &at.key("handler"));
-            transition(ui, form, &at, node);
-            access(ui, form, name);
+            params::list(ui, context, &at, "params", "Param");
+            self.outcome_map(ui, context);
+            widgets::heading(ui, "What it does", |_| {});
+            handler(ui, context, &at.key("handler"));
+            transition(ui, context, &at, node);
+            access(ui, context, name);
         });
     }
 }
 
-fn identity(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
-    kit::row(ui, "Name", |ui| {
+fn identity(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &Node) {
+    widgets::row(ui, "Name", |ui| {
         let place = at.clone();
         // Nothing depends yet on the edge keyword of an action that was never saved.
-        let is_saved = form
+        let is_saved = context
             .saved
             .items(&actions::list())
             .iter()
             .any(|(_, saved)| saved.id() == node.id());
-        form.field(&at.key("name"), "Name")
+        context
+            .field(&at.key("name"), "Name")
             .custom(ui, move |workspace, name| {
                 let mut change = rename::action(workspace, &place, name);
                 change.remark.take_if(|_| !is_saved);
                 change
             });
-        form.problems(ui, &at.key("name"));
+        context.problems(ui, &at.key("name"));
     });
-    form.text_row(ui, "Description", &at.key("description"), "What it is for");
-    kit::row(ui, "Object type", |ui| {
-        let (workspace, object_type) = (&form.workspace, at.key("object_type"));
+    context.text_row(ui, "Description", &at.key("description"), "What it is for");
+    widgets::row(ui, "Object type", |ui| {
+        let (workspace, object_type) = (&context.workspace, at.key("object_type"));
         let used = workspace
             .actions()
             .map(|action| &action.object_type)
@@ -95,32 +96,33 @@ fn identity(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
             .collect();
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            form.field(&object_type, "Object type")
+            context
+                .field(&object_type, "Object type")
                 .hint("Any object")
                 .width(ui.available_width() - if known.is_empty() { 0.0 } else { 40.0 })
                 .text(ui);
             if let Some(picked) = (!known.is_empty())
-                .then(|| kit::choose_name(ui, "Choose an object type", "", 30.0, known))
+                .then(|| widgets::choose_name(ui, "Choose an object type", "", 30.0, known))
                 .flatten()
             {
-                form.edit([Edit::set(object_type.clone(), picked)]);
+                context.edit([Edit::set(object_type.clone(), picked)]);
             }
         });
-        form.problems(ui, &object_type);
+        context.problems(ui, &object_type);
     });
-    form.text_row(
+    context.text_row(
         ui,
         "Edge keyword",
         &at.key("relation_type"),
         &node.text("name").to_uppercase(),
     );
-    form.text_row(
+    context.text_row(
         ui,
         "Effect",
         &at.key("effect"),
         "A few words for the audit trail",
     );
-    form.text_row(
+    context.text_row(
         ui,
         "Policy",
         &at.key("policy_ref"),
@@ -128,36 +130,36 @@ fn identity(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
     );
 }
 
-fn handler(ui: &mut Ui, form: &Form, at: &Pointer) {
-    let kind = form
+fn handler(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
+    let kind = context
         .documents()
         .get(&at.key("kind"))
         .and_then(Node::as_str)
         .unwrap_or("none");
     let kinds = [("none", "Record only"), ("webhook", "Call a webhook")];
-    kit::row(ui, "Handler", |ui| {
+    widgets::row(ui, "Handler", |ui| {
         let shown = kinds
             .iter()
             .find(|(name, _)| *name == kind)
             .map_or(kind, |(_, label)| label);
-        if let Some(picked) = kit::choose(ui, "Handler", shown, 160.0, kinds) {
+        if let Some(picked) = widgets::choose(ui, "Handler", shown, 160.0, kinds) {
             let is_untouched = picked == "none"
-                && form.saved.get(at).is_none()
-                && form.documents().entries(at).len() <= 1;
-            form.edit([if is_untouched {
+                && context.saved.get(at).is_none()
+                && context.documents().entries(at).len() <= 1;
+            context.edit([if is_untouched {
                 Edit::Remove(at.clone())
             } else {
                 Edit::set(at.key("kind"), picked)
             }]);
         }
-        form.problems(ui, at);
-        form.problems(ui, &at.key("kind"));
+        context.problems(ui, at);
+        context.problems(ui, &at.key("kind"));
     });
     if kind == "webhook" {
-        form.text_row(ui, "Url", &at.key("url"), "https://example.com/hook");
-        kit::row(ui, "Method", |ui| {
+        context.text_row(ui, "Url", &at.key("url"), "https://example.com/hook");
+        widgets::row(ui, "Method", |ui| {
             ui.horizontal_wrapped(|ui| {
-                form.choice(
+                context.choice(
                     ui,
                     &at.key("method"),
                     "Method",
@@ -165,7 +167,7 @@ fn handler(ui: &mut Ui, form: &Form, at: &Pointer) {
                     90.0,
                     ["POST", "PUT", "PATCH", "DELETE", "GET"],
                 );
-                form.flag(
+                context.flag(
                     ui,
                     &at.key("allow_internal"),
                     "Allow internal addresses",
@@ -173,16 +175,16 @@ fn handler(ui: &mut Ui, form: &Form, at: &Pointer) {
                     false,
                 );
             });
-            form.problems_of(ui, at, &["method", "allow_internal"]);
+            context.problems_of(ui, at, &["method", "allow_internal"]);
         });
     }
 }
 
-fn transition(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
+fn transition(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &Node) {
     const STAYS: &str = "Does not move its object";
     let transition = at.key("transition");
     let moves = |param: &str| format!("Moves it to the state in {param}");
-    kit::row(ui, "Lifecycle", |ui| {
+    widgets::row(ui, "Lifecycle", |ui| {
         let shown = node
             .get("transition")
             .filter(|it| it.is_truthy())
@@ -192,7 +194,7 @@ fn transition(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
             .into_iter()
             .flat_map(Node::items)
             .map(|param| param.text("name"));
-        match kit::choose(
+        match widgets::choose(
             ui,
             "Lifecycle",
             &shown,
@@ -202,46 +204,46 @@ fn transition(ui: &mut Ui, form: &Form, at: &Pointer, node: &Node) {
                 .chain(params.map(|name| (Some(name), moves(name)))),
         ) {
             Some(Some(name)) if node.get("transition").is_some_and(Node::is_object) => {
-                form.edit([Edit::set(transition.key("to_param"), name)])
+                context.edit([Edit::set(transition.key("to_param"), name)])
             }
             Some(Some(name)) => {
-                form.edit([Edit::Set(transition.clone(), json!({"to_param": name}))])
+                context.edit([Edit::Set(transition.clone(), json!({"to_param": name}))])
             }
-            Some(None) => form.edit([Edit::Remove(transition.clone())]),
+            Some(None) => context.edit([Edit::Remove(transition.clone())]),
             None => {}
         }
-        form.problems(ui, &transition);
-        form.problems(ui, &transition.key("to_param"));
+        context.problems(ui, &transition);
+        context.problems(ui, &transition.key("to_param"));
     });
 }
 
-fn access(ui: &mut Ui, form: &Form, name: &str) {
-    let workspace = &form.workspace;
+fn access(ui: &mut Ui, context: &ViewContext, name: &str) {
+    let workspace = &context.workspace;
     if workspace.roles.is_none() && workspace.tenancy.is_none() {
         return;
     }
-    kit::heading(ui, "Access", |_| {});
+    widgets::heading(ui, "Access", |_| {});
     if let Some(roles) = &workspace.roles {
-        kit::row(ui, "Roles", |ui| {
+        widgets::row(ui, "Roles", |ui| {
             ui.horizontal_wrapped(|ui| {
                 roles
                     .keys()
-                    .for_each(|role| super::roles::grant_box(ui, form, role, name, role))
+                    .for_each(|role| super::roles::grant_box(ui, context, role, name, role))
             })
         });
     }
-    let tenants = form.documents().items(&DocKind::Gateway.key("tenants"));
+    let tenants = context.documents().items(&DocKind::Gateway.key("tenants"));
     if let Some(tenancy) = workspace.tenancy.as_ref() {
         let ticks = |ui: &mut Ui| {
             for ((at, _), tenant) in tenants.iter().zip(&tenancy.tenants) {
                 let is_allowed = tenant.allowed_actions.iter().any(|allowed| allowed == name);
-                if let Some(is_allowed) = kit::checkbox(
+                if let Some(is_allowed) = widgets::checkbox(
                     ui,
                     &tenant.label,
                     &format!("Allow for {}", tenant.label),
                     is_allowed,
                 ) {
-                    form.edit(actions::set_listed(
+                    context.edit(actions::set_listed(
                         workspace,
                         &at.key("allowed_actions"),
                         name,
@@ -251,8 +253,8 @@ fn access(ui: &mut Ui, form: &Form, name: &str) {
             }
         };
         if !tenants.is_empty() {
-            kit::row(ui, "Tenants", |ui| ui.horizontal_wrapped(ticks));
+            widgets::row(ui, "Tenants", |ui| ui.horizontal_wrapped(ticks));
         }
-        tenants::action_settings(ui, form, name);
+        tenants::action_settings(ui, context, name);
     }
 }

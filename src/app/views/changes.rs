@@ -4,13 +4,13 @@ use egui::{RichText, Ui};
 
 use crate::analysis::PolicyDiff;
 use crate::app::App;
+use crate::app::context::ViewContext;
 use crate::app::dialogs::typed_path;
 use crate::app::findings::Stamp;
-use crate::app::form::Form;
 use crate::app::intent::Intent;
 use crate::app::jobs::{Failure, Latest};
-use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, Icon};
 use crate::document::Documents;
 use crate::engine::workspace::Workspace;
 use crate::remote::model::{self, Model};
@@ -56,7 +56,7 @@ fn earlier(
 }
 
 impl App {
-    pub(super) fn changes_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn changes_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (stamp, view) = (self.stamp(), &mut self.views.changes);
         let name = [&String::new(), &view.revision, &view.folder][view.source as usize]
             .trim()
@@ -67,7 +67,7 @@ impl App {
                 view.source,
                 self.session.location.clone(),
                 self.session.saved.clone(),
-                form.workspace.clone(),
+                context.workspace.clone(),
             );
             let (scoring, chosen, hub) = (
                 self.model.scoring(),
@@ -104,15 +104,15 @@ impl App {
             .comparison
             .value()
             .filter(|_| view.comparison.key() == Some(&key));
-        kit::title(ui, "Changes", "", |ui| {
-            if kit::button(
+        widgets::title(ui, "Changes", "", |ui| {
+            if widgets::button(
                 ui,
                 "Copy report",
-                kit::enabled_if(current.is_some(), "There is no comparison yet."),
+                widgets::enabled_if(current.is_some(), "There is no comparison yet."),
             ) {
                 ui.ctx()
                     .copy_text(current.map(PolicyDiff::markdown).unwrap_or_default());
-                form.emit(Intent::Notify(
+                context.emit(Intent::Notify(
                     Tone::Good,
                     "Copied as Markdown, to paste into a pull request.".into(),
                 ));
@@ -120,29 +120,29 @@ impl App {
             view.comparison
                 .progress()
                 .into_iter()
-                .for_each(|progress| kit::busy(ui, "Comparing", progress));
+                .for_each(|progress| widgets::busy(ui, "Comparing", progress));
         });
         let sources = [
             (Source::Saved, "Saved version"),
             (Source::Revision, "Git revision"),
             (Source::Folder, "Another folder"),
         ];
-        let mut is_changed = kit::row(ui, "Compare with", |ui| {
-            kit::tabs(ui, &mut view.source, sources)
+        let mut is_changed = widgets::row(ui, "Compare with", |ui| {
+            widgets::tabs(ui, &mut view.source, sources)
         });
         is_changed |= match view.source {
             Source::Saved => false,
-            Source::Revision => kit::row(ui, "Revision", |ui| {
-                kit::input(ui, "Revision", &mut view.revision, "HEAD", kit::FILL)
+            Source::Revision => widgets::row(ui, "Revision", |ui| {
+                widgets::input(ui, "Revision", &mut view.revision, "HEAD", widgets::FILL)
             })
             .changed(),
-            Source::Folder => kit::row(ui, "Path", |ui| {
-                kit::input(
+            Source::Folder => widgets::row(ui, "Path", |ui| {
+                widgets::input(
                     ui,
                     "Path to compare with",
                     &mut view.folder,
                     "A folder or a catalog file",
-                    kit::FILL,
+                    widgets::FILL,
                 )
             })
             .changed(),
@@ -150,17 +150,17 @@ impl App {
         if is_changed {
             ui.ctx().request_repaint();
         }
-        kit::page(ui, "changes", |ui| {
+        widgets::page(ui, "changes", |ui| {
             view.comparison
                 .error()
                 .into_iter()
-                .for_each(|why| kit::alert(ui, Tone::Neutral, why));
+                .for_each(|why| widgets::alert(ui, Tone::Neutral, why));
             view.comparison
                 .value()
                 .into_iter()
-                .for_each(|comparison| show_comparison(ui, form, comparison));
+                .for_each(|comparison| show_comparison(ui, context, comparison));
             if view.source == Source::Saved && !self.session.is_unsaved() {
-                kit::hint(
+                widgets::hint(
                     ui,
                     "There are no unsaved edits. To review a change that is already on disk, choose Git revision or Another folder.",
                 );
@@ -169,11 +169,11 @@ impl App {
     }
 }
 
-pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
+pub fn show_comparison(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
     let lines = comparison.lines();
-    kit::heading(ui, "What behaves differently", |_| {});
+    widgets::heading(ui, "What behaves differently", |_| {});
     if lines.is_empty() {
-        kit::note(
+        widgets::note(
             ui,
             Tone::Good,
             Icon::CircleCheck,
@@ -184,27 +184,27 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
             },
         );
     }
-    kit::some_of(ui, "changes", 30, lines, |ui, (line, change)| {
+    widgets::some_of(ui, "changes", 30, lines, |ui, (line, change)| {
         let (tone, word) = match change.direction() {
             std::cmp::Ordering::Less => (Tone::Warning, "Looser"),
             std::cmp::Ordering::Equal => (Tone::Neutral, "Different"),
             std::cmp::Ordering::Greater => (Tone::Neutral, "Stricter"),
         };
-        kit::washed(ui, tone, |ui| {
+        widgets::washed(ui, tone, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let show = |ui: &mut Ui| {
-                if kit::quiet_named(ui, Icon::Play, "Show me", "Show me this change") {
-                    form.emit(Intent::Load(change.witness.clone()));
+                if widgets::quiet_named(ui, Icon::Play, "Show me", "Show me this change") {
+                    context.emit(Intent::Load(change.witness.clone()));
                 }
             };
-            kit::sides(ui, show, |ui| {
+            widgets::sides(ui, show, |ui| {
                 _ = ui.label(
                     RichText::new(word)
                         .font(theme::bold(11.5))
                         .color(tone.ink(ui)),
                 )
             });
-            kit::text(ui, line);
+            widgets::text(ui, line);
         });
     });
     for note in &comparison.notes {
@@ -213,21 +213,21 @@ pub fn show_comparison(ui: &mut Ui, form: &Form, comparison: &PolicyDiff) {
         } else {
             (Tone::Neutral, Icon::Info)
         };
-        kit::note(ui, tone, icon, note.message());
+        widgets::note(ui, tone, icon, note.message());
     }
     comparison
         .caveats()
         .into_iter()
-        .for_each(|caveat| _ = kit::hint(ui, caveat));
+        .for_each(|caveat| _ = widgets::hint(ui, caveat));
     if !comparison.fields.is_empty() {
-        kit::heading(ui, "Edited fields", |_| {});
+        widgets::heading(ui, "Edited fields", |_| {});
     }
-    kit::some_of(ui, "fields", 30, &comparison.fields, |ui, edit| {
+    widgets::some_of(ui, "fields", 30, &comparison.fields, |ui, edit| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        kit::soft(ui, &edit.place);
+        widgets::soft(ui, &edit.place);
         for (text, sign, tone) in [(&edit.old, '−', Tone::Bad), (&edit.new, '+', Tone::Good)] {
             text.iter().for_each(|text| {
-                _ = kit::text(
+                _ = widgets::text(
                     ui,
                     RichText::new(format!("{sign} {text}"))
                         .font(theme::mono())

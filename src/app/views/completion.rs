@@ -3,8 +3,8 @@
 use egui::{Id, Key, Modifiers, Pos2, Ui};
 
 use super::highlight::word_at;
-use crate::app::kit;
 use crate::app::theme;
+use crate::app::widgets;
 use crate::engine::rules::{Fact, Policy, Span};
 
 const CALLS: [(&str, &str); 5] = [
@@ -111,7 +111,7 @@ impl Completion {
                 }
             }
             ui.add_space(4.0);
-            kit::hint(ui, self.options[self.selected].1);
+            widgets::hint(ui, self.options[self.selected].1);
         };
         let area = egui::Area::new(Id::unique("completion"))
             .order(egui::Order::Foreground)

@@ -6,11 +6,11 @@ use egui::{RichText, Ui};
 use serde_json::json;
 
 use crate::app::App;
+use crate::app::context::ViewContext;
 use crate::app::findings::Stamp;
-use crate::app::form::Form;
 use crate::app::jobs::Latest;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::{Tone, palette};
+use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DEFAULT_MODEL, DocKind, Edit};
 use crate::engine::rules::similarity::{Concept, Scoring};
@@ -97,17 +97,17 @@ fn score_all(workspace: &Workspace, scoring: &Scoring, trial: &str) -> Vec<Score
 }
 
 impl App {
-    pub(super) fn concepts_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn concepts_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         let at = DocKind::Rules.key("concepts");
-        let add = || form.add_entry(&at, "CONCEPT", json!(["a phrase"]));
-        let entries = form.documents().entries(&at);
-        kit::title(ui, "Concepts", "", |ui| {
-            if kit::quiet(ui, Icon::Plus, "Add concept") {
+        let add = || context.add_entry(&at, "CONCEPT", json!(["a phrase"]));
+        let entries = context.documents().entries(&at);
+        widgets::title(ui, "Concepts", "", |ui| {
+            if widgets::quiet(ui, Icon::Plus, "Add concept") {
                 add();
             }
         });
         if entries.is_empty() {
-            if kit::empty_state(
+            if widgets::empty_state(
                 ui,
                 "A concept is a few phrases that a rule can match by meaning, with sim().",
                 "Add the first concept",
@@ -119,22 +119,22 @@ impl App {
         let (stamp, view) = (self.stamp(), &mut self.views.concepts);
         view.scores.want(ui.ctx(), (stamp, view.trial.clone()), || {
             let (workspace, scoring, trial) = (
-                form.workspace.clone(),
+                context.workspace.clone(),
                 self.model.scoring(),
                 view.trial.clone(),
             );
             move |_| Ok(score_all(&workspace, &scoring, &trial))
         });
-        kit::page(ui, "concepts", |ui| {
-            form.text_row(ui, "Model", &DocKind::Rules.key("model_id"), DEFAULT_MODEL);
-            kit::row(ui, "", |ui| self.model.show(ui, form, ""));
-            if kit::row(ui, "Try a text", |ui| {
-                kit::input(
+        widgets::page(ui, "concepts", |ui| {
+            context.text_row(ui, "Model", &DocKind::Rules.key("model_id"), DEFAULT_MODEL);
+            widgets::row(ui, "", |ui| self.model.show(ui, context, ""));
+            if widgets::row(ui, "Try a text", |ui| {
+                widgets::input(
                     ui,
                     "Try a text",
                     &mut view.trial,
                     "such as an edge keyword",
-                    kit::FILL,
+                    widgets::FILL,
                 )
             })
             .changed()
@@ -149,19 +149,25 @@ impl App {
                 });
                 let card = |ui: &mut Ui| {
                     ui.horizontal(|ui| {
-                        form.field(&at, format!("{label} name"))
+                        context
+                            .field(&at, format!("{label} name"))
                             .width(ui.available_width() - 34.0)
                             .key(ui, rename::concept);
-                        if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
-                            form.edit([Edit::Remove(at.clone())]);
+                        if widgets::icon_button(
+                            ui,
+                            Icon::Trash2,
+                            &format!("Remove {label}"),
+                            Ok(()),
+                        ) {
+                            context.edit([Edit::Remove(at.clone())]);
                         }
                     });
-                    form.chips(ui, &at, &format!("{label} phrase"), "phrase");
+                    context.chips(ui, &at, &format!("{label} phrase"), "phrase");
                     scores
                         .into_iter()
                         .for_each(|scores| show_scores(ui, scores, &view.trial));
                 };
-                ui.push_id(node.id(), |ui| kit::card(ui, card));
+                ui.push_id(node.id(), |ui| widgets::card(ui, card));
             }
         });
     }
@@ -174,7 +180,7 @@ fn show_scores(ui: &mut Ui, scores: &Scores, trial: &str) {
         .map(|(threshold, rule)| format!("{threshold} in '{rule}'"))
         .collect();
     ui.separator();
-    kit::hint(
+    widgets::hint(
         ui,
         if used.is_empty() {
             "No rule holds it against a threshold.".into()
@@ -212,17 +218,17 @@ fn show_scores(ui: &mut Ui, scores: &Scores, trial: &str) {
             });
             let shown = score.map_or("unknown".into(), |score| format!("{score:.4}"));
             ui.label(if is_over {
-                kit::strong(shown).color(Tone::Accent.ink(ui))
+                widgets::strong(shown).color(Tone::Accent.ink(ui))
             } else {
                 RichText::new(shown).color(palette(ui).faint)
             });
         };
-        kit::sides(ui, reading, |ui| _ = kit::line(ui, label));
+        widgets::sides(ui, reading, |ui| _ = widgets::line(ui, label));
     };
     if !trial.is_empty() {
-        row(ui, kit::strong(format!("\"{trial}\"")), scores.trial);
+        row(ui, widgets::strong(format!("\"{trial}\"")), scores.trial);
     }
-    kit::some_of(
+    widgets::some_of(
         ui,
         &format!("{} scores", scores.concept),
         6,

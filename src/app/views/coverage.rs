@@ -5,17 +5,17 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use crate::analysis::{Coverage, Reach};
 use crate::app::App;
 use crate::app::commands::Command;
-use crate::app::form::Form;
+use crate::app::context::ViewContext;
 use crate::app::intent::Intent;
-use crate::app::kit;
 use crate::app::theme::{self, Tone, palette};
+use crate::app::widgets;
 use crate::words::list_of;
 
 const HEIGHT: f32 = 28.0;
 
 impl App {
-    pub(super) fn coverage_view(&mut self, ui: &mut Ui, form: &Form) {
-        kit::title(
+    pub(super) fn coverage_view(&mut self, ui: &mut Ui, context: &ViewContext) {
+        widgets::title(
             ui,
             "Rule overview",
             "Which rules can fire for which actions. A click shows a call that does it.",
@@ -24,44 +24,44 @@ impl App {
                     .review
                     .progress()
                     .into_iter()
-                    .for_each(|progress| kit::busy(ui, "Checking", progress));
+                    .for_each(|progress| widgets::busy(ui, "Checking", progress));
             },
         );
         let Some(review) = self.analysis.review.value() else {
             return;
         };
-        if form.workspace.is_refused() {
-            return kit::alert(
+        if context.workspace.is_refused() {
+            return widgets::alert(
                 ui,
                 Tone::Neutral,
                 "The overview returns once the errors under Problems are mended.",
             );
         }
         if review.coverage.rules.is_empty() {
-            if kit::empty_state(ui, "No rule is in force.", "New rule…") {
-                form.emit(Command::NewRule);
+            if widgets::empty_state(ui, "No rule is in force.", "New rule…") {
+                context.emit(Command::NewRule);
             }
             return;
         }
         review
             .caveats()
             .into_iter()
-            .for_each(|caveat| _ = kit::hint(ui, caveat));
+            .for_each(|caveat| _ = widgets::hint(ui, caveat));
         let width = ui.available_width();
         egui::ScrollArea::both()
             .id_salt("coverage")
             .auto_shrink(false)
-            .show(ui, |ui| table(ui, form, &review.coverage, width));
+            .show(ui, |ui| table(ui, context, &review.coverage, width));
     }
 }
 
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
-fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
+fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
     let columns = coverage.columns();
     let longest = coverage
         .rules
         .iter()
-        .map(|rule| kit::text_width(ui, rule, theme::body()))
+        .map(|rule| widgets::text_width(ui, rule, theme::body()))
         .fold(60.0, f32::max);
     let first = longest.min(room * 0.3) + 16.0;
     let width = ((room - first - 8.0) / columns.len().max(1) as f32).clamp(84.0, 170.0);
@@ -84,7 +84,7 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
             egui::Id::unique(("coverage label", rect.min.x as i32, rect.min.y as i32)),
             Sense::hover(),
         );
-        if kit::paint_text(ui, rect, align, text, font, palette(ui).text) {
+        if widgets::paint_text(ui, rect, align, text, font, palette(ui).text) {
             response.on_hover_text(text);
         }
     };
@@ -124,7 +124,7 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
                 } else {
                     "not found"
                 };
-                kit::paint_text(
+                widgets::paint_text(
                     ui,
                     rect,
                     Align2::CENTER_CENTER,
@@ -166,7 +166,7 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
                 (outline, tone.ink(ui)),
                 egui::StrokeKind::Inside,
             );
-            kit::paint_text(
+            widgets::paint_text(
                 ui,
                 rect,
                 Align2::CENTER_CENTER,
@@ -175,7 +175,7 @@ fn table(ui: &mut Ui, form: &Form, coverage: &Coverage, room: f32) {
                 tone.ink(ui),
             );
             if response.clicked() {
-                form.emit(Intent::Load(witness.clone()));
+                context.emit(Intent::Load(witness.clone()));
             }
         }
     }

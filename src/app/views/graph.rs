@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use indexmap::IndexMap;
 
-use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, ROW, Tone, palette};
+use crate::app::widgets::{self, Icon};
 use crate::engine::sandbox::{Edge, State};
 
 /// The latest ones are drawn.
@@ -77,7 +77,7 @@ impl GraphView {
         let widest = |texts: Vec<String>| {
             texts
                 .iter()
-                .map(|text| kit::text_width(ui, text, theme::body()))
+                .map(|text| widgets::text_width(ui, text, theme::body()))
                 .fold(30.0, f32::max)
                 .min(240.0)
                 + 24.0
@@ -130,13 +130,13 @@ impl GraphView {
                         slot(object_left, object_width, objects[&edge.tgt]).left_center(),
                     );
                     let bend = vec2(GAP / 2.0, 0.0);
-                    let mut points = kit::curve([
+                    let mut points = widgets::curve([
                         from,
                         from + bend,
                         label.left_center() - bend,
                         label.left_center(),
                     ]);
-                    points.extend(kit::curve([
+                    points.extend(widgets::curve([
                         label.right_center(),
                         label.right_center() + bend,
                         to - bend,
@@ -147,7 +147,7 @@ impl GraphView {
                     } else {
                         Tone::Neutral
                     };
-                    kit::paint_arrow(ui, points, tone.ink(ui));
+                    widgets::paint_arrow(ui, points, tone.ink(ui));
                     let pair = (edge.src.clone(), edge.tgt.clone());
                     let response = ui
                         .interact(label, egui::Id::unique(("edge", &pair)), Sense::click())
@@ -188,7 +188,7 @@ impl GraphView {
                             )
                             .right();
                     }
-                    kit::paint_text(
+                    widgets::paint_text(
                         ui,
                         text,
                         Align2::CENTER_CENTER,
@@ -205,10 +205,15 @@ impl GraphView {
                     }
                 }
                 actors.iter().for_each(|(name, height)| {
-                    _ = kit::paint_node(ui, slot(0.0, actor_width, *height), name, Tone::Neutral)
+                    _ = widgets::paint_node(
+                        ui,
+                        slot(0.0, actor_width, *height),
+                        name,
+                        Tone::Neutral,
+                    )
                 });
                 objects.iter().for_each(|(name, height)| {
-                    _ = kit::paint_node(
+                    _ = widgets::paint_node(
                         ui,
                         slot(object_left, object_width, *height),
                         &caption(name),

@@ -187,7 +187,7 @@ impl Editor<'_> {
                     Some(egui::Align::Center),
                 );
                 output.response.response.request_focus();
-                crate::app::form::select(ui.ctx(), self.id, characters);
+                crate::app::context::select(ui.ctx(), self.id, characters);
             }
             output
         };

@@ -6,9 +6,9 @@ use egui::{Id, Ui};
 
 use super::highlight::Editor;
 use crate::app::App;
-use crate::app::form::Form;
-use crate::app::kit;
+use crate::app::context::ViewContext;
 use crate::app::theme::Tone;
+use crate::app::widgets;
 use crate::document::{DocKind, Document, Edit};
 
 /// Laying out more than this on every keystroke would stall the window.
@@ -32,13 +32,13 @@ impl Default for JsonView {
 }
 
 impl App {
-    pub(super) fn json_view(&mut self, ui: &mut Ui, form: &Form) {
-        let documents = form.documents();
-        kit::title(ui, "JSON", "", |_| {});
+    pub(super) fn json_view(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let documents = context.documents();
+        widgets::title(ui, "JSON", "", |_| {});
         let kinds = DocKind::ALL
             .into_iter()
             .filter(|kind| documents[*kind].exists() || *kind == DocKind::Actions);
-        kit::tabs(
+        widgets::tabs(
             ui,
             &mut self.views.json.kind,
             kinds.map(|kind| (kind, format!("{}.json", kind.name()))),
@@ -49,18 +49,18 @@ impl App {
             view.text = documents[kind].text();
         }
         let text = view.text.clone();
-        let top = form.findings.alarms().filter(|listed| {
+        let top = context.findings.alarms().filter(|listed| {
             listed.finding.at.doc == kind
                 && super::View::of(&listed.finding.at) == super::View::Json
         });
         // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
         ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
-            kit::page(ui, "json problems", |ui| {
+            widgets::page(ui, "json problems", |ui| {
                 let mut top = top.peekable();
                 if top.peek().is_none() {
-                    kit::hint(ui, "Edits here and in the forms are the same draft, with one undo history. Comments and layout are kept.");
+                    widgets::hint(ui, "Edits here and in the forms are the same draft, with one undo history. Comments and layout are kept.");
                 }
-                top.for_each(|listed| form.problem(ui, listed));
+                top.for_each(|listed| context.problem(ui, listed));
             });
         });
         let Some(text) = text.filter(|text| text.len() <= MOST_BYTES) else {
@@ -69,7 +69,7 @@ impl App {
             } else {
                 "There is no text to show."
             };
-            return drop(kit::soft(ui, why));
+            return drop(widgets::soft(ui, why));
         };
         let broken_at = if let Document::Broken(_, error) = &documents[kind] {
             Some(error.offset)
@@ -85,7 +85,7 @@ impl App {
             })
             .into_iter()
             .collect();
-        let reveal = form
+        let reveal = context
             .reveal
             .take()
             .filter(|at| at.doc == kind)
@@ -101,10 +101,10 @@ impl App {
             holds_tab: false,
             reveal,
         };
-        if let (_, Some(typed)) = form.typing(ui, id, &text, |ui, text| {
+        if let (_, Some(typed)) = context.typing(ui, id, &text, |ui, text| {
             editor.show(ui, text).response.response
         }) {
-            form.emit_typed(id, typed, move |before, text| {
+            context.emit_typed(id, typed, move |before, text| {
                 [Edit::Replace(
                     kind,
                     Document::parse(text, before.documents[kind].encoding()),

@@ -4,14 +4,14 @@ use egui::Ui;
 use serde_json::json;
 
 use super::state_diagram;
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
+use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DocKind, Document, Edit};
 use crate::engine::workspace::Machine;
 
-pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
-    let (workspace, at) = (&form.workspace, DocKind::Lifecycle.key("machines"));
+pub fn show(ui: &mut Ui, context: &ViewContext, selected: &mut String) {
+    let (workspace, at) = (&context.workspace, DocKind::Lifecycle.key("machines"));
     let known = workspace
         .object_types
         .iter()
@@ -22,9 +22,9 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
         .map(String::as_str)
         .collect();
     let mut added = None;
-    kit::title(ui, "Lifecycles", "", |ui| {
+    widgets::title(ui, "Lifecycles", "", |ui| {
         if !without.is_empty() && !workspace.machines.is_empty() {
-            added = kit::choose_name(
+            added = widgets::choose_name(
                 ui,
                 "Add a lifecycle",
                 "Add for…",
@@ -34,9 +34,9 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
         }
     });
     if workspace.machines.is_empty() {
-        form.problems(ui, &at);
+        context.problems(ui, &at);
         let name = without.first().copied().unwrap_or("Order");
-        added = kit::empty_state(
+        added = widgets::empty_state(
             ui,
             "A lifecycle lists an object's states, and the moves allowed between them.",
             &format!("Add one for {name}"),
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
         .then_some(name);
     }
     if let Some(name) = added {
-        form.edit([Edit::Set(
+        context.edit([Edit::Set(
             at.entry(name),
             json!({"states": ["open", "closed"], "initial": "open", "transitions": [{"from": "open", "to": "closed"}]}),
         )]);
@@ -58,33 +58,33 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
         return;
     };
     selected.clone_from(name);
-    if kit::tabs(
+    if widgets::tabs(
         ui,
         selected,
         workspace.machines.keys().map(|name| (name.clone(), name)),
     ) {
         ui.ctx().request_repaint();
     }
-    kit::page(ui, ("lifecycle", name), |ui| {
-        form.problems(ui, &machine.at);
-        states(ui, form, name, machine);
+    widgets::page(ui, ("lifecycle", name), |ui| {
+        context.problems(ui, &machine.at);
+        states(ui, context, name, machine);
         ui.add_space(4.0);
         if ui.available_width() < 560.0 {
-            kit::card(ui, |ui| state_diagram::draw(ui, machine));
-            transitions(ui, form, machine);
+            widgets::card(ui, |ui| state_diagram::draw(ui, machine));
+            transitions(ui, context, machine);
         } else {
             ui.horizontal_top(|ui| {
                 ui.allocate_ui(egui::vec2(ui.available_width() * 0.46, 0.0), |ui| {
-                    kit::card(ui, |ui| state_diagram::draw(ui, machine))
+                    widgets::card(ui, |ui| state_diagram::draw(ui, machine))
                 });
-                ui.vertical(|ui| transitions(ui, form, machine));
+                ui.vertical(|ui| transitions(ui, context, machine));
             });
         }
         if !workspace
             .actions()
             .any(|action| action.object_type == *name && action.to_param.is_some())
         {
-            kit::hint(
+            widgets::hint(
                 ui,
                 format!(
                     "No action moves a {name} yet. Choose that under Lifecycle, in an action's form."
@@ -92,8 +92,8 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
             );
         }
         ui.add_space(8.0);
-        if kit::quiet(ui, Icon::Trash2, &format!("Remove the lifecycle of {name}")) {
-            form.edit([if workspace.machines.len() == 1 {
+        if widgets::quiet(ui, Icon::Trash2, &format!("Remove the lifecycle of {name}")) {
+            context.edit([if workspace.machines.len() == 1 {
                 Edit::Replace(DocKind::Lifecycle, Document::Absent)
             } else {
                 Edit::Remove(machine.at.clone())
@@ -102,10 +102,10 @@ pub fn show(ui: &mut Ui, form: &Form, selected: &mut String) {
     });
 }
 
-fn states(ui: &mut Ui, form: &Form, object_type: &str, machine: &Machine) {
+fn states(ui: &mut Ui, context: &ViewContext, object_type: &str, machine: &Machine) {
     let object_type = object_type.to_owned();
-    kit::row(ui, "States", |ui| {
-        form.chips_with(
+    widgets::row(ui, "States", |ui| {
+        context.chips_with(
             ui,
             &machine.at.key("states"),
             "State",
@@ -113,8 +113,8 @@ fn states(ui: &mut Ui, form: &Form, object_type: &str, machine: &Machine) {
             move |workspace, at, name| rename::state(workspace, &object_type, at, name),
         )
     });
-    kit::row(ui, "Starts in", |ui| {
-        form.choice(
+    widgets::row(ui, "Starts in", |ui| {
+        context.choice(
             ui,
             &machine.at.key("initial"),
             "Starts in",
@@ -122,14 +122,14 @@ fn states(ui: &mut Ui, form: &Form, object_type: &str, machine: &Machine) {
             160.0,
             machine.states.iter().map(String::as_str),
         );
-        form.problems(ui, &machine.at.key("initial"));
+        context.problems(ui, &machine.at.key("initial"));
     });
-    form.text_row(ui, "Stored under", &machine.at.key("prop"), "state");
+    context.text_row(ui, "Stored under", &machine.at.key("prop"), "state");
 }
 
-fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
+fn transitions(ui: &mut Ui, context: &ViewContext, machine: &Machine) {
     let add = |ui: &mut Ui| {
-        if kit::quiet(ui, Icon::Plus, "Add move") {
+        if widgets::quiet(ui, Icon::Plus, "Add move") {
             let pairs = machine
                 .states
                 .iter()
@@ -139,21 +139,21 @@ fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
                 .into_iter()
                 .find(|(from, to)| from != to && machine.transition(from, to).is_none())
                 .unwrap_or((&machine.initial, &machine.initial));
-            form.edit([Edit::push(
+            context.edit([Edit::push(
                 machine.at.key("transitions"),
                 json!({"from": from, "to": to}),
             )]);
         }
     };
-    kit::sides(ui, add, |ui| _ = ui.label(kit::strong("Moves")));
-    let roles = form.workspace.role_names();
+    widgets::sides(ui, add, |ui| _ = ui.label(widgets::strong("Moves")));
+    let roles = context.workspace.role_names();
     for (position, transition) in machine.transitions.iter().enumerate() {
         let (at, label) = (&transition.at, format!("Move {}", position + 1));
         let card = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let width = ((ui.available_width() - 54.0) / 2.0).min(160.0);
-                form.choice(
+                context.choice(
                     ui,
                     &at.key("from"),
                     &format!("{label} from"),
@@ -162,7 +162,7 @@ fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
                     machine.states.iter().map(String::as_str),
                 );
                 ui.label("→");
-                form.choice(
+                context.choice(
                     ui,
                     &at.key("to"),
                     &format!("{label} to"),
@@ -170,13 +170,13 @@ fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
                     width,
                     machine.states.iter().map(String::as_str),
                 );
-                if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
-                    form.edit([Edit::Remove(at.clone())]);
+                if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
+                    context.edit([Edit::Remove(at.clone())]);
                 }
             });
             if !roles.is_empty() {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                kit::hint(
+                widgets::hint(
                     ui,
                     if transition.roles.is_empty() {
                         "Anyone may make it, unless you tick roles:"
@@ -184,15 +184,15 @@ fn transitions(ui: &mut Ui, form: &Form, machine: &Machine) {
                         "Only these roles may make it:"
                     },
                 );
-                form.ticks(
+                context.ticks(
                     ui,
                     &at.key("roles"),
                     &format!("{label} only for"),
                     roles.iter().copied(),
                 );
             }
-            form.problems_of(ui, at, &["from", "to", "requires"]);
+            context.problems_of(ui, at, &["from", "to", "requires"]);
         };
-        ui.push_id(form.id(at), |ui| kit::card(ui, card));
+        ui.push_id(context.id(at), |ui| widgets::card(ui, card));
     }
 }

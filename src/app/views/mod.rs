@@ -26,11 +26,11 @@ pub use sandbox::{describe, edge_context};
 
 use super::App;
 use super::commands::Command;
+use super::context::ViewContext;
 use super::dialogs::Dialog;
-use super::form::Form;
 use super::intent::Intent;
-use super::kit::{self, Icon};
 use super::theme::Tone;
+use super::widgets::{self, Icon};
 use crate::document::{DocKind, Document, Edit, Pointer, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,71 +132,77 @@ impl Views {
 }
 
 impl App {
-    pub(super) fn show_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn show_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         if let Some(kind) = self
             .view
             .traits()
             .2
-            .filter(|kind| !self.is_ready(ui, form, *kind))
+            .filter(|kind| !self.is_ready(ui, context, *kind))
         {
             return self.views.json.kind = kind;
         }
         match self.view {
-            View::Action => self.action_view(ui, form),
-            View::Rules => self.rules_view(ui, form),
-            View::Concepts => self.concepts_view(ui, form),
-            View::Types => types::show(ui, form),
-            View::Roles => roles::show(ui, form),
-            View::Lifecycles => lifecycles::show(ui, form, &mut self.views.machine),
-            View::Tenants => tenants::show(ui, form),
-            View::Sandbox => self.sandbox_view(ui, form),
-            View::Scenarios => self.scenarios_view(ui, form),
-            View::Coverage => self.coverage_view(ui, form),
-            View::Changes => self.changes_view(ui, form),
-            View::Json => self.json_view(ui, form),
-            View::Server => self.server_view(ui, form),
+            View::Action => self.action_view(ui, context),
+            View::Rules => self.rules_view(ui, context),
+            View::Concepts => self.concepts_view(ui, context),
+            View::Types => types::show(ui, context),
+            View::Roles => roles::show(ui, context),
+            View::Lifecycles => lifecycles::show(ui, context, &mut self.views.machine),
+            View::Tenants => tenants::show(ui, context),
+            View::Sandbox => self.sandbox_view(ui, context),
+            View::Scenarios => self.scenarios_view(ui, context),
+            View::Coverage => self.coverage_view(ui, context),
+            View::Changes => self.changes_view(ui, context),
+            View::Json => self.json_view(ui, context),
+            View::Server => self.server_view(ui, context),
         }
     }
 
     /// Shows what is wrong with the document as a whole. Gives whether its form can be shown.
-    fn is_ready(&self, ui: &mut Ui, form: &Form, kind: DocKind) -> bool {
+    fn is_ready(&self, ui: &mut Ui, context: &ViewContext, kind: DocKind) -> bool {
         if self.session.lacks_place_for(kind) {
-            kit::title(ui, self.view.title(), "", |_| {});
-            if kit::empty_state(
+            widgets::title(ui, self.view.title(), "", |_| {});
+            if widgets::empty_state(
                 ui,
                 "A single file holds only the catalog. A folder can hold the rest.",
                 "Make it a folder…",
             ) {
-                form.emit(Dialog::save_as(&self.session));
+                context.emit(Dialog::save_as(&self.session));
             }
             return false;
         }
-        let Some(listed) = form.findings.at(&kind.root()).next() else {
+        let Some(listed) = context.findings.at(&kind.root()).next() else {
             return true;
         };
         if listed.finding.code == crate::engine::diagnostic::Code::ServerIgnoresFile {
-            kit::washed(ui, Tone::Bad, |ui| form.problem(ui, listed));
+            widgets::washed(ui, Tone::Bad, |ui| context.problem(ui, listed));
             return true;
         }
-        kit::title(ui, self.view.title(), "", |_| {});
+        widgets::title(ui, self.view.title(), "", |_| {});
         let message = format!(
             "{}: {}.",
             self.file_names(&[kind]),
             listed.finding.headline()
         );
-        if kit::empty_state(ui, &message, "Open its JSON") {
-            form.emit(Command::Go(View::Json));
+        if widgets::empty_state(ui, &message, "Open its JSON") {
+            context.emit(Command::Go(View::Json));
         }
         false
     }
 }
 
 /// A button that takes a whole document away, as an undo step.
-fn remove_document(ui: &mut Ui, form: &Form, kind: DocKind, label: &str, consequence: &str) {
+fn remove_document(
+    ui: &mut Ui,
+    context: &ViewContext,
+    kind: DocKind,
+    label: &str,
+    consequence: &str,
+) {
     ui.add_space(8.0);
-    if kit::quiet(ui, Icon::Trash2, label) {
-        form.edit([Edit::Replace(kind, Document::Absent)]);
-        form.emit(Intent::Notify(
+    if widgets::quiet(ui, Icon::Trash2, label) {
+        context.edit([Edit::Replace(kind, Document::Absent)]);
+        context.emit(Intent::Notify(
             Tone::Warning,
             format!("{consequence} Saving deletes its file; Undo brings it back."),
         ));

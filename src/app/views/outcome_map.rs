@@ -6,11 +6,11 @@ use egui::{Align2, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::analysis::outcome_map::{self, Band, Cell, MapAxis, OutcomeMap, Survey};
 use crate::app::App;
+use crate::app::context::ViewContext;
 use crate::app::dry_run::Typed;
-use crate::app::form::Form;
 use crate::app::jobs::Latest;
-use crate::app::kit;
 use crate::app::theme::{self, Tone, palette};
+use crate::app::widgets;
 
 #[derive(Default)]
 pub struct MapView {
@@ -27,7 +27,7 @@ impl App {
     pub(in crate::app) fn survey(
         &mut self,
         ctx: &egui::Context,
-        form: &Form,
+        context: &ViewContext,
     ) -> Option<Arc<Survey>> {
         let (call, view) = (&self.dry_run.result()?.call, &mut self.views.map);
         let key = (
@@ -37,7 +37,7 @@ impl App {
         );
         view.survey.want(ctx, key.clone(), || {
             let (workspace, scoring, sandbox) = (
-                form.workspace.clone(),
+                context.workspace.clone(),
                 self.dry_run.scoring.clone(),
                 self.timeline.sandbox.clone(),
             );
@@ -55,8 +55,8 @@ impl App {
             .cloned()
     }
 
-    pub(super) fn outcome_map(&mut self, ui: &mut Ui, form: &Form) {
-        self.survey(ui.ctx(), form);
+    pub(super) fn outcome_map(&mut self, ui: &mut Ui, context: &ViewContext) {
+        self.survey(ui.ctx(), context);
         let Some(action) = self
             .dry_run
             .action
@@ -100,13 +100,13 @@ impl App {
             );
             if names.len() > 1 {
                 let new_across =
-                    kit::choose_name(ui, "Map across", across, 110.0, names.iter().copied());
+                    widgets::choose_name(ui, "Map across", across, 110.0, names.iter().copied());
                 ui.label("and");
                 let others = [ONE_PARAM]
                     .into_iter()
                     .chain(names.iter().copied().filter(|name| *name != across));
                 let new_down =
-                    kit::choose_name(ui, "Map down", down.unwrap_or(ONE_PARAM), 116.0, others);
+                    widgets::choose_name(ui, "Map down", down.unwrap_or(ONE_PARAM), 116.0, others);
                 if new_across.or(new_down).is_some() {
                     view.axes = [
                         new_across.unwrap_or(across),
@@ -135,7 +135,7 @@ impl App {
         } else {
             ""
         };
-        kit::hint(
+        widgets::hint(
             ui,
             format!(
                 "With the dry run's other values. A click runs that point. Not to scale.{sampled}{doubt}"
@@ -166,7 +166,7 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<(&'a MapAxis, &'a Band)> {
     let margin = down
         .iter()
         .flat_map(|down| &down.bands)
-        .map(|band| kit::text_width(ui, &band.words, theme::small()) + 8.0)
+        .map(|band| widgets::text_width(ui, &band.words, theme::small()) + 8.0)
         .fold(0.0, f32::max);
     let plot = whole
         .with_min_x(whole.left() + margin.min(whole.width() * 0.33))
@@ -183,7 +183,7 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<(&'a MapAxis, &'a Band)> {
                 pos2(whole.left(), top),
                 pos2(plot.left() - 6.0, top + row_height),
             );
-            kit::paint_text(
+            widgets::paint_text(
                 ui,
                 room,
                 Align2::RIGHT_CENTER,
@@ -217,7 +217,7 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<(&'a MapAxis, &'a Band)> {
             None => (column as f32 + 0.5, band.words.as_str()),
         });
     for (column, label) in edges.chain([(across.bands.len() as f32, across.end.as_str())]) {
-        let half = kit::text_width(ui, label, theme::small()).min(width * 1.5 + 40.0) / 2.0;
+        let half = widgets::text_width(ui, label, theme::small()).min(width * 1.5 + 40.0) / 2.0;
         let centre = (plot.left() + column * width)
             .max(plot.left() + half)
             .min(plot.right() - half);
@@ -226,7 +226,7 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<(&'a MapAxis, &'a Band)> {
                 pos2(centre, plot.bottom() + 10.0),
                 vec2(half * 2.0 + 1.0, 16.0),
             );
-            kit::paint_text(
+            widgets::paint_text(
                 ui,
                 room,
                 Align2::CENTER_CENTER,
@@ -248,7 +248,7 @@ fn draw_cell(
     bands: &[(&MapAxis, &Band)],
     is_current: bool,
 ) -> bool {
-    let (tone, _, word) = kit::verdict_look(cell.verdict, cell.is_exact);
+    let (tone, _, word) = widgets::verdict_look(cell.verdict, cell.is_exact);
     let (tone, detail) = if cell.has_skips && cell.is_exact {
         (Tone::Neutral, Some("a rule is skipped"))
     } else {
@@ -295,7 +295,7 @@ fn draw_cell(
     let inner = rect.shrink2(vec2(3.0, ((rect.height() - 30.0) / 2.0).max(0.0)));
     let detail = detail.filter(|_| is_roomy && rect.height() > 30.0);
     if is_roomy {
-        kit::paint_text(
+        widgets::paint_text(
             ui,
             inner,
             if detail.is_some() {
@@ -309,7 +309,7 @@ fn draw_cell(
         );
     }
     detail.into_iter().for_each(|detail| {
-        _ = kit::paint_text(
+        _ = widgets::paint_text(
             ui,
             inner,
             Align2::CENTER_BOTTOM,

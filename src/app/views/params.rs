@@ -3,8 +3,8 @@
 use egui::Ui;
 use serde_json::json;
 
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
+use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{Documents, Edit, Json, Node, Pointer};
 use crate::engine::coerce::Kind;
@@ -21,24 +21,24 @@ pub fn new_param(documents: &Documents, list: &Pointer) -> Json {
 }
 
 /// `noun` starts each field's accessible name.
-pub fn list(ui: &mut Ui, form: &Form, owner: &Pointer, key: &'static str, noun: &str) {
+pub fn list(ui: &mut Ui, context: &ViewContext, owner: &Pointer, key: &'static str, noun: &str) {
     let list = owner.key(key);
-    let items = form.documents().items(&list);
-    form.problems(ui, &list);
+    let items = context.documents().items(&list);
+    context.problems(ui, &list);
     if items.is_empty() {
-        kit::hint(ui, "None yet.");
+        widgets::hint(ui, "None yet.");
     }
     for (index, (at, node)) in items.iter().enumerate() {
         let editor = ParamEditor {
-            form,
+            context,
             at,
             node,
             label: format!("{noun} {}", index + 1),
         };
         ui.push_id(node.id(), |ui| {
-            kit::card(ui, |ui| {
+            widgets::card(ui, |ui| {
                 let move_to = |to: usize| {
-                    form.edit([Edit::Move {
+                    context.edit([Edit::Move {
                         list: list.clone(),
                         from: index,
                         to,
@@ -47,33 +47,33 @@ pub fn list(ui: &mut Ui, form: &Form, owner: &Pointer, key: &'static str, noun: 
                 ui.horizontal(|ui| {
                     editor.name_and_kind(ui, owner);
                     ui.spacing_mut().item_spacing.x = 0.0;
-                    if kit::icon_button(
+                    if widgets::icon_button(
                         ui,
                         Icon::ArrowUp,
                         &format!("Move {} up", editor.label),
-                        kit::enabled_if(index > 0, "It is the first."),
+                        widgets::enabled_if(index > 0, "It is the first."),
                     ) {
                         move_to(index - 1);
                     }
-                    if kit::icon_button(
+                    if widgets::icon_button(
                         ui,
                         Icon::ArrowDown,
                         &format!("Move {} down", editor.label),
-                        kit::enabled_if(index + 1 < items.len(), "It is the last."),
+                        widgets::enabled_if(index + 1 < items.len(), "It is the last."),
                     ) {
                         move_to(index + 1);
                     }
-                    if kit::icon_button(
+                    if widgets::icon_button(
                         ui,
                         Icon::Trash2,
                         &format!("Remove {}", editor.label),
                         Ok(()),
                     ) {
-                        form.edit([Edit::Remove(at.clone())]);
+                        context.edit([Edit::Remove(at.clone())]);
                     }
                 });
                 editor.constraints(ui);
-                form.problems_of(
+                context.problems_of(
                     ui,
                     at,
                     &[
@@ -85,14 +85,14 @@ pub fn list(ui: &mut Ui, form: &Form, owner: &Pointer, key: &'static str, noun: 
                         "description",
                     ],
                 );
-                form.problems(ui, at);
+                context.problems(ui, at);
             });
         });
     }
 }
 
 struct ParamEditor<'a> {
-    form: &'a Form,
+    context: &'a ViewContext,
     at: &'a Pointer,
     node: &'a Node,
     label: String,
@@ -105,13 +105,13 @@ impl ParamEditor<'_> {
 
     fn name_and_kind(&self, ui: &mut Ui, owner: &Pointer) {
         let Self {
-            form,
+            context,
             at,
             node,
             label,
         } = self;
         let (owner, place) = (owner.clone(), (*at).clone());
-        let name = form
+        let name = context
             .field(&at.key("name"), format!("{label} name"))
             .hint("name")
             .width((ui.available_width() - 190.0).max(50.0));
@@ -119,7 +119,7 @@ impl ParamEditor<'_> {
             rename::param(workspace, &owner, &place, name)
         });
         let shown = node.get("kind").and_then(Node::as_str).unwrap_or("string");
-        let Some(kind) = kit::choose(
+        let Some(kind) = widgets::choose(
             ui,
             &format!("{label} kind"),
             shown,
@@ -137,12 +137,12 @@ impl ParamEditor<'_> {
                 .filter(|_| !kind.is_numeric()),
         );
         edits.extend((kind != Kind::Enum).then(|| Edit::Remove(at.key("enum_values"))));
-        form.edit(edits);
+        context.edit(edits);
     }
 
     fn constraints(&self, ui: &mut Ui) {
         let Self {
-            form,
+            context,
             at,
             node,
             label,
@@ -153,7 +153,7 @@ impl ParamEditor<'_> {
                 .iter()
                 .any(|key| node.get(key).is_some_and(|limit| !limit.is_null()));
         ui.horizontal_wrapped(|ui| {
-            form.flag(
+            context.flag(
                 ui,
                 &at.key("required"),
                 "Required",
@@ -168,7 +168,8 @@ impl ParamEditor<'_> {
                     egui::vec2(if word == "to" { 108.0 } else { 124.0 }, 24.0),
                     |ui| {
                         ui.label(egui::RichText::new(word).weak());
-                        form.field(&at.key(key), format!("{label} {key}"))
+                        context
+                            .field(&at.key(key), format!("{label} {key}"))
                             .hint("no limit")
                             .width(84.0)
                             .number(ui, kind);
@@ -178,13 +179,14 @@ impl ParamEditor<'_> {
             if ui.available_size_before_wrap().x < 130.0 {
                 ui.end_row();
             }
-            form.field(&at.key("description"), format!("{label} description"))
+            context
+                .field(&at.key("description"), format!("{label} description"))
                 .hint("Description")
                 .width(ui.available_size_before_wrap().x - 2.0)
                 .text(ui);
         });
         if kind == Kind::Enum {
-            form.chips(
+            context.chips(
                 ui,
                 &at.key("enum_values"),
                 &format!("{label} value"),

@@ -3,58 +3,59 @@
 use egui::{Ui, vec2};
 use serde_json::json;
 
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
 use crate::app::theme::ROW;
+use crate::app::widgets::{self, Icon};
 use crate::authoring::{actions, rename};
 use crate::document::{DocKind, Edit};
 use crate::engine::workspace::Roles;
 
 const COLUMN: f32 = 92.0;
 
-pub fn show(ui: &mut Ui, form: &Form) {
+pub fn show(ui: &mut Ui, context: &ViewContext) {
     let (at, default_role) = (
         DocKind::Rbac.key("roles"),
         DocKind::Settings.key("default_role"),
     );
-    let Some(roles) = &form.workspace.roles else {
-        kit::title(ui, "Roles", "", |_| {});
-        if kit::empty_state(
+    let Some(roles) = &context.workspace.roles else {
+        widgets::title(ui, "Roles", "", |_| {});
+        if widgets::empty_state(
             ui,
             "There are no roles, so anyone may invoke any action.",
             "Add roles",
         ) {
-            form.edit([
+            context.edit([
                 Edit::Set(at.entry("user"), json!(["invoke:*"])),
                 Edit::set(default_role, "user"),
             ]);
         }
         return;
     };
-    kit::title(
+    widgets::title(
         ui,
         "Roles",
         "A stock login has the role user, and an API key has none.",
         |ui| {
-            if kit::quiet(ui, Icon::Plus, "Add role") {
-                form.add_entry(&at, "role", json!([]));
+            if widgets::quiet(ui, Icon::Plus, "Add role") {
+                context.add_entry(&at, "role", json!([]));
             }
         },
     );
-    kit::page(ui, "roles", |ui| {
-        form.problems_of(ui, &DocKind::Rbac.root(), &["roles", "default_deny"]);
+    widgets::page(ui, "roles", |ui| {
+        context.problems_of(ui, &DocKind::Rbac.root(), &["roles", "default_deny"]);
         egui::ScrollArea::horizontal()
             .id_salt("grid")
-            .show(ui, |ui| grid(ui, form, roles));
-        kit::heading(ui, "In a dry run", |_| {});
-        kit::row(ui, "Default role", |ui| {
+            .show(ui, |ui| grid(ui, context, roles));
+        widgets::heading(ui, "In a dry run", |_| {});
+        widgets::row(ui, "Default role", |ui| {
             let options = [(None, "None")]
                 .into_iter()
                 .chain(roles.keys().map(|name| (Some(name), name.as_str())));
-            match kit::choose(
+            match widgets::choose(
                 ui,
                 "Default role",
-                form.workspace
+                context
+                    .workspace
                     .settings
                     .default_role
                     .as_deref()
@@ -62,20 +63,20 @@ pub fn show(ui: &mut Ui, form: &Form) {
                 160.0,
                 options,
             ) {
-                Some(Some(name)) => form.edit([Edit::set(default_role.clone(), name.as_str())]),
-                Some(None) => form.edit([Edit::Remove(default_role.clone())]),
+                Some(Some(name)) => context.edit([Edit::set(default_role.clone(), name.as_str())]),
+                Some(None) => context.edit([Edit::Remove(default_role.clone())]),
                 None => {}
             }
-            kit::hint(
+            widgets::hint(
                 ui,
                 "For calls that name no role. It is never sent to a server.",
             );
-            form.problems(ui, &default_role);
+            context.problems(ui, &default_role);
         });
-        other_grants(ui, form, roles);
+        other_grants(ui, context, roles);
         super::remove_document(
             ui,
-            form,
+            context,
             DocKind::Rbac,
             "Remove access control",
             "Anyone may now invoke any action.",
@@ -84,8 +85,8 @@ pub fn show(ui: &mut Ui, form: &Form) {
 }
 
 /// `target` is an action's name, or `*` for every action.
-pub fn grant_box(ui: &mut Ui, form: &Form, role: &str, target: &str, label: &str) {
-    let workspace = &form.workspace;
+pub fn grant_box(ui: &mut Ui, context: &ViewContext, role: &str, target: &str, label: &str) {
+    let workspace = &context.workspace;
     let is_implied = target != "*" && workspace.grant(Some(role), "*").is_some();
     let is_granted = workspace.grant(Some(role), target).is_some();
     let name = format!(
@@ -98,7 +99,7 @@ pub fn grant_box(ui: &mut Ui, form: &Form, role: &str, target: &str, label: &str
     );
     let tick = ui
         .add_enabled_ui(!is_implied, |ui| {
-            kit::checkbox_response(ui, label, &name, is_granted)
+            widgets::checkbox_response(ui, label, &name, is_granted)
         })
         .inner
         .on_hover_text(name);
@@ -108,11 +109,11 @@ pub fn grant_box(ui: &mut Ui, form: &Form, role: &str, target: &str, label: &str
         ))
         .changed()
     {
-        form.edit(actions::set_grant(workspace, role, target, !is_granted));
+        context.edit(actions::set_grant(workspace, role, target, !is_granted));
     }
 }
 
-fn grid(ui: &mut Ui, form: &Form, roles: &Roles) {
+fn grid(ui: &mut Ui, context: &ViewContext, roles: &Roles) {
     let first = (ui.available_width() - COLUMN * roles.len() as f32).clamp(130.0, 240.0);
     let at = DocKind::Rbac.key("roles");
     ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
@@ -139,7 +140,7 @@ fn grid(ui: &mut Ui, form: &Form, roles: &Roles) {
                     .layout(egui::Layout::left_to_right(egui::Align::Center)),
             )
         };
-        kit::line(
+        widgets::line(
             &mut within(rect.with_max_x(rect.left() + first).shrink2(vec2(6.0, 0.0))),
             label,
         );
@@ -153,47 +154,49 @@ fn grid(ui: &mut Ui, form: &Form, roles: &Roles) {
         }
     };
     line("".into(), false, &|ui, number, role| {
-        form.field(&at.entry(role), format!("Role {number} name"))
+        context
+            .field(&at.entry(role), format!("Role {number} name"))
             .key(ui, rename::role)
     });
-    let targets = [("*", kit::strong("Every action"))].into_iter().chain(
-        form.workspace
+    let targets = [("*", widgets::strong("Every action"))].into_iter().chain(
+        context
+            .workspace
             .actions()
             .map(|action| (action.name.as_str(), action.name.as_str().into())),
     );
     for (row, (target, label)) in targets.enumerate() {
         line(label, row % 2 == 1, &|ui, _, role| {
             ui.add_space(6.0);
-            grant_box(ui, form, role, target, "");
+            grant_box(ui, context, role, target, "");
         });
     }
     line("".into(), false, &|ui, _, role| {
-        if kit::icon_button(
+        if widgets::icon_button(
             ui,
             Icon::Trash2,
             &format!("Remove the role {role}"),
-            kit::enabled_if(roles.len() > 1, "Access control needs one role."),
+            widgets::enabled_if(roles.len() > 1, "Access control needs one role."),
         ) {
-            form.edit([Edit::Remove(at.entry(role))]);
+            context.edit([Edit::Remove(at.entry(role))]);
         }
     });
 }
 
 /// What the grid has no place for: other verbs, and targets that are not actions.
-fn other_grants(ui: &mut Ui, form: &Form, roles: &Roles) {
-    let workspace = &form.workspace;
+fn other_grants(ui: &mut Ui, context: &ViewContext, roles: &Roles) {
+    let workspace = &context.workspace;
     let has_others = |role: &&crate::engine::workspace::Role| {
         role.grants.iter().any(|it| {
             !it.is_for_invoking() || it.target != "*" && workspace.action(&it.target).is_none()
         })
     };
     let is_needed = roles.values().any(|role| has_others(&role))
-        || form
+        || context
             .findings
             .tally(|finding| finding.at.is_within(&DocKind::Rbac.key("roles")))
             .is_some();
     ui.add_space(8.0);
-    kit::fold(
+    widgets::fold(
         ui,
         if is_needed {
             "Grants as written"
@@ -204,8 +207,8 @@ fn other_grants(ui: &mut Ui, form: &Form, roles: &Roles) {
         is_needed,
         |ui| {
             for (name, role) in roles {
-                kit::row(ui, name, |ui| {
-                    form.chips(ui, &role.grants_at, &format!("{name} grant"), "read:*")
+                widgets::row(ui, name, |ui| {
+                    context.chips(ui, &role.grants_at, &format!("{name} grant"), "read:*")
                 });
             }
         },

@@ -7,10 +7,10 @@ use super::completion::Completion;
 use super::highlight::{Editor, byte_offset, char_offset, rule_colours, word_at};
 use crate::app::App;
 use crate::app::commands::Command;
+use crate::app::context::{ViewContext, select};
 use crate::app::findings::Listed;
-use crate::app::form::{Form, select};
-use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, line_and_column};
 use crate::engine::rules::{Fact, Span, brief};
 
@@ -24,48 +24,48 @@ const EXAMPLE: &str =
     "rule \"refund cap\"\nwhen\n    amount > 50000\nthen\n    reject(\"Too much\")\nend";
 
 impl App {
-    pub(super) fn rules_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn rules_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         let at = DocKind::Rules.key("dsl");
-        if !form.documents()[DocKind::Rules].exists() {
-            kit::title(ui, "Rules", "", |_| {});
-            if kit::empty_state(
+        if !context.documents()[DocKind::Rules].exists() {
+            widgets::title(ui, "Rules", "", |_| {});
+            if widgets::empty_state(
                 ui,
                 "There are no rules yet, so every valid call is recorded unchecked.",
                 "New rule…",
             ) {
-                form.emit(Command::NewRule);
+                context.emit(Command::NewRule);
             }
             if ui
-                .vertical_centered(|ui| kit::button(ui, "Write rules as text", Ok(())))
+                .vertical_centered(|ui| widgets::button(ui, "Write rules as text", Ok(())))
                 .inner
             {
-                form.edit([Edit::set(at, "")]);
+                context.edit([Edit::set(at, "")]);
                 self.views.rules.reveal = Some(0..0);
             }
             return;
         }
-        let is_on = form.workspace.gate().is_some();
-        kit::title(ui, "Rules", "", |ui| {
-            if kit::quiet(ui, Icon::Plus, "New rule…") {
-                form.emit(Command::NewRule);
+        let is_on = context.workspace.gate().is_some();
+        widgets::title(ui, "Rules", "", |ui| {
+            if widgets::quiet(ui, Icon::Plus, "New rule…") {
+                context.emit(Command::NewRule);
             }
-            if let Some(is_on) = kit::checkbox(ui, "Gate on", "Gate on", is_on) {
-                form.edit([form.set_or_default(
+            if let Some(is_on) = widgets::checkbox(ui, "Gate on", "Gate on", is_on) {
+                context.edit([context.set_or_default(
                     &DocKind::Rules.key("enabled"),
                     is_on,
-                    is_on && form.documents().server_workspace.is_none(),
+                    is_on && context.documents().server_workspace.is_none(),
                 )]);
             }
         });
         if !is_on {
-            kit::alert(
+            widgets::alert(
                 ui,
                 Tone::Warning,
                 "The gate is off, so no rule runs and every valid call is recorded.",
             );
         }
-        form.problems(ui, &DocKind::Rules.key("enabled"));
-        let problems: Vec<&Listed> = form.findings.at(&at).collect();
+        context.problems(ui, &DocKind::Rules.key("enabled"));
+        let problems: Vec<&Listed> = context.findings.at(&at).collect();
         let below = if problems.is_empty() {
             24.0
         } else {
@@ -76,10 +76,10 @@ impl App {
                 ui.available_width(),
                 (ui.available_height() - below).max(40.0),
             ),
-            |ui| self.rule_editor(ui, form, &problems),
+            |ui| self.rule_editor(ui, context, &problems),
         );
         if problems.is_empty() {
-            return drop(kit::line(
+            return drop(widgets::line(
                 ui,
                 egui::RichText::new(
                     "Every rule runs, and the most severe verb wins. Point at a fact to see its value.",
@@ -88,25 +88,25 @@ impl App {
                 .weak(),
             ));
         }
-        kit::page(ui, "rule problems", |ui| {
-            kit::some_of(ui, "rule problems", 10, problems, |ui, listed| {
+        widgets::page(ui, "rule problems", |ui| {
+            widgets::some_of(ui, "rule problems", 10, problems, |ui, listed| {
                 ui.horizontal_top(|ui| {
                     let span = listed.finding.span.clone().unwrap_or_default();
                     let line = egui::Button::new(format!(
                         "Line {}",
-                        line_and_column(form.documents().text(&at), span.start).0
+                        line_and_column(context.documents().text(&at), span.start).0
                     ))
                     .small();
                     if ui.add(line).clicked() {
                         self.views.rules.reveal = Some(span);
                     }
-                    form.problem(ui, listed);
+                    context.problem(ui, listed);
                 });
             });
         });
     }
 
-    fn rule_editor(&mut self, ui: &mut Ui, form: &Form, problems: &[&Listed]) {
+    fn rule_editor(&mut self, ui: &mut Ui, context: &ViewContext, problems: &[&Listed]) {
         let (at, id, view) = (
             DocKind::Rules.key("dsl"),
             Id::unique("rule text"),
@@ -120,7 +120,7 @@ impl App {
         };
         let marks: Vec<(Span, Tone)> = problems.iter().filter_map(mark).collect();
         let mut output = None;
-        let (_, typed) = form.typing(ui, id, form.documents().text(&at), |ui, text| {
+        let (_, typed) = context.typing(ui, id, context.documents().text(&at), |ui, text| {
             let accepted = view
                 .completion
                 .as_mut()
@@ -151,7 +151,7 @@ impl App {
                 .and_then(|range| range.single())
                 .map(|caret| byte_offset(text, caret.index.0));
             if let Some(cursor) = cursor.or(caret.filter(|_| shown.response.response.changed())) {
-                view.completion = Completion::at(text, cursor, form.workspace.policy.as_deref());
+                view.completion = Completion::at(text, cursor, context.workspace.policy.as_deref());
             }
             if let Some(completion) = &mut view.completion {
                 let word = shown
@@ -174,7 +174,7 @@ impl App {
             response
         });
         if let Some(typed) = typed {
-            form.emit_typed(id, typed, move |_, text| [Edit::set(at, text)].into());
+            context.emit_typed(id, typed, move |_, text| [Edit::set(at, text)].into());
         }
         output
             .into_iter()

@@ -5,10 +5,10 @@ use egui::{RichText, Ui, vec2};
 use super::graph::MOST_EDGES;
 use crate::app::App;
 use crate::app::commands::Command;
+use crate::app::context::ViewContext;
 use crate::app::dialogs::Dialog;
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::{self, Tone, palette};
+use crate::app::widgets::{self, Icon};
 use crate::engine::sandbox::{Edge, Request};
 use crate::engine::value::text::json_as_text;
 
@@ -22,7 +22,10 @@ pub fn describe(request: &Request) -> String {
                 .args
                 .iter()
                 .map(|(name, value)| {
-                    format!("{name}: {}", kit::shortened(json_as_text(value).into(), 24))
+                    format!(
+                        "{name}: {}",
+                        widgets::shortened(json_as_text(value).into(), 24)
+                    )
                 })
                 .collect();
             let arguments = if arguments.is_empty() {
@@ -84,7 +87,7 @@ pub fn edge_context(ui: &mut Ui, edge: &Edge) {
         for (label, text) in lines {
             ui.horizontal_top(|ui| {
                 let room = ui.allocate_space(vec2(76.0, 14.0)).1;
-                kit::paint_text(
+                widgets::paint_text(
                     ui,
                     room,
                     egui::Align2::LEFT_CENTER,
@@ -92,9 +95,9 @@ pub fn edge_context(ui: &mut Ui, edge: &Edge) {
                     theme::small(),
                     palette(ui).faint,
                 );
-                kit::text(
+                widgets::text(
                     ui,
-                    RichText::new(kit::shortened(text, 400)).font(theme::small()),
+                    RichText::new(widgets::shortened(text, 400)).font(theme::small()),
                 );
             });
         }
@@ -102,34 +105,34 @@ pub fn edge_context(ui: &mut Ui, edge: &Edge) {
 }
 
 impl App {
-    pub(super) fn sandbox_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn sandbox_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (position, length) = (self.timeline.applied().len(), self.timeline.log.len());
-        kit::title(ui, "Sandbox", "", |ui| {
+        widgets::title(ui, "Sandbox", "", |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            let has_calls = kit::enabled_if(
+            let has_calls = widgets::enabled_if(
                 self.timeline
                     .applied()
                     .iter()
                     .any(|request| request.call().is_some()),
                 "No call is applied.",
             );
-            if kit::icon_button(
+            if widgets::icon_button(
                 ui,
                 Icon::ListChecks,
                 "Save the sequence as a scenario",
                 has_calls,
             ) {
-                form.emit(Dialog::SaveScenario {
+                context.emit(Dialog::SaveScenario {
                     name: "A sequence of calls".into(),
                     requests: self.timeline.applied().to_vec(),
                 });
             }
-            let has_applied = kit::enabled_if(position > 0, "Nothing is applied.");
+            let has_applied = widgets::enabled_if(position > 0, "Nothing is applied.");
             for (icon, label, enabled, target) in [
                 (
                     Icon::StepForward,
                     "Step forward",
-                    kit::enabled_if(position < length, "Every call is applied."),
+                    widgets::enabled_if(position < length, "Every call is applied."),
                     position + 1,
                 ),
                 (
@@ -140,25 +143,25 @@ impl App {
                 ),
                 (Icon::RotateCcw, "Reset the sandbox", has_applied, 0),
             ] {
-                if kit::icon_button(ui, icon, label, enabled) {
+                if widgets::icon_button(ui, icon, label, enabled) {
                     self.timeline.step_to(target);
                     ui.ctx().request_repaint();
                 }
             }
         });
         if !self.timeline.set_aside.is_empty()
-            && kit::quiet(ui, Icon::Undo2, "Bring back the earlier timeline")
+            && widgets::quiet(ui, Icon::Undo2, "Bring back the earlier timeline")
         {
             self.timeline.bring_back();
             return ui.ctx().request_repaint();
         }
         if length == 0 {
-            if kit::empty_state(
+            if widgets::empty_state(
                 ui,
                 "Apply a dry run, and later calls see its edge, state and quota use.",
                 "Apply this dry run",
             ) {
-                form.emit(Command::Apply);
+                context.emit(Command::Apply);
             }
             return;
         }
@@ -180,7 +183,7 @@ impl App {
 
     fn graph(&mut self, ui: &mut Ui) {
         let (state, view) = (&self.timeline.sandbox.state, &mut self.views.graph);
-        kit::card(ui, |ui| {
+        widgets::card(ui, |ui| {
             let selected = view
                 .selected
                 .as_ref()
@@ -195,15 +198,15 @@ impl App {
                 |ui| view.show(ui, state),
             );
             let fit = |ui: &mut Ui| {
-                if kit::icon_button(ui, Icon::Maximize, "Fit the graph", Ok(())) {
+                if widgets::icon_button(ui, Icon::Maximize, "Fit the graph", Ok(())) {
                     view.fit();
                 }
             };
-            kit::sides(ui, fit, |ui| {
-                kit::line(
+            widgets::sides(ui, fit, |ui| {
+                widgets::line(
                     ui,
                     match (selected, state.edges().len()) {
-                        (Some(edge), _) => kit::strong(format!(
+                        (Some(edge), _) => widgets::strong(format!(
                             "{} -{}-> {}",
                             edge.src, edge.relation_type, edge.tgt
                         )),
@@ -222,19 +225,19 @@ impl App {
             });
             selected
                 .into_iter()
-                .for_each(|edge| kit::page(ui, "edge", |ui| edge_context(ui, edge)));
+                .for_each(|edge| widgets::page(ui, "edge", |ui| edge_context(ui, edge)));
         });
     }
 
     fn timeline_list(&mut self, ui: &mut Ui) {
         let timeline = &self.timeline;
         let mut target = None;
-        kit::page(ui, "timeline", |ui| {
-            kit::hint(
+        widgets::page(ui, "timeline", |ui| {
+            widgets::hint(
                 ui,
                 "The latest call first. They run again whenever the policy is edited.",
             );
-            kit::some_of(
+            widgets::some_of(
                 ui,
                 "calls",
                 40,
@@ -242,11 +245,11 @@ impl App {
                 |ui, (index, request)| {
                     let step = timeline.steps.get(index).and_then(Option::as_ref);
                     let (tone, icon, word) = match step {
-                        Some(step) => kit::verdict_look(step.verdict, step.is_exact),
+                        Some(step) => widgets::verdict_look(step.verdict, step.is_exact),
                         None if index < timeline.steps.len() => (Tone::Neutral, Icon::Clock, ""),
                         None => (Tone::Neutral, Icon::Circle, "Not applied"),
                     };
-                    kit::with_icon(ui, tone, icon, |ui| {
+                    widgets::with_icon(ui, tone, icon, |ui| {
                         let actor = request
                             .call()
                             .map_or(String::new(), |call| format!("{}: ", call.actor()));
@@ -270,9 +273,9 @@ impl App {
                         }
                         if !word.is_empty() {
                             let headline = step.map_or(String::new(), |step| {
-                                format!(" · {}", kit::shortened(step.headline.clone(), 200))
+                                format!(" · {}", widgets::shortened(step.headline.clone(), 200))
                             });
-                            kit::text(
+                            widgets::text(
                                 ui,
                                 RichText::new(format!("{word}{headline}"))
                                     .font(theme::small())
@@ -281,7 +284,7 @@ impl App {
                         }
                         step.and_then(|step| step.inherits.as_ref())
                             .into_iter()
-                            .for_each(|inherits| _ = kit::hint(ui, inherits));
+                            .for_each(|inherits| _ = widgets::hint(ui, inherits));
                     });
                 },
             );

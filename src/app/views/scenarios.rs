@@ -6,12 +6,12 @@ use super::describe;
 use crate::analysis::scenario::{self, Trial};
 use crate::app::App;
 use crate::app::commands::Command;
+use crate::app::context::ViewContext;
 use crate::app::findings::Stamp;
-use crate::app::form::Form;
 use crate::app::intent::Intent;
 use crate::app::jobs::Latest;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::sandbox::{Request, last_run};
 use crate::words::list_of;
@@ -23,11 +23,11 @@ pub struct ScenariosView {
 }
 
 impl App {
-    pub(super) fn scenarios_view(&mut self, ui: &mut Ui, form: &Form) {
+    pub(super) fn scenarios_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (stamp, list) = (self.stamp(), DocKind::Scenarios.key("scenarios"));
         let suggestions = &mut self.views.scenarios.suggestions;
         suggestions.want(ui.ctx(), stamp, || {
-            let (workspace, scoring) = (form.workspace.clone(), self.model.scoring());
+            let (workspace, scoring) = (context.workspace.clone(), self.model.scoring());
             move |progress| {
                 let essence = |requests: &[Request]| {
                     last_run(&workspace, &scoring, requests).map(|run| {
@@ -70,43 +70,44 @@ impl App {
             .iter()
             .filter(|trial| !trial.mismatches.is_empty())
             .count();
-        kit::title(ui, "Scenarios", "", |ui| {
+        widgets::title(ui, "Scenarios", "", |ui| {
             if !report.trials.is_empty() {
-                kit::badge(
+                widgets::badge(
                     ui,
                     if failed > 0 { Tone::Bad } else { Tone::Good },
                     &format!("{} passed, {failed} failed", report.trials.len() - failed),
                 );
             }
         });
-        if form.workspace.is_refused() {
-            return kit::alert(
+        if context.workspace.is_refused() {
+            return widgets::alert(
                 ui,
                 Tone::Neutral,
                 "Scenarios run again once the errors under Problems are mended.",
             );
         }
-        kit::page(ui, "scenarios", |ui| {
-            form.findings
+        widgets::page(ui, "scenarios", |ui| {
+            context
+                .findings
                 .alarms()
                 .filter(|listed| listed.finding.at.doc == DocKind::Scenarios)
-                .for_each(|listed| form.problem(ui, listed));
+                .for_each(|listed| context.problem(ui, listed));
             if report.trials.is_empty()
-                && kit::empty_state(
+                && widgets::empty_state(
                     ui,
                     "A scenario is a saved call with its expected result. It runs again on every edit.",
                     "Save this dry run",
                 )
             {
-                form.emit(Command::SaveScenario);
+                context.emit(Command::SaveScenario);
             }
             let mut trials: Vec<&Trial> = report.trials.iter().collect();
             trials.sort_by_key(|trial| trial.mismatches.is_empty());
-            kit::some_of(ui, "scenarios", 40, trials, |ui, trial| {
-                kit::card(ui, |ui| scenario(ui, form, trial, is_current))
+            widgets::some_of(ui, "scenarios", 40, trials, |ui, trial| {
+                widgets::card(ui, |ui| scenario(ui, context, trial, is_current))
             });
             if !report.rules_not_fired.is_empty() {
-                kit::alert(
+                widgets::alert(
                     ui,
                     Tone::Warning,
                     &format!(
@@ -121,7 +122,7 @@ impl App {
                     ),
                 );
             } else if !report.rules_fired.is_empty() {
-                kit::note(
+                widgets::note(
                     ui,
                     Tone::Good,
                     Icon::Check,
@@ -136,15 +137,15 @@ impl App {
             };
             let is_current = suggestions.key() == Some(&stamp);
             let add = |chosen: &[Json]| {
-                form.edit(
+                context.edit(
                     chosen
                         .iter()
                         .filter(|_| is_current)
                         .map(|scenario| Edit::push(list.clone(), scenario.clone())),
                 )
             };
-            kit::heading(ui, "Suggested, at each boundary", |ui| {
-                if kit::quiet(ui, Icon::Plus, "Add all") {
+            widgets::heading(ui, "Suggested, at each boundary", |ui| {
+                if widgets::quiet(ui, Icon::Plus, "Add all") {
                     add(suggested);
                 }
             });
@@ -155,12 +156,12 @@ impl App {
                     .and_then(|steps| steps.last()?["expect"]["verdict"].as_str())
                     .unwrap_or_default();
                 let button = |ui: &mut Ui| {
-                    if kit::icon_button(ui, Icon::Plus, &format!("Add {name}"), Ok(())) {
+                    if widgets::icon_button(ui, Icon::Plus, &format!("Add {name}"), Ok(())) {
                         add(std::slice::from_ref(scenario));
                     }
                 };
-                kit::sides(ui, button, |ui| {
-                    _ = kit::line(ui, format!("{name}: {verdict}"))
+                widgets::sides(ui, button, |ui| {
+                    _ = widgets::line(ui, format!("{name}: {verdict}"))
                 });
             }
         });
@@ -168,7 +169,7 @@ impl App {
 }
 
 /// Until the report `is_current`, its places may be out of date, so nothing is changed through them.
-fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
+fn scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current: bool) {
     let Trial {
         scenario,
         at,
@@ -182,12 +183,13 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
         } else {
             (Tone::Bad, Icon::CircleX)
         };
-        kit::icon(ui, icon, tone.ink(ui));
+        widgets::icon(ui, icon, tone.ink(ui));
         let name = at.key("name");
-        form.field(&name.clone(), "Scenario name")
+        context
+            .field(&name.clone(), "Scenario name")
             .width(ui.available_width() - 58.0)
             .custom(ui, move |_, text| [Edit::set(name, text)].into());
-        if kit::icon_button(ui, Icon::Play, &format!("Run {}", scenario.name), Ok(())) {
+        if widgets::icon_button(ui, Icon::Play, &format!("Run {}", scenario.name), Ok(())) {
             let mut requests = scenario.requests();
             requests.truncate(
                 mismatches.first().map_or(
@@ -195,16 +197,16 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
                     |first| first.step,
                 ) + 1,
             );
-            form.emit(Intent::Load(requests));
+            context.emit(Intent::Load(requests));
         }
-        if kit::icon_button(
+        if widgets::icon_button(
             ui,
             Icon::Trash2,
             &format!("Delete {}", scenario.name),
             Ok(()),
         ) && is_current
         {
-            form.edit([Edit::Remove(at.clone())]);
+            context.edit([Edit::Remove(at.clone())]);
         }
     });
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -217,9 +219,9 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
                 )
             )
         });
-        kit::hint(ui, format!("{}{expected}", describe(&step.request)));
+        widgets::hint(ui, format!("{}{expected}", describe(&step.request)));
         for mismatch in mismatches.iter().filter(|mismatch| mismatch.step == index) {
-            kit::washed(ui, Tone::Bad, |ui| {
+            widgets::washed(ui, Tone::Bad, |ui| {
                 ui.columns(2, |columns| {
                     let words = |text: &str| {
                         if mismatch.what == "verdict" {
@@ -233,14 +235,14 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
                         format!("Now: {}", words(&mismatch.actual)),
                     ];
                     columns.iter_mut().zip(sides).for_each(|(ui, text)| {
-                        _ = ui.vertical(|ui| kit::text(ui, RichText::new(text)))
+                        _ = ui.vertical(|ui| widgets::text(ui, RichText::new(text)))
                     });
                 });
             });
         }
     }
     if !mismatches.is_empty()
-        && kit::quiet_named(
+        && widgets::quiet_named(
             ui,
             Icon::Check,
             "Accept new result",
@@ -258,6 +260,6 @@ fn scenario(ui: &mut Ui, form: &Form, trial: &Trial, is_current: bool) {
                 value,
             ))
         };
-        form.edit(mismatches.iter().filter_map(accept));
+        context.edit(mismatches.iter().filter_map(accept));
     }
 }

@@ -6,13 +6,13 @@ use egui::Ui;
 
 use super::changes::show_comparison;
 use crate::app::App;
+use crate::app::context::ViewContext;
 use crate::app::dialogs::Dialog;
 use crate::app::findings::Stamp;
-use crate::app::form::Form;
 use crate::app::jobs::Job;
-use crate::app::kit::{self, Icon};
 use crate::app::theme::Tone;
 use crate::app::timeline::Timeline;
+use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Document};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
@@ -168,54 +168,54 @@ impl App {
         });
     }
 
-    pub(super) fn server_view(&mut self, ui: &mut Ui, form: &Form) {
-        kit::title(ui, "Server", "", |_| {});
-        kit::page(ui, "server", |ui| {
-            kit::card(ui, |ui| self.local_api(ui, form));
-            kit::card(ui, |ui| {
-                ui.label(kit::strong("A deployed server"));
+    pub(super) fn server_view(&mut self, ui: &mut Ui, context: &ViewContext) {
+        widgets::title(ui, "Server", "", |_| {});
+        widgets::page(ui, "server", |ui| {
+            widgets::card(ui, |ui| self.local_api(ui, context));
+            widgets::card(ui, |ui| {
+                ui.label(widgets::strong("A deployed server"));
                 match (&self.session.location, &self.views.server.connection) {
                     (None, _) => {
-                        if kit::empty_state(
+                        if widgets::empty_state(
                             ui,
                             "Pull and push work on a workspace that is on disk.",
                             "Save it to a folder…",
                         ) {
-                            form.emit(Dialog::save_as(&self.session));
+                            context.emit(Dialog::save_as(&self.session));
                         }
                     }
                     (_, None) => self.connection_form(ui),
-                    _ => self.transfers(ui, form),
+                    _ => self.transfers(ui, context),
                 }
             });
             let view = &self.views.server;
             if view.job.is_running() {
-                kit::busy(ui, "Talking to the server", view.job.progress.counts());
+                widgets::busy(ui, "Talking to the server", view.job.progress.counts());
             }
             view.messages
                 .iter()
-                .for_each(|(tone, message)| kit::alert(ui, *tone, message));
+                .for_each(|(tone, message)| widgets::alert(ui, *tone, message));
             self.pull_question(ui);
-            self.push_review(ui, form);
+            self.push_review(ui, context);
         });
     }
 
-    fn local_api(&mut self, ui: &mut Ui, form: &Form) {
+    fn local_api(&mut self, ui: &mut Ui, context: &ViewContext) {
         let view = &mut self.views.server;
-        ui.label(kit::strong("On this machine"));
-        kit::soft(
+        ui.label(widgets::strong("On this machine"));
+        widgets::soft(
             ui,
             "Clients and curl can call this draft as they would the real server. Their calls join the sandbox. No webhook is sent.",
         );
         ui.horizontal_wrapped(|ui| {
-            let switched = kit::checkbox(
+            let switched = widgets::checkbox(
                 ui,
                 "Serve the draft on port",
                 "Serve the draft",
                 view.serving.is_some(),
             );
             ui.add_enabled_ui(view.serving.is_none(), |ui| {
-                kit::input(ui, "Port", &mut view.port, &USUAL_PORT.to_string(), 64.0)
+                widgets::input(ui, "Port", &mut view.port, &USUAL_PORT.to_string(), 64.0)
                     .on_disabled_hover_text("Stop serving to change it.")
             });
             if switched.is_some() && view.serving.take().is_none() {
@@ -243,11 +243,11 @@ impl App {
             }
         });
         if let Some(port) = view.port() {
-            kit::code(
+            widgets::code(
                 ui,
                 format!(
                     "http://localhost:{port}/actions\nLIGHTRAG-WORKSPACE: {}",
-                    form.workspace.name()
+                    context.workspace.name()
                 ),
             );
         }
@@ -257,26 +257,26 @@ impl App {
         let (view, url) = (&mut self.views.server, self.preferences.server_url.clone());
         let key = egui::Id::unique("typed server url");
         let mut url: String = ui.data(|data| data.get_temp(key)).unwrap_or(url);
-        let mut is_entered = kit::was_entered(&kit::row(ui, "Address", |ui| {
-            kit::input(
+        let mut is_entered = widgets::was_entered(&widgets::row(ui, "Address", |ui| {
+            widgets::input(
                 ui,
                 "Server address",
                 &mut url,
                 "https://graph.example.com",
-                kit::FILL,
+                widgets::FILL,
             )
         }));
         ui.data_mut(|data| data.insert_temp(key, url.clone()));
-        kit::row(ui, "Sign in with", |ui| {
-            kit::tabs(
+        widgets::row(ui, "Sign in with", |ui| {
+            widgets::tabs(
                 ui,
                 &mut view.logs_in,
                 [(false, "An API key"), (true, "A login")],
             )
         });
         if view.logs_in {
-            kit::row(ui, "User", |ui| {
-                kit::input(ui, "User", &mut view.user, "", kit::FILL)
+            widgets::row(ui, "User", |ui| {
+                widgets::input(ui, "User", &mut view.user, "", widgets::FILL)
             });
         }
         let (label, variable) = if view.logs_in {
@@ -284,19 +284,19 @@ impl App {
         } else {
             ("API key", "GATEWRIGHT_API_KEY")
         };
-        let field = kit::text_edit(
+        let field = widgets::text_edit(
             &mut view.secret,
             egui::Id::unique(label),
             "Never stored",
-            kit::FILL,
+            widgets::FILL,
         )
         .password(true);
-        is_entered |= kit::was_entered(&kit::row(ui, label, |ui| {
+        is_entered |= widgets::was_entered(&widgets::row(ui, label, |ui| {
             ui.add(field).accessible_name(label)
         }));
-        let can_connect = kit::enabled_if(!url.trim().is_empty(), "Type the server's address.")
-            .and(kit::enabled_if(!view.job.is_running(), "Connecting…"));
-        if kit::row(ui, "", |ui| kit::primary(ui, "Connect", can_connect))
+        let can_connect = widgets::enabled_if(!url.trim().is_empty(), "Type the server's address.")
+            .and(widgets::enabled_if(!view.job.is_running(), "Connecting…"));
+        if widgets::row(ui, "", |ui| widgets::primary(ui, "Connect", can_connect))
             || is_entered && can_connect.is_ok()
         {
             let credentials = match Some(view.secret.clone())
@@ -317,37 +317,37 @@ impl App {
         }
     }
 
-    fn transfers(&mut self, ui: &mut Ui, form: &Form) {
+    fn transfers(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (remote, revision, view) =
             (self.remote(), self.session.revision, &mut self.views.server);
         let (Some(remote), Some((client, known))) = (remote, view.connection.clone()) else {
             return;
         };
         self.preferences.server_url.clone_from(&client.url);
-        let is_idle = kit::enabled_if(!view.job.is_running(), "Waiting for the server.");
+        let is_idle = widgets::enabled_if(!view.job.is_running(), "Waiting for the server.");
         let disconnect = |ui: &mut Ui| {
-            if kit::button(ui, "Disconnect", is_idle) {
+            if widgets::button(ui, "Disconnect", is_idle) {
                 (view.connection, view.pull, view.push, view.messages) =
                     (None, None, None, Vec::new());
             }
         };
-        kit::sides(ui, disconnect, |ui| {
-            _ = kit::line(ui, format!("Connected to {}", client.url))
+        widgets::sides(ui, disconnect, |ui| {
+            _ = widgets::line(ui, format!("Connected to {}", client.url))
         });
-        kit::row(ui, "Workspace", |ui| {
+        widgets::row(ui, "Workspace", |ui| {
             ui.horizontal(|ui| {
                 if is_idle.is_err() {
                     ui.disable();
                 }
                 let before = view.workspace.clone();
-                kit::input(
+                widgets::input(
                     ui,
                     "Server's workspace",
                     &mut view.workspace,
                     "",
                     ui.available_width() - 46.0,
                 );
-                kit::choose_name(
+                widgets::choose_name(
                     ui,
                     "Choose a server's workspace",
                     "",
@@ -361,16 +361,16 @@ impl App {
                 }
             });
         });
-        let (local, scoring) = (form.workspace.clone(), self.model.scoring());
-        let is_saved = kit::enabled_if(
+        let (local, scoring) = (context.workspace.clone(), self.model.scoring());
+        let is_saved = widgets::enabled_if(
             !self.session.is_unsaved(),
             "Save first, so that what is live is also on disk.",
         );
-        match kit::row(ui, "", |ui| {
+        match widgets::row(ui, "", |ui| {
             ui.horizontal(|ui| {
                 (
-                    kit::button(ui, "Pull", is_idle),
-                    kit::button(ui, "Review a push…", is_idle.and(is_saved)),
+                    widgets::button(ui, "Pull", is_idle),
+                    widgets::button(ui, "Review a push…", is_idle.and(is_saved)),
                 )
             })
             .inner
@@ -395,7 +395,7 @@ impl App {
         let Some((pull, _)) = &self.views.server.pull else {
             return;
         };
-        kit::alert(
+        widgets::alert(
             ui,
             Tone::Warning,
             &format!(
@@ -406,8 +406,8 @@ impl App {
         let (overwrites, keeps) = ui
             .horizontal(|ui| {
                 (
-                    kit::button(ui, "Overwrite my edits", Ok(())),
-                    kit::button(ui, "Keep my edits", Ok(())),
+                    widgets::button(ui, "Overwrite my edits", Ok(())),
+                    widgets::button(ui, "Keep my edits", Ok(())),
                 )
             })
             .inner;
@@ -422,12 +422,12 @@ impl App {
         }
     }
 
-    fn push_review(&mut self, ui: &mut Ui, form: &Form) {
+    fn push_review(&mut self, ui: &mut Ui, context: &ViewContext) {
         let Some(((push, _), remote)) = self.views.server.push.clone().zip(self.remote()) else {
             return;
         };
         if push.changed.is_empty() && push.refusal.is_none() {
-            return kit::alert(
+            return widgets::alert(
                 ui,
                 Tone::Good,
                 "There is nothing to send: the server already matches.",
@@ -435,23 +435,23 @@ impl App {
         }
         push.refusal
             .iter()
-            .for_each(|refusal| kit::alert(ui, Tone::Bad, refusal));
+            .for_each(|refusal| widgets::alert(ui, Tone::Bad, refusal));
         push.warnings
             .iter()
-            .for_each(|warning| kit::alert(ui, Tone::Warning, warning));
-        kit::some_of(ui, "push findings", 10, &push.findings, |ui, finding| {
-            kit::note(
+            .for_each(|warning| widgets::alert(ui, Tone::Warning, warning));
+        widgets::some_of(ui, "push findings", 10, &push.findings, |ui, finding| {
+            widgets::note(
                 ui,
                 finding.severity.into(),
-                kit::severity_icon(finding.severity),
+                widgets::severity_icon(finding.severity),
                 finding.message(),
             );
         });
         if !push.result.is_refused() {
-            show_comparison(ui, form, &push.comparison);
+            show_comparison(ui, context, &push.comparison);
         }
         ui.horizontal(|ui| {
-            if kit::primary(
+            if widgets::primary(
                 ui,
                 &format!("Send {}", names(&push.changed)),
                 push.refusal.as_deref().map_or(Ok(()), Err),
@@ -463,7 +463,7 @@ impl App {
             self.views
                 .server
                 .push
-                .take_if(|_| kit::quiet(ui, Icon::X, "Cancel"));
+                .take_if(|_| widgets::quiet(ui, Icon::X, "Cancel"));
         });
     }
 }

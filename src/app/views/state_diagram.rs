@@ -2,8 +2,8 @@
 
 use egui::{Rect, Sense, Ui, pos2, vec2};
 
-use crate::app::kit;
 use crate::app::theme::{self, ROW, Tone, palette};
+use crate::app::widgets;
 use crate::engine::workspace::Machine;
 
 const PITCH: f32 = 52.0;
@@ -31,7 +31,7 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
     });
     let widest = states
         .iter()
-        .map(|state| kit::text_width(ui, state, theme::body()))
+        .map(|state| widgets::text_width(ui, state, theme::body()))
         .fold(40.0, f32::max);
     let size = vec2((widest + 22.0).min(area.width() * 0.5), ROW);
     let node = |index: usize| {
@@ -54,7 +54,7 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
             vec![node(from).center_bottom(), node(to).center_top()]
         } else if to == from {
             let side = node(from).right_center();
-            kit::curve([
+            widgets::curve([
                 side - vec2(2.0, 6.0),
                 side + vec2(30.0, -20.0),
                 side + vec2(30.0, 20.0),
@@ -68,9 +68,9 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
             };
             let leave = vec2(0.0, if to > from { 3.0 } else { -3.0 });
             let (start, end) = (side(&node(from)) + leave, side(&node(to)) - leave);
-            kit::curve([start, start + vec2(out, 0.0), end + vec2(out, 0.0), end])
+            widgets::curve([start, start + vec2(out, 0.0), end + vec2(out, 0.0), end])
         };
-        kit::paint_arrow(
+        widgets::paint_arrow(
             ui,
             points,
             if transition.roles.is_empty() {
@@ -81,7 +81,7 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
         );
     }
     for (index, state) in states.iter().enumerate() {
-        kit::paint_node(
+        widgets::paint_node(
             ui,
             node(index),
             state,
@@ -96,7 +96,7 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
         .transitions
         .iter()
         .any(|transition| !transition.roles.is_empty());
-    kit::hint(
+    widgets::hint(
         ui,
         format!(
             "Objects start in the blue state.{}",

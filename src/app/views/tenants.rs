@@ -3,8 +3,8 @@
 use egui::Ui;
 use serde_json::json;
 
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
+use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, Node, Pointer};
 use crate::engine::coerce::Kind;
 use crate::engine::gateway::tenants::QUOTAS;
@@ -12,53 +12,59 @@ use crate::engine::gateway::tenants::QUOTAS;
 const ABOUT: &str =
     "The action gateway checks each call against its tenant's allow-lists and quotas.";
 
-pub fn show(ui: &mut Ui, form: &Form) {
-    let (workspace, list) = (&form.workspace, DocKind::Gateway.key("tenants"));
+pub fn show(ui: &mut Ui, context: &ViewContext) {
+    let (workspace, list) = (&context.workspace, DocKind::Gateway.key("tenants"));
     let add = || {
-        form.append(&list, json!({
-            "name": form.free_name(&list, "tenant"), "id": uuid::Uuid::new_v4(), "allowed_actions": workspace.catalog.actions.keys().collect::<Vec<_>>(),
+        context.append(&list, json!({
+            "name": context.free_name(&list, "tenant"), "id": uuid::Uuid::new_v4(), "allowed_actions": workspace.catalog.actions.keys().collect::<Vec<_>>(),
             "allowed_adapters": ["none", "webhook"], "allowed_permissions": [], "quotas": {},
         }));
     };
     let Some(tenancy) = &workspace.tenancy else {
-        kit::title(ui, "Tenants", "", |_| {});
-        if kit::empty_state(ui, ABOUT, "Add a tenant") {
+        widgets::title(ui, "Tenants", "", |_| {});
+        if widgets::empty_state(ui, ABOUT, "Add a tenant") {
             add();
         }
         return;
     };
-    kit::title(
+    widgets::title(
         ui,
         "Tenants",
         &format!("{ABOUT} These settings are never pushed."),
         |ui| {
-            if kit::quiet(ui, Icon::Plus, "Add tenant") {
+            if widgets::quiet(ui, Icon::Plus, "Add tenant") {
                 add();
             }
         },
     );
-    kit::page(ui, "tenants", |ui| {
-        for (position, (at, node)) in form.documents().items(&list).iter().enumerate() {
+    widgets::page(ui, "tenants", |ui| {
+        for (position, (at, node)) in context.documents().items(&list).iter().enumerate() {
             ui.push_id(node.id(), |ui| {
-                kit::card(ui, |ui| {
-                    tenant(ui, form, tenancy, at, &format!("Tenant {}", position + 1))
+                widgets::card(ui, |ui| {
+                    tenant(
+                        ui,
+                        context,
+                        tenancy,
+                        at,
+                        &format!("Tenant {}", position + 1),
+                    )
                 })
             });
         }
-        let about_actions = form.findings.alarms().filter(|listed| {
+        let about_actions = context.findings.alarms().filter(|listed| {
             listed
                 .finding
                 .at
                 .is_within(&DocKind::Gateway.key("actions"))
         });
-        about_actions.for_each(|listed| form.problem(ui, listed));
-        kit::hint(
+        about_actions.for_each(|listed| context.problem(ui, listed));
+        widgets::hint(
             ui,
             "Each action's permissions and conditions are in its own form, under Access.",
         );
         super::remove_document(
             ui,
-            form,
+            context,
             DocKind::Gateway,
             "Remove the gateway",
             "Dry runs are now exactly the server's.",
@@ -68,99 +74,103 @@ pub fn show(ui: &mut Ui, form: &Form) {
 
 fn tenant(
     ui: &mut Ui,
-    form: &Form,
+    context: &ViewContext,
     tenancy: &crate::engine::workspace::Tenancy,
     at: &Pointer,
     label: &str,
 ) {
     ui.horizontal(|ui| {
-        form.field(&at.key("name"), format!("{label} name"))
+        context
+            .field(&at.key("name"), format!("{label} name"))
             .hint("Name")
             .width(ui.available_width() - 34.0)
             .text(ui);
-        if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
-            form.edit([Edit::Remove(at.clone())]);
+        if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
+            context.edit([Edit::Remove(at.clone())]);
         }
     });
-    kit::row(ui, "Id", |ui| {
-        form.field(&at.key("id"), format!("{label} id")).text(ui);
-        form.problems_of(ui, at, &["id", "name"]);
+    widgets::row(ui, "Id", |ui| {
+        context.field(&at.key("id"), format!("{label} id")).text(ui);
+        context.problems_of(ui, at, &["id", "name"]);
     });
     let settings = || tenancy.actions.values();
-    kit::row(ui, "Actions", |ui| {
-        form.ticks(
+    widgets::row(ui, "Actions", |ui| {
+        context.ticks(
             ui,
             &at.key("allowed_actions"),
             label,
-            form.workspace.catalog.actions.keys().map(String::as_str),
+            context.workspace.catalog.actions.keys().map(String::as_str),
         )
     });
     let adapters = ["none", "webhook"]
         .into_iter()
         .chain(settings().filter_map(|it| it.adapter.as_deref()));
-    kit::row(ui, "Adapters", |ui| {
-        form.ticks(
+    widgets::row(ui, "Adapters", |ui| {
+        context.ticks(
             ui,
             &at.key("allowed_adapters"),
             &format!("{label} adapter"),
             adapters,
         )
     });
-    kit::row(ui, "Permissions", |ui| {
-        form.chips(
+    widgets::row(ui, "Permissions", |ui| {
+        context.chips(
             ui,
             &at.key("allowed_permissions"),
             &format!("{label} permission"),
             "permission",
         )
     });
-    kit::row(ui, "Quotas", |ui| {
+    widgets::row(ui, "Quotas", |ui| {
         for quota in &QUOTAS {
             ui.horizontal(|ui| {
-                form.field(
-                    &at.key("quotas").key(quota.key),
-                    format!("{label}: {}", quota.label),
-                )
-                .hint("no limit")
-                .width(84.0)
-                .number(ui, Kind::Integer);
-                kit::line(ui, quota.label);
+                context
+                    .field(
+                        &at.key("quotas").key(quota.key),
+                        format!("{label}: {}", quota.label),
+                    )
+                    .hint("no limit")
+                    .width(84.0)
+                    .number(ui, Kind::Integer);
+                widgets::line(ui, quota.label);
             });
         }
-        form.findings
+        context
+            .findings
             .alarms()
             .filter(|listed| listed.finding.at.is_within(&at.key("quotas")))
-            .for_each(|listed| form.problem(ui, listed));
+            .for_each(|listed| context.problem(ui, listed));
     });
 }
 
-pub fn action_settings(ui: &mut Ui, form: &Form, action: &str) {
+pub fn action_settings(ui: &mut Ui, context: &ViewContext, action: &str) {
     let at = DocKind::Gateway.key("actions").entry(action);
-    kit::row(ui, "Permissions", |ui| {
-        form.chips(
+    widgets::row(ui, "Permissions", |ui| {
+        context.chips(
             ui,
             &at.key("required_permissions"),
             "Required permission",
             "permission",
         )
     });
-    kit::row(ui, "Preconditions", |ui| {
-        form.chips(ui, &at.key("preconditions"), "Precondition", "condition")
+    widgets::row(ui, "Preconditions", |ui| {
+        context.chips(ui, &at.key("preconditions"), "Precondition", "condition")
     });
-    kit::row(ui, "Postconditions", |ui| {
-        form.chips(ui, &at.key("postconditions"), "Postcondition", "condition")
+    widgets::row(ui, "Postconditions", |ui| {
+        context.chips(ui, &at.key("postconditions"), "Postcondition", "condition")
     });
-    form.text_row(
+    context.text_row(
         ui,
         "Adapter",
         &at.key("adapter"),
-        form.workspace
+        context
+            .workspace
             .action(action)
             .map_or("none", |action| action.handler_kind()),
     );
-    kit::row(ui, "Side effect", |ui| {
+    widgets::row(ui, "Side effect", |ui| {
         let class = at.key("side_effect_class");
-        let current = form.documents().get(&class);
+        let current = context.documents().get(&class);
         let is_custom = current.is_some_and(Node::is_object);
         ui.horizontal(|ui| {
             let shown = if is_custom {
@@ -168,7 +178,7 @@ pub fn action_settings(ui: &mut Ui, form: &Form, action: &str) {
             } else {
                 current.and_then(Node::as_str).unwrap_or("External")
             };
-            match kit::choose_name(
+            match widgets::choose_name(
                 ui,
                 "Side effect",
                 shown,
@@ -176,17 +186,18 @@ pub fn action_settings(ui: &mut Ui, form: &Form, action: &str) {
                 ["ReadOnly", "Filesystem", "Network", "External", "Custom"],
             ) {
                 Some("Custom") if !is_custom => {
-                    form.edit([Edit::Set(class.clone(), json!({"Custom": "name"}))])
+                    context.edit([Edit::Set(class.clone(), json!({"Custom": "name"}))])
                 }
-                Some(name) if name != shown => form.edit([Edit::set(class.clone(), name)]),
+                Some(name) if name != shown => context.edit([Edit::set(class.clone(), name)]),
                 _ => {}
             }
             if is_custom {
                 let name = class.key("Custom");
-                form.field(&name.clone(), "Custom side effect")
+                context
+                    .field(&name.clone(), "Custom side effect")
                     .custom(ui, move |_, text| [Edit::set(name, text)].into());
             }
         });
-        form.problems(ui, &class);
+        context.problems(ui, &class);
     });
 }

@@ -4,25 +4,25 @@ use egui::Ui;
 use serde_json::json;
 
 use super::params;
-use crate::app::form::Form;
-use crate::app::kit::{self, Icon};
+use crate::app::context::ViewContext;
+use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::workspace::ontology::CARDINALITIES;
 
-pub fn show(ui: &mut Ui, form: &Form) {
+pub fn show(ui: &mut Ui, context: &ViewContext) {
     let (objects, links) = (
         DocKind::Ontology.key("object_types"),
         DocKind::Ontology.key("link_types"),
     );
-    if !form.documents()[DocKind::Ontology].exists() {
-        kit::title(ui, "Object types", "", |_| {});
-        if kit::empty_state(
+    if !context.documents()[DocKind::Ontology].exists() {
+        widgets::title(ui, "Object types", "", |_| {});
+        if widgets::empty_state(
             ui,
             "Object types name the things that actions act on, such as Order.",
             "Define object types",
         ) {
-            let used: indexmap::IndexSet<&str> = form
+            let used: indexmap::IndexSet<&str> = context
                 .workspace
                 .actions()
                 .map(|action| action.object_type.as_str())
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, form: &Form) {
             } else {
                 used
             };
-            form.edit(
+            context.edit(
                 names.into_iter().map(|name| {
                     Edit::push(objects.clone(), json!({"name": name, "properties": []}))
                 }),
@@ -41,48 +41,52 @@ pub fn show(ui: &mut Ui, form: &Form) {
         }
         return;
     }
-    kit::title(
+    widgets::title(
         ui,
         "Object types",
         "They document what actions act on. The server does not check calls against them.",
         |ui| {
-            if kit::quiet(ui, Icon::Plus, "Add object type") {
-                form.append(
+            if widgets::quiet(ui, Icon::Plus, "Add object type") {
+                context.append(
                     &objects,
-                    json!({"name": form.free_name(&objects, "NewType"), "properties": []}),
+                    json!({"name": context.free_name(&objects, "NewType"), "properties": []}),
                 );
             }
         },
     );
-    kit::page(ui, "types", |ui| {
-        each(ui, form, &objects, "Object type", |_, _, _| {});
-        kit::heading(ui, "Link types", |ui| {
-            if kit::quiet(ui, Icon::Plus, "Add link type") {
-                form.append(&links, json!({"name": form.free_name(&links, "LINKED_TO")}));
+    widgets::page(ui, "types", |ui| {
+        each(ui, context, &objects, "Object type", |_, _, _| {});
+        widgets::heading(ui, "Link types", |ui| {
+            if widgets::quiet(ui, Icon::Plus, "Add link type") {
+                context.append(
+                    &links,
+                    json!({"name": context.free_name(&links, "LINKED_TO")}),
+                );
             }
         });
-        each(ui, form, &links, "Link type", |ui, at, label| {
+        each(ui, context, &links, "Link type", |ui, at, label| {
             let names = || {
-                form.workspace
+                context
+                    .workspace
                     .object_types
                     .iter()
                     .flat_map(|types| types.iter())
                     .map(String::as_str)
             };
-            kit::row(ui, "From", |ui| {
-                form.ticks(
+            widgets::row(ui, "From", |ui| {
+                context.ticks(
                     ui,
                     &at.key("source_types"),
                     &format!("{label} from"),
                     names(),
                 )
             });
-            kit::row(ui, "To", |ui| {
-                form.ticks(ui, &at.key("target_types"), &format!("{label} to"), names())
+            widgets::row(ui, "To", |ui| {
+                context.ticks(ui, &at.key("target_types"), &format!("{label} to"), names())
             });
-            kit::row(ui, "Cardinality", |ui| {
+            widgets::row(ui, "Cardinality", |ui| {
                 ui.horizontal(|ui| {
-                    form.choice(
+                    context.choice(
                         ui,
                         &at.key("cardinality"),
                         &format!("{label} cardinality"),
@@ -90,7 +94,7 @@ pub fn show(ui: &mut Ui, form: &Form) {
                         70.0,
                         CARDINALITIES,
                     );
-                    form.flag(
+                    context.flag(
                         ui,
                         &at.key("directed"),
                         "Directed",
@@ -98,12 +102,12 @@ pub fn show(ui: &mut Ui, form: &Form) {
                         true,
                     );
                 });
-                form.problems_of(ui, at, &["cardinality", "directed"]);
+                context.problems_of(ui, at, &["cardinality", "directed"]);
             });
         });
         super::remove_document(
             ui,
-            form,
+            context,
             DocKind::Ontology,
             "Remove all types",
             "The ontology is removed.",
@@ -114,17 +118,18 @@ pub fn show(ui: &mut Ui, form: &Form) {
 /// One type is open at a time, so that a large ontology stays a short list.
 fn each(
     ui: &mut Ui,
-    form: &Form,
+    context: &ViewContext,
     list: &Pointer,
     noun: &str,
     more: impl Fn(&mut Ui, &Pointer, &str),
 ) {
     let key = egui::Id::unique(("open type", noun));
-    let items = form.documents().items(list);
+    let items = context.documents().items(list);
     let revealed = items
         .iter()
         .find(|(at, _)| {
-            form.reveal
+            context
+                .reveal
                 .borrow()
                 .as_ref()
                 .is_some_and(|place| place.is_within(at))
@@ -136,12 +141,12 @@ fn each(
         .or(items.first().map(|(_, node)| node.id()));
     open.into_iter()
         .for_each(|id| _ = ui.data_mut(|data| data.insert_temp(key, id)));
-    form.problems(ui, list);
+    context.problems(ui, list);
     for (position, (at, node)) in items.iter().enumerate() {
         let label = format!("{noun} {}", position + 1);
         if open != Some(node.id()) {
-            let count = form.findings.tally(|finding| finding.at.is_within(at));
-            if kit::list_row(
+            let count = context.findings.tally(|finding| finding.at.is_within(at));
+            if widgets::list_row(
                 ui,
                 Some(Icon::ChevronRight),
                 Some(node.text("name"))
@@ -159,39 +164,41 @@ fn each(
         let card = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 let (place, is_object) = (at.clone(), list.field_name() == "object_types");
-                form.field(&at.key("name"), format!("{label} name"))
+                context
+                    .field(&at.key("name"), format!("{label} name"))
                     .hint("Name")
                     .width(ui.available_width() - 34.0)
                     .custom(ui, move |workspace, name| match is_object {
                         true => rename::object_type(workspace, &place, name),
                         false => [Edit::set(place.key("name"), name)].into(),
                     });
-                if kit::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
-                    form.edit([Edit::Remove(at.clone())]);
+                if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
+                    context.edit([Edit::Remove(at.clone())]);
                 }
             });
-            form.problems(ui, at);
-            form.problems_of(ui, at, &["name", "description"]);
-            form.field(&at.key("description"), format!("{label} description"))
+            context.problems(ui, at);
+            context.problems_of(ui, at, &["name", "description"]);
+            context
+                .field(&at.key("description"), format!("{label} description"))
                 .hint("Description")
                 .text(ui);
             more(ui, at, &label);
             let add = |ui: &mut Ui| {
-                if kit::quiet_named(
+                if widgets::quiet_named(
                     ui,
                     Icon::Plus,
                     "Add property",
                     &format!("Add property to {label}"),
                 ) {
-                    form.append(
+                    context.append(
                         &at.key("properties"),
-                        params::new_param(form.documents(), &at.key("properties")),
+                        params::new_param(context.documents(), &at.key("properties")),
                     );
                 }
             };
-            kit::sides(ui, add, |ui| _ = ui.label(kit::strong("Properties")));
-            params::list(ui, form, at, "properties", &format!("{label} property"));
+            widgets::sides(ui, add, |ui| _ = ui.label(widgets::strong("Properties")));
+            params::list(ui, context, at, "properties", &format!("{label} property"));
         };
-        ui.push_id(node.id(), |ui| kit::card(ui, card));
+        ui.push_id(node.id(), |ui| widgets::card(ui, card));
     }
 }

@@ -1,4 +1,4 @@
-//! Fields bound to places in documents. Views read through a `Form` and emit intents; they never edit.
+//! Fields bound to places in documents. Views read through a `ViewContext` and emit intents; they never edit.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -7,8 +7,8 @@ use egui::{Id, Response, RichText, Ui};
 
 use super::findings::{FindingList, Listed};
 use super::intent::Intent;
-use super::kit::{self, Icon};
 use super::theme::{self, Tone};
+use super::widgets::{self, Icon};
 use crate::authoring::Change;
 use crate::document::{Documents, Edit, Json, Node, Pointer, Step};
 use crate::engine::coerce::{Kind, number_json};
@@ -16,7 +16,7 @@ use crate::engine::value::text::json_as_text;
 use crate::engine::workspace::Workspace;
 use crate::words::unused_name;
 
-pub struct Form {
+pub struct ViewContext {
     pub workspace: Arc<Workspace>,
     pub saved: Documents,
     pub findings: Arc<FindingList>,
@@ -30,7 +30,7 @@ pub struct Form {
 
 /// A text field, before it is shown.
 pub struct Field<'a> {
-    form: &'a Form,
+    context: &'a ViewContext,
     at: Pointer,
     name: String,
     hint: String,
@@ -39,7 +39,7 @@ pub struct Field<'a> {
     shown: String,
 }
 
-impl Form {
+impl ViewContext {
     pub fn documents(&self) -> &Documents {
         &self.workspace.documents
     }
@@ -105,11 +105,11 @@ impl Form {
             .map(|node| json_as_text(&node.to_json()).into_owned())
             .unwrap_or_default();
         Field {
-            form: self,
+            context: self,
             at: at.clone(),
             name: name.into(),
             hint: String::new(),
-            width: kit::FILL,
+            width: widgets::FILL,
             id: self.id(at),
             shown,
         }
@@ -117,7 +117,7 @@ impl Form {
 
     /// A labelled text field with its problems below.
     pub fn text_row(&self, ui: &mut Ui, label: &str, at: &Pointer, hint: &str) {
-        kit::row(ui, label, |ui| {
+        widgets::row(ui, label, |ui| {
             self.field(at, label).hint(hint).text(ui);
             self.problems(ui, at);
         });
@@ -185,7 +185,7 @@ impl Form {
     }
 
     pub fn flag(&self, ui: &mut Ui, at: &Pointer, label: &str, name: &str, default: bool) {
-        if let Some(value) = kit::checkbox(
+        if let Some(value) = widgets::checkbox(
             ui,
             label,
             name,
@@ -210,7 +210,7 @@ impl Form {
             .get(at)
             .and_then(Node::as_str)
             .unwrap_or(default);
-        if let Some(picked) = kit::choose_name(ui, name, shown, width, options) {
+        if let Some(picked) = widgets::choose_name(ui, name, shown, width, options) {
             self.edit([self.set_or_default(at, picked, picked == default)]);
         }
     }
@@ -234,9 +234,9 @@ impl Form {
         ui.horizontal_wrapped(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for name in names {
-                if let Some(is_listed) = kit::checkbox(
+                if let Some(is_listed) = widgets::checkbox(
                     ui,
-                    kit::shortened(name.into(), 28),
+                    widgets::shortened(name.into(), 28),
                     &format!("{owner}: {name}"),
                     listed.contains(name),
                 ) {
@@ -272,7 +272,7 @@ impl Form {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
             for (position, (at, _)) in self.documents().items(list).into_iter().enumerate() {
                 let field = self.field(&at, format!("{name} {}", position + 1));
-                let width = (kit::text_width(ui, &field.shown, theme::body()) + 18.0)
+                let width = (widgets::text_width(ui, &field.shown, theme::body()) + 18.0)
                     .max(44.0)
                     .min(most);
                 ui.allocate_ui(egui::vec2(width + 26.0, theme::ROW), |ui| {
@@ -281,7 +281,7 @@ impl Form {
                     field
                         .width(width)
                         .custom(ui, move |workspace, text| rename(workspace, &place, text));
-                    if kit::icon_button(
+                    if widgets::icon_button(
                         ui,
                         Icon::X,
                         &format!("Remove {name} {}", position + 1),
@@ -291,7 +291,7 @@ impl Form {
                     }
                 });
             }
-            if kit::icon_button(ui, Icon::Plus, &format!("Add {name}"), Ok(())) {
+            if widgets::icon_button(ui, Icon::Plus, &format!("Add {name}"), Ok(())) {
                 self.append(list, self.free_name(list, stem));
             }
         });
@@ -320,12 +320,12 @@ impl Form {
     pub fn problem(&self, ui: &mut Ui, listed: &Listed) {
         let finding = &listed.finding;
         let tone = Tone::from(finding.severity);
-        kit::with_icon(ui, tone, kit::severity_icon(finding.severity), |ui| {
-            kit::text(ui, RichText::new(finding.headline()).color(tone.ink(ui)));
+        widgets::with_icon(ui, tone, widgets::severity_icon(finding.severity), |ui| {
+            widgets::text(ui, RichText::new(finding.headline()).color(tone.ink(ui)));
             finding
                 .help()
                 .iter()
-                .for_each(|help| _ = kit::hint(ui, help));
+                .for_each(|help| _ = widgets::hint(ui, help));
             if !finding.fix.is_empty() || !listed.finding.witness.is_empty() {
                 ui.horizontal_wrapped(|ui| self.remedies(ui, listed, ""));
             }
@@ -335,12 +335,12 @@ impl Form {
     /// "Show me" and the fix. `place` tells these buttons from the same ones elsewhere.
     pub fn remedies(&self, ui: &mut Ui, listed: &Listed, place: &str) {
         if !listed.finding.witness.is_empty()
-            && kit::quiet_named(ui, Icon::Play, "Show me", &format!("Show me{place}"))
+            && widgets::quiet_named(ui, Icon::Play, "Show me", &format!("Show me{place}"))
         {
             self.emit(Intent::Load(listed.finding.witness.clone()));
         }
         if let Some(label) = listed.finding.fix_label()
-            && kit::quiet_named(ui, Icon::Wrench, &label, &format!("{label}{place}"))
+            && widgets::quiet_named(ui, Icon::Wrench, &label, &format!("{label}{place}"))
         {
             match listed.is_stale {
                 true => self.emit(Intent::Notify(
@@ -372,7 +372,7 @@ impl Field<'_> {
         change: impl FnOnce(&Workspace, &str) -> Change + 'static,
     ) -> Response {
         let Self {
-            form,
+            context,
             at,
             name,
             hint,
@@ -380,11 +380,11 @@ impl Field<'_> {
             id,
             shown,
         } = self;
-        let (response, typed) = form.typing(ui, id, &shown, |ui, text| {
-            ui.add(kit::text_edit(text, id, &hint, width))
+        let (response, typed) = context.typing(ui, id, &shown, |ui, text| {
+            ui.add(widgets::text_edit(text, id, &hint, width))
                 .accessible_name(name)
         });
-        if let Some(worst) = form.findings.at(&at).next() {
+        if let Some(worst) = context.findings.at(&at).next() {
             let outline = egui::Stroke::new(1.0, Tone::from(worst.finding.severity).ink(ui));
             ui.painter().rect_stroke(
                 response.rect,
@@ -393,20 +393,20 @@ impl Field<'_> {
                 egui::StrokeKind::Inside,
             );
         }
-        if form.take_reveal(&at, &response) {
+        if context.take_reveal(&at, &response) {
             select(ui.ctx(), id, 0..shown.chars().count());
         }
         typed
             .into_iter()
             .zip([change])
-            .for_each(|(typed, change)| form.emit_typed(id, typed, change));
+            .for_each(|(typed, change)| context.emit_typed(id, typed, change));
         response
     }
 
     pub fn text(self, ui: &mut Ui) -> Response {
         let (at, when_empty) = (
             self.at.clone(),
-            self.form.set_or_default(&self.at, "", true),
+            self.context.set_or_default(&self.at, "", true),
         );
         self.custom(ui, move |_, text| {
             [if text.is_empty() {
@@ -421,7 +421,7 @@ impl Field<'_> {
     /// In the kind's own units. Text that is not yet a number goes into the document as it is, so it is never lost.
     pub fn number(mut self, ui: &mut Ui, kind: Kind) -> Response {
         let at = self.at.clone();
-        if let Some(value) = self.form.documents().get(&at).and_then(Node::as_f64) {
+        if let Some(value) = self.context.documents().get(&at).and_then(Node::as_f64) {
             self.shown = kind.show(value);
         }
         self.custom(ui, move |_, text| match kind.read_limit(text) {
@@ -433,9 +433,9 @@ impl Field<'_> {
 
     /// The key of an entry. A blank name, or another entry's, is pointed out and not applied.
     pub fn key(mut self, ui: &mut Ui, rename: fn(&Workspace, &str, &str) -> Change) {
-        let (form, mut object) = (self.form, self.at.clone());
+        let (context, mut object) = (self.context, self.at.clone());
         object.steps.pop();
-        let Some(node) = form.documents().get(&self.at).map(Node::id) else {
+        let Some(node) = context.documents().get(&self.at).map(Node::id) else {
             return;
         };
         (self.id, self.shown) = (Id::unique(("key", node)), self.at.field_name().to_owned());
@@ -458,7 +458,7 @@ impl Field<'_> {
         });
         if ui
             .data(|data| data.get_temp::<(u64, String)>(id.with("typed")))
-            .is_some_and(|(_, typed)| check(form.documents(), &typed).is_none())
+            .is_some_and(|(_, typed)| check(context.documents(), &typed).is_none())
         {
             response.show_tooltip_text("This name is blank or taken, so it is not applied.");
         }

@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use poll_promise::Promise;
 
+pub use super::tasks::failure::Failure;
 use crate::progress::Progress;
 
-/// Why a job gave no result. The window only ever shows it.
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+#[derive(Debug, thiserror::Error)]
+enum JobError {
+    #[error("Gatewright failed at this. Your edits are safe.")]
+    Panicked,
+    #[error("Cancelled")]
+    Cancelled,
+}
 
 pub struct Job<T: Send + 'static> {
-    promise: Option<Promise<Result<T, String>>>,
+    promise: Option<Promise<Result<T, Failure>>>,
     pub progress: Arc<Progress>,
 }
 
@@ -34,14 +40,8 @@ impl<T: Send + 'static> Job<T> {
         let (ctx, shared) = (ctx.clone(), progress.clone());
         std::thread::spawn(move || {
             // A fault in a job must not take the window, and its unsaved edits, down with it.
-            let result = catch_unwind(AssertUnwindSafe(|| {
-                work(&shared).map_err(|why| why.to_string())
-            }));
-            sender.send(
-                result.unwrap_or_else(|_| {
-                    Err("Gatewright failed at this. Your edits are safe.".into())
-                }),
-            );
+            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
+            sender.send(result.unwrap_or_else(|_| Err(JobError::Panicked.into())));
             ctx.request_repaint();
         });
         Self {
@@ -55,7 +55,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// The result, once, when the job has ended.
-    pub fn take(&mut self) -> Option<Result<T, String>> {
+    pub fn take(&mut self) -> Option<Result<T, Failure>> {
         self.promise
             .take()?
             .try_take()
@@ -74,7 +74,7 @@ impl<T: Send + 'static> Drop for Job<T> {
 pub fn wait_for_pause(progress: &Progress) -> Result<(), Failure> {
     std::thread::sleep(std::time::Duration::from_millis(120));
     if progress.is_cancelled() {
-        Err("Cancelled".into())
+        Err(JobError::Cancelled.into())
     } else {
         Ok(())
     }
@@ -84,7 +84,7 @@ pub fn wait_for_pause(progress: &Progress) -> Result<(), Failure> {
 pub struct Latest<Key, T: Send + 'static> {
     job: Job<T>,
     running: Option<Key>,
-    done: Option<(Key, Result<T, String>)>,
+    done: Option<(Key, Result<T, Failure>)>,
 }
 
 impl<Key, T: Send + 'static> Default for Latest<Key, T> {
@@ -132,7 +132,6 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         is_whole
     }
 
-    #[cfg(any(test, feature = "internals"))]
     pub fn is_busy(&mut self) -> bool {
         self.collect();
         self.job.is_running()
@@ -146,8 +145,8 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         self.done.as_ref()?.1.as_ref().ok()
     }
 
-    pub fn error(&self) -> Option<&str> {
-        self.done.as_ref()?.1.as_ref().err().map(String::as_str)
+    pub fn error(&self) -> Option<&Failure> {
+        self.done.as_ref()?.1.as_ref().err()
     }
 
     /// Done and in all, while a job runs.

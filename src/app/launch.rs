@@ -2,22 +2,37 @@
 
 use std::path::PathBuf;
 
-use super::{App, Environment, theme};
+use super::environment::Environment;
+use super::shell::App;
+use super::theme;
 use crate::remote::model::Hub;
 use crate::store::UserData;
 
 const LIBRARIES: &str = "It needs OpenGL and the X11 or Wayland client libraries. On Debian or Ubuntu:\n  \
     sudo apt-get install libgl1 libgl1-mesa-dri libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
 
+const NEEDS_DISPLAY: bool = cfg!(all(unix, not(target_os = "macos")));
+
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    #[error("There is no display to open the window on.")]
+    NoDisplay,
+    #[error("The window could not open: {why}\n{}", if NEEDS_DISPLAY { LIBRARIES } else { "It needs OpenGL." })]
+    CouldNotOpen { why: String },
+    #[error(
+        "The window closed unexpectedly: {why}\nAny unsaved edits will be offered when you start it again."
+    )]
+    Crashed { why: String },
+}
+
 pub fn launch(
     path: Option<PathBuf>,
     workspace: Option<String>,
     model: Option<PathBuf>,
-) -> Result<(), super::jobs::Failure> {
-    let needs_display = cfg!(all(unix, not(target_os = "macos")));
+) -> Result<(), LaunchError> {
     let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if needs_display && !["DISPLAY", "WAYLAND_DISPLAY"].iter().any(is_set) {
-        return Err("There is no display to open the window on.".into());
+    if NEEDS_DISPLAY && !["DISPLAY", "WAYLAND_DISPLAY"].iter().any(is_set) {
+        return Err(LaunchError::NoDisplay);
     }
     let environment = Environment {
         user_data: UserData::standard(),
@@ -26,6 +41,10 @@ pub fn launch(
         workspace,
         model,
     };
+    run(environment)
+}
+
+fn run(environment: Environment) -> Result<(), LaunchError> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("gatewright")
         .with_icon(theme::window_icon())
@@ -53,21 +72,9 @@ pub fn launch(
             .cloned()
             .unwrap_or_else(|| "a library failed".into()),
     };
-    Err(super::jobs::Failure::from(match has_opened.get() {
-        true => {
-            format!(
-                "The window closed unexpectedly: {why}\nAny unsaved edits will be offered when you start it again."
-            )
-        }
-        false => {
-            format!(
-                "The window could not open: {why}\n{}",
-                if needs_display {
-                    LIBRARIES
-                } else {
-                    "It needs OpenGL."
-                }
-            )
-        }
-    }))
+    Err(if has_opened.get() {
+        LaunchError::Crashed { why }
+    } else {
+        LaunchError::CouldNotOpen { why }
+    })
 }

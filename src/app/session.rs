@@ -8,6 +8,7 @@ use crate::document::{DocKind, Document, Documents, Edit, History};
 use crate::engine::workspace::Workspace;
 use crate::service::RuleLints;
 use crate::store::Location;
+use crate::words::list_of;
 
 pub struct Session {
     /// None for the built-in sample or a new workspace, until it is saved.
@@ -197,6 +198,17 @@ impl Session {
             ),
             None => self.workspace.name(),
         }
+    }
+
+    /// The documents' files, as a list in words.
+    pub fn file_names(&self, kinds: &[DocKind]) -> String {
+        let label = |kind: &DocKind| {
+            self.location.as_ref().map_or_else(
+                || format!("{}.json", kind.name()),
+                |location| location.label(*kind),
+            )
+        };
+        list_of(kinds.iter().map(label), "and")
     }
 
     /// A single catalog file has no place for the other documents.

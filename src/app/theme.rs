@@ -33,8 +33,25 @@ pub struct Palette {
     pub text: Color32,
     pub soft: Color32,
     pub faint: Color32,
-    /// For each tone, its ink and the wash that goes behind it.
-    pub tones: [(Color32, Color32); 5],
+    pub good: Shades,
+    pub warning: Shades,
+    pub bad: Shades,
+    pub accent: Shades,
+    pub neutral: Shades,
+}
+
+/// A tone's ink, and the wash that goes behind it.
+#[derive(Clone, Copy)]
+pub struct Shades {
+    pub ink: Color32,
+    pub wash: Color32,
+}
+
+const fn shades(ink: u32, wash: u32) -> Shades {
+    Shades {
+        ink: hex(ink),
+        wash: hex(wash),
+    }
 }
 
 const fn hex(rgb: u32) -> Color32 {
@@ -49,13 +66,11 @@ pub const LIGHT: Palette = Palette {
     text: hex(0x191c22),
     soft: hex(0x464c58),
     faint: hex(0x5f6673),
-    tones: [
-        (hex(0x146c37), hex(0xdff4e6)),
-        (hex(0x845200), hex(0xfdf0d0)),
-        (hex(0xb3202c), hex(0xfde5e6)),
-        (hex(0x2b52cc), hex(0xe2e9fd)),
-        (hex(0x464c58), hex(0xe9ebf0)),
-    ],
+    good: shades(0x146c37, 0xdff4e6),
+    warning: shades(0x845200, 0xfdf0d0),
+    bad: shades(0xb3202c, 0xfde5e6),
+    accent: shades(0x2b52cc, 0xe2e9fd),
+    neutral: shades(0x464c58, 0xe9ebf0),
 };
 
 pub const DARK: Palette = Palette {
@@ -66,13 +81,11 @@ pub const DARK: Palette = Palette {
     text: hex(0xeceef2),
     soft: hex(0xbcc2cd),
     faint: hex(0x9aa2b1),
-    tones: [
-        (hex(0x62d68f), hex(0x15301f)),
-        (hex(0xf2bd55), hex(0x372a0e)),
-        (hex(0xff8b91), hex(0x3d1a1e)),
-        (hex(0x92aeff), hex(0x1f2b4f)),
-        (hex(0xbcc2cd), hex(0x292d36)),
-    ],
+    good: shades(0x62d68f, 0x15301f),
+    warning: shades(0xf2bd55, 0x372a0e),
+    bad: shades(0xff8b91, 0x3d1a1e),
+    accent: shades(0x92aeff, 0x1f2b4f),
+    neutral: shades(0xbcc2cd, 0x292d36),
 };
 
 pub fn palette(ui: &Ui) -> &'static Palette {
@@ -84,30 +97,52 @@ pub fn palette(ui: &Ui) -> &'static Palette {
 }
 
 impl Tone {
+    fn shades(self, palette: &Palette) -> Shades {
+        match self {
+            Self::Good => palette.good,
+            Self::Warning => palette.warning,
+            Self::Bad => palette.bad,
+            Self::Accent => palette.accent,
+            Self::Neutral => palette.neutral,
+        }
+    }
+
     pub fn ink(self, ui: &Ui) -> Color32 {
-        palette(ui).tones[self as usize].0
+        self.shades(palette(ui)).ink
     }
 
     pub fn wash(self, ui: &Ui) -> Color32 {
-        palette(ui).tones[self as usize].1
+        self.shades(palette(ui)).wash
     }
 }
 
 impl From<Severity> for Tone {
     fn from(severity: Severity) -> Self {
-        [Self::Bad, Self::Warning, Self::Neutral][severity as usize]
+        match severity {
+            Severity::Error => Self::Bad,
+            Severity::Warning => Self::Warning,
+            Severity::Info => Self::Neutral,
+        }
     }
 }
 
 impl From<Outcome> for Tone {
     fn from(outcome: Outcome) -> Self {
-        [Self::Good, Self::Warning, Self::Bad][outcome as usize]
+        match outcome {
+            Outcome::Pass => Self::Good,
+            Outcome::Flag => Self::Warning,
+            Outcome::Reject => Self::Bad,
+        }
     }
 }
 
 impl From<Verdict> for Tone {
     fn from(verdict: Verdict) -> Self {
-        [Self::Good, Self::Warning, Self::Bad][usize::from(verdict.strictness())]
+        match verdict {
+            Verdict::Recorded => Self::Good,
+            Verdict::Gate(outcome) => outcome.into(),
+            Verdict::Status(_) => Self::Bad,
+        }
     }
 }
 
@@ -178,7 +213,7 @@ pub fn install(ctx: &Context) {
 }
 
 fn apply(style: &mut egui::Style, palette: &Palette) {
-    let (accent, accent_wash) = palette.tones[Tone::Accent as usize];
+    let (accent, accent_wash) = (palette.accent.ink, palette.accent.wash);
     style.text_styles.extend([
         (TextStyle::Body, body()),
         (TextStyle::Button, body()),
@@ -223,7 +258,7 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
 /// An arch on the accent colour, drawn here so that it needs no image decoder.
 pub fn window_icon() -> egui::IconData {
     const SIZE: usize = 128;
-    let (accent, _) = LIGHT.tones[Tone::Accent as usize];
+    let accent = LIGHT.accent.ink;
     let pixel = |index: usize| {
         let point = vec2((index % SIZE) as f32, (index / SIZE) as f32) - vec2(63.5, 63.5);
         let outside_tile = (point.abs() - vec2(36.0, 36.0))

@@ -1,10 +1,15 @@
-//! The form that writes a rule from a recipe.
+//! The dialog that writes a rule from a recipe.
 
 use egui::Ui;
 
+use super::controls::{Pressed, confirm_or_cancel, focus_first, header};
+use super::dialog::{Dialog, WIDE};
+use crate::app::context::{Intent, ViewContext};
+use crate::app::jobs::Failure;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::recipes::{self, Answers, Plan, Recipe};
+use crate::document::DocKind;
 use crate::engine::rules::Fact;
 use crate::engine::workspace::Workspace;
 
@@ -15,13 +20,13 @@ const TEXTS: [(Fact, &str); 4] = [
     (Fact::PolicyRef, "The policy's name"),
 ];
 
-pub struct RuleForm {
+pub struct NewRuleDialog {
     answers: Answers,
     /// The plan, and the answers that it was made from.
-    planned: Option<(Answers, Result<Plan, String>)>,
+    planned: Option<(Answers, Result<Plan, Failure>)>,
 }
 
-impl RuleForm {
+impl NewRuleDialog {
     pub fn new(workspace: &Workspace, action: &str) -> Self {
         let suits = |recipe: &Recipe| {
             workspace.action(action).is_some_and(|action| {
@@ -51,43 +56,16 @@ impl RuleForm {
     }
 
     /// Gives the plan, if the answers are enough for one.
-    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<&Plan> {
+    fn fill_in(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<&Plan> {
         let (answers, top) = (&mut self.answers, ui.cursor().top());
-        if widgets::tabs(
-            ui,
-            &mut answers.recipe,
-            Recipe::ALL.map(|recipe| (recipe, recipe.title())),
-        ) {
-            start_recipe(workspace, answers);
-        }
-        ui.separator();
-        if answers.recipe == Recipe::MatchConcept {
-            concept_questions(ui, workspace, answers)
-        } else {
-            param_questions(ui, workspace, answers)
-        }
-        if answers.recipe != Recipe::LimitsByRole {
-            widgets::row(ui, "Then", |ui| {
-                widgets::tabs(
-                    ui,
-                    &mut answers.rejects,
-                    [(false, "Flag for review"), (true, "Reject")],
-                )
-            });
-        }
-        widgets::row(ui, "Reason", |ui| {
-            widgets::input(
-                ui,
-                "Reason",
-                &mut answers.reason,
-                "What the caller is told (optional)",
-                widgets::FILL,
+        questions(ui, workspace, answers);
+        self.planned.take_if(|(made_from, _)| made_from != answers);
+        let (_, plan) = self.planned.get_or_insert_with(|| {
+            (
+                answers.clone(),
+                recipes::plan(workspace, answers).map_err(Failure::from),
             )
         });
-        self.planned.take_if(|(made_from, _)| made_from != answers);
-        let (_, plan) = self
-            .planned
-            .get_or_insert_with(|| (answers.clone(), recipes::plan(workspace, answers)));
         // Every recipe gets the same height, so that the tabs stay under the pointer.
         let height = ((ui.ctx().content_rect().height() - 200.0).min(470.0)
             - (ui.cursor().top() - top))
@@ -103,10 +81,74 @@ impl RuleForm {
                         .for_each(|remark| widgets::note(ui, Tone::Accent, Icon::Info, remark));
                     widgets::washed(ui, Tone::Neutral, |ui| widgets::code(ui, &plan.text));
                 }
-                Err(why) => widgets::alert(ui, Tone::Neutral, why),
+                Err(why) => widgets::alert(ui, Tone::Neutral, &why.to_string()),
             });
         plan.as_ref().ok()
     }
+}
+
+impl Dialog for NewRuleDialog {
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
+        header(ui, "New rule", "");
+        let plan = self.fill_in(ui, context.workspace);
+        let pressed = confirm_or_cancel(
+            ui,
+            "Add rule",
+            widgets::enabled_if(plan.is_some(), "The form is not complete."),
+        );
+        let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter))
+            && ui.memory(|memory| memory.focused().is_none());
+        let Some(plan) = plan.filter(|_| pressed == Some(Pressed::Confirm) || is_entered) else {
+            return pressed.is_some();
+        };
+        context.edit(plan.edits.clone());
+        let end = context
+            .workspace
+            .policy
+            .as_ref()
+            .map_or(0, |policy| policy.text.trim_end().len() + 2)
+            + plan.text.len();
+        context.emit(Intent::Reveal(DocKind::Rules.key("dsl"), Some(end..end)));
+        true
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}
+
+fn questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
+    if widgets::tabs(
+        ui,
+        &mut answers.recipe,
+        Recipe::ALL.map(|recipe| (recipe, recipe.title())),
+    ) {
+        start_recipe(workspace, answers);
+    }
+    ui.separator();
+    if answers.recipe == Recipe::MatchConcept {
+        concept_questions(ui, workspace, answers)
+    } else {
+        param_questions(ui, workspace, answers)
+    }
+    if answers.recipe != Recipe::LimitsByRole {
+        widgets::row(ui, "Then", |ui| {
+            widgets::tabs(
+                ui,
+                &mut answers.rejects,
+                [(false, "Flag for review"), (true, "Reject")],
+            )
+        });
+    }
+    widgets::row(ui, "Reason", |ui| {
+        widgets::input(
+            ui,
+            "Reason",
+            &mut answers.reason,
+            "What the caller is told (optional)",
+            widgets::FILL,
+        )
+    });
 }
 
 fn start_recipe(workspace: &Workspace, answers: &mut Answers) {
@@ -170,6 +212,11 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
     }) {
         answers.param = name.into();
     }
+    limit_questions(ui, answers);
+}
+
+fn limit_questions(ui: &mut Ui, answers: &mut Answers) {
+    let recipe = answers.recipe;
     match recipe {
         Recipe::RequireReason => {}
         Recipe::LimitsByRole => {
@@ -188,7 +235,7 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
             let field = widgets::row(ui, "When over", |ui| {
                 widgets::input(ui, "Limit", &mut answers.limit, example, 140.0)
             });
-            super::focus_first(ui, &field, &answers.limit);
+            focus_first(ui, &field, &answers.limit);
         }
     }
 }

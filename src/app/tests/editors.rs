@@ -1,3 +1,5 @@
+//! Editing each kind of document in its view.
+
 use serde_json::json;
 
 use super::*;
@@ -66,7 +68,7 @@ fn a_rename_is_one_undo_step_even_through_a_name_that_is_taken() {
     );
     window.shortcut(Key::Z);
     assert!(
-        !window.app().session.is_unsaved()
+        !window.app().state.session.is_unsaved()
             && window.control("Name").value().unwrap() == "ApproveOrder"
     );
 }
@@ -186,14 +188,14 @@ fn a_finding_is_shown_accepted_and_fixed() {
         .type_text("Capped upstream")
         .click("Accept");
     assert!(
-        window.app().analysis.list.alarms().count() == 0
+        window.app().state.analysis.list.alarms().count() == 0
             && window.draft(DocKind::Settings)["accepted"][0]["reason"] == "Capped upstream"
     );
     window
         .click("Undo")
         .click("Add a maximum of $999,999")
         .expect("Verdict: Invalid arguments");
-    assert_eq!(window.app().analysis.list.alarms().count(), 0);
+    assert_eq!(window.app().state.analysis.list.alarms().count(), 0);
 }
 
 #[test]
@@ -201,6 +203,7 @@ fn a_change_is_reviewed_and_a_failing_scenario_accepted() {
     let mut window = Window::on_sample_folder();
     let loosened = window
         .app()
+        .state
         .session
         .workspace
         .policy

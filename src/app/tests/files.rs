@@ -1,3 +1,5 @@
+//! Opening, saving, recovering drafts, and changes on disk.
+
 use std::fs;
 
 use super::*;
@@ -65,6 +67,7 @@ fn typing_a_character_and_deleting_it_changes_nothing() {
                 .press(Modifiers::NONE, Key::End)
                 .type_text("x")
                 .app()
+                .state
                 .session
                 .is_unsaved(),
             "{field}"
@@ -73,12 +76,13 @@ fn typing_a_character_and_deleting_it_changes_nothing() {
             !window
                 .press(Modifiers::NONE, Key::Backspace)
                 .app()
+                .state
                 .session
                 .is_unsaved(),
             "{field}"
         );
     }
-    assert!(!window.app().session.history().can_undo());
+    assert!(!window.app().state.session.history().can_undo());
 }
 
 #[test]

@@ -11,7 +11,9 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
-use super::{App, Environment, theme};
+use super::environment::Environment;
+use super::shell::App;
+use super::theme;
 use crate::document::{DocKind, Json};
 use crate::remote::model::Hub;
 use crate::store::{self, UserData};
@@ -158,7 +160,13 @@ impl Window {
     }
 
     fn draft(&self, kind: DocKind) -> Json {
-        self.app().session.documents().body(kind).unwrap().to_json()
+        self.app()
+            .state
+            .session
+            .documents()
+            .body(kind)
+            .unwrap()
+            .to_json()
     }
 }
 
@@ -217,13 +225,20 @@ fn text_has_a_contrast_of_at_least_four_and_a_half() {
         0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
     };
     for palette in [theme::LIGHT, theme::DARK] {
+        let tones = [
+            palette.good,
+            palette.warning,
+            palette.bad,
+            palette.accent,
+            palette.neutral,
+        ];
         let grounds = [palette.page, palette.panel, palette.control]
             .into_iter()
-            .chain(palette.tones.map(|(_, wash)| wash));
+            .chain(tones.map(|tone| tone.wash));
         for (ground, ink) in grounds.flat_map(|ground| {
             [palette.text, palette.soft, palette.faint]
                 .into_iter()
-                .chain(palette.tones.map(|(ink, _)| ink))
+                .chain(tones.map(|tone| tone.ink))
                 .map(move |ink| (ground, ink))
         }) {
             let ratio = luminance(ground) / luminance(ink);

@@ -1,3 +1,5 @@
+//! The dry run, the sandbox, and talking to servers.
+
 use serde_json::json;
 
 use super::*;
@@ -23,7 +25,7 @@ fn arguments_are_sent_as_numbers_or_text_with_cautions() {
         .click("+ Undeclared argument")
         .fill("Extra argument 1 name", "chanel")
         .expect("Did you mean channel?");
-    assert!(!window.app().session.is_unsaved());
+    assert!(!window.app().state.session.is_unsaved());
 }
 
 #[test]
@@ -136,7 +138,7 @@ fn the_window_serves_its_draft_read_only() {
         .click("Serve the draft");
     let url = format!(
         "http://127.0.0.1:{}/actions",
-        window.app().views.server.port().unwrap()
+        window.app().state.serving_port().unwrap()
     );
     let client = reqwest::blocking::Client::builder()
         .no_proxy()
@@ -198,7 +200,7 @@ fn push_and_pull_ask_first_and_store_no_secret() {
         .expect("overwrites your own edits to actions")
         .click("Overwrite my edits");
     assert!(
-        !window.app().session.is_unsaved()
+        !window.app().state.session.is_unsaved()
             && window.draft(DocKind::Actions)["actions"][0]["effect"] == "theirs"
     );
     assert!(

@@ -3,31 +3,37 @@
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
 use crate::analysis::{Coverage, Reach};
-use crate::app::App;
-use crate::app::commands::Command;
-use crate::app::context::ViewContext;
-use crate::app::intent::Intent;
+use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewInfo};
 use crate::app::theme::{self, Tone, palette};
-use crate::app::widgets;
+use crate::app::widgets::{self, Icon};
+use crate::engine::rules::Outcome;
 use crate::words::list_of;
 
 const HEIGHT: f32 = 28.0;
 
-impl App {
-    pub(super) fn coverage_view(&mut self, ui: &mut Ui, context: &ViewContext) {
+#[derive(Default)]
+pub struct CoverageView;
+
+impl View for CoverageView {
+    fn info(&self) -> ViewInfo {
+        ViewInfo::new::<Self>("Rule overview", Icon::Grid3x3).in_section(Section::Tools)
+    }
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         widgets::title(
             ui,
             "Rule overview",
             "Which rules can fire for which actions. A click shows a call that does it.",
             |ui| {
-                self.analysis
+                context
+                    .analysis
                     .review
                     .progress()
                     .into_iter()
                     .for_each(|progress| widgets::busy(ui, "Checking", progress));
             },
         );
-        let Some(review) = self.analysis.review.value() else {
+        let Some(review) = context.analysis.review.value() else {
             return;
         };
         if context.workspace.is_refused() {
@@ -78,16 +84,6 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
         )
         .shrink(1.5)
     };
-    let label = |ui: &mut Ui, rect: Rect, align: Align2, text: &str, font: egui::FontId| {
-        let response = ui.interact(
-            rect,
-            egui::Id::unique(("coverage label", rect.min.x as i32, rect.min.y as i32)),
-            Sense::hover(),
-        );
-        if widgets::paint_text(ui, rect, align, text, font, palette(ui).text) {
-            response.on_hover_text(text);
-        }
-    };
     for (column, actions) in columns.iter().copied().enumerate() {
         label(
             ui,
@@ -110,73 +106,102 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
             theme::body(),
         );
         for (column, actions) in columns.iter().copied().enumerate() {
-            let rect = place(row + 1, column);
-            let Reach::Fires {
-                outcome,
-                is_doubtful,
-                is_shadowed,
-                witness,
-            } = coverage.reach(row, column)
-            else {
-                ui.painter().rect_filled(rect, 4, palette(ui).panel);
-                let mark = if matches!(coverage.reach(row, column), Reach::Never) {
-                    "–"
-                } else {
-                    "not found"
-                };
-                widgets::paint_text(
-                    ui,
-                    rect,
-                    Align2::CENTER_CENTER,
-                    mark,
-                    theme::small(),
-                    palette(ui).faint,
-                );
-                continue;
-            };
-            let verb = ["note", "flag", "reject"][*outcome as usize];
-            let (tone, word) = match (is_doubtful, is_shadowed) {
-                (true, _) => (Tone::Accent, format!("may {verb}")),
-                (_, true) => (Tone::Neutral, "overruled".into()),
-                _ => ((*outcome).into(), format!("can {verb}")),
-            };
-            let response = ui
-                .interact(
-                    rect,
-                    egui::Id::unique(("coverage", row, column)),
-                    Sense::click(),
-                )
-                .on_hover_cursor(egui::CursorIcon::PointingHand);
-            response.widget_info(|| {
-                egui::WidgetInfo::labeled(
-                    egui::Role::Button,
-                    true,
-                    format!("{rule} {word} {}", list_of(actions, "and")),
-                )
-            });
-            let outline = if response.hovered() || response.has_focus() {
-                1.0
-            } else {
-                0.0
-            };
-            ui.painter().rect(
-                rect,
-                4,
-                tone.wash(ui),
-                (outline, tone.ink(ui)),
-                egui::StrokeKind::Inside,
-            );
-            widgets::paint_text(
+            let (rect, actions) = (place(row + 1, column), list_of(actions, "and"));
+            let id = egui::Id::unique(("coverage", row, column));
+            cell(
                 ui,
+                context,
+                id,
                 rect,
-                Align2::CENTER_CENTER,
-                &word,
-                theme::bold(11.5),
-                tone.ink(ui),
+                coverage.reach(row, column),
+                (rule, &actions),
             );
-            if response.clicked() {
-                context.emit(Intent::Load(witness.clone()));
-            }
         }
     }
+}
+
+fn label(ui: &mut Ui, rect: Rect, align: Align2, text: &str, font: egui::FontId) {
+    let response = ui.interact(
+        rect,
+        egui::Id::unique(("coverage label", rect.min.x as i32, rect.min.y as i32)),
+        Sense::hover(),
+    );
+    if widgets::paint_text(ui, rect, align, text, font, palette(ui).text) {
+        response.on_hover_text(text);
+    }
+}
+
+fn cell(
+    ui: &mut Ui,
+    context: &ViewContext,
+    id: egui::Id,
+    rect: Rect,
+    reach: &Reach,
+    (rule, actions): (&str, &str),
+) {
+    let Reach::Fires {
+        outcome,
+        is_doubtful,
+        is_shadowed,
+        witness,
+    } = reach
+    else {
+        return empty_cell(ui, rect, reach);
+    };
+    let verb = match outcome {
+        Outcome::Pass => "note",
+        Outcome::Flag => "flag",
+        Outcome::Reject => "reject",
+    };
+    let (tone, word) = match (is_doubtful, is_shadowed) {
+        (true, _) => (Tone::Accent, format!("may {verb}")),
+        (_, true) => (Tone::Neutral, "overruled".into()),
+        _ => ((*outcome).into(), format!("can {verb}")),
+    };
+    let response = ui
+        .interact(rect, id, Sense::click())
+        .on_hover_cursor(egui::CursorIcon::PointingHand);
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{rule} {word} {actions}"))
+    });
+    let outline = if response.hovered() || response.has_focus() {
+        1.0
+    } else {
+        0.0
+    };
+    ui.painter().rect(
+        rect,
+        4,
+        tone.wash(ui),
+        (outline, tone.ink(ui)),
+        egui::StrokeKind::Inside,
+    );
+    widgets::paint_text(
+        ui,
+        rect,
+        Align2::CENTER_CENTER,
+        &word,
+        theme::bold(11.5),
+        tone.ink(ui),
+    );
+    if response.clicked() {
+        context.emit(Intent::Load(witness.clone()));
+    }
+}
+
+fn empty_cell(ui: &Ui, rect: Rect, reach: &Reach) {
+    ui.painter().rect_filled(rect, 4, palette(ui).panel);
+    let mark = if matches!(reach, Reach::Never) {
+        "–"
+    } else {
+        "not found"
+    };
+    widgets::paint_text(
+        ui,
+        rect,
+        Align2::CENTER_CENTER,
+        mark,
+        theme::small(),
+        palette(ui).faint,
+    );
 }

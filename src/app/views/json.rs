@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use egui::{Id, Ui};
+use egui::{Id, Key, Ui};
 
-use super::highlight::Editor;
-use crate::app::App;
-use crate::app::context::ViewContext;
+use crate::app::context::{Section, View, ViewContext, ViewInfo};
+use crate::app::parts::code_editor::Editor;
 use crate::app::theme::Tone;
-use crate::app::widgets;
-use crate::document::{DocKind, Document, Edit};
+use crate::app::widgets::{self, Icon};
+use crate::document::{DocKind, Document, Edit, Pointer};
+use crate::engine::rules::Span;
 
 /// Laying out more than this on every keystroke would stall the window.
 const MOST_BYTES: usize = 2_000_000;
 
 pub struct JsonView {
-    pub kind: DocKind,
+    kind: DocKind,
     /// The text takes a while to make, so it is kept with the revision and document that it is of.
     text: Option<Arc<str>>,
     text_of: Option<(u64, DocKind)>,
@@ -31,8 +31,24 @@ impl Default for JsonView {
     }
 }
 
-impl App {
-    pub(super) fn json_view(&mut self, ui: &mut Ui, context: &ViewContext) {
+impl View for JsonView {
+    fn info(&self) -> ViewInfo {
+        ViewInfo::new::<Self>("JSON", Icon::Braces)
+            .in_section(Section::Tools)
+            .with_shortcut(Key::Num7)
+    }
+
+    fn reveal(&mut self, at: &Pointer, _: Option<Span>) {
+        self.kind = at.doc;
+    }
+
+    fn count(&self, context: &ViewContext) -> Option<(Tone, usize)> {
+        context
+            .findings
+            .tally(|finding| has_no_field(context, &finding.at))
+    }
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let documents = context.documents();
         widgets::title(ui, "JSON", "", |_| {});
         let kinds = DocKind::ALL
@@ -40,21 +56,38 @@ impl App {
             .filter(|kind| documents[*kind].exists() || *kind == DocKind::Actions);
         widgets::tabs(
             ui,
-            &mut self.views.json.kind,
+            &mut self.kind,
             kinds.map(|kind| (kind, format!("{}.json", kind.name()))),
         );
-        let (kind, view) = (self.views.json.kind, &mut self.views.json);
-        let key = (self.session.revision, kind);
-        if view.text_of.replace(key) != Some(key) {
-            view.text = documents[kind].text();
+        let key = (context.stamp.draft, self.kind);
+        if self.text_of.replace(key) != Some(key) {
+            self.text = documents[self.kind].text();
         }
-        let text = view.text.clone();
-        let top = context.findings.alarms().filter(|listed| {
-            listed.finding.at.doc == kind
-                && super::View::of(&listed.finding.at) == super::View::Json
-        });
-        // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
-        ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
+        problems(ui, context, self.kind);
+        match &self.text {
+            Some(text) if text.len() <= MOST_BYTES => editor(ui, context, self.kind, text),
+            Some(_) => {
+                _ = widgets::soft(
+                    ui,
+                    "This document is too large to edit as text here. Its forms still work.",
+                )
+            }
+            None => _ = widgets::soft(ui, "There is no text to show."),
+        }
+    }
+}
+
+/// What no other view shows is mended here.
+fn has_no_field(context: &ViewContext, at: &Pointer) -> bool {
+    !context.views.iter().any(|view| view.has_field_for(at))
+}
+
+fn problems(ui: &mut Ui, context: &ViewContext, kind: DocKind) {
+    let top = context.findings.alarms().filter(|listed| {
+        listed.finding.at.doc == kind && has_no_field(context, &listed.finding.at)
+    });
+    // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
+    ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
             widgets::page(ui, "json problems", |ui| {
                 let mut top = top.peekable();
                 if top.peek().is_none() {
@@ -63,54 +96,49 @@ impl App {
                 top.for_each(|listed| context.problem(ui, listed));
             });
         });
-        let Some(text) = text.filter(|text| text.len() <= MOST_BYTES) else {
-            let why = if documents[kind].text().is_some() {
-                "This document is too large to edit as text here. Its forms still work."
-            } else {
-                "There is no text to show."
-            };
-            return drop(widgets::soft(ui, why));
-        };
-        let broken_at = if let Document::Broken(_, error) = &documents[kind] {
-            Some(error.offset)
-        } else {
-            None
-        };
-        let marks: Vec<_> = broken_at
-            .map(|at| {
-                (
-                    at.min(text.len().saturating_sub(1))..text.ceil_char_boundary(at + 1),
-                    Tone::Bad,
-                )
-            })
-            .into_iter()
-            .collect();
-        let reveal = context
-            .reveal
-            .take()
-            .filter(|at| at.doc == kind)
-            .and_then(|at| documents.locate(kind, &[&at]))
-            .and_then(|(_, ranges)| ranges.first().map(|range| range.start..range.start));
-        let id = Id::unique(("json", kind));
-        let editor = Editor {
-            id,
-            name: "JSON text",
-            hint: "",
-            marks: &marks,
-            colours: |_, _, _| Vec::new(),
-            holds_tab: false,
-            reveal,
-        };
-        if let (_, Some(typed)) = context.typing(ui, id, &text, |ui, text| {
-            editor.show(ui, text).response.response
-        }) {
-            context.emit_typed(id, typed, move |before, text| {
-                [Edit::Replace(
-                    kind,
-                    Document::parse(text, before.documents[kind].encoding()),
-                )]
-                .into()
-            });
-        }
+}
+
+fn editor(ui: &mut Ui, context: &ViewContext, kind: DocKind, text: &str) {
+    let documents = context.documents();
+    let broken_at = if let Document::Broken(_, error) = &documents[kind] {
+        Some(error.offset)
+    } else {
+        None
+    };
+    let marks: Vec<_> = broken_at
+        .map(|at| {
+            (
+                at.min(text.len().saturating_sub(1))..text.ceil_char_boundary(at + 1),
+                Tone::Bad,
+            )
+        })
+        .into_iter()
+        .collect();
+    let reveal = context
+        .reveal
+        .take()
+        .filter(|at| at.doc == kind)
+        .and_then(|at| documents.locate(kind, &[&at]))
+        .and_then(|(_, ranges)| ranges.first().map(|range| range.start..range.start));
+    let id = Id::unique(("json", kind));
+    let editor = Editor {
+        id,
+        name: "JSON text",
+        hint: "",
+        marks: &marks,
+        colours: |_, _, _| Vec::new(),
+        holds_tab: false,
+        reveal,
+    };
+    if let (_, Some(typed)) = context.typing(ui, id, text, |ui, text| {
+        editor.show(ui, text).response.response
+    }) {
+        context.emit_typed(id, typed, move |before, text| {
+            [Edit::Replace(
+                kind,
+                Document::parse(text, before.documents[kind].encoding()),
+            )]
+            .into()
+        });
     }
 }

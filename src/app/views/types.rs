@@ -1,117 +1,137 @@
 //! Object types and link types.
 
-use egui::Ui;
+use egui::{Id, Ui};
 use serde_json::json;
 
-use super::params;
-use crate::app::context::ViewContext;
+use crate::app::context::{Section, View, ViewContext, ViewInfo, is_inside};
+use crate::app::parts::document::remove_document;
+use crate::app::parts::params;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
-use crate::document::{DocKind, Edit, Pointer};
+use crate::document::{DocKind, Edit, Node, NodeId, Pointer};
 use crate::engine::workspace::ontology::CARDINALITIES;
 
-pub fn show(ui: &mut Ui, context: &ViewContext) {
-    let (objects, links) = (
-        DocKind::Ontology.key("object_types"),
-        DocKind::Ontology.key("link_types"),
-    );
-    if !context.documents()[DocKind::Ontology].exists() {
-        widgets::title(ui, "Object types", "", |_| {});
-        if widgets::empty_state(
-            ui,
-            "Object types name the things that actions act on, such as Order.",
-            "Define object types",
-        ) {
-            let used: indexmap::IndexSet<&str> = context
-                .workspace
-                .actions()
-                .map(|action| action.object_type.as_str())
-                .filter(|name| !name.is_empty())
-                .collect();
-            let names = if used.is_empty() {
-                ["NewType"].into()
-            } else {
-                used
-            };
-            context.edit(
-                names.into_iter().map(|name| {
-                    Edit::push(objects.clone(), json!({"name": name, "properties": []}))
-                }),
-            );
-        }
-        return;
+#[derive(Default)]
+pub struct TypesView;
+
+impl View for TypesView {
+    fn info(&self) -> ViewInfo {
+        ViewInfo::new::<Self>("Object types", Icon::Boxes)
+            .in_section(Section::Policy)
+            .needs(DocKind::Ontology)
+            .reveals(|at| is_inside(at, DocKind::Ontology))
     }
-    widgets::title(
-        ui,
-        "Object types",
-        "They document what actions act on. The server does not check calls against them.",
-        |ui| {
-            if widgets::quiet(ui, Icon::Plus, "Add object type") {
-                context.append(
-                    &objects,
-                    json!({"name": context.free_name(&objects, "NewType"), "properties": []}),
-                );
-            }
-        },
-    );
-    widgets::page(ui, "types", |ui| {
-        each(ui, context, &objects, "Object type", |_, _, _| {});
-        widgets::heading(ui, "Link types", |ui| {
-            if widgets::quiet(ui, Icon::Plus, "Add link type") {
-                context.append(
-                    &links,
-                    json!({"name": context.free_name(&links, "LINKED_TO")}),
-                );
-            }
-        });
-        each(ui, context, &links, "Link type", |ui, at, label| {
-            let names = || {
-                context
-                    .workspace
-                    .object_types
-                    .iter()
-                    .flat_map(|types| types.iter())
-                    .map(String::as_str)
-            };
-            widgets::row(ui, "From", |ui| {
-                context.ticks(
-                    ui,
-                    &at.key("source_types"),
-                    &format!("{label} from"),
-                    names(),
-                )
-            });
-            widgets::row(ui, "To", |ui| {
-                context.ticks(ui, &at.key("target_types"), &format!("{label} to"), names())
-            });
-            widgets::row(ui, "Cardinality", |ui| {
-                ui.horizontal(|ui| {
-                    context.choice(
-                        ui,
-                        &at.key("cardinality"),
-                        &format!("{label} cardinality"),
-                        "N:M",
-                        70.0,
-                        CARDINALITIES,
-                    );
-                    context.flag(
-                        ui,
-                        &at.key("directed"),
-                        "Directed",
-                        &format!("{label} directed"),
-                        true,
-                    );
-                });
-                context.problems_of(ui, at, &["cardinality", "directed"]);
-            });
-        });
-        super::remove_document(
-            ui,
-            context,
-            DocKind::Ontology,
-            "Remove all types",
-            "The ontology is removed.",
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let (objects, links) = (
+            DocKind::Ontology.key("object_types"),
+            DocKind::Ontology.key("link_types"),
         );
+        if !context.documents()[DocKind::Ontology].exists() {
+            return no_types(ui, context, &objects);
+        }
+        widgets::title(
+            ui,
+            "Object types",
+            "They document what actions act on. The server does not check calls against them.",
+            |ui| {
+                if widgets::quiet(ui, Icon::Plus, "Add object type") {
+                    context.append(
+                        &objects,
+                        json!({"name": context.free_name(&objects, "NewType"), "properties": []}),
+                    );
+                }
+            },
+        );
+        widgets::page(ui, "types", |ui| {
+            each(ui, context, &objects, "Object type", |_, _, _| {});
+            widgets::heading(ui, "Link types", |ui| {
+                if widgets::quiet(ui, Icon::Plus, "Add link type") {
+                    context.append(
+                        &links,
+                        json!({"name": context.free_name(&links, "LINKED_TO")}),
+                    );
+                }
+            });
+            each(ui, context, &links, "Link type", |ui, at, label| {
+                link_fields(ui, context, at, label)
+            });
+            remove_document(
+                ui,
+                context,
+                DocKind::Ontology,
+                "Remove all types",
+                "The ontology is removed.",
+            );
+        });
+    }
+}
+
+fn no_types(ui: &mut Ui, context: &ViewContext, objects: &Pointer) {
+    widgets::title(ui, "Object types", "", |_| {});
+    if widgets::empty_state(
+        ui,
+        "Object types name the things that actions act on, such as Order.",
+        "Define object types",
+    ) {
+        let used: indexmap::IndexSet<&str> = context
+            .workspace
+            .actions()
+            .map(|action| action.object_type.as_str())
+            .filter(|name| !name.is_empty())
+            .collect();
+        let names = if used.is_empty() {
+            ["NewType"].into()
+        } else {
+            used
+        };
+        context.edit(
+            names
+                .into_iter()
+                .map(|name| Edit::push(objects.clone(), json!({"name": name, "properties": []}))),
+        );
+    }
+}
+
+fn link_fields(ui: &mut Ui, context: &ViewContext, at: &Pointer, label: &str) {
+    let names = || {
+        context
+            .workspace
+            .object_types
+            .iter()
+            .flat_map(|types| types.iter())
+            .map(String::as_str)
+    };
+    widgets::row(ui, "From", |ui| {
+        context.ticks(
+            ui,
+            &at.key("source_types"),
+            &format!("{label} from"),
+            names(),
+        )
+    });
+    widgets::row(ui, "To", |ui| {
+        context.ticks(ui, &at.key("target_types"), &format!("{label} to"), names())
+    });
+    widgets::row(ui, "Cardinality", |ui| {
+        ui.horizontal(|ui| {
+            context.choice(
+                ui,
+                &at.key("cardinality"),
+                &format!("{label} cardinality"),
+                "N:M",
+                70.0,
+                CARDINALITIES,
+            );
+            context.flag(
+                ui,
+                &at.key("directed"),
+                "Directed",
+                &format!("{label} directed"),
+                true,
+            );
+        });
+        context.problems_of(ui, at, &["cardinality", "directed"]);
     });
 }
 
@@ -125,22 +145,7 @@ fn each(
 ) {
     let key = egui::Id::unique(("open type", noun));
     let items = context.documents().items(list);
-    let revealed = items
-        .iter()
-        .find(|(at, _)| {
-            context
-                .reveal
-                .borrow()
-                .as_ref()
-                .is_some_and(|place| place.is_within(at))
-        })
-        .map(|(_, node)| node.id());
-    let open = revealed
-        .or(ui.data(|data| data.get_temp(key)))
-        .filter(|id| items.iter().any(|(_, node)| node.id() == *id))
-        .or(items.first().map(|(_, node)| node.id()));
-    open.into_iter()
-        .for_each(|id| _ = ui.data_mut(|data| data.insert_temp(key, id)));
+    let open = open_type(ui, context, key, &items);
     context.problems(ui, list);
     for (position, (at, node)) in items.iter().enumerate() {
         let label = format!("{noun} {}", position + 1);
@@ -161,44 +166,79 @@ fn each(
             }
             continue;
         }
-        let card = |ui: &mut Ui| {
-            ui.horizontal(|ui| {
-                let (place, is_object) = (at.clone(), list.field_name() == "object_types");
-                context
-                    .field(&at.key("name"), format!("{label} name"))
-                    .hint("Name")
-                    .width(ui.available_width() - 34.0)
-                    .custom(ui, move |workspace, name| match is_object {
-                        true => rename::object_type(workspace, &place, name),
-                        false => [Edit::set(place.key("name"), name)].into(),
-                    });
-                if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
-                    context.edit([Edit::Remove(at.clone())]);
-                }
-            });
-            context.problems(ui, at);
-            context.problems_of(ui, at, &["name", "description"]);
-            context
-                .field(&at.key("description"), format!("{label} description"))
-                .hint("Description")
-                .text(ui);
-            more(ui, at, &label);
-            let add = |ui: &mut Ui| {
-                if widgets::quiet_named(
-                    ui,
-                    Icon::Plus,
-                    "Add property",
-                    &format!("Add property to {label}"),
-                ) {
-                    context.append(
-                        &at.key("properties"),
-                        params::new_param(context.documents(), &at.key("properties")),
-                    );
-                }
-            };
-            widgets::sides(ui, add, |ui| _ = ui.label(widgets::strong("Properties")));
-            params::list(ui, context, at, "properties", &format!("{label} property"));
-        };
+        let card = |ui: &mut Ui| type_fields(ui, context, list, at, &label, &more);
         ui.push_id(node.id(), |ui| widgets::card(ui, card));
     }
+}
+
+/// The type to be revealed, or else the one remembered under `key`, or else the first.
+fn open_type(
+    ui: &Ui,
+    context: &ViewContext,
+    key: Id,
+    items: &[(Pointer, &Node)],
+) -> Option<NodeId> {
+    let revealed = items
+        .iter()
+        .find(|(at, _)| {
+            context
+                .reveal
+                .borrow()
+                .as_ref()
+                .is_some_and(|place| place.is_within(at))
+        })
+        .map(|(_, node)| node.id());
+    let open = revealed
+        .or(ui.data(|data| data.get_temp(key)))
+        .filter(|id| items.iter().any(|(_, node)| node.id() == *id))
+        .or(items.first().map(|(_, node)| node.id()));
+    open.into_iter()
+        .for_each(|id| _ = ui.data_mut(|data| data.insert_temp(key, id)));
+    open
+}
+
+fn type_fields(
+    ui: &mut Ui,
+    context: &ViewContext,
+    list: &Pointer,
+    at: &Pointer,
+    label: &str,
+    more: impl Fn(&mut Ui, &Pointer, &str),
+) {
+    ui.horizontal(|ui| {
+        let (place, is_object) = (at.clone(), list.field_name() == "object_types");
+        context
+            .field(&at.key("name"), format!("{label} name"))
+            .hint("Name")
+            .width(ui.available_width() - 34.0)
+            .custom(ui, move |workspace, name| match is_object {
+                true => rename::object_type(workspace, &place, name),
+                false => [Edit::set(place.key("name"), name)].into(),
+            });
+        if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
+            context.edit([Edit::Remove(at.clone())]);
+        }
+    });
+    context.problems(ui, at);
+    context.problems_of(ui, at, &["name", "description"]);
+    context
+        .field(&at.key("description"), format!("{label} description"))
+        .hint("Description")
+        .text(ui);
+    more(ui, at, label);
+    let add = |ui: &mut Ui| {
+        if widgets::quiet_named(
+            ui,
+            Icon::Plus,
+            "Add property",
+            &format!("Add property to {label}"),
+        ) {
+            context.append(
+                &at.key("properties"),
+                params::new_param(context.documents(), &at.key("properties")),
+            );
+        }
+    };
+    widgets::sides(ui, add, |ui| _ = ui.label(widgets::strong("Properties")));
+    params::list(ui, context, at, "properties", &format!("{label} property"));
 }

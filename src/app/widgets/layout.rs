@@ -1,8 +1,10 @@
 //! Pages, cards, form rows and messages.
 
 use egui::{Align, Frame, Id, Layout, Margin, RichText, Stroke, Ui, vec2};
+use lucide_icons::Icon;
 
-use super::{Icon, glyph, hint, line, primary, soft, strong, text};
+use super::controls::primary;
+use super::labels::{glyph, hint, line, soft, strong, text};
 use crate::app::theme::{self, GAP, PADDING, RADIUS, ROW, Tone, palette};
 
 const LABEL_WIDTH: f32 = 100.0;
@@ -107,7 +109,7 @@ fn filled<T>(ui: &mut Ui, frame: Frame, content: impl FnOnce(&mut Ui) -> T) -> T
 pub fn with_icon<T>(ui: &mut Ui, tone: Tone, icon: Icon, content: impl FnOnce(&mut Ui) -> T) -> T {
     let both = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = vec2(6.0, 2.0);
-        super::icon(ui, icon, tone.ink(ui));
+        super::labels::icon(ui, icon, tone.ink(ui));
         ui.vertical(content).inner
     };
     ui.horizontal_top(both).inner
@@ -118,13 +120,12 @@ pub fn note(ui: &mut Ui, tone: Tone, icon: Icon, message: impl Into<RichText>) {
 }
 
 pub fn alert(ui: &mut Ui, tone: Tone, message: &str) {
-    let icon = [
-        Icon::CircleCheck,
-        Icon::TriangleAlert,
-        Icon::CircleX,
-        Icon::Info,
-        Icon::Info,
-    ][tone as usize];
+    let icon = match tone {
+        Tone::Good => Icon::CircleCheck,
+        Tone::Warning => Icon::TriangleAlert,
+        Tone::Bad => Icon::CircleX,
+        Tone::Accent | Tone::Neutral => Icon::Info,
+    };
     washed(ui, tone, |ui| note(ui, tone, icon, message));
 }
 
@@ -136,7 +137,7 @@ pub fn badge(ui: &mut Ui, tone: Tone, label: &str) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, label));
     ui.painter().rect_filled(rect, 9, tone.wash(ui));
-    super::paint_text(
+    super::painting::paint_text(
         ui,
         rect.shrink2(vec2(6.0, 0.0)),
         egui::Align2::CENTER_CENTER,
@@ -231,7 +232,7 @@ pub fn some_of<T>(
     }
     let rest = items.count();
     if rest > 0
-        && super::quiet_named(
+        && super::controls::quiet_named(
             ui,
             Icon::Ellipsis,
             &format!("Show more ({rest} left)"),

@@ -1,0 +1,90 @@
+//! The commands that menus, shortcuts and buttons run, and when each is available.
+
+use egui::ThemePreference;
+
+use super::view_info::ViewId;
+use crate::app::state::window::WindowState;
+use crate::app::widgets::{Enabled, enabled_if};
+use crate::document::DocKind;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    New,
+    Open,
+    OpenSample,
+    Save,
+    SaveAs,
+    Quit,
+    Undo,
+    Redo,
+    NewAction,
+    DuplicateAction,
+    DeleteAction,
+    MoveActionUp,
+    MoveActionDown,
+    AddParam,
+    NewRule,
+    Find,
+    NextAction,
+    PreviousAction,
+    FocusDryRun,
+    Apply,
+    SaveScenario,
+    CopyCurl,
+    ChooseModel,
+    Go(ViewId),
+    ToggleProblems,
+    Theme(ThemePreference),
+    Zoom(i8),
+    Help,
+}
+
+impl Command {
+    pub fn enabled(self, state: &WindowState) -> Enabled<'static> {
+        let has_action = enabled_if(state.selected_action().is_some(), "There is no action yet.");
+        let is_editable = |kind| {
+            enabled_if(
+                !state.session.documents()[kind].exists()
+                    || state.session.documents().body(kind).is_some(),
+                "Mend the document's JSON first.",
+            )
+        };
+        let neighbour = |direction| {
+            state
+                .selection
+                .neighbour(state.session.documents(), direction)
+        };
+        match self {
+            Self::Save => enabled_if(
+                state.session.is_unsaved() || state.session.location.is_none(),
+                "Nothing has changed.",
+            ),
+            Self::Undo => enabled_if(
+                state.session.history().can_undo(),
+                "There is nothing to undo.",
+            ),
+            Self::Redo => enabled_if(
+                state.session.history().can_redo(),
+                "There is nothing to redo.",
+            ),
+            Self::NewAction => is_editable(DocKind::Actions),
+            Self::NewRule => is_editable(DocKind::Rules),
+            Self::MoveActionUp => has_action.and(enabled_if(
+                neighbour(-1).is_some(),
+                "It is the first of its object type.",
+            )),
+            Self::MoveActionDown => has_action.and(enabled_if(
+                neighbour(1).is_some(),
+                "It is the last of its object type.",
+            )),
+            Self::DuplicateAction | Self::DeleteAction | Self::AddParam | Self::FocusDryRun => {
+                has_action
+            }
+            Self::Apply | Self::SaveScenario | Self::CopyCurl => has_action.and(enabled_if(
+                state.dry_run.result().is_some(),
+                "Mend the errors first.",
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Fields bound to one place in a document.
+
+use egui::{Id, Response, Ui};
+
+use super::intent::Intent;
+use super::view_context::ViewContext;
+use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, select};
+use crate::authoring::Change;
+use crate::document::{Documents, Edit, Node, Pointer};
+use crate::engine::coerce::{Kind, number_json};
+use crate::engine::value::text::json_as_text;
+use crate::engine::workspace::Workspace;
+
+/// A text field, before it is shown.
+pub struct Field<'a> {
+    context: &'a ViewContext<'a>,
+    at: Pointer,
+    name: String,
+    hint: String,
+    width: f32,
+    id: Id,
+    pub(super) shown: String,
+}
+
+impl ViewContext<'_> {
+    pub fn field(&self, at: &Pointer, name: impl Into<String>) -> Field<'_> {
+        let node = self.documents().get(at).filter(|node| !node.is_null());
+        let shown = node
+            .map(|node| json_as_text(&node.to_json()).into_owned())
+            .unwrap_or_default();
+        Field {
+            context: self,
+            at: at.clone(),
+            name: name.into(),
+            hint: String::new(),
+            width: widgets::FILL,
+            id: self.id(at),
+            shown,
+        }
+    }
+
+    /// A labelled text field with its problems below.
+    pub fn text_row(&self, ui: &mut Ui, label: &str, at: &Pointer, hint: &str) {
+        widgets::row(ui, label, |ui| {
+            self.field(at, label).hint(hint).text(ui);
+            self.problems(ui, at);
+        });
+    }
+
+    /// Gives whether this is the place that was to be revealed.
+    pub fn take_reveal(&self, at: &Pointer, response: &Response) -> bool {
+        let is_target = self
+            .reveal
+            .borrow_mut()
+            .take_if(|place| at.is_within(place))
+            .is_some();
+        if is_target {
+            response.request_focus();
+            response.scroll_to_me(Some(egui::Align::Center));
+        }
+        is_target
+    }
+
+    /// Shows a widget over the field's text. While it has the focus it keeps what was typed, parsed or not.
+    pub fn typing(
+        &self,
+        ui: &mut Ui,
+        id: Id,
+        shown: &str,
+        widget: impl FnOnce(&mut Ui, &mut String) -> Response,
+    ) -> (Response, Option<(String, String)>) {
+        let key = id.with("typed");
+        let held = ui
+            .data(|data| data.get_temp::<(u64, String)>(key))
+            .filter(|(epoch, _)| *epoch == self.session.epoch);
+        let before = held.map_or_else(|| shown.to_owned(), |(_, text)| text);
+        let mut text = before.clone();
+        let response = widget(ui, &mut text);
+        if ui.memory(|memory| memory.has_focus(id)) {
+            self.focused_field.set(Some(id));
+            ui.data_mut(|data| data.insert_temp(key, (self.session.epoch, text.clone())));
+        } else {
+            ui.data_mut(|data| data.remove::<(u64, String)>(key));
+        }
+        (response, (text != before).then_some((before, text)))
+    }
+
+    pub fn emit_typed(
+        &self,
+        field: Id,
+        (before, now): (String, String),
+        change: impl FnOnce(&Workspace, &str) -> Change + 'static,
+    ) {
+        self.emit(Intent::Type {
+            field,
+            before,
+            now,
+            change: Box::new(change),
+        });
+    }
+
+    pub fn flag(&self, ui: &mut Ui, at: &Pointer, label: &str, name: &str, default: bool) {
+        if let Some(value) = widgets::checkbox(
+            ui,
+            label,
+            name,
+            self.documents().get(at).map_or(default, Node::is_truthy),
+        ) {
+            self.edit([self.set_or_default(at, value, value == default)]);
+        }
+    }
+
+    /// A drop-down of names. `default` is what an absent value means.
+    pub fn choice<'a>(
+        &self,
+        ui: &mut Ui,
+        at: &Pointer,
+        name: &str,
+        default: &str,
+        width: f32,
+        options: impl IntoIterator<Item = &'a str>,
+    ) {
+        let shown = self
+            .documents()
+            .get(at)
+            .and_then(Node::as_str)
+            .unwrap_or(default);
+        if let Some(picked) = widgets::choose_name(ui, name, shown, width, options) {
+            self.edit([self.set_or_default(at, picked, picked == default)]);
+        }
+    }
+}
+
+impl Field<'_> {
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self {
+            hint: hint.into(),
+            ..self
+        }
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// `change` is given the workspace from before this run of typing.
+    pub fn custom(
+        self,
+        ui: &mut Ui,
+        change: impl FnOnce(&Workspace, &str) -> Change + 'static,
+    ) -> Response {
+        let Self {
+            context,
+            at,
+            name,
+            hint,
+            width,
+            id,
+            shown,
+        } = self;
+        let (response, typed) = context.typing(ui, id, &shown, |ui, text| {
+            ui.add(widgets::text_edit(text, id, &hint, width))
+                .accessible_name(name)
+        });
+        if let Some(worst) = context.findings.at(&at).next() {
+            let outline = egui::Stroke::new(1.0, Tone::from(worst.finding.severity).ink(ui));
+            ui.painter().rect_stroke(
+                response.rect,
+                theme::RADIUS,
+                outline,
+                egui::StrokeKind::Inside,
+            );
+        }
+        if context.take_reveal(&at, &response) {
+            select(ui.ctx(), id, 0..shown.chars().count());
+        }
+        typed
+            .into_iter()
+            .zip([change])
+            .for_each(|(typed, change)| context.emit_typed(id, typed, change));
+        response
+    }
+
+    pub fn text(self, ui: &mut Ui) -> Response {
+        let (at, when_empty) = (
+            self.at.clone(),
+            self.context.set_or_default(&self.at, "", true),
+        );
+        self.custom(ui, move |_, text| {
+            [if text.is_empty() {
+                when_empty
+            } else {
+                Edit::set(at, text)
+            }]
+            .into()
+        })
+    }
+
+    /// In the kind's own units. Text that is not yet a number goes into the document as it is, so it is never lost.
+    pub fn number(mut self, ui: &mut Ui, kind: Kind) -> Response {
+        let at = self.at.clone();
+        if let Some(value) = self.context.documents().get(&at).and_then(Node::as_f64) {
+            self.shown = kind.show(value);
+        }
+        self.custom(ui, move |_, text| match kind.read_limit(text) {
+            Some(value) => [Edit::Set(at, number_json(value))].into(),
+            None if text.trim().is_empty() => [Edit::Remove(at)].into(),
+            None => [Edit::set(at, text)].into(),
+        })
+    }
+
+    /// The key of an entry. A blank name, or another entry's, is pointed out and not applied.
+    pub fn key(mut self, ui: &mut Ui, rename: fn(&Workspace, &str, &str) -> Change) {
+        let (context, mut object) = (self.context, self.at.clone());
+        object.steps.pop();
+        let Some(node) = context.documents().get(&self.at).map(Node::id) else {
+            return;
+        };
+        (self.id, self.shown) = (Id::unique(("key", node)), self.at.field_name().to_owned());
+        let is_usable = move |documents: &Documents, name: &str| {
+            let entries = documents.entries(&object);
+            let is_taken = entries.iter().any(|(other, entry)| {
+                entry.id() != node && other.trim().eq_ignore_ascii_case(name.trim())
+            });
+            entries
+                .iter()
+                .find(|(_, entry)| entry.id() == node)
+                .map(|(old, _)| old.clone())
+                .filter(|_| !is_taken && !name.trim().is_empty())
+        };
+        let (id, check) = (self.id, is_usable.clone());
+        let response = self.custom(ui, move |workspace, new| {
+            is_usable(&workspace.documents, new)
+                .map(|old| rename(workspace, &old, new))
+                .unwrap_or_default()
+        });
+        if ui
+            .data(|data| data.get_temp::<(u64, String)>(id.with("typed")))
+            .is_some_and(|(_, typed)| check(context.documents(), &typed).is_none())
+        {
+            response.show_tooltip_text("This name is blank or taken, so it is not applied.");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What a view, panel or dialog can ask for. The shell carries it out at the end of the frame.
+
+use std::path::PathBuf;
+
+use super::command::Command;
+use crate::app::state::call_inputs::{Argument, CallInputs};
+use crate::app::tasks::files::Destination;
+use crate::app::tasks::local_api::LocalApi;
+use crate::app::theme::Tone;
+use crate::authoring::Change;
+use crate::document::{DocKind, Document, Json, Pointer};
+use crate::engine::rules::Span;
+use crate::engine::sandbox::Request;
+use crate::engine::workspace::{Webhook, Workspace};
+use crate::service::Finding;
+use crate::store::Draft;
+
+/// What a field's text amounts to, given the workspace from before it was typed.
+type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
+
+pub enum Intent {
+    /// Edits the draft, as one undo step.
+    Edit(Change),
+    /// A keystroke in a document's field.
+    Type {
+        field: egui::Id,
+        before: String,
+        now: String,
+        change: TypedChange,
+    },
+    /// Puts the focus on this place in the open view.
+    Focus(Pointer),
+    /// Opens the view that shows this place, and perhaps a span of its text.
+    Reveal(Pointer, Option<Span>),
+    /// Selects the action at this position.
+    Select(usize),
+    /// Puts the last call in the dry run, and the lines before it in a new sandbox.
+    Load(Vec<Request>),
+    Notify(Tone, String),
+    DismissNotice,
+    /// Serves the draft through this server, or stops serving it.
+    Serve(Option<LocalApi>),
+    /// Offers this server's address next time.
+    RememberServer(String),
+    Run(Command),
+    Ask(Question),
+    DryRun(DryRunIntent),
+    Sandbox(SandboxIntent),
+    Model(ModelIntent),
+    File(FileIntent),
+}
+
+/// A dialog to open.
+pub enum Question {
+    SaveScenario {
+        name: String,
+        requests: Vec<Request>,
+    },
+    AcceptFinding(Box<Finding>),
+    SendWebhook(Webhook, Json),
+}
+
+pub enum DryRunIntent {
+    SetInputs(Box<CallInputs>),
+    /// Sets one argument, by its param's name.
+    SetArgument(String, Argument),
+    /// Maps the outcomes over these params.
+    MapOver(Vec<String>),
+    /// Sends this payload for real.
+    SendWebhook(Webhook, Json),
+}
+
+pub enum SandboxIntent {
+    Push(Request),
+    /// Leaves this many of the timeline's lines applied.
+    StepTo(usize),
+    /// Restores the timeline that a loaded call displaced.
+    BringBack,
+}
+
+pub enum ModelIntent {
+    Download,
+    CancelDownload,
+    /// Without a folder, the policy's own model is used.
+    UseFolder(Option<PathBuf>),
+}
+
+pub enum FileIntent {
+    /// Asks first if there are unsaved edits.
+    Leave(Destination),
+    SaveAndLeave(Destination),
+    DiscardAndLeave(Destination),
+    SaveAs(PathBuf),
+    /// Also calls off the leaving that was to follow the save.
+    CancelSaveAs,
+    RestoreDraft(Draft),
+    DiscardDraft,
+    /// Settles the first document that changed both here and on disk.
+    ResolveConflict {
+        keeps_ours: bool,
+    },
+    /// Takes these documents, which were just written, as both saved and current.
+    Adopt(Vec<(DocKind, Document)>),
+}
+
+impl From<Command> for Intent {
+    fn from(command: Command) -> Self {
+        Self::Run(command)
+    }
+}
+
+impl From<Question> for Intent {
+    fn from(question: Question) -> Self {
+        Self::Ask(question)
+    }
+}
+
+impl From<DryRunIntent> for Intent {
+    fn from(intent: DryRunIntent) -> Self {
+        Self::DryRun(intent)
+    }
+}
+
+impl From<SandboxIntent> for Intent {
+    fn from(intent: SandboxIntent) -> Self {
+        Self::Sandbox(intent)
+    }
+}
+
+impl From<ModelIntent> for Intent {
+    fn from(intent: ModelIntent) -> Self {
+        Self::Model(intent)
+    }
+}
+
+impl From<FileIntent> for Intent {
+    fn from(intent: FileIntent) -> Self {
+        Self::File(intent)
+    }
+}

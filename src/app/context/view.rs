@@ -1,0 +1,35 @@
+//! The trait that every view in the centre of the window implements.
+
+use egui::Ui;
+
+use super::view_context::ViewContext;
+use super::view_info::ViewInfo;
+use crate::app::theme::Tone;
+use crate::document::Pointer;
+use crate::engine::rules::Span;
+
+/// A view owns its state, which lasts until another workspace is opened.
+pub trait View {
+    fn info(&self) -> ViewInfo;
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext);
+
+    /// Runs on every frame, shown or not, for work that must go on while another view is open.
+    fn update(&mut self, _ctx: &egui::Context, _context: &ViewContext) {}
+
+    /// Gets ready to show one of its places, such as by opening the right tab. `span` is within that place's text.
+    fn reveal(&mut self, _at: &Pointer, _span: Option<Span>) {}
+
+    /// The number beside its name in the sidebar.
+    fn count(&self, context: &ViewContext) -> Option<(Tone, usize)> {
+        let info = self.info();
+        context
+            .findings
+            .tally(|finding| info.has_field_for(&finding.at))
+    }
+
+    /// Whether a job of its own is under way.
+    fn is_busy(&mut self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,169 @@
+//! All that a view, panel or dialog sees during one frame. It reads, and emits intents; it changes nothing itself.
+
+use std::cell::{Cell, RefCell};
+
+use egui::Id;
+
+use super::command::Command;
+use super::intent::Intent;
+use super::view_info::ViewInfo;
+use crate::app::environment::Environment;
+use crate::app::session::Session;
+use crate::app::state::dry_run::DryRun;
+use crate::app::state::findings::{Analysis, FindingList};
+use crate::app::state::model::ModelState;
+use crate::app::state::outcome_map::OutcomeMapState;
+use crate::app::state::selection::Selection;
+use crate::app::state::stamp::Stamp;
+use crate::app::state::timeline::Timeline;
+use crate::app::state::window::{Notice, WindowState};
+use crate::app::tasks::preferences::Preferences;
+use crate::app::theme::Tone;
+use crate::app::widgets::Enabled;
+use crate::authoring::Change;
+use crate::document::{Documents, Edit, Json, Node, Pointer, Step};
+use crate::engine::workspace::Workspace;
+use crate::service::Snapshot;
+use crate::words::unused_name;
+
+pub struct ViewContext<'a> {
+    /// The draft, to ask questions of. A job takes a copy.
+    pub snapshot: &'a Snapshot,
+    /// Changes whenever the snapshot does, so it is the key for a job's result.
+    pub stamp: Stamp,
+    /// The snapshot's workspace.
+    pub workspace: &'a Workspace,
+    /// The documents as they are on disk.
+    pub saved: &'a Documents,
+    pub session: &'a Session,
+    /// The other workspaces of a data folder.
+    pub siblings: &'a [String],
+    pub findings: &'a FindingList,
+    pub analysis: &'a Analysis,
+    pub selection: Selection,
+    pub dry_run: &'a DryRun,
+    pub outcome_map: &'a OutcomeMapState,
+    pub timeline: &'a Timeline,
+    pub model: &'a ModelState,
+    pub serving_port: Option<u16>,
+    pub notice: Option<&'a Notice>,
+    pub preferences: &'a Preferences,
+    pub environment: &'a Environment,
+    pub views: &'a [ViewInfo],
+    /// The first field at or within this place takes the focus.
+    pub reveal: RefCell<Option<Pointer>>,
+    /// The document field that has the focus, for which undo means the workspace's.
+    pub(super) focused_field: Cell<Option<Id>>,
+    state: &'a WindowState,
+    intents: RefCell<Vec<Intent>>,
+}
+
+impl<'a> ViewContext<'a> {
+    pub fn new(state: &'a WindowState, views: &'a [ViewInfo], reveal: Option<Pointer>) -> Self {
+        Self {
+            snapshot: &state.snapshot,
+            stamp: state.stamp(),
+            workspace: &state.snapshot.workspace,
+            saved: &state.session.saved,
+            session: &state.session,
+            siblings: &state.siblings,
+            findings: &state.analysis.list,
+            analysis: &state.analysis,
+            selection: state.selection,
+            dry_run: &state.dry_run,
+            outcome_map: &state.outcome_map,
+            timeline: &state.timeline,
+            model: &state.model,
+            serving_port: state.serving_port(),
+            notice: state.notice.as_ref(),
+            preferences: &state.preferences,
+            environment: &state.environment,
+            views,
+            reveal: reveal.into(),
+            focused_field: Cell::default(),
+            state,
+            intents: RefCell::default(),
+        }
+    }
+
+    /// Ends the frame. Gives what was asked for, and the document field that has the focus.
+    pub fn finish(self) -> (Vec<Intent>, Option<Id>) {
+        (self.intents.into_inner(), self.focused_field.get())
+    }
+
+    pub fn enabled(&self, command: Command) -> Enabled<'static> {
+        command.enabled(self.state)
+    }
+
+    pub fn documents(&self) -> &Documents {
+        &self.workspace.documents
+    }
+
+    pub fn emit(&self, intent: impl Into<Intent>) {
+        self.intents.borrow_mut().push(intent.into());
+    }
+
+    pub fn edit(&self, change: impl Into<Change>) {
+        self.emit(Intent::Edit(change.into()));
+    }
+
+    pub fn notify(&self, tone: Tone, text: impl Into<String>) {
+        self.emit(Intent::Notify(tone, text.into()));
+    }
+
+    /// Appends to a list, and puts the focus on what was added.
+    pub fn append(&self, list: &Pointer, value: impl Into<Json>) {
+        self.edit([Edit::push(list.clone(), value)]);
+        self.emit(Intent::Focus(
+            list.index(self.documents().items(list).len()),
+        ));
+    }
+
+    /// Adds an entry under a name not yet used, and puts the focus on it.
+    pub fn add_entry(&self, object: &Pointer, stem: &str, value: Json) {
+        let at = object.entry(&unused_name(stem, "_", |name| {
+            self.documents().get(&object.entry(name)).is_some()
+        }));
+        self.edit([Edit::Set(at.clone(), value)]);
+        self.emit(Intent::Focus(at));
+    }
+
+    pub fn free_name(&self, list: &Pointer, stem: &str) -> String {
+        let items = self.documents().items(list);
+        unused_name(stem, "", |name| {
+            items
+                .iter()
+                .any(|(_, node)| node.as_str().unwrap_or(node.text("name")) == name)
+        })
+    }
+
+    /// From the nearest list item, whose id outlives moves and renames, and never from a position or a name.
+    pub fn id(&self, at: &Pointer) -> Id {
+        let split = at
+            .steps
+            .iter()
+            .rposition(|step| matches!(step, Step::Index(_)))
+            .map_or(0, |index| index + 1);
+        let item = Pointer {
+            doc: at.doc,
+            steps: at.steps[..split].to_vec(),
+        };
+        Id::unique((
+            at.doc,
+            self.documents()
+                .get(&item)
+                .filter(|_| split > 0)
+                .map(Node::id),
+            &at.steps[split..],
+        ))
+    }
+
+    /// An edit that leaves the file as it was saved if `value` is only what its absence already meant.
+    pub fn set_or_default(&self, at: &Pointer, value: impl Into<Json>, is_default: bool) -> Edit {
+        if is_default && self.saved.get(at).is_none() {
+            Edit::Remove(at.clone())
+        } else {
+            Edit::set(at.clone(), value)
+        }
+    }
+}

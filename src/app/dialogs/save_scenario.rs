@@ -1,0 +1,47 @@
+//! Asks for the name to save some calls under, as a scenario.
+
+use egui::Ui;
+
+use super::controls::{Pressed, ask_text, header};
+use super::dialog::Dialog;
+use crate::app::context::ViewContext;
+use crate::app::theme::Tone;
+use crate::document::{DocKind, Edit};
+use crate::engine::sandbox::Request;
+use crate::words::count_of;
+
+pub struct SaveScenarioDialog {
+    pub name: String,
+    pub requests: Vec<Request>,
+}
+
+impl Dialog for SaveScenarioDialog {
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
+        let Self { name, requests } = self;
+        let earlier = requests
+            .iter()
+            .filter_map(Request::call)
+            .count()
+            .saturating_sub(1);
+        let steps = if earlier > 0 {
+            format!(
+                " It includes the {} in the sandbox.",
+                count_of(earlier, "earlier call")
+            )
+        } else {
+            String::new()
+        };
+        header(
+            ui,
+            "Save as scenario",
+            &format!("It will expect today's verdict, rule and coerced values.{steps}"),
+        );
+        let answer = ask_text(ui, "Scenario's name", name, "Save scenario");
+        if answer == Some(Pressed::Confirm) {
+            let scenario = context.snapshot.record_scenario(name.trim(), requests);
+            context.edit([Edit::push(DocKind::Scenarios.key("scenarios"), scenario)]);
+            context.notify(Tone::Good, "Added under Scenarios.");
+        }
+        answer.is_some()
+    }
+}

@@ -1,0 +1,229 @@
+//! The dry run's arguments: a field for each of the action's params, and any undeclared ones.
+
+use egui::{Id, RichText, Ui};
+
+use crate::app::context::ViewContext;
+use crate::app::state::call_inputs::{Argument, CallInputs};
+use crate::app::theme::{self, Tone, palette};
+use crate::app::widgets::{self, Icon, select};
+use crate::document::Json;
+use crate::engine::coerce::{ArgumentError, Kind, Param};
+use crate::engine::sandbox::explain::sentence;
+use crate::engine::workspace::{Action, Workspace};
+
+pub fn show(
+    ui: &mut Ui,
+    context: &ViewContext,
+    action: &Action,
+    inputs: &mut CallInputs,
+    takes_focus: bool,
+) {
+    for (position, param) in action.params.iter().enumerate() {
+        let before = inputs.typed(context.workspace, context.timeline, action, param);
+        let mut typed = before.clone();
+        let field = ArgumentField {
+            id: context.id(&param.at).with("argument"),
+            param,
+            choices: choices(context.workspace, action, param),
+            takes_focus: takes_focus && position == 0,
+        };
+        ui.push_id(context.id(&param.at), |ui| {
+            widgets::row(ui, &param.name, |ui| field.show(ui, &mut typed))
+        });
+        if typed != before {
+            inputs.of_action.arguments.insert(param.name.clone(), typed);
+        }
+    }
+    if takes_focus && action.params.is_empty() {
+        ui.memory_mut(|memory| memory.request_focus(Id::unique("Object")));
+    }
+    extras(ui, &mut inputs.of_action.extras);
+}
+
+/// The values to offer in a drop-down, if the param has only a few.
+fn choices<'a>(workspace: &'a Workspace, action: &Action, param: &'a Param) -> Vec<&'a str> {
+    let machine = workspace
+        .machine(action)
+        .filter(|_| action.to_param.as_ref() == Some(&param.name));
+    match (param.kind, machine) {
+        (Kind::Enum, _) => param.values.iter().map(String::as_str).collect(),
+        (Kind::Boolean, _) => vec!["true", "false"],
+        (_, machine) => machine
+            .iter()
+            .flat_map(|machine| &machine.states)
+            .map(String::as_str)
+            .collect(),
+    }
+}
+
+struct ArgumentField<'a> {
+    id: Id,
+    param: &'a Param,
+    choices: Vec<&'a str>,
+    takes_focus: bool,
+}
+
+impl ArgumentField<'_> {
+    fn show(&self, ui: &mut Ui, typed: &mut Argument) {
+        let before = typed.text.clone();
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.horizontal(|ui| self.input(ui, &mut typed.text));
+        if typed.text != before {
+            (typed.exact, typed.as_text) = (None, typed.as_text && !typed.text.is_empty());
+        }
+        reading(ui, self.param, typed);
+        send_as_text(ui, self.param, typed);
+    }
+
+    fn input(&self, ui: &mut Ui, text: &mut String) {
+        let Self {
+            id,
+            param,
+            choices,
+            takes_focus,
+        } = self;
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let hint = format!(
+            "{}{}",
+            if param.required { "" } else { "optional " },
+            if param.kind == Kind::Date {
+                "YYYY-MM-DD"
+            } else {
+                param.kind.name()
+            }
+        );
+        let width = ui.available_width() - if choices.is_empty() { 0.0 } else { 40.0 };
+
+        let mut field = ui
+            .add(widgets::text_edit(text, *id, &hint, width))
+            .accessible_name(format!("Argument {}", param.name));
+        if !param.description.is_empty() {
+            field = field.on_hover_text(&param.description);
+        }
+        if *takes_focus {
+            field.request_focus();
+            select(ui.ctx(), *id, 0..text.chars().count());
+        }
+        let options = choices
+            .iter()
+            .map(|choice| (*choice, *choice))
+            .chain((!param.required).then_some(("", "Leave it out")));
+        if let Some(choice) = (!choices.is_empty())
+            .then(|| widgets::choose(ui, &format!("Choose {}", param.name), "", 30.0, options))
+            .flatten()
+        {
+            *text = choice.into();
+        }
+    }
+}
+
+fn extras(ui: &mut Ui, extras: &mut Vec<(String, String)>) {
+    let mut position = 0;
+    extras.retain_mut(|(name, value)| {
+        position += 1;
+        let fields = |ui: &mut Ui| {
+            let width = (ui.available_width() - 44.0) / 2.0;
+            widgets::input(
+                ui,
+                &format!("Extra argument {position} name"),
+                name,
+                "name",
+                width,
+            );
+            widgets::input(
+                ui,
+                &format!("Extra argument {position} value"),
+                value,
+                "value",
+                width,
+            );
+            !widgets::icon_button(
+                ui,
+                Icon::X,
+                &format!("Remove extra argument {position}"),
+                Ok(()),
+            )
+        };
+        ui.horizontal(fields).inner
+    });
+    let add = egui::Button::new(
+        RichText::new("+ Undeclared argument")
+            .font(theme::small())
+            .color(palette(ui).faint),
+    );
+    if ui.add(add.frame_when_inactive(false).small()).clicked() {
+        extras.push(Default::default());
+    }
+}
+
+/// The argument as sent and as coerced, or its error with an example that would work.
+fn reading(ui: &mut Ui, param: &Param, typed: &Argument) {
+    let sent = typed.sent(param);
+    match (param.coerce(sent.as_ref()), &sent) {
+        (Ok(Some(coerced)), Some(sent)) => {
+            let coerced = coerced
+                .number()
+                .filter(|number| !number.is_finite())
+                .map_or_else(
+                    || coerced.to_json().to_string(),
+                    |number| number.to_string(),
+                );
+            let sent = sent.to_string();
+            let text = if sent == coerced {
+                format!("sent as {sent}")
+            } else {
+                format!("sent as {sent} → {coerced}")
+            };
+            widgets::line(
+                ui,
+                RichText::new(widgets::shortened(text, 400))
+                    .font(theme::small())
+                    .color(palette(ui).soft),
+            );
+        }
+        (Err(error), _) => {
+            let why = match &error {
+                ArgumentError::Missing => "It is required".into(),
+                ArgumentError::Invalid(why) | ArgumentError::Crash(why) => {
+                    widgets::shortened(sentence(why), 160)
+                }
+            };
+            let example =
+                Some(param.example()).filter(|example| param.coerce(Some(example)).is_ok());
+            let example = example.map_or(String::new(), |example| {
+                format!(" Try {}", Argument::of(param, &example).text)
+            });
+            widgets::text(
+                ui,
+                RichText::new(format!("{why}.{example}"))
+                    .font(theme::small())
+                    .color(Tone::Bad.ink(ui)),
+            );
+        }
+        _ => {}
+    }
+}
+
+/// Offered where the text would otherwise be sent as a number, or left out.
+fn send_as_text(ui: &mut Ui, param: &Param, typed: &mut Argument) {
+    let could_be_number =
+        !typed.text.is_empty() && matches!(param.as_sent(&typed.text), Json::Number(_));
+    if could_be_number
+        || typed.as_text
+        || typed.text.is_empty() && param.kind.is_free_text() && param.required
+    {
+        let label = RichText::new(if typed.text.is_empty() {
+            "Send empty text"
+        } else {
+            "Send as text"
+        })
+        .font(theme::small());
+        typed.as_text = widgets::checkbox(
+            ui,
+            label,
+            &format!("Send {} as text", param.name),
+            typed.as_text,
+        )
+        .unwrap_or(typed.as_text);
+    }
+}

@@ -1,0 +1,174 @@
+//! The action gateway's part in the dry run: conditions, the handler's result, quotas and the outcome.
+
+use egui::{Ui, vec2};
+
+use crate::app::context::{SandboxIntent, ViewContext};
+use crate::app::state::call_inputs::ActionInputs;
+use crate::app::state::dry_run::DryRunResult;
+use crate::app::theme::{Tone, palette};
+use crate::app::widgets::{self, Icon};
+use crate::engine::gateway::ActionStatus;
+use crate::engine::gateway::tenants::{QUOTAS, Tenant};
+use crate::engine::sandbox::explain::{gateway_reasons, sentence};
+use crate::engine::sandbox::{AssumedResult, Request, Run, Tick};
+use crate::engine::workspace::Action;
+
+pub fn show(
+    ui: &mut Ui,
+    context: &ViewContext,
+    action: &Action,
+    result: &DryRunResult,
+    inputs: &mut ActionInputs,
+) {
+    widgets::hint(
+        ui,
+        "These checks are the action gateway's. A Context Graph server alone does not make them.",
+    );
+    let settings = context
+        .workspace
+        .action_settings(&action.name)
+        .cloned()
+        .unwrap_or_default();
+    preconditions(ui, &settings.preconditions, inputs);
+    assumed_result(ui, &settings.postconditions, inputs);
+    if let Some(tenant) = context
+        .workspace
+        .tenancy
+        .as_ref()
+        .and_then(|tenancy| tenancy.tenant(result.call.tenant.as_deref()))
+    {
+        quotas(ui, context, tenant, inputs);
+    }
+    outcome(ui, &result.run);
+}
+
+fn preconditions(ui: &mut Ui, names: &[String], inputs: &mut ActionInputs) {
+    for name in names {
+        if let Some(holds) = widgets::checkbox(
+            ui,
+            format!("{name} holds"),
+            &format!("Precondition {name}"),
+            inputs.preconditions.contains(name),
+        ) {
+            inputs.preconditions.retain(|other| other != name);
+            inputs.preconditions.extend(holds.then(|| name.clone()));
+        }
+    }
+}
+
+fn assumed_result(ui: &mut Ui, postconditions: &[String], inputs: &mut ActionInputs) {
+    let misses = |missed: &String| {
+        let satisfied = postconditions
+            .iter()
+            .filter(|name| *name != missed)
+            .cloned()
+            .collect();
+        (
+            Some(AssumedResult {
+                error: None,
+                satisfied_postconditions: Some(satisfied),
+            }),
+            format!("misses {missed}"),
+        )
+    };
+    let fails = AssumedResult {
+        error: Some("assumed to fail".into()),
+        satisfied_postconditions: None,
+    };
+    let options: Vec<_> = [(None, "succeeds".to_owned()), (Some(fails), "fails".into())]
+        .into_iter()
+        .chain(postconditions.iter().map(misses))
+        .collect();
+    let shown = options
+        .iter()
+        .find(|(assumed, _)| *assumed == inputs.assumed)
+        .map_or("as loaded".into(), |(_, label)| label.clone());
+    if let Some(assumed) = widgets::row(ui, "Handler", |ui| {
+        widgets::choose(ui, "Assume the handler", &shown, widgets::FILL, options)
+    }) {
+        inputs.assumed = assumed;
+    }
+}
+
+fn outcome(ui: &mut Ui, run: &Run) {
+    let Some(outcome) = &run.outcome else {
+        return;
+    };
+    let failed_check = [
+        Some(&outcome.verification),
+        outcome.post_verification.as_ref(),
+    ]
+    .into_iter()
+    .flatten()
+    .find(|check| !check.allowed);
+    let (tone, icon) = if outcome.status == ActionStatus::Executed {
+        (Tone::Good, Icon::Check)
+    } else {
+        (Tone::Bad, Icon::X)
+    };
+    widgets::with_icon(ui, tone, icon, |ui| {
+        widgets::text(
+            ui,
+            format!(
+                "Outcome: {:?}{}",
+                outcome.status,
+                outcome
+                    .error
+                    .as_ref()
+                    .map_or(String::new(), |error| format!(" ({error})"))
+            ),
+        );
+        failed_check
+            .filter(|check| !check.artifacts.is_null())
+            .into_iter()
+            .flat_map(gateway_reasons)
+            .for_each(|reason| _ = widgets::hint(ui, sentence(&reason)));
+    });
+}
+
+fn quotas(ui: &mut Ui, context: &ViewContext, tenant: &Tenant, inputs: &mut ActionInputs) {
+    let sandbox = &context.timeline.sandbox;
+    let used = sandbox.state.ledger(tenant.id).used(sandbox.now);
+    for ((quota, limit), used) in QUOTAS.iter().zip(tenant.limits).zip(used) {
+        let Some(limit) = limit else { continue };
+        let uses = |ui: &mut Ui| {
+            let text = inputs.usage.entry(quota.usage).or_default();
+            let usual = if quota.usage == "actions" {
+                "uses 1"
+            } else {
+                "uses 0"
+            };
+            widgets::input(
+                ui,
+                &format!("This call's {}", quota.usage),
+                text,
+                usual,
+                62.0,
+            )
+            .on_hover_text("How much this call uses");
+            text.retain(|c| c.is_ascii_digit());
+            text.truncate(18);
+        };
+        widgets::sides(ui, uses, |ui| {
+            _ = widgets::line(ui, format!("{}: {used} of {limit}", quota.label))
+        });
+        meter(ui, used as f32 / limit.max(1) as f32, used >= limit);
+    }
+    if tenant.limits.iter().any(Option::is_some) {
+        ui.horizontal_wrapped(|ui| {
+            for (label, seconds) in [("New tick", 1.0), ("A minute later", 60.0)] {
+                if widgets::quiet(ui, Icon::Clock, label) {
+                    context.emit(SandboxIntent::Push(Request::Tick(Tick { seconds })));
+                }
+            }
+        });
+    }
+}
+
+fn meter(ui: &mut Ui, share: f32, is_full: bool) {
+    let bar = ui.allocate_space(vec2(ui.available_width(), 5.0)).1;
+    let tone = if is_full { Tone::Bad } else { Tone::Accent };
+    let filled = bar.with_max_x(bar.lerp_inside(vec2(share.min(1.0), 0.0)).x);
+    ui.painter().rect_filled(bar, 3, palette(ui).line);
+    ui.painter().rect_filled(filled, 3, tone.ink(ui));
+}

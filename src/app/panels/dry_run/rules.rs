@@ -1,0 +1,209 @@
+//! How each rule went in the dry run, and the scores that can be pinned.
+
+use std::sync::Arc;
+
+use egui::{RichText, Ui};
+use indexmap::IndexSet;
+
+use crate::app::context::{Intent, ViewContext};
+use crate::app::parts::model_status::model_status;
+use crate::app::state::dry_run::DryRunResult;
+use crate::app::theme::{self, Tone, palette};
+use crate::app::widgets::{self, Icon};
+use crate::document::DocKind;
+use crate::engine::rules::Fault;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::Verdict;
+use crate::engine::sandbox::explain::{RuleStory, Standing};
+
+/// "What if" scores, by concept.
+type Pins = Vec<(Arc<str>, f64)>;
+
+pub fn show(ui: &mut Ui, context: &ViewContext, result: &DryRunResult, pins: &mut Pins) {
+    if result.run.decided().is_none() {
+        return;
+    }
+    let stories = &result.stories;
+    let (quiet, telling): (Vec<&RuleStory>, Vec<&RuleStory>) = stories
+        .iter()
+        .partition(|story| story.standing == Standing::NotMet);
+    widgets::fold(ui, "Rules", &summary(stories), true, |ui| {
+        widgets::some_of(ui, "telling rules", 5, telling, |ui, story| {
+            rule(ui, context, story)
+        });
+        let concepts = concepts_in_play(result, &context.dry_run.snapshot.scoring);
+        concepts.iter().for_each(|concept| pin(ui, pins, concept));
+        match result.run.is_exact() {
+            _ if concepts.is_empty() => {}
+            true => _ = widgets::hint(ui, context.model.summary(context.workspace)),
+            false => model_status(ui, context, ", from the dry run"),
+        }
+        if !quiet.is_empty() {
+            widgets::fold(ui, "Rules not met", "and why", false, |ui| {
+                widgets::some_of(ui, "quiet rules", 10, quiet, |ui, story| {
+                    rule(ui, context, story)
+                })
+            });
+        }
+    });
+}
+
+fn summary(stories: &[RuleStory]) -> String {
+    let count = |standing: Standing| {
+        stories
+            .iter()
+            .filter(|story| story.standing == standing)
+            .count()
+    };
+    let words = [
+        (Standing::Fired, "fired"),
+        (Standing::Undecided, "undecided"),
+        (Standing::Skipped, "skipped"),
+        (Standing::NotMet, "not met"),
+    ];
+    let summary: Vec<String> = words
+        .iter()
+        .filter(|(standing, _)| count(*standing) > 0)
+        .map(|(standing, word)| format!("{} {word}", count(*standing)))
+        .collect();
+    summary.join(", ")
+}
+
+/// The concepts that a rule scored or asked about, and those that are pinned.
+fn concepts_in_play<'a>(result: &'a DryRunResult, scoring: &Scoring) -> IndexSet<&'a Arc<str>> {
+    let Some((policy, decision)) = result.run.decided() else {
+        return IndexSet::new();
+    };
+    let mut concepts: IndexSet<&Arc<str>> = decision
+        .runs
+        .iter()
+        .flat_map(|run| &run.matches)
+        .map(|found| &found.concept)
+        .collect();
+    concepts.extend(decision.runs.iter().filter_map(|run| {
+        if let Some(Fault::UnknownScore(_, concept)) = run.result.fault() {
+            Some(concept)
+        } else {
+            None
+        }
+    }));
+    let is_seen = |name: &str| {
+        result.stories.iter().any(|story| {
+            story.observations.iter().any(|seen| {
+                story
+                    .rule()
+                    .condition
+                    .quote(&seen.span)
+                    .to_uppercase()
+                    .contains(name)
+            })
+        })
+    };
+    concepts.extend(
+        policy
+            .concepts
+            .iter()
+            .map(|concept| &concept.name)
+            .filter(|name| scoring.pin(name).is_some() || is_seen(name)),
+    );
+    concepts
+}
+
+fn pin(ui: &mut Ui, pins: &mut Pins, concept: &Arc<str>) {
+    ui.horizontal_wrapped(|ui| {
+        let label = format!(
+            "Pin the {} score",
+            widgets::shortened(concept.to_string(), 24)
+        );
+        if let Some(is_pinned) = widgets::checkbox(
+            ui,
+            &label,
+            &label,
+            pins.iter().any(|(name, _)| name == concept),
+        ) {
+            pins.retain(|(name, _)| name != concept);
+            pins.extend(is_pinned.then(|| (concept.clone(), 0.5)));
+        }
+        if let Some((_, score)) = pins.iter_mut().find(|(name, _)| name == concept) {
+            ui.add(
+                egui::DragValue::new(score)
+                    .range(-1.0..=1.0)
+                    .speed(0.005)
+                    .max_decimals(4),
+            )
+            .accessible_name(format!("{concept} score"));
+        }
+    });
+}
+
+fn rule(ui: &mut Ui, context: &ViewContext, story: &RuleStory) {
+    let (tone, icon) = match story.standing {
+        Standing::Fired => (
+            story.outcome.into(),
+            widgets::verdict_icon(Verdict::Gate(story.outcome)),
+        ),
+        Standing::Undecided => (Tone::Accent, Icon::CircleQuestionMark),
+        Standing::Skipped => (Tone::Warning, Icon::TriangleAlert),
+        Standing::NotMet => (Tone::Neutral, Icon::Minus),
+    };
+    widgets::with_icon(ui, tone, icon, |ui| {
+        let name = egui::Label::new(widgets::strong(&*story.rule().name))
+            .wrap()
+            .selectable(false)
+            .sense(egui::Sense::CLICK);
+        if ui
+            .add(name)
+            .on_hover_cursor(egui::CursorIcon::PointingHand)
+            .clicked()
+        {
+            context.emit(Intent::Reveal(
+                DocKind::Rules.key("dsl"),
+                Some(story.rule().name_span.clone()),
+            ));
+        }
+        if story.standing != Standing::NotMet {
+            widgets::text(
+                ui,
+                RichText::new(widgets::shortened(story.summary.clone(), 300)).color(tone.ink(ui)),
+            );
+        }
+        observations(ui, story);
+    });
+}
+
+/// Each part of the condition, with the values that it saw.
+fn observations(ui: &mut Ui, story: &RuleStory) {
+    for seen in &story.observations {
+        let (mark, tone) = seen.holds.map_or(("!", Tone::Warning), |holds| {
+            if holds {
+                ("✓", Tone::Good)
+            } else {
+                ("✗", Tone::Neutral)
+            }
+        });
+        let mut job = egui::text::LayoutJob::default();
+        let mut add = |text: &str, font: egui::FontId, color: egui::Color32| {
+            job.append(text, 0.0, egui::TextFormat::simple(font, color))
+        };
+        add(&format!("{mark} "), theme::small(), tone.ink(ui));
+        add(
+            &widgets::shortened(story.rule().condition.quote(&seen.span), 120),
+            theme::small(),
+            palette(ui).text,
+        );
+        // Two equal sides would only say the same thing again.
+        if !(seen.holds == Some(true)
+            && seen
+                .values
+                .split_once(" == ")
+                .is_some_and(|(left, right)| left == right))
+        {
+            add(
+                &format!("   {}", seen.values),
+                theme::small(),
+                palette(ui).faint,
+            );
+        }
+        ui.label(job);
+    }
+}

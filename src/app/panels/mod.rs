@@ -1,0 +1,7 @@
+//! The parts of the window around the open view.
+
+pub mod document_check;
+pub mod dry_run;
+pub mod navigator;
+pub mod problems;
+pub mod top_bar;

@@ -1,0 +1,133 @@
+//! The menus, the workspace's name and state, and Save.
+
+use egui::{RichText, Ui};
+
+use crate::app::context::{Command, FileIntent, MenuItem, ViewContext, ViewId, menus};
+use crate::app::tasks::files::Destination;
+use crate::app::theme::{Tone, palette};
+use crate::app::views::changes::ChangesView;
+use crate::app::widgets::{self, Icon};
+use crate::document::DocKind;
+
+pub fn show(ui: &mut Ui, context: &ViewContext) {
+    ui.horizontal(|ui| {
+        ui.scope(|ui| {
+            egui::containers::menu::menu_style(ui.style_mut());
+            (
+                ui.spacing_mut().button_padding.x,
+                ui.spacing_mut().item_spacing.x,
+            ) = (7.0, 0.0);
+            menu_bar(ui, context);
+        });
+        ui.separator();
+        widgets::sides(
+            ui,
+            |ui| buttons(ui, context),
+            |ui| {
+                workspace_name(ui, context);
+                badges(ui, context);
+            },
+        );
+    });
+}
+
+fn menu_bar(ui: &mut Ui, context: &ViewContext) {
+    for (title, groups) in menus(context.views) {
+        ui.menu_button(title, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (position, group) in groups.iter().enumerate() {
+                if position > 0 {
+                    ui.separator();
+                }
+                group.iter().for_each(|item| menu_item(ui, context, item));
+            }
+        });
+    }
+}
+
+fn menu_item(ui: &mut Ui, context: &ViewContext, item: &MenuItem) {
+    let MenuItem {
+        command,
+        label,
+        shortcut,
+    } = item;
+    let keys = shortcut
+        .map(|shortcut| ui.ctx().format_shortcut(&shortcut))
+        .unwrap_or_default();
+    let enabled = context.enabled(*command);
+    let item = ui
+        .add_enabled(
+            enabled.is_ok(),
+            egui::Button::new(*label).shortcut_text(keys),
+        )
+        .accessible_name(*label);
+    if item
+        .on_disabled_hover_text(enabled.err().unwrap_or_default())
+        .clicked()
+    {
+        context.emit(*command);
+        ui.close();
+    }
+}
+
+fn buttons(ui: &mut Ui, context: &ViewContext) {
+    if widgets::primary(ui, "Save", context.enabled(Command::Save)) {
+        context.emit(Command::Save);
+    }
+    if ui.available_width() > 330.0 && widgets::button(ui, "Review changes", Ok(())) {
+        context.emit(Command::Go(ViewId::of::<ChangesView>()));
+    }
+    for (icon, name, command) in [
+        (Icon::Redo2, "Redo", Command::Redo),
+        (Icon::Undo2, "Undo", Command::Undo),
+    ] {
+        if widgets::icon_button(ui, icon, name, context.enabled(command)) {
+            context.emit(command);
+        }
+    }
+}
+
+fn workspace_name(ui: &mut Ui, context: &ViewContext) {
+    let title = context.session.title();
+    match context.session.location.clone() {
+        Some(location) if context.siblings.len() > 1 => {
+            let picked = widgets::choose_name(
+                ui,
+                "Workspace",
+                &title,
+                150.0,
+                context.siblings.iter().map(String::as_str),
+            );
+            if let Some(name) = picked.filter(|name| *name != title).map(str::to_owned) {
+                context.emit(FileIntent::Leave(Destination::Path(
+                    location.path().to_owned(),
+                    Some(name),
+                )));
+            }
+        }
+        location => {
+            let place = location.map_or("Not saved to a folder yet".into(), |location| {
+                location.path().display().to_string()
+            });
+            ui.label(widgets::strong(widgets::shortened(title, 28)))
+                .on_hover_text(place);
+        }
+    }
+}
+
+fn badges(ui: &mut Ui, context: &ViewContext) {
+    if let Some(version) = context.session.saved.version(DocKind::Actions) {
+        ui.label(RichText::new(format!("v{version}")).color(palette(ui).faint))
+            .on_hover_text("The catalog's version. Saving a change raises it.");
+    }
+    if context.session.is_unsaved() {
+        widgets::badge(ui, Tone::Warning, "Unsaved")
+            .on_hover_text(context.session.file_names(&context.session.unsaved));
+    } else if context.session.location.is_none() {
+        widgets::badge(ui, Tone::Neutral, "Not on disk")
+            .on_hover_text("Save writes it to a folder of your choice.");
+    }
+    if let Some(port) = context.serving_port {
+        widgets::badge(ui, Tone::Good, &format!("Serving on {port}"));
+    }
+}

@@ -1,0 +1,10 @@
+//! Pieces of the interface that more than one view or panel shows.
+
+pub mod access;
+pub mod code_editor;
+pub mod comparison;
+pub mod document;
+pub mod edge;
+pub mod model_status;
+pub mod params;
+pub mod request;

@@ -1,0 +1,60 @@
+//! `App`, and the few changes to it that commands and intents are built from.
+
+use super::file_jobs::FileJobs;
+use super::screen::Screen;
+use crate::app::dialogs::dialog::Dialog;
+use crate::app::dialogs::save_as::SaveAsDialog;
+use crate::app::state::selection::Selection;
+use crate::app::state::window::WindowState;
+use crate::authoring::Change;
+use crate::document::Pointer;
+
+pub struct App {
+    pub(crate) state: WindowState,
+    pub(super) screen: Screen,
+    pub(super) files: FileJobs,
+    pub(super) dialog: Option<Box<dyn Dialog>>,
+    /// The place that takes the focus in the next frame.
+    pub(super) reveal: Option<Pointer>,
+    /// The document field that had the focus in the last frame.
+    pub(super) focused_field: Option<egui::Id>,
+    pub(super) window_title: String,
+}
+
+impl App {
+    /// Whether any background work is still under way.
+    #[cfg_attr(not(any(test, feature = "internals")), expect(dead_code))]
+    pub fn is_busy(&mut self) -> bool {
+        self.files.is_busy() || self.state.is_busy() || self.screen.is_busy()
+    }
+
+    pub(super) fn ask(&mut self, dialog: impl Dialog) {
+        self.dialog = Some(Box::new(dialog));
+    }
+
+    pub(super) fn ask_for_folder(&mut self) {
+        self.ask(SaveAsDialog::new(&self.state.session));
+    }
+
+    pub(super) fn select_action(&mut self, index: usize) {
+        self.state.selection = Selection::at(self.state.session.documents(), index);
+        self.screen.navigator.scroll_to_selection();
+    }
+
+    /// An edit to a document that has no place on disk asks for a folder instead.
+    pub(super) fn edit(&mut self, change: Change) {
+        let session = &mut self.state.session;
+        let changed = session
+            .documents()
+            .edited(&change.edits)
+            .differing(session.documents());
+        if changed
+            .into_iter()
+            .any(|kind| session.lacks_place_for(kind))
+        {
+            return self.ask_for_folder();
+        }
+        session.apply(&change.edits);
+        self.state.remark(change.remark);
+    }
+}

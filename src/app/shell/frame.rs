@@ -1,0 +1,105 @@
+//! Starting the app, and the order of work in each frame.
+
+use egui::Ui;
+
+use super::app::App;
+use super::file_jobs::FileJobs;
+use super::screen::Screen;
+use crate::app::context::{Intent, ViewContext};
+use crate::app::dialogs::dialog::show_modal;
+use crate::app::environment::Environment;
+use crate::app::state::window::WindowState;
+use crate::app::tasks::files::{self, Destination};
+use crate::app::tasks::preferences::Preferences;
+use crate::app::theme::{self, Tone};
+
+impl App {
+    pub fn new(ctx: &egui::Context, environment: Environment) -> Self {
+        theme::install(ctx);
+        let preferences = Preferences::read(&environment.user_data);
+        if let Some(is_dark) = preferences.is_dark {
+            ctx.set_theme(egui::Theme::from_dark_mode(is_dark));
+        }
+        let asked = environment
+            .path
+            .clone()
+            .map(|path| Destination::Path(path, environment.workspace.clone()));
+        let destination = asked
+            .or(preferences.last.as_ref().map(Into::into))
+            .unwrap_or(Destination::Sample);
+        let mut app = Self {
+            state: WindowState::new(environment, preferences),
+            screen: Screen::default(),
+            files: FileJobs::default(),
+            dialog: None,
+            reveal: None,
+            focused_field: None,
+            window_title: String::new(),
+        };
+        app.open_first(&destination);
+        app
+    }
+
+    /// There is nothing to show before this, so it is not done in a job.
+    fn open_first(&mut self, destination: &Destination) {
+        let user_data = self.state.environment.user_data.clone();
+        let why = match files::open(destination, &user_data) {
+            Ok(opened) => return self.enter(opened),
+            Err(why) => why.to_string(),
+        };
+        if let Ok(sample) = files::open(&Destination::Sample, &user_data) {
+            self.enter(sample);
+        }
+        let why = why.trim_end_matches('.');
+        self.state
+            .notify(Tone::Bad, format!("{why}. The sample is open instead."));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        self.update_files(ctx);
+        self.state.refresh(ctx);
+        if self.dialog.is_none() {
+            self.take_shortcuts(ctx);
+            self.state.refresh(ctx);
+        }
+        self.update_title(ctx);
+        for intent in self.draw(ui) {
+            self.carry_out(ctx, intent);
+            ctx.request_repaint();
+        }
+        self.state.session.note_focus(self.focused_field);
+    }
+
+    /// Gives what was asked for.
+    fn draw(&mut self, ui: &mut Ui) -> Vec<Intent> {
+        let views = self.screen.view_infos();
+        let context = ViewContext::new(&self.state, &views, self.reveal.take());
+        self.screen.show(ui, &context);
+        if let Some(dialog) = &mut self.dialog
+            && show_modal(ui.ctx(), &context, dialog.as_mut())
+        {
+            self.dialog = None;
+            ui.ctx().request_repaint();
+        }
+        let (intents, focused_field) = context.finish();
+        self.focused_field = focused_field;
+        intents
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let session = &self.state.session;
+        let mark = if session.is_unsaved() { " •" } else { "" };
+        let title = format!("{}{mark} – Gatewright", session.title());
+        if title != self.window_title {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.window_title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

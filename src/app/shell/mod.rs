@@ -1,0 +1,12 @@
+//! The shell owns the state, the views and the panels. It lays them out, and carries out what they ask for.
+
+mod action_commands;
+mod app;
+mod commands;
+mod file_jobs;
+mod files;
+mod frame;
+mod intents;
+mod screen;
+
+pub use app::App;

@@ -1,0 +1,154 @@
+//! The dry run's result, kept up with every keystroke in its inputs or in the draft.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::call_inputs::{ActionInputs, CallInputs};
+use super::timeline::Timeline;
+use crate::app::jobs::Job;
+use crate::app::tasks;
+use crate::document::{Json, NodeId};
+use crate::engine::sandbox::cautions::Caution;
+use crate::engine::sandbox::explain::{Check, RuleStory};
+use crate::engine::sandbox::{Call, Run, Sandbox};
+use crate::engine::workspace::{Action, Webhook};
+use crate::service::Snapshot;
+
+pub struct DryRunResult {
+    pub call: Call,
+    pub run: Run,
+    pub cautions: Vec<Caution>,
+    pub checks: Vec<Check>,
+    pub stories: Vec<RuleStory>,
+    pub either_way: Option<String>,
+    pub body: Json,
+}
+
+impl DryRunResult {
+    fn new(snapshot: &Snapshot, sandbox: &Sandbox, call: Call) -> Self {
+        let Snapshot { workspace, scoring } = snapshot;
+        let run = snapshot.dry_run(sandbox, &call);
+        Self {
+            cautions: run.cautions(&call),
+            checks: run.checks(&call, workspace),
+            stories: run.rule_stories(scoring),
+            either_way: run.either_way(scoring),
+            body: run.body(&call, &workspace.name()),
+            call,
+            run,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct DryRun {
+    pub action: Option<Arc<Action>>,
+    node: Option<NodeId>,
+    pub inputs: CallInputs,
+    /// Other actions' inputs, by name.
+    remembered: HashMap<String, ActionInputs>,
+    /// The draft that the result is of, with the pinned scores.
+    pub snapshot: Snapshot,
+    /// A call to take up once its action is selected.
+    loading: Option<Call>,
+    result: Option<DryRunResult>,
+    /// The timeline's revision when the result was made; it also changes with the draft and the model.
+    made_for: u64,
+    /// Changes with the result.
+    pub revision: u64,
+    sending: Job<Json>,
+    /// What came of sending this call's webhook for real.
+    pub sent: Option<Json>,
+}
+
+impl DryRun {
+    pub fn result(&self) -> Option<&DryRunResult> {
+        self.result.as_ref()
+    }
+
+    pub fn load(&mut self, call: &Call) {
+        self.loading = Some(call.clone());
+    }
+
+    pub fn send_webhook(&mut self, ctx: &egui::Context, webhook: Webhook, payload: Json) {
+        self.sending = Job::start(ctx, move |_| Ok(tasks::webhook::send(&webhook, &payload)));
+    }
+
+    pub fn is_sending(&self) -> bool {
+        self.sending.is_running()
+    }
+
+    /// ActionInputs follow their action through a rename, and wait for it while another is selected.
+    fn follow(&mut self, action: Option<&Arc<Action>>, node: Option<NodeId>) {
+        match (&self.action, action) {
+            (Some(old), Some(new)) if self.node == node => {
+                let mut renamed = old
+                    .params
+                    .iter()
+                    .zip(&new.params)
+                    .filter(|(old, new)| old.name != new.name);
+                if let (Some((old_param, new_param)), None) = (renamed.next(), renamed.next())
+                    && old.params.len() == new.params.len()
+                    && let Some(typed) = self.inputs.of_action.arguments.remove(&old_param.name)
+                {
+                    self.inputs
+                        .of_action
+                        .arguments
+                        .insert(new_param.name.clone(), typed);
+                }
+            }
+            (old, new) => {
+                let inputs = std::mem::take(&mut self.inputs.of_action);
+                self.remembered
+                    .extend(old.as_ref().map(|old| (old.name.clone(), inputs)));
+                self.inputs.of_action = new
+                    .and_then(|new| self.remembered.remove(&new.name))
+                    .unwrap_or_default();
+            }
+        }
+        (self.action, self.node) = (action.cloned(), node);
+    }
+
+    /// `selected` is the name and id of the action to run.
+    pub fn refresh(
+        &mut self,
+        draft: &Snapshot,
+        selected: Option<(&str, NodeId)>,
+        timeline: &Timeline,
+    ) {
+        let workspace = &draft.workspace;
+        let action = selected.and_then(|(name, _)| workspace.action(name));
+        self.follow(action, selected.map(|(_, node)| node));
+        if let Some((call, action)) = self.loading.take().zip(action) {
+            self.inputs.take_up(workspace, action, call);
+        }
+        if let Some(result) = self.sending.take() {
+            self.sent = Some(result.unwrap_or_else(|why| json!({"error": why.to_string()})));
+        }
+        let Some(action) = action.filter(|_| !workspace.is_refused()) else {
+            return self.result = None;
+        };
+        let call = self.inputs.call(workspace, timeline, action);
+        self.inputs.keep_examples(action, &call);
+        self.run_if_changed(draft, timeline, call);
+    }
+
+    fn run_if_changed(&mut self, draft: &Snapshot, timeline: &Timeline, call: Call) {
+        let is_same_call = self.result().is_some_and(|result| result.call == call);
+        if is_same_call
+            && self.made_for == timeline.revision
+            && self.snapshot.scoring.pins == self.inputs.pins
+        {
+            return;
+        }
+        if !is_same_call {
+            self.sent = None;
+        }
+        self.snapshot = draft.clone();
+        self.snapshot.scoring.pins.clone_from(&self.inputs.pins);
+        self.result = Some(DryRunResult::new(&self.snapshot, &timeline.sandbox, call));
+        (self.made_for, self.revision) = (timeline.revision, self.revision + 1);
+    }
+}

@@ -1,0 +1,11 @@
+//! What more than one part of the window reads. Only the shell changes it.
+
+pub mod call_inputs;
+pub mod dry_run;
+pub mod findings;
+pub mod model;
+pub mod outcome_map;
+pub mod selection;
+pub mod stamp;
+pub mod timeline;
+pub mod window;

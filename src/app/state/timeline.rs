@@ -1,0 +1,127 @@
+//! The calls applied to the sandbox. Stepping back, or editing the policy, replays them.
+
+use super::stamp::Stamp;
+use crate::app::tasks::local_api::LocalApi;
+use crate::engine::sandbox::{Request, Sandbox, Verdict};
+use crate::service::Snapshot;
+
+/// How one applied call went.
+pub struct AppliedCall {
+    pub verdict: Verdict,
+    pub is_exact: bool,
+    pub headline: String,
+    pub inherits: Option<String>,
+}
+
+pub struct Timeline {
+    pub log: Vec<Request>,
+    /// How many of the log's lines are applied.
+    position: usize,
+    /// One for each applied line; only a call has one.
+    pub steps: Vec<Option<AppliedCall>>,
+    pub sandbox: Sandbox,
+    /// The log that a witness displaced.
+    pub set_aside: Vec<Request>,
+    /// Changes whenever the sandbox does.
+    pub revision: u64,
+    /// The revision that the local API has.
+    served_revision: Option<u64>,
+    start: Sandbox,
+    replayed_for: Option<Stamp>,
+    /// The log is a witness, as it was loaded.
+    is_borrowed: bool,
+}
+
+impl Default for Timeline {
+    fn default() -> Self {
+        let start = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());
+        let (log, steps, set_aside) = Default::default();
+        Self {
+            log,
+            position: 0,
+            steps,
+            sandbox: start.clone(),
+            set_aside,
+            revision: 0,
+            start,
+            served_revision: None,
+            replayed_for: None,
+            is_borrowed: false,
+        }
+    }
+}
+
+impl Timeline {
+    pub fn applied(&self) -> &[Request] {
+        &self.log[..self.position]
+    }
+
+    pub fn push(&mut self, request: Request) {
+        self.log.truncate(self.position);
+        self.log.push(request);
+        (self.position, self.is_borrowed) = (self.log.len(), false);
+    }
+
+    pub fn step_to(&mut self, position: usize) {
+        (self.position, self.replayed_for) = (position.min(self.log.len()), None);
+    }
+
+    /// Gives whether the author's own log was set aside for it.
+    pub fn replace(&mut self, log: Vec<Request>) -> bool {
+        let own = std::mem::replace(&mut self.log, log);
+        let is_displaced = !std::mem::replace(&mut self.is_borrowed, true) && !own.is_empty();
+        if is_displaced {
+            self.set_aside = own;
+        }
+        self.step_to(usize::MAX);
+        is_displaced
+    }
+
+    pub fn bring_back(&mut self) {
+        (self.log, self.is_borrowed) = (std::mem::take(&mut self.set_aside), false);
+        self.step_to(usize::MAX);
+    }
+
+    /// Takes in the calls that the local API answered, and gives it the sandbox that results. The API stays locked
+    /// throughout, so that no call falls between the two.
+    pub fn refresh(&mut self, snapshot: &Snapshot, stamp: Stamp, api: Option<&LocalApi>) {
+        let Some(mut served) = api.map(LocalApi::served) else {
+            self.served_revision = None;
+            return self.replay(snapshot, stamp);
+        };
+        for request in served.incoming.drain(..) {
+            self.push(request);
+        }
+        self.replay(snapshot, stamp);
+        if self.served_revision.replace(self.revision) != Some(self.revision) {
+            served.workspace = snapshot.workspace.clone();
+            served.scoring = snapshot.scoring.clone();
+            served.sandbox = self.sandbox.clone();
+        }
+    }
+
+    fn replay(&mut self, snapshot: &Snapshot, stamp: Stamp) {
+        if self.replayed_for.replace(stamp) != Some(stamp) {
+            (self.sandbox, self.steps) = (self.start.clone(), Vec::new());
+            self.revision += 1;
+        }
+        for request in self.log[self.steps.len()..self.position]
+            .iter()
+            .filter(|_| !snapshot.workspace.is_refused())
+        {
+            let step = snapshot
+                .apply(&mut self.sandbox, request)
+                .zip(request.call())
+                .map(|(run, call)| AppliedCall {
+                    verdict: run.verdict(),
+                    is_exact: run.is_exact(),
+                    headline: run
+                        .either_way(&snapshot.scoring)
+                        .unwrap_or_else(|| run.headline(call)),
+                    inherits: run.inheritance(),
+                });
+            self.steps.push(step);
+            self.revision += 1;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The open workspace together with everything that is worked out from it.
+
+use super::dry_run::DryRun;
+use super::findings::Analysis;
+use super::model::ModelState;
+use super::outcome_map::OutcomeMapState;
+use super::selection::Selection;
+use super::stamp::Stamp;
+use super::timeline::Timeline;
+use crate::app::environment::Environment;
+use crate::app::session::Session;
+use crate::app::tasks::local_api::LocalApi;
+use crate::app::tasks::preferences::Preferences;
+use crate::app::theme::Tone;
+use crate::document::{Documents, Node};
+use crate::service::Snapshot;
+
+/// The message under the editor.
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+}
+
+pub struct WindowState {
+    pub environment: Environment,
+    pub preferences: Preferences,
+    pub model: ModelState,
+    pub session: Session,
+    /// The other workspaces of a data folder.
+    pub siblings: Vec<String>,
+    /// The draft and the model as of the last refresh.
+    pub snapshot: Snapshot,
+    pub selection: Selection,
+    pub analysis: Analysis,
+    pub dry_run: DryRun,
+    pub outcome_map: OutcomeMapState,
+    pub timeline: Timeline,
+    pub local_api: Option<LocalApi>,
+    pub notice: Option<Notice>,
+}
+
+impl WindowState {
+    pub fn new(environment: Environment, preferences: Preferences) -> Self {
+        let model_folder = environment
+            .model
+            .clone()
+            .or(preferences.model_folder.clone());
+        Self {
+            model: ModelState::new(model_folder, environment.hub.clone()),
+            environment,
+            preferences,
+            session: Session::new(None, Documents::default()),
+            siblings: Vec::new(),
+            snapshot: Snapshot::default(),
+            selection: Selection::default(),
+            analysis: Analysis::default(),
+            dry_run: DryRun::default(),
+            outcome_map: OutcomeMapState::default(),
+            timeline: Timeline::default(),
+            local_api: None,
+            notice: None,
+        }
+    }
+
+    /// Forgets all that belonged to the last workspace.
+    pub fn start_afresh(&mut self, session: Session, siblings: Vec<String>) {
+        (self.session, self.siblings) = (session, siblings);
+        (self.selection, self.analysis, self.dry_run) = Default::default();
+        (self.outcome_map, self.timeline, self.local_api, self.notice) = Default::default();
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        Stamp {
+            draft: self.session.revision,
+            model: self.model.revision,
+        }
+    }
+
+    pub fn selected_action(&self) -> Option<(usize, &Node)> {
+        self.selection.action(self.session.documents())
+    }
+
+    pub fn serving_port(&self) -> Option<u16> {
+        self.local_api.as_ref().map(LocalApi::port)
+    }
+
+    pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {
+        self.notice = Some(Notice {
+            tone,
+            text: text.into(),
+        });
+    }
+
+    /// A remark lasts until the next edit. A failure stays until it is dismissed.
+    pub fn remark(&mut self, remark: Option<String>) {
+        self.notice.take_if(|notice| notice.tone != Tone::Bad);
+        if let Some(text) = remark {
+            self.notify(Tone::Accent, text);
+        }
+    }
+
+    /// Brings everything derived up to date. Each part does nothing unless its inputs changed.
+    pub fn refresh(&mut self, ctx: &egui::Context) {
+        self.model.refresh(ctx, &self.session.workspace);
+        self.snapshot = Snapshot::new(self.session.workspace.clone(), self.model.scoring());
+        let (snapshot, stamp) = (&self.snapshot, self.stamp());
+        self.analysis
+            .refresh(ctx, snapshot, &self.session.lints, stamp);
+        self.timeline
+            .refresh(snapshot, stamp, self.local_api.as_ref());
+        let documents = self.session.documents();
+        let selected = self.selection.action(documents);
+        self.selection = Selection::at(documents, selected.map_or(0, |(index, _)| index));
+        let selected = selected.map(|(_, node)| (node.text("name"), node.id()));
+        self.dry_run.refresh(snapshot, selected, &self.timeline);
+        self.outcome_map
+            .refresh(ctx, &self.dry_run, &self.timeline.sandbox);
+    }
+
+    pub fn is_busy(&mut self) -> bool {
+        self.outcome_map.is_busy()
+            || self.dry_run.is_sending()
+            || self.model.is_busy()
+            || self.analysis.review.progress().is_some()
+            || self.analysis.tests.progress().is_some()
+    }
+}

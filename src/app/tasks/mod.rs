@@ -1,0 +1,11 @@
+//! The window's work with files, git and the network, as plain functions that jobs run. Nothing here draws.
+
+pub mod compare;
+pub mod failure;
+pub mod files;
+pub mod local_api;
+pub mod model;
+pub mod paths;
+pub mod preferences;
+pub mod remote;
+pub mod webhook;

@@ -1,0 +1,46 @@
+//! What the window remembers about its user between runs.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::{Location, Record, UserData};
+
+const MOST_RECENT: usize = 8;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// The latest first.
+    pub recent: Vec<Location>,
+    /// What was open last; none for a workspace that has no place on disk.
+    pub last: Option<Location>,
+    pub is_dark: Option<bool>,
+    pub model_folder: Option<PathBuf>,
+    pub server_url: String,
+}
+
+impl Preferences {
+    fn record(user_data: &UserData) -> Record {
+        Record(user_data.root.join("preferences.json"))
+    }
+
+    pub fn read(user_data: &UserData) -> Self {
+        Self::record(user_data).read().unwrap_or_default()
+    }
+
+    /// Leaves the file alone if it already says the same.
+    pub fn write(&self, user_data: &UserData) -> std::io::Result<()> {
+        if Self::read(user_data) == *self {
+            return Ok(());
+        }
+        Self::record(user_data).write(Some(self))
+    }
+
+    pub fn note_opened(&mut self, location: Option<Location>) {
+        self.recent.retain(|other| Some(other) != location.as_ref());
+        self.recent.splice(..0, location.clone());
+        self.recent.truncate(MOST_RECENT);
+        self.last = location;
+    }
+}

@@ -1,0 +1,171 @@
+//! An action's own fields: what it is called, and what it does.
+
+use egui::Ui;
+use serde_json::json;
+
+use crate::app::context::ViewContext;
+use crate::app::widgets;
+use crate::authoring::{actions, rename};
+use crate::document::{Edit, Node, Pointer};
+
+pub(super) fn identity(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &Node) {
+    widgets::row(ui, "Name", |ui| {
+        let place = at.clone();
+        // Nothing depends yet on the edge keyword of an action that was never saved.
+        let is_saved = context
+            .saved
+            .items(&actions::list())
+            .iter()
+            .any(|(_, saved)| saved.id() == node.id());
+        context
+            .field(&at.key("name"), "Name")
+            .custom(ui, move |workspace, name| {
+                let mut change = rename::action(workspace, &place, name);
+                change.remark.take_if(|_| !is_saved);
+                change
+            });
+        context.problems(ui, &at.key("name"));
+    });
+    context.text_row(ui, "Description", &at.key("description"), "What it is for");
+    widgets::row(ui, "Object type", |ui| object_type(ui, context, at));
+    context.text_row(
+        ui,
+        "Edge keyword",
+        &at.key("relation_type"),
+        &node.text("name").to_uppercase(),
+    );
+    context.text_row(
+        ui,
+        "Effect",
+        &at.key("effect"),
+        "A few words for the audit trail",
+    );
+    context.text_row(
+        ui,
+        "Policy",
+        &at.key("policy_ref"),
+        "The policy that it falls under",
+    );
+}
+
+fn object_type(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
+    let (workspace, object_type) = (context.workspace, at.key("object_type"));
+    let used = workspace
+        .actions()
+        .map(|action| &action.object_type)
+        .filter(|_| workspace.object_types.is_none());
+    let known: indexmap::IndexSet<&str> = workspace
+        .object_types
+        .iter()
+        .flat_map(|types| types.iter())
+        .chain(used)
+        .map(String::as_str)
+        .filter(|name| !name.is_empty())
+        .collect();
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        context
+            .field(&object_type, "Object type")
+            .hint("Any object")
+            .width(ui.available_width() - if known.is_empty() { 0.0 } else { 40.0 })
+            .text(ui);
+        if let Some(picked) = (!known.is_empty())
+            .then(|| widgets::choose_name(ui, "Choose an object type", "", 30.0, known))
+            .flatten()
+        {
+            context.edit([Edit::set(object_type.clone(), picked)]);
+        }
+    });
+    context.problems(ui, &object_type);
+}
+
+pub(super) fn handler(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
+    let kind = context
+        .documents()
+        .get(&at.key("kind"))
+        .and_then(Node::as_str)
+        .unwrap_or("none");
+    let kinds = [("none", "Record only"), ("webhook", "Call a webhook")];
+    widgets::row(ui, "Handler", |ui| {
+        let shown = kinds
+            .iter()
+            .find(|(name, _)| *name == kind)
+            .map_or(kind, |(_, label)| label);
+        if let Some(picked) = widgets::choose(ui, "Handler", shown, 160.0, kinds) {
+            let is_untouched = picked == "none"
+                && context.saved.get(at).is_none()
+                && context.documents().entries(at).len() <= 1;
+            context.edit([if is_untouched {
+                Edit::Remove(at.clone())
+            } else {
+                Edit::set(at.key("kind"), picked)
+            }]);
+        }
+        context.problems(ui, at);
+        context.problems(ui, &at.key("kind"));
+    });
+    if kind == "webhook" {
+        webhook(ui, context, at);
+    }
+}
+
+fn webhook(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
+    context.text_row(ui, "Url", &at.key("url"), "https://example.com/hook");
+    widgets::row(ui, "Method", |ui| {
+        ui.horizontal_wrapped(|ui| {
+            context.choice(
+                ui,
+                &at.key("method"),
+                "Method",
+                "POST",
+                90.0,
+                ["POST", "PUT", "PATCH", "DELETE", "GET"],
+            );
+            context.flag(
+                ui,
+                &at.key("allow_internal"),
+                "Allow internal addresses",
+                "Allow internal addresses",
+                false,
+            );
+        });
+        context.problems_of(ui, at, &["method", "allow_internal"]);
+    });
+}
+
+pub(super) fn transition(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &Node) {
+    const STAYS: &str = "Does not move its object";
+    let transition = at.key("transition");
+    let moves = |param: &str| format!("Moves it to the state in {param}");
+    widgets::row(ui, "Lifecycle", |ui| {
+        let shown = node
+            .get("transition")
+            .filter(|it| it.is_truthy())
+            .map_or(STAYS.into(), |it| moves(it.text("to_param")));
+        let params = node
+            .get("params")
+            .into_iter()
+            .flat_map(Node::items)
+            .map(|param| param.text("name"));
+        match widgets::choose(
+            ui,
+            "Lifecycle",
+            &shown,
+            260.0,
+            [(None, STAYS.into())]
+                .into_iter()
+                .chain(params.map(|name| (Some(name), moves(name)))),
+        ) {
+            Some(Some(name)) if node.get("transition").is_some_and(Node::is_object) => {
+                context.edit([Edit::set(transition.key("to_param"), name)])
+            }
+            Some(Some(name)) => {
+                context.edit([Edit::Set(transition.clone(), json!({"to_param": name}))])
+            }
+            Some(None) => context.edit([Edit::Remove(transition.clone())]),
+            None => {}
+        }
+        context.problems(ui, &transition);
+        context.problems(ui, &transition.key("to_param"));
+    });
+}

@@ -1,0 +1,128 @@
+//! The rules: their text, and the problems in it.
+
+use egui::{Key, Ui, vec2};
+
+use self::editor::RuleEditor;
+use crate::app::context::{Command, Section, View, ViewContext, ViewInfo, first_key, is_inside};
+use crate::app::state::findings::Listed;
+use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
+use crate::document::{DocKind, Edit, Pointer, line_and_column};
+use crate::engine::rules::Span;
+
+mod completion;
+mod editor;
+
+#[derive(Default)]
+pub struct RulesView {
+    editor: RuleEditor,
+}
+
+impl View for RulesView {
+    fn info(&self) -> ViewInfo {
+        ViewInfo::new::<Self>("Rules", Icon::Scale)
+            .in_section(Section::Policy)
+            .with_shortcut(Key::Num2)
+            .needs(DocKind::Rules)
+            .reveals(|at| {
+                is_inside(at, DocKind::Rules)
+                    && !matches!(first_key(at), Some("concepts" | "model_id"))
+            })
+    }
+
+    fn reveal(&mut self, _: &Pointer, span: Option<Span>) {
+        self.editor.reveal = span;
+    }
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
+        if !context.documents()[DocKind::Rules].exists() {
+            return self.no_rules(ui, context);
+        }
+        header(ui, context);
+        let problems: Vec<&Listed> = context.findings.at(&DocKind::Rules.key("dsl")).collect();
+        let below = if problems.is_empty() {
+            24.0
+        } else {
+            (ui.available_height() * 0.3).clamp(60.0, 130.0)
+        };
+        ui.allocate_ui(
+            vec2(
+                ui.available_width(),
+                (ui.available_height() - below).max(40.0),
+            ),
+            |ui| self.editor.show(ui, context, &problems),
+        );
+        if problems.is_empty() {
+            return drop(widgets::line(
+                ui,
+                egui::RichText::new(
+                    "Every rule runs, and the most severe verb wins. Point at a fact to see its value.",
+                )
+                .small()
+                .weak(),
+            ));
+        }
+        widgets::page(ui, "rule problems", |ui| {
+            widgets::some_of(ui, "rule problems", 10, problems, |ui, listed| {
+                ui.horizontal_top(|ui| self.problem(ui, context, listed));
+            });
+        });
+    }
+}
+
+impl RulesView {
+    fn no_rules(&mut self, ui: &mut Ui, context: &ViewContext) {
+        widgets::title(ui, "Rules", "", |_| {});
+        if widgets::empty_state(
+            ui,
+            "There are no rules yet, so every valid call is recorded unchecked.",
+            "New rule…",
+        ) {
+            context.emit(Command::NewRule);
+        }
+        if ui
+            .vertical_centered(|ui| widgets::button(ui, "Write rules as text", Ok(())))
+            .inner
+        {
+            context.edit([Edit::set(DocKind::Rules.key("dsl"), "")]);
+            self.editor.reveal = Some(0..0);
+        }
+    }
+
+    fn problem(&mut self, ui: &mut Ui, context: &ViewContext, listed: &Listed) {
+        let span = listed.finding.span.clone().unwrap_or_default();
+        let text = context.documents().text(&DocKind::Rules.key("dsl"));
+        let (line, _) = line_and_column(text, span.start);
+        if ui
+            .add(egui::Button::new(format!("Line {line}")).small())
+            .clicked()
+        {
+            self.editor.reveal = Some(span);
+        }
+        context.problem(ui, listed);
+    }
+}
+
+fn header(ui: &mut Ui, context: &ViewContext) {
+    let is_on = context.workspace.gate().is_some();
+    widgets::title(ui, "Rules", "", |ui| {
+        if widgets::quiet(ui, Icon::Plus, "New rule…") {
+            context.emit(Command::NewRule);
+        }
+        if let Some(is_on) = widgets::checkbox(ui, "Gate on", "Gate on", is_on) {
+            context.edit([context.set_or_default(
+                &DocKind::Rules.key("enabled"),
+                is_on,
+                is_on && context.documents().server_workspace.is_none(),
+            )]);
+        }
+    });
+    if !is_on {
+        widgets::alert(
+            ui,
+            Tone::Warning,
+            "The gate is off, so no rule runs and every valid call is recorded.",
+        );
+    }
+    context.problems(ui, &DocKind::Rules.key("enabled"));
+}

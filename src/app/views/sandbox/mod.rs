@@ -1,0 +1,214 @@
+//! The sandbox: its graph, and the timeline of calls that made it.
+
+use egui::{Key, RichText, Ui, vec2};
+
+use self::graph::{Graph, MOST_EDGES};
+use crate::app::context::{Command, Question, SandboxIntent, Section, View, ViewContext, ViewInfo};
+use crate::app::parts::edge::edge_context;
+use crate::app::parts::request::describe;
+use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, Icon};
+use crate::engine::sandbox::{Edge, Request};
+
+mod graph;
+
+#[derive(Default)]
+pub struct SandboxView {
+    graph: Graph,
+}
+
+impl View for SandboxView {
+    fn info(&self) -> ViewInfo {
+        ViewInfo::new::<Self>("Sandbox", Icon::Network)
+            .in_section(Section::Tools)
+            .with_shortcut(Key::Num4)
+    }
+
+    fn count(&self, context: &ViewContext) -> Option<(Tone, usize)> {
+        Some((Tone::Neutral, context.timeline.applied().len()))
+    }
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
+        widgets::title(ui, "Sandbox", "", |ui| buttons(ui, context));
+        if !context.timeline.set_aside.is_empty()
+            && widgets::quiet(ui, Icon::Undo2, "Bring back the earlier timeline")
+        {
+            return context.emit(SandboxIntent::BringBack);
+        }
+        if context.timeline.log.is_empty() {
+            if widgets::empty_state(
+                ui,
+                "Apply a dry run, and later calls see its edge, state and quota use.",
+                "Apply this dry run",
+            ) {
+                context.emit(Command::Apply);
+            }
+            return;
+        }
+        let room = ui.available_size();
+        if room.x > 760.0 {
+            ui.horizontal_top(|ui| {
+                ui.allocate_ui_with_layout(
+                    vec2(room.x * 0.58, room.y),
+                    egui::Layout::top_down(egui::Align::Min),
+                    |ui| self.graph(ui, context),
+                );
+                ui.vertical(|ui| timeline_list(ui, context));
+            });
+        } else {
+            ui.allocate_ui(vec2(room.x, room.y * 0.55), |ui| self.graph(ui, context));
+            timeline_list(ui, context);
+        }
+    }
+}
+
+impl SandboxView {
+    fn graph(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let (state, view) = (&context.timeline.sandbox.state, &mut self.graph);
+        widgets::card(ui, |ui| {
+            let selected = view
+                .selected
+                .as_ref()
+                .and_then(|(one, other)| state.edge(one, other));
+            let detail = if selected.is_some() {
+                (ui.available_height() * 0.4).min(130.0)
+            } else {
+                0.0
+            };
+            ui.allocate_ui(
+                ui.available_size() - vec2(0.0, theme::ROW + 6.0 + detail),
+                |ui| view.show(ui, state),
+            );
+            let fit = |ui: &mut Ui| {
+                if widgets::icon_button(ui, Icon::Maximize, "Fit the graph", Ok(())) {
+                    view.fit();
+                }
+            };
+            widgets::sides(ui, fit, |ui| {
+                widgets::line(ui, caption(selected, state.edges().len()));
+            });
+            selected
+                .into_iter()
+                .for_each(|edge| widgets::page(ui, "edge", |ui| edge_context(ui, edge)));
+        });
+    }
+}
+
+fn caption(selected: Option<&Edge>, edge_count: usize) -> RichText {
+    match (selected, edge_count) {
+        (Some(edge), _) => widgets::strong(format!(
+            "{} -{}-> {}",
+            edge.src, edge.relation_type, edge.tgt
+        )),
+        (None, 0) => RichText::new("No edge has been written.").weak(),
+        (None, count) if count > MOST_EDGES => {
+            RichText::new(format!("The latest {MOST_EDGES} of {count} edges.")).weak()
+        }
+        _ => RichText::new("Click an edge for its context. Drag to pan; Ctrl+scroll zooms.")
+            .small()
+            .weak(),
+    }
+}
+
+fn buttons(ui: &mut Ui, context: &ViewContext) {
+    let (position, length) = (context.timeline.applied().len(), context.timeline.log.len());
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let has_calls = widgets::enabled_if(
+        context
+            .timeline
+            .applied()
+            .iter()
+            .any(|request| request.call().is_some()),
+        "No call is applied.",
+    );
+    if widgets::icon_button(
+        ui,
+        Icon::ListChecks,
+        "Save the sequence as a scenario",
+        has_calls,
+    ) {
+        context.emit(Question::SaveScenario {
+            name: "A sequence of calls".into(),
+            requests: context.timeline.applied().to_vec(),
+        });
+    }
+    let has_applied = widgets::enabled_if(position > 0, "Nothing is applied.");
+    for (icon, label, enabled, target) in [
+        (
+            Icon::StepForward,
+            "Step forward",
+            widgets::enabled_if(position < length, "Every call is applied."),
+            position + 1,
+        ),
+        (
+            Icon::StepBack,
+            "Step back",
+            has_applied,
+            position.saturating_sub(1),
+        ),
+        (Icon::RotateCcw, "Reset the sandbox", has_applied, 0),
+    ] {
+        if widgets::icon_button(ui, icon, label, enabled) {
+            context.emit(SandboxIntent::StepTo(target));
+        }
+    }
+}
+
+fn timeline_list(ui: &mut Ui, context: &ViewContext) {
+    widgets::page(ui, "timeline", |ui| {
+        widgets::hint(
+            ui,
+            "The latest call first. They run again whenever the policy is edited.",
+        );
+        let lines = context.timeline.log.iter().enumerate().rev();
+        widgets::some_of(ui, "calls", 40, lines, |ui, (index, request)| {
+            timeline_line(ui, context, index, request)
+        });
+    });
+}
+
+fn timeline_line(ui: &mut Ui, context: &ViewContext, index: usize, request: &Request) {
+    let timeline = context.timeline;
+    let step = timeline.steps.get(index).and_then(Option::as_ref);
+    let (tone, icon, word) = match step {
+        Some(step) => widgets::verdict_look(step.verdict, step.is_exact),
+        None if index < timeline.steps.len() => (Tone::Neutral, Icon::Clock, ""),
+        None => (Tone::Neutral, Icon::Circle, "Not applied"),
+    };
+    widgets::with_icon(ui, tone, icon, |ui| {
+        let actor = request
+            .call()
+            .map_or(String::new(), |call| format!("{}: ", call.actor()));
+        let line = RichText::new(format!("{}. {actor}{}", index + 1, describe(request)));
+        let line = egui::Label::new(if index < timeline.steps.len() {
+            line
+        } else {
+            line.weak()
+        })
+        .wrap()
+        .selectable(false)
+        .sense(egui::Sense::CLICK);
+        if ui
+            .add(line)
+            .on_hover_text("Step to just after this")
+            .on_hover_cursor(egui::CursorIcon::PointingHand)
+            .clicked()
+        {
+            context.emit(SandboxIntent::StepTo(index + 1));
+        }
+        if !word.is_empty() {
+            let headline = step.map_or(String::new(), |step| {
+                format!(" · {}", widgets::shortened(step.headline.clone(), 200))
+            });
+            widgets::text(
+                ui,
+                RichText::new(format!("{word}{headline}"))
+                    .font(theme::small())
+                    .color(tone.ink(ui)),
+            );
+        }
+        step.and_then(|step| step.inherits.as_ref())
+            .into_iter()
+            .for_each(|inherits| _ = widgets::hint(ui, inherits));
+    });
+}

@@ -1,0 +1,235 @@
+//! Saved scenarios, which run again on every edit.
+
+use egui::{Key, RichText, Ui};
+
+use self::suggestions::Suggestions;
+use crate::analysis::scenario::{Mismatch, Trial};
+use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewInfo};
+use crate::app::parts::request::describe;
+use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
+use crate::document::{DocKind, Edit};
+use crate::engine::sandbox::Verdict;
+use crate::engine::value::text::json_as_text;
+use crate::service::TestReport;
+use crate::words::list_of;
+
+mod suggestions;
+
+#[derive(Default)]
+pub struct ScenariosView {
+    suggestions: Suggestions,
+}
+
+impl View for ScenariosView {
+    fn info(&self) -> ViewInfo {
+        ViewInfo::new::<Self>("Scenarios", Icon::ListChecks)
+            .in_section(Section::Tools)
+            .with_shortcut(Key::Num5)
+            .needs(DocKind::Scenarios)
+    }
+
+    fn count(&self, context: &ViewContext) -> Option<(Tone, usize)> {
+        Some((Tone::Bad, count_failed(context.analysis.tests.value()?)))
+    }
+
+    fn is_busy(&mut self) -> bool {
+        self.suggestions.is_busy()
+    }
+
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
+        self.suggestions.refresh(ui.ctx(), context);
+        let Some(report) = context.analysis.tests.value() else {
+            return;
+        };
+        let failed = count_failed(report);
+        widgets::title(ui, "Scenarios", "", |ui| {
+            if !report.trials.is_empty() {
+                widgets::badge(
+                    ui,
+                    if failed > 0 { Tone::Bad } else { Tone::Good },
+                    &format!("{} passed, {failed} failed", report.trials.len() - failed),
+                );
+            }
+        });
+        if context.workspace.is_refused() {
+            return widgets::alert(
+                ui,
+                Tone::Neutral,
+                "Scenarios run again once the errors under Problems are mended.",
+            );
+        }
+        widgets::page(ui, "scenarios", |ui| {
+            saved_scenarios(ui, context, report);
+            rules_fired(ui, report);
+            self.suggestions.show(ui, context);
+        });
+    }
+}
+
+fn count_failed(report: &TestReport) -> usize {
+    report
+        .trials
+        .iter()
+        .filter(|trial| !trial.mismatches.is_empty())
+        .count()
+}
+
+fn saved_scenarios(ui: &mut Ui, context: &ViewContext, report: &TestReport) {
+    let is_current = context.analysis.tests.key() == Some(&context.stamp);
+    context
+        .findings
+        .alarms()
+        .filter(|listed| listed.finding.at.doc == DocKind::Scenarios)
+        .for_each(|listed| context.problem(ui, listed));
+    if report.trials.is_empty()
+        && widgets::empty_state(
+            ui,
+            "A scenario is a saved call with its expected result. It runs again on every edit.",
+            "Save this dry run",
+        )
+    {
+        context.emit(Command::SaveScenario);
+    }
+    let mut trials: Vec<&Trial> = report.trials.iter().collect();
+    trials.sort_by_key(|trial| trial.mismatches.is_empty());
+    widgets::some_of(ui, "scenarios", 40, trials, |ui, trial| {
+        widgets::card(ui, |ui| scenario(ui, context, trial, is_current))
+    });
+}
+
+fn rules_fired(ui: &mut Ui, report: &TestReport) {
+    if !report.rules_not_fired.is_empty() {
+        widgets::alert(
+            ui,
+            Tone::Warning,
+            &format!(
+                "No scenario fires {}.",
+                list_of(
+                    report
+                        .rules_not_fired
+                        .iter()
+                        .map(|name| format!("'{name}'")),
+                    "or"
+                )
+            ),
+        );
+    } else if !report.rules_fired.is_empty() {
+        widgets::note(
+            ui,
+            Tone::Good,
+            Icon::Check,
+            "Every rule is fired by some scenario.",
+        );
+    }
+}
+
+/// Until the report `is_current`, its places may be out of date, so nothing is changed through them.
+fn scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current: bool) {
+    let Trial {
+        scenario,
+        mismatches,
+        ..
+    } = trial;
+    ui.horizontal(|ui| scenario_header(ui, context, trial, is_current));
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for (index, step) in scenario.steps.iter().enumerate() {
+        let expected = step.expect.get("verdict").map_or(String::new(), |verdict| {
+            format!(" → {}", Verdict::words_for(&json_as_text(verdict)))
+        });
+        widgets::hint(ui, format!("{}{expected}", describe(&step.request)));
+        for mismatch in mismatches.iter().filter(|mismatch| mismatch.step == index) {
+            show_mismatch(ui, mismatch);
+        }
+    }
+    if !mismatches.is_empty()
+        && widgets::quiet_named(
+            ui,
+            Icon::Check,
+            "Accept new result",
+            &format!("Accept new result of {}", scenario.name),
+        )
+        && is_current
+    {
+        context.edit(
+            trial
+                .mismatches
+                .iter()
+                .filter_map(|mismatch| accept(trial, mismatch)),
+        );
+    }
+}
+
+fn scenario_header(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current: bool) {
+    let Trial {
+        scenario,
+        at,
+        mismatches,
+        results,
+    } = trial;
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let (tone, icon) = if mismatches.is_empty() {
+        (Tone::Good, Icon::CircleCheck)
+    } else {
+        (Tone::Bad, Icon::CircleX)
+    };
+    widgets::icon(ui, icon, tone.ink(ui));
+    let name = at.key("name");
+    context
+        .field(&name.clone(), "Scenario name")
+        .width(ui.available_width() - 58.0)
+        .custom(ui, move |_, text| [Edit::set(name, text)].into());
+    if widgets::icon_button(ui, Icon::Play, &format!("Run {}", scenario.name), Ok(())) {
+        let mut requests = scenario.requests();
+        requests.truncate(
+            mismatches.first().map_or(
+                results.iter().rposition(Option::is_some).unwrap_or(0),
+                |first| first.step,
+            ) + 1,
+        );
+        context.emit(Intent::Load(requests));
+    }
+    if widgets::icon_button(
+        ui,
+        Icon::Trash2,
+        &format!("Delete {}", scenario.name),
+        Ok(()),
+    ) && is_current
+    {
+        context.edit([Edit::Remove(at.clone())]);
+    }
+}
+
+fn show_mismatch(ui: &mut Ui, mismatch: &Mismatch) {
+    widgets::washed(ui, Tone::Bad, |ui| {
+        ui.columns(2, |columns| {
+            let words = |text: &str| {
+                if mismatch.what == "verdict" {
+                    Verdict::words_for(text)
+                } else {
+                    text.to_owned()
+                }
+            };
+            let sides = [
+                format!("Expected {}: {}", mismatch.what, words(&mismatch.expected)),
+                format!("Now: {}", words(&mismatch.actual)),
+            ];
+            columns.iter_mut().zip(sides).for_each(|(ui, text)| {
+                _ = ui.vertical(|ui| widgets::text(ui, RichText::new(text)))
+            });
+        });
+    });
+}
+
+/// The edit that makes the step expect what it gives now.
+fn accept(trial: &Trial, mismatch: &Mismatch) -> Option<Edit> {
+    let Trial { at, results, .. } = trial;
+    let value = results.get(mismatch.step)?.as_ref()?[&mismatch.what].clone();
+    Some(Edit::Set(
+        at.key("steps")
+            .index(mismatch.step)
+            .key("expect")
+            .entry(&mismatch.what),
+        value,
+    ))
+}

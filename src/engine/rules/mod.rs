@@ -9,6 +9,7 @@ pub mod outline;
 mod parser;
 pub mod similarity;
 mod strings;
+pub mod writing;
 
 use std::sync::{Arc, LazyLock};
 

@@ -7,8 +7,9 @@ use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::engine::rules::outline::Beside;
 use crate::engine::rules::similarity::{Concept, clean_up};
+use crate::engine::rules::writing::{literal, rule_name, with_escapes};
 use crate::engine::rules::{FUNCTIONS, Fact, Fault, Line, Policy, Rule, Span};
-use crate::words::closest;
+use crate::words::{closest, unused_name};
 
 const WORDS: [&str; 8] = ["and", "or", "not", "in", "is", "true", "false", "none"];
 
@@ -78,7 +79,7 @@ pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
     let mut names = std::collections::HashSet::new();
     for rule in &policy.rules {
         if !names.insert(&rule.name) {
-            let rename = rewrite(policy, &rule.name_span, &format!("{} 2", rule.name));
+            let rename = rewrite(policy, &rule.name_span, &free_name(policy, &rule.name));
             found.push(
                 refusal(
                     &rule.name_span,
@@ -135,21 +136,25 @@ fn unknown_concept(policy: &Policy, line: &Line, span: &Span) -> Option<Diagnost
         line.locate(span),
         format!("There is no concept {name}"),
     );
-    Some(
-        match closest(name, policy.concepts.iter().map(|concept| &*concept.name)) {
-            Some(meant) => problem.fix(
-                format!("Change to {meant}"),
-                rewrite(policy, &line.locate(span), meant),
-            ),
-            None => {
-                let define = Edit::set(
-                    DocKind::Rules.key("concepts").entry(&Concept::key(name)),
-                    vec![clean_up(name).to_lowercase()],
-                );
-                problem.fix("Define it", [define])
-            }
-        },
-    )
+    // The server finds a concept's name by pattern, so one that needs an escape cannot be written.
+    let writable = policy
+        .concepts
+        .iter()
+        .map(|concept| &*concept.name)
+        .filter(|name| !name.contains(|c: char| matches!(c, '"' | '\'' | '\\') || c.is_control()));
+    Some(match closest(name, writable) {
+        Some(meant) => problem.fix(
+            format!("Change to {meant}"),
+            rewrite(policy, &line.locate(span), meant),
+        ),
+        None => {
+            let define = Edit::set(
+                DocKind::Rules.key("concepts").entry(&Concept::key(name)),
+                vec![clean_up(name).to_lowercase()],
+            );
+            problem.fix("Define it", [define])
+        }
+    })
 }
 
 /// The server checks words by pattern, after blanking whatever lies between two like quotes.
@@ -236,17 +241,26 @@ fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> 
         ),
         _ if word.eq_ignore_ascii_case("actor") => replace(problem, &span, "src"),
         (_, Some(fact)) => replace(problem, &span, fact),
-        _ if before.trim_end().ends_with(['=', ',', '[']) => replace(problem.help("Text needs quotes."), &span, &format!("\"{word}\"")),
+        _ if before.trim_end().ends_with(['=', ',', '[']) => replace(problem.help("Text needs quotes."), &span, &literal(word)),
         _ => problem.help(format!("The facts are {}.", Fact::ALL.map(Fact::name).join(", "))),
     }
 }
 
-/// Adds a rule at the end of the text, under a name that no other has.
-pub fn append_rule(policy: &Policy, name: &str, condition: &[impl AsRef<str>], then: &str) -> Edit {
-    let name = crate::words::unused_name(name, " ", |name| {
+fn free_name(policy: &Policy, stem: &str) -> String {
+    unused_name(stem, " ", |name| {
         policy.rules.iter().any(|rule| *rule.name == *name)
-    });
-    let condition: Vec<&str> = condition.iter().map(AsRef::as_ref).collect();
+    })
+}
+
+/// Adds a rule at the end of the text, under a name that no other has.
+/// Write the texts in `condition` and `then` with `writing::literal`.
+pub fn append_rule(policy: &Policy, name: &str, condition: &[impl AsRef<str>], then: &str) -> Edit {
+    let name = free_name(policy, &rule_name(name));
+    let condition: Vec<String> = condition
+        .iter()
+        .map(|line| with_escapes(line.as_ref()))
+        .collect();
+    let then = with_escapes(then);
     let mut rule = format!(
         "rule \"{name}\"\nwhen\n    {}\nthen\n    {then}\nend\n",
         condition.join("\n    ")

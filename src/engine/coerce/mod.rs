@@ -17,7 +17,8 @@ use crate::engine::value::text::{
 };
 use crate::words::list_of;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     String,
     Text,
@@ -44,9 +45,7 @@ impl Kind {
     ];
 
     pub fn name(self) -> &'static str {
-        [
-            "string", "text", "integer", "float", "boolean", "date", "enum", "percent", "money",
-        ][self as usize]
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<Self> {

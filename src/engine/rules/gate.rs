@@ -1,5 +1,6 @@
 //! Runs a policy's rules and decides.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,9 +14,7 @@ use crate::engine::value::{Value, Verb};
 /// Runs of one rule spent on trying its unknown scores, before every outcome is taken as possible.
 const SCORE_TRIALS: usize = 2_000;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Outcome {
     #[default]
@@ -26,11 +25,40 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn name(self) -> &'static str {
-        ["PASS", "FLAG", "REJECT"][self as usize]
+        match self {
+            Self::Pass => "PASS",
+            Self::Flag => "FLAG",
+            Self::Reject => "REJECT",
+        }
+    }
+
+    /// The server's number for it. The most severe outcome wins.
+    pub fn severity(self) -> u8 {
+        match self {
+            Self::Pass => 0,
+            Self::Flag => 1,
+            Self::Reject => 2,
+        }
     }
 
     pub fn of(verb: Verb) -> Self {
-        [Self::Pass, Self::Flag, Self::Reject][verb as usize]
+        match verb {
+            Verb::Notify => Self::Pass,
+            Verb::Flag => Self::Flag,
+            Verb::Reject => Self::Reject,
+        }
+    }
+}
+
+impl Ord for Outcome {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.severity().cmp(&other.severity())
+    }
+}
+
+impl PartialOrd for Outcome {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

@@ -15,12 +15,24 @@ use crate::engine::value::Verb;
 use crate::engine::workspace::Workspace;
 use crate::words::list_of;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Fired,
     Undecided,
     Skipped,
     NotMet,
+}
+
+impl Standing {
+    /// Its place in a list of rules.
+    fn rank(self) -> u8 {
+        match self {
+            Self::Fired => 0,
+            Self::Undecided => 1,
+            Self::Skipped => 2,
+            Self::NotMet => 3,
+        }
+    }
 }
 
 pub struct RuleStory {
@@ -180,7 +192,11 @@ impl Run {
         let story = |rule: usize| {
             let (result, observations) = gate.explain(&policy.rules[rule]);
             let verb = |(verb, reason): &(Verb, Arc<str>)| {
-                let word = ["Notes", "Flags", "Rejects"][*verb as usize];
+                let word = match verb {
+                    Verb::Notify => "Notes",
+                    Verb::Flag => "Flags",
+                    Verb::Reject => "Rejects",
+                };
                 if reason.is_empty() {
                     word.to_owned()
                 } else {
@@ -211,7 +227,7 @@ impl Run {
             }
         };
         let mut stories: Vec<RuleStory> = (0..policy.rules.len()).map(story).collect();
-        stories.sort_by_key(|story| (story.standing, std::cmp::Reverse(story.outcome)));
+        stories.sort_by_key(|story| (story.standing.rank(), std::cmp::Reverse(story.outcome)));
         stories
     }
 

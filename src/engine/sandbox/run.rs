@@ -1,5 +1,6 @@
 //! What one invocation did. Bodies, cautions and explanations are built from this only when asked for.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::context::Inherited;
@@ -41,12 +42,29 @@ impl Ending {
     }
 }
 
-/// In rising order of strictness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     Recorded,
     Gate(Outcome),
     Status(u16),
+}
+
+/// In rising order of strictness: recorded, the gate's outcomes, and then the statuses.
+impl Ord for Verdict {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |verdict: &Self| match verdict {
+            Self::Recorded => (None, None),
+            Self::Gate(outcome) => (None, Some(*outcome)),
+            Self::Status(status) => (Some(*status), None),
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Verdict {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl std::fmt::Display for Verdict {
@@ -87,7 +105,7 @@ impl Verdict {
     pub fn strictness(self) -> u8 {
         match self {
             Self::Recorded => 0,
-            Self::Gate(outcome) => outcome as u8,
+            Self::Gate(outcome) => outcome.severity(),
             Self::Status(_) => 2,
         }
     }

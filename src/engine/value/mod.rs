@@ -31,7 +31,7 @@ pub enum Collection {
     Set,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {
     Notify,
     Flag,

@@ -1,7 +1,12 @@
 //! Replays the answers recorded from the real server and gateway, through the public API.
 #![allow(clippy::unwrap_used)]
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::task::{Context, Poll, Waker};
+
 use gatewright::Rehearsal;
+use gatewright::gateway::*;
 use serde_json::{Value, json};
 
 /// A result line in the terms of a recording, which leaves wording out.
@@ -125,21 +130,89 @@ fn every_recorded_step_agrees() {
     );
 }
 
+const QUOTA: usize = 6;
+
+/// Counts up to `QUOTA` actions, and allows none that writes.
+struct FewReads(AtomicUsize);
+
+impl TenantAccess for FewReads {
+    fn verify_policy(&self, _: &TenantId, action: &Action, _: Option<&str>) -> VerificationResult {
+        match action.side_effect_class {
+            SideEffectClass::ReadOnly => VerificationResult::allow(),
+            _ => VerificationResult::deny("action_not_allowed"),
+        }
+    }
+
+    fn verify_quota(&self, _: &TenantId, _: &AgentId, _: QuotaUsage) -> VerificationResult {
+        match self.0.fetch_add(1, Ordering::Relaxed) {
+            ..QUOTA => VerificationResult::allow(),
+            _ => VerificationResult::deny("max_actions_per_tick"),
+        }
+    }
+}
+
+/// Gives the params back, and fails without any.
+struct Echo;
+
+impl ActionAdapter for Echo {
+    fn execute(&self, request: &ActionRequest) -> Result<AdapterResult, AdapterError> {
+        match &request.action.params {
+            Value::Null => Err(AdapterError::Failed("nothing to say".into())),
+            params => Ok(AdapterResult {
+                output: params.clone(),
+                satisfied_postconditions: vec![],
+            }),
+        }
+    }
+}
+
+fn echo_gateway() -> VerifiedActionGateway {
+    let access = Arc::new(FewReads(AtomicUsize::new(0)));
+    let mut gateway =
+        VerifiedActionGateway::with_clock(access, || time::OffsetDateTime::UNIX_EPOCH);
+    gateway.register_adapter("echo", "memory", Arc::new(Echo));
+    gateway
+}
+
+/// A request that succeeds, but for the one key of its action that is given.
+fn echo_request(key: &str, value: Value) -> ActionRequest {
+    let id = uuid::Uuid::nil();
+    let mut action = json!({"name": "echo", "params": 1, "side_effect_class": "ReadOnly", "required_permissions": [], "preconditions": [], "postconditions": []});
+    action[key] = value;
+    serde_json::from_value(json!({
+        "action_id": id, "tenant_id": id, "agent_id": id, "action": action, "quota_usage": QuotaUsage::single_action(),
+        "satisfied_preconditions": [], "requested_at": "2026-03-01T00:00:00Z",
+    }))
+    .unwrap()
+}
+
 #[test]
 fn the_async_gateway_gives_what_the_plain_one_does() {
-    use gatewright::gateway::{
-        ActionRequest, AsyncActionGateway, GatewayError, QuotaUsage, UnimplementedGateway,
-    };
-    let id = uuid::Uuid::nil();
-    let request: ActionRequest = serde_json::from_value(json!({
-        "action_id": id, "tenant_id": id, "agent_id": id, "quota_usage": QuotaUsage::single_action(), "satisfied_preconditions": [], "requested_at": "2026-03-01T00:00:00Z",
-        "action": {"name": "noop", "params": {}, "side_effect_class": {"Custom": "ledger"}, "required_permissions": [], "preconditions": [], "postconditions": []},
-    }))
-    .unwrap();
-    let polled = std::pin::pin!(UnimplementedGateway.submit(request))
-        .poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
-    assert_eq!(
-        polled,
-        std::task::Poll::Ready(Err(GatewayError::Unimplemented))
-    );
+    use ActionStatus::{Denied, Executed, Failed};
+    let (plain, asynchronous) = (echo_gateway(), echo_gateway());
+    for (key, value, status) in [
+        ("params", json!("hello"), Some(Executed)),
+        ("params", json!(null), Some(Failed)),
+        ("postconditions", json!(["done"]), Some(Failed)),
+        ("preconditions", json!(["ready"]), Some(Denied)),
+        (
+            "side_effect_class",
+            json!({"Custom": "ledger"}),
+            Some(Denied),
+        ),
+        ("name", json!("unregistered"), None),
+        ("params", json!("the last within quota"), Some(Executed)),
+        ("params", json!("over quota"), Some(Denied)),
+    ] {
+        let request = echo_request(key, value);
+        let expected = ActionGateway::submit(&plain, request.clone());
+        assert_eq!(
+            expected.as_ref().ok().map(|outcome| outcome.status),
+            status,
+            "{key}"
+        );
+        let polled = std::pin::pin!(AsyncActionGateway::submit(&asynchronous, request))
+            .poll(&mut Context::from_waker(Waker::noop()));
+        assert_eq!(polled, Poll::Ready(expected), "{key}");
+    }
 }

@@ -3,6 +3,7 @@
 mod addresses;
 mod expressions;
 mod secrets;
+mod sequences;
 
 use serde_json::json;
 
@@ -216,70 +217,6 @@ fn the_minute_starts_at_the_first_check_and_outlasts_ticks() {
         ],
         [200, 429, 429, 200, 429]
     );
-}
-
-#[test]
-fn a_refused_call_never_changes_the_graph_or_runs_a_handler() {
-    let (workspace, mut random, mut sandbox) =
-        (sample(), fastrand::Rng::with_seed(3), Sandbox::default());
-    let graph = |sandbox: &Sandbox| {
-        json!([
-            sandbox.state.edges().collect::<Vec<_>>(),
-            sandbox.state.states().collect::<Vec<_>>()
-        ])
-    };
-    let mut seen = std::collections::BTreeSet::new();
-    for _ in 0..1500 {
-        let action = random
-            .choice(workspace.actions().collect::<Vec<_>>())
-            .unwrap();
-        let odd = [
-            json!("45%"),
-            json!(70000),
-            json!("shipped"),
-            json!("cancelled"),
-            json!(null),
-            json!([1]),
-        ];
-        let args = action.params.iter().map(|param| {
-            (
-                param.name.clone(),
-                if random.u8(..3) > 0 {
-                    param.example()
-                } else {
-                    random.choice(&odd).unwrap().clone()
-                },
-            )
-        });
-        let mut call = call(&action.name, args.collect());
-        call.object_ref = format!("Order#{}", random.u8(..4));
-        call.role = random
-            .choice([None, Some(None), Some(Some("manager".into()))])
-            .unwrap();
-        call.tenant = random.bool().then(|| "reseller".into());
-        let before = graph(&sandbox);
-        let run = sandbox
-            .apply(&workspace, &Scoring::default(), &call.clone().into())
-            .unwrap();
-        assert!(
-            run.is_exact(),
-            "every verdict in the sample is exact without a model: {call:?}"
-        );
-        seen.insert(run.status());
-        if run.status() != 200 {
-            let outcome = run.outcome.as_ref().unwrap();
-            assert_eq!(
-                (
-                    graph(&sandbox),
-                    outcome.status,
-                    &outcome.output,
-                    run.webhook_payload("w")
-                ),
-                (before, ActionStatus::Denied, &None, None)
-            );
-        }
-    }
-    assert_eq!(seen, [200, 400, 403, 409, 422, 429, 500].into());
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::document::Documents;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Request, Sandbox};
 use crate::engine::workspace::Workspace;
+use crate::service::Snapshot;
 
 /// One workspace and one sandbox. It touches no file, network or clock, and has no similarity model.
 ///
@@ -26,10 +27,20 @@ use crate::engine::workspace::Workspace;
 /// assert_eq!(result["cautions"][0]["code"], "value-misread");
 /// # Ok::<(), gatewright::RehearsalError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Rehearsal {
-    workspace: Workspace,
+    snapshot: Snapshot,
     sandbox: Sandbox,
+}
+
+impl std::fmt::Debug for Rehearsal {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        // The documents are left out, since a webhook's url may hold a secret.
+        out.debug_struct("Rehearsal")
+            .field("workspace", &self.snapshot.workspace.name())
+            .field("sandbox", &self.sandbox)
+            .finish_non_exhaustive()
+    }
 }
 
 /// Why a rehearsal could not start or go on.
@@ -59,7 +70,7 @@ impl Rehearsal {
             .collect();
         if reasons.is_empty() {
             Ok(Self {
-                workspace,
+                snapshot: Snapshot::new(workspace, Scoring::default()),
                 sandbox: Sandbox::new(start, first_id),
             })
         } else {
@@ -73,22 +84,17 @@ impl Rehearsal {
         let call = request
             .call()
             .ok_or_else(|| RehearsalError::BadRequest("only a call has a dry run".into()))?;
-        let run = self
-            .sandbox
-            .pipeline(&self.workspace, &Scoring::default())
-            .invoke(call);
-        Ok(run.result_line(call, &self.workspace.name()))
+        let run = self.snapshot.dry_run(&self.sandbox, call);
+        Ok(run.result_line(call, &self.snapshot.workspace.name()))
     }
 
     /// Runs a request line and keeps its effects. Only a call has a result line.
     pub fn apply(&mut self, request: &Value) -> Result<Option<Value>, RehearsalError> {
         let request = parse(request)?;
-        let run = self
-            .sandbox
-            .apply(&self.workspace, &Scoring::default(), &request);
+        let run = self.snapshot.apply(&mut self.sandbox, &request);
         Ok(run
             .zip(request.call())
-            .map(|(run, call)| run.result_line(call, &self.workspace.name())))
+            .map(|(run, call)| run.result_line(call, &self.snapshot.workspace.name())))
     }
 }
 

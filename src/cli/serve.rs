@@ -1,3 +1,5 @@
+//! `serve`: answers the server's HTTP API on this machine until it is stopped.
+
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -14,8 +14,49 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox};
 use crate::engine::workspace::Workspace;
 use crate::remote::model::{self, Hub, Model};
+use crate::service::Snapshot;
 use crate::store::journal::{Journal, private_folder};
 use crate::store::{self, Location};
+
+type Source = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum HostError {
+    #[error(transparent)]
+    Open(Source),
+    #[error(transparent)]
+    Save(Source),
+    #[error("This workspace is read-only.")]
+    ReadOnly,
+    #[error("Cannot use {}: {source}", path.display())]
+    Journal { path: PathBuf, source: Source },
+    #[error("The edge could not be recorded for '{workspace}', so nothing was done: {source}")]
+    Record { workspace: String, source: Source },
+}
+
+impl HostError {
+    fn open(source: impl Into<Source>) -> Self {
+        Self::Open(source.into())
+    }
+
+    fn save(source: impl Into<Source>) -> Self {
+        Self::Save(source.into())
+    }
+
+    fn journal(path: PathBuf, source: impl Into<Source>) -> Self {
+        Self::Journal {
+            path,
+            source: source.into(),
+        }
+    }
+
+    fn record(workspace: &str, source: impl Into<Source>) -> Self {
+        Self::Record {
+            workspace: workspace.into(),
+            source: source.into(),
+        }
+    }
+}
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -33,6 +74,12 @@ pub struct Slot {
     stamps: Vec<Option<(SystemTime, u64)>>,
     model_id: Option<Arc<str>>,
     journal: Option<Journal>,
+}
+
+impl Slot {
+    fn snapshot(&self) -> Snapshot {
+        Snapshot::new(self.workspace.clone(), self.scoring.clone())
+    }
 }
 
 pub struct Folder {
@@ -58,7 +105,7 @@ impl Host {
         sends_webhooks: bool,
         model: Option<Arc<Model>>,
         hub: Hub,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, HostError> {
         let has_documents = DocKind::ALL
             .iter()
             .any(|kind| path.join(format!("{}.json", kind.name())).exists());
@@ -71,8 +118,8 @@ impl Host {
             slots: Mutex::default(),
         };
         if !path.is_dir() || has_documents && !store::is_data_folder(path) {
-            let location = Location::resolve(path, None)?;
-            let name = Workspace::compile(&store::open(&location)?).name();
+            let location = Location::resolve(path, None).map_err(HostError::open)?;
+            let name = Workspace::compile(&store::open(&location).map_err(HostError::open)?).name();
             folder.root = location.folder().to_owned();
             folder.preset = Some((location, name));
         }
@@ -101,7 +148,11 @@ impl Host {
     }
 
     /// Runs `work` under the workspace's lock, on its files as they now are.
-    pub fn with_slot<T>(&self, name: &str, work: impl FnOnce(&mut Slot) -> T) -> Result<T, String> {
+    pub fn with_slot<T>(
+        &self,
+        name: &str,
+        work: impl FnOnce(&mut Slot) -> T,
+    ) -> Result<T, HostError> {
         match self {
             Self::Folder(folder) => {
                 let key = folder
@@ -128,11 +179,8 @@ impl Host {
     }
 
     /// Locks, runs, records and commits, so that two calls on one object cannot both win.
-    pub fn invoke(&self, name: &str, slot: &mut Slot, call: &Call) -> Result<Run, String> {
-        let run = slot
-            .sandbox
-            .pipeline(&slot.workspace, &slot.scoring)
-            .invoke(call);
+    pub fn invoke(&self, name: &str, slot: &mut Slot, call: &Call) -> Result<Run, HostError> {
+        let run = slot.snapshot().dry_run(&slot.sandbox, call);
         if let (Self::Folder(folder), Some(write)) =
             (self, run.write().filter(|_| self.sends_webhooks()))
         {
@@ -141,16 +189,16 @@ impl Host {
                 .as_ref()
                 .and_then(Location::workspace)
                 .unwrap_or("default");
-            let fail = |error: std::io::Error| {
-                format!("The edge could not be recorded for '{name}', so nothing was done: {error}")
-            };
             let journal = match &mut slot.journal {
                 Some(journal) => journal,
                 empty => empty.insert(
-                    Journal::open(&folder.root, key, &mut slot.sandbox.state).map_err(fail)?,
+                    Journal::open(&folder.root, key, &mut slot.sandbox.state)
+                        .map_err(|error| HostError::record(name, error))?,
                 ),
             };
-            journal.append(&write).map_err(fail)?;
+            journal
+                .append(&write)
+                .map_err(|error| HostError::record(name, error))?;
         }
         slot.sandbox.commit(&run);
         if slot.location.is_none() {
@@ -160,16 +208,16 @@ impl Host {
     }
 
     /// Replaces the documents on disk, with their versions as given.
-    pub fn persist(&self, slot: &mut Slot, documents: Documents) -> Result<(), String> {
+    pub fn persist(&self, slot: &mut Slot, documents: Documents) -> Result<(), HostError> {
         let (Self::Folder(folder), Some(location)) = (self, &slot.location) else {
-            return Err("This workspace is read-only.".into());
+            return Err(HostError::ReadOnly);
         };
         if folder.preset.is_some() && location.workspace().is_some() {
-            private_folder(&folder.root).map_err(|error| error.to_string())?;
+            private_folder(&folder.root).map_err(HostError::save)?;
         }
         let result = store::write_changes(location, &slot.workspace.documents, documents);
         slot.workspace = Arc::new(slot.workspace.recompile(&store::load(location)));
-        result.map(drop).map_err(|error| error.to_string())
+        result.map(drop).map_err(HostError::save)
     }
 }
 
@@ -183,7 +231,7 @@ impl Folder {
         }
     }
 
-    fn refresh(&self, key: &str, slot: &mut Slot) -> Result<(), String> {
+    fn refresh(&self, key: &str, slot: &mut Slot) -> Result<(), HostError> {
         let now = OffsetDateTime::now_utc();
         let location = match &self.preset {
             Some((location, _)) if key == "default" => location.clone(),
@@ -197,9 +245,7 @@ impl Folder {
             let path = Journal::path(&self.root, key);
             if self.sends_webhooks && path.exists() {
                 let journal = Journal::open(&self.root, key, &mut slot.sandbox.state);
-                slot.journal = Some(
-                    journal.map_err(|error| format!("Cannot use {}: {error}", path.display()))?,
-                );
+                slot.journal = Some(journal.map_err(|error| HostError::journal(path, error))?);
             }
         }
         let stamp = |kind: DocKind| {

@@ -6,11 +6,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::host::{Host, Slot};
+use super::host::{Host, HostError, Slot};
 use super::webhook;
 use crate::document::{DocKind, Document, Edit, Json};
 use crate::engine::rules::Gate;
-use crate::engine::sandbox::{Call, Context, Request, is_workspace_name};
+use crate::engine::sandbox::{Call, Context, Request, Run, is_workspace_name};
 use crate::engine::summary::{self, summary};
 use crate::engine::workspace::Workspace;
 
@@ -31,6 +31,12 @@ pub fn refusal(status: u16, detail: impl Into<String>) -> Reply {
     (status, json!({"detail": detail.into()}))
 }
 
+impl From<HostError> for Reply {
+    fn from(error: HostError) -> Self {
+        refusal(500, error.to_string())
+    }
+}
+
 /// Blocks on files and webhooks.
 pub fn answer(host: &Host, request: &ApiRequest) -> Reply {
     route(host, request).unwrap_or_else(|refusal| refusal)
@@ -49,10 +55,7 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
             "LIGHTRAG-WORKSPACE may hold only letters, digits and _, and at most 200 of them",
         ));
     }
-    let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| {
-        host.with_slot(name, work)
-            .map_err(|why| refusal(500, why))?
-    };
+    let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| host.with_slot(name, work)?;
     let path = request.path.trim_matches('/');
     let kind = DocKind::named(path).filter(|kind| kind.is_deployed());
     match (request.method.as_str(), path, kind) {
@@ -132,8 +135,7 @@ fn store(host: &Host, slot: &mut Slot, kind: DocKind, edits: &[Edit]) -> Result<
     if documents.server_workspace.is_some() {
         documents.stamp(kind, slot.sandbox.now.unix_timestamp());
     }
-    host.persist(slot, documents)
-        .map_err(|why| refusal(500, why))
+    Ok(host.persist(slot, documents)?)
 }
 
 fn replace(
@@ -217,12 +219,10 @@ fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
             .map(|role| Some(role).filter(|role| !role.is_empty())),
         ..*call
     };
-    let run = host.with_slot(name, |slot| {
+    let run = host.with_slot(name, |slot| -> Result<Run, Reply> {
         usable(slot, None)?;
-        host.invoke(name, slot, &call)
-            .map_err(|why| refusal(500, why))
-    });
-    let run = run.map_err(|why| refusal(500, why))??;
+        Ok(host.invoke(name, slot, &call)?)
+    })??;
     let mut body = run.body(&call, name);
     let webhook = run
         .action

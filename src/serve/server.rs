@@ -17,9 +17,16 @@ pub struct Server {
     runtime: Option<tokio::runtime::Runtime>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("Cannot listen on port {port}: {source}")]
+pub struct ListenError {
+    port: u16,
+    source: std::io::Error,
+}
+
 impl Server {
     /// Port 0 takes any free one.
-    pub fn start(host: Host, port: u16) -> Result<Self, String> {
+    pub fn start(host: Host, port: u16) -> Result<Self, ListenError> {
         let start = || -> std::io::Result<Self> {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             listener.set_nonblocking(true)?;
@@ -39,7 +46,7 @@ impl Server {
                 runtime: Some(runtime),
             })
         };
-        start().map_err(|error| format!("Cannot listen on port {port}: {error}"))
+        start().map_err(|source| ListenError { port, source })
     }
 }
 

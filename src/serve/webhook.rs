@@ -1,6 +1,6 @@
 //! Sends a webhook for real, behind the guard.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use serde_json::json;
@@ -12,13 +12,38 @@ use crate::words::root_cause;
 
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
+#[derive(Debug, thiserror::Error)]
+pub enum WebhookError {
+    /// With the guard's reason.
+    #[error("{0}")]
+    Blocked(String),
+    #[error("its url's port is malformed")]
+    MalformedPort,
+    #[error("'{0}' is not an HTTP method")]
+    UnknownMethod(String),
+    #[error("{host} could not be looked up: {source}")]
+    LookUp {
+        host: String,
+        source: std::io::Error,
+    },
+    #[error("{host} leads to {address}, which is not a public address")]
+    NotPublic { host: String, address: IpAddr },
+    #[error("{host} did not answer within {} s", patience.as_secs_f32())]
+    Timeout { host: String, patience: Duration },
+    #[error("{host} could not be reached: {}", root_cause(source))]
+    Unreachable {
+        host: String,
+        source: reqwest::Error,
+    },
+}
+
 /// The `handler` part of the reply. Blocks for up to `patience`.
 pub fn send(webhook: &Webhook, payload: &Json, patience: Duration) -> Json {
     match deliver(webhook, payload, patience) {
         Ok(status) => {
             json!({"kind": "webhook", "executed": true, "status": status.as_u16(), "ok": status.is_success()})
         }
-        Err(error) => json!({"kind": "webhook", "executed": false, "error": error}),
+        Err(error) => json!({"kind": "webhook", "executed": false, "error": error.to_string()}),
     }
 }
 
@@ -26,21 +51,24 @@ fn deliver(
     webhook: &Webhook,
     payload: &Json,
     patience: Duration,
-) -> Result<reqwest::StatusCode, String> {
+) -> Result<reqwest::StatusCode, WebhookError> {
     let url = match guard::judge(webhook) {
         Target::Sendable(url) => url,
-        Target::Blocked(why) => return Err(why),
-        Target::MalformedPort => return Err("its url's port is malformed".into()),
+        Target::Blocked(why) => return Err(WebhookError::Blocked(why)),
+        Target::MalformedPort => return Err(WebhookError::MalformedPort),
     };
     let method = webhook
         .method
         .to_uppercase()
         .parse()
-        .map_err(|_| format!("'{}' is not an HTTP method", webhook.method))?;
+        .map_err(|_| WebhookError::UnknownMethod(webhook.method.clone()))?;
     let host = url.host_str().unwrap_or_default().to_owned();
     let addresses = url
         .socket_addrs(|| None)
-        .map_err(|error| format!("{host} could not be looked up: {error}"))?;
+        .map_err(|source| WebhookError::LookUp {
+            host: host.clone(),
+            source,
+        })?;
     check_addresses(&host, &addresses, webhook.allow_internal)?;
     // The connection goes to the addresses just checked: a second look-up, a proxy or a redirect could lead elsewhere.
     let client = reqwest::blocking::Client::builder()
@@ -52,9 +80,12 @@ fn deliver(
     client
         .and_then(|client| client.request(method, url).json(payload).send())
         .map(|reply| reply.status())
-        .map_err(|error| match error.is_timeout() {
-            true => format!("{host} did not answer within {} s", patience.as_secs_f32()),
-            false => format!("{host} could not be reached: {}", root_cause(&error)),
+        .map_err(|source| match source.is_timeout() {
+            true => WebhookError::Timeout { host, patience },
+            false => WebhookError::Unreachable {
+                host,
+                source: source.without_url(),
+            },
         })
 }
 
@@ -62,15 +93,15 @@ pub fn check_addresses(
     host: &str,
     addresses: &[SocketAddr],
     allow_internal: bool,
-) -> Result<(), String> {
+) -> Result<(), WebhookError> {
     match addresses
         .iter()
         .find(|address| !allow_internal && !guard::is_public(address.ip()))
     {
-        Some(address) => Err(format!(
-            "{host} leads to {}, which is not a public address",
-            address.ip()
-        )),
+        Some(address) => Err(WebhookError::NotPublic {
+            host: host.into(),
+            address: address.ip(),
+        }),
         None => Ok(()),
     }
 }

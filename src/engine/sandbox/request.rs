@@ -91,28 +91,36 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<S
     Option::deserialize(deserializer).map(Some)
 }
 
-impl TryFrom<Line> for Request {
-    type Error = String;
+/// Why a line of the right JSON types is still no request.
+#[derive(Debug, thiserror::Error)]
+pub enum LineError {
+    #[error("quota_usage has no '{}'; it has {}", .0, QUOTAS.map(|quota| quota.usage).join(", "))]
+    UnknownUsage(String),
+    #[error("a tick's seconds must be from 0 to 1000000000")]
+    TickOutOfRange,
+    #[error("the request has no '{0}'")]
+    Missing(&'static str),
+}
 
-    fn try_from(line: Line) -> Result<Self, String> {
+impl TryFrom<Line> for Request {
+    type Error = LineError;
+
+    fn try_from(line: Line) -> Result<Self, LineError> {
         if let Some(key) = line
             .quota_usage
             .keys()
             .find(|key| !QUOTAS.iter().any(|quota| quota.usage == *key))
         {
-            return Err(format!(
-                "quota_usage has no '{key}'; it has {}",
-                QUOTAS.map(|quota| quota.usage).join(", ")
-            ));
+            return Err(LineError::UnknownUsage(key.clone()));
         }
         match (line.action, line.tick, line.place) {
             (None, Some(tick), None) if (0.0..=1e9).contains(&tick.seconds) => Ok(Self::Tick(tick)),
-            (None, Some(_), None) => Err("a tick's seconds must be from 0 to 1000000000".into()),
+            (None, Some(_), None) => Err(LineError::TickOutOfRange),
             (None, None, Some(placement)) => Ok(Self::Place(placement)),
-            (None, ..) => Err("the request has no 'action'".into()),
+            (None, ..) => Err(LineError::Missing("action")),
             (Some(action), ..) => Ok(Self::Call(Box::new(Call {
                 action,
-                object_ref: line.object_ref.ok_or("the request has no 'object_ref'")?,
+                object_ref: line.object_ref.ok_or(LineError::Missing("object_ref"))?,
                 actor: line.actor,
                 args: line.args,
                 role: line.role,

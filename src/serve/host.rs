@@ -1,6 +1,6 @@
 //! The workspaces behind the local API, each with its own lock, graph and files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -90,6 +90,8 @@ pub struct Folder {
     model: Option<Arc<Model>>,
     hub: Hub,
     slots: Mutex<HashMap<String, Arc<Mutex<Slot>>>>,
+    /// Workspaces made by name, which have no file until a document is posted.
+    created: Mutex<HashSet<String>>,
 }
 
 pub enum Host {
@@ -116,6 +118,7 @@ impl Host {
             model,
             hub,
             slots: Mutex::default(),
+            created: Mutex::default(),
         };
         if !path.is_dir() || has_documents && !store::is_data_folder(path) {
             let location = Location::resolve(path, None).map_err(HostError::open)?;
@@ -138,6 +141,7 @@ impl Host {
                     .iter()
                     .flat_map(|(_, name)| [name.clone(), "default".into()]);
                 own.chain(store::workspaces_in(&folder.data_folder()))
+                    .chain(lock(&folder.created).clone())
                     .collect::<Vec<_>>()
             }
             Self::Draft(slot, _) => vec![lock(slot).workspace.name(), "default".into()],
@@ -222,6 +226,10 @@ impl Host {
 }
 
 impl Folder {
+    pub fn create(&self, name: &str) {
+        lock(&self.created).insert(name.into());
+    }
+
     /// Beside a preset, other workspaces are kept out of the user's way.
     fn data_folder(&self) -> PathBuf {
         if self.preset.is_some() {

@@ -1,6 +1,7 @@
 //! The server's HTTP API, answered on this machine, and its webhooks.
 
 pub mod host;
+mod queries;
 mod routes;
 mod server;
 #[cfg(test)]

@@ -1,16 +1,13 @@
 //! The HTTP API's routes, apart from the transport.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::host::{Host, HostError, Slot};
-use super::webhook;
+use super::{queries, webhook};
 use crate::document::{DocKind, Document, Edit, Json};
-use crate::engine::rules::Gate;
-use crate::engine::sandbox::{Call, Context, Request, Run, is_workspace_name};
+use crate::engine::sandbox::{Call, Request, Run, is_workspace_name};
 use crate::engine::summary::{self, summary};
 use crate::engine::workspace::Workspace;
 
@@ -24,8 +21,36 @@ pub struct ApiRequest {
     pub body: Vec<u8>,
 }
 
+impl ApiRequest {
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Reply> {
+        serde_json::from_slice(&self.body).map_err(unexpected)
+    }
+
+    pub fn query_value(&self, key: &str) -> Option<String> {
+        let pairs = url::form_urlencoded::parse(self.query.as_bytes());
+        pairs
+            .filter(|(name, _)| name == key)
+            .last()
+            .map(|(_, value)| value.into_owned())
+    }
+}
+
+/// Besides the documents' own. Another method on one of these is 405, not 404.
+const PATHS: [&str; 10] = [
+    "actions/invoke",
+    "rules/toggle",
+    "rules/evaluate",
+    "rbac/check",
+    "lifecycle/check",
+    "graph/edge/context",
+    "graph/decisions",
+    "workspaces",
+    "health",
+    "login",
+];
+
 pub type Reply = (u16, Json);
-type Answer = Result<Reply, Reply>;
+pub type Answer = Result<Reply, Reply>;
 
 pub fn refusal(status: u16, detail: impl Into<String>) -> Reply {
     (status, json!({"detail": detail.into()}))
@@ -49,12 +74,7 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
         .map(str::trim)
         .filter(|name| !name.is_empty())
         .unwrap_or("default");
-    if !is_workspace_name(name) || name.len() > 200 {
-        return Err(refusal(
-            400,
-            "LIGHTRAG-WORKSPACE may hold only letters, digits and _, and at most 200 of them",
-        ));
-    }
+    check_name(name)?;
     let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| host.with_slot(name, work)?;
     let path = request.path.trim_matches('/');
     let kind = DocKind::named(path).filter(|kind| kind.is_deployed());
@@ -70,9 +90,16 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
         }),
         ("POST", "actions/invoke", _) => invoke(host, request, name),
         ("POST", "rules/toggle", _) => in_slot(&|slot| toggle(host, slot, request, name)),
-        ("POST", "rules/evaluate", _) => in_slot(&|slot| evaluate(slot, request)),
-        ("GET", "graph/edge/context", _) => in_slot(&|slot| edge_context(slot, &request.query)),
+        ("POST", "rules/evaluate", _) => in_slot(&|slot| queries::evaluate(slot, request)),
+        ("POST", "rbac/check", _) => in_slot(&|slot| queries::check_role(slot, request)),
+        ("POST", "lifecycle/check", _) => in_slot(&|slot| queries::check_move(slot, request)),
+        ("GET", "graph/decisions", _) => in_slot(&|slot| queries::decisions(slot, request)),
+        ("GET", "graph/edge/context", _) => in_slot(&|slot| queries::edge_context(slot, request)),
         ("GET", "workspaces", _) => Ok((200, json!({"workspaces": host.workspace_names()}))),
+        ("POST", ..) if let Some(new) = path.strip_prefix("workspaces/") => {
+            create_workspace(host, new)
+        }
+        ("GET", "health", _) => Ok((200, json!({"status": "healthy"}))),
         // Nothing here checks credentials, but a client that logs in first must get past this.
         ("POST", "login", _) => Ok((
             200,
@@ -85,17 +112,38 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
                 .ok_or_else(|| refusal(404, format!("there is no action '{action}'")))?;
             Ok((200, summary::action(workspace, found)))
         }),
-        _ if kind.is_some()
-            || ["actions/invoke", "rules/toggle", "rules/evaluate"].contains(&path) =>
-        {
-            Err(refusal(405, "Method Not Allowed"))
-        }
+        _ if kind.is_some() || PATHS.contains(&path) => Err(refusal(405, "Method Not Allowed")),
         _ => Err(refusal(404, "Not Found")),
     }
 }
 
-fn parse<T: DeserializeOwned>(request: &ApiRequest) -> Result<T, Reply> {
-    serde_json::from_slice(&request.body).map_err(unexpected)
+fn check_name(name: &str) -> Result<(), Reply> {
+    if is_workspace_name(name) && name.len() <= 200 {
+        return Ok(());
+    }
+    Err(refusal(
+        400,
+        "A workspace's name may hold only letters, digits and _, and at most 200 of them",
+    ))
+}
+
+fn create_workspace(host: &Host, name: &str) -> Answer {
+    check_name(name)?;
+    let Host::Folder(folder) = host else {
+        return Err(read_only());
+    };
+    folder.create(name);
+    Ok((
+        200,
+        json!({"status": "success", "workspace": name, "message": "The workspace is ready."}),
+    ))
+}
+
+fn read_only() -> Reply {
+    refusal(
+        405,
+        "The window serves its draft read-only. Edit it there, or run `gatewright serve`.",
+    )
 }
 
 fn unexpected(error: serde_json::Error) -> Reply {
@@ -103,7 +151,7 @@ fn unexpected(error: serde_json::Error) -> Reply {
 }
 
 /// A document that cannot be read is never taken for absent. `only` narrows the check to one document.
-fn usable(slot: &Slot, only: Option<DocKind>) -> Result<&Workspace, Reply> {
+pub fn usable(slot: &Slot, only: Option<DocKind>) -> Result<&Workspace, Reply> {
     match slot
         .workspace
         .blockers()
@@ -123,10 +171,7 @@ fn usable(slot: &Slot, only: Option<DocKind>) -> Result<&Workspace, Reply> {
 
 fn store(host: &Host, slot: &mut Slot, kind: DocKind, edits: &[Edit]) -> Result<(), Reply> {
     if slot.location.is_none() {
-        return Err(refusal(
-            405,
-            "The window serves its draft read-only. Edit it there, or run `gatewright serve`.",
-        ));
+        return Err(read_only());
     }
     if slot.workspace.documents[kind].exists() && slot.workspace.documents[kind].root().is_none() {
         usable(slot, Some(kind))?;
@@ -145,7 +190,7 @@ fn replace(
     request: &ApiRequest,
     name: &str,
 ) -> Answer {
-    let mut body: Json = parse(request)?;
+    let mut body: Json = request.json()?;
     if let Some(key) = kind.wrapper() {
         body = body.get(key).cloned().unwrap_or_default();
     }
@@ -159,8 +204,10 @@ fn replace(
         &json!({kind.name(): body}),
     ));
     if posted.is_refused() {
+        // The rules are the one document whose fields the API itself checks, before it reads the rule text.
+        let is_misshapen = kind == DocKind::Rules && posted.blockers().any(|it| it.span.is_none());
         return Err(refusal(
-            400,
+            if is_misshapen { 422 } else { 400 },
             posted
                 .blockers()
                 .map(|problem| problem.message.as_str())
@@ -191,7 +238,7 @@ fn toggle(host: &Host, slot: &mut Slot, request: &ApiRequest, name: &str) -> Ans
     struct Toggle {
         enabled: bool,
     }
-    let Toggle { enabled } = parse(request)?;
+    let Toggle { enabled } = request.json()?;
     usable(slot, Some(DocKind::Rules))?
         .policy
         .as_ref()
@@ -207,7 +254,7 @@ fn toggle(host: &Host, slot: &mut Slot, request: &ApiRequest, name: &str) -> Ans
 
 fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
     // As on the real server, the body cannot choose the role, or be anything but a call.
-    let mut body: serde_json::Map<String, Json> = parse(request)?;
+    let mut body: serde_json::Map<String, Json> = request.json()?;
     body.retain(|key, _| !["role", "tick", "place"].contains(&key.as_str()));
     let Request::Call(call) = serde_json::from_value(body.into()).map_err(unexpected)? else {
         return Err(refusal(422, "the body needs 'action' and 'object_ref'"));
@@ -233,63 +280,4 @@ fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
         body["handler"] = webhook::send(webhook, &payload, webhook::PATIENCE);
     }
     Ok((run.status(), body))
-}
-
-fn evaluate(slot: &Slot, request: &ApiRequest) -> Answer {
-    #[derive(Deserialize)]
-    struct Evaluation {
-        src: Arc<str>,
-        tgt: Arc<str>,
-        relation_type: Arc<str>,
-        #[serde(default)]
-        relation_context: Context,
-        as_of: Option<String>,
-    }
-    let asked: Evaluation = parse(request)?;
-    let Some(policy) = usable(slot, Some(DocKind::Rules))?.gate() else {
-        return Ok((
-            200,
-            json!({"active": false, "outcome": null, "audit": null, "triggered": [], "warnings": [], "notes": []}),
-        ));
-    };
-    let today = match asked.as_of.as_deref().filter(|date| !date.is_empty()) {
-        Some(date) => crate::engine::coerce::parse_date(date)
-            .ok_or_else(|| refusal(422, "as_of must be a date like 2026-03-01"))?,
-        None => slot.sandbox.now.date(),
-    };
-    let facts = asked
-        .relation_context
-        .facts([&asked.src, &asked.tgt, &asked.relation_type], today);
-    let decision = Gate::new(policy, &facts, &slot.scoring).decide(None);
-    let audit = decision.audit(policy);
-    let triggered = decision.runs.iter().filter(|run| matches!(run.result, crate::engine::rules::RuleResult::Fired(_))).map(|run| {
-        let matches: Vec<_> = run.matches(policy).collect();
-        json!({"rule": policy.rules[run.rule].name, "severity": run.result.outcome() as u8, "reason": run.reason(), "matches": matches})
-    });
-    Ok((
-        200,
-        json!({
-            "active": true, "outcome": decision.outcome, "audit": audit.to_json(), "triggered": triggered.collect::<Json>(),
-            "warnings": audit.warnings, "notes": audit.notes,
-        }),
-    ))
-}
-
-fn edge_context(slot: &Slot, query: &str) -> Answer {
-    let value = |key: &str| {
-        let found = url::form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == key);
-        found
-            .map(|(_, value)| value)
-            .ok_or_else(|| refusal(422, format!("the query needs '{key}'")))
-    };
-    let (src, tgt) = (value("src")?, value("tgt")?);
-    let edge = slot
-        .sandbox
-        .state
-        .edge(&src, &tgt)
-        .ok_or_else(|| refusal(404, format!("no edge joins '{src}' and '{tgt}'")))?;
-    Ok((
-        200,
-        json!({"src_id": src, "tgt_id": tgt, "has_context": true, "relation_context": edge.context, "needs_review": edge.review.is_some()}),
-    ))
 }

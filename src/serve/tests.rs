@@ -59,7 +59,7 @@ fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
         .build()
         .unwrap();
     let mut documents_read = 0;
-    for case in recordings("api") {
+    for case in ["api", "api-extra"].into_iter().flat_map(recordings) {
         let served = serve_empty_folder();
         let hook = Listener::start(|request| {
             http(
@@ -116,6 +116,65 @@ fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
         }
     }
     assert!(documents_read > 10);
+}
+
+/// The status and body of one request's reply.
+fn ask(served: &Served, method: &str, path: &str, body: Json) -> (u16, Json) {
+    let client = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
+    let request = client.request(method.parse().unwrap(), format!("{}{path}", served.url));
+    let reply = request.json(&body).send().unwrap();
+    (reply.status().as_u16(), reply.json().unwrap())
+}
+
+#[test]
+fn a_workspace_made_by_name_is_listed() {
+    let served = serve_empty_folder();
+    let statuses = ["/workspaces/new", "/workspaces/not-a-name", "/health"]
+        .map(|path| ask(&served, "POST", path, json!({})).0);
+    assert_eq!(statuses, [200, 400, 405]);
+    assert_eq!(
+        ask(&served, "GET", "/workspaces", json!({})).1,
+        json!({"workspaces": ["new"]})
+    );
+    assert_eq!(
+        ask(&served, "GET", "/health", json!({})).1["status"],
+        "healthy"
+    );
+}
+
+#[test]
+fn only_the_catalog_routes_show_a_webhook_secret() {
+    let (served, hook) = (
+        serve_empty_folder(),
+        Listener::start(|_| b"not HTTP".into()),
+    );
+    let url = format!("{}/?token=s3cr3t", hook.url);
+    let action =
+        json!({"name": "A", "handler": {"kind": "webhook", "url": url, "allow_internal": true}});
+    ask(
+        &served,
+        "POST",
+        "/actions",
+        json!({"catalog": {"actions": [action]}}),
+    );
+    assert_eq!(
+        ask(&served, "GET", "/actions/A", json!({})).1["handler"]["url"],
+        url
+    );
+    let (_, reply) = ask(
+        &served,
+        "POST",
+        "/actions/invoke",
+        json!({"action": "A", "object_ref": "O"}),
+    );
+    assert!(hook.requests()[0].starts_with("POST /?token=s3cr3t "));
+    assert!(
+        reply["handler"]["error"].is_string() && !reply.to_string().contains("s3cr3t"),
+        "{reply}"
+    );
 }
 
 #[test]

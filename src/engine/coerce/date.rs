@@ -32,3 +32,8 @@ pub fn parse_date(text: &str) -> Option<Date> {
         _ => None,
     }
 }
+
+/// A date, or the day of a date and time.
+pub fn parse_day(text: &str) -> Option<Date> {
+    parse_date(text.split(['T', ' ']).next()?)
+}

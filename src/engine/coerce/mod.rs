@@ -7,7 +7,7 @@ pub mod scan;
 
 use std::fmt::Write;
 
-pub use date::parse_date;
+pub use date::{parse_date, parse_day};
 pub use limit::LimitError;
 pub use misreading::misreading;
 

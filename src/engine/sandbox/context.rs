@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use time::Date;
 
-use crate::engine::coerce::{Coerced, Kind, Param, parse_date, scan};
+use crate::engine::coerce::{Coerced, Kind, Param, parse_day, scan};
 use crate::engine::rules::{Fact, Facts};
 use crate::engine::value::Value;
 use crate::engine::value::text::{strip, write_general};
@@ -138,6 +138,12 @@ impl Context {
         }
     }
 
+    pub fn is_active(&self, today: Date) -> bool {
+        let day = |field: &Text| field.as_deref().and_then(parse_day);
+        day(&self.valid_from).is_none_or(|from| from <= today)
+            && day(&self.valid_until).is_none_or(|until| today <= until)
+    }
+
     pub fn facts(&self, [src, tgt, relation_type]: [&Arc<str>; 3], today: Date) -> Facts {
         let text = |field: &Text| field.clone().map_or(Value::None, Value::Text);
         let scanned = |scan: fn(&str) -> Option<scan::Found>| {
@@ -146,7 +152,6 @@ impl Context {
                 .and_then(scan)
                 .map_or(Value::None, |found| Value::Float(found.value))
         };
-        let date = |field: &Text| field.as_deref().and_then(parse_date);
         Facts::from_fn(|fact| match fact {
             Fact::Src => Value::Text(src.clone()),
             Fact::Tgt => Value::Text(tgt.clone()),
@@ -160,10 +165,7 @@ impl Context {
             Fact::PolicyRef => text(&self.policy_ref),
             Fact::ValidFrom => text(&self.valid_from),
             Fact::ValidUntil => text(&self.valid_until),
-            Fact::IsActive => Value::Bool(
-                date(&self.valid_from).is_none_or(|from| from <= today)
-                    && date(&self.valid_until).is_none_or(|until| today <= until),
-            ),
+            Fact::IsActive => Value::Bool(self.is_active(today)),
             Fact::Confidence => Value::Float(self.confidence_score),
             Fact::EvidenceCount => Value::Int(self.supporting_sentences.len() as i128),
             Fact::Amount => scanned(scan::amount),

@@ -142,19 +142,8 @@ impl Pipeline<'_> {
             .coerced()
             .find(|(param, _)| Some(&param.name) == action.to_param.as_ref())
             .map(|(_, value)| value);
-        let refusal = match to
-            .and_then(Coerced::as_str)
-            .map(|to| (to, machine.transition(from, to)))
-        {
-            Some((_, Some(transition))) if transition.allows(run.role.as_deref()) => None,
-            Some((to, Some(transition))) => Some(format!(
-                "only {} may move it from {from} to {to}",
-                crate::words::list_of(&transition.roles, "or")
-            )),
-            Some(_) if from.is_empty() => {
-                Some("the object has no state, and its lifecycle no initial one".into())
-            }
-            Some((to, None)) => Some(format!("there is no move from {from} to {to}")),
+        let refusal = match to.and_then(Coerced::as_str) {
+            Some(to) => machine.objection(from, to, run.role.as_deref()),
             None => Some("the call names no state to move to".into()),
         };
         Some(Movement {

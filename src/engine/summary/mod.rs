@@ -32,7 +32,7 @@ pub fn summary(workspace: &Workspace, kind: DocKind, name: &str) -> Json {
     let details = match kind {
         DocKind::Actions => json!({"actions": brief_actions(workspace, &whole)}),
         DocKind::Ontology => brief_ontology(&whole),
-        DocKind::Rbac => json!({"roles": part(&whole, "roles", json!({}))}),
+        DocKind::Rbac => json!({"roles": brief_roles(&whole)}),
         DocKind::Lifecycle => json!({"machines": part(&whole, "machines", json!({}))}),
         _ => brief_rules(workspace, &whole),
     };
@@ -73,6 +73,21 @@ fn brief_actions(workspace: &Workspace, whole: &Json) -> Json {
         })
     };
     workspace.actions().enumerate().map(brief).collect()
+}
+
+/// The server shortens `*:*` to `*`. `visible` does not, since sync records hold digests of the long form.
+fn brief_roles(whole: &Json) -> Json {
+    let shorten = |grant: &Json| {
+        if grant == "*:*" {
+            "*".into()
+        } else {
+            grant.clone()
+        }
+    };
+    let roles = whole["roles"].as_object().into_iter().flatten();
+    roles
+        .map(|(name, grants)| (name, each(grants, shorten)))
+        .collect()
 }
 
 fn brief_ontology(whole: &Json) -> Json {

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::fields::{Field, Fields, suggesting};
 use crate::document::{Edit, Pointer, Shape};
 use crate::engine::diagnostic::Code;
+use crate::words::list_of;
 
 pub type Machines = IndexMap<String, Machine>;
 
@@ -43,6 +44,21 @@ impl Machine {
         self.transitions
             .iter()
             .find(|transition| transition.from == from && transition.to == to)
+    }
+
+    /// Why the server refuses this move, in the words of its reply.
+    pub fn objection(&self, from: &str, to: &str, role: Option<&str>) -> Option<String> {
+        Some(match self.transition(from, to) {
+            Some(transition) if transition.allows(role) => return None,
+            Some(transition) => format!(
+                "only {} may move it from {from} to {to}",
+                list_of(&transition.roles, "or")
+            ),
+            None if from.is_empty() => {
+                "the object has no state, and its lifecycle no initial one".into()
+            }
+            None => format!("there is no move from {from} to {to}"),
+        })
     }
 
     pub fn legal_targets(&self, from: &str, role: Option<&str>) -> Vec<&str> {

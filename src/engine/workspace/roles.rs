@@ -30,7 +30,11 @@ pub struct Grant {
 
 impl Grant {
     pub fn is_for_invoking(&self) -> bool {
-        !self.is_void && (self.verb == "invoke" || self.verb == "*")
+        self.is_for("invoke")
+    }
+
+    fn is_for(&self, verb: &str) -> bool {
+        !self.is_void && (self.verb == verb || self.verb == "*")
     }
 
     /// The same grant for another target.
@@ -47,9 +51,13 @@ impl std::fmt::Display for Grant {
 
 impl Role {
     pub fn grant_for(&self, action: &str) -> Option<&Grant> {
-        self.grants.iter().find(|grant| {
-            grant.is_for_invoking() && (grant.target == "*" || grant.target == action)
-        })
+        self.grant_to("invoke", action)
+    }
+
+    pub fn grant_to(&self, verb: &str, target: &str) -> Option<&Grant> {
+        self.grants
+            .iter()
+            .find(|grant| grant.is_for(verb) && (grant.target == "*" || grant.target == target))
     }
 }
 

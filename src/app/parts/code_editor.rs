@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
+use egui::text_edit::TextEditOutput;
 use egui::{Align2, Color32, Galley, Id, Pos2, Stroke, TextEdit, TextFormat, Ui, pos2};
 
 use crate::app::theme::{self, Tone, palette};
@@ -137,61 +138,8 @@ pub struct Editor<'a> {
 
 impl Editor<'_> {
     /// Fills the room that it is given, and scrolls.
-    pub fn show(self, ui: &mut Ui, text: &mut String) -> egui::text_edit::TextEditOutput {
-        const GUTTER: i8 = 44;
+    pub fn show(self, ui: &mut Ui, text: &mut String) -> TextEditOutput {
         let colors = palette(ui);
-        let revealed = self
-            .reveal
-            .map(|span| char_offset(text, span.start)..char_offset(text, span.end));
-        let coloured: Range<usize> = ui
-            .data(|data| data.get_temp(self.id))
-            .unwrap_or(0..2 * LINES_PER_BLOCK);
-        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
-            layout(
-                ui,
-                text.as_str(),
-                &(self.colours)(ui, text.as_str(), &coloured),
-                self.marks,
-                width,
-            )
-        };
-        let edit = |ui: &mut Ui| {
-            let frame = egui::Frame::new().inner_margin(egui::Margin {
-                left: GUTTER,
-                right: 8,
-                top: 8,
-                bottom: 8,
-            });
-            let editor = TextEdit::multiline(text)
-                .id(self.id)
-                .font(theme::mono())
-                .hint_text(self.hint.to_owned())
-                .frame(frame)
-                .lock_focus(self.holds_tab);
-            let output = editor
-                .desired_width(f32::INFINITY)
-                .min_size(ui.available_size())
-                .layouter(&mut layouter)
-                .show(ui);
-            output.response.response.clone().accessible_name(self.name);
-            let wanted = blocks_around(&number_lines(ui, &output.galley, output.galley_pos));
-            if wanted != coloured {
-                ui.data_mut(|data| data.insert_temp(self.id, wanted));
-                ui.ctx().request_repaint();
-            }
-            if let Some(characters) = revealed {
-                let place = output
-                    .galley
-                    .pos_from_cursor(egui::text::CCursor::new(characters.start));
-                ui.scroll_to_rect(
-                    place.translate(output.galley_pos.to_vec2()),
-                    Some(egui::Align::Center),
-                );
-                output.response.response.request_focus();
-                select(ui.ctx(), self.id, characters);
-            }
-            output
-        };
         let outline = if ui.memory(|memory| memory.has_focus(self.id)) {
             Tone::Accent.ink(ui)
         } else {
@@ -206,10 +154,69 @@ impl Editor<'_> {
                 egui::ScrollArea::vertical()
                     .id_salt(self.id)
                     .auto_shrink(false)
-                    .show(ui, edit)
+                    .show(ui, |ui| self.edit(ui, text))
                     .inner
             })
             .inner
+    }
+
+    fn edit(&self, ui: &mut Ui, text: &mut String) -> TextEditOutput {
+        const GUTTER: i8 = 44;
+        let revealed = self
+            .reveal
+            .clone()
+            .map(|span| char_offset(text, span.start)..char_offset(text, span.end));
+        let coloured: Range<usize> = ui
+            .data(|data| data.get_temp(self.id))
+            .unwrap_or(0..2 * LINES_PER_BLOCK);
+        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
+            layout(
+                ui,
+                text.as_str(),
+                &(self.colours)(ui, text.as_str(), &coloured),
+                self.marks,
+                width,
+            )
+        };
+        let frame = egui::Frame::new().inner_margin(egui::Margin {
+            left: GUTTER,
+            right: 8,
+            top: 8,
+            bottom: 8,
+        });
+        let editor = TextEdit::multiline(text)
+            .id(self.id)
+            .font(theme::mono())
+            .hint_text(self.hint.to_owned())
+            .frame(frame)
+            .lock_focus(self.holds_tab);
+        let output = editor
+            .desired_width(f32::INFINITY)
+            .min_size(ui.available_size())
+            .layouter(&mut layouter)
+            .show(ui);
+        output.response.response.clone().accessible_name(self.name);
+        let wanted = blocks_around(&number_lines(ui, &output.galley, output.galley_pos));
+        if wanted != coloured {
+            ui.data_mut(|data| data.insert_temp(self.id, wanted));
+            ui.ctx().request_repaint();
+        }
+        if let Some(characters) = revealed {
+            self.scroll_to(ui, &output, characters);
+        }
+        output
+    }
+
+    fn scroll_to(&self, ui: &Ui, output: &TextEditOutput, characters: Range<usize>) {
+        let place = output
+            .galley
+            .pos_from_cursor(egui::text::CCursor::new(characters.start));
+        ui.scroll_to_rect(
+            place.translate(output.galley_pos.to_vec2()),
+            Some(egui::Align::Center),
+        );
+        output.response.response.request_focus();
+        select(ui.ctx(), self.id, characters);
     }
 }
 

@@ -14,6 +14,9 @@ use crate::engine::rules::Span;
 /// Laying out more than this on every keystroke would stall the window.
 const MOST_BYTES: usize = 2_000_000;
 
+const ABOUT: &str = "Edits here and in the forms are the same draft, with one undo history. \
+    Comments and layout are kept.";
+
 pub struct JsonView {
     kind: DocKind,
     /// The text takes a while to make, so it is kept with the revision and document that it is of.
@@ -88,14 +91,14 @@ fn problems(ui: &mut Ui, context: &ViewContext, kind: DocKind) {
     });
     // The message keeps its room, so that the text does not jump as it breaks and mends under the cursor.
     ui.allocate_ui(egui::vec2(ui.available_width(), 44.0), |ui| {
-            widgets::page(ui, "json problems", |ui| {
-                let mut top = top.peekable();
-                if top.peek().is_none() {
-                    widgets::hint(ui, "Edits here and in the forms are the same draft, with one undo history. Comments and layout are kept.");
-                }
-                top.for_each(|listed| context.problem(ui, listed));
-            });
+        widgets::page(ui, "json problems", |ui| {
+            let mut top = top.peekable();
+            if top.peek().is_none() {
+                widgets::hint(ui, ABOUT);
+            }
+            top.for_each(|listed| context.problem(ui, listed));
         });
+    });
 }
 
 fn editor(ui: &mut Ui, context: &ViewContext, kind: DocKind, text: &str) {

@@ -257,17 +257,7 @@ pub fn list_row(
     }
     let mut room = rect.with_min_x(rect.left() + if icon.is_some() { 30.0 } else { 16.0 });
     if let Some((tone, count)) = count {
-        let pill =
-            Rect::from_center_size(pos2(rect.right() - 16.0, rect.center().y), vec2(22.0, 16.0));
-        painter.rect_filled(pill, 8, tone.wash(ui));
-        painter.text(
-            pill.center(),
-            Align2::CENTER_CENTER,
-            count.min(99),
-            theme::small(),
-            tone.ink(ui),
-        );
-        room.max.x = pill.left() - 2.0;
+        room.max.x = paint_count(ui, rect, tone, count).left() - 2.0;
     }
     let is_cut = paint_text(
         ui,
@@ -282,6 +272,21 @@ pub fn list_row(
     } else {
         response
     }
+}
+
+/// At the right end of a list row. Gives the room that it took.
+fn paint_count(ui: &Ui, row: Rect, tone: Tone, count: usize) -> Rect {
+    let painter = ui.painter();
+    let pill = Rect::from_center_size(pos2(row.right() - 16.0, row.center().y), vec2(22.0, 16.0));
+    painter.rect_filled(pill, 8, tone.wash(ui));
+    painter.text(
+        pill.center(),
+        Align2::CENTER_CENTER,
+        count.min(99),
+        theme::small(),
+        tone.ink(ui),
+    );
+    pill
 }
 
 /// Selects characters, not bytes, in a text field.

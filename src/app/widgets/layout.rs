@@ -131,7 +131,7 @@ pub fn alert(ui: &mut Ui, tone: Tone, message: &str) {
 
 pub fn badge(ui: &mut Ui, tone: Tone, label: &str) -> egui::Response {
     let size = vec2(
-        super::text_width(ui, label, theme::small()).min(180.0) + 14.0,
+        super::painting::text_width(ui, label, theme::small()).min(180.0) + 14.0,
         18.0,
     );
     let (rect, response) = ui.allocate_exact_size(size, egui::Sense::hover());

@@ -17,18 +17,7 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
         ),
         Sense::hover(),
     );
-    let moves: Vec<String> = machine
-        .transitions
-        .iter()
-        .map(|it| format!("{} to {}", it.from, it.to))
-        .collect();
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::Role::Image,
-            true,
-            format!("State diagram: {}", moves.join(", ")),
-        )
-    });
+    describe(&response, machine);
     let widest = states
         .iter()
         .map(|state| widgets::text_width(ui, state, theme::body()))
@@ -50,48 +39,66 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
             continue;
         };
         let bulge = reach * (0.3 + from.abs_diff(to) as f32 / states.len() as f32).min(1.25);
-        let points = if to == from + 1 {
-            vec![node(from).center_bottom(), node(to).center_top()]
-        } else if to == from {
-            let side = node(from).right_center();
-            widgets::curve([
-                side - vec2(2.0, 6.0),
-                side + vec2(30.0, -20.0),
-                side + vec2(30.0, 20.0),
-                side + vec2(-2.0, 6.0),
-            ])
+        let points = arrow(node, from, to, bulge);
+        let color = if transition.roles.is_empty() {
+            palette(ui).soft
         } else {
-            let (side, out): (fn(&Rect) -> egui::Pos2, f32) = if to > from {
-                (Rect::right_center, bulge)
-            } else {
-                (Rect::left_center, -bulge)
-            };
-            let leave = vec2(0.0, if to > from { 3.0 } else { -3.0 });
-            let (start, end) = (side(&node(from)) + leave, side(&node(to)) - leave);
-            widgets::curve([start, start + vec2(out, 0.0), end + vec2(out, 0.0), end])
+            Tone::Warning.ink(ui)
         };
-        widgets::paint_arrow(
-            ui,
-            points,
-            if transition.roles.is_empty() {
-                palette(ui).soft
-            } else {
-                Tone::Warning.ink(ui)
-            },
-        );
+        widgets::paint_arrow(ui, points, color);
     }
     for (index, state) in states.iter().enumerate() {
-        widgets::paint_node(
-            ui,
-            node(index),
-            state,
-            if *state == machine.initial {
-                Tone::Accent
-            } else {
-                Tone::Neutral
-            },
-        );
+        let tone = if *state == machine.initial {
+            Tone::Accent
+        } else {
+            Tone::Neutral
+        };
+        widgets::paint_node(ui, node(index), state, tone);
     }
+    legend(ui, machine);
+}
+
+/// For screen readers.
+fn describe(response: &egui::Response, machine: &Machine) {
+    let moves: Vec<String> = machine
+        .transitions
+        .iter()
+        .map(|it| format!("{} to {}", it.from, it.to))
+        .collect();
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(
+            egui::Role::Image,
+            true,
+            format!("State diagram: {}", moves.join(", ")),
+        )
+    });
+}
+
+/// `node` gives the box of the state at a position.
+fn arrow(node: impl Fn(usize) -> Rect, from: usize, to: usize, bulge: f32) -> Vec<egui::Pos2> {
+    if to == from + 1 {
+        vec![node(from).center_bottom(), node(to).center_top()]
+    } else if to == from {
+        let side = node(from).right_center();
+        widgets::curve([
+            side - vec2(2.0, 6.0),
+            side + vec2(30.0, -20.0),
+            side + vec2(30.0, 20.0),
+            side + vec2(-2.0, 6.0),
+        ])
+    } else {
+        let (side, out): (fn(&Rect) -> egui::Pos2, f32) = if to > from {
+            (Rect::right_center, bulge)
+        } else {
+            (Rect::left_center, -bulge)
+        };
+        let leave = vec2(0.0, if to > from { 3.0 } else { -3.0 });
+        let (start, end) = (side(&node(from)) + leave, side(&node(to)) - leave);
+        widgets::curve([start, start + vec2(out, 0.0), end + vec2(out, 0.0), end])
+    }
+}
+
+fn legend(ui: &mut Ui, machine: &Machine) {
     let is_restricted = machine
         .transitions
         .iter()

@@ -1,8 +1,10 @@
 //! Editing each kind of document in its view.
 
+use egui::{Key, Modifiers};
 use serde_json::json;
 
-use super::*;
+use super::driver::Window;
+use crate::document::DocKind;
 
 #[test]
 fn an_action_form_edits_every_field_and_shows_problems_beside_them() {

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use super::*;
+use egui::{Key, Modifiers};
+
+use super::driver::Window;
 
 impl Window {
     fn change_on_disk(&mut self, file: &str, old: &str, new: &str) -> &mut Self {

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::*;
+use super::driver::Window;
+use crate::document::DocKind;
 use crate::testing::{Listener, http};
 
 #[test]

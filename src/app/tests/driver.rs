@@ -1,0 +1,167 @@
+//! A window on a temporary folder, and the ways a test can use it.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+
+use crate::app::environment::Environment;
+use crate::app::shell::App;
+use crate::app::theme;
+use crate::document::{DocKind, Json};
+use crate::remote::model::Hub;
+use crate::store::{self, UserData};
+
+pub struct Window {
+    pub harness: Harness<'static, App>,
+    /// Holds the sample as `ws`, and the user's data.
+    root: Rc<tempfile::TempDir>,
+}
+
+impl Window {
+    pub fn on_sample_folder() -> Self {
+        let root = Rc::new(tempfile::tempdir().unwrap());
+        store::create(&root.path().join("ws"), &store::sample()).unwrap();
+        Self::start(root, Some("ws"), "")
+    }
+
+    pub fn start(root: Rc<tempfile::TempDir>, path: Option<&str>, hub_url: &str) -> Self {
+        let environment = Environment {
+            user_data: UserData {
+                root: root.path().join("user"),
+            },
+            hub: Hub {
+                cache: root.path().join("hub"),
+                endpoint: hub_url.into(),
+            },
+            path: path.map(|path| root.path().join(path)),
+            workspace: None,
+            model: None,
+        };
+        let harness = Harness::builder()
+            .with_size([1500.0, 1500.0])
+            .with_context_setup(theme::install)
+            .build_ui_state(
+                |ui, app: &mut App| app.show(ui),
+                App::new(&egui::Context::default(), environment),
+            );
+        let mut window = Self { harness, root };
+        window.settle();
+        window
+    }
+
+    /// As after a kill: this window gets no chance to say goodbye.
+    pub fn restart(self) -> Self {
+        let root = self.root.clone();
+        drop(self);
+        Self::start(root, None, "")
+    }
+
+    pub fn app(&self) -> &App {
+        self.harness.state()
+    }
+
+    pub fn settle(&mut self) {
+        let mut calm = 0;
+        for _ in 0..20_000 {
+            self.harness.step();
+            calm = if self.harness.state_mut().is_busy() {
+                0
+            } else {
+                calm + 1
+            };
+            match calm {
+                0 => std::thread::sleep(std::time::Duration::from_millis(15)),
+                3 => return self.harness.check_accessibility(),
+                _ => {}
+            }
+        }
+        panic!("the window never came to rest");
+    }
+
+    /// The last is the topmost: a dialog's or a menu's, if one is open.
+    #[track_caller]
+    pub fn control(&self, label: &'static str) -> Node<'_> {
+        let found = self
+            .harness
+            .query_all_by_label(label)
+            .rfind(|node| ![Role::Label, Role::TextRun].contains(&node.accesskit_node().role()));
+        found.unwrap_or_else(|| panic!("there is no control named {label:?}"))
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &'static str) -> &mut Self {
+        self.control(label).click_accesskit();
+        self.settle();
+        self
+    }
+
+    #[track_caller]
+    pub fn pick(&mut self, list: &'static str, option: &'static str) -> &mut Self {
+        self.click(list).click(option)
+    }
+
+    /// Types into whatever has the focus.
+    pub fn type_text(&mut self, text: &str) -> &mut Self {
+        self.harness.event(egui::Event::Text(text.into()));
+        self.settle();
+        self
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+        self
+    }
+
+    pub fn shortcut(&mut self, key: Key) -> &mut Self {
+        self.press(Modifiers::COMMAND, key)
+    }
+
+    /// Replaces a field's text.
+    #[track_caller]
+    pub fn fill(&mut self, label: &'static str, text: &str) -> &mut Self {
+        self.control(label).focus();
+        self.harness.run_steps(2);
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Paste(text.into()));
+        self.settle();
+        self
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.harness.root().children_recursive().any(|node| {
+            let node = node.accesskit_node();
+            [node.label(), node.value()]
+                .into_iter()
+                .flatten()
+                .any(|text| text.contains(words))
+        })
+    }
+
+    #[track_caller]
+    pub fn expect(&mut self, words: &str) -> &mut Self {
+        assert!(self.shows(words), "the window does not show {words:?}");
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn draft(&self, kind: DocKind) -> Json {
+        self.app()
+            .state
+            .session
+            .documents()
+            .body(kind)
+            .unwrap()
+            .to_json()
+    }
+}

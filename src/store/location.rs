@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::OpenError;
 use crate::document::DocKind;
-use crate::words::list_of;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "layout", rename_all = "lowercase")]
@@ -18,12 +18,14 @@ pub enum Location {
 
 impl Location {
     /// In a data folder, `workspace` may be left out if there is one workspace, or one named `default`.
-    pub fn resolve(path: &Path, workspace: Option<&str>) -> Result<Self, String> {
-        let metadata = path
-            .metadata()
-            .map_err(|error| format!("Cannot open {}: {error}", path.display()))?;
+    pub fn resolve(path: &Path, workspace: Option<&str>) -> Result<Self, OpenError> {
+        let cannot_open = |cause| OpenError::Path {
+            path: path.into(),
+            cause,
+        };
+        let metadata = path.metadata().map_err(cannot_open)?;
         let path = std::path::absolute(path)
-            .map_err(|error| error.to_string())?
+            .map_err(cannot_open)?
             .components()
             .collect::<PathBuf>();
         if !metadata.is_dir() {
@@ -32,28 +34,16 @@ impl Location {
         if !is_data_folder(&path) {
             return Ok(Self::Preset { path });
         }
-        let names = workspaces_in(&path);
-        let known = if names.is_empty() {
-            "none".into()
-        } else {
-            list_of(&names, "and")
-        };
-        let workspace = match (workspace, names.as_slice()) {
-            (Some(name), _) if names.iter().any(|known| known == name) => name.to_owned(),
+        let known = workspaces_in(&path);
+        let workspace = match (workspace, known.as_slice()) {
+            (Some(name), _) if known.iter().any(|known| known == name) => name.to_owned(),
             (Some(name), _) => {
-                return Err(format!(
-                    "{} has no workspace '{name}'. It has {known}.",
-                    path.display()
-                ));
+                let name = name.into();
+                return Err(OpenError::UnknownWorkspace { path, name, known });
             }
             (None, [only]) => only.clone(),
-            (None, _) if names.iter().any(|name| name == "default") => "default".into(),
-            (None, _) => {
-                return Err(format!(
-                    "Choose a workspace of {} with --workspace. It has {known}.",
-                    path.display()
-                ));
-            }
+            (None, _) if known.iter().any(|name| name == "default") => "default".into(),
+            (None, _) => return Err(OpenError::WorkspaceNotChosen { path, known }),
         };
         Ok(Self::Server { path, workspace })
     }

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod draft;
+mod error;
 mod git;
 pub mod journal;
 mod location;
@@ -15,6 +16,7 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 pub use draft::Draft;
+pub use error::{CreateError, OpenError};
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
 pub use sample::sample;
@@ -40,9 +42,9 @@ pub fn load(location: &Location) -> Documents {
 }
 
 /// As `load`, for a path that a user gave as a workspace.
-pub fn open(location: &Location) -> Result<Documents, String> {
+pub fn open(location: &Location) -> Result<Documents, OpenError> {
     let documents = load(location);
-    let path = location.path().display();
+    let path = location.path().to_owned();
     let is_other_document = |body: &crate::document::Node| {
         body.get("actions")
             .is_none_or(|actions| actions.is_object())
@@ -56,13 +58,11 @@ pub fn open(location: &Location) -> Result<Documents, String> {
                 .body(DocKind::Actions)
                 .is_some_and(is_other_document) =>
         {
-            Err(format!(
-                "{path} is not an action catalog: it has no list of 'actions'. To work on other documents, open their folder."
-            ))
+            Err(OpenError::NotCatalog(path))
         }
-        _ if DocKind::ALL.iter().all(|kind| !documents[*kind].exists()) => Err(format!(
-            "{path} holds no workspace: it has no actions.json, rules.json or other document."
-        )),
+        _ if DocKind::ALL.iter().all(|kind| !documents[*kind].exists()) => {
+            Err(OpenError::NoDocuments(path))
+        }
         _ => Ok(documents),
     }
 }
@@ -124,9 +124,12 @@ fn decode(bytes: &[u8]) -> Document {
 }
 
 /// Writes `documents` as a new preset folder. It never replaces a workspace's file.
-pub fn create(folder: &Path, documents: &Documents) -> Result<(Location, Documents), String> {
+pub fn create(folder: &Path, documents: &Documents) -> Result<(Location, Documents), CreateError> {
     let location = Location::Preset {
-        path: std::path::absolute(folder).map_err(|error| error.to_string())?,
+        path: std::path::absolute(folder).map_err(|cause| CreateError::Path {
+            path: folder.into(),
+            cause,
+        })?,
     };
     let mut documents = documents.clone();
     if documents.server_workspace.take().is_some() {
@@ -142,20 +145,12 @@ pub fn create(folder: &Path, documents: &Documents) -> Result<(Location, Documen
         .into_iter()
         .find(|kind| matches!(documents[*kind], Document::Unreadable(_)))
     {
-        return Err(format!(
-            "{}.json could not be read, so a copy would be incomplete.",
-            kind.name()
-        ));
+        return Err(CreateError::Incomplete(kind));
     }
     if is_data_folder(folder) || load(&location) != Documents::default() {
-        return Err(format!(
-            "{} already holds a workspace. Choose a new or empty folder.",
-            folder.display()
-        ));
+        return Err(CreateError::Occupied(folder.into()));
     }
-    for (kind, document) in write_changes(&location, &Documents::default(), documents.clone())
-        .map_err(|error| error.to_string())?
-    {
+    for (kind, document) in write_changes(&location, &Documents::default(), documents.clone())? {
         documents[kind] = document;
     }
     Ok((location, documents))

@@ -1,10 +1,11 @@
 //! Saving a workspace without losing or disturbing anything.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::atomic::{self, Staged};
 use super::{Location, read_document};
-use crate::document::{DocKind, Document, Documents, Encoding};
+use crate::document::{DocKind, Document, Documents, Encoding, SyntaxError};
 use crate::engine::workspace::{Workspace, is_newer_format};
 
 #[derive(Debug, thiserror::Error)]
@@ -13,7 +14,31 @@ pub enum SaveError {
     Conflict(Vec<DocKind>),
     /// With the documents that were written before the failure.
     #[error("{0}")]
-    Failed(String, Vec<(DocKind, Document)>),
+    Failed(Unsaved, Vec<(DocKind, Document)>),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Could not save {file}: {obstacle}.")]
+pub struct Unsaved {
+    file: String,
+    obstacle: Obstacle,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Obstacle {
+    #[error("a single file holds only the catalog. Save the workspace as a folder")]
+    NoPlace,
+    #[error("the file there could not be read ({0}), so it is not overwritten")]
+    Unreadable(Arc<str>),
+    #[error("it was written by a newer Gatewright, so it is not rewritten")]
+    NewerFormat,
+    #[error("it is not valid JSON ({})", .0.message)]
+    NotJson(SyntaxError),
+    /// With the reason that a server would have.
+    #[error("a server reads this folder directly, and would not load it. {}", .0.trim_end_matches('.'))]
+    ServerWouldRefuse(String),
+    #[error(transparent)]
+    Disk(#[from] std::io::Error),
 }
 
 /// Writes the documents that differ from `saved`, each with its version raised, and gives them as written.
@@ -57,11 +82,9 @@ pub fn write_changes(
     mut next: Documents,
 ) -> Result<Vec<(DocKind, Document)>, SaveError> {
     let changed = next.differing(saved);
-    let fail = |kind: DocKind, why: String, written| {
-        SaveError::Failed(
-            format!("Could not save {}: {why}.", location.label(kind)),
-            written,
-        )
+    let fail = |kind: DocKind, obstacle: Obstacle, written| {
+        let file = location.label(kind);
+        SaveError::Failed(Unsaved { file, obstacle }, written)
     };
     let conflicts: Vec<DocKind> = changed
         .iter()
@@ -74,11 +97,7 @@ pub fn write_changes(
     let mut staged: Vec<(DocKind, PathBuf, Option<Staged>, Document)> = Vec::new();
     for kind in changed {
         let Some(path) = location.file(kind) else {
-            return Err(fail(
-                kind,
-                "a single file holds only the catalog. Save the workspace as a folder".into(),
-                Vec::new(),
-            ));
+            return Err(fail(kind, Obstacle::NoPlace, Vec::new()));
         };
         if next.server_workspace.is_some()
             && next[kind]
@@ -92,7 +111,7 @@ pub fn write_changes(
             return Err(fail(kind, why, Vec::new()));
         }
         let has_bom = next[kind].encoding() == Encoding::Utf8WithBom;
-        let stage = |text: std::sync::Arc<str>| {
+        let stage = |text: Arc<str>| {
             atomic::stage(
                 &path,
                 format!("{}{text}", if has_bom { "\u{feff}" } else { "" }).as_bytes(),
@@ -102,7 +121,7 @@ pub fn write_changes(
             .text()
             .map(stage)
             .transpose()
-            .map_err(|error| fail(kind, error.to_string(), Vec::new()))?;
+            .map_err(|error| fail(kind, error.into(), Vec::new()))?;
         staged.push((kind, path, file, next[kind].as_written()));
     }
     let mut written = Vec::new();
@@ -112,32 +131,23 @@ pub fn write_changes(
             Staged::commit,
         ) {
             Ok(()) => written.push((kind, document)),
-            Err(error) => return Err(fail(kind, error.to_string(), written)),
+            Err(error) => return Err(fail(kind, error.into(), written)),
         }
     }
     Ok(written)
 }
 
-fn objection(saved: &Documents, next: &Documents, kind: DocKind) -> Option<String> {
+fn objection(saved: &Documents, next: &Documents, kind: DocKind) -> Option<Obstacle> {
     match (&saved[kind], &next[kind]) {
-        (Document::Unreadable(why), _) => Some(format!(
-            "the file there could not be read ({why}), so it is not overwritten"
-        )),
-        _ if is_newer_format(saved, kind) => {
-            Some("it was written by a newer Gatewright, so it is not rewritten".into())
-        }
-        (_, Document::Broken(_, error)) => {
-            Some(format!("it is not valid JSON ({})", error.message))
-        }
+        (Document::Unreadable(why), _) => Some(Obstacle::Unreadable(why.clone())),
+        _ if is_newer_format(saved, kind) => Some(Obstacle::NewerFormat),
+        (_, Document::Broken(_, error)) => Some(Obstacle::NotJson(error.clone())),
         _ if next.server_workspace.is_some() && kind.is_deployed() => {
             let workspace = Workspace::compile(next);
             let problem = workspace
                 .blockers()
                 .find(|problem| problem.at.doc == kind)?;
-            Some(format!(
-                "a server reads this folder directly, and would not load it. {}",
-                problem.message.trim_end_matches('.')
-            ))
+            Some(Obstacle::ServerWouldRefuse(problem.message.clone()))
         }
         _ => None,
     }

@@ -1,3 +1,5 @@
+//! Reading and saving workspaces without losing or disturbing anything.
+
 use std::fs;
 use std::path::Path;
 

@@ -1,74 +1,221 @@
 //! A workspace as it stood at a git revision.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{Location, decode};
-use crate::document::{Document, Documents};
+use indexmap::IndexMap;
 
-pub fn load_revision(location: &Location, revision: &str) -> Result<Documents, String> {
-    let commit = git(
-        location,
-        &[
-            "rev-parse",
-            "--verify",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ],
-        "",
-    )
-    .map_err(|why| {
-        format!(
-            "Cannot find the revision '{revision}' for {}: {why}",
-            location.path().display()
-        )
-    })?;
-    let commit = String::from_utf8_lossy(&commit);
-    let mut documents = super::empty(location);
-    for kind in location.kinds() {
-        let reply = git(
-            location,
-            &["cat-file", "--batch=%(objecttype)", "--follow-symlinks"],
-            &format!("{}:./{}\n", commit.trim(), location.label(kind)),
-        )?;
-        documents[kind] = match reply
+use super::{Location, decode};
+use crate::document::{DocKind, Document, Documents};
+
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    #[error("git could not be run ({0}).")]
+    NotRun(#[from] io::Error),
+    /// With what git said.
+    #[error("git failed: {0}")]
+    Failed(String),
+    #[error("Cannot find the revision '{revision}' for {}: {said}", path.display())]
+    UnknownRevision {
+        revision: String,
+        path: PathBuf,
+        said: String,
+    },
+    #[error(
+        "Cannot find the revision '{0}': this is a shallow clone, which holds only part of the history. \
+         Run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub Actions."
+    )]
+    Shallow(String),
+}
+
+/// The workspace is followed if it has been moved since. If it did not exist yet, it has no documents.
+pub fn load_revision(location: &Location, revision: &str) -> Result<Documents, GitError> {
+    let git = Git { location };
+    let commit = git.commit(revision)?;
+    let documents = git.documents(&commit, |kind| format!("./{}", location.label(kind)))?;
+    if DocKind::ALL.iter().any(|kind| documents[*kind].exists()) {
+        return Ok(documents);
+    }
+    match git.former_place(&commit)? {
+        Some(place) => git.documents(&commit, |kind| git.path_at(&place, kind)),
+        None => Ok(documents),
+    }
+}
+
+/// The repository that holds a workspace.
+struct Git<'a> {
+    location: &'a Location,
+}
+
+impl Git<'_> {
+    fn commit(&self, revision: &str) -> Result<String, GitError> {
+        let name = format!("{revision}^{{commit}}");
+        match self.line(&["rev-parse", "--verify", "--end-of-options", &name]) {
+            Err(GitError::Failed(_)) if self.is_shallow() => {
+                Err(GitError::Shallow(revision.into()))
+            }
+            Err(GitError::Failed(said)) => Err(GitError::UnknownRevision {
+                revision: revision.into(),
+                path: self.location.path().into(),
+                said,
+            }),
+            found => found,
+        }
+    }
+
+    fn is_shallow(&self) -> bool {
+        self.line(&["rev-parse", "--is-shallow-repository"])
+            .is_ok_and(|answer| answer == "true")
+    }
+
+    fn documents(
+        &self,
+        commit: &str,
+        path_of: impl Fn(DocKind) -> String,
+    ) -> Result<Documents, GitError> {
+        let mut documents = super::empty(self.location);
+        for kind in self.location.kinds() {
+            documents[kind] = self.document(commit, &path_of(kind))?;
+        }
+        Ok(documents)
+    }
+
+    fn document(&self, commit: &str, path: &str) -> Result<Document, GitError> {
+        let arguments = ["cat-file", "--batch=%(objecttype)", "--follow-symlinks"];
+        let reply = self.run(&arguments, &format!("{commit}:{path}\n"))?;
+        let content = reply
             .strip_prefix(b"blob\n")
-            .and_then(|content| content.strip_suffix(b"\n"))
-        {
+            .and_then(|content| content.strip_suffix(b"\n"));
+        Ok(match content {
             Some(content) => decode(content),
             None if reply.ends_with(b" missing\n") => Document::Absent,
             None => {
                 Document::Unreadable("in that revision it is not a file in the repository".into())
             }
-        };
+        })
     }
-    Ok(documents)
+
+    /// Where the workspace was at `commit`: the place from which git saw most of its files renamed. Git sees no
+    /// rename of a file that was rewritten or is not staged, so a vanished catalog of the same name counts too.
+    fn former_place(&self, commit: &str) -> Result<Option<String>, GitError> {
+        let prefix = self.line(&["rev-parse", "--show-prefix"])?;
+        let own: IndexMap<String, DocKind> = (self.location.kinds().into_iter())
+            .map(|kind| (format!("{prefix}{}", self.location.label(kind)), kind))
+            .collect();
+        let mut votes = IndexMap::<&str, usize>::new();
+        let renamed = self.changed_paths(commit, "R")?;
+        for [_status, old, new] in renamed.as_chunks().0 {
+            if let Some(place) = own.get(new).and_then(|kind| self.place_of(old, *kind)) {
+                *votes.entry(place).or_default() += 1;
+            }
+        }
+        if let Some((place, _)) = votes.into_iter().max_by_key(|(_, count)| *count) {
+            return Ok(Some(place.into()));
+        }
+        let mut namesakes = Vec::new();
+        let own_name = catalog_name(super::read_document(self.location, DocKind::Actions));
+        for [_status, old] in self.changed_paths(commit, "D")?.as_chunks().0 {
+            if let Some(place) = self.place_of(old, DocKind::Actions)
+                && own_name.is_some()
+                && catalog_name(self.document(commit, old)?) == own_name
+            {
+                namesakes.push(place.to_owned());
+            }
+        }
+        Ok(namesakes.pop().filter(|_| namesakes.is_empty()))
+    }
+
+    /// For each file that has this status since `commit`: the status, then its paths from the repository's top.
+    fn changed_paths(&self, commit: &str, status: &str) -> Result<Vec<String>, GitError> {
+        let filter = format!("--diff-filter={status}");
+        let arguments = [
+            "diff-index",
+            "-M",
+            "-z",
+            "--name-status",
+            &filter,
+            commit,
+            "--",
+        ];
+        let listing = self.run(&arguments, "")?;
+        let listing = String::from_utf8_lossy(&listing);
+        Ok(listing.split_terminator('\0').map(Into::into).collect())
+    }
+
+    /// The place of the workspace that has this file: its folder with a closing slash, or a lone catalog's path.
+    fn place_of<'a>(&self, path: &'a str, kind: DocKind) -> Option<&'a str> {
+        match self.location {
+            Location::File { .. } => path.ends_with(".json").then_some(path),
+            _ => path
+                .strip_suffix(&self.location.label(kind))
+                .filter(|folder| folder.is_empty() || folder.ends_with('/')),
+        }
+    }
+
+    fn path_at(&self, place: &str, kind: DocKind) -> String {
+        match self.location {
+            Location::File { .. } => place.into(),
+            _ => format!("{place}{}", self.location.label(kind)),
+        }
+    }
+
+    fn line(&self, arguments: &[&str]) -> Result<String, GitError> {
+        let output = self.run(arguments, "")?;
+        let output = String::from_utf8_lossy(&output);
+        Ok(output.trim_end_matches('\n').into())
+    }
+
+    fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, GitError> {
+        let mut child = command_in(self.location.folder())
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        // If git has already failed, its own message says more than the closed pipe.
+        let _ = child
+            .stdin
+            .take()
+            .map(|mut stdin| stdin.write_all(input.as_bytes()));
+        let output = child.wait_with_output()?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let said = String::from_utf8_lossy(&output.stderr);
+        Err(GitError::Failed(
+            said.trim().trim_start_matches("fatal: ").into(),
+        ))
+    }
 }
 
-fn git(location: &Location, arguments: &[&str], input: &str) -> Result<Vec<u8>, String> {
+fn catalog_name(catalog: Document) -> Option<String> {
+    let mut documents = Documents::default();
+    documents[DocKind::Actions] = catalog;
+    let name = documents.get(&DocKind::Actions.key("name"))?;
+    name.as_str().map(Into::into)
+}
+
+/// A hook inherits `GIT_DIR` without `GIT_WORK_TREE`, and git would then take `folder` for the repository's top.
+/// So git finds the repository from `folder`, unless the two together name a work tree that holds it.
+fn command_in(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    command
-        .current_dir(location.folder())
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = command
-        .spawn()
-        .map_err(|error| format!("git could not be run ({error})"))?;
-    // If git has already failed, its own message says more than the closed pipe.
-    let _ = child
-        .stdin
-        .take()
-        .map(|mut stdin| stdin.write_all(input.as_bytes()));
-    let output = child
-        .wait_with_output()
-        .map_err(|error| error.to_string())?;
-    match output.status.success() {
-        true => Ok(output.stdout),
-        false => Err(String::from_utf8_lossy(&output.stderr)
-            .trim()
-            .trim_start_matches("fatal: ")
-            .to_owned()),
+    command.current_dir(folder);
+    for name in [
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_COMMON_DIR",
+        "GIT_INDEX_FILE",
+    ] {
+        command.env_remove(name);
     }
+    let named = |name: &str| std::fs::canonicalize(std::env::var_os(name)?).ok();
+    if let Some((repository, work_tree)) = named("GIT_DIR").zip(named("GIT_WORK_TREE"))
+        && (folder.canonicalize()).is_ok_and(|folder| folder.starts_with(&work_tree))
+    {
+        command
+            .env("GIT_DIR", repository)
+            .env("GIT_WORK_TREE", work_tree);
+    }
+    command
 }

@@ -63,6 +63,18 @@ pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
     stage(path, content)?.commit()
 }
 
+/// As `write`, for a file that only its owner may read, from its first byte on.
+pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    sweep(folder);
+    let mut file = NamedTempFile::with_prefix_in(PREFIX, folder)?;
+    file.write_all(content)?;
+    file.as_file().sync_all()?;
+    let target = path.to_owned();
+    Staged { file, target }.commit()
+}
+
 /// Makes a rename, a new file or a removal last. Windows has no such call.
 pub fn sync_folder_of(path: &Path) -> io::Result<()> {
     match path.parent().filter(|_| cfg!(unix)) {

@@ -1,4 +1,4 @@
-//! What is kept in the user's data directory: drafts, preferences and what was last pulled.
+//! What is kept in the user's data directory: drafts, preferences, and what pulls and pushes remember.
 
 use std::io;
 use std::path::PathBuf;
@@ -56,7 +56,8 @@ impl Record {
         serde_json::from_value(self.json().filter(|json| !Self::is_newer(json))?).ok()
     }
 
-    /// None removes it. A record from a newer release is left as it is.
+    /// None removes it. A record from a newer release is left as it is. Only the user can read one, since a
+    /// catalog in it may hold a webhook's password.
     pub fn write(&self, content: Option<&impl Serialize>) -> io::Result<()> {
         if self.json().as_ref().is_some_and(Self::is_newer) {
             return Err(io::Error::other(format!(
@@ -73,6 +74,6 @@ impl Record {
         };
         let mut json = serde_json::to_value(content)?;
         json["format"] = FORMAT.into();
-        atomic::write(&self.0, json.to_string().as_bytes())
+        atomic::write_private(&self.0, json.to_string().as_bytes())
     }
 }

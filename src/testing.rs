@@ -1,7 +1,7 @@
 //! Helpers that the tests share.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 use serde_json::json;
@@ -67,31 +67,51 @@ pub struct Listener {
 
 impl Listener {
     pub fn start(reply: impl Fn(&str) -> Vec<u8> + Send + 'static) -> Self {
+        Self::start_over("http", |stream| stream, reply)
+    }
+
+    pub fn start_tls(
+        config: rustls::ServerConfig,
+        reply: impl Fn(&str) -> Vec<u8> + Send + 'static,
+    ) -> Self {
+        let config = Arc::new(config);
+        let secure = move |stream| {
+            let connection = rustls::ServerConnection::new(config.clone()).unwrap();
+            rustls::StreamOwned::new(connection, stream)
+        };
+        Self::start_over("https", secure, reply)
+    }
+
+    fn start_over<S: Read + Write>(
+        scheme: &str,
+        wrap: impl Fn(TcpStream) -> S + Send + 'static,
+        reply: impl Fn(&str) -> Vec<u8> + Send + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (url, received) = (
-            format!("http://{}", listener.local_addr().unwrap()),
-            Arc::<Mutex<Vec<String>>>::default(),
-        );
+        let url = format!("{scheme}://{}", listener.local_addr().unwrap());
+        let received = Arc::<Mutex<Vec<String>>>::default();
         let log = received.clone();
         std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let (mut reader, mut request) = (BufReader::new(&stream), String::new());
-                while reader.read_line(&mut request).unwrap_or(0) > 2 {}
-                let length = request.lines().find_map(|line| {
-                    line.to_lowercase()
-                        .strip_prefix("content-length: ")?
-                        .parse()
-                        .ok()
-                });
-                reader
-                    .take(length.unwrap_or(0))
-                    .read_to_string(&mut request)
-                    .unwrap();
-                log.lock().unwrap().push(request.clone());
-                let _ = stream.write_all(&reply(&request));
+            for mut stream in listener.incoming().flatten().map(wrap) {
+                if let Some(request) = Self::read_request(&mut stream) {
+                    log.lock().unwrap().push(request.clone());
+                    let _ = stream.write_all(&reply(&request));
+                }
             }
         });
         Self { url, received }
+    }
+
+    fn read_request(stream: impl Read) -> Option<String> {
+        let (mut reader, mut request) = (BufReader::new(stream), String::new());
+        while reader.read_line(&mut request).ok()? > 2 {}
+        let length = request.lines().find_map(|line| {
+            let line = line.to_lowercase();
+            line.strip_prefix("content-length: ")?.parse().ok()
+        });
+        let mut body = reader.take(length.unwrap_or(0));
+        body.read_to_string(&mut request).ok()?;
+        Some(request).filter(|request| !request.is_empty())
     }
 
     pub fn requests(&self) -> Vec<String> {

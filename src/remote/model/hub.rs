@@ -1,12 +1,21 @@
 //! The Hugging Face cache, and downloads into it.
 
-use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{FILES, Model};
+use reqwest::StatusCode;
+use reqwest::blocking::Response;
+use url::Url;
+
+use super::Flaw;
+use super::files::Layout;
 use crate::progress::Progress;
+use crate::remote::http::{self, SetupError};
 use crate::words::root_cause;
+
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug)]
 pub struct Hub {
@@ -14,24 +23,76 @@ pub struct Hub {
     pub endpoint: String,
 }
 
+/// What it takes to be let in. Not `Debug`, so that the token cannot end up in a log.
+#[derive(Default)]
+pub struct HubAccess {
+    pub token: Option<String>,
+    /// A PEM file of the certificates to trust, in place of the system's.
+    pub ca_file: Option<PathBuf>,
+}
+
+impl HubAccess {
+    pub fn from_environment() -> Self {
+        let token = std::env::var("HF_TOKEN").unwrap_or_default();
+        Self {
+            token: Some(token.trim().to_owned()).filter(|token| !token.is_empty()),
+            ca_file: None,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Could not download {model_id}: {cause}")]
+pub struct DownloadError {
+    model_id: String,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("a model's id looks like owner/name.")]
+    Id,
+    #[error("HF_ENDPOINT is not a url.")]
+    Endpoint,
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("{}.", root_cause(.0))]
+    Unreachable(#[from] reqwest::Error),
+    #[error(
+        "the hub answered {0}. Check the model's id. If the model is private or gated, set HF_TOKEN to a token that may read it."
+    )]
+    Denied(StatusCode),
+    #[error("the hub answered {0} for {1}.")]
+    Status(StatusCode, &'static str),
+    #[error("{0}: {cause}.", cause = root_cause(.1))]
+    Transfer(&'static str, io::Error),
+    #[error("{0}.")]
+    Disk(#[from] io::Error),
+    #[error("its files do not load: {0}.")]
+    NotModel(#[from] Flaw),
+}
+
 impl Hub {
     pub fn from_environment() -> Self {
+        let home = std::env::home_dir().unwrap_or_default();
+        Self::from_variables(|name| std::env::var_os(name), &home)
+    }
+
+    /// Reads them as the `huggingface_hub` package does, so that the two share one cache.
+    pub(super) fn from_variables(variable: impl Fn(&str) -> Option<OsString>, home: &Path) -> Self {
+        let variable = |name: &str| variable(name).filter(|value| !value.is_empty());
         let path = |name: &str| {
-            std::env::var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
+            let path = PathBuf::from(variable(name)?);
+            Some((path.strip_prefix("~")).map_or(path.clone(), |rest| home.join(rest)))
         };
-        let user_cache = || {
-            path("XDG_CACHE_HOME")
-                .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache"))
-        };
-        let home = path("HF_HOME").unwrap_or_else(|| user_cache().join("huggingface"));
-        let endpoint = std::env::var("HF_ENDPOINT")
-            .ok()
-            .filter(|endpoint| !endpoint.is_empty());
+        let user_cache = path("XDG_CACHE_HOME").unwrap_or(home.join(".cache"));
+        let hub_home = path("HF_HOME").unwrap_or(user_cache.join("huggingface"));
+        let endpoint = variable("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
         Self {
-            cache: path("HF_HUB_CACHE").unwrap_or(home.join("hub")),
-            endpoint: endpoint.unwrap_or("https://huggingface.co".into()),
+            cache: path("HF_HUB_CACHE")
+                .or(path("HUGGINGFACE_HUB_CACHE"))
+                .unwrap_or(hub_home.join("hub")),
+            endpoint: endpoint.to_string_lossy().into(),
         }
     }
 
@@ -62,71 +123,97 @@ impl Hub {
             .map(|entry| entry.path());
         main.into_iter()
             .chain(others)
-            .find(|folder| FILES.iter().all(|file| folder.join(file).is_file()))
+            .find(|folder| Layout::nearest(folder).is_whole_in(folder))
+    }
+
+    /// With the token that the environment gives.
+    pub fn download(&self, model_id: &str, progress: &Progress) -> Result<PathBuf, DownloadError> {
+        self.download_with(model_id, &HubAccess::from_environment(), progress)
     }
 
     /// `progress` counts bytes. The files take their place together, and only after they have loaded as a model.
-    pub fn download(&self, model_id: &str, progress: &Progress) -> Result<PathBuf, String> {
-        let fail = |why: &dyn std::fmt::Display| format!("Could not download {model_id}: {why}");
-        let repository = self
-            .repository(model_id)
-            .ok_or_else(|| fail(&"a model's id looks like owner/name"))?;
-        let client = reqwest::blocking::Client::builder()
-            .timeout(Duration::from_secs(60))
-            .build()
-            .map_err(|error| fail(&error))?;
-        let request = |file: &str| {
-            let url = format!(
-                "{}/{model_id}/resolve/main/{file}",
-                self.endpoint.trim_end_matches('/')
-            );
-            let reply = client
-                .get(url)
-                .send()
-                .map_err(|error| fail(&root_cause(&error)))?;
-            if reply.status().is_success() {
-                Ok(reply)
-            } else {
-                Err(fail(&format!(
-                    "the hub answered {} for {file}",
-                    reply.status()
-                )))
+    pub fn download_with(
+        &self,
+        model_id: &str,
+        access: &HubAccess,
+        progress: &Progress,
+    ) -> Result<PathBuf, DownloadError> {
+        let download = || {
+            let repository = self.repository(model_id).ok_or(Cause::Id)?;
+            let (layout, replies) = self.request_files(model_id, access)?;
+            self.keep(&repository, layout, replies, progress)
+        };
+        download().map_err(|cause| DownloadError {
+            model_id: model_id.into(),
+            cause,
+        })
+    }
+
+    /// The first layout of which the hub has every file.
+    fn request_files(
+        &self,
+        model_id: &str,
+        access: &HubAccess,
+    ) -> Result<(Layout, Vec<Response>), Cause> {
+        let endpoint = self.endpoint.trim_end_matches('/');
+        let url = Url::parse(endpoint).map_err(|_| Cause::Endpoint)?;
+        // The client drops the token when the hub redirects to another host.
+        let client = http::client(&url, access.ca_file.as_deref(), |builder| {
+            builder.timeout(PATIENCE)
+        })?;
+        let request = |file: &'static str| {
+            let mut request = client.get(format!("{endpoint}/{model_id}/resolve/main/{file}"));
+            if let Some(token) = &access.token {
+                request = request.bearer_auth(token);
+            }
+            let reply = request.send()?;
+            match reply.status() {
+                status if status.is_success() => Ok(reply),
+                status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+                    Err(Cause::Denied(status))
+                }
+                status => Err(Cause::Status(status, file)),
             }
         };
-        let replies = FILES
-            .into_iter()
-            .map(request)
-            .collect::<Result<Vec<_>, _>>()?;
-        progress.expect(
-            replies
-                .iter()
-                .filter_map(|reply| reply.content_length())
-                .sum::<u64>() as usize,
-        );
-        std::fs::create_dir_all(&self.cache).map_err(|error| fail(&error))?;
-        let staging = tempfile::Builder::new()
-            .prefix(".gatewright-download-")
-            .tempdir_in(&self.cache)
-            .map_err(|error| fail(&error))?;
-        for (file, reply) in FILES.into_iter().zip(replies) {
-            copy(reply, &staging.path().join(file), progress)
-                .map_err(|error| fail(&format!("{file}: {}", root_cause(&error))))?;
+        let mut first_gap = None;
+        for layout in Layout::ALL {
+            match layout.files().into_iter().map(request).collect() {
+                Ok(replies) => return Ok((layout, replies)),
+                Err(gap @ Cause::Status(StatusCode::NOT_FOUND, _)) => first_gap.get_or_insert(gap),
+                Err(cause) => return Err(cause),
+            };
         }
-        Model::load(staging.path()).map_err(|_| fail(&"its files are not a model2vec model"))?;
-        let folder = repository.join("snapshots").join("gatewright");
+        Err(first_gap.unwrap_or(Cause::Id))
+    }
+
+    fn keep(
+        &self,
+        repository: &Path,
+        layout: Layout,
+        replies: Vec<Response>,
+        progress: &Progress,
+    ) -> Result<PathBuf, Cause> {
+        let sizes = replies.iter().filter_map(Response::content_length);
+        progress.expect(sizes.sum::<u64>() as usize);
+        std::fs::create_dir_all(&self.cache)?;
+        let staging = tempfile::TempDir::with_prefix_in(".gatewright-download-", &self.cache)?;
+        for (file, reply) in layout.files().into_iter().zip(replies) {
+            copy(reply, &staging.path().join(file), progress)
+                .map_err(|error| Cause::Transfer(file, error))?;
+        }
+        layout.load(staging.path())?;
+        let snapshots = repository.join("snapshots");
+        let folder = snapshots.join("gatewright");
         // A folder of this name is an earlier download of ours.
         let _ = std::fs::remove_dir_all(&folder);
-        let place = std::fs::create_dir_all(repository.join("snapshots"))
-            .and_then(|()| std::fs::rename(staging.path(), &folder));
-        place.map(|()| folder).map_err(|error| fail(&error))
+        std::fs::create_dir_all(snapshots)?;
+        std::fs::rename(staging.path(), &folder)?;
+        Ok(folder)
     }
 }
 
-fn copy(
-    mut source: impl Read,
-    target: &std::path::Path,
-    progress: &Progress,
-) -> std::io::Result<()> {
+fn copy(mut source: impl Read, target: &Path, progress: &Progress) -> io::Result<()> {
+    std::fs::create_dir_all(target.parent().unwrap_or(target))?;
     let mut file = std::fs::File::create(target)?;
     let mut buffer = vec![0; 64 * 1024];
     while !progress.is_cancelled() {
@@ -137,5 +224,5 @@ fn copy(
                 .map(|()| progress.advance_by(length))?,
         }
     }
-    Err(std::io::Error::other("cancelled"))
+    Err(io::Error::other("cancelled"))
 }

@@ -1,5 +1,6 @@
 //! Finding, downloading and loading the similarity model.
 
+mod files;
 mod hub;
 #[cfg(test)]
 pub mod tests;
@@ -8,15 +9,38 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use hub::Hub;
+use files::Layout;
+pub use hub::{Hub, HubAccess};
 use model2vec_rs::model::StaticModel;
 
-use crate::document::Json;
 use crate::engine::rules::similarity::{Scorer, Scoring};
 use crate::engine::workspace::Workspace;
 
-const FILES: [&str; 3] = ["tokenizer.json", "model.safetensors", "config.json"];
 const MOST_CACHED_TEXTS: usize = 4_096;
+
+#[derive(Debug, thiserror::Error)]
+#[error("Cannot load the model in {}: {flaw}.", folder.display())]
+pub struct ModelError {
+    folder: PathBuf,
+    flaw: Flaw,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Flaw {
+    #[error("{0}: {1}")]
+    Unreadable(&'static str, std::io::Error),
+    #[error("model.safetensors is damaged, or is not a safetensors file")]
+    DamagedWeights,
+    #[error(
+        "it has no table of token embeddings, so it is not a static model. A transformer has to be distilled with model2vec first"
+    )]
+    NotStatic,
+    #[error("its tokenizer has more tokens than its weights")]
+    TooManyTokens,
+    /// With what the model2vec library said.
+    #[error("{0}")]
+    Rejected(String),
+}
 
 pub struct Model {
     pub folder: PathBuf,
@@ -25,23 +49,13 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn load(folder: &Path) -> Result<Self, String> {
-        let fail = |why: String| format!("Cannot load the model in {}: {why}", folder.display());
-        let [tokenizer, weights, config] = FILES.map(|file| {
-            std::fs::read(folder.join(file)).map_err(|error| fail(format!("{file}: {error}")))
-        });
-        let (tokenizer, weights) = (tokenizer?, weights?);
-        let model = StaticModel::from_bytes(&tokenizer, &weights, config?, None)
-            .map_err(|error| fail(format!("{error:#}")))?;
-        // The library would only notice this when it meets such a token, and then by panicking.
-        if vocabulary_size(&tokenizer)
-            .zip(embedded_tokens(&weights))
-            .is_some_and(|(known, embedded)| known > embedded)
-        {
-            return Err(fail(
-                "its tokenizer has more tokens than its weights".into(),
-            ));
-        }
+    pub fn load(folder: &Path) -> Result<Self, ModelError> {
+        let model = Layout::nearest(folder)
+            .load(folder)
+            .map_err(|flaw| ModelError {
+                folder: folder.into(),
+                flaw,
+            })?;
         Ok(Self {
             folder: folder.to_owned(),
             model,
@@ -54,7 +68,7 @@ impl Model {
         workspace: &Workspace,
         chosen: Option<&Path>,
         hub: &Hub,
-    ) -> Result<Option<Arc<Self>>, String> {
+    ) -> Result<Option<Arc<Self>>, ModelError> {
         let cached = || {
             hub.cached(
                 &workspace
@@ -114,26 +128,4 @@ impl Scorer for Model {
         };
         phrases.iter().map(cosine).reduce(f64::max)
     }
-}
-
-fn vocabulary_size(tokenizer: &[u8]) -> Option<u64> {
-    let json: Json = serde_json::from_slice(tokenizer).ok()?;
-    match &json["model"]["vocab"] {
-        Json::Object(ids) => ids
-            .values()
-            .filter_map(Json::as_u64)
-            .max()
-            .map(|highest| highest + 1),
-        list => list.as_array().map(|tokens| tokens.len() as u64),
-    }
-}
-
-fn embedded_tokens(safetensors: &[u8]) -> Option<u64> {
-    let (length, rest) = safetensors.split_first_chunk::<8>()?;
-    let header: Json =
-        serde_json::from_slice(rest.get(..usize::try_from(u64::from_le_bytes(*length)).ok()?)?)
-            .ok()?;
-    ["mapping", "embeddings"]
-        .iter()
-        .find_map(|tensor| header[tensor]["shape"][0].as_u64())
 }

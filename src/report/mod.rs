@@ -6,4 +6,5 @@ pub mod finding_json;
 pub mod findings;
 pub mod junit;
 pub mod place;
+pub mod push;
 pub mod scenarios;

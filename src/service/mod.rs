@@ -3,6 +3,7 @@
 //! A command, a route and a view that ask the same question call the same method and get the same type.
 
 mod acceptance;
+pub mod push;
 
 use std::sync::Arc;
 

@@ -1,0 +1,188 @@
+//! What a push says of itself beforehand, and why it may be refused.
+
+use serde::Serialize;
+
+use super::Push;
+use crate::document::DocKind;
+use crate::engine::diagnostic::Severity;
+use crate::engine::workspace::Workspace;
+use crate::service::Finding;
+
+/// The role of a stock login.
+const STOCK_ROLE: &str = "user";
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Notice {
+    Creates {
+        workspace: String,
+    },
+    /// It replaces these with nothing to tell whether someone has changed them.
+    NeverSynced {
+        documents: Vec<DocKind>,
+    },
+    /// The server has these, and this workspace never had them.
+    LeavesAlone {
+        documents: Vec<DocKind>,
+    },
+    MayEraseHiddenParts {
+        document: DocKind,
+    },
+    /// No order was safe, so these actions are off the catalog until the last step.
+    Withdraws {
+        actions: Vec<String>,
+    },
+    LocksOut {
+        already: bool,
+    },
+    Deletes {
+        document: DocKind,
+    },
+    /// The server has lost every document since the last pull or push.
+    Emptied,
+    SkipsUnreadable {
+        document: DocKind,
+    },
+    ReplacesUnreadable {
+        document: DocKind,
+    },
+    /// The server holds something in these that we would refuse, so what it does with them is not known.
+    NotUnderstood {
+        documents: Vec<DocKind>,
+    },
+    /// For these actions, a state between two steps might be looser than both ends.
+    OrderNotProved {
+        actions: Vec<String>,
+    },
+}
+
+impl Notice {
+    /// The rest is information: it is no risk, or it would be said of every push from a machine that keeps no state.
+    pub fn is_warning(&self) -> bool {
+        match self {
+            Self::Creates { .. }
+            | Self::NeverSynced { .. }
+            | Self::LeavesAlone { .. }
+            | Self::MayEraseHiddenParts { .. }
+            | Self::Withdraws { .. } => false,
+            Self::LocksOut { already } => !already,
+            Self::Deletes { .. }
+            | Self::Emptied
+            | Self::SkipsUnreadable { .. }
+            | Self::ReplacesUnreadable { .. }
+            | Self::NotUnderstood { .. }
+            | Self::OrderNotProved { .. } => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "code", rename_all = "kebab-case")]
+pub enum Refusal {
+    Errors,
+    /// These changed on the server since the last pull or push.
+    Conflict {
+        documents: Vec<DocKind>,
+    },
+    /// These changed on the server since the push that would be undone.
+    UndoConflict {
+        documents: Vec<DocKind>,
+    },
+    /// The server cannot show these, and they decide what a call does.
+    Unreadable {
+        documents: Vec<DocKind>,
+    },
+    Strict(Objections),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Objections {
+    pub failing_scenarios: usize,
+    pub findings: usize,
+    /// The diff's and the push's own.
+    pub warnings: usize,
+}
+
+impl Push<'_> {
+    pub(super) fn refusal(&self, findings: &[Finding]) -> Option<Refusal> {
+        let live = &self.to.live;
+        // Our own files go with the newer policy, so they may name what an undo takes away.
+        let counts = |finding: &Finding| !self.options.is_undo || finding.at.doc.is_deployed();
+        if (findings.iter()).any(|it| it.severity == Severity::Error && counts(it)) {
+            return Some(Refusal::Errors);
+        }
+        let mut documents = live.unreadable.clone();
+        documents.retain(|kind| *kind != DocKind::Ontology && self.left_alone.contains(kind));
+        if !documents.is_empty() {
+            return Some(Refusal::Unreadable { documents });
+        }
+        let documents = self.changed_where(|kind| {
+            self.to.moved_on.contains(&kind) && !live.unreadable.contains(&kind)
+        });
+        // An empty workspace holds no one's work, and a pull from it would delete the only copy.
+        match (
+            documents.is_empty() || live.is_empty(),
+            self.options.is_undo,
+        ) {
+            (true, _) => None,
+            (false, true) => Some(Refusal::UndoConflict { documents }),
+            (false, false) => Some(Refusal::Conflict { documents }),
+        }
+    }
+
+    pub(super) fn notices(&self) -> Vec<Notice> {
+        let live = &self.to.live;
+        let replaced = self.changed_where(|kind| live.workspace.documents[kind].exists());
+        let mut notices = Vec::from_iter(self.history(&replaced));
+        let mut foreign = self.left_alone.clone();
+        foreign.retain(|kind| !live.unreadable.contains(kind));
+        if !foreign.is_empty() && !self.options.is_undo {
+            notices.push(Notice::LeavesAlone { documents: foreign });
+        }
+        for document in replaced {
+            if !self.result.documents[document].exists() {
+                notices.push(Notice::Deletes { document });
+            } else if matches!(document, DocKind::Rbac | DocKind::Lifecycle) {
+                notices.push(Notice::MayEraseHiddenParts { document });
+            }
+        }
+        notices.extend(live.unreadable.iter().map(
+            |&document| match self.changed.contains(&document) {
+                true => Notice::ReplacesUnreadable { document },
+                false => Notice::SkipsUnreadable { document },
+            },
+        ));
+        let mut documents: Vec<DocKind> = live.workspace.blockers().map(|it| it.at.doc).collect();
+        documents.dedup();
+        if !documents.is_empty() {
+            notices.push(Notice::NotUnderstood { documents });
+        }
+        if self.changed.contains(&DocKind::Rbac) && locks_out(&self.result) {
+            notices.push(Notice::LocksOut {
+                already: locks_out(&live.workspace),
+            });
+        }
+        notices
+    }
+
+    fn history(&self, replaced: &[DocKind]) -> Option<Notice> {
+        let to = self.to;
+        if to.live.is_empty() && !to.moved_on.is_empty() {
+            Some(Notice::Emptied)
+        } else if !to.live.exists {
+            Some(Notice::Creates {
+                workspace: to.name.clone(),
+            })
+        } else {
+            (!to.is_synced && !replaced.is_empty()).then(|| Notice::NeverSynced {
+                documents: replaced.into(),
+            })
+        }
+    }
+}
+
+fn locks_out(workspace: &Workspace) -> bool {
+    let mut actions = workspace.actions();
+    workspace.roles.is_some()
+        && !actions.any(|action| workspace.may_invoke(Some(STOCK_ROLE), &action.name))
+}

@@ -52,7 +52,7 @@ impl Download {
                 folder: folder.to_string_lossy(),
                 downloaded: cached.is_none(),
             };
-            print_json(out, &serde_json::to_value(output)?)?;
+            print_json(out, &output)?;
         } else {
             writeln!(
                 out,

@@ -1,6 +1,7 @@
 //! Talks to a deployed server. It has no way to call `/actions/invoke`, which really acts.
 
 use std::io::Read;
+use std::path::Path;
 use std::time::Duration;
 
 use reqwest::Method;
@@ -8,10 +9,13 @@ use reqwest::blocking::RequestBuilder;
 use serde_json::json;
 use url::Url;
 
-use crate::document::{DocKind, Document, Documents, Json};
+use super::error::ClientError;
+use super::http;
+use crate::document::{DocKind, Json};
+use crate::engine::sandbox::is_workspace_name;
 use crate::engine::summary::document_in;
 use crate::limits;
-use crate::words::root_cause;
+use crate::words::{one_line, root_cause};
 
 /// Not `Debug` or `Serialize`, so that it cannot end up in a log or a file.
 #[derive(Clone, Default)]
@@ -42,47 +46,65 @@ impl Client {
         url: &str,
         credentials: Credentials,
         patience: Duration,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ClientError> {
+        Self::connect_trusting(url, credentials, patience, None)
+    }
+
+    /// With `ca_file`, it trusts the certificates in that PEM file in place of the system's.
+    pub fn connect_trusting(
+        url: &str,
+        credentials: Credentials,
+        patience: Duration,
+        ca_file: Option<&Path>,
+    ) -> Result<Self, ClientError> {
         let url = Url::parse(url.trim())
             .ok()
-            .filter(|url| url.scheme().starts_with("http"));
-        let url = url
-            .ok_or("The server's address must be a url, such as https://graph.example.com or http://localhost:9621.")?;
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+            .ok_or(ClientError::NotUrl)?;
         if url.password().is_some() || !url.username().is_empty() {
-            return Err("Leave the user and password out of the url, and log in instead.".into());
+            return Err(ClientError::SecretInUrl);
         }
         // A redirect would carry the API key to whatever host it names.
-        let builder = reqwest::blocking::Client::builder()
-            .timeout(patience)
-            .redirect(reqwest::redirect::Policy::none());
-        let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let http = if is_local {
-            builder.no_proxy()
-        } else {
+        let http = http::client(&url, ca_file, |builder| {
             builder
-        }
-        .build()
-        .map_err(|error| root_cause(&error))?;
+                .timeout(patience)
+                .redirect(reqwest::redirect::Policy::none())
+        })?;
         let mut client = Self {
-            url: url[..url::Position::AfterPath].trim_end_matches('/').into(),
+            url: address_of(&url),
             http,
             credentials,
             patience,
         };
         if let Credentials::Login { user, password } = &client.credentials {
-            let reply = client.send(
-                client
-                    .request(Method::POST, "login")
-                    .form(&[("username", user), ("password", password)]),
-            )?;
-            client.credentials = Credentials::Token(
-                reply["access_token"]
-                    .as_str()
-                    .ok_or("The server's login gave no token.")?
-                    .into(),
-            );
+            let form = [("username", user), ("password", password)];
+            let reply = client.send(client.request(Method::POST, "login").form(&form))?;
+            let token = reply["access_token"].as_str().ok_or(ClientError::NoToken)?;
+            client.credentials = Credentials::Token(token.into());
         }
         Ok(client)
+    }
+
+    /// Every way to write this server's address, the usual one first.
+    pub fn spellings(&self) -> Vec<String> {
+        const THIS_MACHINE: [&str; 5] =
+            ["localhost", "127.0.0.1", "[::1]", "0.0.0.0", "localhost."];
+        let Ok(url) = Url::parse(&self.url) else {
+            return vec![self.url.clone()];
+        };
+        let host = url.host_str().unwrap_or_default();
+        let bare = host.trim_end_matches('.');
+        let with_host = |host: &str| {
+            let mut url = url.clone();
+            url.set_host(Some(host)).ok().map(|()| address_of(&url))
+        };
+        match THIS_MACHINE.contains(&host) {
+            true => THIS_MACHINE.into_iter().filter_map(with_host).collect(),
+            false => [bare, &format!("{bare}.")]
+                .into_iter()
+                .filter_map(with_host)
+                .collect(),
+        }
     }
 
     fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -99,52 +121,38 @@ impl Client {
             .header("LIGHTRAG-WORKSPACE", workspace)
     }
 
-    fn send(&self, request: RequestBuilder) -> Result<Json, String> {
-        let url = &self.url;
-        let reply = request.send().map_err(|error| match error {
-            _ if error.is_timeout() => format!(
-                "{url} did not answer within {} s. It may be busy, or out of reach from here.",
-                self.patience.as_secs_f32()
-            ),
-            _ if error.is_builder() => {
-                "The key or workspace name holds characters that cannot be sent.".into()
-            }
-            _ => format!("Could not reach {url}: {}.", root_cause(&error)),
-        })?;
+    fn send(&self, request: RequestBuilder) -> Result<Json, ClientError> {
+        let url = self.url.clone();
+        let reply = request.send().map_err(|error| self.explain(&error))?;
         let status = reply.status().as_u16();
         let mut body = Vec::new();
-        reply
-            .take(limits::FILE_BYTES * 2)
-            .read_to_end(&mut body)
-            .map_err(|error| format!("The reply from {url} broke off: {}.", root_cause(&error)))?;
-        let json = serde_json::from_slice::<Json>(&body).ok();
-        let detail = json
-            .as_ref()
-            .and_then(|json| json.get("detail"))
-            .map_or(String::new(), |detail| {
-                format!(" It said: {}", self.without_secret(detail))
-            });
-        Err(match (status, json) {
-            (200..=299, Some(json)) => return Ok(json),
-            (300..=399, _) => format!(
-                "{url} redirects elsewhere ({status}). Give the address that it redirects to."
-            ),
-            (401, _) => {
-                format!(
-                    "The server wants a valid login or API key (401). Check them; a login also expires.{detail}"
-                )
+        if let Err(error) = reply.take(limits::FILE_BYTES * 2).read_to_end(&mut body) {
+            let cause = root_cause(&error);
+            return Err(ClientError::BrokeOff { url, cause });
+        }
+        match (status, serde_json::from_slice::<Json>(&body).ok()) {
+            (200..=299, Some(json)) => Ok(json),
+            (300..=399, _) => Err(ClientError::Redirect { url, status }),
+            // A crash is answered in plain text.
+            (401 | 403 | 407 | 500 | 503, json) | (_, json @ Some(_)) => {
+                let detail = json.as_ref().and_then(|json| json.get("detail"));
+                let said = detail
+                    .map(|it| one_line(&self.without_secret(it)))
+                    .unwrap_or_default();
+                Err(ClientError::Status { status, said })
             }
-            (403, _) => format!(
-                "The server refused these credentials (403): the API key is wrong or missing, or may not do this.{detail}"
-            ),
-            (503, _) => format!(
-                "The server is not offering these routes (503). It must be up, and run with USE_CONTEXT_GRAPH=true.{detail}"
-            ),
-            (_, None) => format!(
-                "{url} answered {status} with something that is not JSON. Is this the API's address, and not a web page or a proxy's?"
-            ),
-            _ => format!("The server answered {status}.{detail}"),
-        })
+            (_, None) => Err(ClientError::NotJson { url, status }),
+        }
+    }
+
+    fn explain(&self, error: &reqwest::Error) -> ClientError {
+        let (url, cause, patience) = (self.url.clone(), root_cause(error), self.patience);
+        match error {
+            _ if error.is_timeout() => ClientError::Timeout { url, patience },
+            _ if error.is_builder() => ClientError::Unsendable,
+            _ if http::is_untrusted(error) => ClientError::Untrusted { url, cause },
+            _ => ClientError::Unreachable { url, cause },
+        }
     }
 
     /// A server may quote the request in its complaint.
@@ -164,29 +172,36 @@ impl Client {
         }
     }
 
-    /// Naming a workspace in any other request creates it, so this comes first.
-    pub fn workspaces(&self) -> Result<Vec<String>, String> {
+    /// The server gives this list to anyone, so it says nothing of the credentials.
+    pub fn workspaces(&self) -> Result<Vec<String>, ClientError> {
         let reply = self.send(self.request(Method::GET, "workspaces"))?;
-        serde_json::from_value(reply["workspaces"].clone()).map_err(|_| {
-            format!(
-                "{} gave no list of workspaces. Is it a Context Graph server?",
-                self.url
-            )
-        })
+        serde_json::from_value(reply["workspaces"].clone())
+            .map_err(|_| ClientError::NoList(self.url.clone()))
     }
 
-    pub fn documents(&self, workspace: &str) -> Result<Documents, String> {
-        let mut documents = Documents::default();
-        for kind in DocKind::DEPLOYED {
-            let reply = self.send(self.in_workspace(Method::GET, kind.name(), workspace))?;
-            let document = document_in(kind, &reply)
-                .map_err(|why| format!("The server is not one that Gatewright knows: {why}."))?;
-            documents[kind] = document
-                .as_ref()
-                .map(Document::from_json)
-                .unwrap_or_default();
+    /// A request that names an unknown workspace creates it, even if it is refused. So the credentials are first
+    /// tried on one that is listed, or else on the server's default.
+    pub fn check_credentials(&self, listed: &[String]) -> Result<(), ClientError> {
+        let has_default = listed.iter().any(|name| name == "default");
+        let other = listed
+            .iter()
+            .find(|name| !has_default && is_workspace_name(name));
+        let ask = |kind: DocKind| {
+            self.send(match other {
+                Some(name) => self.in_workspace(Method::GET, kind.name(), name),
+                None => self.request(Method::GET, kind.name()),
+            })
+        };
+        match ask(DocKind::Rbac) {
+            Err(error) if error.is_crash() => ask(DocKind::Lifecycle).map(drop),
+            reply => reply.map(drop),
         }
-        Ok(documents)
+    }
+
+    /// None if the workspace has no such document. Asking creates a workspace that does not exist.
+    pub fn document(&self, workspace: &str, kind: DocKind) -> Result<Option<Json>, ClientError> {
+        let reply = self.send(self.in_workspace(Method::GET, kind.name(), workspace))?;
+        Ok(document_in(kind, &reply)?)
     }
 
     /// None deletes the document.
@@ -194,8 +209,8 @@ impl Client {
         &self,
         workspace: &str,
         kind: DocKind,
-        document: Option<Json>,
-    ) -> Result<(), String> {
+        document: Option<&Json>,
+    ) -> Result<(), ClientError> {
         let request = match document.map(|document| {
             kind.wrapper()
                 .map_or(document.clone(), |key| json!({key: document}))
@@ -209,10 +224,14 @@ impl Client {
     }
 
     /// Read-only on the server.
-    pub fn evaluate(&self, workspace: &str, body: &Json) -> Result<Json, String> {
+    pub fn evaluate(&self, workspace: &str, body: &Json) -> Result<Json, ClientError> {
         self.send(
             self.in_workspace(Method::POST, "rules/evaluate", workspace)
                 .json(body),
         )
     }
+}
+
+fn address_of(url: &Url) -> String {
+    url[..url::Position::AfterPath].trim_end_matches('/').into()
 }

@@ -1,0 +1,110 @@
+//! `pull`: copying a workspace from a server.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Connection, Missing, chosen_or_synced, confirm};
+use crate::cli::{Found, Options, print_json};
+use crate::document::DocKind;
+use crate::engine::workspace::Workspace;
+use crate::remote::names;
+use crate::store::{self, Location};
+
+#[derive(clap::Args)]
+pub struct Pull {
+    /// The server, such as https://graph.example.com
+    url: String,
+    /// A preset folder, which is made if need be, or a server's data folder
+    path: PathBuf,
+    /// Make the files match the server, overwriting local edits without asking
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+#[derive(serde::Serialize)]
+struct Output<'a> {
+    workspace: &'a str,
+    pulled: &'a [DocKind],
+    kept: &'a [DocKind],
+    unreadable: &'a [DocKind],
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Nothing was pulled, since it would overwrite local edits to {}. Give --force to overwrite them.", names(.0))]
+struct WouldOverwrite(Vec<DocKind>);
+
+impl Pull {
+    pub(in crate::cli) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        let client = self.connection.connect(&self.url)?;
+        let listed = client.workspaces()?;
+        let path: PathBuf = std::path::absolute(&self.path)?.components().collect();
+        let remote = |name: &str| {
+            self.connection
+                .remote(&client, name, &location_for(&path, name))
+        };
+        // In a data folder, each workspace is a place of its own.
+        let synced = match store::is_data_folder(&path) {
+            true => (store::workspaces_in(&path).into_iter())
+                .filter(|name| remote(name).baseline().is_some())
+                .collect(),
+            false => remote("").synced_workspaces(&listed),
+        };
+        let name = match chosen_or_synced(options.workspace.as_ref(), synced)? {
+            Some(name) => name,
+            None => self.likely_workspace(listed)?,
+        };
+        let remote = remote(&name);
+        let saved = store::load(&remote.location);
+        let pull = remote.plan_pull(&Workspace::compile(&saved), self.force)?;
+        let question = format!("Overwrite the local edits to {}?", names(&pull.overwritten));
+        if !pull.overwritten.is_empty() && !self.force && !confirm(&question)? {
+            return Err(WouldOverwrite(pull.overwritten).into());
+        }
+        store::write_changes(&remote.location, &saved, saved.edited(&pull.edits))?;
+        remote.remember(&pull.baseline)?;
+        if options.json {
+            let output = Output {
+                workspace: &name,
+                pulled: &pull.changed,
+                kept: &pull.kept,
+                unreadable: &pull.unreadable,
+            };
+            print_json(out, &output)?;
+        } else {
+            writeln!(out, "From workspace '{name}' to {}:", self.path.display())?;
+            writeln!(out, "{}", pull.summary())?;
+        }
+        Ok(!pull.unreadable.is_empty())
+    }
+
+    /// The one that the local catalog names, or else the only one that the server has beside its default.
+    fn likely_workspace(&self, listed: Vec<String>) -> Result<String, Missing> {
+        let own = (Location::resolve(&self.path, None).ok())
+            .map(|location| Workspace::compile(&store::load(&location)))
+            .filter(|own| own.documents[DocKind::Actions].exists())
+            .map(|own| own.name())
+            .filter(|name| listed.contains(name) || self.connection.unlisted);
+        let mut named = listed.clone();
+        named.retain(|name| name != "default" || listed.len() == 1);
+        match (own, named.as_slice()) {
+            (Some(name), _) => Ok(name),
+            (None, [only]) => Ok(only.clone()),
+            (None, []) => Err(Missing::Workspaces),
+            (None, _) => Err(Missing::ChoiceAmongListed(listed)),
+        }
+    }
+}
+
+/// The place need not exist yet.
+fn location_for(path: &Path, workspace: &str) -> Location {
+    let (path, workspace) = (path.to_owned(), workspace.to_owned());
+    if store::is_data_folder(&path) {
+        Location::Server { path, workspace }
+    } else if path.is_file() {
+        Location::File { path }
+    } else {
+        Location::Preset { path }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a server held at the last pull or push, kept in the user's data directory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Remote;
+use super::error::RemoteError;
+use crate::document::{DocKind, Json};
+use crate::engine::summary::{hidden, visible};
+use crate::engine::workspace::Workspace;
+use crate::store::Record;
+
+/// A digest of a document as a server shows it, or none if it is absent. Versions can repeat, so content is compared.
+pub type Fingerprint = Option<String>;
+
+pub fn fingerprint(workspace: &Workspace, kind: DocKind) -> Fingerprint {
+    visible(workspace, kind).map(digest)
+}
+
+fn digest(mut json: Json) -> String {
+    json.sort_all_objects();
+    uuid::Uuid::new_v5(&uuid::Uuid::NAMESPACE_OID, json.to_string().as_bytes()).to_string()
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Baseline {
+    visible: BTreeMap<DocKind, String>,
+    /// A digest of the local parts that a server never shows.
+    hidden: BTreeMap<DocKind, String>,
+    /// What was sent with no answer. If the server turns out to hold it, that is no one else's change.
+    #[serde(default)]
+    unconfirmed: BTreeMap<DocKind, Fingerprint>,
+}
+
+impl Baseline {
+    pub fn has(&self, kind: DocKind) -> bool {
+        self.visible.contains_key(&kind)
+    }
+
+    pub fn note_visible(&mut self, kind: DocKind, live: &Workspace) {
+        self.unconfirmed.remove(&kind);
+        match fingerprint(live, kind) {
+            Some(digest) => self.visible.insert(kind, digest),
+            None => self.visible.remove(&kind),
+        };
+    }
+
+    /// The server now holds this document, hidden parts and all.
+    pub fn note_sent(&mut self, kind: DocKind, sent: &Workspace) {
+        self.note_visible(kind, sent);
+        self.hidden.insert(kind, digest(hidden(sent, kind).into()));
+    }
+
+    pub fn note_sending(&mut self, kind: DocKind, sent: &Workspace) {
+        self.unconfirmed.insert(kind, fingerprint(sent, kind));
+    }
+
+    /// Takes what was sent with no answer as landed, where the server shows it.
+    pub fn confirmed_by(mut self, live: &Workspace) -> Self {
+        for (kind, sent) in self.unconfirmed.clone() {
+            if sent == fingerprint(live, kind) {
+                self.note_visible(kind, live);
+            }
+        }
+        self
+    }
+
+    /// Whether the document's hidden parts differ from those last sent.
+    pub fn lacks_hidden(&self, local: &Workspace, kind: DocKind) -> bool {
+        let parts = hidden(local, kind);
+        match self.hidden.get(&kind) {
+            Some(sent) => *sent != digest(parts.into()),
+            None => !parts.is_empty(),
+        }
+    }
+
+    pub fn matches(&self, workspace: &Workspace, kind: DocKind) -> bool {
+        self.visible.get(&kind) == fingerprint(workspace, kind).as_ref()
+    }
+}
+
+/// The workspaces of one server that one place on disk has been synced with, since the server may not list them.
+#[derive(Default, Serialize, Deserialize)]
+struct Synced {
+    workspaces: BTreeSet<String>,
+}
+
+/// The files that may hold one record: one for each spelling of the server's address.
+pub struct Spellings(Vec<Record>);
+
+impl Spellings {
+    /// The first release kept each spelling apart, so there may be several. The newest is the one that is true.
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        let written = |record: &&Record| record.0.metadata().and_then(|it| it.modified()).ok();
+        self.0.iter().max_by_key(written)?.read()
+    }
+
+    /// None removes it.
+    pub fn write<T: Serialize>(&self, mut content: Option<&T>) -> io::Result<()> {
+        self.0
+            .iter()
+            .try_for_each(|record| record.write(content.take()))
+    }
+}
+
+impl Remote {
+    /// Made when needed, since a pull may only just have created the folder that names it.
+    pub(super) fn record(&self, shelf: &str, workspace: &str) -> Spellings {
+        let place = self.location.key();
+        let record = |url: String| {
+            self.user_data
+                .record(shelf, &format!("{url}\n{workspace}\n{place}"))
+        };
+        Spellings(self.client.spellings().into_iter().map(record).collect())
+    }
+
+    pub fn baseline(&self) -> Option<Baseline> {
+        self.record("pulled", &self.workspace).read()
+    }
+
+    pub fn remember(&self, baseline: &Baseline) -> Result<(), RemoteError> {
+        self.record("pulled", &self.workspace)
+            .write(Some(baseline))?;
+        let record = self.record("synced", "");
+        let mut synced: Synced = record.read().unwrap_or_default();
+        if synced.workspaces.insert(self.workspace.clone()) {
+            record.write(Some(&synced))?;
+        }
+        Ok(())
+    }
+
+    /// The workspaces of this server that have been pulled to or pushed from this place, listed or not.
+    pub fn synced_workspaces(&self, listed: &[String]) -> Vec<String> {
+        let Synced { mut workspaces } = self.record("synced", "").read().unwrap_or_default();
+        workspaces.extend(listed.iter().cloned());
+        workspaces.retain(|name| self.record("pulled", name).read::<Baseline>().is_some());
+        Vec::from_iter(workspaces)
+    }
+}

@@ -1,4 +1,6 @@
-//! `pull` and `push`.
+//! `pull` and `push`, and the outside world: proxies, certificates and git.
+
+use std::io::Write;
 
 use super::*;
 
@@ -27,4 +29,176 @@ fn pull_edit_push_and_conflict_as_commands() {
     );
     desk.expect("diff ws copy", 1, "gateway");
     assert!(desk.read("ws/rules.json").contains("percent > 0.2"));
+}
+
+fn desk_with_server() -> (Desk, Server) {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("live")).unwrap();
+    let server = desk.serve("live");
+    (desk, server)
+}
+
+#[test]
+fn a_review_leads_with_failing_scenarios_and_a_push_can_be_undone() {
+    let (desk, server) = desk_with_server();
+    let push = |flags: &str| format!("push ws {} {flags}", server.url);
+    desk.expect(&push("--undo --yes"), 2, "no push from here");
+    desk.expect(&push("--yes"), 0, "Sent rules");
+    desk.replace("ws/rules.json", "0.15", "0.35");
+    let (status, output) = desk.run(&push("--yes --strict"));
+    assert!(
+        status == 2
+            && output.starts_with("FAILED  The scenario")
+            && output.contains("--strict stops at"),
+        "{output}"
+    );
+
+    let (status, output) = desk.run(&push("--yes --json"));
+    let output: Value = serde_json::from_str(&output).unwrap();
+    assert_eq!((status, &output["landed"]), (0, &json!(["rules"])));
+    assert_eq!(
+        output["steps"],
+        json!([{"document": "rules", "operation": "replace"}])
+    );
+    assert!(output["failing_scenarios"][0].is_string());
+
+    desk.write("ws/rules.json", "{ half typed");
+    desk.expect(&push("--undo"), 2, "--yes");
+    desk.expect(&push("--undo --yes"), 0, "Put back the earlier rules");
+    assert!(
+        desk.read("live/rules/rules_sales.json")
+            .contains("percent > 0.15")
+    );
+}
+
+#[test]
+fn a_strict_push_of_a_clean_workspace_passes_on_a_machine_that_keeps_no_state() {
+    let (desk, server) = desk_with_server();
+    std::fs::create_dir(desk.path("clean")).unwrap();
+    desk.write(
+        "clean/actions.json",
+        r#"{"name": "w", "actions": [{"name": "Log"}]}"#,
+    );
+    let push = format!("push clean {} --yes", server.url);
+    let strict = format!("{push} --strict");
+    desk.expect(&strict, 0, "creates it");
+    desk.write("clean/rbac.json", r#"{"roles": {"user": ["*"]}}"#);
+    desk.expect(&push, 0, "Sent rbac");
+    std::fs::remove_dir_all(desk.path("user")).unwrap();
+    desk.replace("clean/rbac.json", "]}", r#"], "boss": ["invoke:Log"]}"#);
+    desk.expect(&strict, 0, "never pulled");
+}
+
+#[test]
+fn plain_http_needs_no_ca_certificates() {
+    let (desk, server) = desk_with_server();
+    desk.write("none.pem", "");
+    std::fs::create_dir(desk.path("none")).unwrap();
+    let mut push = desk.command(&format!("push ws {} --yes", server.url));
+    push.env("SSL_CERT_FILE", desk.path("none.pem"))
+        .env("SSL_CERT_DIR", desk.path("none"));
+    assert!(push.output().unwrap().status.success());
+}
+
+#[test]
+fn the_proxy_is_used_for_every_server_but_one_on_this_machine() {
+    let (desk, server) = desk_with_server();
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let proxy_url = format!("http://{}", proxy.local_addr().unwrap());
+    let (sender, asked) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for mut stream in proxy.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            sender.send(head[0].clone()).unwrap();
+            let _ = stream.write_all(b"HTTP/1.1 407 X\r\nContent-Length: 0\r\n\r\n");
+        }
+    });
+    let push_to = |url: &str| {
+        let mut push = desk.command(&format!("push ws {url} --yes"));
+        push.env("HTTP_PROXY", &proxy_url)
+            .env("http_proxy", &proxy_url);
+        push.env_remove("NO_PROXY").env_remove("no_proxy");
+        push.output().unwrap().status.code()
+    };
+    assert_eq!(
+        (push_to(&server.url), push_to("http://graph.invalid")),
+        (Some(0), Some(2))
+    );
+    assert_eq!(
+        Vec::from_iter(asked.try_iter()),
+        ["GET http://graph.invalid/workspaces HTTP/1.1"]
+    );
+}
+
+fn git(desk: &Desk, arguments: &str) {
+    let mut git = Command::new("git");
+    git.current_dir(desk.path("")).env_clear();
+    git.env("PATH", std::env::var_os("PATH").unwrap());
+    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+    let output = git.args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "git {arguments}: {output:?}");
+}
+
+fn desk_in_git() -> Desk {
+    let desk = Desk::new();
+    for arguments in ["init -q", "add ws", "commit -qm first"] {
+        git(&desk, arguments);
+    }
+    desk
+}
+
+#[test]
+fn a_revision_is_found_from_a_hook() {
+    let desk = desk_in_git();
+    git(&desk, "worktree add -q linked");
+    let is_unchanged = |path: &str, variables: &[(&str, PathBuf)]| {
+        let mut diff = desk.command(&format!("diff {path} --rev HEAD"));
+        diff.envs(variables.to_vec())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    assert!(is_unchanged("ws", &[("GIT_DIR", ".git".into())]));
+    assert!(is_unchanged(
+        "linked/ws",
+        &[("GIT_DIR", desk.path(".git/worktrees/linked"))]
+    ));
+    std::fs::rename(desk.path(".git"), desk.path("apart")).unwrap();
+    assert!(is_unchanged(
+        "ws",
+        &[("GIT_DIR", "apart".into()), ("GIT_WORK_TREE", ".".into())]
+    ));
+}
+
+#[test]
+fn a_revision_is_found_after_a_move_and_a_new_folder_is_all_new() {
+    let desk = desk_in_git();
+    git(&desk, "mv ws politique");
+    desk.expect("diff politique --rev HEAD", 0, "");
+    desk.expect("diff politique/actions.json --rev HEAD", 0, "");
+    git(&desk, "commit -qm moved");
+    desk.expect("diff politique --rev HEAD~1", 0, "");
+    std::fs::rename(desk.path("politique"), desk.path("unstaged")).unwrap();
+    desk.expect("diff unstaged --rev HEAD", 0, "");
+    std::fs::create_dir(desk.path("new")).unwrap();
+    desk.write(
+        "new/actions.json",
+        r#"{"name": "new", "actions": [{"name": "Log"}]}"#,
+    );
+    desk.expect("diff new --rev HEAD", 1, "Log");
+}
+
+#[test]
+fn a_shallow_clone_says_that_it_is_one() {
+    let desk = desk_in_git();
+    git(&desk, "commit -qm second --allow-empty");
+    git(&desk, "clone -q --no-local --depth 1 . shallow");
+    desk.expect("diff shallow/ws --rev HEAD~1", 2, "shallow clone");
+    desk.expect(
+        "diff ws --rev HEAD~2",
+        2,
+        "Cannot find the revision 'HEAD~2' for",
+    );
 }

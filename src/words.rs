@@ -1,5 +1,7 @@
 //! Small helpers for names and lists in sentences.
 
+use std::collections::HashMap;
+
 /// The known name that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.trim().to_lowercase();
@@ -10,6 +12,82 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .filter(|(distance, _)| *distance <= name.chars().count().div_ceil(4).min(3))
         .min()
         .map(|(_, other)| other)
+}
+
+/// Finds the name that another is surely a slip for. It is stricter than `closest`, and quick among thousands.
+pub struct Speller<'a> {
+    /// Names that differ in a digit, such as two versions, are different on purpose.
+    by_digits: HashMap<String, Vec<(Spelling, &'a str)>>,
+}
+
+/// A name without its capitals, spaces and punctuation.
+struct Spelling {
+    letters: Vec<char>,
+    /// A bit for each letter that occurs, which rules out most pairs at once.
+    alphabet: u32,
+}
+
+impl<'a> Speller<'a> {
+    pub fn of(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut by_digits: HashMap<String, Vec<_>> = HashMap::new();
+        for name in names {
+            let alike = by_digits.entry(digits(name)).or_default();
+            alike.push((Spelling::of(name), name));
+        }
+        Self { by_digits }
+    }
+
+    pub fn meant_by(&self, name: &str) -> Option<&'a str> {
+        let written = Spelling::of(name);
+        let candidates = self.by_digits.get(&digits(name))?.iter();
+        let near = candidates.filter_map(|(real, name)| Some((written.slips_from(real)?, *name)));
+        near.min().map(|(_, name)| name)
+    }
+}
+
+fn digits(name: &str) -> String {
+    name.chars().filter(char::is_ascii_digit).collect()
+}
+
+impl Spelling {
+    fn of(name: &str) -> Self {
+        let letters = name.chars().filter(|c| c.is_alphanumeric());
+        let letters: Vec<char> = letters.flat_map(char::to_lowercase).collect();
+        let alphabet = (letters.iter()).fold(0, |bits, c| bits | 1 << (u32::from(*c) % 32));
+        Self { letters, alphabet }
+    }
+
+    /// One slip in a short name, and two in a long one that starts alike: UNAPPROVED is not APPROVED.
+    fn slips_from(&self, other: &Self) -> Option<usize> {
+        let (own, others) = (&self.letters, &other.letters);
+        let allowed = match own.len().max(others.len()) {
+            0 => return None,
+            1..3 => 0,
+            8.. if own.first() == others.first() => 2,
+            _ => 1,
+        };
+        let could_be = own.len().abs_diff(others.len()) <= allowed
+            && (self.alphabet ^ other.alphabet).count_ones() as usize <= 2 * allowed;
+        let distance = || strsim::osa_distance(&String::from_iter(own), &String::from_iter(others));
+        could_be.then(distance).filter(|slips| *slips <= allowed)
+    }
+}
+
+/// `text` as it stands between the quotes of a rule's literal. The server's check of words knows no `\"`.
+pub fn rule_escaped(text: &str, quote: char) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '\\' => "\\\\".into(),
+        _ if character == quote || character.is_control() => {
+            format!("\\x{:02x}", u32::from(character))
+        }
+        _ => character.to_string(),
+    });
+    escaped.collect()
+}
+
+/// A literal in rule text that is exactly `text`.
+pub fn rule_literal(text: &str) -> String {
+    format!("\"{}\"", rule_escaped(text, '"'))
 }
 
 /// "a", "a and b", "a, b and c"; past five names, the rest are counted.

@@ -17,6 +17,15 @@ pub enum Edit {
         to: usize,
     },
     RenameKey(Pointer, String),
+    /// Removes all but the last of a repeated key.
+    KeepLast(Pointer),
+    /// Replaces part of a long text, if `old` still stands at byte `start` of it.
+    Splice {
+        at: Pointer,
+        start: usize,
+        old: String,
+        new: String,
+    },
     Replace(DocKind, Document),
 }
 
@@ -74,6 +83,25 @@ impl Documents {
                         .iter_mut()
                         .filter(|(name, _)| name == key)
                         .for_each(|(name, _)| name.clone_from(new_name));
+                }
+            }
+            Edit::KeepLast(at) => {
+                let last = self.get(at)?.id();
+                if let (Shape::Object(entries), Step::Key(key)) = self.parent_mut(at)? {
+                    entries.retain(|(name, node)| name != key || node.id() == last);
+                }
+            }
+            Edit::Splice {
+                at,
+                start,
+                old,
+                new,
+            } => {
+                let span = *start..start + old.len();
+                if let Shape::Text(text) = self.node_mut(at.doc, &at.steps, false)?.shape_mut()
+                    && text.get(span.clone()) == Some(old)
+                {
+                    text.replace_range(span, new);
                 }
             }
             Edit::Replace(kind, document) => self[*kind] = document.clone(),

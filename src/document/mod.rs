@@ -3,6 +3,7 @@
 
 mod edit;
 mod history;
+pub mod layout;
 mod parse;
 mod patch;
 mod pointer;
@@ -200,6 +201,23 @@ impl Documents {
 
     pub fn entries(&self, at: &Pointer) -> &[(String, Node)] {
         self.get(at).map_or(&[], Node::entries)
+    }
+
+    /// The path to `at` with each item of a list under its name, so that it outlives a change of order.
+    pub fn names_along(&self, at: &Pointer) -> Vec<String> {
+        let mut node = self.body(at.doc);
+        let names = at.steps.iter().map(|step| {
+            node = node.and_then(|node| node.child(step));
+            let name = node.and_then(|item| item.get("name").unwrap_or(item).as_str());
+            match step {
+                Step::Key(key) => key.to_string(),
+                Step::Index(index) => name.map_or_else(|| index.to_string(), str::to_owned),
+            }
+        });
+        [at.doc.name().to_owned()]
+            .into_iter()
+            .chain(names)
+            .collect()
     }
 
     pub fn version(&self, kind: DocKind) -> Option<u64> {

@@ -187,6 +187,10 @@ impl Node {
         matches!(self.shape(), Shape::Object(_))
     }
 
+    pub fn is_list(&self) -> bool {
+        matches!(self.shape(), Shape::List(_))
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.shape(), Shape::Null)
     }

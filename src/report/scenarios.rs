@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::junit::{Case, Suite};
-use crate::analysis::scenario::{Mismatch, TestReport};
+use crate::analysis::scenario::{Mismatch, TestReport, UnknownName};
 use crate::engine::sandbox::guard::redact;
 use crate::words::one_line;
 
@@ -36,11 +36,33 @@ impl Mismatch {
             what,
             expected,
             actual,
+            unknown_names,
         } = self;
-        redact(&format!(
-            "step {}: expected {what} {expected}, got {actual}",
-            step + 1
-        ))
+        let fault = if unknown_names.is_empty() {
+            format!("expected {what} {expected}, got {actual}")
+        } else {
+            let names: Vec<String> = unknown_names.iter().map(UnknownName::message).collect();
+            let kinds = if actual.starts_with('[') {
+                actual
+            } else {
+                &format!("{actual:?}")
+            };
+            format!(
+                "{}. If that is the point, expect \"unknown\": {kinds}",
+                names.join(", and ")
+            )
+        };
+        redact(&format!("step {}: {fault}", step + 1))
+    }
+}
+
+impl UnknownName {
+    fn message(&self) -> String {
+        let (kind, name) = (<&str>::from(self.kind), &self.name);
+        match &self.meant {
+            Some(meant) => format!("there is no {kind} '{name}' (did you mean '{meant}'?)"),
+            None => format!("there is no {kind} '{name}'"),
+        }
     }
 }
 

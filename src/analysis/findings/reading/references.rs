@@ -1,285 +1,267 @@
-//! Findings that need no probe: names that lead nowhere, and webhooks that cannot work.
+//! Names that lead nowhere, and actions that nothing leads to.
 
-use crate::analysis::findings::{Finding, Findings};
+use std::collections::HashSet;
+
+use super::Slip;
+use crate::analysis::findings::{Finding, Findings, Key};
 use crate::document::{DocKind, Edit, Pointer};
-use crate::engine::diagnostic::{Code, Diagnostic, Severity};
-use crate::engine::sandbox::guard::{self, Target};
-use crate::engine::workspace::fields::suggesting;
+use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::closest;
 
-fn unknown(at: Pointer, message: String) -> Diagnostic {
-    Diagnostic::new(Code::UnknownReference, at, message)
+#[derive(Clone, Debug, PartialEq)]
+pub enum ReferenceSlip {
+    Unknown {
+        name: String,
+        user: User,
+        remedy: Remedy,
+    },
+    /// The fix grants it to `default_role`.
+    Unreachable {
+        action: String,
+        default_role: Option<String>,
+    },
+    NoLifecycle {
+        action: String,
+        object_type: String,
+    },
 }
 
-pub fn report(workspace: &Workspace, findings: &mut Findings) {
+/// What uses a name that is not defined.
+#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum User {
+    ObjectType { action: String },
+    TargetParam { action: String },
+    TargetState { action: String, object_type: String },
+    Grant { role: String },
+    Lifecycle,
+    TransitionRole { object_type: String },
+    DefaultRole,
+    Gateway,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    Change(String),
+    Remove,
+    /// The names that are defined, of which none is like it.
+    Choose(Vec<String>),
+}
+
+pub(super) fn report(workspace: &Workspace, findings: &mut Findings) {
+    let granted = granted_actions(workspace);
     for action in workspace.actions() {
-        for (subject, diagnostic) in action_problems(workspace, action) {
-            findings.add(Finding {
-                actions: vec![action.name.clone()],
-                ..Finding::about(Some(subject), diagnostic)
-            });
+        let is_reachable =
+            (granted.as_ref()).is_none_or(|granted| granted.contains(action.name.as_str()));
+        let own = [
+            object_type(workspace, action),
+            (!is_reachable).then(|| unreachable(workspace, action)),
+            transition(workspace, action),
+        ];
+        for finding in own.into_iter().flatten() {
+            let actions = vec![action.name.clone()];
+            findings.add(Finding { actions, ..finding });
         }
     }
-    let problems = grant_problems(workspace)
+    let others = [grants, lifecycles, own_files].map(|check| check(workspace));
+    others
         .into_iter()
-        .chain(lifecycle_problems(workspace))
-        .chain(own_file_problems(workspace));
-    problems.for_each(|diagnostic| findings.add(diagnostic.into()));
+        .flatten()
+        .for_each(|finding| findings.add(finding));
 }
 
-/// Each with the cause that other actions may share.
-fn action_problems(workspace: &Workspace, action: &Action) -> Vec<(String, Diagnostic)> {
-    let mut found = Vec::new();
-    let Action {
-        name,
-        object_type,
-        at,
-        ..
-    } = action;
-    if let Some(types) = workspace
-        .object_types
-        .as_ref()
-        .filter(|types| !object_type.is_empty() && !types.contains(object_type))
-    {
-        let problem = unknown(
-            at.key("object_type"),
-            format!("{name} acts on {object_type}, which is not an object type."),
-        );
-        found.push((
-            object_type.clone(),
-            suggesting(problem, object_type, types.iter().map(String::as_str)),
-        ));
-    }
-    if workspace.roles.as_ref().is_some_and(|roles| {
-        !roles.is_empty() && roles.values().all(|role| role.grant_for(name).is_none())
-    }) {
-        let problem = Diagnostic::new(
-            Code::ActionUnreachable,
-            at.key("name"),
-            format!("No role may invoke {name}."),
-        );
-        let role = workspace
-            .settings
-            .default_role
-            .as_ref()
-            .and_then(|role| workspace.roles.as_ref()?.get_key_value(role));
-        found.push((
-            name.clone(),
-            match role {
-                Some((role, grants)) => problem.fix(
-                    format!("Grant it to {role}"),
-                    [Edit::push(
-                        grants.grants_at.clone(),
-                        format!("invoke:{name}"),
-                    )],
-                ),
-                None => problem.help("Grant it to a role."),
-            },
-        ));
-    }
-    found.extend(transition_problem(workspace, action).map(|problem| (name.clone(), problem)));
-    if let Some(webhook) = action
-        .webhook
-        .as_ref()
-        .filter(|webhook| !webhook.url.is_empty())
-    {
-        let (url, shown) = (at.key("handler").key("url"), guard::redact(&webhook.url));
-        let blocked = |why: &str| {
-            Diagnostic::new(
-                Code::WebhookBlocked,
-                url.clone(),
-                format!("The server never sends {name}'s webhook: {why}."),
-            )
-        };
-        match guard::judge(webhook) {
-            Target::Blocked(why) => found.push((shown.clone(), blocked(&why))),
-            Target::MalformedPort => found.push((
-                shown.clone(),
-                blocked(
-                    "its url's port is malformed, which crashes the call after the edge is written",
-                ),
-            )),
-            Target::Sendable(_) => {}
-        }
-        if shown != webhook.url {
-            let problem = Diagnostic::new(
-                Code::SecretInUrl,
-                url,
-                format!("{name}'s webhook url holds a password."),
-            );
-            found.push((
-                shown,
-                problem
-                    .help("Anyone who can read the catalog, in git or on the server, can read it."),
-            ));
-        }
-    }
-    found
-}
-
-fn transition_problem(workspace: &Workspace, action: &Action) -> Option<Diagnostic> {
-    let (name, to_param) = (&action.name, action.to_param.as_ref()?);
-    let at = action.at.key("transition").key("to_param");
-    let Some(param) = action.param(to_param) else {
-        let problem = unknown(
-            at,
-            format!(
-                "{name} takes its target state from '{to_param}', which is not one of its params."
-            ),
-        );
-        return Some(suggesting(
-            problem,
-            to_param,
-            action.params.iter().map(|param| param.name.as_str()),
-        ));
+fn unknown(name: &str, user: User, at: Pointer, remedy: Remedy) -> Finding {
+    let owner = match &user {
+        User::TargetParam { action } | User::TargetState { action, .. } => Some(action),
+        User::Grant { role } => Some(role),
+        User::TransitionRole { object_type } => Some(object_type),
+        _ => None,
     };
-    let Some(machine) = workspace.machine(action) else {
-        let message = format!(
-            "{name} moves its object, but '{}' has no lifecycle, so every move is allowed.",
-            action.object_type
-        );
-        return Some(Diagnostic {
-            severity: Severity::Info,
-            ..Diagnostic::new(Code::NotEnforced, at, message)
+    let names: Vec<&str> = owner
+        .map(String::as_str)
+        .into_iter()
+        .chain([name])
+        .collect();
+    let key = Key::new((&user).into(), &names);
+    let fix = match &remedy {
+        Remedy::Change(meant) => Some(Edit::set(at.clone(), meant.as_str())),
+        Remedy::Remove => Some(Edit::Remove(at.clone())),
+        Remedy::Choose(_) => None,
+    };
+    let name = name.into();
+    let slip = Slip::Reference(ReferenceSlip::Unknown { name, user, remedy });
+    slip.at(at, Code::UnknownReference, key).mended_by(fix)
+}
+
+/// A finding, unless `name` is one of `known`.
+fn look_up<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a String> + Clone,
+    user: impl FnOnce() -> (User, Pointer),
+) -> Option<Finding> {
+    if known.clone().any(|known| known == name) {
+        return None;
+    }
+    let remedy = match closest(name, known.clone().map(String::as_str)) {
+        Some(meant) => Remedy::Change(meant.into()),
+        None => Remedy::Choose(known.cloned().collect()),
+    };
+    let (user, at) = user();
+    Some(unknown(name, user, at, remedy))
+}
+
+fn object_type(workspace: &Workspace, action: &Action) -> Option<Finding> {
+    let types = (workspace.object_types.as_ref()).filter(|_| !action.object_type.is_empty())?;
+    look_up(&action.object_type, types.iter(), || {
+        let at = action.at.key("object_type");
+        let action = action.name.clone();
+        (User::ObjectType { action }, at)
+    })
+}
+
+/// None if every action is open to someone.
+fn granted_actions(workspace: &Workspace) -> Option<HashSet<&str>> {
+    let roles = workspace.roles.as_ref().filter(|roles| !roles.is_empty())?;
+    let grants = roles.values().flat_map(|role| &role.grants);
+    let targets = grants.filter(|grant| grant.is_for_invoking());
+    let targets: HashSet<&str> = targets.map(|grant| grant.target.as_str()).collect();
+    (!targets.contains("*")).then_some(targets)
+}
+
+fn unreachable(workspace: &Workspace, action: &Action) -> Finding {
+    let name = &action.name;
+    let default_role = (workspace.settings.default_role.as_ref())
+        .and_then(|role| workspace.roles.as_ref()?.get_key_value(role));
+    let fix =
+        default_role.map(|(_, role)| Edit::push(role.grants_at.clone(), format!("invoke:{name}")));
+    let slip = Slip::Reference(ReferenceSlip::Unreachable {
+        action: name.clone(),
+        default_role: default_role.map(|(role, _)| role.clone()),
+    });
+    let key = Key::new("no-grant", &[name]);
+    slip.at(action.at.key("name"), Code::ActionUnreachable, key)
+        .mended_by(fix)
+}
+
+fn transition(workspace: &Workspace, action: &Action) -> Option<Finding> {
+    let to_param = action.to_param.as_ref()?;
+    let at = action.at.key("transition").key("to_param");
+    let (name, object_type) = (action.name.clone(), action.object_type.clone());
+    let Some(param) = action.param(to_param) else {
+        let params = action.params.iter().map(|param| &param.name);
+        return look_up(to_param, params, || {
+            (User::TargetParam { action: name }, at)
         });
     };
-    let (index, state) = param
+    let Some(machine) = workspace.machine(action) else {
+        let key = Key::new("no-lifecycle", &[&name]);
+        let slip = Slip::Reference(ReferenceSlip::NoLifecycle {
+            action: name,
+            object_type,
+        });
+        return Some(Finding {
+            severity: Severity::Info,
+            ..slip.at(at, Code::NotEnforced, key)
+        });
+    };
+    let index = param
         .values
         .iter()
-        .enumerate()
-        .find(|(_, value)| !machine.states.contains(value))?;
-    let problem = unknown(
-        param.at.key("enum_values").index(index),
-        format!(
-            "{name} offers '{state}', which is not a state of {}.",
-            action.object_type
-        ),
-    );
-    Some(suggesting(
-        problem,
-        state,
-        machine.states.iter().map(String::as_str),
-    ))
+        .position(|it| !machine.states.contains(it))?;
+    look_up(&param.values[index], machine.states.iter(), || {
+        let at = param.at.key("enum_values").index(index);
+        (
+            User::TargetState {
+                action: name,
+                object_type,
+            },
+            at,
+        )
+    })
 }
 
-fn grant_problems(workspace: &Workspace) -> Vec<Diagnostic> {
+fn grants(workspace: &Workspace) -> Vec<Finding> {
     let is_type = |name: &String| {
         workspace
             .object_types
-            .as_ref()
-            .is_some_and(|types| types.contains(name))
-            || workspace
-                .actions()
-                .any(|action| action.object_type == *name)
+            .iter()
+            .any(|types| types.contains(name))
+            || workspace.actions().any(|it| it.object_type == *name)
     };
     let mut found = Vec::new();
-    for (role, grant) in workspace
-        .roles
-        .iter()
-        .flat_map(|roles| roles.iter())
-        .flat_map(|(name, role)| role.grants.iter().map(move |grant| (name, grant)))
-    {
-        let target = &grant.target;
-        if grant.is_for_invoking()
-            && target != "*"
-            && workspace.action(target).is_none()
-            && !(grant.verb == "*" && is_type(target))
-        {
-            let problem = unknown(
-                grant.at.clone(),
-                format!("The role {role} is granted {target}, which is not an action."),
-            );
-            found.push(
-                match closest(target, workspace.catalog.actions.keys().map(String::as_str)) {
-                    Some(meant) => {
-                        problem.fix(format!("Change to {meant}"), [grant.retargeted(meant)])
-                    }
-                    None => problem.fix("Remove the grant", [Edit::Remove(grant.at.clone())]),
+    for (name, role) in workspace.roles.iter().flat_map(|roles| roles.iter()) {
+        for grant in role.grants.iter().filter(|grant| grant.is_for_invoking()) {
+            let target = &grant.target;
+            if target == "*"
+                || workspace.action(target).is_some()
+                || grant.verb == "*" && is_type(target)
+            {
+                continue;
+            }
+            let (user, at) = (User::Grant { role: name.clone() }, grant.at.clone());
+            let actions = workspace.catalog.actions.keys().map(String::as_str);
+            found.push(match closest(target, actions) {
+                Some(meant) => Finding {
+                    fix: vec![grant.retargeted(meant)],
+                    ..unknown(target, user, at, Remedy::Change(meant.into()))
                 },
-            );
+                None => unknown(target, user, at, Remedy::Remove),
+            });
         }
     }
     found
 }
 
-fn unknown_role(workspace: &Workspace, role: &str, at: Pointer, place: &str) -> Option<Diagnostic> {
-    let roles = workspace
-        .roles
-        .as_ref()
-        .filter(|roles| !roles.contains_key(role))?;
-    Some(suggesting(
-        unknown(
-            at,
-            format!("{place} names the role {role}, which is not defined."),
-        ),
-        role,
-        roles.keys().map(String::as_str),
-    ))
-}
-
-fn lifecycle_problems(workspace: &Workspace) -> Vec<Diagnostic> {
+fn lifecycles(workspace: &Workspace) -> Vec<Finding> {
     let mut found = Vec::new();
     for (name, machine) in workspace.machines.iter() {
         if workspace
             .object_types
-            .as_ref()
-            .is_some_and(|types| !types.contains(name))
+            .iter()
+            .any(|types| !types.contains(name))
         {
-            found.push(unknown(
-                machine.at.clone(),
-                format!("There is a lifecycle for {name}, which is not an object type."),
-            ));
+            let remedy = Remedy::Choose(Vec::new());
+            found.push(unknown(name, User::Lifecycle, machine.at.clone(), remedy));
         }
+        let Some(roles) = &workspace.roles else {
+            continue;
+        };
         for transition in &machine.transitions {
-            let check = |(index, role): (usize, &String)| {
-                unknown_role(
-                    workspace,
-                    role,
-                    transition.at.key("roles").index(index),
-                    &format!("The lifecycle of {name}"),
-                )
-            };
-            found.extend(transition.roles.iter().enumerate().filter_map(check));
+            for (index, role) in transition.roles.iter().enumerate() {
+                found.extend(look_up(role, roles.keys(), || {
+                    let object_type = name.clone();
+                    (
+                        User::TransitionRole { object_type },
+                        transition.at.key("roles").index(index),
+                    )
+                }));
+            }
         }
     }
     found
 }
 
-fn own_file_problems(workspace: &Workspace) -> Vec<Diagnostic> {
-    let default_role = workspace.settings.default_role.iter();
-    let mut found: Vec<Diagnostic> = default_role
-        .filter_map(|role| {
-            unknown_role(
-                workspace,
-                role,
-                DocKind::Settings.key("default_role"),
-                "The default role",
-            )
-        })
-        .collect();
+fn own_files(workspace: &Workspace) -> Vec<Finding> {
+    let default_role = workspace.settings.default_role.as_ref();
+    let default_role = default_role
+        .zip(workspace.roles.as_ref())
+        .and_then(|(role, roles)| {
+            look_up(role, roles.keys(), || {
+                (User::DefaultRole, DocKind::Settings.key("default_role"))
+            })
+        });
     let documents = &workspace.documents;
-    let allowed = documents
+    let allowed = (documents
         .items(&DocKind::Gateway.key("tenants"))
-        .into_iter()
-        .flat_map(|(at, _)| documents.items(&at.key("allowed_actions")));
-    let allowed = allowed.map(|(at, node)| (at, node.as_str().unwrap_or_default()));
+        .into_iter())
+    .flat_map(|(at, _)| documents.items(&at.key("allowed_actions")))
+    .map(|(at, node)| (at, node.as_str().unwrap_or_default()));
     let settings = DocKind::Gateway.key("actions");
-    let configured = documents
-        .entries(&settings)
-        .iter()
+    let configured = (documents.entries(&settings).iter())
         .map(|(name, _)| (settings.entry(name), name.as_str()));
-    for (at, name) in allowed
-        .chain(configured)
+    let in_gateway = (allowed.chain(configured))
         .filter(|(_, name)| workspace.action(name).is_none())
-    {
-        found.push(
-            unknown(
-                at.clone(),
-                format!("The gateway names {name}, which is not an action."),
-            )
-            .fix("Remove it", [Edit::Remove(at)]),
-        );
-    }
-    found
+        .map(|(at, name)| unknown(name, User::Gateway, at, Remedy::Remove));
+    default_role.into_iter().chain(in_gateway).collect()
 }

@@ -1,15 +1,56 @@
 //! Rewrites of rule text where the author's intent is clear.
 
+use super::rule_reader::RuleReader;
+use crate::document::Edit;
 use crate::engine::coerce::scan;
 use crate::engine::rules::lexer::{Token, tokens};
 use crate::engine::rules::{FUNCTIONS, Fact, Line, Span};
 use crate::engine::value::text::round_to_digits;
 
-pub struct Repair {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mistake {
+    CommentAsVerb,
+    QuotedNumber,
+    PercentSign,
+    FormattedAmount,
+    ForeignOperator,
+    SpecialSpace,
+    SingleEquals,
+    UncalledVerb,
+    WrongCase,
+    UnknownVerb,
+    BareReason,
+}
+
+/// The first repair of a line, and how many it needs in all.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mended {
+    pub mistake: Mistake,
     /// In the line.
     pub span: Span,
+    pub written: String,
     pub replacement: String,
-    pub why: &'static str,
+    pub places: usize,
+}
+
+struct Repair {
+    span: Span,
+    replacement: String,
+    mistake: Mistake,
+}
+
+pub(super) fn mend(reader: &RuleReader, line: &Line) -> Option<(Mended, Vec<Edit>)> {
+    let repairs = repairs(line, std::ptr::eq(line, &reader.rule.condition));
+    let first = repairs.first()?;
+    let mended = Mended {
+        mistake: first.mistake,
+        span: first.span.clone(),
+        written: line.text[first.span.clone()].into(),
+        replacement: first.replacement.clone(),
+        places: repairs.len(),
+    };
+    let edit = |repair: &Repair| reader.replace(line, &repair.span, &repair.replacement);
+    Some((mended, repairs.iter().rev().map(edit).collect()))
 }
 
 const SPELLINGS: [&str; 8] = ["and", "or", "not", "in", "is", "True", "False", "None"];
@@ -19,7 +60,7 @@ const SYNONYMS: [(&str, &[&str]); 3] = [
     ("notify", &["note", "log", "print", "inform"]),
 ];
 
-pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
+fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
     let text = &line.text;
     let tokens = tokens(text, 0..text.len());
     let word = |at: usize| tokens.get(at).map_or("", |(_, span)| &text[span.clone()]);
@@ -72,12 +113,8 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
             amount.range.start == 0
                 && rest[amount.range.clone()].contains(['$', '€', '£', '¥', ','])
         });
-        let (length, replacement, why) = match token {
-            Token::Comment if at == 0 => (
-                own.len(),
-                String::new(),
-                "A line that is only a comment cannot stand under `then`.",
-            ),
+        let (length, replacement, mistake) = match token {
+            Token::Comment if at == 0 => (own.len(), String::new(), Mistake::CommentAsVerb),
             Token::Comment => continue,
             Token::Quoted { body, .. }
                 if after_comparison
@@ -87,7 +124,7 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
                 (
                     own.len(),
                     text[body.clone()].to_owned(),
-                    "A number takes no quotes.",
+                    Mistake::QuotedNumber,
                 )
             }
             Token::Quoted { .. } => continue,
@@ -96,7 +133,7 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
                 (
                     tokens[at + 1].1.end - span.start,
                     fraction.to_string(),
-                    "Percentages are fractions: 15% is 0.15.",
+                    Mistake::PercentSign,
                 )
             }
             _ if (!is_number(at) || after_comparison || at == 0)
@@ -105,20 +142,16 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
                 (
                     amount.range.end,
                     round_to_digits(amount.value, 15).to_string(),
-                    "Write amounts in plain digits.",
+                    Mistake::FormattedAmount,
                 )
             }
             _ if let Some((wrong, right)) = pair => {
-                (wrong.len(), right.into(), "Rules are written in Python.")
+                (wrong.len(), right.into(), Mistake::ForeignOperator)
             }
-            Token::Bad(_) if own.trim().is_empty() => (
-                own.len(),
-                " ".into(),
-                "This is a special space, as pasted from a document.",
-            ),
-            _ if own == "=" && is_condition => {
-                (1, "==".into(), "`==` compares; a single `=` does not.")
+            Token::Bad(_) if own.trim().is_empty() => {
+                (own.len(), " ".into(), Mistake::SpecialSpace)
             }
+            _ if own == "=" && is_condition => (1, "==".into(), Mistake::SingleEquals),
             Token::Name
                 if !is_condition
                     && tokens.len() == 1
@@ -126,24 +159,16 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
                         .filter(|name| FUNCTIONS[2..].contains(name))
                         .or(synonym) =>
             {
-                (
-                    own.len(),
-                    format!("{verb}()"),
-                    "A verb acts only when it is called, with brackets.",
-                )
+                (own.len(), format!("{verb}()"), Mistake::UncalledVerb)
             }
             Token::Name if let Some(right) = spelled.filter(|right| *right != own) => {
-                (own.len(), right.into(), "Capitals matter.")
+                (own.len(), right.into(), Mistake::WrongCase)
             }
             Token::Name
                 if word(at + 1) == "("
                     && let Some(verb) = synonym =>
             {
-                (
-                    own.len(),
-                    verb.into(),
-                    "The verbs are reject, flag and notify.",
-                )
+                (own.len(), verb.into(), Mistake::UnknownVerb)
             }
             Token::Name
                 if at == 0
@@ -154,7 +179,7 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
                 (
                     text.len(),
                     format!("{own}({})", word(1)),
-                    "A verb's reason goes in brackets.",
+                    Mistake::BareReason,
                 )
             }
             _ => continue,
@@ -162,7 +187,7 @@ pub fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
         found.push(Repair {
             span: span.start..span.start + length,
             replacement,
-            why,
+            mistake,
         });
     }
     found

@@ -1,0 +1,248 @@
+//! `unknown-value` and `loose-match` in tests on names: edge keywords, actions, policies and actors.
+
+use super::Slip;
+use super::rule_reader::{RuleReader, Test, fact, text};
+use super::vocabulary::{Names, PROVENANCE_PREFIX, Vocabulary};
+use crate::analysis::findings::Finding;
+use crate::document::Edit;
+use crate::engine::diagnostic::Code;
+use crate::engine::rules::lexer::tokens;
+use crate::engine::rules::{Expr, Fact};
+use crate::words::{Speller, rule_literal};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NameSlip {
+    /// No action gives the fact this value, and one gives it a value much like it.
+    NearMiss {
+        fact: Fact,
+        written: String,
+        meant: String,
+        /// The catalog's name has a stray space, so the fix goes there.
+        mends_catalog: bool,
+    },
+    /// Two texts in a list with no comma between them, which Python joins.
+    MissingComma { joined: String },
+    /// `src in "Joanna"` searches the text, and so holds for Jo.
+    TextForList { fact: Fact, written: String },
+    /// `"PAID" in relation_type` holds for UNPAID too.
+    PartOfOther { written: String, other: String },
+}
+
+/// The facts that hold one name.
+const NAMES: [Fact; 7] = [
+    Fact::Src,
+    Fact::Tgt,
+    Fact::ApprovedBy,
+    Fact::ApprovedVia,
+    Fact::RelationType,
+    Fact::Provenance,
+    Fact::PolicyRef,
+];
+
+/// How `decision_trace` starts, and the end of that, which is enough to find an action's name by.
+const TRACE_PREFIXES: [&str; 2] = ["Executed action ", "action "];
+
+pub(super) fn find(reader: &RuleReader) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for test in &reader.tests {
+        let check = Check { reader, test };
+        if let Some((written, fact)) = test.search() {
+            found.extend(check.search(fact, written));
+        } else if test.is_equality() || test.is_membership() {
+            found.extend(check.text_for_list());
+            for (subject, name) in test.against_literals() {
+                let fact = fact(subject).filter(|fact| NAMES.contains(fact));
+                found.extend(fact.and_then(|fact| check.whole_name(fact, name)));
+            }
+        }
+    }
+    found
+}
+
+struct Check<'a, 'catalog> {
+    reader: &'a RuleReader<'a, 'catalog>,
+    test: &'a Test<'a>,
+}
+
+impl Check<'_, '_> {
+    fn finding(&self, slip: NameSlip, about: &Expr) -> Finding {
+        let (code, cause) = match slip {
+            NameSlip::NearMiss { .. } => (Code::UnknownValue, "name"),
+            NameSlip::MissingComma { .. } => (Code::UnknownValue, "comma"),
+            NameSlip::TextForList { .. } => (Code::LooseMatch, "text-for-list"),
+            NameSlip::PartOfOther { .. } => (Code::LooseMatch, "longer-name"),
+        };
+        let slip = Slip::Name(self.reader.name(), slip);
+        (self.reader).finding(code, cause, slip, self.test.line, &about.span)
+    }
+
+    fn replace(&self, expr: &Expr, replacement: String) -> Edit {
+        self.reader.replace(self.test.line, &expr.span, replacement)
+    }
+
+    /// The quoted texts that make up a literal. Python joins those that stand side by side.
+    fn pieces(&self, literal: &Expr) -> Vec<&str> {
+        let line = &self.test.line.text;
+        let tokens = tokens(line, literal.span.clone()).into_iter();
+        tokens.map(|(_, span)| &line[span]).collect()
+    }
+
+    fn whole_name(&self, fact: Fact, name: &Expr) -> Option<Finding> {
+        let (written, pieces) = (text(name)?, self.pieces(name));
+        if self.test.is_membership() && pieces.len() > 1 {
+            let joined = written.into();
+            let finding = self.finding(NameSlip::MissingComma { joined }, name);
+            return Some(finding.mended_by([self.replace(name, pieces.join(", "))]));
+        }
+        let meant = meant_value(self.reader.vocabulary, fact, written)?;
+        self.near_miss(fact, name, meant)
+    }
+
+    fn near_miss(&self, fact: Fact, name: &Expr, meant: String) -> Option<Finding> {
+        let written = text(name).filter(|written| *written != meant)?;
+        let vocabulary = self.reader.vocabulary;
+        let field = match fact {
+            _ if meant.trim() != written => None,
+            Fact::RelationType => Some(("relation_type", vocabulary.keywords())),
+            Fact::PolicyRef => Some(("policy_ref", vocabulary.policies())),
+            _ => None,
+        };
+        let fix = match field {
+            Some((field, names)) => (names.owners(&meant).iter())
+                .map(|index| Edit::set(vocabulary.action(*index).at.key(field), written))
+                .collect(),
+            None => vec![self.replace(name, rule_literal(&meant))],
+        };
+        let slip = NameSlip::NearMiss {
+            fact,
+            written: written.into(),
+            meant,
+            mends_catalog: field.is_some(),
+        };
+        Some(self.finding(slip, name).mended_by(fix))
+    }
+
+    fn text_for_list(&self) -> Option<Finding> {
+        let Test {
+            left, right, line, ..
+        } = *self.test;
+        let fact = fact(left).filter(|fact| NAMES.contains(fact) && self.test.is_membership())?;
+        let (written, pieces) = (text(right)?, self.pieces(right));
+        let items = match pieces.len() {
+            1 => {
+                let names = written.split([',', '|', ';']).map(str::trim);
+                let names = names.filter(|name| !name.is_empty()).map(rule_literal);
+                names.collect::<Vec<_>>().join(", ")
+            }
+            _ => pieces.join(", "),
+        };
+        let is_in_brackets = line.text[..right.span.start].trim_end().ends_with('(');
+        let list = match is_in_brackets && !items.is_empty() {
+            true => format!("{items},"),
+            false => format!("[{items}]"),
+        };
+        let written = written.into();
+        let finding = self.finding(NameSlip::TextForList { fact, written }, right);
+        Some(finding.mended_by([self.replace(right, list)]))
+    }
+
+    /// `"written" in fact`.
+    fn search(&self, fact: Fact, written: &str) -> Option<Finding> {
+        let vocabulary = self.reader.vocabulary;
+        let after = |prefix: &'static str| Some((prefix, written.strip_prefix(prefix)?));
+        let (names, (prefix, name)) = match fact {
+            Fact::RelationType => (vocabulary.keywords(), ("", written)),
+            Fact::PolicyRef => (vocabulary.policies(), ("", written)),
+            Fact::Provenance if PROVENANCE_PREFIX.contains(written) => return None,
+            Fact::Provenance => (
+                vocabulary.actions(),
+                after(PROVENANCE_PREFIX).unwrap_or(("", written)),
+            ),
+            Fact::DecisionTrace => (
+                vocabulary.actions(),
+                TRACE_PREFIXES.into_iter().find_map(after)?,
+            ),
+            _ => return None,
+        };
+        let name_end = name
+            .find(['(', '—'])
+            .filter(|_| fact == Fact::DecisionTrace);
+        let (name, rest) =
+            name.split_at(name_end.map_or(name.len(), |end| name[..end].trim_end().len()));
+        let other = names.longer_than(name).find(|other| {
+            rest.is_empty()
+                && (prefix.is_empty() || other.starts_with(name))
+                && !self.is_sought(other)
+        });
+        match other {
+            Some(other) if names.has(name) => Some(self.part_of_other(fact, name, other)),
+            _ if names.has(name) || rest.is_empty() && is_part_of_any(names, prefix, name) => None,
+            _ => self.near_miss(
+                fact,
+                self.test.left,
+                format!("{prefix}{}{rest}", names.meant_by(name)?),
+            ),
+        }
+    }
+
+    /// A rule that also quotes the longer name knows of it.
+    fn is_sought(&self, name: &str) -> bool {
+        let operands = self.reader.rule.condition.descendants();
+        operands.filter_map(text).any(|it| it.ends_with(name))
+    }
+
+    fn part_of_other(&self, fact: Fact, name: &str, other: &str) -> Finding {
+        let (fact, value) = match fact {
+            Fact::Provenance | Fact::DecisionTrace => {
+                (Fact::Provenance, format!("{PROVENANCE_PREFIX}{name}"))
+            }
+            _ => (fact, name.into()),
+        };
+        let sign = if self.test.is_negative() { "!=" } else { "==" };
+        let exact = format!("{} {sign} {}", fact.name(), rule_literal(&value));
+        let fix = (self.test.is_single()).then(|| self.replace(self.test.whole, exact));
+        let slip = NameSlip::PartOfOther {
+            written: name.into(),
+            other: other.into(),
+        };
+        self.finding(slip, self.test.left).mended_by(fix)
+    }
+}
+
+fn is_part_of_any(names: &Names, prefix: &str, part: &str) -> bool {
+    (names.longer_than(part)).any(|name| prefix.is_empty() || name.starts_with(part))
+}
+
+/// The value that some action gives the fact and that `written` is, or is a slip for.
+fn meant_value(vocabulary: &Vocabulary, fact: Fact, written: &str) -> Option<String> {
+    let is_like = |written: &str, word: &str| Speller::of([word]).meant_by(written).is_some();
+    match fact {
+        Fact::RelationType => {
+            let of_action = || {
+                Some(
+                    &*vocabulary
+                        .action(*vocabulary.actions().owners(written).first()?)
+                        .keyword,
+                )
+            };
+            vocabulary
+                .keywords()
+                .meant_by(written)
+                .or_else(of_action)
+                .map(Into::into)
+        }
+        Fact::PolicyRef => vocabulary.policies().meant_by(written).map(Into::into),
+        Fact::Provenance => {
+            let name = match written.split_once(':') {
+                Some((prefix, name)) if prefix == "action" || is_like(prefix, "action") => name,
+                _ => written,
+            };
+            Some(format!(
+                "{PROVENANCE_PREFIX}{}",
+                vocabulary.actions().meant_by(name)?
+            ))
+        }
+        Fact::ApprovedVia => is_like(written, "system").then(|| "system".into()),
+        _ => None,
+    }
+}

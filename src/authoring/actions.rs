@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Change;
+use super::{Change, guarantees};
 use crate::document::{DocKind, Edit, Json, Pointer, Step};
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::{list_of, unused_name};
@@ -116,6 +116,7 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
     let at = list().index(index);
     let name = workspace.documents.text(&at.key("name"));
     let mut edits = vec![Edit::Remove(at)];
+    let mut stranded = indexmap::IndexSet::new();
     if workspace
         .documents
         .items(&list())
@@ -138,10 +139,31 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
                 .map(Edit::Remove),
         );
         edits.push(Edit::Remove(DocKind::Gateway.key("actions").entry(name)));
+        for acceptance in &workspace.settings.accepted {
+            edits.extend(set_listed(
+                workspace,
+                &acceptance.at.key("actions"),
+                name,
+                false,
+            ));
+        }
+        for clause in guarantees::clauses(workspace) {
+            match clause.without_action(name) {
+                Some(own) => edits.extend(own),
+                None => _ = stranded.insert(format!("'{}'", clause.guarantee)),
+            }
+        }
+    }
+    let mut remark = format!("Deleted {name}. Undo brings it back.");
+    if !stranded.is_empty() {
+        remark += &format!(
+            " Under Guarantees, it is still named in {}.",
+            list_of(stranded, "and")
+        );
     }
     Change {
         edits,
-        remark: Some(format!("Deleted {name}. Undo brings it back.")),
+        remark: Some(remark),
     }
 }
 

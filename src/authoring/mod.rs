@@ -1,6 +1,7 @@
 //! Edits that span documents: renames, rule recipes, and adding or removing an action with what refers to it.
 
 pub mod actions;
+mod guarantees;
 pub mod recipes;
 pub mod rename;
 #[cfg(test)]
@@ -22,4 +23,22 @@ impl<Edits: IntoIterator<Item = Edit>> From<Edits> for Change {
             remark: None,
         }
     }
+}
+
+/// A typed or pasted name, on one line and with nothing invisible in it or around it.
+#[cfg_attr(not(test), expect(dead_code, reason = "no view calls it yet"))]
+pub fn trimmed_name(text: &str) -> String {
+    let is_invisible = |c: char| {
+        matches!(
+            c,
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}'
+        )
+    };
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    let visible = text.replace(is_invisible, "");
+    let lines = visible.split(is_break).map(str::trim);
+    lines
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -14,11 +14,11 @@ pub mod names;
 pub mod reasons;
 pub mod references;
 pub mod repair;
-mod rule_reader;
+pub mod rule_reader;
 #[cfg(test)]
 mod tests;
 pub mod units;
-mod vocabulary;
+pub mod vocabulary;
 pub mod webhooks;
 
 use std::collections::{BTreeSet, HashSet};

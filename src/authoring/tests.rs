@@ -1,3 +1,7 @@
+//! Edits that span documents leave a sound workspace that does what was asked.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::recipes::{Answers, Recipe};
@@ -270,4 +274,73 @@ fn limits_by_role_gives_each_tier_its_own_action() {
         ],
         [200, 403, 422, 403]
     );
+}
+
+fn capping(action: &str, limit: &str) -> Answers {
+    Answers {
+        action: action.into(),
+        param: "total".into(),
+        limit: limit.into(),
+        rejects: true,
+        ..Answers::default()
+    }
+}
+
+#[test]
+fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
+    let base = policy(json!([{"name": "total", "kind": "money"}]), "");
+    let plan = |limit: &str| recipes::plan(&base, &capping("Act", limit));
+    assert!(plan("€1.234,50").unwrap().text.contains("amount > 1234.5 "));
+    let refusal = plan("€10.000").unwrap_err().to_string();
+    assert!(
+        refusal.contains("10000") && refusal.contains("or 10."),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_required_reason_is_not_confused_with_a_longer_name() {
+    let base = policy(json!([{"name": "sub_reason"}, {"name": "reason"}]), "");
+    let answers = Answers {
+        recipe: Recipe::RequireReason,
+        param: "reason".into(),
+        ..capping("Act", "")
+    };
+    let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
+    let status = |args| run(&workspace, &call("Act", args)).status();
+    assert_eq!(status(json!({"sub_reason": "", "reason": "x"})), 200);
+    assert_eq!(status(json!({"sub_reason": "x", "reason": ""})), 422);
+    assert_eq!(status(json!({"reason": ""})), 422);
+}
+
+#[test]
+fn a_pasted_name_is_trimmed() {
+    for pasted in [
+        "APPROVED\r\n",
+        "\u{feff} APPROVED\u{a0}",
+        "\tAPPRO\u{200b}VED",
+    ] {
+        assert_eq!(trimmed_name(pasted), "APPROVED");
+    }
+    assert_eq!(trimmed_name("Sales \r\n policy"), "Sales policy");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_cap_binds_an_action_of_any_name_and_follows_its_rename(
+        names in prop::array::uniform2(r#"[\x00\x07\x1b\n\r\t"'\\ #€\x{85}\x{2028}a]{1,5}"#)
+    ) {
+        let [old, new] = [format!("A{}", names[0]), format!("B{}", names[1])];
+        let action = json!({"name": old, "params": [{"name": "total", "kind": "money"}]});
+        let base = crate::testing::workspace(json!({"actions": {"actions": [action]}}));
+        let capped = after(&base, &recipes::plan(&base, &capping(&old, "$50")).unwrap().edits);
+        let renamed = after(&capped, &rename::action(&capped, &actions::list().index(0), &new).edits);
+        for (workspace, name) in [(capped, old), (renamed, new)] {
+            prop_assert!(!workspace.is_refused());
+            let statuses = [50, 51].map(|total| run(&workspace, &call(&name, json!({"total": total}))).status());
+            prop_assert_eq!(statuses, [200, 422]);
+        }
+    }
 }

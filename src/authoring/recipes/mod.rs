@@ -1,13 +1,17 @@
 //! Sound rule text from a few answers. Each recipe steps round the server's pitfalls.
 
+mod error;
 mod tiers;
 
+pub use error::RecipeError;
+
 use crate::document::{DocKind, Edit, Step};
-use crate::engine::coerce::{Kind, Param};
+use crate::engine::coerce::{Kind, LimitError, Param};
 use crate::engine::rules::similarity::Concept;
 use crate::engine::rules::{Fact, Policy};
 use crate::engine::workspace::policy::append_rule;
 use crate::engine::workspace::{Action, Workspace};
+use crate::words::rule_literal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recipe {
@@ -29,24 +33,23 @@ impl Recipe {
     ];
 
     pub fn title(self) -> &'static str {
-        [
-            "Cap an amount",
-            "Review a discount",
-            "Require a reason",
-            "Match a concept",
-            "Limits by role",
-        ][self as usize]
+        match self {
+            Self::CapAmount => "Cap an amount",
+            Self::ReviewDiscount => "Review a discount",
+            Self::RequireReason => "Require a reason",
+            Self::MatchConcept => "Match a concept",
+            Self::LimitsByRole => "Limits by role",
+        }
     }
 
     /// The kind of param that it is about.
     pub fn kind(self) -> Option<Kind> {
-        [
-            Some(Kind::Money),
-            Some(Kind::Percent),
-            Some(Kind::Text),
-            None,
-            Some(Kind::Money),
-        ][self as usize]
+        match self {
+            Self::CapAmount | Self::LimitsByRole => Some(Kind::Money),
+            Self::ReviewDiscount => Some(Kind::Percent),
+            Self::RequireReason => Some(Kind::Text),
+            Self::MatchConcept => None,
+        }
     }
 
     /// Whether it can work on this param, if need be by changing its kind.
@@ -84,23 +87,13 @@ pub struct Plan {
     pub remarks: Vec<String>,
 }
 
-/// A Python literal that the server's check of words also reads as one: it knows no escaped quotes.
-fn literal(text: &str) -> String {
-    format!(
-        "\"{}\"",
-        text.replace('\\', "\\\\")
-            .replace('"', "\\x22")
-            .replace(char::is_control, " ")
-    )
-}
-
 struct Writer<'a> {
     workspace: Workspace,
     answers: &'a Answers,
     plan: Plan,
 }
 
-pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, String> {
+pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, RecipeError> {
     let mut writer = Writer {
         workspace: workspace.clone(),
         answers,
@@ -111,18 +104,12 @@ pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, String> {
     } else {
         let action = workspace
             .action(&answers.action)
-            .ok_or("Choose an action.")?;
+            .ok_or(RecipeError::NoAction)?;
         let wanted = answers.recipe.kind().unwrap_or(Kind::Text);
         let param = action
             .param(&answers.param)
             .filter(|param| answers.recipe.suits(param));
-        let param = param.ok_or_else(|| {
-            format!(
-                "{} needs a {} param for this. Add one to the action first.",
-                action.name,
-                wanted.name()
-            )
-        })?;
+        let param = param.ok_or_else(|| RecipeError::NoParam(action.name.clone(), wanted))?;
         writer.make_visible(action, param, wanted);
         match answers.recipe {
             Recipe::RequireReason => writer.require_reason(action, param),
@@ -161,7 +148,7 @@ impl Writer<'_> {
         let then = format!(
             "{}({})",
             if rejects { "reject" } else { "flag" },
-            literal(reason)
+            rule_literal(&reason.replace(char::is_control, " "))
         );
         let policy = self
             .workspace
@@ -221,22 +208,23 @@ impl Writer<'_> {
         }
     }
 
-    fn cap(&mut self, action: &str, kind: Kind, limit: &str, rejects: bool) -> Result<(), String> {
-        let (fact, example, top) = if kind == Kind::Money {
-            ("amount", "$50,000", 999_999.0)
-        } else {
-            ("percent", "15%", 9_999.0)
+    fn cap(
+        &mut self,
+        action: &str,
+        kind: Kind,
+        limit: &str,
+        rejects: bool,
+    ) -> Result<(), RecipeError> {
+        let (fact, top) = match kind {
+            Kind::Money => ("amount", 999_999.0),
+            _ => ("percent", 9_999.0),
         };
-        let limit = kind
-            .read_limit(limit)
-            .filter(|limit| *limit >= 0.0)
-            .ok_or_else(|| format!("Type a limit, such as {example}."))?;
-        if limit > top {
-            return Err(format!(
-                "The server's gate cannot read more than {}. Give the param a maximum instead.",
-                kind.show(top)
-            ));
-        }
+        let limit = match kind.parse_limit(limit) {
+            Ok(limit) if limit > top => return Err(RecipeError::Unreadable(kind, top)),
+            Ok(limit) if limit >= 0.0 => limit.abs(),
+            Err(error @ LimitError::Ambiguous(_)) => return Err(error.into()),
+            _ => return Err(RecipeError::NoLimit(kind)),
+        };
         let params = self
             .workspace
             .action(action)
@@ -280,11 +268,20 @@ impl Writer<'_> {
     }
 
     fn require_reason(&mut self, action: &Action, param: &Param) {
+        let is_longer =
+            |other: &Param| other.name != param.name && other.name.ends_with(&param.name);
+        // Without the bracket or comma before it, the name would also be found at the end of a longer one.
+        let openers: &[&str] = if action.params.iter().any(is_longer) {
+            &["(", ", "]
+        } else {
+            &[""]
+        };
         let blank = [")", ",", " "].map(|next| {
-            format!(
-                "{} in decision_trace",
-                literal(&format!("{}={next}", param.name))
-            )
+            let tests = openers.iter().map(|opener| {
+                let text = rule_literal(&format!("{opener}{}={next}", param.name));
+                format!("{text} in decision_trace")
+            });
+            tests.collect::<Vec<_>>().join(" or ")
         });
         let condition = [
             only(&action.name),
@@ -301,7 +298,7 @@ impl Writer<'_> {
         );
     }
 
-    fn match_concept(&mut self) -> Result<(), String> {
+    fn match_concept(&mut self) -> Result<(), RecipeError> {
         let Answers {
             concept,
             limit,
@@ -310,14 +307,13 @@ impl Writer<'_> {
             ..
         } = self.answers;
         let name = Some(Concept::key(concept))
-            .filter(|name| !name.is_empty() && !name.contains(['"', '\'', '\\']))
-            .ok_or("Name a concept, without quotes.")?;
-        let threshold = limit
-            .trim()
-            .parse::<f64>()
-            .ok()
+            .filter(|name| {
+                !name.is_empty() && !name.contains(|c: char| c.is_control() || "\"'\\".contains(c))
+            })
+            .ok_or(RecipeError::NoConcept)?;
+        let threshold = (limit.trim().replace(',', ".").parse::<f64>().ok())
             .filter(|it| (0.0..1.0).contains(it))
-            .ok_or("Type a threshold from 0 to under 1, such as 0.4.")?;
+            .ok_or(RecipeError::NoThreshold)?;
         if self
             .workspace
             .policy
@@ -353,5 +349,5 @@ fn only(action: &str) -> String {
 }
 
 fn provenance(action: &str) -> String {
-    literal(&format!("action:{action}"))
+    rule_literal(&format!("action:{action}"))
 }

@@ -1,21 +1,17 @@
 //! Limits by role. Rules cannot see the caller's role, so each tier gets an action of its own.
 
-use super::{Writer, provenance};
+use super::{RecipeError, Writer, provenance};
 use crate::authoring::actions;
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::lexer::{Token, tokens};
 use crate::engine::sandbox::explain::sentence;
 use crate::engine::workspace::Action;
-use crate::words::list_of;
+use crate::words::{list_of, rule_escaped};
 
 impl Writer<'_> {
-    pub(super) fn limits_by_role(&mut self, action: &Action) -> Result<(), String> {
-        let roles = self
-            .workspace
-            .roles
-            .clone()
-            .ok_or("This workspace has no roles yet. Add them under Roles.")?;
+    pub(super) fn limits_by_role(&mut self, action: &Action) -> Result<(), RecipeError> {
+        let roles = self.workspace.roles.clone().ok_or(RecipeError::NoRoles)?;
         let tiers: Vec<&(String, String)> = self
             .answers
             .tiers
@@ -26,7 +22,7 @@ impl Writer<'_> {
         let (highest, _) = tiers
             .iter()
             .max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)))
-            .ok_or("Type a limit for at least one role.")?;
+            .ok_or(RecipeError::NoTiers)?;
         let is_unlimited = |role: &&String| {
             self.workspace.may_invoke(Some(role), &action.name)
                 && tiers.iter().all(|tier| tier.0 != **role)
@@ -65,7 +61,7 @@ impl Writer<'_> {
             }
             self.apply(actions::set_grant(&self.workspace, role, name, true));
             self.cap(name, Kind::Money, limit, true)
-                .map_err(|why| format!("{role}: {why}"))?;
+                .map_err(|why| RecipeError::InTier(role.clone(), why.into()))?;
         }
         Ok(())
     }
@@ -118,7 +114,7 @@ impl Writer<'_> {
         let Some(policy) = self.workspace.policy.clone().filter(|_| !more.is_empty()) else {
             return;
         };
-        let (text, sought) = (&policy.text, format!("action:{action}"));
+        let (text, sought) = (&policy.text, rule_escaped(&format!("action:{action}"), '"'));
         let mut changes = Vec::new();
         for line in policy.rules.iter().flat_map(|rule| rule.lines()) {
             for window in tokens(&line.text, 0..line.text.len()).windows(2) {

@@ -1,3 +1,8 @@
+//! Edits keep every byte that they do not touch.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
@@ -86,71 +91,119 @@ fn broken_json_names_its_line_and_column_in_characters() {
     ));
 }
 
-pub fn random_edit(documents: &Documents, random: &mut fastrand::Rng) -> Edit {
-    let kind = random.choice(DocKind::DEPLOYED).unwrap();
-    let (mut at, mut node) = (kind.root(), documents.body(kind).unwrap());
-    let mut parent = at.clone();
-    while node.entries().len() + node.items().len() > 0
-        && (at.steps.is_empty() || random.u8(..5) > 0)
-    {
-        parent = at.clone();
-        at = random.choice(node.entries()).map_or_else(
-            || at.index(random.usize(..node.items().len())),
-            |(key, _)| at.entry(key),
-        );
-        node = documents.get(&at).unwrap();
-    }
-    let value = random
-        .choice([
-            json!("é \"q\"\n"),
-            json!(0.1),
-            json!(null),
-            json!([]),
-            json!({"k": [1, {"x": true}]}),
-        ])
-        .unwrap();
-    match random.u8(..6) {
-        0 if !at.steps.is_empty() => Edit::Remove(at),
-        1 if !at.steps.is_empty() => Edit::Insert(at, random.usize(..3), value),
-        2 => Edit::Move {
-            list: parent,
-            from: random.usize(..3),
-            to: random.usize(..3),
-        },
-        3 => Edit::RenameKey(at, format!("key{}", random.u16(..))),
-        4 if !at.steps.is_empty() => Edit::Set(at, value),
-        _ => Edit::Set(at.key("added"), value),
-    }
+#[test]
+fn a_place_in_a_string_is_found_past_its_escapes() {
+    let literal = r#""a\n\"é\u20ac\ud83d\ude00\\X""#;
+    let value: String = serde_json::from_str(literal).unwrap();
+    let offsets = value
+        .char_indices()
+        .map(|(at, _)| offset_in_string(literal, at));
+    assert_eq!(offsets.collect::<Vec<_>>(), [1, 2, 4, 6, 8, 14, 26, 28]);
 }
 
 #[test]
-fn random_edits_undo_to_the_original_and_survive_save_and_open() {
-    for seed in 0..25 {
-        let (mut random, folder) = (fastrand::Rng::with_seed(seed), tempfile::tempdir().unwrap());
-        let mut original = crate::store::sample();
-        for kind in DocKind::DEPLOYED.into_iter().filter(|_| seed % 2 == 0) {
-            let text = original[kind]
-                .text()
-                .unwrap()
-                .replace(",\n", ", // note\r\n")
-                .replace("\": ", "\": /* , */ ");
+fn a_splice_does_nothing_once_its_text_has_moved() {
+    let splice = Edit::Splice {
+        at: KIND.key("a"),
+        start: 1,
+        old: "b".into(),
+        new: "XY".into(),
+    };
+    assert_eq!(
+        after(r#"{"a": "abc"}"#, std::slice::from_ref(&splice)),
+        r#"{"a": "aXYc"}"#
+    );
+    assert_eq!(after(r#"{"a": "€bc"}"#, &[splice]), r#"{"a": "€bc"}"#);
+}
+
+/// An edit that fits any documents: each turn picks among the children that are there.
+#[derive(Clone, Debug)]
+struct AnyEdit {
+    kind: DocKind,
+    turns: Vec<Index>,
+    variety: u8,
+    positions: [usize; 2],
+    value: Json,
+}
+
+fn any_edit() -> impl Strategy<Value = AnyEdit> {
+    let values = vec![
+        json!("é \"q\"\n"),
+        json!(0.1),
+        json!(null),
+        json!([]),
+        json!({"k": [1, {"x": true}]}),
+    ];
+    let parts = (
+        prop::sample::select(DocKind::DEPLOYED.to_vec()),
+        prop::collection::vec(any::<Index>(), 1..7),
+        0..6_u8,
+        [0..3_usize, 0..3_usize],
+        prop::sample::select(values),
+    );
+    parts.prop_map(|(kind, turns, variety, positions, value)| AnyEdit {
+        kind,
+        turns,
+        variety,
+        positions,
+        value,
+    })
+}
+
+impl AnyEdit {
+    fn of(self, documents: &Documents, fresh_key: String) -> Edit {
+        let (mut at, mut parent) = (self.kind.root(), self.kind.root());
+        for turn in &self.turns {
+            let node = documents.get(&at).unwrap();
+            let child = match (node.entries(), node.items()) {
+                ([], []) => break,
+                ([], items) => at.index(turn.index(items.len())),
+                (entries, _) => at.entry(&turn.get(entries).0),
+            };
+            parent = std::mem::replace(&mut at, child);
+        }
+        let [from, to] = self.positions;
+        match self.variety {
+            0 if !at.steps.is_empty() => Edit::Remove(at),
+            1 if !at.steps.is_empty() => Edit::Insert(at, to, self.value),
+            2 => Edit::Move {
+                list: parent,
+                from,
+                to,
+            },
+            3 => Edit::RenameKey(at, fresh_key),
+            4 if !at.steps.is_empty() => Edit::Set(at, self.value),
+            _ => Edit::Set(at.key("added"), self.value),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 25, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_edits_undo_to_the_original_and_survive_save_and_open(
+        has_comments: bool,
+        edits in prop::collection::vec(any_edit(), 1..60),
+    ) {
+        let (mut original, folder) = (crate::store::sample(), tempfile::tempdir().unwrap());
+        for kind in DocKind::DEPLOYED.into_iter().filter(|_| has_comments) {
+            let text = original[kind].text().unwrap();
+            let text = text.replace(",\n", ", // note\r\n").replace("\": ", "\": /* , */ ");
             original[kind] = Document::parse(&text, Encoding::Utf8);
         }
         let (location, saved) = crate::store::create(folder.path(), &original).unwrap();
         let mut history = History::new(saved.clone());
-        for _ in 0..40 {
-            history.push(
-                history
-                    .current()
-                    .edited(&[random_edit(history.current(), &mut random)]),
-            );
+        for (number, edit) in edits.into_iter().enumerate() {
+            let edit = edit.of(history.current(), format!("key{number}"));
+            history.push(history.current().edited(&[edit]));
         }
         let edited = history.current().clone();
         crate::store::write_changes(&location, &saved, edited.clone()).unwrap();
-        assert_eq!(crate::store::load(&location), edited, "seed {seed}");
+        prop_assert_eq!(crate::store::load(&location), edited);
         while history.can_undo() {
             history.undo();
         }
-        assert_eq!(*history.current(), original, "seed {seed}");
+        prop_assert_eq!(history.current(), &original);
     }
 }

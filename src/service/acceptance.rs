@@ -2,7 +2,9 @@
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::json;
 
 use super::Finding;
@@ -23,6 +25,23 @@ impl Cover<'_> {
     fn covers(&self, action: &str) -> bool {
         (self.actions.as_ref()).is_none_or(|actions| actions.contains(action))
     }
+}
+
+/// A subject that the first release stored, as it reads today: with more secrets masked, and `wrong-type` reworded.
+fn migrated(subject: &str) -> String {
+    const REWORDED: [(&str, &str); 2] = [
+        (
+            r"^('.*') is (.*), not true or false\. The server(?:'s API)? reads it",
+            "$1 has $2 where true or false belongs. The server reads it",
+        ),
+        (r"^(.* where text belongs), so .*", "$1"),
+    ];
+    static PATTERNS: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
+        REWORDED.map(|(old, new)| (Regex::new(old).expect("a valid pattern"), new))
+    });
+    (PATTERNS.iter()).fold(redact(subject), |text, (old, new)| {
+        old.replace(&text, *new).into()
+    })
 }
 
 impl Finding {
@@ -62,7 +81,6 @@ impl Finding {
     }
 
     fn covers<'a>(&self, workspace: &'a Workspace) -> Vec<Cover<'a>> {
-        // An older subject may show a secret that is masked today.
         let subject = LazyCell::new(|| redact(&self.subject()));
         let cover = |acceptance: &'a Acceptance| {
             let entry = workspace.documents.get(&acceptance.at)?;
@@ -70,7 +88,7 @@ impl Finding {
                 Some(key) => {
                     serde_json::from_value(key.to_json()).is_ok_and(|key: Key| key == self.key)
                 }
-                None => redact(&acceptance.subject) == *subject,
+                None => migrated(&acceptance.subject) == *subject,
             };
             let names = |list: &'a Node| list.items().iter().filter_map(Node::as_str).collect();
             (is_same_cause && !self.is_worse_than(entry.text("severity"))).then(|| Cover {

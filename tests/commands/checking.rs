@@ -104,3 +104,183 @@ fn check_hides_passwords_and_honours_accepted_findings() {
     }
     desk.expect("check ws", 1, "secret-in-url");
 }
+
+impl Desk {
+    /// The exit status when no one reads the output.
+    fn status_unread(&self, arguments: &str) -> Option<i32> {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = self.command(arguments);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        command.status().unwrap().code()
+    }
+
+    fn write_rules(&self, dsl: &str) {
+        self.write("ws/rules.json", json!({"dsl": dsl}).to_string());
+    }
+}
+
+#[test]
+fn a_closed_pipe_changes_no_result() {
+    let desk = Desk::new();
+    let broken = |number| format!("rule \"{number}\"\nwhen\npercent > 15%\nthen\nflag()\nend\n");
+    desk.write_rules(&(0..100).map(broken).collect::<String>());
+    let call = json!({"action": "LogCall", "object_ref": "O"});
+    desk.write("calls", format!("{call}\n").repeat(100) + "{");
+    for (command, status) in [
+        ("check ws", 1),
+        ("check ws --json", 1),
+        ("test ws", 1),
+        ("invoke ws Nothing O", 1),
+        ("replay ws calls --json", 2),
+        ("init other", 0),
+    ] {
+        assert_eq!(desk.status_unread(command), Some(status), "{command}");
+    }
+}
+
+#[test]
+fn control_characters_in_names_reach_no_terminal() {
+    let desk = Desk::new();
+    desk.run("init old");
+    let name = "Log\x1b[2J\x07\r\u{9b}";
+    desk.replace("ws/actions.json", "\"LogCall\"", &json!(name).to_string());
+    desk.replace(
+        "ws/scenarios.json",
+        "\"15% passes\"",
+        &json!(name).to_string(),
+    );
+    desk.write(
+        "calls",
+        json!({"action": name, "object_ref": name}).to_string(),
+    );
+    for command in [
+        "check ws --all",
+        "test ws",
+        "test ws --json",
+        "diff old ws",
+        "replay ws calls",
+        "invoke ws ApproveOrder Log\x1b[2J --arg discount=1%",
+        "check Log\x1b[2J",
+        "check ws --Log\x07",
+    ] {
+        let output = desk.run(command).1;
+        let has_control = output.contains(|c: char| c.is_control() && c != '\n');
+        assert!(
+            output.contains("Log") && !has_control,
+            "{command}: {output:?}"
+        );
+    }
+    let results: Value = serde_json::from_str(&desk.run("test ws --json").1).unwrap();
+    assert_eq!(results["scenarios"][0]["name"], name);
+}
+
+#[test]
+fn replay_takes_one_array_and_names_a_bad_line_in_it() {
+    let desk = Desk::new();
+    let call = json!({"action": "ApproveOrder", "object_ref": "O", "args": {"discount": "20%"}});
+    desk.write(
+        "calls",
+        format!("\u{feff}\n{:#}", json!([call, {"tick": {}}, call])),
+    );
+    insta::assert_snapshot!(desk.run("replay ws calls").1, @r"
+    ApproveOrder  2 FLAG
+    2 calls: 2 FLAG
+    ");
+    desk.write("calls", format!("\n[{call},\n{{\"action\": \"A\"}}]"));
+    desk.expect(
+        "replay ws calls",
+        2,
+        "line 3: the request has no 'object_ref'",
+    );
+}
+
+#[test]
+fn a_finding_in_a_rule_has_its_own_column() {
+    let desk = Desk::new();
+    desk.replace("ws/rules.json", "Over 15%: ask", "\\u00dcber 15%: é");
+    desk.replace("ws/rules.json", "percent > 0.4", "percent > 40");
+    let output = desk.run("check ws").1;
+    insta::assert_snapshot!(output.split("\n\n").next().unwrap(), @r"
+    warning[unit-slip]: Rule 'discount ceiling' compares percent with 40, which means 4000%, and no call can reach that.
+      --> rules.json, rule text:13:19
+       |
+    13 |     and percent > 40
+       |                   ^^
+       |
+       = help: Percentages are fractions: 40% is 0.4.
+       = help: The window offers a fix: Change 40 to 0.4.
+    ");
+    let report: Value = serde_json::from_str(&desk.run("check ws --json").1).unwrap();
+    let [line, column] =
+        ["line", "column"].map(|key| report["findings"][0][key].as_u64().unwrap() as usize - 1);
+    let file = desk.read("ws/rules.json");
+    let there: String = file
+        .lines()
+        .nth(line)
+        .unwrap()
+        .chars()
+        .skip(column)
+        .collect();
+    assert!(there.starts_with("40\\nthen"), "{there}");
+}
+
+#[test]
+fn every_acceptance_that_the_first_release_wrote_still_holds() {
+    let desk = Desk::new();
+    let files: Value =
+        serde_json::from_str(include_str!("../data/accepted-format-1.json")).unwrap();
+    std::fs::create_dir(desk.path("old")).unwrap();
+    for (name, document) in files.as_object().unwrap() {
+        desk.write(&format!("old/{name}.json"), document.to_string());
+    }
+    let accepted = files["gatewright"]["accepted"].as_array().unwrap().len();
+    desk.expect("check old", 0, &format!(" {accepted} accepted"));
+}
+
+#[test]
+fn test_fails_a_scenario_that_tests_nothing() {
+    let desk = Desk::new();
+    let request = json!({"action": "LogCall", "object_ref": "O", "role": "suport"});
+    let write = |steps: Value| {
+        let file = json!({"scenarios": [{"name": "support may not", "steps": steps}]});
+        desk.write("ws/scenarios.json", file.to_string());
+    };
+    let step = json!({"request": request, "expect": {"verdict": 403}});
+    write(json!([step]));
+    let (status, output) = desk.run("test ws");
+    assert_eq!(status, 1);
+    insta::assert_snapshot!(output.split("\n\n").next().unwrap(), @r#"
+    FAILED  support may not
+            step 1: there is no role 'suport' (did you mean 'support'?). If that is the point, expect "unknown": "role"
+    "#);
+    write(json!([step, {"request": request, "expected": {}}]));
+    desk.expect("test ws", 2, "Did you mean 'expect'?");
+}
+
+#[test]
+fn junit_makes_its_folder_and_never_keeps_an_earlier_result() {
+    let desk = Desk::new();
+    let file = json!({"scenarios": [{"name": "<a> & \u{1b}", "steps": [
+        {"request": {"action": "ApproveOrder", "object_ref": "O"}, "expect": {"verdict": "PASS"}},
+    ]}]});
+    desk.write("ws/scenarios.json", file.to_string());
+    desk.expect("test ws --junit new/folder/out.xml", 1, "1 failed");
+    insta::assert_snapshot!(desk.read("new/folder/out.xml"), @r#"
+    <?xml version="1.0" encoding="UTF-8"?>
+    <testsuites name="sales" tests="1" skipped="0" failures="1" errors="0">
+        <testsuite name="sales" tests="1" skipped="0" errors="0" failures="1">
+            <testcase name="&lt;a&gt; &amp; �" classname="sales">
+                <failure message="step 1: expected verdict PASS, got 400">step 1: expected verdict PASS, got 400</failure>
+            </testcase>
+        </testsuite>
+    </testsuites>
+    "#);
+    desk.write("ws/actions.json", "{");
+    desk.expect("test ws --junit new/folder/out.xml", 2, "not valid JSON");
+    let xml = desk.read("new/folder/out.xml");
+    assert!(
+        xml.contains("errors=\"1\"") && xml.contains("not valid JSON"),
+        "{xml}"
+    );
+}

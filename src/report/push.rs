@@ -87,7 +87,7 @@ impl fmt::Display for Notice {
                 document.name()
             ),
             Self::Withdraws { actions } => format!(
-                "In every order of these documents, some step could leave the server looser than both before and after. \
+                "No order of these documents was found in which the server is never looser than both before and after. \
                  So {} will be taken off the catalog first, and will answer 404 until the last step.",
                 list_of(actions, "and")
             ),

@@ -158,13 +158,12 @@ fn search(
     if !removed.is_empty() {
         candidates.extend(catalog_last.clone());
     }
-    for effort in [Effort::Reading, Effort::Diffing] {
-        if let Some(safe) = candidates
-            .iter()
-            .find(|it| it.risk(judge, effort).is_none())
-        {
-            return (safe.clone(), BTreeSet::new());
-        }
+    // The diffs go to the orders that leave the fewest actions open.
+    candidates.sort_by_cached_key(|it| it.risk(judge, Effort::Reading).unknown.len());
+    if let Some(safe) = candidates.iter().find(|it| {
+        it.risk(judge, Effort::Reading).is_none() || it.risk(judge, Effort::Diffing).is_none()
+    }) {
+        return (safe.clone(), BTreeSet::new());
     }
     let mut least_risky = |candidates: Vec<Candidate>| {
         (candidates.into_iter())

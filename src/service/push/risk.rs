@@ -9,10 +9,13 @@ use crate::engine::workspace::{Action, Workspace};
 use crate::progress::Progress;
 use crate::service::{PolicyDiff, Snapshot};
 
+/// Each takes two diffs, and four documents have fourteen states between them.
+const MOST_STATES_DIFFED: usize = 4;
+
 /// The actions of one state that are not proved safe.
 #[derive(Clone, Default)]
 pub struct Risk {
-    /// Looser than each end, though perhaps not for one and the same call.
+    /// Looser than each end, though perhaps not for one and the same call; or in a state that was not diffed.
     pub looser: BTreeSet<String>,
     pub unknown: BTreeSet<String>,
 }
@@ -34,6 +37,7 @@ pub struct Judge<'a> {
     ends: &'a [Snapshot; 2],
     progress: &'a Progress,
     judged: HashMap<(BTreeSet<DocKind>, Effort), Risk>,
+    diffed: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -42,6 +46,7 @@ impl<'a> Judge<'a> {
             ends,
             progress,
             judged: HashMap::new(),
+            diffed: 0,
         }
     }
 
@@ -52,14 +57,21 @@ impl<'a> Judge<'a> {
             .iter()
             .copied()
             .filter(|kind| *kind != DocKind::Ontology);
-        let (ends, progress) = (self.ends, self.progress);
+        let (ends, progress, diffed) = (self.ends, self.progress, &mut self.diffed);
         (self.judged.entry((landed.collect(), effort))).or_insert_with_key(|(landed, effort)| {
             let state = between(ends, landed);
             let unknown = not_plainly_safe(&state.workspace, ends);
-            match effort {
-                Effort::Diffing if !unknown.is_empty() => by_diffs(&state, ends, unknown, progress),
-                _ => Risk {
+            if *effort == Effort::Reading || unknown.is_empty() {
+                return Risk {
                     unknown,
+                    ..Risk::default()
+                };
+            }
+            *diffed += 1;
+            match *diffed <= MOST_STATES_DIFFED {
+                true => by_diffs(&state, ends, unknown, progress),
+                false => Risk {
+                    looser: unknown,
                     ..Risk::default()
                 },
             }

@@ -274,6 +274,10 @@ impl<'a> Sending<'a> {
             self.current.finish(*is_undo);
             self.remote.keep(Some(&self.current))?;
         }
+        // A first push that is taken back may have gone to the wrong workspace, so the next must not follow it.
+        if *is_undo && deployed_where(|kind| preview.result.documents[kind].exists()).is_empty() {
+            return self.remote.forget();
+        }
         if !is_undo && (live.exists || !preview.steps.is_empty()) {
             let baseline = self.baseline.get_or_insert_default();
             for kind in deployed_where(|kind| !preview.left_alone.contains(&kind)) {

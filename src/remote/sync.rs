@@ -132,6 +132,12 @@ impl Remote {
         Ok(())
     }
 
+    pub(super) fn forget(&self) -> Result<(), RemoteError> {
+        Ok(self
+            .record("pulled", &self.workspace)
+            .write::<Baseline>(None)?)
+    }
+
     /// The workspaces of this server that have been pulled to or pushed from this place, listed or not.
     pub fn synced_workspaces(&self, listed: &[String]) -> Vec<String> {
         let Synced { mut workspaces } = self.record("synced", "").read().unwrap_or_default();

@@ -29,7 +29,7 @@ fn an_undo_puts_back_what_was_replaced_or_deleted_with_its_hidden_parts() {
 }
 
 #[test]
-fn undoing_a_first_push_deletes_the_actions_before_their_guards() {
+fn undoing_a_first_push_deletes_the_actions_first_and_forgets_the_workspace() {
     let site = Site::new();
     let ann = site.remote("ann");
     deploy(&ann, &sample());
@@ -37,6 +37,7 @@ fn undoing_a_first_push_deletes_the_actions_before_their_guards() {
     assert_eq!(undo.preview.changed[0], DocKind::Actions);
     ann.send(&undo).unwrap();
     site.assert_holds(&Workspace::default());
+    assert!(ann.synced_workspaces(&[]).is_empty());
 }
 
 #[test]

@@ -108,7 +108,7 @@ impl fmt::Display for Notice {
                 names(documents)
             ),
             Self::OrderNotProved { actions } => format!(
-                "It is not known whether {} stays as strict between two steps as before or after them, since not every call \
+                "For {}, it is not known whether the server stays as strict between two steps, since not every call \
                  could be compared. Push one document at a time, or get the similarity model if a rule needs it.",
                 list_of(actions, "and")
             ),

@@ -27,7 +27,8 @@ pub fn merge(written: &Json, ours: &Json, theirs: &Json) -> Json {
         }
         (Json::Object(role), _, Json::Array(_)) => {
             let mut role = role.clone();
-            role.insert("grants".into(), theirs.clone());
+            let grants = role.entry("grants").or_insert(Json::Null);
+            *grants = merge(grants, ours, theirs);
             role.into()
         }
         (Json::Array(written), Json::Array(ours), Json::Array(theirs)) => {
@@ -44,8 +45,44 @@ pub fn merge(written: &Json, ours: &Json, theirs: &Json) -> Json {
                     |(written, ours)| merge(&written, &ours, item),
                 )
             };
-            theirs.iter().map(merged).collect()
+            // A server shows a role's grants as texts, and leaves out those that have a `via`.
+            let is_unshown =
+                |item: &&Json| item.get("via").is_some() && ours.iter().all(Json::is_string);
+            let unshown = written.iter().filter(is_unshown).cloned();
+            theirs.iter().map(merged).chain(unshown).collect()
         }
         _ => theirs.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_relationship_grant_outlives_a_change_to_its_role() {
+        let via = json!({"verb": "invoke", "via": "owns", "of": "Order"});
+        let (ours, theirs) = (json!(["invoke:Pay"]), json!(["invoke:Ship"]));
+        let (before, after) = (json!(["invoke:Pay", via]), json!(["invoke:Ship", via]));
+        assert_eq!(merge(&before, &ours, &theirs), after);
+        assert_eq!(
+            merge(&json!({"grants": before, "rebac": [via]}), &ours, &theirs),
+            json!({"grants": after, "rebac": [via]})
+        );
+        assert_eq!(
+            merge(&json!({"rebac": [via]}), &json!([]), &theirs),
+            json!({"rebac": [via], "grants": theirs})
+        );
+    }
+
+    #[test]
+    fn a_removed_param_goes_whatever_keys_it_has() {
+        let written = json!([{"name": "route", "via": "a note"}]);
+        assert_eq!(
+            merge(&written, &json!([{"name": "route"}]), &json!([])),
+            json!([])
+        );
     }
 }

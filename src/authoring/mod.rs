@@ -26,7 +26,6 @@ impl<Edits: IntoIterator<Item = Edit>> From<Edits> for Change {
 }
 
 /// A typed or pasted name, on one line and with nothing invisible in it or around it.
-#[cfg_attr(not(test), expect(dead_code, reason = "no view calls it yet"))]
 pub fn trimmed_name(text: &str) -> String {
     let is_invisible = |c: char| {
         matches!(

@@ -6,13 +6,13 @@ use super::intent::Intent;
 use super::view_context::ViewContext;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, select};
-use crate::authoring::Change;
+use crate::authoring::{Change, trimmed_name};
 use crate::document::{Documents, Edit, Node, Pointer};
 use crate::engine::coerce::{Kind, number_json};
 use crate::engine::value::text::json_as_text;
 use crate::engine::workspace::Workspace;
 
-/// A text field, before it is shown.
+/// A text field, before it is shown. What is typed is trimmed as a name, unless the field is `prose`.
 pub struct Field<'a> {
     context: &'a ViewContext<'a>,
     at: Pointer,
@@ -20,6 +20,7 @@ pub struct Field<'a> {
     hint: String,
     width: f32,
     id: Id,
+    is_prose: bool,
     pub(super) shown: String,
 }
 
@@ -36,14 +37,26 @@ impl ViewContext<'_> {
             hint: String::new(),
             width: widgets::FILL,
             id: self.id(at),
+            is_prose: false,
             shown,
         }
     }
 
     /// A labelled text field with its problems below.
     pub fn text_row(&self, ui: &mut Ui, label: &str, at: &Pointer, hint: &str) {
+        self.field_row(ui, label, at, |ui, field| field.hint(hint).text(ui));
+    }
+
+    /// As `text_row`, for a field that `show` sets up.
+    pub fn field_row(
+        &self,
+        ui: &mut Ui,
+        label: &str,
+        at: &Pointer,
+        show: impl FnOnce(&mut Ui, Field) -> Response,
+    ) {
         widgets::row(ui, label, |ui| {
-            self.field(at, label).hint(hint).text(ui);
+            show(ui, self.field(at, label));
             self.problems(ui, at);
         });
     }
@@ -144,6 +157,14 @@ impl Field<'_> {
         Self { width, ..self }
     }
 
+    /// Keeps the text exactly as it is typed, since nothing refers to it.
+    pub fn prose(self) -> Self {
+        Self {
+            is_prose: true,
+            ..self
+        }
+    }
+
     /// `change` is given the workspace from before this run of typing.
     pub fn custom(
         self,
@@ -157,6 +178,7 @@ impl Field<'_> {
             hint,
             width,
             id,
+            is_prose,
             shown,
         } = self;
         let (response, typed) = context.typing(ui, id, &shown, |ui, text| {
@@ -175,10 +197,12 @@ impl Field<'_> {
         if context.take_reveal(&at, &response) {
             select(ui.ctx(), id, 0..shown.chars().count());
         }
-        typed
-            .into_iter()
-            .zip([change])
-            .for_each(|(typed, change)| context.emit_typed(id, typed, change));
+        if let Some(typed) = typed {
+            context.emit_typed(id, typed, move |workspace, text| match is_prose {
+                true => change(workspace, text),
+                false => change(workspace, &trimmed_name(text)),
+            });
+        }
         response
     }
 
@@ -237,7 +261,7 @@ impl Field<'_> {
         });
         if ui
             .data(|data| data.get_temp::<(u64, String)>(id.with("typed")))
-            .is_some_and(|(_, typed)| check(context.documents(), &typed).is_none())
+            .is_some_and(|(_, typed)| check(context.documents(), &trimmed_name(&typed)).is_none())
         {
             response.show_tooltip_text("This name is blank or taken, so it is not applied.");
         }

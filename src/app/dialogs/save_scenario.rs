@@ -6,6 +6,7 @@ use super::controls::{Pressed, ask_text, header};
 use super::dialog::Dialog;
 use crate::app::context::ViewContext;
 use crate::app::theme::Tone;
+use crate::authoring::trimmed_name;
 use crate::document::{DocKind, Edit};
 use crate::engine::sandbox::Request;
 use crate::words::count_of;
@@ -38,7 +39,9 @@ impl Dialog for SaveScenarioDialog {
         );
         let answer = ask_text(ui, "Scenario's name", name, "Save scenario");
         if answer == Some(Pressed::Confirm) {
-            let scenario = context.snapshot.record_scenario(name.trim(), requests);
+            let scenario = context
+                .snapshot
+                .record_scenario(&trimmed_name(name), requests);
             context.edit([Edit::push(DocKind::Scenarios.key("scenarios"), scenario)]);
             context.notify(Tone::Good, "Added under Scenarios.");
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::app::context::ViewContext;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
-use crate::document::{Documents, Edit, Json, Node, Pointer};
+use crate::document::{Documents, Edit, Json, Node, Pointer, Step};
 use crate::engine::coerce::Kind;
 use crate::words::unused_name;
 
@@ -42,6 +42,7 @@ pub fn list(ui: &mut Ui, context: &ViewContext, owner: &Pointer, key: &'static s
                     editor.buttons(ui, &list, index, items.len());
                 });
                 editor.constraints(ui);
+                editor.enum_values(ui, owner);
                 context.problems_of(
                     ui,
                     at,
@@ -177,16 +178,28 @@ impl ParamEditor<'_> {
             context
                 .field(&at.key("description"), format!("{label} description"))
                 .hint("Description")
+                .prose()
                 .width(ui.available_size_before_wrap().x - 2.0)
                 .text(ui);
         });
-        if kind == Kind::Enum {
-            context.chips(
-                ui,
-                &at.key("enum_values"),
-                &format!("{label} value"),
-                "value",
-            );
+    }
+
+    fn enum_values(&self, ui: &mut Ui, owner: &Pointer) {
+        if self.kind() != Kind::Enum {
+            return;
         }
+        let (owner, param) = (owner.clone(), self.at.clone());
+        self.context.chips_with(
+            ui,
+            &self.at.key("enum_values"),
+            &format!("{} value", self.label),
+            "value",
+            move |workspace, at, value| match at.steps.last() {
+                Some(Step::Index(index)) => {
+                    rename::enum_value(workspace, &owner, &param, *index, value)
+                }
+                _ => [Edit::set(at.clone(), value)].into(),
+            },
+        );
     }
 }

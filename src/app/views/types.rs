@@ -224,6 +224,7 @@ fn type_fields(
     context
         .field(&at.key("description"), format!("{label} description"))
         .hint("Description")
+        .prose()
         .text(ui);
     more(ui, at, label);
     let add = |ui: &mut Ui| {

@@ -5,13 +5,14 @@ mod tiers;
 
 pub use error::RecipeError;
 
+use crate::authoring::trimmed_name;
 use crate::document::{DocKind, Edit, Step};
 use crate::engine::coerce::{Kind, LimitError, Param};
 use crate::engine::rules::similarity::Concept;
+use crate::engine::rules::writing::literal;
 use crate::engine::rules::{Fact, Policy};
 use crate::engine::workspace::policy::append_rule;
 use crate::engine::workspace::{Action, Workspace};
-use crate::words::rule_literal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recipe {
@@ -148,19 +149,14 @@ impl Writer<'_> {
         let then = format!(
             "{}({})",
             if rejects { "reject" } else { "flag" },
-            rule_literal(&reason.replace(char::is_control, " "))
+            literal(&reason.replace(char::is_control, " "))
         );
         let policy = self
             .workspace
             .policy
             .clone()
             .unwrap_or_else(|| Policy::new("", Vec::new()).into());
-        self.apply(vec![append_rule(
-            &policy,
-            &name.replace(|c: char| c == '"' || c.is_control(), " "),
-            condition,
-            &then,
-        )]);
+        self.apply(vec![append_rule(&policy, name, condition, &then)]);
         let text = self
             .workspace
             .policy
@@ -278,7 +274,7 @@ impl Writer<'_> {
         };
         let blank = [")", ",", " "].map(|next| {
             let tests = openers.iter().map(|opener| {
-                let text = rule_literal(&format!("{opener}{}={next}", param.name));
+                let text = literal(&format!("{opener}{}={next}", param.name));
                 format!("{text} in decision_trace")
             });
             tests.collect::<Vec<_>>().join(" or ")
@@ -306,6 +302,7 @@ impl Writer<'_> {
             rejects,
             ..
         } = self.answers;
+        let concept = &trimmed_name(concept);
         let name = Some(Concept::key(concept))
             .filter(|name| {
                 !name.is_empty() && !name.contains(|c: char| c.is_control() || "\"'\\".contains(c))
@@ -322,7 +319,7 @@ impl Writer<'_> {
         {
             let phrases = Edit::set(
                 DocKind::Rules.key("concepts").entry(&name),
-                vec![concept.trim().to_lowercase()],
+                vec![concept.to_lowercase()],
             );
             self.also(
                 format!("{name} is a new concept. Give it more phrases under Concepts."),
@@ -349,5 +346,5 @@ fn only(action: &str) -> String {
 }
 
 fn provenance(action: &str) -> String {
-    rule_literal(&format!("action:{action}"))
+    literal(&format!("action:{action}"))
 }

@@ -7,7 +7,7 @@ use crate::engine::coerce::Kind;
 use crate::engine::rules::lexer::{Token, tokens};
 use crate::engine::sandbox::explain::sentence;
 use crate::engine::workspace::Action;
-use crate::words::{list_of, rule_escaped};
+use crate::words::{list_of, rule_literal};
 
 impl Writer<'_> {
     pub(super) fn limits_by_role(&mut self, action: &Action) -> Result<(), RecipeError> {
@@ -114,7 +114,12 @@ impl Writer<'_> {
         let Some(policy) = self.workspace.policy.clone().filter(|_| !more.is_empty()) else {
             return;
         };
-        let (text, sought) = (&policy.text, rule_escaped(&format!("action:{action}"), '"'));
+        let text = &policy.text;
+        // As an author or a rename writes it, and as a recipe does.
+        let spellings = [
+            rule_literal(&format!("action:{action}")),
+            provenance(action),
+        ];
         let mut changes = Vec::new();
         for line in policy.rules.iter().flat_map(|rule| rule.lines()) {
             for window in tokens(&line.text, 0..line.text.len()).windows(2) {
@@ -124,7 +129,7 @@ impl Writer<'_> {
                 let (before, quoted) = (line.locate(before), line.locate(quoted));
                 let both = format!("{}{more}", &text[quoted.clone()]);
                 match &text[before.clone()] {
-                    _ if line.text[body.clone()] != sought => {}
+                    _ if !spellings.contains(&format!("\"{}\"", &line.text[body.clone()])) => {}
                     "==" => changes.push((before.start..quoted.end, format!("in [{both}]"))),
                     "!=" => changes.push((before.start..quoted.end, format!("not in [{both}]"))),
                     "[" | "{" | "," => changes.push((quoted, both)),

@@ -139,7 +139,6 @@ pub fn param(workspace: &Workspace, owner: &Pointer, at: &Pointer, new: &str) ->
 }
 
 /// The value at `index` in the list of the param at `at`, which the action at `owner` has.
-#[cfg_attr(not(test), expect(dead_code, reason = "no view calls it yet"))]
 pub fn enum_value(
     workspace: &Workspace,
     owner: &Pointer,
@@ -168,7 +167,6 @@ pub fn enum_value(
 }
 
 /// The edge keyword of the action at `at`. A blank one stands for the action's name in capitals.
-#[cfg_attr(not(test), expect(dead_code, reason = "no view calls it yet"))]
 pub fn keyword(workspace: &Workspace, at: &Pointer, new: &str) -> Change {
     let own = Edit::set(at.key("relation_type"), new);
     let Some(action) = action_at(workspace, at) else {
@@ -187,7 +185,6 @@ pub fn keyword(workspace: &Workspace, at: &Pointer, new: &str) -> Change {
 }
 
 /// The policy of the action at `at`. A blank one removes it.
-#[cfg_attr(not(test), expect(dead_code, reason = "no view calls it yet"))]
 pub fn policy(workspace: &Workspace, at: &Pointer, new: &str) -> Change {
     let place = at.key("policy_ref");
     let old = workspace.documents.text(&place);

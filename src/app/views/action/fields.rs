@@ -26,26 +26,52 @@ pub(super) fn identity(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &
             });
         context.problems(ui, &at.key("name"));
     });
-    context.text_row(ui, "Description", &at.key("description"), "What it is for");
-    widgets::row(ui, "Object type", |ui| object_type(ui, context, at));
-    context.text_row(
+    prose_row(
         ui,
-        "Edge keyword",
-        &at.key("relation_type"),
-        &node.text("name").to_uppercase(),
+        context,
+        "Description",
+        &at.key("description"),
+        "What it is for",
     );
-    context.text_row(
+    widgets::row(ui, "Object type", |ui| object_type(ui, context, at));
+    keyword(ui, context, at, node);
+    prose_row(
         ui,
+        context,
         "Effect",
         &at.key("effect"),
         "A few words for the audit trail",
     );
-    context.text_row(
-        ui,
-        "Policy",
-        &at.key("policy_ref"),
-        "The policy that it falls under",
-    );
+    policy(ui, context, at);
+}
+
+fn prose_row(ui: &mut Ui, context: &ViewContext, label: &str, at: &Pointer, hint: &str) {
+    context.field_row(ui, label, at, |ui, field| field.hint(hint).prose().text(ui));
+}
+
+fn keyword(ui: &mut Ui, context: &ViewContext, action: &Pointer, node: &Node) {
+    let (at, action) = (action.key("relation_type"), action.clone());
+    let when_blank = context.set_or_default(&at, "", true);
+    context.field_row(ui, "Edge keyword", &at, |ui, field| {
+        let field = field.hint(node.text("name").to_uppercase());
+        field.custom(ui, move |workspace, keyword| {
+            let mut change = rename::keyword(workspace, &action, keyword);
+            change
+                .edits
+                .extend(keyword.is_empty().then_some(when_blank));
+            change
+        })
+    });
+}
+
+fn policy(ui: &mut Ui, context: &ViewContext, action: &Pointer) {
+    let (at, action) = (action.key("policy_ref"), action.clone());
+    context.field_row(ui, "Policy", &at, |ui, field| {
+        let field = field.hint("The policy that it falls under");
+        field.custom(ui, move |workspace, name| {
+            rename::policy(workspace, &action, name)
+        })
+    });
 }
 
 fn object_type(ui: &mut Ui, context: &ViewContext, at: &Pointer) {

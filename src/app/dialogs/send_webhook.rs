@@ -8,7 +8,6 @@ use crate::app::context::{Command, DryRunIntent, ViewContext};
 use crate::app::theme::Tone;
 use crate::app::widgets;
 use crate::document::Json;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Webhook;
 
 pub struct SendWebhookDialog {
@@ -30,7 +29,7 @@ impl Dialog for SendWebhookDialog {
                 format!(
                     "{} {}\n{payload}",
                     webhook.method.to_uppercase(),
-                    redact(&webhook.url)
+                    webhook.url
                 ),
             )
         });

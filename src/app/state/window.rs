@@ -13,6 +13,7 @@ use crate::app::tasks::local_api::LocalApi;
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::Tone;
 use crate::document::{Documents, Node};
+use crate::engine::sandbox::guard::redact;
 use crate::service::Snapshot;
 
 /// The message under the editor.
@@ -87,7 +88,7 @@ impl WindowState {
     pub fn notify(&mut self, tone: Tone, text: impl Into<String>) {
         self.notice = Some(Notice {
             tone,
-            text: text.into(),
+            text: redact(&text.into()),
         });
     }
 

@@ -1,4 +1,4 @@
-//! Text and icons, in the window's few styles.
+//! Text and icons, in the window's few styles. Plain words have the secrets of their urls masked.
 
 use egui::{Color32, Label, Response, RichText, Ui};
 use lucide_icons::Icon;
@@ -7,6 +7,7 @@ use crate::app::theme::{self, Tone, palette};
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
+use crate::engine::sandbox::guard::redact;
 
 pub fn glyph(icon: Icon, color: Color32) -> RichText {
     RichText::new(icon.unicode())
@@ -31,13 +32,16 @@ pub fn text(ui: &mut Ui, text: impl Into<RichText>) -> Response {
 }
 
 pub fn soft(ui: &mut Ui, words: impl Into<String>) -> Response {
-    text(ui, RichText::new(words).color(palette(ui).soft))
+    text(
+        ui,
+        RichText::new(redact(&words.into())).color(palette(ui).soft),
+    )
 }
 
 pub fn hint(ui: &mut Ui, words: impl Into<String>) -> Response {
     text(
         ui,
-        RichText::new(words)
+        RichText::new(redact(&words.into()))
             .font(theme::small())
             .color(palette(ui).faint),
     )
@@ -61,7 +65,9 @@ pub fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
     ui.add(Label::new(text.into()).truncate())
 }
 
+/// Secrets are masked first, since a url that is cut short may no longer be recognised.
 pub fn shortened(text: String, most: usize) -> String {
+    let text = redact(&text);
     if text.chars().nth(most).is_some() {
         text.chars().take(most).chain(['…']).collect()
     } else {

@@ -10,6 +10,7 @@ use crate::app::state::dry_run::DryRunResult;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::engine::rules::Outcome;
+use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Action;
 
 pub fn show(
@@ -105,7 +106,7 @@ fn response(ui: &mut Ui, result: &DryRunResult) {
         |ui| {
             widgets::code(ui, format!("{body:#}"));
             if widgets::quiet(ui, Icon::Copy, "Copy the response") {
-                ui.ctx().copy_text(format!("{body:#}"));
+                ui.ctx().copy_text(redact(&format!("{body:#}")));
             }
         },
     );

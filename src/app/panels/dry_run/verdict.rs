@@ -8,7 +8,6 @@ use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::engine::gateway::ActionStatus;
 use crate::engine::rules::Outcome::{Flag, Pass, Reject};
-use crate::engine::sandbox::guard::redact;
 use crate::engine::sandbox::{Ending, Run, Verdict};
 use crate::words::count_of;
 
@@ -132,10 +131,7 @@ fn refusal(ui: &mut Ui, context: &ViewContext) {
         widgets::text(
             ui,
             widgets::shortened(
-                format!(
-                    "A server would not run this draft. {}",
-                    redact(&problem.message)
-                ),
+                format!("A server would not run this draft. {}", problem.message),
                 240,
             ),
         );

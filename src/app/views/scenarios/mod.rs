@@ -1,6 +1,6 @@
 //! Saved scenarios, which run again on every edit.
 
-use egui::{Key, RichText, Ui};
+use egui::{Key, Ui};
 
 use self::suggestions::Suggestions;
 use crate::analysis::scenario::{Mismatch, Trial};
@@ -155,7 +155,7 @@ fn scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current: bool)
             trial
                 .mismatches
                 .iter()
-                .filter_map(|mismatch| accept(trial, mismatch)),
+                .flat_map(|mismatch| accept(trial, mismatch)),
         );
     }
 }
@@ -201,35 +201,22 @@ fn scenario_header(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current
 }
 
 fn show_mismatch(ui: &mut Ui, mismatch: &Mismatch) {
-    widgets::washed(ui, Tone::Bad, |ui| {
-        ui.columns(2, |columns| {
-            let words = |text: &str| {
-                if mismatch.what == "verdict" {
-                    Verdict::words_for(text)
-                } else {
-                    text.to_owned()
-                }
-            };
-            let sides = [
-                format!("Expected {}: {}", mismatch.what, words(&mismatch.expected)),
-                format!("Now: {}", words(&mismatch.actual)),
-            ];
-            columns.iter_mut().zip(sides).for_each(|(ui, text)| {
-                _ = ui.vertical(|ui| widgets::text(ui, RichText::new(text)))
-            });
-        });
-    });
+    widgets::washed(ui, Tone::Bad, |ui| widgets::text(ui, mismatch.message()));
 }
 
-/// The edit that makes the step expect what it gives now.
-fn accept(trial: &Trial, mismatch: &Mismatch) -> Option<Edit> {
-    let Trial { at, results, .. } = trial;
-    let value = results.get(mismatch.step)?.as_ref()?[&mismatch.what].clone();
-    Some(Edit::Set(
-        at.key("steps")
-            .index(mismatch.step)
-            .key("expect")
-            .entry(&mismatch.what),
-        value,
-    ))
+/// The edits that make the step expect what it gives now.
+fn accept(trial: &Trial, mismatch: &Mismatch) -> Vec<Edit> {
+    let Some(Some(result)) = trial.results.get(mismatch.step) else {
+        return Vec::new();
+    };
+    let expect = trial.at.key("steps").index(mismatch.step).key("expect");
+    let mut edits = vec![Edit::Set(
+        expect.entry(&mismatch.what),
+        result[&mismatch.what].clone(),
+    )];
+    // A call that is now refused before coercion has no values, which is not listed beside its verdict.
+    if mismatch.what == "verdict" && result["coerced"] == serde_json::json!({}) {
+        edits.push(Edit::Remove(expect.key("coerced")));
+    }
+    edits
 }

@@ -42,6 +42,7 @@ pub struct Client {
 impl Client {
     pub const PATIENCE: Duration = Duration::from_secs(60);
 
+    #[cfg(test)]
     pub fn connect(
         url: &str,
         credentials: Credentials,

@@ -2,21 +2,22 @@
 
 mod client;
 mod error;
-mod http;
+pub mod http;
 mod merge;
 pub mod model;
 mod pull;
-pub mod push;
 mod review;
 mod send;
 mod sync;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod undo;
 mod workspace;
 
 pub use client::{Client, Credentials};
+pub use error::{ClientError, RemoteError};
 pub use pull::Pull;
+pub use review::Review;
 pub use send::Delivery;
 pub use workspace::Remote;
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::document::Json;
 use crate::engine::sandbox::guard::{self, Target};
 use crate::engine::workspace::Webhook;
+use crate::remote::http::{self, SetupError};
 use crate::words::root_cause;
 
 pub const PATIENCE: Duration = Duration::from_secs(10);
@@ -28,6 +29,8 @@ pub enum WebhookError {
     },
     #[error("{host} leads to {address}, which is not a public address")]
     NotPublic { host: String, address: IpAddr },
+    #[error("TLS could not be set up: {}", root_cause(.0))]
+    Setup(#[from] SetupError),
     #[error("{host} did not answer within {} s", patience.as_secs_f32())]
     Timeout { host: String, patience: Duration },
     #[error("{host} could not be reached: {}", root_cause(source))]
@@ -71,14 +74,14 @@ fn deliver(
         })?;
     check_addresses(&host, &addresses, webhook.allow_internal)?;
     // The connection goes to the addresses just checked: a second look-up, a proxy or a redirect could lead elsewhere.
-    let client = reqwest::blocking::Client::builder()
-        .resolve_to_addrs(&host, &addresses)
-        .no_proxy()
-        .redirect(reqwest::redirect::Policy::none())
-        .timeout(patience)
-        .build();
-    client
-        .and_then(|client| client.request(method, url).json(payload).send())
+    let client = http::client(&url, None, |builder| {
+        builder
+            .resolve_to_addrs(&host, &addresses)
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .timeout(patience)
+    })?;
+    (client.request(method, url).json(payload).send())
         .map(|reply| reply.status())
         .map_err(|source| match source.is_timeout() {
             true => WebhookError::Timeout { host, patience },

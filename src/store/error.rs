@@ -28,12 +28,6 @@ pub enum OpenError {
     NoDocuments(PathBuf),
 }
 
-impl From<OpenError> for String {
-    fn from(error: OpenError) -> Self {
-        error.to_string()
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 pub enum CreateError {
     #[error("Cannot create {}: {cause}", path.display())]

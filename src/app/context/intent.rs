@@ -6,6 +6,7 @@ use super::command::Command;
 use crate::app::state::call_inputs::{Argument, CallInputs};
 use crate::app::tasks::files::Destination;
 use crate::app::tasks::local_api::LocalApi;
+use crate::app::tasks::remote::Address;
 use crate::app::theme::Tone;
 use crate::authoring::Change;
 use crate::document::{DocKind, Document, Json, Pointer};
@@ -41,7 +42,7 @@ pub enum Intent {
     /// Serves the draft through this server, or stops serving it.
     Serve(Option<LocalApi>),
     /// Offers this server's address next time.
-    RememberServer(String),
+    RememberServer(Address),
     Run(Command),
     Ask(Question),
     DryRun(DryRunIntent),

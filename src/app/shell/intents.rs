@@ -36,7 +36,10 @@ impl App {
             Intent::Notify(tone, text) => self.state.notify(tone, text),
             Intent::DismissNotice => self.state.notice = None,
             Intent::Serve(api) => self.state.local_api = api,
-            Intent::RememberServer(url) => self.state.preferences.server_url = url,
+            Intent::RememberServer(address) => {
+                self.state.preferences.server_url = address.url;
+                self.state.preferences.server_ca_file = address.ca_file;
+            }
             Intent::Run(command) => self.run(ctx, command),
             Intent::Ask(question) => self.open_dialog(question),
             Intent::DryRun(intent) => self.carry_out_on_dry_run(ctx, intent),

@@ -18,6 +18,8 @@ pub struct Preferences {
     pub is_dark: Option<bool>,
     pub model_folder: Option<PathBuf>,
     pub server_url: String,
+    /// The path of the certificates to trust for that server, as it was typed.
+    pub server_ca_file: String,
 }
 
 impl Preferences {

@@ -1,12 +1,52 @@
 //! Every request that the window makes of a deployed server: connecting, pulling and pushing.
 
 use super::failure::Failure;
+use super::paths::typed_path;
 use crate::document::{DocKind, Document, Documents};
 use crate::progress::Progress;
-use crate::remote::push::{Push, Pushed};
-use crate::remote::{Client, Credentials, Pull, Remote};
+use crate::remote::{
+    Client, ClientError, Credentials, Delivery, Pull, Remote, RemoteError, Review,
+};
 use crate::service::Snapshot;
+use crate::service::push::PushOptions;
 use crate::store::{self, Location, UserData};
+
+/// The errors whose usual words name a flag of the command line, in words for the window.
+#[derive(Debug, thiserror::Error)]
+pub enum Obstacle {
+    #[error(
+        "The certificate of {url} is not trusted ({cause}). If it is self-signed or from your company's CA, give that certificate as the CA file."
+    )]
+    Untrusted { url: String, cause: String },
+    #[error(
+        "The server does not list a workspace '{0}'. If its files were copied in, it can be read all the same. If not, reading it creates it."
+    )]
+    NotListed(String),
+    #[error("The server does not list '{0}', but holds documents for it, so nothing was sent.")]
+    HoldsUnlisted(String),
+    #[error("The server holds no documents for '{0}', so there is nothing to pull.")]
+    NothingToPull(String),
+}
+
+fn for_the_window(error: impl Into<RemoteError>) -> Failure {
+    match error.into() {
+        RemoteError::Client(ClientError::Untrusted { url, cause }) => {
+            Obstacle::Untrusted { url, cause }.into()
+        }
+        RemoteError::NotListed { name, .. } => Obstacle::NotListed(name).into(),
+        RemoteError::HoldsUnlisted(name) => Obstacle::HoldsUnlisted(name).into(),
+        RemoteError::NothingToPull(name) => Obstacle::NothingToPull(name).into(),
+        other => other.into(),
+    }
+}
+
+/// Where a server is, as it was typed.
+#[derive(Clone)]
+pub struct Address {
+    pub url: String,
+    /// A PEM file of the certificates to trust. If it is blank, the system's are trusted.
+    pub ca_file: String,
+}
 
 /// How to sign in, as it was typed. A blank secret is taken from the environment.
 #[derive(Clone, Default)]
@@ -37,19 +77,38 @@ impl SignIn {
 #[derive(Clone)]
 pub struct Connection {
     client: Client,
+    /// With the url as the client spells it.
+    pub address: Address,
     /// The names of the server's workspaces.
     pub workspaces: Vec<String>,
 }
 
 impl Connection {
-    pub fn open(url: &str, sign_in: SignIn) -> Result<Self, Failure> {
-        let client = Client::connect(url, sign_in.credentials(), Client::PATIENCE)?;
-        let workspaces = client.workspaces()?;
-        Ok(Self { client, workspaces })
+    pub fn open(address: Address, sign_in: SignIn) -> Result<Self, Failure> {
+        let ca_file = (!address.ca_file.trim().is_empty()).then(|| typed_path(&address.ca_file));
+        let credentials = sign_in.credentials();
+        let client = Client::connect_trusting(
+            &address.url,
+            credentials,
+            Client::PATIENCE,
+            ca_file.as_deref(),
+        )
+        .map_err(for_the_window)?;
+        Ok(Self {
+            workspaces: client.workspaces().map_err(for_the_window)?,
+            address: Address {
+                url: client.url.clone(),
+                ..address
+            },
+            client,
+        })
     }
 
-    pub fn url(&self) -> &str {
-        &self.client.url
+    /// The server's workspace that this place was synced with, if there is just one.
+    pub fn synced_workspace(&self, location: &Location, user_data: &UserData) -> Option<String> {
+        let remote = Remote::new(self.client.clone(), "", location, user_data);
+        let [only] = remote.synced_workspaces(&self.workspaces).try_into().ok()?;
+        Some(only)
     }
 }
 
@@ -57,12 +116,16 @@ pub struct Pulled {
     /// What changed, as it now is on disk.
     pub documents: Vec<(DocKind, Document)>,
     pub summary: String,
+    /// The server could show every document.
+    pub is_whole: bool,
 }
 
 /// A workspace on disk and its counterpart on a server.
 pub struct Transfer {
     pub connection: Connection,
     pub server_workspace: String,
+    /// Read that workspace even if the server does not list it.
+    pub reads_unlisted: bool,
     pub location: Location,
     pub user_data: UserData,
     pub draft: Snapshot,
@@ -71,16 +134,24 @@ pub struct Transfer {
 
 impl Transfer {
     fn remote(&self) -> Remote {
-        Remote::new(
-            self.connection.client.clone(),
+        let client = self.connection.client.clone();
+        let mut remote = Remote::new(
+            client,
             &self.server_workspace,
             &self.location,
             &self.user_data,
-        )
+        );
+        remote.reads_unlisted = self.reads_unlisted;
+        remote
     }
 
     pub fn plan_pull(&self) -> Result<Pull, Failure> {
-        Ok(self.remote().plan_pull(&self.draft.workspace, false)?)
+        match self.remote().plan_pull(&self.draft.workspace, false) {
+            Err(RemoteError::NotListed { name, .. }) if self.reads_unlisted => {
+                Err(Obstacle::NothingToPull(name).into())
+            }
+            planned => planned.map_err(for_the_window),
+        }
     }
 
     /// Writes what the pull changes to disk.
@@ -104,16 +175,21 @@ impl Transfer {
         Ok(Pulled {
             documents,
             summary: plan.summary(),
+            is_whole: plan.unreadable.is_empty(),
         })
     }
 
-    pub fn plan_push(&self, progress: &Progress) -> Result<Push, Failure> {
-        Ok(self
-            .remote()
-            .plan_push(&self.draft.workspace, &self.draft.scoring, progress)?)
+    pub fn review(&self, options: PushOptions, progress: &Progress) -> Result<Review, Failure> {
+        self.remote()
+            .review(&self.draft, options, progress)
+            .map_err(for_the_window)
     }
 
-    pub fn push(&self, plan: &Push) -> Result<Pushed, Failure> {
-        Ok(self.remote().push(plan)?)
+    pub fn send(&self, review: &Review) -> Result<Delivery, Failure> {
+        self.remote().send(review).map_err(for_the_window)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.remote().can_undo()
     }
 }

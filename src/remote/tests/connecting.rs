@@ -88,13 +88,13 @@ fn a_sync_recorded_by_the_first_release_holds_under_any_name_for_this_machine() 
     assert_eq!(review(&bob, &with_effect("bob's")).preview.refusal, None);
 }
 
-struct Certificate {
-    signed: rcgen::Certificate,
+pub struct Certificate {
+    pub signed: rcgen::Certificate,
     params: CertificateParams,
     key: KeyPair,
 }
 
-fn certificate(
+pub fn certificate(
     name: &str,
     is_ca: bool,
     last_year: i32,
@@ -120,15 +120,20 @@ fn certificate(
     }
 }
 
-/// Asks a server that shows `own`, trusting the PEM text `ca`.
-fn ask_over_tls(own: &Certificate, ca: &str) -> Result<Vec<String>, ClientError> {
+/// A server that shows `own`, and has the one workspace `w`.
+pub fn serve_over_tls(own: &Certificate) -> Listener {
     let key = PrivatePkcs8KeyDer::from(own.key.serialize_der());
     let provider = rustls::crypto::aws_lc_rs::default_provider().into();
     let config =
         rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let config = config.unwrap().with_no_client_auth();
     let config = config.with_single_cert(vec![own.signed.der().clone()], key.into());
-    let server = Listener::start_tls(config.unwrap(), |_| http(200, r#"{"workspaces": ["w"]}"#));
+    Listener::start_tls(config.unwrap(), |_| http(200, r#"{"workspaces": ["w"]}"#))
+}
+
+/// Asks a server that shows `own`, trusting the PEM text `ca`.
+fn ask_over_tls(own: &Certificate, ca: &str) -> Result<Vec<String>, ClientError> {
+    let server = serve_over_tls(own);
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, ca).unwrap();
     Client::connect_trusting(

@@ -1,17 +1,15 @@
 //! Pull and push against servers on loopback. This file has what the tests share.
 
-mod connecting;
+pub mod connecting;
 mod failing;
 mod quirks;
-mod stand_in;
+pub mod stand_in;
 mod syncing;
 mod undoing;
 
 use serde_json::json;
 use stand_in::{Fault, StandIn};
 
-use super::error::RemoteError;
-use super::review::Review;
 use super::*;
 use crate::document::{DocKind, Document, Documents, Edit, Json};
 use crate::engine::summary::visible;

@@ -2,46 +2,27 @@
 
 use egui::Ui;
 
-use self::plans::{Answer, ask_to_overwrite, ask_to_send};
+use self::exchange::{Errand, Exchange, Plan};
+use self::review::Answer;
 use self::serving::ServingSwitch;
 use self::sign_in::SignInFields;
-use crate::app::context::{Command, FileIntent, Intent, Section, View, ViewContext, ViewInfo};
-use crate::app::jobs::{Failure, Job};
-use crate::app::tasks::remote::{Connection, Pulled, Transfer};
+use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
+use crate::app::tasks::remote::Connection;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Enabled, Icon};
-use crate::progress::Progress;
-use crate::remote::push::{Push, Pushed};
-use crate::remote::{Pull, names};
+use crate::remote::names;
+use crate::service::push::PushOptions;
 
-mod plans;
+mod exchange;
+mod review;
 mod serving;
 mod sign_in;
-
-enum Plan {
-    Pull(Box<Pull>),
-    Push(Box<Push>),
-}
-
-enum Reply {
-    Connected(Connection),
-    /// With the revision of the draft that it was planned for.
-    Planned(Plan, u64),
-    Pulled(Pulled),
-    Pushed(Pushed),
-}
 
 #[derive(Default)]
 pub struct ServerView {
     serving: ServingSwitch,
     sign_in: SignInFields,
-    connection: Option<Connection>,
-    /// The name of the workspace on the server.
-    workspace: String,
-    job: Job<Reply>,
-    /// What waits for the user's answer, and the revision of the draft that it is for.
-    plan: Option<(Plan, u64)>,
-    messages: Vec<(Tone, String)>,
+    exchange: Exchange,
 }
 
 impl View for ServerView {
@@ -50,113 +31,43 @@ impl View for ServerView {
     }
 
     fn is_busy(&mut self) -> bool {
-        self.job.is_running() || self.serving.is_starting()
+        self.exchange.is_busy() || self.serving.is_starting()
     }
 
     fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
-        match self.serving.take_started() {
-            Some(Ok(api)) => context.emit(Intent::Serve(Some(api))),
-            Some(Err(why)) => self.messages.push((Tone::Bad, why.to_string())),
-            None => {}
+        self.serving.update(context);
+        self.exchange.update(ctx, context);
+        if self.exchange.connection.is_some() {
+            self.sign_in.forget_secret();
         }
-        match self.job.take() {
-            Some(Ok(reply)) => self.take_reply(ctx, context, reply),
-            Some(Err(why)) => self.messages.push((Tone::Bad, why.to_string())),
-            None => {}
-        }
-        // A plan for an earlier draft is no longer what would be sent or overwritten.
-        self.plan
-            .take_if(|(_, revision)| *revision != context.stamp.draft);
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let exchange = &mut self.exchange;
+        if let (Some(Plan::Push(push)), Some(connection)) =
+            (&mut exchange.plan, &exchange.connection)
+        {
+            return match push.show(ui, context, &connection.address.url) {
+                Some(Answer::Send) => exchange.carry_out_plan(ui.ctx(), context),
+                Some(Answer::Cancel) => exchange.cancel(),
+                Some(Answer::ReviewAgain(options)) => {
+                    exchange.begin(ui.ctx(), context, Errand::Push(options))
+                }
+                None => {}
+            };
+        }
         widgets::title(ui, "Server", "", |_| {});
         widgets::page(ui, "server", |ui| {
-            if widgets::card(ui, |ui| self.serving.show(ui, context)) {
-                self.messages.clear();
-            }
-            widgets::card(ui, |ui| self.deployed_server(ui, context));
-            if self.job.is_running() {
-                widgets::busy(ui, "Talking to the server", self.job.progress.counts());
-            }
-            for (tone, message) in &self.messages {
-                widgets::alert(ui, *tone, message);
-            }
-            self.ask_about_plan(ui, context);
+            widgets::card(ui, |ui| {
+                self.deployed_server(ui, context);
+                self.news(ui, context);
+            });
+            widgets::card(ui, |ui| self.serving.show(ui, context));
         });
     }
 }
 
 impl ServerView {
-    fn start(
-        &mut self,
-        ctx: &egui::Context,
-        work: impl FnOnce(&Progress) -> Result<Reply, Failure> + Send + 'static,
-    ) {
-        (self.job, self.plan, self.messages) = (Job::start(ctx, work), None, Vec::new());
-    }
-
-    /// Does nothing without a connection, or for a workspace that is not on disk.
-    fn start_transfer(
-        &mut self,
-        ctx: &egui::Context,
-        context: &ViewContext,
-        work: impl FnOnce(&Transfer, &Progress) -> Result<Reply, Failure> + Send + 'static,
-    ) {
-        let Some((connection, location)) = self
-            .connection
-            .clone()
-            .zip(context.session.location.clone())
-        else {
-            return;
-        };
-        let transfer = Transfer {
-            connection,
-            server_workspace: self.workspace.trim().into(),
-            location,
-            user_data: context.environment.user_data.clone(),
-            draft: context.snapshot.clone(),
-            saved: context.saved.clone(),
-        };
-        self.start(ctx, move |progress| work(&transfer, progress));
-    }
-
-    fn carry_out(&mut self, ctx: &egui::Context, context: &ViewContext, plan: Plan) {
-        self.start_transfer(ctx, context, move |transfer, _| match plan {
-            Plan::Pull(pull) => transfer.pull(&pull).map(Reply::Pulled),
-            Plan::Push(push) => transfer.push(&push).map(Reply::Pushed),
-        });
-    }
-
-    fn take_reply(&mut self, ctx: &egui::Context, context: &ViewContext, reply: Reply) {
-        match reply {
-            Reply::Connected(connection) => {
-                self.sign_in.forget_secret();
-                context.emit(Intent::RememberServer(connection.url().into()));
-                (self.workspace, self.connection) = (context.workspace.name(), Some(connection));
-            }
-            Reply::Planned(Plan::Pull(pull), revision)
-                if pull.overwritten.is_empty() && revision == context.stamp.draft =>
-            {
-                self.carry_out(ctx, context, Plan::Pull(pull))
-            }
-            Reply::Planned(plan, revision) => self.plan = Some((plan, revision)),
-            Reply::Pulled(Pulled { documents, summary }) => {
-                self.messages.push((Tone::Good, summary));
-                context.emit(FileIntent::Adopt(documents));
-            }
-            Reply::Pushed(pushed) => {
-                if !pushed.landed.is_empty() {
-                    self.messages
-                        .push((Tone::Good, format!("Sent {}.", names(&pushed.landed))));
-                }
-                for problem in &pushed.problems {
-                    self.messages.push((Tone::Bad, problem.to_string()));
-                }
-            }
-        }
-    }
-
     fn deployed_server(&mut self, ui: &mut Ui, context: &ViewContext) {
         ui.label(widgets::strong("A deployed server"));
         if context.session.location.is_none() {
@@ -164,90 +75,130 @@ impl ServerView {
             if widgets::empty_state(ui, about, "Save it to a folder…") {
                 context.emit(Command::SaveAs);
             }
-        } else if let Some(connection) = self.connection.clone() {
+        } else if let Some(connection) = self.exchange.connection.clone() {
             self.connected(ui, context, &connection);
-        } else if let Some((url, sign_in)) = self.sign_in.show(ui, context, self.job.is_running()) {
-            self.start(ui.ctx(), move |_| {
-                Connection::open(&url, sign_in).map(Reply::Connected)
-            });
+        } else if let Some((address, sign_in)) =
+            self.sign_in.show(ui, context, self.exchange.is_waiting())
+        {
+            self.exchange.connect(ui.ctx(), context, address, sign_in);
         }
     }
 
     fn connected(&mut self, ui: &mut Ui, context: &ViewContext, connection: &Connection) {
-        let is_idle = widgets::enabled_if(!self.job.is_running(), "Waiting for the server.");
+        let is_idle = widgets::enabled_if(!self.exchange.is_waiting(), "Waiting for the server.");
         let disconnect = |ui: &mut Ui| {
             if widgets::button(ui, "Disconnect", is_idle) {
-                (self.connection, self.plan, self.messages) = (None, None, Vec::new());
+                self.exchange = Exchange::default();
             }
         };
         widgets::sides(ui, disconnect, |ui| {
-            _ = widgets::line(ui, format!("Connected to {}", connection.url()))
+            _ = widgets::line(ui, format!("Connected to {}", connection.address.url))
         });
         widgets::row(ui, "Workspace", |ui| {
             ui.horizontal(|ui| self.choose_workspace(ui, &connection.workspaces))
         });
-        widgets::row(ui, "", |ui| {
-            ui.horizontal(|ui| self.transfer_buttons(ui, context, is_idle))
+        let errand = widgets::row(ui, "", |ui| {
+            ui.horizontal_wrapped(|ui| self.errand_buttons(ui, context, is_idle))
+                .inner
         });
+        if let Some(errand) = errand {
+            self.exchange.begin(ui.ctx(), context, errand);
+        }
     }
 
     fn choose_workspace(&mut self, ui: &mut Ui, known: &[String]) {
-        if self.job.is_running() {
+        if self.exchange.is_waiting() {
             ui.disable();
         }
-        let before = self.workspace.clone();
+        let workspace = &mut self.exchange.workspace;
+        let before = workspace.clone();
         widgets::input(
             ui,
             "Server's workspace",
-            &mut self.workspace,
+            workspace,
             "",
             ui.available_width() - 46.0,
         );
-        widgets::choose_name(
-            ui,
-            "Choose a server's workspace",
-            "",
-            30.0,
-            known.iter().map(String::as_str),
-        )
-        .into_iter()
-        .for_each(|name| self.workspace = name.into());
-        if self.workspace != before {
-            self.plan = None;
+        let known = known.iter().map(String::as_str);
+        if let Some(name) = widgets::choose_name(ui, "Choose a server's workspace", "", 30.0, known)
+        {
+            *workspace = name.into();
+        }
+        if *workspace != before {
+            self.exchange.note_other_workspace();
         }
     }
 
-    fn transfer_buttons(&mut self, ui: &mut Ui, context: &ViewContext, is_idle: Enabled) {
-        let revision = context.stamp.draft;
+    fn errand_buttons(
+        &self,
+        ui: &mut Ui,
+        context: &ViewContext,
+        is_idle: Enabled,
+    ) -> Option<Errand> {
         let is_saved = widgets::enabled_if(
             !context.session.is_unsaved(),
             "Save first, so that what is live is also on disk.",
         );
-        if widgets::button(ui, "Pull", is_idle) {
-            self.start_transfer(ui.ctx(), context, move |transfer, _| {
-                let plan = Plan::Pull(transfer.plan_pull()?.into());
-                Ok(Reply::Planned(plan, revision))
-            });
+        let can_undo = widgets::enabled_if(
+            self.exchange.can_undo(),
+            "There is no push from here to undo.",
+        );
+        let push = |is_undo| {
+            Errand::Push(PushOptions {
+                is_undo,
+                ..PushOptions::default()
+            })
+        };
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let mut pressed = None;
+        for (label, enabled, errand) in [
+            ("Pull", is_idle, Errand::Pull),
+            ("Review a push…", is_idle.and(is_saved), push(false)),
+            ("Undo the last push…", is_idle.and(can_undo), push(true)),
+        ] {
+            if widgets::button(ui, label, enabled) {
+                pressed = Some(errand);
+            }
         }
-        if widgets::button(ui, "Review a push…", is_idle.and(is_saved)) {
-            self.start_transfer(ui.ctx(), context, move |transfer, progress| {
-                let plan = Plan::Push(transfer.plan_push(progress)?.into());
-                Ok(Reply::Planned(plan, revision))
-            });
-        }
+        pressed
     }
 
-    fn ask_about_plan(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let answer = match &self.plan {
-            Some((Plan::Pull(pull), _)) => ask_to_overwrite(ui, pull),
-            Some((Plan::Push(push), _)) => ask_to_send(ui, context, push),
-            None => None,
-        };
-        if let Some(answer) = answer
-            && let Some((plan, _)) = self.plan.take()
-            && matches!(answer, Answer::GoAhead)
-        {
-            self.carry_out(ui.ctx(), context, plan);
+    /// What is under way, or what came of it and what can be done next.
+    fn news(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let exchange = &mut self.exchange;
+        if exchange.is_waiting() {
+            ui.horizontal(|ui| {
+                widgets::busy(ui, "Talking to the server", exchange.progress());
+                if exchange.can_cancel() && widgets::quiet(ui, Icon::X, "Cancel") {
+                    exchange.cancel();
+                }
+            });
         }
+        for (tone, message) in &exchange.messages {
+            widgets::alert(ui, *tone, message);
+        }
+        if exchange.is_unlisted && widgets::button(ui, "Read it anyway", Ok(())) {
+            exchange.read_unlisted(ui.ctx(), context);
+        }
+        self.ask_to_overwrite(ui, context);
+    }
+
+    fn ask_to_overwrite(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let Some(Plan::Pull(pull)) = &self.exchange.plan else {
+            return;
+        };
+        let warning = format!(
+            "Pulling overwrites your own edits to {}, on disk too. Undo cannot bring them back.",
+            names(&pull.overwritten)
+        );
+        widgets::alert(ui, Tone::Warning, &warning);
+        ui.horizontal(|ui| {
+            if widgets::button(ui, "Overwrite my edits", Ok(())) {
+                self.exchange.carry_out_plan(ui.ctx(), context);
+            }
+            if widgets::button(ui, "Keep my edits", Ok(())) {
+                self.exchange.cancel();
+            }
+        });
     }
 }

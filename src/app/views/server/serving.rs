@@ -5,6 +5,7 @@ use egui::Ui;
 use crate::app::context::{Intent, ViewContext};
 use crate::app::jobs::{Failure, Job};
 use crate::app::tasks::local_api::LocalApi;
+use crate::app::theme::Tone;
 use crate::app::widgets;
 use crate::serve::USUAL_PORT;
 
@@ -12,6 +13,7 @@ use crate::serve::USUAL_PORT;
 pub struct ServingSwitch {
     port: String,
     starting: Job<LocalApi>,
+    failure: Option<Failure>,
 }
 
 impl ServingSwitch {
@@ -19,13 +21,16 @@ impl ServingSwitch {
         self.starting.is_running()
     }
 
-    /// The server, once, when it has started.
-    pub fn take_started(&mut self) -> Option<Result<LocalApi, Failure>> {
-        self.starting.take()
+    /// Hands the server to the shell once it has started.
+    pub fn update(&mut self, context: &ViewContext) {
+        match self.starting.take() {
+            Some(Ok(api)) => context.emit(Intent::Serve(Some(api))),
+            Some(Err(why)) => self.failure = Some(why),
+            None => {}
+        }
     }
 
-    /// Gives whether it was just switched on.
-    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         ui.label(widgets::strong("On this machine"));
         widgets::soft(
             ui,
@@ -46,7 +51,9 @@ impl ServingSwitch {
             Some(false) => context.emit(Intent::Serve(None)),
             None => {}
         }
-        switched == Some(true)
+        if let Some(why) = &self.failure {
+            widgets::alert(ui, Tone::Bad, &why.to_string());
+        }
     }
 
     fn switch(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<bool> {
@@ -61,6 +68,7 @@ impl ServingSwitch {
 
     fn start(&mut self, ctx: &egui::Context) {
         let (port, window) = (self.port.clone(), ctx.clone());
+        self.failure = None;
         self.starting = Job::start(ctx, move |_| {
             LocalApi::start(&port, move || window.request_repaint())
         });

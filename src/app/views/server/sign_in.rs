@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::app::context::ViewContext;
-use crate::app::tasks::remote::SignIn;
+use crate::app::tasks::remote::{Address, SignIn};
 use crate::app::widgets;
 
 /// The key or password lives here, in memory, and nowhere else.
@@ -23,27 +23,33 @@ impl SignInFields {
         ui: &mut Ui,
         context: &ViewContext,
         is_connecting: bool,
-    ) -> Option<(String, SignIn)> {
+    ) -> Option<(Address, SignIn)> {
         // Kept by egui rather than here, so that it outlasts the opening of another workspace.
-        let key = egui::Id::unique("typed server url");
-        let mut url: String = ui
+        let key = egui::Id::unique("typed server address");
+        let mut address = ui
             .data(|data| data.get_temp(key))
-            .unwrap_or_else(|| context.preferences.server_url.clone());
-        let mut is_entered = widgets::was_entered(&widgets::row(ui, "Address", |ui| {
-            widgets::input(
+            .unwrap_or_else(|| Address {
+                url: context.preferences.server_url.clone(),
+                ca_file: context.preferences.server_ca_file.clone(),
+            });
+        let is_entered = entered_row(
+            ui,
+            ("Address", "Server address"),
+            &mut address.url,
+            "https://graph.example.com",
+        ) | self.credentials(ui)
+            | entered_row(
                 ui,
-                "Server address",
-                &mut url,
-                "https://graph.example.com",
-                widgets::FILL,
-            )
-        }));
-        ui.data_mut(|data| data.insert_temp(key, url.clone()));
-        is_entered |= self.credentials(ui);
-        let can_connect = widgets::enabled_if(!url.trim().is_empty(), "Type the server's address.")
-            .and(widgets::enabled_if(!is_connecting, "Connecting…"));
+                ("CA file", "CA file"),
+                &mut address.ca_file,
+                "Only for a private or self-signed certificate",
+            );
+        ui.data_mut(|data| data.insert_temp(key, address.clone()));
+        let can_connect =
+            widgets::enabled_if(!address.url.trim().is_empty(), "Type the server's address.")
+                .and(widgets::enabled_if(!is_connecting, "Connecting…"));
         let is_pressed = widgets::row(ui, "", |ui| widgets::primary(ui, "Connect", can_connect));
-        (is_pressed || is_entered && can_connect.is_ok()).then(|| (url, self.sign_in.clone()))
+        (is_pressed || is_entered && can_connect.is_ok()).then(|| (address, self.sign_in.clone()))
     }
 
     /// Gives whether Enter was pressed in the secret's field.
@@ -77,4 +83,12 @@ impl SignInFields {
             ui.add(field).accessible_name(label)
         }))
     }
+}
+
+/// A labelled field. Gives whether Enter was pressed in it.
+fn entered_row(ui: &mut Ui, (label, name): (&str, &str), text: &mut String, hint: &str) -> bool {
+    let field = widgets::row(ui, label, |ui| {
+        widgets::input(ui, name, text, hint, widgets::FILL)
+    });
+    widgets::was_entered(&field)
 }

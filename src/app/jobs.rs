@@ -85,6 +85,8 @@ pub struct Latest<Key, T: Send + 'static> {
     job: Job<T>,
     running: Option<Key>,
     done: Option<(Key, Result<T, Failure>)>,
+    /// The user does not want to wait for this key's result.
+    stopped: Option<Key>,
 }
 
 impl<Key, T: Send + 'static> Default for Latest<Key, T> {
@@ -93,6 +95,7 @@ impl<Key, T: Send + 'static> Default for Latest<Key, T> {
             job: Job::default(),
             running: None,
             done: None,
+            stopped: None,
         }
     }
 }
@@ -109,9 +112,10 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         Work: FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     {
         let has_arrived = self.collect();
+        self.stopped.take_if(|stopped| *stopped != key);
         match &self.running {
             Some(running) if *running != key => self.job.progress.cancel(),
-            None if self.key() != Some(&key) => {
+            None if self.key() != Some(&key) && !self.is_stopped() => {
                 (self.job, self.running) = (Job::start(ctx, prepare()), Some(key))
             }
             _ => {}
@@ -130,6 +134,24 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
             self.done = finished;
         }
         is_whole
+    }
+
+    /// Gives up on the result for `key`, unless it is here already. Another key, or `resume`, starts the work again.
+    pub fn stop(&mut self, key: Key) {
+        if self.key() != Some(&key) {
+            self.job.progress.cancel();
+            self.stopped = Some(key);
+        }
+    }
+
+    /// Tries again after a stop or a failure.
+    pub fn resume(&mut self) {
+        self.stopped = None;
+        self.done.take_if(|(_, result)| result.is_err());
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
     }
 
     pub fn is_busy(&mut self) -> bool {

@@ -39,6 +39,9 @@ pub enum Intent {
     Load(Vec<Request>),
     Notify(Tone, String),
     DismissNotice,
+    /// Gives up on checking and proving this draft.
+    StopChecking,
+    CheckAgain,
     /// Serves the draft through this server, or stops serving it.
     Serve(Option<LocalApi>),
     /// Offers this server's address next time.

@@ -8,6 +8,8 @@ use crate::app::state::findings::Listed;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::document::Pointer;
+use crate::engine::sandbox::guard::redact;
+use crate::words::list_of;
 
 impl ViewContext<'_> {
     pub fn problems(&self, ui: &mut Ui, at: &Pointer) {
@@ -26,14 +28,27 @@ impl ViewContext<'_> {
         let tone = Tone::from(finding.severity);
         widgets::with_icon(ui, tone, widgets::severity_icon(finding.severity), |ui| {
             widgets::text(ui, RichText::new(finding.headline()).color(tone.ink(ui)));
-            finding
-                .help()
-                .iter()
-                .for_each(|help| _ = widgets::hint(ui, help));
+            self.advice(ui, listed);
             if !finding.fix.is_empty() || !listed.finding.witness.is_empty() {
                 ui.horizontal_wrapped(|ui| self.remedies(ui, listed, ""));
             }
         });
+    }
+
+    /// The lines under a finding's message.
+    pub fn advice(&self, ui: &mut Ui, listed: &Listed) {
+        if let Some(help) = listed.finding.help() {
+            widgets::hint(ui, help);
+        }
+        if let Some((reason, _)) = &listed.accepted {
+            widgets::soft(ui, format!("Accepted: {reason}"));
+        } else if !listed.still_open_for.is_empty() {
+            let actions = list_of(&listed.still_open_for, "and");
+            widgets::soft(
+                ui,
+                format!("Accepted for other actions, but still open for {actions}."),
+            );
+        }
     }
 
     /// "Show me" and the fix. `place` tells these buttons from the same ones elsewhere.
@@ -43,10 +58,14 @@ impl ViewContext<'_> {
         {
             self.emit(Intent::Load(listed.finding.witness.clone()));
         }
-        if let Some(label) = listed.finding.fix_label()
+        if let Some(label) = listed.finding.fix_label().map(|label| redact(&label))
             && widgets::quiet_named(ui, Icon::Wrench, &label, &format!("{label}{place}"))
         {
             match listed.is_stale {
+                true if self.analysis.is_stopped() => self.notify(
+                    Tone::Neutral,
+                    "This was found before your last edit. Choose Check again under Problems first.",
+                ),
                 true => self.notify(
                     Tone::Neutral,
                     "Still checking your last edit. Try the fix again in a moment.",

@@ -6,7 +6,7 @@ use egui::Id;
 
 use super::command::Command;
 use super::intent::Intent;
-use super::view_info::ViewInfo;
+use super::view_info::{ViewId, ViewInfo};
 use crate::app::environment::Environment;
 use crate::app::session::Session;
 use crate::app::state::dry_run::DryRun;
@@ -21,7 +21,7 @@ use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::Tone;
 use crate::app::widgets::Enabled;
 use crate::authoring::Change;
-use crate::document::{Documents, Edit, Json, Node, Pointer, Step};
+use crate::document::{DocKind, Documents, Edit, Json, Node, Pointer, Step};
 use crate::engine::workspace::Workspace;
 use crate::service::Snapshot;
 use crate::words::unused_name;
@@ -93,6 +93,15 @@ impl<'a> ViewContext<'a> {
 
     pub fn enabled(&self, command: Command) -> Enabled<'static> {
         command.enabled(self.state)
+    }
+
+    /// The view that needs this document.
+    pub fn view_of(&self, document: DocKind) -> Option<ViewId> {
+        let view = self
+            .views
+            .iter()
+            .find(|view| view.document == Some(document))?;
+        Some(view.id)
     }
 
     pub fn documents(&self) -> &Documents {

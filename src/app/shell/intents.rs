@@ -35,6 +35,8 @@ impl App {
             Intent::Load(requests) => self.load(requests),
             Intent::Notify(tone, text) => self.state.notify(tone, text),
             Intent::DismissNotice => self.state.notice = None,
+            Intent::StopChecking => self.state.analysis.stop(self.state.stamp()),
+            Intent::CheckAgain => self.state.analysis.resume(),
             Intent::Serve(api) => self.state.local_api = api,
             Intent::RememberServer(address) => {
                 self.state.preferences.server_url = address.url;

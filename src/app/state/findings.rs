@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::stamp::Stamp;
-use crate::app::jobs::{self, Latest};
+use crate::analysis::scenario::Trial;
+use crate::app::jobs::{self, Failure, Latest};
 use crate::app::theme::Tone;
 use crate::document::Pointer;
-use crate::engine::diagnostic::Severity;
+use crate::engine::diagnostic::{Code, Severity};
 use crate::service::{CheckReport, Finding, RuleLints, Snapshot, TestReport};
 
 pub struct Listed {
@@ -15,12 +16,28 @@ pub struct Listed {
     pub is_stale: bool,
     /// The reason given for accepting it, and where that is kept.
     pub accepted: Option<(String, Pointer)>,
+    /// If it is accepted for only some of its actions, the others.
+    pub still_open_for: Vec<String>,
 }
 
 impl Listed {
     /// An error or warning that has not been accepted.
     pub fn is_alarm(&self) -> bool {
         self.accepted.is_none() && self.finding.severity != Severity::Info
+    }
+
+    pub fn is_hint(&self) -> bool {
+        self.accepted.is_none() && self.finding.severity == Severity::Info
+    }
+
+    /// A rule that never fires, or never decides.
+    pub fn is_dead_rule(&self) -> bool {
+        matches!(self.finding.code, Code::RuleNeverFires | Code::RuleShadowed)
+    }
+
+    /// A limit that holds only to the digits that the server prints.
+    pub fn is_about_rounding(&self) -> bool {
+        self.finding.code == Code::ValueMisread && self.finding.key.cause == "rounding"
     }
 }
 
@@ -32,7 +49,14 @@ pub struct FindingList {
 
 impl FindingList {
     fn new(mut all: Vec<Listed>) -> Self {
-        all.sort_by_key(|listed| (listed.accepted.is_some(), listed.finding.rank()));
+        all.sort_by_key(|listed| {
+            let is_lesser_hint = listed.is_hint() && !listed.is_dead_rule();
+            (
+                listed.accepted.is_some(),
+                is_lesser_hint,
+                listed.finding.rank(),
+            )
+        });
         let mut alarms_by_place: HashMap<Pointer, Vec<usize>> = HashMap::new();
         for (index, listed) in all
             .iter()
@@ -52,6 +76,10 @@ impl FindingList {
 
     pub fn alarms(&self) -> impl Iterator<Item = &Listed> {
         self.all.iter().filter(|listed| listed.is_alarm())
+    }
+
+    pub fn hints(&self) -> impl Iterator<Item = &Listed> {
+        self.all.iter().filter(|listed| listed.is_hint())
     }
 
     pub fn at(&self, place: &Pointer) -> impl Iterator<Item = &Listed> {
@@ -115,6 +143,58 @@ impl Analysis {
         }
     }
 
+    /// Gives up on the long work for this draft.
+    pub fn stop(&mut self, stamp: Stamp) {
+        self.review.stop(stamp);
+    }
+
+    pub fn resume(&mut self) {
+        self.review.resume();
+        self.tests.resume();
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.review.is_stopped()
+    }
+
+    /// Whether some of the work was stopped or failed, so that running it again may tell more.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_stopped() || self.failure().is_some()
+    }
+
+    fn failure(&self) -> Option<&Failure> {
+        self.review.error().or(self.tests.error())
+    }
+
+    /// A sentence for each thing that the findings do not settle.
+    pub fn blind_spots(&self) -> Vec<String> {
+        let stopped = self.is_stopped().then(|| {
+            "The check was stopped, so this draft may have problems that are not listed.".into()
+        });
+        let failed = self.failure().map(ToString::to_string);
+        let caveats = self
+            .review
+            .value()
+            .into_iter()
+            .flat_map(CheckReport::caveats);
+        stopped.into_iter().chain(failed).chain(caveats).collect()
+    }
+
+    pub fn failing_scenarios(&self) -> impl Iterator<Item = &Trial> {
+        let trials = self
+            .tests
+            .value()
+            .into_iter()
+            .flat_map(|report| &report.trials);
+        trials.filter(|trial| !trial.mismatches.is_empty())
+    }
+
+    /// Done and in all, while some result for this draft is still to come.
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        let running = self.review.progress().or(self.tests.progress());
+        running.filter(|_| !self.is_stopped())
+    }
+
     fn merged(&self, snapshot: &Snapshot, lints: &RuleLints) -> FindingList {
         let reviewed = self
             .review
@@ -133,10 +213,16 @@ impl Analysis {
             let accepted = finding
                 .acceptance(&snapshot.workspace)
                 .map(|acceptance| (acceptance.reason.clone(), acceptance.at.clone()));
+            let open = finding.unaccepted_actions(&snapshot.workspace);
+            let still_open_for = match open.len() < finding.actions.len() {
+                true => open.into_iter().map(Into::into).collect(),
+                false => Vec::new(),
+            };
             Listed {
                 finding,
                 is_stale,
                 accepted,
+                still_open_for,
             }
         };
         let all = quick

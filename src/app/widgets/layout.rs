@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::controls::primary;
 use super::labels::{glyph, hint, line, soft, strong, text};
 use crate::app::theme::{self, GAP, PADDING, RADIUS, ROW, Tone, palette};
+use crate::engine::sandbox::guard::redact;
 
 const LABEL_WIDTH: f32 = 100.0;
 /// Forms stop growing here, so that a field stays near its label on a wide screen.
@@ -126,16 +127,35 @@ pub fn alert(ui: &mut Ui, tone: Tone, message: &str) {
         Tone::Bad => Icon::CircleX,
         Tone::Accent | Tone::Neutral => Icon::Info,
     };
-    washed(ui, tone, |ui| note(ui, tone, icon, message));
+    washed(ui, tone, |ui| note(ui, tone, icon, redact(message)));
 }
 
 pub fn badge(ui: &mut Ui, tone: Tone, label: &str) -> egui::Response {
+    let response = pill(ui, tone, label, egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, label));
+    response
+}
+
+/// A badge that leads to what it counts. Gives whether it was clicked.
+pub fn badge_button(ui: &mut Ui, tone: Tone, label: &str) -> bool {
+    let response = pill(ui, tone, label, egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
+    if response.hovered() || response.has_focus() {
+        let outline = Stroke::new(1.0, tone.ink(ui));
+        ui.painter()
+            .rect_stroke(response.rect, 9, outline, egui::StrokeKind::Inside);
+    }
+    response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
+}
+
+fn pill(ui: &mut Ui, tone: Tone, label: &str, sense: egui::Sense) -> egui::Response {
     let size = vec2(
         super::painting::text_width(ui, label, theme::small()).min(180.0) + 14.0,
         18.0,
     );
-    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, label));
+    let (rect, response) = ui.allocate_exact_size(size, sense);
     ui.painter().rect_filled(rect, 9, tone.wash(ui));
     super::painting::paint_text(
         ui,
@@ -161,6 +181,15 @@ pub fn empty_state(ui: &mut Ui, message: &str, button: &str) -> bool {
     ui.vertical_centered(content).inner
 }
 
+fn fold_id(title: &str) -> Id {
+    Id::unique(("fold", title))
+}
+
+/// Opens the `fold` of this title.
+pub fn unfold(ui: &Ui, title: &str) {
+    ui.data_mut(|data| data.insert_temp(fold_id(title), true));
+}
+
 /// A heading that unfolds, with a summary beside it.
 pub fn fold(
     ui: &mut Ui,
@@ -169,7 +198,7 @@ pub fn fold(
     starts_open: bool,
     content: impl FnOnce(&mut Ui),
 ) {
-    let id = Id::unique(("fold", title));
+    let id = fold_id(title);
     let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
     let colors = palette(ui);
     let chevron = glyph(

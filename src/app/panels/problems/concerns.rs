@@ -1,0 +1,72 @@
+//! Everything that keeps Problems from being green.
+
+use crate::app::context::ViewContext;
+use crate::app::theme::Tone;
+use crate::engine::diagnostic::Severity;
+use crate::words::count_of;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Concern {
+    Errors,
+    Warnings,
+    FailingScenarios,
+    DeadRules,
+    NotFullyChecked,
+}
+
+impl Concern {
+    /// The most pressing first.
+    const ALL: [Self; 5] = [
+        Self::Errors,
+        Self::FailingScenarios,
+        Self::Warnings,
+        Self::DeadRules,
+        Self::NotFullyChecked,
+    ];
+
+    /// Those that stand, each with its words.
+    pub fn standing(context: &ViewContext) -> Vec<(Self, String)> {
+        let counted = Self::ALL
+            .into_iter()
+            .map(|concern| (concern, concern.count(context)));
+        counted
+            .filter(|(_, count)| *count > 0)
+            .map(|(concern, count)| (concern, concern.words(count)))
+            .collect()
+    }
+
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Errors | Self::FailingScenarios => Tone::Bad,
+            Self::Warnings | Self::DeadRules => Tone::Warning,
+            Self::NotFullyChecked => Tone::Neutral,
+        }
+    }
+
+    fn count(self, context: &ViewContext) -> usize {
+        let (findings, analysis) = (context.findings, context.analysis);
+        let alarms = |severity| {
+            findings
+                .alarms()
+                .filter(|it| it.finding.severity == severity)
+                .count()
+        };
+        match self {
+            Self::Errors => alarms(Severity::Error),
+            Self::Warnings => alarms(Severity::Warning),
+            Self::FailingScenarios => analysis.failing_scenarios().count(),
+            Self::DeadRules => findings.hints().filter(|it| it.is_dead_rule()).count(),
+            Self::NotFullyChecked => analysis.blind_spots().len(),
+        }
+    }
+
+    fn words(self, count: usize) -> String {
+        match self {
+            Self::Errors => count_of(count, "error"),
+            Self::Warnings => count_of(count, "warning"),
+            Self::FailingScenarios => count_of(count, "failing scenario"),
+            Self::DeadRules => count_of(count, "dead rule"),
+            Self::NotFullyChecked => "Not fully checked".into(),
+        }
+    }
+}

@@ -27,6 +27,18 @@ impl Window {
         Self::start(root, Some("ws"), "")
     }
 
+    /// On a folder of these documents, by name. A text is taken as the file's own.
+    pub fn on_files(files: &Json) -> Self {
+        let root = Rc::new(tempfile::tempdir().unwrap());
+        let folder = root.path().join("ws");
+        std::fs::create_dir(&folder).unwrap();
+        for (name, body) in files.as_object().unwrap() {
+            let text = body.as_str().map_or(body.to_string(), Into::into);
+            std::fs::write(folder.join(format!("{name}.json")), text).unwrap();
+        }
+        Self::start(root, Some("ws"), "")
+    }
+
     pub fn start(root: Rc<tempfile::TempDir>, path: Option<&str>, hub_url: &str) -> Self {
         let environment = Environment {
             user_data: UserData {
@@ -98,6 +110,18 @@ impl Window {
         self
     }
 
+    /// Clicks the first of several controls that have one name.
+    #[track_caller]
+    pub fn click_first(&mut self, label: &'static str) -> &mut Self {
+        self.harness
+            .get_all_by_label(label)
+            .next()
+            .unwrap()
+            .click_accesskit();
+        self.settle();
+        self
+    }
+
     #[track_caller]
     pub fn pick(&mut self, list: &'static str, option: &'static str) -> &mut Self {
         self.click(list).click(option)
@@ -145,6 +169,32 @@ impl Window {
     pub fn expect(&mut self, words: &str) -> &mut Self {
         assert!(self.shows(words), "the window does not show {words:?}");
         self
+    }
+
+    #[track_caller]
+    pub fn expect_no(&mut self, words: &str) -> &mut Self {
+        assert!(!self.shows(words), "the window shows {words:?}");
+        self
+    }
+
+    /// How far down the window the first text with these words is.
+    #[track_caller]
+    pub fn height_of(&self, words: &'static str) -> f32 {
+        let found = self.harness.query_all_by_label_contains(words);
+        found
+            .map(|node| node.rect().top())
+            .reduce(f32::min)
+            .expect("the words are shown")
+    }
+
+    #[track_caller]
+    pub fn is_enabled(&self, label: &'static str) -> bool {
+        !self.control(label).accesskit_node().is_disabled()
+    }
+
+    /// Whether Problems says that all is well.
+    pub fn is_green(&self) -> bool {
+        self.shows("No problems")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,8 +1,11 @@
 //! The window, used through its accessible labels as a person would use it.
 
+mod deploying;
 mod driver;
 mod editors;
 mod files;
+mod names;
+mod problems;
 mod rehearsing;
 mod view_list;
 mod whole_window;

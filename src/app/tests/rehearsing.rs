@@ -1,4 +1,4 @@
-//! The dry run, the sandbox, and talking to servers.
+//! The dry run, the sandbox, webhooks, and serving the draft.
 
 use serde_json::json;
 
@@ -163,49 +163,4 @@ fn the_window_serves_its_draft_read_only() {
         .click("Sandbox")
         .expect("1. Tom: ApproveOrder")
         .expect("Edge Tom AUTHORIZED O, flagged");
-}
-
-#[test]
-fn push_and_pull_ask_first_and_store_no_secret() {
-    let served = crate::serve::tests::serve_empty_folder();
-    let mut window = Window::on_sample_folder();
-    window
-        .click("Server")
-        .fill("Server address", &served.url)
-        .fill("API key", "s3cret-key")
-        .click("Connect")
-        .click("Review a push…")
-        .expect("Pushing creates it");
-    window
-        .click("Send rules, rbac, lifecycle, ontology and actions")
-        .expect("Sent rules");
-    window
-        .click("ApproveOrder")
-        .fill("Effect", "mine")
-        .click("Server")
-        .click("Pull")
-        .expect("Kept the local edits to actions");
-    let theirs = json!({"catalog": {"name": "sales", "actions": [{"name": "ApproveOrder", "effect": "theirs"}]}});
-    let client = reqwest::blocking::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap();
-    client
-        .post(format!("{}/actions", served.url))
-        .header("LIGHTRAG-WORKSPACE", "sales")
-        .json(&theirs)
-        .send()
-        .unwrap();
-    window
-        .click("Pull")
-        .expect("overwrites your own edits to actions")
-        .click("Overwrite my edits");
-    assert!(
-        !window.app().state.session.is_unsaved()
-            && window.draft(DocKind::Actions)["actions"][0]["effect"] == "theirs"
-    );
-    assert!(
-        window.read("user/preferences.json").contains(&served.url)
-            && !window.read("user/preferences.json").contains("s3cret")
-    );
 }

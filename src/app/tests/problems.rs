@@ -1,0 +1,168 @@
+//! When Problems is green, what it says when it is not, and what it keeps to itself.
+
+use egui_kittest::kittest::NodeT;
+use serde_json::json;
+
+use super::driver::Window;
+use crate::document::{DocKind, Json};
+use crate::testing::rule;
+
+/// One action that takes a total of up to $1,000, and these rules.
+fn files(rules: &[String]) -> Json {
+    let total =
+        json!({"name": "total", "kind": "money", "required": true, "minimum": 1, "maximum": 1000});
+    json!({"actions": {"actions": [{"name": "Pay", "params": [total]}]}, "rules": {"dsl": rules.concat()}})
+}
+
+fn cap() -> String {
+    rule("cap", "amount > 500", "reject(\"No\")")
+}
+
+#[test]
+fn a_failing_scenario_is_named_and_a_click_away() {
+    let mut window = Window::on_files(&files(&[cap()]));
+    window
+        .fill("Argument total", "900")
+        .click("Save as scenario")
+        .fill("Scenario's name", "large\n")
+        .click("Save scenario");
+    assert!(window.is_green());
+    window.fill("Param 1 maximum", "800");
+    assert!(!window.is_green());
+    window
+        .click("Problems")
+        .expect("The scenario 'large' fails.");
+    window
+        .click("1 failing scenario")
+        .expect("step 1: expected verdict REJECT, got 400")
+        .click("Accept new result of large");
+    assert!(window.is_green());
+}
+
+#[test]
+fn a_scenario_with_an_unknown_role_passes_once_that_is_the_point() {
+    let mut files = files(&[cap()]);
+    let request = json!({"action": "Pay", "actor": "A", "object_ref": "O", "role": "clerc", "args": {"total": 5}});
+    files["rbac"] = json!({"roles": {"clerk": ["invoke:*"]}});
+    files["scenarios"] = json!({"scenarios": [{"name": "stranger", "steps": [{"request": request, "expect": {"verdict": "403"}}]}]});
+    let mut window = Window::on_files(&files);
+    window
+        .click("1 failing scenario")
+        .expect("did you mean 'clerk'?");
+    window
+        .click("Run stranger")
+        .click("Save as scenario")
+        .click("Save scenario")
+        .expect("1 passed, 1 failed");
+    window
+        .click("Accept new result of stranger")
+        .expect("2 passed, 0 failed");
+}
+
+#[test]
+fn a_rule_that_never_decides_is_not_green_and_leads_the_hints() {
+    let mut window = Window::on_files(&files(&[
+        cap(),
+        rule("review", "amount > 700", "flag(\"Look\")"),
+    ]));
+    assert!(!window.is_green());
+    window.click("1 dead rule").expect("'review'");
+    let first = window.app().state.analysis.list.hints().next().unwrap();
+    assert!(first.is_dead_rule());
+    window
+        .click_first("Accept…")
+        .fill("Why it is acceptable", "For later")
+        .click("Accept");
+    assert!(window.is_green());
+}
+
+#[test]
+fn a_check_with_a_caveat_is_not_green() {
+    let mut files = files(&[rule(
+        "like",
+        r#"sim(relation_type, "GIFT") > 0.4"#,
+        "flag(\"Look\")",
+    )]);
+    files["rules"]["concepts"] = json!({"GIFT": ["donated"]});
+    let mut window = Window::on_files(&files);
+    assert!(!window.is_green());
+    window.click("Not fully checked").expect("count as skipped");
+}
+
+#[test]
+fn a_stopped_check_is_not_green_until_it_runs_again() {
+    let mut window = Window::on_files(&files(&[cap()]));
+    window.control("Param 1 required").click_accesskit();
+    window.harness.step();
+    // As the button does. A click would race with the check, which may be over before the next frame.
+    let state = &mut window.harness.state_mut().state;
+    state.analysis.stop(state.stamp());
+    window.settle();
+    window
+        .click("Not fully checked")
+        .expect("The check was stopped")
+        .expect_no("Checking");
+    assert!(!window.is_green());
+    window.click("Check again").expect_no("Not fully checked");
+}
+
+#[test]
+fn a_partly_accepted_finding_names_the_actions_that_are_still_open() {
+    let handler = json!({"kind": "webhook", "url": "https://erp:pw@example.com/in"});
+    let mut window =
+        Window::on_files(&json!({"actions": {"actions": [{"name": "Pay", "handler": handler}]}}));
+    window
+        .click("1 warning")
+        .click_first("Accept…")
+        .fill("Why it is acceptable", "A test account")
+        .click("Accept");
+    assert!(window.is_green());
+    window
+        .click("Duplicate action")
+        .fill("Name", "Ship")
+        .expect("still open for Ship.");
+}
+
+#[test]
+fn the_secret_of_a_url_is_shown_only_in_its_own_field() {
+    for url in [
+        "https://h.example/in?token=s3cr3t",
+        "https://s3cr3t@h.example/",
+        "https://u:12/s3cr3t@h.example/",
+        "http://10.0.0.1/?api_key=s3cr3t",
+    ] {
+        let mut window = Window::on_sample_folder();
+        window
+            .click("BookShipment")
+            .fill("Url", url)
+            .click("Problems")
+            .click("Response section")
+            .click("Apply to sandbox");
+        for step in [
+            "Send for real…",
+            "Cancel",
+            "Accept…",
+            "Cancel",
+            "Changes",
+            "Sandbox",
+            "Scenarios",
+            "Rule overview",
+        ] {
+            if window.shows(step) {
+                window.click(step);
+            }
+            for node in window.harness.root().children_recursive() {
+                let node = node.accesskit_node();
+                let texts = [node.label(), node.value()].into_iter().flatten();
+                let leaks: Vec<String> = texts
+                    .filter(|text| text.contains("s3cr3t") && text != url)
+                    .collect();
+                assert!(leaks.is_empty(), "after {step}: {leaks:?}");
+            }
+        }
+        assert_eq!(
+            window.draft(DocKind::Actions)["actions"][2]["handler"]["url"],
+            url
+        );
+    }
+}

@@ -16,3 +16,13 @@ pub const COMPUTED_LENGTH: usize = 100_000;
 pub const COMPUTED_TOTAL: usize = 2_000_000;
 /// Either side of `**`. The server has the same limit.
 pub const POWER_OPERAND: f64 = 4_000_000.0;
+
+/// Steps in one operation on formulas, which bounds the memory that a proof takes.
+pub const PROOF_STEPS_AT_ONCE: usize = 6_000_000;
+/// Steps in all the operations for one question: this many, and `PROOF_STEPS_PER_ACTION` for each action.
+pub const PROOF_STEPS: usize = 200_000_000;
+pub const PROOF_STEPS_PER_ACTION: usize = 200_000;
+/// Calls in the longest sequence that a proof searches for.
+pub const PROOF_CALLS: usize = 80;
+/// Sentences of evidence that a proof counts one by one.
+pub const PROOF_EVIDENCE: usize = 60;

@@ -1,0 +1,89 @@
+//! The three answers to "can this happen?".
+
+use std::sync::Arc;
+
+use crate::engine::sandbox::{Call, Request, Run};
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// Yes, and these calls were replayed to make sure.
+    Witness(Witness),
+    /// No sequence of calls does it, by any actors in any roles, with any arguments.
+    Proved,
+    Unknown(Unknown),
+}
+
+impl Answer {
+    pub fn witness(self) -> Option<Witness> {
+        if let Self::Witness(witness) = self {
+            Some(witness)
+        } else {
+            None
+        }
+    }
+}
+
+/// Calls, and what they did in a new sandbox.
+#[derive(Clone, Debug)]
+pub struct Witness {
+    pub calls: Vec<Call>,
+    /// For each workspace under study, one run for each call.
+    pub runs: Vec<Vec<Run>>,
+}
+
+impl Witness {
+    pub fn requests(&self) -> Vec<Request> {
+        self.calls.iter().cloned().map(Request::from).collect()
+    }
+
+    pub fn last_call(&self) -> &Call {
+        &self.calls[self.calls.len() - 1]
+    }
+
+    pub fn last_run(&self, side: usize) -> &Run {
+        &self.runs[side][self.calls.len() - 1]
+    }
+
+    /// No verdict on the way rests on a score or an expression that is not known.
+    pub fn is_exact(&self) -> bool {
+        self.runs.iter().flatten().all(Run::is_exact)
+    }
+}
+
+/// Why there is neither a witness nor a proof.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Unknown {
+    /// The prover cannot follow this part of a rule.
+    Rule {
+        rule: Arc<str>,
+        part: Arc<str>,
+        obstacle: Obstacle,
+    },
+    /// A condition compares two subjects in a way that the prover cannot follow.
+    TwoSubjects {
+        subject: String,
+        other: String,
+    },
+    /// A param has another kind on each side of a diff.
+    KindChanged {
+        action: String,
+        param: String,
+    },
+    /// It could not be ruled out, and no sequence that was tried showed it.
+    Sequence,
+    Budget,
+    Cancelled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Obstacle {
+    /// A similarity score, which takes the model, or for free text, cannot be bounded even with it.
+    Score,
+    /// Arithmetic on two facts, or on one in a way that does not keep its order.
+    Arithmetic,
+    /// A search for digits in the text of a number.
+    Digits,
+    /// A reason that quotes the caller's text, which raises when that is very long.
+    LongText,
+    Other,
+}

@@ -1,0 +1,133 @@
+//! Variables with a finite list of cases, and where each stands in the diagrams.
+
+use std::ops::Range;
+
+use super::formula::{Assignment, Formula, VARIABLES, Variable};
+
+/// One of some numbered cases, in binary. The codes past the last case all mean the last.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    /// The most significant first.
+    bits: Vec<Variable>,
+    cases: usize,
+}
+
+impl Choice {
+    /// A choice with one case, which needs no variable.
+    pub fn settled() -> Self {
+        Self {
+            bits: Vec::new(),
+            cases: 1,
+        }
+    }
+
+    pub fn cases(&self) -> Range<usize> {
+        0..self.cases
+    }
+
+    pub fn bits(&self) -> &[Variable] {
+        &self.bits
+    }
+
+    pub fn is(&self, case: usize) -> Formula {
+        self.such_that(|other| other == case)
+    }
+
+    pub fn such_that(&self, is_chosen: impl FnMut(usize) -> bool) -> Formula {
+        let mut chosen: Vec<bool> = self.cases().map(is_chosen).collect();
+        chosen.resize(1 << self.bits.len(), chosen[self.cases - 1]);
+        Formula::from_truth_table(&self.bits, &chosen)
+    }
+
+    /// Both must have the same cases.
+    pub fn equals(&self, other: &Self) -> Formula {
+        let same = |(own, other): (&Variable, &Variable)| {
+            Formula::variable(*own).iff(&Formula::variable(*other))
+        };
+        Formula::all(self.bits.iter().zip(&other.bits).rev().map(same))
+    }
+
+    pub fn case_in(&self, assignment: &Assignment) -> usize {
+        let code = self.bits.iter().fold(0, |code, bit| {
+            2 * code + usize::from(assignment.contains(bit))
+        });
+        code.min(self.cases - 1)
+    }
+
+    /// It has the case that it has in `assignment`.
+    pub fn as_in(&self, assignment: &Assignment) -> Formula {
+        self.is(self.case_in(assignment))
+    }
+
+    pub fn set(&self, assignment: &mut Assignment, case: usize) {
+        for (place, bit) in self.bits.iter().rev().enumerate() {
+            if case >> place & 1 == 1 {
+                assignment.insert(*bit);
+            } else {
+                assignment.remove(bit);
+            }
+        }
+    }
+}
+
+/// A run of variable numbers, handed out in order.
+///
+/// The order decides how large the diagrams get. Rules mostly test a few discrete things and then a threshold, so
+/// numbers go below everything else, and the numbers that an edge holds below those of the call.
+#[derive(Clone, Debug)]
+pub struct Variables(Range<Variable>);
+
+const NAMES_AND_STATES: Range<Variable> = 0..15_000;
+const CALL: Range<Variable> = 15_000..45_000;
+const CALL_NUMBERS: Range<Variable> = 45_000..55_000;
+const EDGE: Range<Variable> = 55_000..VARIABLES;
+
+/// Whether the variable describes one call, and not the history around it.
+pub fn is_of_the_call(variable: Variable) -> bool {
+    (CALL.start..CALL_NUMBERS.end).contains(&variable)
+}
+
+impl Variables {
+    pub fn for_names_and_states() -> Self {
+        Self(NAMES_AND_STATES)
+    }
+
+    pub fn for_call() -> Self {
+        Self(CALL)
+    }
+
+    pub fn for_call_numbers() -> Self {
+        Self(CALL_NUMBERS)
+    }
+
+    pub fn for_edge() -> Self {
+        Self(EDGE)
+    }
+
+    pub fn choice(&mut self, cases: usize) -> Choice {
+        self.interleaved(cases, 1).swap_remove(0)
+    }
+
+    pub fn yes_or_no(&mut self) -> Choice {
+        self.choice(2)
+    }
+
+    /// Choices whose bits alternate, so that saying that two are equal takes a small diagram.
+    pub fn interleaved(&mut self, cases: usize, copies: usize) -> Vec<Choice> {
+        let cases = cases.max(1);
+        let mut choices = vec![
+            Choice {
+                bits: Vec::new(),
+                cases
+            };
+            copies
+        ];
+        for _ in 0..cases.next_power_of_two().trailing_zeros() {
+            for choice in &mut choices {
+                // There is no variable with this number, so a formula that uses it is lost.
+                choice.bits.push(self.0.next().unwrap_or(VARIABLES));
+            }
+        }
+        choices
+    }
+}

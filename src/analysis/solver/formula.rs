@@ -1,0 +1,350 @@
+//! Boolean formulas as binary decision diagrams, with a budget for the work spent on them.
+
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
+use std::rc::Rc;
+
+use biodivine_lib_bdd::{Bdd, BddNode, BddPointer, BddVariable, op_function};
+
+use indexmap::IndexSet;
+
+use crate::limits;
+
+/// A variable's number is its place in every diagram, lowest on top.
+pub type Variable = u16;
+pub const VARIABLES: Variable = 60_000;
+
+/// The variables that are true.
+pub type Assignment = BTreeSet<Variable>;
+
+type Operator = fn(Option<bool>, Option<bool>) -> Option<bool>;
+
+thread_local! {
+    /// A question is answered on one thread, so its budget can live here and formulas can be plain operators.
+    static STEPS_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+pub fn set_budget(steps: usize) {
+    STEPS_LEFT.set(steps);
+}
+
+pub fn is_budget_spent() -> bool {
+    STEPS_LEFT.get() == 0
+}
+
+/// Counts the steps of one operation, and cuts it short when they run out.
+struct Meter {
+    allowed: usize,
+    taken: Cell<usize>,
+}
+
+impl Meter {
+    fn run(operation: impl FnOnce(&Self) -> Bdd) -> Formula {
+        let meter = Self {
+            allowed: STEPS_LEFT.get().min(limits::PROOF_STEPS_AT_ONCE),
+            taken: Cell::new(0),
+        };
+        let result = operation(&meter);
+        STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(meter.taken.get()));
+        Formula((meter.taken.get() <= meter.allowed).then(|| Rc::new(result)))
+    }
+
+    fn counting(&self, operator: Operator) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
+        move |left, right| {
+            self.taken.set(self.taken.get() + 1);
+            if self.taken.get() > self.allowed {
+                Some(false)
+            } else {
+                operator(left, right)
+            }
+        }
+    }
+}
+
+/// A set of assignments. One that outgrew the budget is lost, and so is whatever depends on it: a lost formula is
+/// never empty and has no example, so it can give neither a proof nor a witness.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Formula(Option<Rc<Bdd>>);
+
+impl From<bool> for Formula {
+    fn from(truth: bool) -> Self {
+        thread_local! {
+            static CONSTANTS: [Formula; 2] = [1, 2].map(|count| Formula::from_nodes(&terminals()[..count]));
+        }
+        CONSTANTS.with(|constants| constants[usize::from(truth)].clone())
+    }
+}
+
+fn terminals() -> [BddNode; 2] {
+    [BddNode::mk_zero(VARIABLES), BddNode::mk_one(VARIABLES)]
+}
+
+fn numbered(variable: Variable) -> BddVariable {
+    BddVariable::from_index(variable.into())
+}
+
+fn number_of(variable: BddVariable) -> Variable {
+    variable.to_index() as Variable
+}
+
+impl Formula {
+    pub fn lost() -> Self {
+        Self(None)
+    }
+
+    fn from_nodes(nodes: &[BddNode]) -> Self {
+        Self(Bdd::from_nodes(nodes).ok().map(Rc::new))
+    }
+
+    pub fn variable(variable: Variable) -> Self {
+        let [zero, one] = terminals();
+        Self::from_nodes(&[
+            zero,
+            one,
+            BddNode::mk_node(numbered(variable), BddPointer::zero(), BddPointer::one()),
+        ])
+    }
+
+    /// `table` has one entry for each code of `bits`, which are in rising order and the most significant first.
+    pub fn from_truth_table(bits: &[Variable], table: &[bool]) -> Self {
+        let mut nodes: IndexSet<BddNode> = terminals().into();
+        let mut level: Vec<BddPointer> = table
+            .iter()
+            .map(|truth| BddPointer::from_bool(*truth))
+            .collect();
+        for bit in bits.iter().rev() {
+            let join = |pair: &[BddPointer]| {
+                let node = BddNode::mk_node(numbered(*bit), pair[0], pair[1]);
+                if pair[0] == pair[1] {
+                    pair[0]
+                } else {
+                    BddPointer::from_index(nodes.insert_full(node).0)
+                }
+            };
+            level = level.chunks(2).map(join).collect();
+        }
+        match level[0].as_bool() {
+            _ if bits.contains(&VARIABLES) => Self::lost(),
+            Some(truth) => truth.into(),
+            None => Self::from_nodes(&Vec::from_iter(nodes)),
+        }
+    }
+
+    pub fn all(formulas: impl IntoIterator<Item = Self>) -> Self {
+        formulas
+            .into_iter()
+            .fold(true.into(), |all, next| &all & &next)
+    }
+
+    /// Joins neighbours first, which keeps the diagrams on the way small.
+    pub fn any(formulas: impl IntoIterator<Item = Self>) -> Self {
+        let mut level: Vec<Self> = formulas
+            .into_iter()
+            .filter(|formula| !formula.is_empty())
+            .collect();
+        while level.len() > 1 {
+            level = level
+                .chunks(2)
+                .map(|pair| {
+                    pair[1..]
+                        .iter()
+                        .fold(pair[0].clone(), |one, other| &one | other)
+                })
+                .collect();
+        }
+        level.pop().unwrap_or(false.into())
+    }
+
+    /// Proved to hold for no assignment.
+    pub fn is_empty(&self) -> bool {
+        self.0.as_ref().is_some_and(|diagram| diagram.is_false())
+    }
+
+    pub fn is_always(&self) -> bool {
+        self.0.as_ref().is_some_and(|diagram| diagram.is_true())
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Proved to hold for some assignment.
+    pub fn is_possible(&self) -> bool {
+        !self.is_empty() && !self.is_lost()
+    }
+
+    fn combined(&self, other: &Self, operator: Operator) -> Self {
+        let (Some(left), Some(right)) = (&self.0, &other.0) else {
+            return Self::lost();
+        };
+        Meter::run(|meter| Bdd::binary_op(left, right, meter.counting(operator)))
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            self.clone()
+        } else {
+            self.combined(other, op_function::and_not)
+        }
+    }
+
+    /// In a form that is the same for all formulas that say the same, so that they are equal as keys.
+    pub fn normalised(&self) -> Self {
+        self.iff(&true.into())
+    }
+
+    pub fn iff(&self, other: &Self) -> Self {
+        self.combined(other, op_function::iff)
+    }
+
+    /// `then` where this holds, and `otherwise` elsewhere.
+    pub fn select(&self, then: &Self, otherwise: &Self) -> Self {
+        &(self & then) | &otherwise.without(self)
+    }
+
+    /// What both formulas say about the other variables, for some values of the `hidden` ones.
+    pub fn and_hiding(&self, other: &Self, hidden: impl Fn(Variable) -> bool) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return false.into();
+        }
+        let (Some(left), Some(right)) = (&self.0, &other.0) else {
+            return Self::lost();
+        };
+        Meter::run(|meter| {
+            let (and, or) = (
+                meter.counting(op_function::and),
+                meter.counting(op_function::or),
+            );
+            Bdd::binary_op_nested(left, right, |variable| hidden(number_of(variable)), and, or)
+        })
+    }
+
+    pub fn hiding(&self, hidden: impl Fn(Variable) -> bool) -> Self {
+        self.and_hiding(&true.into(), hidden)
+    }
+
+    /// What it says about the other variables, when those of `fixed` are as `fixed` has them.
+    pub fn given(&self, fixed: &Self) -> Self {
+        let variables = fixed.variables();
+        self.and_hiding(fixed, |variable| variables.contains(&variable))
+    }
+
+    pub fn variables(&self) -> HashSet<Variable> {
+        self.0
+            .iter()
+            .flat_map(|diagram| diagram.support_set())
+            .map(number_of)
+            .collect()
+    }
+
+    /// The renaming must keep the order of the variables that are in use.
+    pub fn renamed(&self, rename: impl Fn(Variable) -> Variable) -> Self {
+        let Some(diagram) = &self.0 else {
+            return Self::lost();
+        };
+        let mut nodes = Bdd::clone(diagram).to_nodes();
+        for node in nodes.iter_mut().skip(2) {
+            node.var = numbered(rename(number_of(node.var)));
+        }
+        Self::from_nodes(&nodes)
+    }
+
+    pub fn swapping(&self, one: Variable, other: Variable) -> Self {
+        let (Some(diagram), Self(Some(always))) = (&self.0, Self::from(true)) else {
+            return Self::lost();
+        };
+        let flipped = Meter::run(|meter| {
+            let (one, other) = (Some(numbered(one)), Some(numbered(other)));
+            Bdd::fused_binary_flip_op(
+                (diagram, one),
+                (&always, None),
+                other,
+                meter.counting(op_function::and),
+            )
+        });
+        Self::variable(one)
+            .iff(&Self::variable(other))
+            .select(self, &flipped)
+    }
+
+    /// Narrowed by each wish in turn, where that leaves something.
+    pub fn preferring<'a>(&self, wishes: impl IntoIterator<Item = &'a Self>) -> Self {
+        let narrow = |formula: Self, wish: &Self| {
+            Some(&formula & wish)
+                .filter(Self::is_possible)
+                .unwrap_or(formula)
+        };
+        wishes.into_iter().fold(self.clone(), narrow)
+    }
+
+    /// An assignment for which it holds, which follows `guide` wherever it can.
+    pub fn example(&self, guide: &Assignment) -> Option<Assignment> {
+        let diagram = self.0.as_ref().filter(|diagram| !diagram.is_false())?;
+        let (mut node, mut example) = (diagram.root_pointer(), guide.clone());
+        while !node.is_terminal() {
+            let variable = number_of(diagram.var_of(node));
+            let (low, high) = (diagram.low_link_of(node), diagram.high_link_of(node));
+            if low.is_zero() || !high.is_zero() && guide.contains(&variable) {
+                example.insert(variable);
+                node = high;
+            } else {
+                example.remove(&variable);
+                node = low;
+            }
+        }
+        Some(example)
+    }
+}
+
+impl BitAnd for &Formula {
+    type Output = Formula;
+
+    fn bitand(self, other: Self) -> Formula {
+        if self.is_empty() || other.is_always() {
+            self.clone()
+        } else if other.is_empty() || self.is_always() {
+            other.clone()
+        } else {
+            self.combined(other, op_function::and)
+        }
+    }
+}
+
+impl BitOr for &Formula {
+    type Output = Formula;
+
+    fn bitor(self, other: Self) -> Formula {
+        if self.is_always() || other.is_empty() {
+            self.clone()
+        } else if other.is_always() || self.is_empty() {
+            other.clone()
+        } else {
+            self.combined(other, op_function::or)
+        }
+    }
+}
+
+impl Not for &Formula {
+    type Output = Formula;
+
+    fn not(self) -> Formula {
+        Formula(
+            self.0
+                .as_ref()
+                .map(|diagram| Rc::new(diagram.as_ref().not())),
+        )
+    }
+}
+
+impl BitAndAssign<&Self> for Formula {
+    fn bitand_assign(&mut self, other: &Self) {
+        *self = &*self & other;
+    }
+}
+
+impl BitOrAssign<&Self> for Formula {
+    fn bitor_assign(&mut self, other: &Self) {
+        *self = &*self | other;
+    }
+}

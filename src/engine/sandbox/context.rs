@@ -66,6 +66,15 @@ fn write_quantity(out: &mut String, kind: Kind, value: f64) {
     }
 }
 
+/// One argument's piece of `quantitative_data`, if it is of a kind that has one.
+pub fn quantity_text(param: &Param, value: f64) -> Option<String> {
+    matches!(param.kind, Kind::Money | Kind::Percent).then(|| {
+        let mut text = format!("{} ", param.name);
+        write_quantity(&mut text, param.kind, value);
+        text
+    })
+}
+
 impl Context {
     pub fn of<'a>(
         action: &Action,

@@ -13,7 +13,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use context::Context;
+pub use context::{Context, quantity_text};
 pub use pipeline::{Pipeline, Suppose};
 pub use request::{AssumedResult, Call, Placement, Request, Tick};
 pub use run::{Ending, Run, Verdict};
@@ -100,6 +100,7 @@ impl Sandbox {
 }
 
 /// The last call's run, when `requests` are replayed in a new sandbox.
+#[cfg(test)]
 pub fn last_run(workspace: &Workspace, scoring: &Scoring, requests: &[Request]) -> Option<Run> {
     let mut sandbox = Sandbox::default();
     requests

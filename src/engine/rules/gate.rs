@@ -225,11 +225,14 @@ impl<'a> Gate<'a> {
         run_rule(rule, &mut Evaluator::new(self))
     }
 
-    pub fn value_of(&self, expr: &Expr) -> Option<Value> {
+    pub fn evaluate(&self, expr: &Expr) -> Result<Value, Box<Fault>> {
         Evaluator::new(self)
             .eval(expr)
-            .ok()
             .map(std::borrow::Cow::into_owned)
+    }
+
+    pub fn value_of(&self, expr: &Expr) -> Option<Value> {
+        self.evaluate(expr).ok()
     }
 }
 

@@ -1,0 +1,159 @@
+//! The values of a numeric fact at which a test changes its result.
+
+use std::cmp::Ordering;
+
+use super::test::{as_comparison, constant};
+use crate::engine::rules::{Expr, ExprKind, Fact, Facts, Gate};
+use crate::engine::value::Value;
+use crate::engine::value::compare::Comparison;
+use crate::engine::value::text::round_to_digits;
+
+/// Every such value, or none if they cannot all be found.
+pub fn exact(expr: &Expr, fact: Fact, gate: Gate) -> Option<Vec<f64>> {
+    let Some((left, comparison, right)) = as_comparison(expr) else {
+        return matches!(expr.kind, ExprKind::Fact(_)).then(|| vec![0.0]);
+    };
+    let (subject, limit) = match (constant(left, gate), constant(right, gate)) {
+        (None, Some(limit)) => (left, limit),
+        (Some(limit), None) => (right, limit),
+        _ => return None,
+    };
+    let limits: Vec<f64> = match (&limit, comparison) {
+        (Value::Items(_, items), Comparison::In | Comparison::NotIn) => {
+            items.iter().filter_map(Value::as_float).collect()
+        }
+        _ => limit.as_float().into_iter().collect(),
+    };
+    if matches!(subject.kind, ExprKind::Fact(_)) {
+        return Some(limits);
+    }
+    if !keeps_order(subject, gate) {
+        return None;
+    }
+    let mut cuts = Vec::new();
+    for limit in limits {
+        let side = |value: f64| {
+            value_at(subject, &[(fact, value)], gate)?
+                .as_float()?
+                .partial_cmp(&limit)
+        };
+        bisect(
+            (-f64::MAX, side(-f64::MAX)?),
+            (f64::MAX, side(f64::MAX)?),
+            &side,
+            &mut cuts,
+        )?;
+    }
+    Some(cuts)
+}
+
+/// Whether the result only ever rises, or only ever falls, as the one fact in it rises.
+fn keeps_order(expr: &Expr, gate: Gate) -> bool {
+    let is_number = |expr: &Expr| {
+        constant(expr, gate)
+            .and_then(|value| value.as_float())
+            .is_some_and(f64::is_finite)
+    };
+    match &expr.kind {
+        ExprKind::Fact(_) => true,
+        ExprKind::Unary("-" | "+", operand) => keeps_order(operand, gate),
+        ExprKind::Binary("+" | "-" | "*", two) if is_number(&two[0]) => keeps_order(&two[1], gate),
+        ExprKind::Binary("+" | "-" | "*" | "/", two) if is_number(&two[1]) => {
+            keeps_order(&two[0], gate)
+        }
+        _ => false,
+    }
+}
+
+fn value_at(expr: &Expr, values: &[(Fact, f64)], gate: Gate) -> Option<Value> {
+    let mut facts = Facts::default();
+    values
+        .iter()
+        .for_each(|(fact, value)| facts[*fact] = Value::Float(*value));
+    Gate {
+        facts: &facts,
+        ..gate
+    }
+    .value_of(expr)
+}
+
+/// Adds the two neighbouring floats at each place between `low` and `high` where `side` changes.
+fn bisect(
+    low: (f64, Ordering),
+    high: (f64, Ordering),
+    side: &impl Fn(f64) -> Option<Ordering>,
+    cuts: &mut Vec<f64>,
+) -> Option<()> {
+    if low.1 == high.1 {
+        return Some(());
+    }
+    let middle = float_between(low.0, high.0);
+    if middle == low.0 || middle == high.0 {
+        cuts.extend([low.0, high.0]);
+        return Some(());
+    }
+    let middle = (middle, side(middle)?);
+    bisect(low, middle, side, cuts)?;
+    bisect(middle, high, side, cuts)
+}
+
+/// Halfway by the number of floats between, so that bisection takes at most 64 steps.
+fn float_between(low: f64, high: f64) -> f64 {
+    let rank = |value: f64| value.abs().to_bits() as i64 * if value < 0.0 { -1 } else { 1 };
+    let middle = rank(low).midpoint(rank(high));
+    f64::from_bits(middle.unsigned_abs()).copysign(middle as f64)
+}
+
+/// Some such values, for a few values of the other fact that the test computes with, and those values themselves.
+pub fn likely(expr: &Expr, fact: Fact, gate: Gate) -> Vec<f64> {
+    let usual = |fact: Fact| {
+        if fact == Fact::Percent {
+            [0.05, 0.25, 0.5]
+        } else {
+            [100.0, 10_000.0, 200_000.0]
+        }
+    };
+    let partner = if fact == Fact::Amount {
+        Fact::Percent
+    } else {
+        Fact::Amount
+    };
+    let mut cuts = if fact == Fact::EvidenceCount {
+        vec![3.0]
+    } else {
+        usual(fact).to_vec()
+    };
+    for partner_value in usual(partner)
+        .into_iter()
+        .filter(|_| fact != Fact::EvidenceCount)
+    {
+        let result = |value: f64| {
+            value_at(
+                expr,
+                &[
+                    (fact, value),
+                    (partner, partner_value),
+                    (Fact::EvidenceCount, 1.0),
+                ],
+                gate,
+            )
+        };
+        for power in -4..6 {
+            let (mut low, mut high) = (10_f64.powi(power), 10_f64.powi(power + 1));
+            let below = result(low);
+            if below == result(high) {
+                continue;
+            }
+            for _ in 0..32 {
+                let middle = low.midpoint(high);
+                *(if result(middle) == below {
+                    &mut low
+                } else {
+                    &mut high
+                }) = middle;
+            }
+            cuts.extend([0.9999, 1.0001].map(|nudge| round_to_digits(high * nudge, 6)));
+        }
+    }
+    cuts
+}

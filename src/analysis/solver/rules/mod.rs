@@ -1,0 +1,174 @@
+//! Rules as the prover reads them: `and`, `or` and `not` over tests, each with what it needs to tell apart.
+
+mod crossings;
+mod lower;
+mod scope;
+mod test;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+pub use lower::{Doubts, Effect, Lowering, Memo};
+pub use scope::{Scope, fixed_facts};
+pub use test::{Test, TestKind};
+
+use super::inputs::text::{TextNeeds, TextTest};
+use crate::engine::rules::{Expr, ExprKind, Fact, FactSet, Gate, Line, Outcome, Rule};
+
+/// The facts that are the same for every call of one action.
+pub fn is_fixed(fact: Fact) -> bool {
+    matches!(
+        fact,
+        Fact::RelationType
+            | Fact::Provenance
+            | Fact::TemporalInfo
+            | Fact::ApprovedVia
+            | Fact::ValidFrom
+            | Fact::ValidUntil
+            | Fact::IsActive
+            | Fact::Confidence
+    )
+}
+
+pub enum Logic {
+    All(Vec<Logic>),
+    Any(Vec<Logic>),
+    Not(Box<Logic>),
+    Test(Test),
+}
+
+pub enum Then {
+    /// `x if c else y`.
+    Choose(Logic, Box<[Then; 2]>),
+    Line(Test),
+}
+
+pub struct RuleForm {
+    pub name: Arc<str>,
+    pub most_severe: Outcome,
+    pub condition: Logic,
+    pub thens: Vec<Then>,
+    pub needs: Needs,
+}
+
+/// The constants by which rules tell calls apart.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    pub reads: FactSet,
+    pub amounts: Vec<f64>,
+    pub percents: Vec<f64>,
+    pub counts: Vec<f64>,
+    /// For the actor and the object alike, since one edge joins them in either direction.
+    pub names: TextNeeds,
+    pub in_trace: IndexSet<String>,
+    pub in_quantities: IndexSet<String>,
+    /// Texts that score high against the concepts that `decision_trace` is held to.
+    pub phrases: IndexSet<String>,
+    pub quotes_trace: bool,
+}
+
+impl Needs {
+    pub fn extend(&mut self, other: &Self) {
+        other.reads.iter().for_each(|fact| self.reads.insert(fact));
+        self.amounts.extend(&other.amounts);
+        self.percents.extend(&other.percents);
+        self.counts.extend(&other.counts);
+        self.names.extend(&other.names);
+        self.in_trace.extend(other.in_trace.iter().cloned());
+        self.in_quantities
+            .extend(other.in_quantities.iter().cloned());
+        self.phrases.extend(other.phrases.iter().cloned());
+        self.quotes_trace |= other.quotes_trace;
+    }
+
+    fn add_cuts(&mut self, fact: Fact, cuts: impl IntoIterator<Item = f64>) {
+        match fact {
+            Fact::Amount => self.amounts.extend(cuts),
+            Fact::Percent => self.percents.extend(cuts),
+            Fact::EvidenceCount => self.counts.extend(cuts),
+            _ => {}
+        }
+    }
+
+    fn add_text_test(&mut self, fact: Fact, test: &TextTest) {
+        match (fact, test) {
+            (Fact::DecisionTrace, TextTest::Part(part)) => _ = self.in_trace.insert(part.clone()),
+            (Fact::QuantitativeData, TextTest::Part(part)) => {
+                _ = self.in_quantities.insert(part.clone())
+            }
+            _ => self.names.add(test),
+        }
+    }
+}
+
+impl RuleForm {
+    /// `gate` only evaluates constants. A rule with a syntax error in it never fires, and has no form.
+    pub fn of(rule: &Rule, gate: Gate) -> Option<Self> {
+        let mut needs = Needs {
+            reads: rule.reads,
+            ..Needs::default()
+        };
+        let condition = match &rule.condition.parsed {
+            Ok(expr) => logic(expr, &rule.condition, gate, &mut needs),
+            Err(fault) if fault.leaves_doubt() => Logic::Test(Test::unreadable(&rule.condition)),
+            Err(_) => return None,
+        };
+        let mut thens = Vec::new();
+        for line in &rule.thens {
+            thens.push(match &line.parsed {
+                Ok(expr) => then(expr, line, gate, &mut needs),
+                Err(fault) if fault.leaves_doubt() => Then::Line(Test::unreadable(line)),
+                Err(_) => return None,
+            });
+        }
+        Some(Self {
+            name: rule.name.clone(),
+            most_severe: rule.most_severe,
+            condition,
+            thens,
+            needs,
+        })
+    }
+}
+
+fn logic(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Logic {
+    let mut each = |operands: &[Expr]| {
+        operands
+            .iter()
+            .map(|operand| logic(operand, line, gate, needs))
+            .collect()
+    };
+    match &expr.kind {
+        ExprKind::And(operands) => Logic::All(each(operands)),
+        ExprKind::Or(operands) => Logic::Any(each(operands)),
+        ExprKind::Compare(_, rest) if rest.len() > 1 => Logic::All(each(&links(expr))),
+        ExprKind::Not(operand) => Logic::Not(Box::new(logic(operand, line, gate, needs))),
+        _ => Logic::Test(Test::in_condition(expr, line, gate, needs)),
+    }
+}
+
+/// `a < b < c` as `a < b` and `b < c`.
+pub fn links(expr: &Expr) -> Vec<Expr> {
+    let ExprKind::Compare(first, rest) = &expr.kind else {
+        return Vec::new();
+    };
+    let lefts = [&**first]
+        .into_iter()
+        .chain(rest.iter().map(|(_, operand)| operand));
+    let link = |(left, right): (&Expr, &(_, Expr))| {
+        let kind = ExprKind::Compare(Box::new(left.clone()), vec![right.clone()]);
+        Expr::new(kind, left.span.start..right.1.span.end)
+    };
+    lefts.zip(rest).map(link).collect()
+}
+
+fn then(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Then {
+    match &expr.kind {
+        ExprKind::Choose(three) => {
+            let branches = [1, 2].map(|at| then(&three[at], line, gate, needs));
+            Then::Choose(logic(&three[0], line, gate, needs), Box::new(branches))
+        }
+        _ => Then::Line(Test::in_then(expr, line, gate, needs)),
+    }
+}

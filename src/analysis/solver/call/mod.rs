@@ -1,0 +1,378 @@
+//! One call as formulas: for each side, where it ends in each way.
+
+mod side;
+mod spell;
+mod subjects;
+
+use std::cell::{OnceCell, RefCell};
+
+use indexmap::{IndexMap, IndexSet};
+
+pub use side::{Ending, SideModel, has_same_sentences};
+pub use spell::Speller;
+pub use subjects::text_interest;
+
+use super::choice::{Choice, Variables};
+use super::formula::{Assignment, Formula};
+use super::inputs::access::GatewayCase;
+use super::inputs::argument::{Argument, Interests};
+use super::inputs::facts::{Posing, QUANTITY_FACTS};
+use super::rules::{Doubts, Needs};
+use super::{Group, Solver, Unknown};
+use crate::condition::Subject;
+use crate::engine::coerce::{Kind, Param};
+
+pub struct CallModel<'a> {
+    pub group: Group<'a>,
+    pub role: Choice,
+    pub gateway: Choice,
+    pub gateway_cases: Vec<GatewayCase>,
+    pub arguments: Vec<Argument<'a>>,
+    pub posings: Vec<Posing>,
+    pub sides: Vec<SideModel>,
+    /// For each side, how many of the call's sentences of evidence the edge has already.
+    repeats: Vec<Choice>,
+    needs: Needs,
+    possible: OnceCell<Formula>,
+    plain: OnceCell<Vec<Formula>>,
+    doubts: RefCell<Doubts>,
+    /// Whether a free-text argument is the very text that another subject is.
+    copies: RefCell<IndexMap<(String, Subject), Choice>>,
+}
+
+impl<'a> CallModel<'a> {
+    pub fn new(solver: &Solver<'a>, group: &Group<'a>) -> Self {
+        let mut needs = group.needs(&solver.sides);
+        let inherited = &solver.history.inherited;
+        QUANTITY_FACTS
+            .into_iter()
+            .filter(|fact| inherited.reads.has(*fact))
+            .for_each(|fact| needs.reads.insert(fact));
+        needs.amounts.extend(solver.history.amounts.iter());
+        needs.percents.extend(solver.history.percents.iter());
+        needs
+            .in_quantities
+            .extend(inherited.in_quantities.iter().cloned());
+
+        let mut variables = Variables::for_call();
+        let gateway_cases = group.gateway_cases(&solver.sides);
+        let (role, gateway) = (
+            variables.choice(solver.roles.len()),
+            variables.choice(gateway_cases.len()),
+        );
+        let (arguments, posings) = arguments(solver, group, &needs, &mut variables);
+        let repeats = (0..solver.sides.len()).map(|side| {
+            let is_text = |argument: &&Argument| {
+                argument.params[side].is_some_and(|param| param.kind == Kind::Text)
+            };
+            let most_stored = solver.history.edges[side].evidence.now.cases().len() - 1;
+            variables.choice(1 + arguments.iter().filter(is_text).count().min(most_stored))
+        });
+        let mut model = Self {
+            repeats: repeats.collect(),
+            group: group.clone(),
+            role,
+            gateway,
+            gateway_cases,
+            arguments,
+            posings,
+            sides: Vec::new(),
+            needs,
+            possible: OnceCell::new(),
+            plain: OnceCell::new(),
+            doubts: Doubts::new(variables).into(),
+            copies: RefCell::default(),
+        };
+        model.sides = (0..solver.sides.len())
+            .map(|side| SideModel::new(solver, &model, side))
+            .collect();
+        model
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&Argument<'a>> {
+        self.arguments.iter().find(|argument| argument.name == name)
+    }
+
+    pub fn has_valid_arguments(&self) -> Formula {
+        Formula::all(
+            self.arguments
+                .iter()
+                .map(|argument| argument.such_that(|case| case.readings[0].coerced.is_ok())),
+        )
+    }
+
+    /// Rules out what no call can be. An empty actor is `system`.
+    pub fn is_possible(&self, solver: &Solver) -> Formula {
+        self.possible
+            .get_or_init(|| self.without_contradictions(solver))
+            .clone()
+    }
+
+    fn without_contradictions(&self, solver: &Solver) -> Formula {
+        let mut possible = !&solver.history.actor.is("");
+        self.arguments
+            .iter()
+            .for_each(|argument| possible &= &argument.open.is_consistent());
+        for Posing { holds, .. } in &self.posings {
+            for (literal, holds_it) in holds {
+                let longer = holds
+                    .iter()
+                    .filter(|(other, _)| *other != literal && other.contains(literal));
+                possible = possible.without(
+                    &Formula::any(longer.map(|(_, it)| it.is(1))).without(&holds_it.is(1)),
+                );
+            }
+        }
+        possible
+    }
+
+    /// The calls that the formulas describe exactly: no doubt departs from its guess, and no evidence is repeated.
+    pub fn as_guessed(&self) -> Formula {
+        let doubts = self.doubts.borrow();
+        Formula::all(
+            doubts
+                .iter()
+                .map(|(choice, _)| choice)
+                .chain(&self.repeats)
+                .map(|choice| choice.is(0)),
+        )
+    }
+
+    /// The part of `formula` that holds however the doubts turn out.
+    pub fn whatever_the_doubts(&self, formula: &Formula) -> Formula {
+        let doubts = self.doubts.borrow();
+        let bits: IndexSet<_> = doubts
+            .iter()
+            .flat_map(|(choice, _)| choice.bits())
+            .copied()
+            .collect();
+        if bits.is_empty() {
+            formula.clone()
+        } else {
+            !&(!formula).hiding(|variable| bits.contains(&variable))
+        }
+    }
+
+    pub fn doubts(&self) -> Vec<Unknown> {
+        self.doubts
+            .borrow()
+            .iter()
+            .map(|(_, why)| why.clone())
+            .collect()
+    }
+
+    /// The doubts that `formula` depends on.
+    pub fn doubts_in(&self, formula: &Formula) -> Vec<Unknown> {
+        let (doubts, variables) = (self.doubts.borrow(), formula.variables());
+        let matters = |(choice, _): &&(Choice, Unknown)| {
+            choice.bits().iter().any(|bit| variables.contains(bit))
+        };
+        doubts
+            .iter()
+            .filter(matters)
+            .map(|(_, why)| why.clone())
+            .collect()
+    }
+
+    /// Why its cases may leave some calls out, so that an empty formula is no proof.
+    pub fn blind_spot(&self) -> Option<Unknown> {
+        let changed = self
+            .arguments
+            .iter()
+            .find(|argument| argument.has_changed_kind())?;
+        Some(Unknown::KindChanged {
+            action: self.group.names[0].into(),
+            param: changed.name.into(),
+        })
+    }
+
+    /// No free text holds any of the literals that `is_chosen` picks for the param that would hold them.
+    pub fn poses_none(&self, is_chosen: impl Fn(&str, &Argument) -> bool) -> Formula {
+        let of_posing = |posing: &Posing| {
+            let is_pose = |literal: &str| {
+                posing
+                    .arguments
+                    .iter()
+                    .all(|at| is_chosen(literal, &self.arguments[*at]))
+            };
+            Formula::all(
+                posing
+                    .holds
+                    .iter()
+                    .filter(|(literal, _)| is_pose(literal))
+                    .map(|(_, holds)| holds.is(0)),
+            )
+        };
+        Formula::all(self.posings.iter().map(of_posing))
+    }
+
+    /// No free text poses as another argument.
+    pub fn has_harmless_text(&self) -> Formula {
+        let action = self.group.versions.iter().flatten().next_back();
+        self.poses_none(|literal, argument| {
+            let param = argument.params.iter().flatten().next_back();
+            param
+                .zip(action)
+                .is_some_and(|(param, action)| super::poses_as_another(literal, param, action))
+        })
+    }
+
+    /// What a plain call has, the most wanted first.
+    pub fn plain_traits(&self, solver: &Solver) -> Vec<Formula> {
+        self.plain
+            .get_or_init(|| self.traits_to_wish_for(solver))
+            .clone()
+    }
+
+    fn traits_to_wish_for(&self, solver: &Solver) -> Vec<Formula> {
+        let names = [&solver.history.actor.open, &solver.history.object.open];
+        let texts = self
+            .arguments
+            .iter()
+            .map(|argument| &argument.open)
+            .chain(names);
+        let is_short = Formula::all(texts.map(|text| text.is_long.is(0)));
+        let values = self
+            .arguments
+            .iter()
+            .map(|argument| argument.such_that(|case| case.is_ordinary()));
+        [is_short, self.has_harmless_text()]
+            .into_iter()
+            .chain(values)
+            .filter(|wish| !wish.is_always())
+            .collect()
+    }
+
+    /// The call to stay close to where a witness has a choice.
+    pub fn usual_call(&self) -> Assignment {
+        let mut usual = Assignment::new();
+        self.arguments
+            .iter()
+            .for_each(|argument| argument.choice.set(&mut usual, argument.usual_case));
+        usual
+    }
+
+    /// A call with each argument drawn at random, for finding witnesses among the doubts.
+    pub fn random_call(&self, random: &mut fastrand::Rng) -> Assignment {
+        let mut call = Assignment::new();
+        let posed = self.posings.iter().flat_map(|posing| posing.holds.values());
+        for choice in self
+            .arguments
+            .iter()
+            .map(|argument| &argument.choice)
+            .chain(posed)
+            .chain(&self.repeats)
+        {
+            choice.set(&mut call, random.usize(choice.cases()));
+        }
+        call
+    }
+}
+
+fn arguments<'a>(
+    solver: &Solver<'a>,
+    group: &Group<'a>,
+    needs: &Needs,
+    variables: &mut Variables,
+) -> (Vec<Argument<'a>>, Vec<Posing>) {
+    let declared = group
+        .versions
+        .iter()
+        .rev()
+        .flatten()
+        .flat_map(|action| &action.params);
+    let names: IndexSet<&str> = declared.map(|param| param.name.as_str()).collect();
+    let params_named = |name: &str| -> Vec<Option<&'a Param>> {
+        group
+            .versions
+            .iter()
+            .map(|action| action.and_then(|action| action.param(name)))
+            .collect()
+    };
+    let mut by_sides: IndexMap<Vec<bool>, Posing> = IndexMap::new();
+    for (position, name) in names.iter().enumerate() {
+        let is_free = |param: &Option<&Param>| param.is_some_and(|param| param.kind.is_free_text());
+        let sides: Vec<bool> = params_named(name).iter().map(is_free).collect();
+        if sides.contains(&true) {
+            by_sides
+                .entry(sides)
+                .or_insert(Posing {
+                    arguments: Vec::new(),
+                    holds: IndexMap::new(),
+                })
+                .arguments
+                .push(position);
+        }
+    }
+    let mut posings: Vec<Posing> = by_sides.into_values().collect();
+    let mut add_poses = |variables: &mut Variables, is_due: &dyn Fn(&str) -> bool| {
+        for literal in needs.in_trace.iter().filter(|literal| is_due(literal)) {
+            for posing in &mut posings {
+                posing
+                    .holds
+                    .entry(literal.clone())
+                    .or_insert_with(|| variables.yes_or_no());
+            }
+        }
+    };
+    let (mut arguments, mut numbers) = (Vec::new(), Variables::for_call_numbers());
+    for name in names {
+        let interests = interests(solver, group, name);
+        arguments.push(Argument::new(
+            name,
+            params_named(name),
+            interests,
+            needs,
+            [variables, &mut numbers],
+        ));
+        // A literal's variable stands beside the param that it is about, since rules ask for the one or the other.
+        add_poses(variables, &|literal| literal.contains(&format!("{name}=")));
+    }
+    add_poses(variables, &|_| true);
+    (arguments, posings)
+}
+
+fn interests(solver: &Solver, group: &Group, name: &str) -> Interests {
+    let mut interests = Interests::default();
+    let own = Subject::Argument(name.into());
+    for (side, action) in solver.sides.iter().zip(&group.versions) {
+        let mover = action.filter(|action| action.to_param.as_deref() == Some(name));
+        let transitions = mover
+            .and_then(|action| side.workspace.machine(action))
+            .map(|machine| &machine.transitions);
+        interests.text.values.extend(
+            transitions
+                .into_iter()
+                .flatten()
+                .map(|transition| transition.to.clone()),
+        );
+    }
+    for condition in solver.question.conditions() {
+        if condition.subject == own {
+            interests.numbers.extend(
+                condition
+                    .constants()
+                    .iter()
+                    .filter_map(|constant| constant.as_float()),
+            );
+            text_interest(condition, &mut interests.text);
+        }
+        if condition
+            .other
+            .as_ref()
+            .is_some_and(|other| [&condition.subject, other].contains(&&own))
+        {
+            interests
+                .text
+                .values
+                .extend(solver.history.actor.open.needs.values.iter().cloned());
+        }
+    }
+    interests.fixed = solver
+        .question
+        .errand
+        .as_ref()
+        .and_then(|errand| errand.arguments.get(name))
+        .cloned();
+    interests
+}

@@ -1,0 +1,359 @@
+//! The steps of the pipeline as formulas, for one side.
+
+use super::CallModel;
+use crate::analysis::solver::Solver;
+use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::groups::{
+    can_inherit_policy, can_inherit_quantities, crashes_on_its_webhook,
+};
+use crate::analysis::solver::inputs::argument::Reading;
+use crate::analysis::solver::inputs::facts::{CallFacts, Sources};
+use crate::analysis::solver::inputs::numbers::is_quantity;
+use crate::analysis::solver::inputs::samples::{Sample, Samples};
+use crate::analysis::solver::rules::{Effect, Lowering, Memo, Test};
+use crate::engine::coerce::ArgumentError;
+use crate::engine::rules::{Fact, Gate, Outcome};
+use crate::engine::sandbox::{Run, Verdict};
+use crate::engine::value::Value;
+use crate::engine::workspace::{Action, Machine};
+
+/// How a call ends, as far as a reviewer cares. A crash may come before the edge is written, or after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    pub verdict: Verdict,
+    pub writes: bool,
+}
+
+impl Ending {
+    pub fn of(run: &Run) -> Self {
+        Self {
+            verdict: run.verdict(),
+            writes: run.writes(),
+        }
+    }
+
+    /// It is answered with 200.
+    pub fn goes_through(self) -> bool {
+        self.writes && !matches!(self.verdict, Verdict::Status(_))
+    }
+}
+
+pub struct SideModel {
+    /// They cover every call, and never overlap.
+    pub endings: Vec<(Ending, Formula)>,
+    /// The role may invoke the action.
+    pub is_granted: Formula,
+    pub reaches_gate: Formula,
+    /// It would crash after the write, if the gate let it through.
+    pub would_crash: Formula,
+    /// By the rule's position in the policy.
+    pub effects: Vec<(usize, Effect)>,
+    /// Some rule does so, wherever the gate is reached.
+    pub rejects: Formula,
+    pub flags: Formula,
+    pub facts: Option<CallFacts>,
+    /// The ends of its move, or None if it makes none.
+    pub from: Samples,
+    pub to: Samples,
+}
+
+impl SideModel {
+    pub fn new(solver: &Solver, model: &CallModel, side: usize) -> Self {
+        let grants = &solver.sides[side].grants;
+        let mut own = Self {
+            is_granted: model
+                .role
+                .such_that(|case| grants.allow(&solver.roles[case], model.group.names[0])),
+            endings: Vec::new(),
+            reaches_gate: true.into(),
+            would_crash: false.into(),
+            effects: Vec::new(),
+            rejects: false.into(),
+            flags: false.into(),
+            facts: None,
+            from: Samples::constant(Value::None),
+            to: Samples::constant(Value::None),
+        };
+        own.refuse(403, &!&own.is_granted);
+        match model.group.versions[side] {
+            Some(action) => {
+                own.check_before_the_gate(solver, model, side, action);
+                own.run_the_gate(solver, model, side, action);
+            }
+            None => own.refuse(404, &true.into()),
+        }
+        own
+    }
+
+    pub fn such_that(&self, is_chosen: impl Fn(Ending) -> bool) -> Formula {
+        Formula::any(
+            self.endings
+                .iter()
+                .filter(|(ending, _)| is_chosen(*ending))
+                .map(|(_, when)| when.clone()),
+        )
+    }
+
+    pub fn writes(&self) -> Formula {
+        self.reaches_gate.without(&self.rejects)
+    }
+
+    fn end(&mut self, verdict: Verdict, writes: bool, when: Formula) {
+        let ending = Ending { verdict, writes };
+        match self.endings.iter_mut().find(|(known, _)| *known == ending) {
+            Some((_, known)) => *known |= &when,
+            None if when.is_empty() => {}
+            None => self.endings.push((ending, when)),
+        }
+    }
+
+    fn refuse(&mut self, status: u16, when: &Formula) {
+        self.end(Verdict::Status(status), false, &self.reaches_gate & when);
+        self.reaches_gate = self.reaches_gate.without(when);
+    }
+
+    fn check_before_the_gate(
+        &mut self,
+        solver: &Solver,
+        model: &CallModel,
+        side: usize,
+        action: &Action,
+    ) {
+        let any_argument = |is_chosen: fn(&Reading) -> bool| {
+            Formula::any(
+                model
+                    .arguments
+                    .iter()
+                    .map(|it| it.such_that(|case| is_chosen(&case.readings[side]))),
+            )
+        };
+        self.refuse(
+            500,
+            &any_argument(|reading| matches!(reading.coerced, Err(ArgumentError::Crash(_)))),
+        );
+        self.refuse(400, &any_argument(|reading| reading.coerced.is_err()));
+        let workspace = solver.sides[side].workspace;
+        if let Some(machine) = workspace.machine(action) {
+            (self.from, self.to) = (
+                start_of_move(solver, side, machine),
+                end_of_move(model, side, action),
+            );
+            self.refuse(409, &!&self.is_legal_move(solver, model, side, machine));
+        }
+        self.refuse(
+            403,
+            &model
+                .gateway
+                .such_that(|case| !model.gateway_cases[case].is_cleared(workspace, action)),
+        );
+        let not_finite =
+            any_argument(|reading| reading.number().is_some_and(|number| !number.is_finite()));
+        self.would_crash = &not_finite | &crashes_on_its_webhook(action).into();
+    }
+
+    fn is_legal_move(
+        &self,
+        solver: &Solver,
+        model: &CallModel,
+        side: usize,
+        machine: &Machine,
+    ) -> Formula {
+        let is = |end: &Samples, state: &str| {
+            end.such_that(|sample| matches!(&sample.value, Value::Text(it) if **it == *state))
+        };
+        let deciding = machine
+            .transitions
+            .iter()
+            .filter_map(|it| machine.transition(&it.from, &it.to));
+        Formula::any(deciding.map(|transition| {
+            let may = model
+                .role
+                .such_that(|case| transition.allows(solver.role_in(side, case)));
+            &(&is(&self.from, &transition.from) & &may) & &is(&self.to, &transition.to)
+        }))
+    }
+
+    fn run_the_gate(&mut self, solver: &Solver, model: &CallModel, side: usize, action: &Action) {
+        let sources = Sources {
+            side,
+            action,
+            arguments: &model.arguments,
+            posings: &model.posings,
+            repeats: &repeats(solver, model, side),
+            needs: &model.needs,
+            history: &solver.history,
+            is_trace_apart: !has_same_inputs(solver, model, Fact::DecisionTrace),
+        };
+        let facts = sources.facts();
+        self.effects = model.effects_with(solver, side, &facts, false, |_| true);
+        self.facts = Some(facts);
+        self.rejects = Formula::any(
+            self.effects
+                .iter()
+                .map(|(_, effect)| effect.rejects.clone()),
+        );
+        self.flags = Formula::any(self.effects.iter().map(|(_, effect)| effect.flags.clone()));
+        self.end(
+            Verdict::Gate(Outcome::Reject),
+            false,
+            &self.reaches_gate & &self.rejects,
+        );
+        let writes = self.writes();
+        self.end(Verdict::Status(500), true, &writes & &self.would_crash);
+        let done = writes.without(&self.would_crash);
+        self.end(Verdict::Gate(Outcome::Flag), true, &done & &self.flags);
+        let clean = if solver.sides[side].scope.is_some() {
+            Verdict::Gate(Outcome::Pass)
+        } else {
+            Verdict::Recorded
+        };
+        self.end(clean, true, done.without(&self.flags));
+    }
+}
+
+impl CallModel<'_> {
+    /// What the chosen rules do with these facts, which need not be the ones that the server finds.
+    pub fn effects_with(
+        &self,
+        solver: &Solver,
+        side: usize,
+        facts: &CallFacts,
+        none_compares_false: bool,
+        is_chosen: impl Fn(usize) -> bool,
+    ) -> Vec<(usize, Effect)> {
+        let Some(scope) = &solver.sides[side].scope else {
+            return Vec::new();
+        };
+        let scores_alike = solver.sides[0]
+            .scope
+            .as_ref()
+            .is_some_and(|first| first.policy.scores_like(scope.policy));
+        let side_of = |test: &Test| {
+            let mut parts = test.expr.iter().flat_map(|expr| expr.descendants());
+            let scores = parts.any(|part| matches!(part.called(), Some("sim" | "similar")));
+            let mut reads = test.expr.iter().flat_map(|expr| expr.reads().iter());
+            let is_shared =
+                (scores_alike || !scores) && reads.all(|fact| has_same_inputs(solver, self, fact));
+            if is_shared && test.expr.is_some() {
+                0
+            } else {
+                side
+            }
+        };
+        let mut lowering = Lowering {
+            facts,
+            history: &solver.history,
+            gate: Gate {
+                none_compares_false,
+                ..Gate::new(scope.policy, &facts.fixed, scope.scoring)
+            },
+            doubts: &mut self.doubts.borrow_mut(),
+            side_of: &side_of,
+            memo: Memo::default(),
+        };
+        let chosen = self
+            .group
+            .forms(&solver.sides, side)
+            .filter(|(rule, _)| is_chosen(*rule));
+        let effect = |(rule, form)| {
+            solver.should_stop();
+            (rule, lowering.effect(form))
+        };
+        chosen.map(effect).collect()
+    }
+}
+
+/// Whether every call gives this fact the same value on both sides.
+fn has_same_inputs(solver: &Solver, model: &CallModel, fact: Fact) -> bool {
+    let [Some(one), Some(other)] = model.group.versions[..] else {
+        return true;
+    };
+    let printed =
+        |action: &Action, is_printed: fn(&crate::engine::coerce::Param) -> bool| -> Vec<_> {
+            action
+                .params
+                .iter()
+                .filter(|param| is_printed(param))
+                .map(|param| (param.name.clone(), param.kind))
+                .collect()
+        };
+    match fact {
+        Fact::RelationType => one.keyword == other.keyword,
+        Fact::DecisionTrace => {
+            one.effect == other.effect && printed(one, |_| true) == printed(other, |_| true)
+        }
+        Fact::PolicyRef => one.policy_ref == other.policy_ref && !can_inherit_policy(one),
+        Fact::Amount | Fact::Percent | Fact::QuantitativeData => {
+            let quantities = |action: &Action| printed(action, |param| is_quantity(param.kind));
+            quantities(one) == quantities(other)
+                && !can_inherit_quantities(one)
+                && !can_inherit_quantities(other)
+        }
+        Fact::EvidenceCount => solver.history.edges[0].evidence.now.bits().is_empty(),
+        _ => true,
+    }
+}
+
+/// Whether the sides make the same sentences of evidence from any call.
+pub fn has_same_sentences(model: &CallModel) -> bool {
+    use crate::engine::coerce::Kind;
+    let is_text = |param: &Option<&crate::engine::coerce::Param>| {
+        param.is_some_and(|param| param.kind == Kind::Text)
+    };
+    model.arguments.iter().all(|it| {
+        it.params
+            .windows(2)
+            .all(|pair| is_text(&pair[0]) == is_text(&pair[1]))
+    })
+}
+
+/// While the sides hold the same sentences, a call repeats as many on one as on the other.
+fn repeats(solver: &Solver, model: &CallModel, side: usize) -> Samples {
+    let is_own = match side > 0 && has_same_sentences(model) {
+        true => solver.history.is_evidence_apart.now.is(1),
+        false => true.into(),
+    };
+    let count = |case: usize| Some(Sample::only(Value::Int(case as i128)));
+    let mut samples = Samples::default();
+    samples.add_cases(!&is_own, &model.repeats[0], count);
+    samples.add_cases(is_own, &model.repeats[side], count);
+    samples
+}
+
+fn start_of_move(solver: &Solver, side: usize, machine: &Machine) -> Samples {
+    let mut samples = Samples::default();
+    if let Some((position, _, names)) = solver.history.states.get_full(&machine.prop) {
+        samples.add_cases(
+            true.into(),
+            &solver.history.object.states[position][side].now,
+            |case| {
+                let stored = case
+                    .checked_sub(1)
+                    .map(|at| &names[at])
+                    .filter(|state| !state.is_empty());
+                Some(Sample::only(Value::text(
+                    stored.unwrap_or(&machine.initial).as_str(),
+                )))
+            },
+        );
+    }
+    samples
+}
+
+fn end_of_move(model: &CallModel, side: usize, action: &Action) -> Samples {
+    let Some(argument) = action
+        .to_param
+        .as_ref()
+        .and_then(|name| model.argument(name))
+    else {
+        return Samples::constant(Value::None);
+    };
+    let mut samples = Samples::default();
+    samples.add_cases(true.into(), &argument.choice, |case| {
+        let state = argument.cases[case].readings[side]
+            .value()
+            .and_then(|value| value.as_str());
+        Some(Sample::only(state.map_or(Value::None, Value::text)))
+    });
+    samples
+}

@@ -1,0 +1,205 @@
+//! An author's conditions as formulas over one call.
+
+use super::CallModel;
+use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::inputs::argument::Argument;
+use crate::analysis::solver::inputs::samples::{Fit, Sample, Samples, split_together};
+use crate::analysis::solver::inputs::text::{ANYTHING_ELSE, TextNeeds, TextTest};
+use crate::analysis::solver::{Obstacle, Solver, Unknown};
+use crate::condition::{Condition, Op, Pattern, Subject, value_of};
+use crate::engine::coerce::Kind;
+use crate::engine::value::Value;
+
+fn texts_of(condition: &Condition) -> Vec<String> {
+    let text = |constant: Value| {
+        if let Value::Text(text) = constant {
+            Some(text.to_string())
+        } else {
+            None
+        }
+    };
+    condition.constants().into_iter().filter_map(text).collect()
+}
+
+fn text_test(condition: &Condition) -> TextTest {
+    match (condition.op, texts_of(condition)) {
+        (Op::Contains, texts) if texts.len() == 1 && !texts[0].is_empty() => {
+            TextTest::Part(texts.concat())
+        }
+        (Op::StartsWith, texts) => TextTest::Start(texts),
+        _ => TextTest::Whole,
+    }
+}
+
+/// Notes what the condition looks for in a text.
+pub fn text_interest(condition: &Condition, needs: &mut TextNeeds) {
+    match text_test(condition) {
+        TextTest::Whole => needs.values.extend(texts_of(condition)),
+        test => needs.add(&test),
+    }
+}
+
+/// How a comparison of two subjects turns out for one sample of each.
+#[derive(PartialEq, Eq, Hash)]
+enum Compared {
+    Surely(bool),
+    /// Both are texts that are not listed, so the caller can make them equal or not.
+    AsTheCallerLikes,
+    Probably(bool),
+}
+
+impl CallModel<'_> {
+    /// On the first side, since only a diff has two.
+    pub fn matches(&self, solver: &Solver, pattern: &Pattern) -> Formula {
+        let conditions = pattern
+            .when
+            .iter()
+            .map(|condition| self.meets(solver, condition));
+        if pattern.covers(self.group.names[0]) {
+            Formula::all(conditions)
+        } else {
+            false.into()
+        }
+    }
+
+    pub fn meets(&self, solver: &Solver, condition: &Condition) -> Formula {
+        if let Some(other) = &condition.other {
+            return self.compares(solver, condition, other);
+        }
+        let constants = condition.constants();
+        let samples = self.samples_of(solver, &condition.subject, &text_test(condition), 1);
+        samples.such_that(|sample| condition.op.holds(&sample.value, &constants))
+    }
+
+    fn compares(&self, solver: &Solver, condition: &Condition, other: &Subject) -> Formula {
+        let Condition { subject, op, .. } = condition;
+        let samples = [(subject, 1), (other, 2)].map(|(subject, number)| {
+            self.samples_of(
+                solver,
+                subject,
+                &TextTest::Whole,
+                if subject == other && other == &condition.subject {
+                    1
+                } else {
+                    number
+                },
+            )
+        });
+        let is_equality = matches!(op, Op::Equal | Op::NotEqual);
+        let split = split_together(&[&samples[0], &samples[1]], &mut |pair| {
+            let holds = op.holds(&pair[0].value, std::slice::from_ref(&pair[1].value));
+            match (pair[0].fit, pair[1].fit) {
+                _ if pair.iter().any(|sample| sample.value == Value::None) => {
+                    Compared::Surely(false)
+                }
+                (Fit::Only, Fit::Only) => Compared::Surely(holds),
+                (Fit::Typical, Fit::Typical) if is_equality && subject != other => {
+                    Compared::AsTheCallerLikes
+                }
+                (Fit::Only | Fit::Typical, Fit::Only | Fit::Typical) if is_equality => {
+                    Compared::Surely(holds)
+                }
+                _ => Compared::Probably(holds),
+            }
+        });
+        let where_it_holds = |(compared, when): (Compared, Formula)| match compared {
+            Compared::Surely(holds) => &when & &holds.into(),
+            Compared::AsTheCallerLikes if *op == Op::Equal => &when & &self.is_copy(subject, other),
+            Compared::AsTheCallerLikes => when.without(&self.is_copy(subject, other)),
+            Compared::Probably(holds) => {
+                let why = Unknown::TwoSubjects {
+                    subject: subject.to_string(),
+                    other: other.to_string(),
+                };
+                let key = (format!("{subject} {} {other}", op.name()).into(), 0);
+                &when
+                    & &self
+                        .doubts
+                        .borrow_mut()
+                        .choice(key, 2, why)
+                        .is(usize::from(!holds))
+            }
+        };
+        Formula::any(split.into_iter().map(where_it_holds))
+    }
+
+    /// The actor is never the object, so at least one of the two must be an argument.
+    fn is_copy(&self, one: &Subject, other: &Subject) -> Formula {
+        let key = match (one, other) {
+            (Subject::Argument(first), Subject::Argument(second)) => (
+                first.max(second).clone(),
+                Subject::Argument(first.min(second).clone()),
+            ),
+            (Subject::Argument(name), source) | (source, Subject::Argument(name)) => {
+                (name.clone(), source.clone())
+            }
+            _ => return false.into(),
+        };
+        self.copies
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(|| self.doubts.borrow_mut().variables.yes_or_no())
+            .is(1)
+    }
+
+    /// `number` makes the samples of two unlisted texts differ.
+    fn samples_of(
+        &self,
+        solver: &Solver,
+        subject: &Subject,
+        test: &TextTest,
+        number: usize,
+    ) -> Samples {
+        match subject {
+            Subject::Argument(name) => self
+                .argument(name)
+                .map_or(Samples::constant(Value::None), |it| {
+                    argument_samples(it, test, number)
+                }),
+            Subject::Actor => solver.history.actor.samples(test, number),
+            Subject::Object => solver.history.object.samples(test, number),
+            Subject::From => self.sides[0].from.clone(),
+            Subject::To => self.sides[0].to.clone(),
+            Subject::Role => {
+                let mut samples = Samples::default();
+                // Without access control a caller can have any role at all, and only a few are listed.
+                let fit = if solver.sides[0].workspace.roles.is_some() {
+                    Fit::Only
+                } else {
+                    Fit::Guess(Obstacle::Other)
+                };
+                let role = |case: usize| solver.role_in(0, case).map_or(Value::None, Value::text);
+                samples.add_cases(true.into(), &self.role, |case| {
+                    Some(Sample {
+                        value: role(case),
+                        fit,
+                    })
+                });
+                samples
+            }
+        }
+    }
+}
+
+fn argument_samples(argument: &Argument, test: &TextTest, number: usize) -> Samples {
+    let mut samples =
+        argument
+            .open
+            .samples(test, argument.is_open(0), &ANYTHING_ELSE.repeat(number));
+    samples.add_cases(!&argument.is_open(0), &argument.choice, |case| {
+        let case = &argument.cases[case];
+        let Some((param, value)) = argument.params[0].zip(case.readings[0].value()) else {
+            return Some(Sample::only(Value::None));
+        };
+        let is_alone = case.is_alone() && param.kind != Kind::Date;
+        Some(Sample {
+            value: value_of(param.kind, value),
+            fit: if is_alone {
+                Fit::Only
+            } else {
+                Fit::Guess(Obstacle::Other)
+            },
+        })
+    });
+    samples
+}

@@ -1,0 +1,399 @@
+//! The variables for what earlier calls can have left: only as much of it as some rule can tell.
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::analysis::solver::call::text_interest;
+use crate::analysis::solver::choice::{Choice, Variables};
+use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::groups::{can_inherit_policy, can_inherit_quantities};
+use crate::analysis::solver::inputs::numbers::Cuts;
+use crate::analysis::solver::inputs::samples::{Sample, Samples};
+use crate::analysis::solver::inputs::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
+use crate::analysis::solver::rules::Needs;
+use crate::analysis::solver::{Group, Question, Side};
+use crate::condition::Subject;
+use crate::engine::rules::Fact;
+use crate::engine::value::Value;
+use crate::limits;
+
+/// Something that a call can change. Each bit of `next` follows the same bit of `now`. Case 0 is a new sandbox.
+#[derive(Clone)]
+pub struct Slot {
+    pub now: Choice,
+    pub next: Choice,
+}
+
+/// One slot for each side, with their bits interleaved, since the sides mostly agree.
+fn slots(variables: &mut Variables, cases: usize, sides: usize) -> Vec<Slot> {
+    let choices = variables.interleaved(cases, 2 * sides);
+    choices
+        .chunks(2)
+        .map(|pair| Slot {
+            now: pair[0].clone(),
+            next: pair[1].clone(),
+        })
+        .collect()
+}
+
+/// The actor or the object.
+pub struct Name {
+    /// One of the listed values, counted from 1, or 0 for any other name.
+    pub listed: Choice,
+    pub open: OpenText,
+    /// By property and then by side, the state that is stored under this name.
+    pub states: Vec<Vec<Slot>>,
+}
+
+impl Name {
+    fn new(needs: &TextNeeds, states: &States, sides: usize, variables: &mut Variables) -> Self {
+        Self {
+            listed: variables.choice(needs.values.len() + 1),
+            open: OpenText::new(needs.clone(), variables),
+            states: states
+                .values()
+                .map(|names| slots(variables, names.len() + 1, sides))
+                .collect(),
+        }
+    }
+
+    pub fn choices(&self) -> impl Iterator<Item = &Choice> {
+        [&self.listed].into_iter().chain(self.open.choices())
+    }
+
+    pub fn state_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.states.iter().flatten()
+    }
+
+    pub fn listed_in(&self, case: usize) -> Option<&str> {
+        Some(&self.open.needs.values[case.checked_sub(1)?])
+    }
+
+    pub fn is(&self, name: &str) -> Formula {
+        self.listed
+            .such_that(|case| self.listed_in(case) == Some(name))
+    }
+
+    /// `number` makes the samples of two names differ.
+    pub fn samples(&self, test: &TextTest, number: usize) -> Samples {
+        let mut samples = self
+            .open
+            .samples(test, self.listed.is(0), &ANYTHING_ELSE.repeat(number));
+        samples.add_cases(true.into(), &self.listed, |case| {
+            Some(Sample::only(Value::text(self.listed_in(case)?)))
+        });
+        samples
+    }
+}
+
+/// What the edge between the two holds, on one side.
+pub struct Edge {
+    pub has_quantities: Slot,
+    /// A class of the history's cuts, counted from 1, or 0 for None.
+    pub amount: Slot,
+    pub percent: Slot,
+    /// Whether its `quantitative_data` contains each literal that rules look for there.
+    pub literals: Vec<Slot>,
+    /// One of the history's policies, counted from 1, or 0 while there is no edge.
+    pub policy: Slot,
+    /// Sentences of evidence. The last case stands for that many or more.
+    pub evidence: Slot,
+}
+
+impl Edge {
+    pub fn slots(&self) -> impl Iterator<Item = &Slot> {
+        let single = [
+            &self.has_quantities,
+            &self.amount,
+            &self.percent,
+            &self.policy,
+            &self.evidence,
+        ];
+        single.into_iter().chain(&self.literals)
+    }
+}
+
+/// The states that can be stored under each property.
+type States = IndexMap<String, IndexSet<String>>;
+
+pub struct History {
+    pub actor: Name,
+    pub object: Name,
+    pub states: States,
+    pub edges: Vec<Edge>,
+    /// The sides may hold different sentences, so one that a call repeats may be new to one side only.
+    pub is_evidence_apart: Slot,
+    /// For each remembered pattern, whether such a call went through, and whether that is kept for this actor only.
+    pub marks: Vec<(Slot, bool)>,
+    possible_names: Formula,
+    /// What the rules ask of inherited money and percent values.
+    pub inherited: Needs,
+    pub amounts: Cuts,
+    pub percents: Cuts,
+    pub policies: Vec<Value>,
+    /// No rule tells the last case of `evidence` from a higher count.
+    pub counts_far_enough: bool,
+}
+
+impl History {
+    pub fn new(sides: &[Side], groups: &[Group], question: &Question) -> Self {
+        let (all, inherited, is_policy_inherited) = needs_of(sides, groups);
+        let (states, count) = (states_of(sides), sides.len());
+        let names = name_needs(all.names, sides, &states, question);
+        let variables = &mut Variables::for_names_and_states();
+        let mark = |same_actor: bool| (slots(variables, 2, 1).swap_remove(0), same_actor);
+        let marks = question
+            .remembered
+            .iter()
+            .map(|pattern| pattern.same_actor)
+            .map(mark)
+            .collect();
+        let [object, actor] = [(); 2].map(|()| Name::new(&names, &states, count, variables));
+
+        let (amounts, percents): (Cuts, Cuts) = (
+            inherited.amounts.iter().copied().collect(),
+            inherited.percents.iter().copied().collect(),
+        );
+        let written = sides
+            .iter()
+            .flat_map(|side| side.workspace.actions())
+            .map(|action| action.policy_ref.clone());
+        let policies: IndexSet<_> = [None]
+            .into_iter()
+            .chain(written)
+            .filter(|_| is_policy_inherited)
+            .collect();
+        let highest_count =
+            all.counts
+                .iter()
+                .fold(0.0, |highest: f64, count| highest.max(*count)) as usize;
+        let cases_if = |fact: Fact, cases: usize| if inherited.reads.has(fact) { cases } else { 1 };
+        let evidence_cases = 2 + highest_count.min(limits::PROOF_EVIDENCE);
+        let evidence_cases = if all.reads.has(Fact::EvidenceCount) {
+            evidence_cases
+        } else {
+            1
+        };
+
+        let variables = &mut Variables::for_edge();
+        let is_evidence_apart = slots(variables, evidence_cases.min(count), 1).swap_remove(0);
+        let evidence = slots(variables, evidence_cases, count);
+        let policy = slots(variables, policies.len() + 1, count);
+        let has_quantities = slots(variables, cases_if(Fact::QuantitativeData, 2), count);
+        let literals: Vec<_> = inherited
+            .in_quantities
+            .iter()
+            .map(|_| slots(variables, 2, count))
+            .collect();
+        let amount = slots(
+            variables,
+            cases_if(Fact::Amount, 1 + amounts.classes()),
+            count,
+        );
+        let percent = slots(
+            variables,
+            cases_if(Fact::Percent, 1 + percents.classes()),
+            count,
+        );
+        let edge = |side: usize| Edge {
+            has_quantities: has_quantities[side].clone(),
+            amount: amount[side].clone(),
+            percent: percent[side].clone(),
+            literals: literals
+                .iter()
+                .map(|by_side| by_side[side].clone())
+                .collect(),
+            policy: policy[side].clone(),
+            evidence: evidence[side].clone(),
+        };
+        Self {
+            possible_names: possible_names(&actor, &object),
+            actor,
+            object,
+            states,
+            edges: (0..count).map(edge).collect(),
+            is_evidence_apart,
+            marks,
+            inherited,
+            amounts,
+            percents,
+            policies: policies
+                .into_iter()
+                .map(|name| name.map_or(Value::None, Value::Text))
+                .collect(),
+            counts_far_enough: highest_count <= limits::PROOF_EVIDENCE,
+        }
+    }
+
+    /// What belongs to the pair, and not to the object alone.
+    pub fn pair_slots(&self) -> impl Iterator<Item = &Slot> {
+        let marks = self
+            .marks
+            .iter()
+            .filter(|(_, same_actor)| *same_actor)
+            .map(|(slot, _)| slot);
+        self.edge_slots().chain(marks)
+    }
+
+    pub fn edge_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.edges
+            .iter()
+            .flat_map(Edge::slots)
+            .chain([&self.is_evidence_apart])
+    }
+
+    pub fn object_slots(&self) -> impl Iterator<Item = &Slot> {
+        let marks = self
+            .marks
+            .iter()
+            .filter(|(_, same_actor)| !same_actor)
+            .map(|(slot, _)| slot);
+        self.object.state_slots().chain(marks)
+    }
+
+    pub fn all_slots(&self) -> impl Iterator<Item = &Slot> {
+        self.pair_slots()
+            .chain(self.object_slots())
+            .chain(self.actor.state_slots())
+    }
+
+    /// The two have no edge yet.
+    pub fn has_no_edge(&self) -> Formula {
+        as_new(self.edge_slots())
+    }
+
+    /// The names are possible ones. They differ, since a call whose actor is its object hangs the server.
+    pub fn has_possible_names(&self) -> Formula {
+        self.possible_names.clone()
+    }
+
+    /// Every side has the same history.
+    pub fn is_alike_on_all_sides(&self) -> Formula {
+        let are_equal = |one: &Slot, other: &Slot| {
+            Formula::any(
+                one.now
+                    .cases()
+                    .map(|case| &one.now.is(case) & &other.now.is(case)),
+            )
+        };
+        let states = self
+            .object
+            .states
+            .iter()
+            .flat_map(|by_side| by_side.windows(2))
+            .map(|pair| are_equal(&pair[0], &pair[1]));
+        let edges = self
+            .edges
+            .windows(2)
+            .flat_map(|pair| pair[0].slots().zip(pair[1].slots()))
+            .map(|(one, other)| are_equal(one, other));
+        Formula::all(
+            states
+                .chain(edges)
+                .chain([self.is_evidence_apart.now.is(0)]),
+        )
+    }
+}
+
+fn possible_names(actor: &Name, object: &Name) -> Formula {
+    let are_equal = actor
+        .listed
+        .cases()
+        .skip(1)
+        .map(|case| &actor.listed.is(case) & &object.listed.is(case));
+    (&actor.open.is_consistent() & &object.open.is_consistent()).without(&Formula::any(are_equal))
+}
+
+pub fn as_new<'a>(slots: impl Iterator<Item = &'a Slot>) -> Formula {
+    Formula::all(slots.map(|slot| slot.now.is(0)))
+}
+
+/// What all the rules need, what those need that can see inherited quantities, and whether any can see an inherited policy.
+fn needs_of(sides: &[Side], groups: &[Group]) -> (Needs, Needs, bool) {
+    let (mut all, mut inherited, mut is_policy_inherited) =
+        (Needs::default(), Needs::default(), false);
+    for side in 0..sides.len() {
+        let mut seen: [std::collections::HashSet<usize>; 2] = Default::default();
+        for (group, action) in groups
+            .iter()
+            .filter_map(|group| Some((group, group.versions[side]?)))
+        {
+            for (rule, form) in group.forms(sides, side) {
+                if seen[0].insert(rule) {
+                    all.extend(&form.needs);
+                }
+                if can_inherit_quantities(action) && seen[1].insert(rule) {
+                    inherited.extend(&form.needs);
+                }
+                is_policy_inherited |=
+                    can_inherit_policy(action) && form.needs.reads.has(Fact::PolicyRef);
+            }
+        }
+    }
+    (all, inherited, is_policy_inherited)
+}
+
+fn states_of(sides: &[Side]) -> States {
+    let mut states = States::new();
+    for machine in sides
+        .iter()
+        .flat_map(|side| side.workspace.machines.values())
+    {
+        let targets = machine.transitions.iter().map(|transition| &transition.to);
+        states
+            .entry(machine.prop.clone())
+            .or_default()
+            .extend(machine.states.iter().chain(targets).cloned());
+    }
+    states
+}
+
+fn name_needs(
+    mut needs: TextNeeds,
+    sides: &[Side],
+    states: &States,
+    question: &Question,
+) -> TextNeeds {
+    needs
+        .values
+        .extend(question.errand.iter().map(|errand| errand.object.clone()));
+    let about_names = question
+        .conditions()
+        .filter(|it| matches!(it.subject, Subject::Actor | Subject::Object));
+    about_names.for_each(|condition| text_interest(condition, &mut needs));
+    // To tell whether two subjects are equal, every value that is listed for one must be listed for the other.
+    let compared = question
+        .conditions()
+        .filter_map(|it| Some([&it.subject, it.other.as_ref()?]))
+        .flatten();
+    for subject in compared {
+        needs.values.extend(["", " "].map(String::from));
+        let constants = question
+            .conditions()
+            .flat_map(|condition| condition.constants());
+        needs.values.extend(constants.filter_map(|it| {
+            if let Value::Text(text) = it {
+                Some(text.to_string())
+            } else {
+                None
+            }
+        }));
+        let workspaces = sides.iter().map(|side| side.workspace);
+        match subject {
+            Subject::Argument(name) => {
+                let params = workspaces
+                    .flat_map(|it| it.actions())
+                    .filter_map(|action| action.param(name));
+                needs
+                    .values
+                    .extend(params.flat_map(|param| param.values.iter().cloned()));
+                needs.values.extend(states.values().flatten().cloned());
+            }
+            Subject::Role => needs
+                .values
+                .extend(workspaces.flat_map(|it| it.role_names()).map(str::to_owned)),
+            Subject::From | Subject::To => needs.values.extend(states.values().flatten().cloned()),
+            Subject::Actor | Subject::Object => {}
+        }
+    }
+    needs
+}

@@ -1,0 +1,359 @@
+//! The histories that calls can bring about: found step by step for witnesses, and bounded from above for proofs.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::history::{History, Slot, as_new};
+use super::transition::{Branch, branches, leaves_a_trace};
+use crate::analysis::solver::call::CallModel;
+use crate::analysis::solver::formula::{Formula, Variable};
+use crate::analysis::solver::{Solver, Unknown};
+use crate::limits;
+
+/// Who calls on whom, of the pair that is followed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Parties {
+    ActorOnObject,
+    /// One edge joins the two in either direction.
+    ObjectOnActor,
+    OtherOnObject,
+    OtherOnActor,
+}
+
+pub struct Step {
+    pub parties: Parties,
+    pub relation: Formula,
+    /// What it may change. Everything else stays.
+    pub changed: Vec<Slot>,
+}
+
+fn now_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> HashSet<Variable> {
+    slots
+        .into_iter()
+        .flat_map(|slot| slot.now.bits())
+        .copied()
+        .collect()
+}
+
+fn both_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> HashSet<Variable> {
+    slots
+        .into_iter()
+        .flat_map(|slot| slot.now.bits().iter().chain(slot.next.bits()))
+        .copied()
+        .collect()
+}
+
+impl Step {
+    fn after(&self, before: &Formula) -> Formula {
+        let changed = now_bits(&self.changed);
+        let after = before.and_hiding(&self.relation, |variable| changed.contains(&variable));
+        after.renamed(|variable| {
+            variable
+                .checked_sub(1)
+                .filter(|now| changed.contains(now))
+                .unwrap_or(variable)
+        })
+    }
+}
+
+/// The histories after a certain number of calls.
+#[derive(Clone)]
+pub struct Layer {
+    /// As the last of these calls leaves them.
+    pub reached: Formula,
+    /// The same, or with a newcomer in the actor's place.
+    pub with_newcomers: Formula,
+}
+
+/// A group's call, and what it can do to the history.
+type Mover<'a> = (CallModel<'a>, Vec<Branch>);
+
+pub struct Reach<'a> {
+    /// Each distinct thing that a call can do to the history, and the first group that does it.
+    pub relations: IndexMap<Formula, usize>,
+    /// What calls could do, however the doubts turn out.
+    could: Formula,
+    pub doubts: IndexSet<Unknown>,
+    /// Some calls are missing from `could`.
+    pub blind_spot: Option<Unknown>,
+    pub steps: Vec<Step>,
+    layers: RefCell<Vec<Layer>>,
+    /// All layers so far, and whether a further one would add nothing.
+    seen: RefCell<(Formula, bool)>,
+    bound: OnceCell<Formula>,
+    models: RefCell<HashMap<usize, Rc<Mover<'a>>>>,
+}
+
+impl<'a> Reach<'a> {
+    pub fn new(solver: &Solver<'a>) -> Self {
+        let (mut relations, mut could, mut doubts) =
+            (IndexMap::new(), IndexSet::new(), IndexSet::new());
+        let mut blind_spot = None;
+        for position in in_order_of_preference(solver) {
+            if solver.should_stop() {
+                could.insert(Formula::lost());
+                break;
+            }
+            let model = solver.model(&solver.groups[position]);
+            let branches = branches(solver, &model);
+            let relation = |limit: &Formula| {
+                Formula::any(branches.iter().map(|branch| branch.relation(limit)))
+            };
+            let as_guessed = model.as_guessed();
+            let does = relation(&as_guessed);
+            let may = if as_guessed.is_always() {
+                does.clone()
+            } else {
+                relation(&true.into())
+            };
+            if !may.without(&does).is_empty() {
+                doubts.extend(model.doubts());
+            }
+            blind_spot = blind_spot.or(model.blind_spot());
+            relations.entry(does).or_insert(position);
+            could.insert(may);
+        }
+        let does = Formula::any(relations.keys().cloned());
+        let start = start(solver);
+        Self {
+            steps: steps(solver, &does, &as_new(solver.history.pair_slots())),
+            relations,
+            could: Formula::any(could),
+            doubts,
+            blind_spot,
+            layers: vec![Layer {
+                reached: start.clone(),
+                with_newcomers: start.clone(),
+            }]
+            .into(),
+            seen: (start, false).into(),
+            bound: OnceCell::new(),
+            models: RefCell::default(),
+        }
+    }
+
+    /// None once more calls can bring nothing new about.
+    pub fn layer(&self, solver: &Solver, calls: usize) -> Option<Layer> {
+        let (mut layers, mut seen) = (self.layers.borrow_mut(), self.seen.borrow_mut());
+        while layers.len() <= calls.min(limits::PROOF_CALLS) && !seen.1 && !solver.should_stop() {
+            let before = &layers[layers.len() - 1].with_newcomers;
+            let reached = Formula::any(self.steps.iter().map(|step| step.after(before)));
+            let newcomers = &by_another(&solver.history, &reached) & &newcomer(&solver.history);
+            let with_newcomers = &reached | &newcomers;
+            *seen = (
+                &seen.0 | &with_newcomers,
+                !with_newcomers.without(&seen.0).is_possible(),
+            );
+            layers.push(Layer {
+                reached,
+                with_newcomers,
+            });
+        }
+        layers.get(calls).cloned()
+    }
+
+    /// Holds every history that can occur.
+    ///
+    /// A third party is let do whatever the followed actor could do to the same object, so by induction over any
+    /// real sequence, the part of it that concerns any one pair is in here.
+    pub fn bound(&self, solver: &Solver) -> &Formula {
+        self.bound.get_or_init(|| {
+            let mut bound = start(solver);
+            let own = pair_steps(solver, &self.could);
+            loop {
+                let others = third_party_steps(solver, &self.could, &bound);
+                let grown = own
+                    .iter()
+                    .chain(&others)
+                    .fold(bound.clone(), |so_far, step| &so_far | &step.after(&so_far));
+                match grown.without(&bound) {
+                    more if more.is_empty() => return bound,
+                    more if more.is_lost() || solver.should_stop() => return Formula::lost(),
+                    _ => bound = grown,
+                }
+            }
+        })
+    }
+
+    pub fn model(&self, solver: &Solver<'a>, group: usize) -> Rc<Mover<'a>> {
+        let build = || {
+            let model = solver.model(&solver.groups[group]);
+            let branches = branches(solver, &model);
+            Rc::new((model, branches))
+        };
+        self.models
+            .borrow_mut()
+            .entry(group)
+            .or_insert_with(build)
+            .clone()
+    }
+}
+
+/// The groups that leave a trace. Those that act on the type of object in question come first, to be used in witnesses.
+fn in_order_of_preference(solver: &Solver) -> Vec<usize> {
+    let named = solver
+        .question
+        .goal
+        .actions
+        .iter()
+        .flatten()
+        .find_map(|name| solver.sides[0].workspace.action(name));
+    let object_type = solver
+        .question
+        .errand
+        .as_ref()
+        .map(|errand| &errand.object_type)
+        .or(named.map(|it| &it.object_type));
+    let mut groups: Vec<usize> = (0..solver.groups.len())
+        .filter(|at| leaves_a_trace(solver, &solver.groups[*at]))
+        .collect();
+    groups.sort_by_key(|at| {
+        !solver.groups[*at]
+            .versions
+            .iter()
+            .flatten()
+            .any(|it| Some(&it.object_type) == object_type)
+    });
+    groups
+}
+
+/// A new sandbox, with the object of a plan in its place.
+pub fn start(solver: &Solver) -> Formula {
+    let history = &solver.history;
+    let errand = solver.question.errand.as_ref();
+    let placed = errand.and_then(|errand| {
+        let machine = solver.sides[0]
+            .workspace
+            .machines
+            .get(&errand.object_type)?;
+        let (position, _, names) = history.states.get_full(&machine.prop)?;
+        Some((
+            &history.object.states[position][0].now,
+            1 + names.get_index_of(errand.from.as_ref()?)?,
+        ))
+    });
+    let at_start = |slot: &Slot| {
+        slot.now.is(placed
+            .filter(|(own, _)| **own == slot.now)
+            .map_or(0, |(_, case)| case))
+    };
+    let object = errand.map_or(true.into(), |errand| history.object.is(&errand.object));
+    Formula::all(
+        history
+            .object_slots()
+            .map(at_start)
+            .chain([object, newcomer(history)]),
+    )
+}
+
+/// An actor who has had nothing to do with the object, or with anyone.
+fn newcomer(history: &History) -> Formula {
+    &as_new(history.pair_slots().chain(history.actor.state_slots())) & &history.has_possible_names()
+}
+
+/// What `formula` says about the object, when the actor in it is someone other than the followed one.
+fn by_another(history: &History, formula: &Formula) -> Formula {
+    let mut own = both_bits(history.pair_slots().chain(history.actor.state_slots()));
+    own.extend(history.actor.choices().flat_map(|choice| choice.bits()));
+    let listed = &history.actor.listed;
+    Formula::any(listed.cases().map(|case| {
+        let of_object = formula.and_hiding(&listed.is(case), |variable| own.contains(&variable));
+        if case == 0 {
+            of_object
+        } else {
+            of_object.without(&listed.is(case))
+        }
+    }))
+}
+
+/// With the actor and the object in each other's places.
+pub fn mirrored(history: &History, formula: &Formula) -> Formula {
+    let bits = |name: &super::history::Name| -> Vec<Variable> {
+        let states = name.state_slots().flat_map(|slot| [&slot.now, &slot.next]);
+        name.choices()
+            .chain(states)
+            .flat_map(|choice| choice.bits())
+            .copied()
+            .collect()
+    };
+    let used = formula.variables();
+    let pairs = bits(&history.actor).into_iter().zip(bits(&history.object));
+    let pairs = pairs.filter(|(one, other)| used.contains(one) || used.contains(other));
+    pairs.fold(formula.clone(), |formula, (one, other)| {
+        formula.swapping(one, other)
+    })
+}
+
+/// The same calls, made on the actor. Marks are about the object, so they play no part.
+fn on_the_actor(history: &History, relation: &Formula) -> Formula {
+    let marks = both_bits(history.marks.iter().map(|(slot, _)| slot));
+    mirrored(
+        history,
+        &relation.hiding(|variable| marks.contains(&variable)),
+    )
+}
+
+fn steps(solver: &Solver, relation: &Formula, third_parties: &Formula) -> Vec<Step> {
+    let mut steps = pair_steps(solver, relation);
+    // A story reads best if the two act the usual way round, so that comes last.
+    steps.splice(1..1, third_party_steps(solver, relation, third_parties));
+    steps
+}
+
+fn pair_steps(solver: &Solver, relation: &Formula) -> Vec<Step> {
+    let history = &solver.history;
+    let changed = history
+        .pair_slots()
+        .chain(history.object_slots())
+        .cloned()
+        .collect();
+    let mut steps = vec![Step {
+        parties: Parties::ActorOnObject,
+        relation: relation.clone(),
+        changed,
+    }];
+    if can_be_reversed(solver) {
+        let changed = history
+            .edge_slots()
+            .chain(history.actor.state_slots())
+            .cloned()
+            .collect();
+        steps.push(Step {
+            parties: Parties::ObjectOnActor,
+            relation: on_the_actor(history, relation),
+            changed,
+        });
+    }
+    steps
+}
+
+/// `situation` is what may hold between a third party and the object.
+fn third_party_steps(solver: &Solver, relation: &Formula, situation: &Formula) -> Vec<Step> {
+    let history = &solver.history;
+    if now_bits(history.object_slots()).is_empty() {
+        return Vec::new();
+    }
+    let on_object = by_another(
+        history,
+        &(&(relation & situation) & &history.has_possible_names()),
+    );
+    let on_actor = can_be_reversed(solver).then(|| Step {
+        parties: Parties::OtherOnActor,
+        relation: on_the_actor(history, &on_object),
+        changed: history.actor.state_slots().cloned().collect(),
+    });
+    let on_object = Step {
+        parties: Parties::OtherOnObject,
+        relation: on_object,
+        changed: history.object_slots().cloned().collect(),
+    };
+    [on_object].into_iter().chain(on_actor).collect()
+}
+
+/// A call on the actor matters only by what it leaves on the edge, and a plan has none.
+fn can_be_reversed(solver: &Solver) -> bool {
+    solver.question.errand.is_none() && !now_bits(solver.history.edge_slots()).is_empty()
+}

@@ -1,0 +1,215 @@
+//! What one call leaves for the next, as a relation between each slot's `now` and `next`.
+
+use super::history::{History, Slot};
+use crate::analysis::solver::call::{CallModel, has_same_sentences};
+use crate::analysis::solver::choice::is_of_the_call;
+use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::inputs::facts::{CallFacts, QUANTITY_FACTS};
+use crate::analysis::solver::inputs::numbers::{Cuts, is_quantity};
+use crate::analysis::solver::inputs::samples::{Sample, Samples};
+use crate::analysis::solver::{Ending, Group, Solver};
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Verdict;
+use crate::engine::value::Value;
+
+/// The calls that write on a certain set of sides, and what they write. The two are kept apart because the first is
+/// large and the second depends on few of the call's variables.
+pub struct Branch {
+    pub calls: Formula,
+    pub update: Formula,
+}
+
+impl Branch {
+    /// What these calls can do to the history, among those that `limit` allows.
+    pub fn relation(&self, limit: &Formula) -> Formula {
+        let needed = self.update.variables();
+        let calls = self.calls.and_hiding(limit, |variable| {
+            is_of_the_call(variable) && !needed.contains(&variable)
+        });
+        calls.and_hiding(&self.update, is_of_the_call)
+    }
+}
+
+/// Whether a call of this group can change anything that the history follows.
+pub fn leaves_a_trace(solver: &Solver, group: &Group) -> bool {
+    let history = &solver.history;
+    let is_followed = |slot: &Slot| !slot.now.bits().is_empty();
+    let on_side = |side: usize| {
+        group.versions[side].is_some_and(|action| {
+            let (edge, has) = (&history.edges[side], |is_kind: fn(Kind) -> bool| {
+                action.params.iter().any(|it| is_kind(it.kind))
+            });
+            solver.sides[side].workspace.machine(action).is_some()
+                || is_followed(&edge.policy)
+                || is_followed(&edge.evidence) && has(|kind| kind == Kind::Text)
+                || history.inherited.reads.has_any(&QUANTITY_FACTS) && has(is_quantity)
+        })
+    };
+    (0..solver.sides.len()).any(on_side)
+        || solver
+            .question
+            .remembered
+            .iter()
+            .any(|pattern| pattern.covers(group.names[0]))
+}
+
+/// Whether a plan may have a call that ends so.
+pub fn suits_the_errand(solver: &Solver, ending: Ending) -> bool {
+    let is_flagged = ending.verdict == Verdict::Gate(Outcome::Flag);
+    solver
+        .question
+        .errand
+        .as_ref()
+        .is_none_or(|errand| ending.goes_through() && !(errand.forbids_review && is_flagged))
+}
+
+pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
+    let history = &solver.history;
+    let sides = 0..solver.sides.len();
+    let writes: Vec<Formula> = model.sides.iter().map(|side| side.writes()).collect();
+    let updates: Vec<Formula> = sides
+        .clone()
+        .map(|side| written(solver, model, side))
+        .collect();
+    let mut allowed = &model.is_possible(solver) & &marks(solver, model);
+    if solver.question.errand.is_some() {
+        allowed &= &model.sides[0].such_that(|ending| suits_the_errand(solver, ending));
+    }
+    let branch = |writers: usize| {
+        let is_writer = |side: usize| writers >> side & 1 == 1;
+        let on_side = |side: usize| {
+            if is_writer(side) {
+                writes[side].clone()
+            } else {
+                !&writes[side]
+            }
+        };
+        let update = |side: usize| {
+            if is_writer(side) {
+                updates[side].clone()
+            } else {
+                kept(slots_of(history, side))
+            }
+        };
+        let is_alike = sides.clone().all(is_writer) && has_same_sentences(model);
+        let adds = sides
+            .clone()
+            .filter(|side| is_writer(*side) && !is_alike)
+            .filter_map(|side| model.sides[side].facts.as_ref());
+        let apart = &history.is_evidence_apart;
+        let is_apart =
+            &apart.now.is(1) | &Formula::any(adds.map(|facts| facts.adds_evidence.clone()));
+        Branch {
+            calls: &Formula::all(sides.clone().map(on_side)) & &allowed,
+            update: &Formula::all(sides.clone().map(update))
+                & &becomes_true_where(apart, &is_apart),
+        }
+    };
+    (1..1 << sides.len())
+        .map(branch)
+        .filter(|branch| !branch.calls.is_empty())
+        .collect()
+}
+
+fn slots_of(history: &History, side: usize) -> impl Iterator<Item = &Slot> {
+    history.edges[side].slots().chain(
+        history
+            .object
+            .states
+            .iter()
+            .map(move |by_side| &by_side[side]),
+    )
+}
+
+fn kept<'a>(slots: impl Iterator<Item = &'a Slot>) -> Formula {
+    Formula::all(slots.map(|slot| slot.now.equals(&slot.next)))
+}
+
+fn becomes_true_where(slot: &Slot, formula: &Formula) -> Formula {
+    if slot.next.bits().is_empty() {
+        true.into()
+    } else {
+        slot.next.is(1).iff(formula)
+    }
+}
+
+fn becomes(slot: &Slot, samples: &Samples, case_of: impl Fn(&Sample) -> usize) -> Formula {
+    if slot.next.bits().is_empty() {
+        return true.into();
+    }
+    Formula::any(
+        samples
+            .split(case_of)
+            .into_iter()
+            .map(|(case, when)| &when & &slot.next.is(case)),
+    )
+}
+
+fn marks(solver: &Solver, model: &CallModel) -> Formula {
+    let remembered = solver.history.marks.iter().zip(&solver.question.remembered);
+    Formula::all(remembered.map(|((slot, _), pattern)| {
+        let is_such_a_call =
+            &model.matches(solver, pattern) & &model.sides[0].such_that(Ending::goes_through);
+        becomes_true_where(slot, &(&slot.now.is(1) | &is_such_a_call))
+    }))
+}
+
+/// One side's slots after a call that writes there.
+fn written(solver: &Solver, model: &CallModel, side: usize) -> Formula {
+    let (history, own) = (&solver.history, &model.sides[side]);
+    let Some((action, facts)) = model.group.versions[side].zip(own.facts.as_ref()) else {
+        return false.into();
+    };
+    let moved = solver.sides[side]
+        .workspace
+        .machine(action)
+        .map(|machine| &machine.prop);
+    let state = |((prop, names), by_side): ((&String, &indexmap::IndexSet<String>), &Vec<Slot>)| {
+        let case_of = |sample: &Sample| match &sample.value {
+            Value::Text(state) => names.get_index_of(&**state).map_or(0, |at| at + 1),
+            _ => 0,
+        };
+        if moved == Some(prop) {
+            becomes(&by_side[side], &own.to, case_of)
+        } else {
+            kept([&by_side[side]].into_iter())
+        }
+    };
+    &Formula::all(history.states.iter().zip(&history.object.states).map(state))
+        & &edge_written(history, facts, side)
+}
+
+/// The edge takes the merged context, which is what the gate saw.
+fn edge_written(history: &History, facts: &CallFacts, side: usize) -> Formula {
+    let edge = &history.edges[side];
+    let class = |cuts: &Cuts, sample: &Sample| {
+        sample
+            .value
+            .as_float()
+            .map_or(0, |value| 1 + cuts.class_of(value))
+    };
+    let policy = |sample: &Sample| {
+        history
+            .policies
+            .iter()
+            .position(|it| *it == sample.value)
+            .map_or(0, |at| at + 1)
+    };
+    let literals = edge.literals.iter().zip(&history.inherited.in_quantities);
+    let literals = literals
+        .map(|(slot, literal)| becomes_true_where(slot, &facts.in_quantities[literal].found));
+    Formula::all(literals.chain([
+        becomes(&edge.percent, &facts.percent, |sample| {
+            class(&history.percents, sample)
+        }),
+        becomes(&edge.amount, &facts.amount, |sample| {
+            class(&history.amounts, sample)
+        }),
+        becomes_true_where(&edge.has_quantities, &facts.has_quantities),
+        becomes(&edge.policy, &facts.policy, policy),
+        becomes(&edge.evidence, &facts.evidence, |sample| {
+            sample.value.as_int().unwrap_or(0) as usize
+        }),
+    ]))
+}

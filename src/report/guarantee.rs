@@ -1,0 +1,199 @@
+//! Guarantees as sentences, and their proofs as text, JSON and JUnit.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::condition::all_of;
+use super::junit::{Case, Suite};
+use super::steps::{step_words, write_steps};
+use crate::analysis::guarantee::{Guarantee, Proof, ProofReport, Standing};
+use crate::condition::{Pattern, Vocabulary};
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Call;
+use crate::engine::workspace::Workspace;
+use crate::words::list_of;
+
+const NO_GUARANTEES: &str =
+    "There are no guarantees. Add one under Guarantees in the window, or write guarantees.json.";
+
+/// "IssueRefund where amount is over $50,000".
+fn calls_words(pattern: &Pattern, workspace: &Workspace) -> String {
+    let actions = pattern
+        .actions
+        .as_ref()
+        .map_or("call".into(), |names| list_of(names, "or"));
+    let by = if pattern.same_actor {
+        " by the same actor"
+    } else {
+        ""
+    };
+    match all_of(
+        &pattern.when,
+        &Vocabulary::of(workspace, pattern.actions.as_deref()),
+    ) {
+        when if when.is_empty() => format!("{actions}{by}"),
+        when => format!("{actions}{by} where {when}"),
+    }
+}
+
+/// What a call must never do, to follow "No call".
+pub fn never_words(never: &[Outcome]) -> &'static str {
+    match [Outcome::Pass, Outcome::Flag, Outcome::Reject].map(|outcome| never.contains(&outcome)) {
+        [true, true, false] => "goes through",
+        [true, false, false] => "passes without review",
+        [false, true, false] => "is flagged",
+        [false, false, true] => "is rejected",
+        [false, true, true] => "is flagged or rejected",
+        [true, false, true] => "passes without review or is rejected",
+        _ => "reaches the rules",
+    }
+}
+
+impl Guarantee {
+    /// "No IssueRefund where amount is over $50,000 goes through."
+    pub fn sentence(&self, workspace: &Workspace) -> String {
+        let earlier = |pattern: &Pattern| format!("an earlier {}", calls_words(pattern, workspace));
+        let after = self
+            .after
+            .as_ref()
+            .map(|it| format!(" on an object that has had {}", earlier(it)));
+        let unless = self
+            .unless_after
+            .as_ref()
+            .map(|it| format!(", unless the object has had {}", earlier(it)));
+        let (calls, never) = (
+            calls_words(&self.calls, workspace),
+            never_words(&self.never),
+        );
+        format!(
+            "No {calls} {never}{}{}.",
+            after.unwrap_or_default(),
+            unless.unwrap_or_default()
+        )
+    }
+}
+
+impl Proof {
+    pub fn result(&self) -> &'static str {
+        match self.standing {
+            Standing::Holds | Standing::HoldsEmptily => "holds",
+            Standing::Broken(_) => "broken",
+            Standing::Unknown(_) => "unknown",
+        }
+    }
+
+    /// Why it is unknown, or what to know about how it holds.
+    pub fn reason(&self) -> Option<String> {
+        match (&self.standing, &self.rounding) {
+            (Standing::Unknown(why), _) => Some(why.to_string()),
+            (Standing::HoldsEmptily, _) => {
+                Some("It holds only because no call can meet its conditions.".into())
+            }
+            (Standing::Holds, Some(rounding)) => {
+                let [limit, reach] =
+                    [rounding.limit, rounding.reach].map(|value| rounding.kind.show(value));
+                let direction = if rounding.reach > rounding.limit {
+                    "up"
+                } else {
+                    "down"
+                };
+                Some(format!(
+                    "The server rounds to six digits, so values {direction} to {reach} count as {limit}."
+                ))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl ProofReport {
+    pub fn suite(&self, name: String) -> Suite {
+        let case = |proof: &Proof| Case {
+            name: proof.guarantee.name.clone(),
+            failures: match &proof.standing {
+                Standing::Broken(witness) => ["Broken by these calls:".into()]
+                    .into_iter()
+                    .chain(witness.runs[0].iter().map(step_words))
+                    .collect(),
+                Standing::Unknown(why) => vec![format!("Unknown. {why}")],
+                Standing::Holds | Standing::HoldsEmptily => Vec::new(),
+            },
+        };
+        let none = self.proofs.is_empty().then(|| Case {
+            name: "there are guarantees".into(),
+            failures: vec![NO_GUARANTEES.into()],
+        });
+        Suite {
+            name,
+            cases: self.proofs.iter().map(case).chain(none).collect(),
+        }
+    }
+}
+
+impl Display for ProofReport {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if self.proofs.is_empty() {
+            return writeln!(out, "{NO_GUARANTEES}");
+        }
+        for proof in &self.proofs {
+            writeln!(out, "{:8} {}", proof.result(), proof.guarantee.name)?;
+            proof
+                .reason()
+                .iter()
+                .try_for_each(|reason| writeln!(out, "{:8} {reason}", ""))?;
+            if let Standing::Broken(witness) = &proof.standing {
+                write_steps(out, witness, 9)?;
+            }
+        }
+        let count = |is_so: fn(&Standing) -> bool| {
+            self.proofs
+                .iter()
+                .filter(|proof| is_so(&proof.standing))
+                .count()
+        };
+        let (broken, unknown) = (
+            count(|it| matches!(it, Standing::Broken(_))),
+            count(|it| matches!(it, Standing::Unknown(_))),
+        );
+        writeln!(
+            out,
+            "\n{} proved, {broken} broken, {unknown} unknown",
+            self.proofs.len() - broken - unknown
+        )
+    }
+}
+
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    guarantees: Vec<ProofJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ProofJson<'a> {
+    name: &'a str,
+    result: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witness: Option<&'a [Call]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+impl Serialize for ProofReport {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let proofs = self.proofs.iter().map(|proof| ProofJson {
+            name: &proof.guarantee.name,
+            result: proof.result(),
+            witness: if let Standing::Broken(witness) = &proof.standing {
+                Some(&witness.calls)
+            } else {
+                None
+            },
+            reason: proof.reason(),
+        });
+        ReportJson {
+            guarantees: proofs.collect(),
+        }
+        .serialize(serializer)
+    }
+}

@@ -1,0 +1,157 @@
+//! A plan as text and as JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::steps::write_steps;
+use crate::analysis::plan::{BackDoor, Blocked, Blocker, Plan, Route};
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::{Call, Placement};
+use crate::words::{count_of, list_of};
+
+impl Display for Blocked {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if let Some((from, to)) = &self.between {
+            write!(out, "From {from} to {to}: ")?;
+        }
+        let action = self.action.as_deref().unwrap_or_default();
+        match &self.by {
+            Blocker::NoMove => out.write_str("the lifecycle has no moves that lead there."),
+            Blocker::NoAction if action.is_empty() => out.write_str("no action makes this move."),
+            Blocker::NoAction => write!(out, "{action} does not make this move."),
+            Blocker::NotGranted => write!(out, "none of the roles may invoke {action}."),
+            Blocker::BadArguments => write!(out, "{action} does not take these arguments."),
+            Blocker::MoveIsFor(roles) => write!(
+                out,
+                "only {} may make this move with {action}.",
+                list_of(roles, "or")
+            ),
+            Blocker::IllegalMove => write!(
+                out,
+                "{action} has no legal move from any state that the object can reach."
+            ),
+            Blocker::Gateway => write!(out, "the gateway lets no tenant run {action}."),
+            Blocker::Crash => write!(out, "{action} crashes the server."),
+            Blocker::Rules(outcome, rules) => {
+                let verb = if *outcome == Outcome::Reject {
+                    "rejected"
+                } else {
+                    "flagged"
+                };
+                write!(
+                    out,
+                    "{action} is always {verb}, by rule {}.",
+                    list_of(rules.iter().map(|rule| format!("'{rule}'")), "or")
+                )
+            }
+        }
+    }
+}
+
+impl Display for BackDoor {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (verb, fate) = if self.outcome == Outcome::Reject {
+            ("rejects", "goes through")
+        } else {
+            ("flags", "passes without review")
+        };
+        let other = &self.witness.last_call().action;
+        write!(
+            out,
+            "{other} is a back door: it {fate} in a case for which rule '{}' {verb} {}.",
+            self.rule, self.guarded_action
+        )
+    }
+}
+
+impl Plan {
+    /// The answer in one sentence.
+    pub fn headline(&self) -> String {
+        let object = &self.errand.object;
+        let goal = match (&self.goal.state, &self.goal.action) {
+            (Some(state), None) => format!("take {object} to {state}"),
+            (Some(state), Some(action)) => format!("take {object} to {state} with {action}"),
+            (None, action) => format!(
+                "get {} through on {object}",
+                action.as_deref().unwrap_or_default()
+            ),
+        };
+        match &self.route {
+            Route::Found(witness) if witness.calls.is_empty() => format!("{object} starts there."),
+            Route::Found(witness) => format!(
+                "It takes {} to {goal}.",
+                count_of(witness.calls.len(), "call")
+            ),
+            Route::Impossible(_) => format!("No sequence of calls can {goal}. This is proved."),
+            Route::Unknown(_) => format!("It is unknown whether any calls can {goal}."),
+        }
+    }
+
+    /// What blocks each way, or why it is unknown.
+    pub fn reasons(&self) -> Vec<String> {
+        match &self.route {
+            Route::Found(_) => Vec::new(),
+            Route::Impossible(blocked) => blocked.iter().map(Blocked::to_string).collect(),
+            Route::Unknown(why) => vec![why.to_string()],
+        }
+    }
+}
+
+impl Display for Plan {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        writeln!(out, "{}", self.headline())?;
+        self.reasons()
+            .iter()
+            .try_for_each(|reason| writeln!(out, "  {reason}"))?;
+        if let Route::Found(witness) = &self.route {
+            write_steps(out, witness, 2)?;
+        }
+        for door in &self.back_doors {
+            writeln!(out, "\n{door}")?;
+            write_steps(out, &door.witness, 2)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct PlanJson<'a> {
+    result: &'static str,
+    steps: &'a [Call],
+    #[serde(skip_serializing_if = "String::is_empty")]
+    reason: String,
+    /// The `place` line that puts the object where the steps start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<Placement>,
+    back_doors: Vec<BackDoorJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct BackDoorJson<'a> {
+    message: String,
+    steps: &'a [Call],
+}
+
+impl Serialize for Plan {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (result, steps) = match &self.route {
+            Route::Found(witness) => ("found", witness.calls.as_slice()),
+            Route::Impossible(_) => ("impossible", &[][..]),
+            Route::Unknown(_) => ("unknown", &[][..]),
+        };
+        let back_doors = self.back_doors.iter().map(|door| BackDoorJson {
+            message: door.to_string(),
+            steps: &door.witness.calls,
+        });
+        let (reason, place) = (self.reasons().join(" "), self.errand.placement());
+        PlanJson {
+            result,
+            steps,
+            reason,
+            place,
+            back_doors: back_doors.collect(),
+        }
+        .serialize(serializer)
+    }
+}

@@ -1,0 +1,335 @@
+//! Holes that come from how the gate gets its numbers: from text, and only the first of each kind.
+
+use super::Study;
+use super::holes::{Cause, Meaning, Parting};
+use crate::analysis::findings::Finding;
+use crate::analysis::solver::{Argument, Case, Formula, Loss, Sample, Samples, Witness};
+use crate::document::{Edit, Step};
+use crate::engine::coerce::{Kind, Param, scan};
+use crate::engine::diagnostic::{Code, Severity};
+use crate::engine::rules::{Fact, Facts, Gate, Outcome};
+use crate::engine::sandbox::Run;
+use crate::engine::sandbox::cautions::{QUANTITIES, is_named_like};
+use crate::engine::value::Value;
+use crate::engine::workspace::Action;
+use crate::engine::workspace::policy::append_rule;
+
+const LOSSES: [(Loss, &str); 4] = [
+    (Loss::Million, "million"),
+    (Loss::Negative, "negative"),
+    (Loss::Tiny, "tiny"),
+    (Loss::Rounding, "rounding"),
+];
+
+pub fn find(study: &Study) -> Vec<Finding> {
+    let is_read = |fact: Fact| {
+        study
+            .own()
+            .effects
+            .iter()
+            .any(|(rule, _)| study.reads(*rule, &[fact]))
+    };
+    let mut found = if is_read(Fact::Amount) || is_read(Fact::Percent) {
+        misread_values(study)
+    } else {
+        Vec::new()
+    };
+    for (fact, kind) in QUANTITIES.into_iter().filter(|(fact, _)| is_read(*fact)) {
+        let later = study
+            .action
+            .params
+            .iter()
+            .filter(|param| param.kind == kind)
+            .skip(1);
+        let unseen = later.chain(
+            study
+                .action
+                .params
+                .iter()
+                .filter(|param| is_named_like(param, fact)),
+        );
+        found.extend(unseen.filter_map(|param| unseen_param(study, param, fact, kind)));
+    }
+    found
+}
+
+/// The value of the first of these arguments that is given, and else None.
+fn first_given<'a>(arguments: impl Iterator<Item = &'a Argument<'a>>, fact: Fact) -> Samples {
+    let (mut samples, mut is_unfound) = (Samples::default(), Formula::from(true));
+    for argument in arguments {
+        let value = |case: usize| {
+            let reading = &argument.cases[case].readings[0];
+            let (given, seen) = (
+                reading.number()?,
+                if fact == Fact::Amount {
+                    reading.amount
+                } else {
+                    reading.percent
+                },
+            );
+            // The last bits of a float are no misreading.
+            Some(
+                seen.filter(|seen| (seen - given).abs() <= given.abs() * 1e-12)
+                    .unwrap_or(given),
+            )
+        };
+        samples.add_cases(is_unfound.clone(), &argument.choice, |case| {
+            Some(Sample::typical(Value::Float(value(case)?)))
+        });
+        is_unfound &= &argument.choice.such_that(|case| value(case).is_none());
+    }
+    samples.add(is_unfound, Sample::only(Value::None));
+    samples
+}
+
+impl Study<'_, '_> {
+    fn arguments_of(&self, kind: Kind) -> impl Iterator<Item = &Argument<'_>> {
+        self.model
+            .arguments
+            .iter()
+            .filter(move |argument| argument.params[0].is_some_and(|param| param.kind == kind))
+    }
+
+    fn outcome_with(&self, run: &Run, change: impl Fn(&mut Facts)) -> Option<Outcome> {
+        let mut facts = run.gated.as_ref()?.facts.clone();
+        change(&mut facts);
+        Some(
+            Gate::new(self.policy, &facts, self.solver.sides[0].scoring)
+                .decide(Some(&self.model.group.rules[0]))
+                .outcome,
+        )
+    }
+
+    fn first_parting(&self, calls: &Formula, meaning: &Meaning) -> Option<Parting> {
+        self.leniencies(calls, meaning)
+            .next()
+            .or_else(|| self.strictness(calls, meaning))
+    }
+}
+
+fn misread_values(study: &Study) -> Vec<Finding> {
+    let Some(mut facts) = study.own().facts.clone() else {
+        return Vec::new();
+    };
+    facts.amount = first_given(study.arguments_of(Kind::Money), Fact::Amount);
+    facts.percent = first_given(study.arguments_of(Kind::Percent), Fact::Percent);
+    let outcome_of = |witness: &Witness| {
+        let run = witness.last_run(0);
+        study.outcome_with(run, |facts| {
+            for (fact, kind) in QUANTITIES
+                .into_iter()
+                .filter(|(fact, kind)| run.is_misread(*fact, *kind))
+            {
+                facts[fact] = run
+                    .first_of(kind)
+                    .map_or(Value::None, |(_, value)| Value::Float(value));
+            }
+        })
+    };
+    let reads = |rule: usize| study.reads(rule, &[Fact::Amount, Fact::Percent]);
+    let meaning = Meaning {
+        effects: study
+            .model
+            .effects_with(study.solver, 0, &facts, false, reads),
+        outcome_of: &outcome_of,
+    };
+    let arguments: Vec<&Argument> = study
+        .arguments_of(Kind::Money)
+        .chain(study.arguments_of(Kind::Percent))
+        .collect();
+    let is_given = |case: &Case| case.readings[0].value().is_some();
+
+    // With digits in its name, a param can be misread whatever its value, and that one cause hides the rest.
+    for argument in arguments
+        .iter()
+        .filter(|argument| argument.name.contains(scan::is_digit))
+    {
+        if let Some(parting) = study.first_parting(
+            &(&argument.such_that(is_given) & &study.has_ordinary_values()),
+            &meaning,
+        ) {
+            return Vec::from_iter(misread(study, &parting, argument, None));
+        }
+    }
+    let mut found = Vec::new();
+    // First with the other numbers ordinary, so that each finding blames the right one.
+    for is_alone in [true, false] {
+        for argument in &arguments {
+            let others = arguments.iter().filter(|other| other.name != argument.name);
+            let may_be = |case: &Case| {
+                if is_alone {
+                    case.is_ordinary()
+                } else {
+                    case.loss != Some(Loss::Rounding)
+                }
+            };
+            let others = Formula::all(others.map(|other| other.such_that(may_be)));
+            for loss in LOSSES
+                .into_iter()
+                .filter(|(loss, _)| is_alone || *loss != Loss::Rounding)
+            {
+                // Minus zero is printed with its sign, but nobody means anything by it.
+                let is_lost = argument.such_that(|case| {
+                    case.loss == Some(loss.0) && case.readings[0].number() != Some(0.0)
+                });
+                let parting = match is_lost.is_empty() {
+                    true => None,
+                    false if is_alone => study.first_parting(&(&is_lost & &others), &meaning),
+                    false => study.leniencies(&(&is_lost & &others), &meaning).next(),
+                };
+                found.extend(
+                    parting.and_then(|parting| misread(study, &parting, argument, Some(loss))),
+                );
+            }
+        }
+        if arguments.len() < 2
+            || found
+                .iter()
+                .any(|finding: &Finding| finding.severity != Severity::Info)
+        {
+            break;
+        }
+    }
+    found
+}
+
+fn misread(
+    study: &Study,
+    parting: &Parting,
+    argument: &Argument,
+    loss: Option<(Loss, &str)>,
+) -> Option<Finding> {
+    let (run, param) = (parting.witness.last_run(0), argument.params[0]?);
+    let (gated, reads) = (run.gated.as_ref()?, study.policy.rules[parting.rule].reads);
+    let misread = QUANTITIES
+        .into_iter()
+        .filter(|(fact, kind)| run.is_misread(*fact, *kind));
+    let (fact, _) = misread.max_by_key(|(fact, _)| reads.has(*fact))?;
+    let text = gated.context.quantitative_data.clone().unwrap_or_default();
+    let cause = Cause::Misread {
+        kind: param.kind,
+        loss: loss.map(|it| it.0),
+        fact,
+        seen: gated.facts[fact].as_float(),
+        text,
+    };
+    let mut finding = study.hole(
+        Code::ValueMisread,
+        &[loss.map_or("name", |it| it.1)],
+        parting,
+        cause,
+    );
+    (finding.at, finding.span) = (param.at.clone(), None);
+    match loss.map(|it| it.0) {
+        Some(Loss::Million) => {
+            finding.fix = study.set_in_each(
+                &param.name,
+                "maximum",
+                if param.kind == Kind::Money {
+                    999_999
+                } else {
+                    1
+                },
+            )
+        }
+        Some(Loss::Negative) => finding.fix = study.set_in_each(&param.name, "minimum", 0),
+        Some(Loss::Tiny) => {
+            let condition = [
+                "quantitative_data is not None",
+                "and \"e-\" in quantitative_data",
+            ];
+            finding.fix = vec![append_rule(
+                study.policy,
+                "no tiny values",
+                &condition,
+                "reject(\"This value is too small to check\")",
+            )];
+        }
+        Some(Loss::Rounding) => finding.severity = Severity::Info,
+        None => {}
+    }
+    Some(finding)
+}
+
+fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<Finding> {
+    let (argument, mut facts) = (
+        study.model.argument(&param.name)?,
+        study.own().facts.clone()?,
+    );
+    *(if fact == Fact::Amount {
+        &mut facts.amount
+    } else {
+        &mut facts.percent
+    }) = first_given([argument].into_iter(), fact);
+    let outcome_of = |witness: &Witness| {
+        let (_, value) = witness
+            .last_run(0)
+            .unseen(fact, kind)
+            .find(|(unseen, _)| unseen.name == param.name)?;
+        study.outcome_with(witness.last_run(0), |facts| {
+            facts[fact] = Value::Float(value)
+        })
+    };
+    let effects = study
+        .model
+        .effects_with(study.solver, 0, &facts, false, |rule| {
+            study.reads(rule, &[fact])
+        });
+    // The gate never looks at this param, so a million or a negative is as good a value as any.
+    let is_given =
+        |argument: &Argument| argument.such_that(|case| case.readings[0].value().is_some());
+    let earlier = study
+        .arguments_of(kind)
+        .take_while(|other| other.name != param.name);
+    let is_hidden = if param.kind == kind {
+        Formula::any(earlier.map(is_given))
+    } else {
+        true.into()
+    };
+    let others = study
+        .model
+        .arguments
+        .iter()
+        .filter(|other| other.name != param.name);
+    let calls = Formula::all(
+        others
+            .map(|other| other.such_that(Case::is_ordinary))
+            .chain([is_given(argument), is_hidden]),
+    );
+    let parting = study.first_parting(
+        &calls,
+        &Meaning {
+            effects,
+            outcome_of: &outcome_of,
+        },
+    )?;
+
+    let to_front =
+        |action: &std::sync::Arc<Action>| match action.param(&param.name)?.at.steps.last()? {
+            Step::Index(from) => Some(Edit::Move {
+                list: action.at.key("params"),
+                from: *from,
+                to: 0,
+            }),
+            Step::Key(_) => None,
+        };
+    let has_that_kind = param.kind == kind;
+    let fix = if has_that_kind {
+        study.actions().filter_map(to_front).collect()
+    } else {
+        study.set_in_each(&param.name, "kind", kind.name())
+    };
+    let cause = Cause::Unseen {
+        param: param.name.clone(),
+        fact,
+        kind,
+        has_that_kind,
+    };
+    let finding = study.hole(Code::ParamUnseen, &["param", &param.name], &parting, cause);
+    Some(Finding {
+        at: param.at.clone(),
+        span: None,
+        fix,
+        ..finding
+    })
+}

@@ -1,0 +1,205 @@
+//! Findings about what calls can do. Each is a question to the prover, one file for each family.
+
+mod avoidable;
+mod gaps;
+mod holes;
+mod misreadings;
+mod rule_reach;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+pub use gaps::Gap;
+pub use holes::{Cause, Hole, Inheritance};
+pub use rule_reach::{Coverage, Reach};
+
+use super::{Finding, Findings, Key, Problem};
+use crate::analysis::solver::{
+    Answer, CallModel, Formula, Obstacle, SideModel, Solver, Unknown, Witness,
+};
+use crate::document::{DocKind, Edit, Json, Pointer};
+use crate::engine::diagnostic::Code;
+use crate::engine::rules::{Fact, FactSet, Policy, Rule};
+use crate::engine::workspace::Action;
+use crate::progress::Progress;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Flaw {
+    Hole(Box<Hole>),
+    Gap(Box<Gap>),
+    Avoidable {
+        action: String,
+        rule: Arc<str>,
+        param: String,
+    },
+    NeverFires {
+        rule: Arc<str>,
+        reads: FactSet,
+    },
+    Shadowed {
+        rule: Arc<str>,
+        by: Arc<str>,
+    },
+    Duplicate {
+        rule: Arc<str>,
+        of: Arc<str>,
+    },
+    TrustsCaller {
+        rule: Arc<str>,
+        facts: Vec<Fact>,
+    },
+    Ungoverned {
+        action: String,
+    },
+    FlagStillSends {
+        action: String,
+    },
+}
+
+/// One group of actions under study.
+struct Study<'s, 'a> {
+    solver: &'s Solver<'a>,
+    model: &'s CallModel<'a>,
+    /// The first of the group.
+    action: &'a Action,
+    policy: &'s Policy,
+    unknowns: &'s RefCell<IndexSet<Unknown>>,
+}
+
+/// Adds its findings, and gives which rules can fire for which actions and what could not be settled.
+pub fn find(
+    solver: &Solver,
+    findings: &mut Findings,
+    progress: &Progress,
+) -> (Coverage, IndexSet<Unknown>) {
+    let no_rules = Policy::new("", Vec::new());
+    let policy = solver.sides[0]
+        .workspace
+        .gate()
+        .map_or(&no_rules, AsRef::as_ref);
+    let unknowns = RefCell::new(IndexSet::new());
+    let mut tally = rule_reach::Tally::new(policy);
+    progress.expect(solver.groups.len());
+    for group in &solver.groups {
+        if solver.should_stop() {
+            unknowns.borrow_mut().insert(solver.why_lost());
+            return (Coverage::default(), unknowns.into_inner());
+        }
+        let (model, Some(action)) = (&solver.model(group), group.versions[0]) else {
+            continue;
+        };
+        let study = Study {
+            solver,
+            model,
+            action,
+            policy,
+            unknowns: &unknowns,
+        };
+        let families = [misreadings::find, holes::find, gaps::find, avoidable::find];
+        families
+            .into_iter()
+            .flat_map(|find| find(&study))
+            .chain(tally.add(&study))
+            .for_each(|finding| findings.add(finding));
+        // What such a rule does is only guessed, so the lack of a finding about it proves nothing.
+        let is_guessed = |doubt: &Unknown| {
+            !matches!(
+                doubt,
+                Unknown::Rule {
+                    obstacle: Obstacle::LongText,
+                    ..
+                }
+            )
+        };
+        unknowns
+            .borrow_mut()
+            .extend(model.doubts().into_iter().filter(is_guessed));
+        progress.advance();
+    }
+    (tally.finish(policy, findings), unknowns.into_inner())
+}
+
+fn about_rule(code: Code, flaw: Flaw, key: Key, rule: &Rule) -> Finding {
+    let finding = Finding::new(
+        code,
+        Problem::Behaviour(flaw),
+        key,
+        DocKind::Rules.key("dsl"),
+    );
+    Finding {
+        span: Some(rule.name_span.clone()),
+        ..finding
+    }
+}
+
+impl<'a> Study<'_, 'a> {
+    fn own(&self) -> &SideModel {
+        &self.model.sides[0]
+    }
+
+    /// The gate decides the call, and nothing crashes afterwards.
+    fn is_decided(&self) -> Formula {
+        self.own().reaches_gate.without(&self.own().would_crash)
+    }
+
+    fn has_ordinary_values(&self) -> Formula {
+        Formula::all(
+            self.model
+                .arguments
+                .iter()
+                .map(|argument| argument.such_that(|case| case.is_ordinary())),
+        )
+    }
+
+    fn ask(&self, goal: &Formula, shows: &dyn Fn(&Witness) -> bool) -> Answer {
+        let answer = self.solver.find(self.model, goal, shows);
+        if let Answer::Unknown(why) = &answer {
+            self.unknowns.borrow_mut().insert(why.clone());
+        }
+        answer
+    }
+
+    /// The finding, for all the actions of the group.
+    fn shown_by(&self, witness: &Witness, finding: Finding) -> Finding {
+        Finding {
+            witness: witness.requests(),
+            ..self.for_the_group(finding)
+        }
+    }
+
+    fn for_the_group(&self, finding: Finding) -> Finding {
+        Finding {
+            actions: self
+                .model
+                .group
+                .names
+                .iter()
+                .map(|name| (*name).into())
+                .collect(),
+            ..finding
+        }
+    }
+
+    fn actions(&self) -> impl Iterator<Item = &'a Arc<Action>> {
+        self.model
+            .group
+            .names
+            .iter()
+            .filter_map(|name| self.solver.sides[0].workspace.action(name))
+    }
+
+    /// The same change to one param in every action of the group.
+    fn set_in_each(&self, param: &str, key: &'static str, value: impl Into<Json>) -> Vec<Edit> {
+        let value = value.into();
+        let places = self
+            .actions()
+            .filter_map(|action| Some(action.param(param)?.at.key(key)));
+        places
+            .map(|at: Pointer| Edit::Set(at, value.clone()))
+            .collect()
+    }
+}

@@ -1,0 +1,334 @@
+//! Which rules can fire for which actions, and the findings that follow from that.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::{Flaw, Study, about_rule};
+use crate::analysis::findings::{Finding, Findings, Key, Problem};
+use crate::analysis::solver::{Answer, Effect, Formula, Witness};
+use crate::engine::diagnostic::{Code, Severity};
+use crate::engine::gateway::ActionStatus;
+use crate::engine::rules::{Fact, Outcome, Policy, Rule, RuleRun};
+use crate::engine::sandbox::guard::{self, Target};
+use crate::engine::sandbox::{Request, Verdict};
+use crate::engine::workspace::policy::rewrite;
+
+#[derive(Clone, Debug)]
+pub enum Reach {
+    /// It is proved that it cannot fire.
+    Never,
+    Unknown,
+    Fires {
+        /// The most severe it can be.
+        outcome: Outcome,
+        /// It depends on an unknown score.
+        is_doubtful: bool,
+        /// It is proved that a more severe rule always fires too.
+        is_shadowed: bool,
+        witness: Vec<Request>,
+    },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    pub rules: Vec<String>,
+    /// For each group of actions, the rules that are not proved never to fire.
+    groups: Vec<(Vec<String>, BTreeMap<usize, Reach>)>,
+}
+
+impl Coverage {
+    /// Actions that the rules cannot tell apart share a column.
+    pub fn columns(&self) -> Vec<&[String]> {
+        self.groups
+            .iter()
+            .map(|(actions, _)| actions.as_slice())
+            .collect()
+    }
+
+    pub fn reach(&self, rule: usize, column: usize) -> &Reach {
+        self.groups[column].1.get(&rule).unwrap_or(&Reach::Never)
+    }
+
+    /// Each rule with a call on which it decides, for each group of actions in turn.
+    pub fn deciding_calls(&self) -> impl Iterator<Item = (usize, &[Request])> {
+        self.groups
+            .iter()
+            .flat_map(|(_, cells)| cells)
+            .filter_map(|(rule, reach)| match reach {
+                Reach::Fires {
+                    is_shadowed: false,
+                    is_doubtful: false,
+                    witness,
+                    ..
+                } => Some((*rule, witness.as_slice())),
+                _ => None,
+            })
+    }
+}
+
+/// What is known of one rule over the groups so far.
+#[derive(Clone, Default)]
+struct Record {
+    may_fire: bool,
+    may_decide: bool,
+    /// A more severe rule that fires with it, and a call that shows so.
+    overruled: Option<(Arc<str>, Vec<Request>)>,
+    /// Rules with the same number have done the same to every call.
+    likeness: usize,
+}
+
+pub struct Tally {
+    coverage: Coverage,
+    records: Vec<Record>,
+    likenesses: usize,
+}
+
+fn own_run(witness: &Witness, rule: usize) -> Option<&RuleRun> {
+    witness
+        .last_run(0)
+        .decision()?
+        .runs
+        .iter()
+        .find(|run| run.rule == rule && run.may_fire)
+}
+
+impl Tally {
+    pub fn new(policy: &Policy) -> Self {
+        let rules = policy
+            .rules
+            .iter()
+            .map(|rule| rule.name.to_string())
+            .collect();
+        Self {
+            coverage: Coverage {
+                rules,
+                groups: Vec::new(),
+            },
+            records: vec![Record::default(); policy.rules.len()],
+            likenesses: 0,
+        }
+    }
+
+    /// Takes in one group, and gives the findings about its actions.
+    pub fn add(&mut self, study: &Study) -> Vec<Finding> {
+        let mut cells = BTreeMap::new();
+        let mut alike: HashMap<(usize, [Formula; 3]), usize> = HashMap::new();
+        for (rule, effect) in &study.own().effects {
+            let reach = self.reach(study, *rule, effect);
+            if matches!(reach, Reach::Never) {
+                continue;
+            }
+            let does = [&effect.fires, &effect.flags, &effect.rejects]
+                .map(|it| (it & &study.own().reaches_gate).normalised());
+            self.likenesses += 1;
+            let record = &mut self.records[*rule];
+            let is_known =
+                matches!(reach, Reach::Fires { .. }) && !does.iter().any(Formula::is_lost);
+            record.likeness = if is_known {
+                *alike
+                    .entry((record.likeness, does))
+                    .or_insert(self.likenesses)
+            } else {
+                self.likenesses
+            };
+            cells.insert(*rule, reach);
+        }
+        let governs = cells.values().any(|reach| {
+            !matches!(
+                reach,
+                Reach::Fires {
+                    outcome: Outcome::Pass,
+                    ..
+                }
+            )
+        });
+        self.coverage.groups.push((
+            study
+                .model
+                .group
+                .names
+                .iter()
+                .map(|name| (*name).into())
+                .collect(),
+            cells,
+        ));
+        Vec::from_iter(if governs {
+            sends_when_flagged(study)
+        } else {
+            ungoverned(study)
+        })
+    }
+
+    fn reach(&mut self, study: &Study, rule: usize, effect: &Effect) -> Reach {
+        let own = study.own();
+        let fires = &own.reaches_gate & &effect.fires;
+        let is_overruled = |witness: &Witness| {
+            let (run, decision) = (own_run(witness, rule)?, witness.last_run(0).decision()?);
+            // A note is recorded beside any outcome.
+            Some(run.range.1 > Outcome::Pass && decision.outcome > run.range.1)
+        };
+        let decides = study.ask(&fires.without(&(&effect.flags & &own.rejects)), &|it| {
+            is_overruled(it) == Some(false)
+        });
+        let is_shadowed = matches!(decides, Answer::Proved);
+        let answer = match decides {
+            found @ Answer::Witness(_) => found,
+            _ => study.ask(&fires, &|witness| own_run(witness, rule).is_some()),
+        };
+        let record = &mut self.records[rule];
+        record.may_fire |= !matches!(answer, Answer::Proved);
+        record.may_decide |= !is_shadowed || matches!(answer, Answer::Unknown(_));
+        let Answer::Witness(witness) = answer else {
+            return if matches!(answer, Answer::Proved) {
+                Reach::Never
+            } else {
+                Reach::Unknown
+            };
+        };
+        if let Some(other) = witness
+            .last_run(0)
+            .deciding_rule()
+            .filter(|_| is_shadowed && record.overruled.is_none())
+        {
+            record.overruled = Some((other.name.clone(), witness.requests()));
+        }
+        let could = [
+            (Outcome::Reject, &effect.rejects),
+            (Outcome::Flag, &effect.flags),
+        ];
+        Reach::Fires {
+            outcome: could
+                .into_iter()
+                .find(|(_, it)| !(&fires & it).is_empty())
+                .map_or(Outcome::Pass, |(outcome, _)| outcome),
+            is_doubtful: own_run(&witness, rule).is_some_and(|run| run.result.verbs().is_empty()),
+            is_shadowed,
+            witness: witness.requests(),
+        }
+    }
+
+    /// Adds the findings about rules, except about those that have an error in them.
+    pub fn finish(self, policy: &Policy, findings: &mut Findings) -> Coverage {
+        let errors = findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Error);
+        let errors: Vec<usize> = errors
+            .filter_map(|error| Some(error.span.as_ref()?.start))
+            .collect();
+        let mut first_alike: HashMap<usize, &Rule> = HashMap::new();
+        for (rule, record) in policy.rules.iter().zip(self.records) {
+            if errors.iter().any(|start| rule.whole.contains(start)) {
+                continue;
+            }
+            let about = |code: Code, flaw: Flaw| {
+                about_rule(code, flaw, Key::new("rule", &[&rule.name]), rule)
+            };
+            let name = || rule.name.clone();
+            let first = *first_alike.entry(record.likeness).or_insert(rule);
+            if !record.may_fire {
+                findings.add(about(
+                    Code::RuleNeverFires,
+                    Flaw::NeverFires {
+                        rule: name(),
+                        reads: rule.reads,
+                    },
+                ));
+            } else if first.name != rule.name {
+                let finding = about(
+                    Code::RuleDuplicate,
+                    Flaw::Duplicate {
+                        rule: name(),
+                        of: first.name.clone(),
+                    },
+                );
+                findings.add(Finding {
+                    fix: rewrite(policy, &with_blank_lines(policy, rule), "").into(),
+                    ..finding
+                });
+            }
+            if let Some((by, witness)) = record.overruled.filter(|_| !record.may_decide) {
+                findings.add(Finding {
+                    witness,
+                    ..about(Code::RuleShadowed, Flaw::Shadowed { rule: name(), by })
+                });
+            }
+            let is_trusted = |fact: &Fact| {
+                rule.condition
+                    .parsed
+                    .iter()
+                    .any(|expr| expr.reads().has(*fact))
+            };
+            let facts: Vec<Fact> = [Fact::Src, Fact::ApprovedBy]
+                .into_iter()
+                .filter(is_trusted)
+                .collect();
+            if !facts.is_empty() {
+                findings.add(about(
+                    Code::ActorUnverified,
+                    Flaw::TrustsCaller {
+                        rule: name(),
+                        facts,
+                    },
+                ));
+            }
+        }
+        self.coverage
+    }
+}
+
+fn with_blank_lines(policy: &Policy, rule: &Rule) -> std::ops::Range<usize> {
+    rule.whole.start..policy.text.len() - policy.text[rule.whole.end..].trim_start().len()
+}
+
+/// An action that no call can get to the gate has other findings.
+fn ungoverned(study: &Study) -> Option<Finding> {
+    study
+        .ask(&study.own().reaches_gate, &|witness| {
+            witness.last_run(0).gated.is_some()
+        })
+        .witness()?;
+    let problem = Problem::Behaviour(Flaw::Ungoverned {
+        action: study.action.name.clone(),
+    });
+    Some(study.for_the_group(Finding::new(
+        Code::ActionUngoverned,
+        problem,
+        Key::new("no-rule", &[]),
+        study.action.at.clone(),
+    )))
+}
+
+fn sends_when_flagged(study: &Study) -> Option<Finding> {
+    study
+        .action
+        .webhook
+        .as_ref()
+        .filter(|webhook| matches!(guard::judge(webhook), Target::Sendable(_)))?;
+    let flag = Verdict::Gate(Outcome::Flag);
+    let shows = |witness: &Witness| {
+        let run = witness.last_run(0);
+        run.verdict() == flag
+            && run
+                .outcome
+                .as_ref()
+                .is_some_and(|outcome| outcome.status == ActionStatus::Executed)
+    };
+    let witness = study
+        .ask(
+            &study.own().such_that(|ending| ending.verdict == flag),
+            &shows,
+        )
+        .witness()?;
+    let problem = Problem::Behaviour(Flaw::FlagStillSends {
+        action: study.action.name.clone(),
+    });
+    Some(study.shown_by(
+        &witness,
+        Finding::new(
+            Code::FlagDoesNotHold,
+            problem,
+            Key::new("webhook", &[]),
+            study.action.at.key("handler"),
+        ),
+    ))
+}

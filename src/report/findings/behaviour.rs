@@ -1,0 +1,331 @@
+//! The words of the findings about what calls can do.
+
+use super::Words;
+use crate::analysis::findings::behaviour::{Cause, Flaw, Gap, Hole, Inheritance};
+use crate::analysis::solver::Loss;
+use crate::engine::coerce::Kind;
+use crate::engine::rules::{Fact, FactSet, Outcome};
+use crate::words::list_of;
+
+fn said(headline: String, subject: impl Into<String>) -> Words {
+    Words {
+        headline,
+        subject: Some(subject.into()),
+        ..Words::default()
+    }
+}
+
+fn helped(words: Words, help: impl Into<String>) -> Words {
+    Words {
+        help: Some(help.into()),
+        ..words
+    }
+}
+
+fn fixed(words: Words, label: impl Into<String>) -> Words {
+    Words {
+        fix_label: Some(label.into()),
+        ..words
+    }
+}
+
+fn requiring(words: Words, param: Option<&String>) -> Words {
+    Words {
+        fix_label: param.map(|param| format!("Make {param} required")),
+        ..words
+    }
+}
+
+pub fn words(flaw: &Flaw) -> Words {
+    match flaw {
+        Flaw::Hole(hole) => {
+            let mut words = of_hole(hole);
+            if !hole.is_exact {
+                words.headline += " This rests on a score or expression that is not known.";
+            }
+            words
+        }
+        Flaw::Gap(gap) => of_gap(gap),
+        Flaw::Avoidable {
+            action,
+            rule,
+            param,
+        } => requiring(
+            said(
+                format!("{action} avoids rule '{rule}' by leaving out {param}."),
+                format!("{rule}: {param}"),
+            ),
+            Some(param),
+        ),
+        Flaw::NeverFires { rule, reads } => helped(
+            said(format!("No action can fire rule '{rule}'."), &**rule),
+            why_never(*reads),
+        ),
+        Flaw::Shadowed { rule, by } => helped(
+            said(
+                format!(
+                    "Rule '{rule}' never decides: whenever it fires, a more severe rule such as '{by}' does too."
+                ),
+                &**rule,
+            ),
+            "Lower its limit, or remove it.",
+        ),
+        Flaw::Duplicate { rule, of } => fixed(
+            said(
+                format!("Rule '{rule}' does the same as '{of}', for every call."),
+                &**rule,
+            ),
+            format!("Remove '{rule}'"),
+        ),
+        Flaw::TrustsCaller { rule, facts } => {
+            let facts = list_of(facts.iter().map(|fact| fact.name()), "and");
+            helped(
+                said(
+                    format!("Rule '{rule}' trusts {facts}, and a caller can give any name."),
+                    &**rule,
+                ),
+                "Only roles are verified. Make one action for each tier, and grant each to its role.",
+            )
+        }
+        Flaw::Ungoverned { action } => {
+            said(format!("No rule can flag or reject {action}."), "no rule")
+        }
+        Flaw::FlagStillSends { action } => helped(
+            said(
+                format!("A flagged {action} still fires its webhook, before anyone reviews it."),
+                "webhooks",
+            ),
+            "Only reject stops a handler.",
+        ),
+    }
+}
+
+fn why_never(reads: FactSet) -> String {
+    use Fact::{ApprovedVia, Confidence, IsActive, Percent, TemporalInfo, ValidFrom, ValidUntil};
+    let surprising = [
+        Percent,
+        TemporalInfo,
+        ApprovedVia,
+        ValidFrom,
+        ValidUntil,
+        IsActive,
+        Confidence,
+    ];
+    let hints = reads
+        .iter()
+        .filter(|fact| surprising.contains(fact))
+        .map(|fact| format!("{}: {}. ", fact.name(), fact.meaning()));
+    hints.collect::<String>() + "It may still govern decisions that are not actions."
+}
+
+fn of_gap(
+    Gap {
+        action,
+        param,
+        kind,
+        edges: [end, start],
+        rules,
+    }: &Gap,
+) -> Words {
+    let (low, high) = (kind.show(end.value), kind.show(start.value));
+    let sliver = match (end.is_below, start.is_below) {
+        _ if end.value == start.value => format!("of exactly {low}"),
+        (true, false) => format!("between {low} and {high}"),
+        (true, true) => format!("over {low} up to {high}"),
+        (false, is_included) => format!(
+            "from {low} {} {high}",
+            if is_included { "up to" } else { "to under" }
+        ),
+    };
+    let bands = match rules {
+        [below, above] if below == above => {
+            format!("rule '{below}' stops the values on both sides")
+        }
+        [below, above] => {
+            format!("rule '{below}' stops the values just below and '{above}' those just above")
+        }
+    };
+    let words = said(
+        format!("{action} with {param} {sliver} passes, though {bands}."),
+        format!("{}: {high}", rules[0]),
+    );
+    fixed(words, format!("Extend '{}' to {high}", rules[0]))
+}
+
+/// "IssueRefund for $2,000,000 passes. Rule 'refund cap' should reject it, but", ready for the reason.
+fn opening(hole: &Hole, circumstance: &str) -> String {
+    let is_worth_saying = |(_, kind, _): &&(String, Kind, f64)| {
+        matches!(kind, Kind::Money | Kind::Percent) || circumstance.is_empty()
+    };
+    let values = match hole
+        .numbers
+        .iter()
+        .filter(is_worth_saying)
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
+        [] => String::new(),
+        [(_, Kind::Money, value)] => format!(" for {}", Kind::Money.show(*value)),
+        all => format!(
+            " with {}",
+            list_of(
+                all.iter()
+                    .map(|(name, kind, value)| format!("{name} {}", kind.show(*value))),
+                "and"
+            )
+        ),
+    };
+    let (call, rule) = (format!("{}{values}{circumstance}", hole.action), &hole.rule);
+    match (hole.actual, hole.meant) {
+        (Outcome::Reject, _) => format!("{call} is rejected by rule '{rule}' only because"),
+        (Outcome::Flag, Outcome::Pass) => {
+            format!("{call} is flagged by rule '{rule}' only because")
+        }
+        (Outcome::Flag, _) => {
+            format!("{call} is only flagged. Rule '{rule}' should reject it, but")
+        }
+        (Outcome::Pass, Outcome::Reject) => {
+            format!("{call} passes. Rule '{rule}' should reject it, but")
+        }
+        (Outcome::Pass, _) => format!("{call} passes. Rule '{rule}' should flag it, but"),
+    }
+}
+
+fn of_hole(hole: &Hole) -> Words {
+    let because = |reason: String, cause: &str| {
+        said(
+            format!("{} {reason}.", opening(hole, "")),
+            format!("{}: {cause}", hole.rule),
+        )
+    };
+    match &hole.cause {
+        Cause::Misread {
+            kind,
+            loss,
+            fact,
+            seen,
+            text,
+        } => {
+            let reading = match (seen, fact) {
+                (Some(seen), Fact::Amount) => {
+                    format!("reads the amount as {}", Kind::Float.show(*seen))
+                }
+                (Some(seen), _) => format!("reads the percentage as {}", Kind::Percent.show(*seen)),
+                (None, _) => format!("sees no {} at all", fact.name()),
+            };
+            let (cause, why, fix_label) = of_loss(*loss, *kind);
+            let words = Words {
+                fix_label,
+                ..because(format!("the server's gate {reading}"), cause)
+            };
+            helped(
+                words,
+                format!("The gate reads values back from the text \"{text}\", {why}."),
+            )
+        }
+        Cause::Unseen {
+            param,
+            fact,
+            kind,
+            has_that_kind,
+        } => {
+            let help = format!(
+                "`{}` is the first {} argument of a call, whatever its name.",
+                fact.name(),
+                kind.name()
+            );
+            let label = if *has_that_kind {
+                format!("Show rules {param} instead")
+            } else {
+                format!("Change {param} to {}", kind.name())
+            };
+            fixed(
+                helped(because(format!("rules never see {param}"), param), help),
+                label,
+            )
+        }
+        Cause::Skipped { missing, left_out } => {
+            let names = list_of(
+                missing.iter().map(|fact| format!("`{}`", fact.name())),
+                "or",
+            );
+            let words = because(
+                format!("the call has no {names}, so the server skips the whole rule"),
+                "a missing value",
+            );
+            let name = missing.first().map_or("amount", |fact| fact.name());
+            requiring(
+                helped(
+                    words,
+                    format!("Test for it first, as in ({name} is not None and …)."),
+                ),
+                left_out.as_ref(),
+            )
+        }
+        Cause::Steered { param, text } => helped(
+            because(
+                format!(
+                    "the caller typed {text} into {param}, and the rule takes that for another argument"
+                ),
+                "free text",
+            ),
+            format!(
+                "decision_trace holds every argument as plain text. Make one action for each case and test relation_type, or make {param} an enum."
+            ),
+        ),
+        Cause::Inherited {
+            earlier_action,
+            what,
+            left_out,
+        } => {
+            let what = match what {
+                Inheritance::Evidence => "evidence",
+                Inheritance::Policy => "policy",
+                Inheritance::Quantities => "amount and percentage",
+            };
+            let headline = format!(
+                "{} it inherits that call's {what}.",
+                opening(hole, &format!(", after an earlier {earlier_action},"))
+            );
+            let help = "One edge joins an actor and an object, and a later call takes over whatever it does not bring itself. \
+                Require the param, or test relation_type first. For evidence, use New rule, Require a reason.";
+            requiring(
+                helped(
+                    said(headline, format!("{}: an earlier call", hole.rule)),
+                    help,
+                ),
+                left_out.as_ref(),
+            )
+        }
+    }
+}
+
+/// The cause in a finding's subject, what the gate gets wrong, and the label of the fix.
+fn of_loss(loss: Option<Loss>, kind: Kind) -> (&'static str, &'static str, Option<String>) {
+    match loss {
+        Some(Loss::Million) => {
+            let limit = kind.show(if kind == Kind::Money { 999_999.0 } else { 1.0 });
+            (
+                "a million or more",
+                "and does not understand the exponent",
+                Some(format!("Add a maximum of {limit}")),
+            )
+        }
+        Some(Loss::Negative) => (
+            "negative values",
+            "and does not understand a minus sign",
+            Some("Add a minimum of 0".into()),
+        ),
+        Some(Loss::Tiny) => (
+            "tiny values",
+            "and takes the exponent for a value",
+            Some("Add a rule that rejects tiny values".into()),
+        ),
+        Some(Loss::Rounding) => ("rounding", "which keeps six digits", None),
+        None => (
+            "a param's name",
+            "and takes digits in a param's name for an amount. Rename the param",
+            None,
+        ),
+    }
+}

@@ -39,16 +39,9 @@ pub fn rule_text(text: &str) {
         json!([{"name": "total", "kind": "money"}, {"name": "discount", "kind": "percent"}]);
     let files = json!({"actions": {"actions": [{"name": "Act", "params": params}]}, "rules": {"dsl": text, "concepts": {"A": ["a"]}}});
     let workspace = Workspace::compile(&Documents::from_json(&files));
-    let lints = workspace
-        .policy
-        .as_deref()
-        .map(crate::analysis::findings::reading::lint)
-        .unwrap_or_default();
-    for span in workspace
-        .problems()
-        .chain(&lints)
-        .filter_map(|problem| problem.span.clone())
-    {
+    let findings =
+        crate::analysis::check::read(&workspace, &crate::service::RuleLints::of(&workspace));
+    for span in findings.iter().filter_map(|finding| finding.span.clone()) {
         assert!(
             text.get(span.clone()).is_some(),
             "{span:?} is not a slice of {text:?}"

@@ -12,6 +12,7 @@ mod analysis;
 mod app;
 mod authoring;
 mod cli;
+mod condition;
 mod document;
 mod engine;
 #[cfg(any(test, feature = "internals"))]

@@ -1,11 +1,10 @@
-//! The numbers and texts that a rule compares each fact with. Probe values come from these.
+//! The numbers and texts that a rule compares each fact with. Outcome maps and trials of a rule take their values from these.
 
 use std::sync::Arc;
 
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, FactSet, Facts, Gate, Line, Policy, Rule};
 use crate::engine::value::Value;
-use crate::engine::value::compare::Comparison;
 use crate::engine::value::text::round_to_digits;
 
 #[derive(Clone, Debug, Default)]
@@ -13,8 +12,6 @@ pub struct Mentions {
     pub reads: FactSet,
     numbers: Vec<(Fact, f64)>,
     texts: Vec<(Fact, Arc<str>)>,
-    /// Texts that a search with `in` takes for one of `texts`, and `==` does not.
-    near_misses: Vec<(Fact, Arc<str>)>,
     /// Facts are computed with or compared with each other, so the constants do not settle every boundary.
     pub is_tangled: bool,
     /// `decision_trace` is used for more than looking for a literal in it.
@@ -39,22 +36,10 @@ impl Mentions {
                 ExprKind::Compare(first, rest) => {
                     mentions.is_tangled |= varying > 1;
                     let is_ordering = rest.iter().any(|(comparison, _)| comparison.is_ordering());
-                    let searches = rest.iter().any(|(comparison, _)| {
-                        matches!(comparison, Comparison::In | Comparison::NotIn)
-                    });
                     for constant in constants(expr, &gate) {
                         reads
                             .iter()
                             .for_each(|fact| mentions.add(fact, &constant, is_ordering));
-                        if let (true, Value::Text(text)) = (searches, &constant) {
-                            let near: Arc<str> = match first.reads().is_empty() {
-                                true => format!("{text}5").into(),
-                                false => text.chars().skip(1).collect::<String>().into(),
-                            };
-                            mentions
-                                .near_misses
-                                .extend(reads.iter().map(|fact| (fact, near.clone())));
-                        }
                     }
                     if reads.has(Fact::Tgt) && reads.has_any(&[Fact::Src, Fact::ApprovedBy]) {
                         [Fact::Src, Fact::Tgt]
@@ -158,22 +143,16 @@ impl Mentions {
         }
     }
 
-    pub fn union<'a>(all: impl IntoIterator<Item = &'a Self>) -> Self {
+    pub fn union(all: impl IntoIterator<Item = Self>) -> Self {
         let mut union = Self::default();
         for one in all {
             one.reads.iter().for_each(|fact| union.reads.insert(fact));
             union.numbers.extend(&one.numbers);
             union.texts.extend(one.texts.iter().cloned());
-            union.near_misses.extend(one.near_misses.iter().cloned());
             union.is_tangled |= one.is_tangled;
             union.studies_trace |= one.studies_trace;
         }
         union
-    }
-
-    pub fn with_near_misses(mut self) -> Self {
-        self.texts.append(&mut self.near_misses);
-        self
     }
 
     pub fn numbers(&self, fact: Fact) -> Vec<f64> {
@@ -216,18 +195,4 @@ fn constants(expr: &Expr, gate: &Gate) -> Vec<Value> {
         false => constants(child, gate),
     };
     expr.children().into_iter().flat_map(part).collect()
-}
-
-pub fn is_fixed(expr: &Expr) -> bool {
-    let reads = expr.reads();
-    !reads.is_empty() && reads.iter().all(|fact| FIXED.contains(&fact))
-}
-
-/// The largest parts of `expr` that depend on the action alone.
-pub fn fixed_parts(expr: &Expr) -> Vec<&Expr> {
-    if is_fixed(expr) {
-        vec![expr]
-    } else {
-        expr.children().into_iter().flat_map(fixed_parts).collect()
-    }
 }

@@ -7,7 +7,9 @@ mod init;
 mod invoke;
 mod junit;
 mod model;
+mod plan;
 mod progress;
+mod prove;
 mod remote;
 mod replay;
 mod requests;
@@ -90,6 +92,10 @@ commands! {
     Test(test::Test),
     /// List the calls whose verdict changes between two workspaces, or since a git revision
     Diff(diff::Diff),
+    /// Prove the guarantees, or find the fewest calls that break each
+    Prove(prove::Prove),
+    /// Find the fewest calls that take an object to a state
+    Plan(plan::Plan),
     /// Serve the HTTP API on this machine
     Serve(serve::Serve),
     /// Copy a workspace from a server

@@ -1,61 +1,124 @@
-//! Everything that a reviewer is told about a change, and the report to paste into a pull request.
+//! A diff as text, as JSON, and as a report to paste into a pull request.
+
+use std::fmt::{self, Display, Formatter};
 
 use indexmap::IndexMap;
+use serde::Serialize;
 
+use super::markdown::{code, plain, section};
+use super::request_line;
 use crate::analysis::PolicyDiff;
-use crate::analysis::diff::Change;
-use crate::analysis::edits::{FieldEdit, Note};
+use crate::analysis::diff::{Change, Clause, FieldEdit, Note};
+use crate::analysis::solver::{Obstacle, Unknown};
+use crate::engine::sandbox::{Request, Verdict};
 use crate::words::list_of;
+
+impl Change {
+    /// What follows the action's name.
+    pub fn summary(&self) -> String {
+        let when = Some(self.region.words())
+            .filter(|when| !when.is_empty())
+            .map(|when| format!(", {when}"));
+        let [from, to] =
+            [(self.from, self.writes[0]), (self.to, self.writes[1])].map(|ending| match ending {
+                (Verdict::Status(_), true) => "Server crash with the edge written",
+                (verdict, _) => verdict.words(),
+            });
+        let doubt = if self.is_exact {
+            ""
+        } else {
+            " (rests on an unknown score)"
+        };
+        format!("{}: {from} becomes {to}{doubt}", when.unwrap_or_default())
+    }
+
+    /// What the summary leaves out.
+    pub fn aside(&self) -> Option<&'static str> {
+        self.region
+            .has_unusual_calls
+            .then_some("So do some calls with misread values, posing text or inherited context.")
+    }
+}
 
 impl PolicyDiff {
     /// One sentence for all the actions that change alike, with the first one's change.
     pub fn lines(&self) -> Vec<(String, &Change)> {
         let mut alike: IndexMap<String, Vec<&Change>> = IndexMap::new();
-        self.verdicts
-            .changes
-            .iter()
-            .for_each(|change| alike.entry(change.summary()).or_default().push(change));
+        for change in &self.verdicts.changes {
+            alike.entry(change.summary()).or_default().push(change);
+        }
+        let actions =
+            |changes: &[&Change]| list_of(changes.iter().map(|change| &change.action), "and");
         alike
             .into_iter()
-            .map(|(summary, changes)| {
-                (
-                    list_of(changes.iter().map(|change| &change.action), "and") + &summary,
-                    changes[0],
-                )
-            })
+            .map(|(summary, changes)| (actions(&changes) + &summary, changes[0]))
             .collect()
     }
 
     /// What the list of changes does not settle.
     pub fn caveats(&self) -> Vec<String> {
-        let sampled = "Sampled: not every combination of values was tried, so there may be more.";
-        let doubt = "A changed rule rests on a score or expression that is not known, and was counted as skipped.";
-        [
-            (self.verdicts.is_sampled, sampled),
-            (self.verdicts.has_doubt, doubt),
-        ]
-        .into_iter()
-        .filter(|(applies, _)| *applies)
-        .map(|(_, text)| text.to_owned())
-        .collect()
+        super::unknown::caveats(&self.verdicts.unknowns)
+    }
+
+    /// What is proved, if the list of changes is complete.
+    pub fn proof(&self) -> Option<&'static str> {
+        self.verdicts
+            .unknowns
+            .is_empty()
+            .then_some(match self.verdicts.changes.is_empty() {
+                true => "No verdict changes. This is proved for every sequence of calls.",
+                false => "No other verdict changes. This is proved for every sequence of calls.",
+            })
+    }
+
+    /// The proof, or else what stands in its way.
+    fn conclusion(&self) -> Vec<String> {
+        let none_found = self
+            .verdicts
+            .changes
+            .is_empty()
+            .then(|| "No change of verdict was found.".to_owned());
+        self.proof().map_or_else(
+            || none_found.into_iter().chain(self.caveats()).collect(),
+            |proof| vec![proof.into()],
+        )
+    }
+
+    fn notes_where(&self, is_about_a_guarantee: bool) -> impl Iterator<Item = &Note> {
+        self.notes
+            .iter()
+            .filter(move |note| note.is_about_a_guarantee() == is_about_a_guarantee)
     }
 
     pub fn markdown(&self) -> String {
         let mut out = String::from("## What this change does\n");
+        let shown_by = |witness: &[Request]| {
+            witness
+                .iter()
+                .map(|it| format!("\n  - {}", code(&request_line(it))))
+                .collect::<String>()
+        };
+        let note = |note: &Note| {
+            let label = if note.is_warning() {
+                "**Warning:** "
+            } else {
+                ""
+            };
+            format!(
+                "{label}{}{}",
+                plain(&note.message()),
+                shown_by(note.witness())
+            )
+        };
+        section(&mut out, "Guarantees", self.notes_where(true).map(note));
         let lines = self.lines();
-        if lines.is_empty() {
-            out += "\nNo verdict changes.\n";
-        }
         for (title, is_loosening) in [("Looser", true), ("Stricter or different", false)] {
             let item = |(line, change): &(String, &Change)| {
-                let witness: Vec<String> = change
-                    .witness
-                    .iter()
-                    .map(|request| {
-                        format!("\n  - {}", code(&serde_json::json!(request).to_string()))
-                    })
-                    .collect();
-                format!("{}{}", plain(line), witness.concat())
+                let aside = change
+                    .aside()
+                    .map(|aside| format!(". {aside}"))
+                    .unwrap_or_default();
+                format!("{}{aside}{}", plain(line), shown_by(&change.witness))
             };
             section(
                 &mut out,
@@ -66,30 +129,70 @@ impl PolicyDiff {
                     .map(item),
             );
         }
-        self.caveats()
+        self.conclusion()
             .iter()
-            .for_each(|caveat| out += &format!("\n_{caveat}_\n"));
-        let note = |note: &Note| {
-            format!(
-                "{}{}",
-                if note.is_warning { "**Warning:** " } else { "" },
-                plain(&note.message)
-            )
-        };
-        section(&mut out, "Other effects", self.notes.iter().map(note));
+            .for_each(|sentence| out += &format!("\n{}\n", plain(sentence)));
+        section(&mut out, "Other effects", self.notes_where(false).map(note));
         let field = |edit: &FieldEdit| format!("{}: {}", plain(&edit.place), edit.describe(code));
         section(&mut out, "Edited fields", self.fields.iter().map(field));
         out
     }
 }
 
-impl Note {
-    pub fn message(&self) -> String {
-        self.message.clone()
-    }
-
-    pub fn is_warning(&self) -> bool {
-        self.is_warning
+impl Display for PolicyDiff {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let item = |out: &mut Formatter,
+                    label: &str,
+                    text: &str,
+                    aside: Option<&str>,
+                    witness: &[Request]| {
+            writeln!(out, "{label:8} {text}")?;
+            let details = aside
+                .map(str::to_owned)
+                .into_iter()
+                .chain(witness.iter().map(request_line));
+            details
+                .into_iter()
+                .try_for_each(|detail| writeln!(out, "{:8} {detail}", ""))
+        };
+        let note = |out: &mut Formatter, note: &Note| {
+            item(
+                out,
+                if note.is_warning() {
+                    "warning:"
+                } else {
+                    "note:"
+                },
+                &note.message(),
+                None,
+                note.witness(),
+            )
+        };
+        self.notes_where(true).try_for_each(|it| note(out, it))?;
+        for (line, change) in self.lines() {
+            item(
+                out,
+                if change.is_loosening() {
+                    "looser:"
+                } else {
+                    "changed:"
+                },
+                &line,
+                change.aside(),
+                &change.witness,
+            )?;
+        }
+        self.conclusion()
+            .iter()
+            .try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        self.notes_where(false).try_for_each(|it| note(out, it))?;
+        if !self.fields.is_empty() {
+            writeln!(out, "\nEdited fields")?;
+        }
+        let on_one_line = |text: &str| text.replace(char::is_control, " ");
+        self.fields
+            .iter()
+            .try_for_each(|edit| writeln!(out, "  {}: {}", edit.place, edit.describe(on_one_line)))
     }
 }
 
@@ -106,48 +209,70 @@ impl FieldEdit {
     }
 }
 
-fn section(out: &mut String, title: &str, items: impl Iterator<Item = String>) {
-    let items: Vec<String> = items.map(|item| format!("- {item}\n")).collect();
-    if !items.is_empty() {
-        *out += &format!("\n### {title}\n\n{}", items.concat());
-    }
+#[derive(Serialize)]
+struct DiffJson<'a> {
+    changes: Vec<ChangeJson<'a>>,
+    notes: Vec<NoteJson<'a>>,
+    fields: &'a [FieldEdit],
+    sampled: bool,
+    undecided: bool,
+    unknown: Vec<String>,
 }
 
-/// Text that stays text. A word that a forge would turn into a link or a mention goes in a code span.
-fn plain(text: &str) -> String {
-    let word = |(position, word): (usize, &str)| {
-        let opens_block = position == 0 && word.starts_with(|c: char| !c.is_alphabetic());
-        if opens_block || word.contains(['@', '#']) || word.contains("://") || word.contains("www.")
-        {
-            let bare = Some(word.trim_end_matches(['.', ',']))
-                .filter(|bare| !bare.is_empty())
-                .unwrap_or(word);
-            return code(bare) + &word[bare.len()..];
-        }
-        word.chars()
-            .flat_map(|c| {
-                "\\`*_[]<>|~&!$"
-                    .contains(c)
-                    .then_some('\\')
-                    .into_iter()
-                    .chain([c])
-            })
-            .collect()
-    };
-    text.split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .enumerate()
-        .map(word)
-        .collect::<Vec<_>>()
-        .join(" ")
+#[derive(Serialize)]
+struct ChangeJson<'a> {
+    action: &'a str,
+    from: String,
+    to: String,
+    witness: &'a [Request],
+    when: String,
+    region: &'a [Vec<Clause>],
+    loosens: bool,
+    exact: bool,
 }
 
-fn code(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
-    if fence.len() > 1 || text.is_empty() {
-        format!("{fence} {text} {fence}")
-    } else {
-        format!("`{text}`")
+#[derive(Serialize)]
+struct NoteJson<'a> {
+    message: String,
+    is_warning: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    witness: &'a [Request],
+}
+
+impl Serialize for PolicyDiff {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let unknowns = &self.verdicts.unknowns;
+        let changes = self.verdicts.changes.iter().map(|change| ChangeJson {
+            action: &change.action,
+            from: change.from.to_string(),
+            to: change.to.to_string(),
+            witness: &change.witness,
+            when: change.region.words(),
+            region: &change.region.alternatives,
+            loosens: change.is_loosening(),
+            exact: change.is_exact,
+        });
+        let notes = self.notes.iter().map(|note| NoteJson {
+            message: note.message(),
+            is_warning: note.is_warning(),
+            witness: note.witness(),
+        });
+        let json = DiffJson {
+            changes: changes.collect(),
+            notes: notes.collect(),
+            fields: &self.fields,
+            sampled: !unknowns.is_empty(),
+            undecided: unknowns.iter().any(|it| {
+                matches!(
+                    it,
+                    Unknown::Rule {
+                        obstacle: Obstacle::Score | Obstacle::Other,
+                        ..
+                    }
+                )
+            }),
+            unknown: unknowns.iter().map(Unknown::to_string).collect(),
+        };
+        json.serialize(serializer)
     }
 }

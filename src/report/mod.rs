@@ -1,10 +1,24 @@
 //! Results as words. Commands and views take every sentence about a result from here.
 
 mod check;
+pub mod condition;
 mod diff;
 pub mod finding_json;
 pub mod findings;
+pub mod guarantee;
 pub mod junit;
+mod markdown;
+mod notes;
 pub mod place;
+mod plan;
 pub mod push;
 pub mod scenarios;
+pub mod steps;
+mod unknown;
+
+use crate::engine::sandbox::Request;
+
+/// As `replay` reads it.
+pub fn request_line(request: &Request) -> String {
+    serde_json::to_string(request).unwrap_or_default()
+}

@@ -9,9 +9,12 @@ use std::sync::Arc;
 
 pub use crate::analysis::findings::Finding;
 pub use crate::analysis::findings::reading::RuleLints;
+pub use crate::analysis::guarantee::{Guarantee, Guarantees, ProofReport};
 pub use crate::analysis::outcome_map::Survey;
+pub use crate::analysis::plan::{Goal, Plan, Route};
 pub use crate::analysis::scenario::TestReport;
-use crate::analysis::{self, findings, outcome_map, scenario};
+pub use crate::analysis::solver::Errand;
+use crate::analysis::{self, guarantee, outcome_map, plan, scenario};
 pub use crate::analysis::{CheckReport, PolicyDiff};
 use crate::document::Json;
 use crate::engine::rules::similarity::Scoring;
@@ -48,11 +51,44 @@ impl Snapshot {
 
     /// The findings that need no call to be run, in time for the keystroke that causes them.
     pub fn quick_findings(&self, lints: &RuleLints) -> Vec<Finding> {
-        findings::reading::read(&self.workspace, lints).sorted()
+        analysis::check::read(&self.workspace, lints).sorted()
     }
 
     pub fn check(&self, progress: &Progress) -> CheckReport {
         analysis::check(&self.workspace, &self.scoring, progress)
+    }
+
+    /// The guarantees as they are written, without proving them.
+    #[allow(dead_code)]
+    pub fn guarantees(&self) -> Guarantees {
+        guarantee::read(&self.workspace)
+    }
+
+    pub fn prove(&self, progress: &Progress) -> ProofReport {
+        guarantee::prove_all(&self.workspace, &self.scoring, progress)
+    }
+
+    /// Guarantees that the policy seems to intend and that are not written yet, each named by its own sentence.
+    #[allow(dead_code)]
+    pub fn suggest_guarantees(&self) -> Vec<Guarantee> {
+        let named = |it: Guarantee| Guarantee {
+            name: it.sentence(&self.workspace).trim_end_matches('.').into(),
+            ..it
+        };
+        guarantee::suggest(&self.workspace, &self.scoring)
+            .into_iter()
+            .map(named)
+            .collect()
+    }
+
+    /// The fewest calls that reach the goal. It fails on a name that the workspace does not have.
+    pub fn plan(
+        &self,
+        errand: Errand,
+        goal: Goal,
+        progress: &Progress,
+    ) -> Result<Plan, crate::condition::Fault> {
+        plan::plan(&self.workspace, &self.scoring, errand, goal, progress)
     }
 
     /// Runs the saved scenarios.

@@ -15,6 +15,7 @@ pub fn sample() -> Documents {
         "lifecycle",
         "gateway",
         "scenarios",
+        "guarantees",
         "gatewright"
     ) {
         if let Some(kind) = DocKind::named(name) {

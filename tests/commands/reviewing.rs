@@ -33,10 +33,9 @@ fn test_and_diff_show_what_a_change_does() {
         1,
         "expected verdict FLAG, got PASS",
     );
-    assert!(
-        desk.read("out.xml")
-            .contains("name=\"&#60;20%&#62; &#38; goes to finance\"><failure")
-    );
+    assert!(desk.read("out.xml").contains(
+        "name=\"&lt;20%&gt; &amp; goes to finance\" classname=\"sales\">\n            <failure"
+    ));
     std::fs::remove_file(desk.path("ws/scenarios.json")).unwrap();
     desk.expect("test ws", 1, "no scenarios");
 }

@@ -1,8 +1,9 @@
 //! What `check` reports. A finding is data: `report::findings` has its words.
 
+pub mod behaviour;
 pub mod reading;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Edit, Pointer};
@@ -15,6 +16,10 @@ use crate::engine::sandbox::Request;
 pub enum Problem {
     /// Found by reading the files.
     Reading(reading::Slip),
+    /// Found by the prover.
+    Behaviour(behaviour::Flaw),
+    /// A guarantee cannot be read.
+    Guarantee(crate::condition::Fault),
 }
 
 /// With the code, names a finding's cause. Actions can share it, and it outlives edits and rewording.
@@ -93,11 +98,7 @@ impl Findings {
             self.by_cause.insert(cause, finding);
             return;
         };
-        for action in finding.actions {
-            if !known.actions.contains(&action) {
-                known.actions.push(action);
-            }
-        }
+        known.actions.extend(finding.actions);
         if known.fix.is_empty() {
             return;
         }
@@ -117,18 +118,17 @@ impl Findings {
         self.apart.iter().chain(self.by_cause.values())
     }
 
-    pub fn has_error_in(&self, rule_text: &Span) -> bool {
-        let errors = self
-            .iter()
-            .filter(|finding| finding.severity == Severity::Error);
-        errors
-            .filter_map(|error| error.span.as_ref())
-            .any(|span| rule_text.contains(&span.start))
-    }
-
     pub fn sorted(self) -> Vec<Finding> {
         let mut findings = self.apart;
         findings.extend(self.by_cause.into_values());
+        for finding in &mut findings {
+            finding.actions = finding
+                .actions
+                .drain(..)
+                .collect::<IndexSet<_>>()
+                .into_iter()
+                .collect();
+        }
         findings.sort_by_key(Finding::rank);
         findings
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{Connection, chosen_or_synced, confirm};
 use crate::cli::excerpt::{Placed, place};
 use crate::cli::progress::{STEPS, with_progress};
-use crate::cli::{Failure, Found, Options, diff, print_json};
+use crate::cli::{Failure, Found, Options, print_json};
 use crate::document::{DocKind, Json};
 use crate::engine::workspace::Workspace;
 use crate::remote::{Delivery, Remote, names};
@@ -168,7 +168,7 @@ fn print_review(
         writeln!(out, "FAILED  {failure}\n")?;
     }
     if let Some(comparison) = &preview.comparison {
-        diff::print(out, comparison)?;
+        write!(out, "{comparison}")?;
     }
     for finding in findings {
         write!(out, "\n{}", finding.render())?;
@@ -201,7 +201,7 @@ fn print_as_json(
     let output = Output {
         preview,
         failing_scenarios: failing.map(|trial| &*trial.scenario.name).collect(),
-        diff: diff::to_json(&comparison),
+        diff: comparison,
         findings: findings.iter().map(Placed::to_json).collect(),
         warnings: preview
             .scenario_failures()

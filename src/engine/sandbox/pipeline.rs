@@ -23,7 +23,6 @@ use crate::engine::workspace::{Action, ActionSettings, Workspace};
 #[derive(Clone, Copy, Default)]
 pub struct Suppose<'a> {
     pub only_rules: Option<&'a [usize]>,
-    pub object_state: Option<&'a str>,
     pub stored_context: Option<&'a Context>,
 }
 
@@ -131,10 +130,7 @@ impl Pipeline<'_> {
 
     fn movement(&self, action: &Action, run: &Run) -> Option<Movement> {
         let machine = self.workspace.machine(action)?;
-        let stored = self
-            .suppose
-            .object_state
-            .or_else(|| self.state.state_of(&run.object, &machine.prop));
+        let stored = self.state.state_of(&run.object, &machine.prop);
         let from = stored
             .filter(|state| !state.is_empty())
             .unwrap_or(&machine.initial);

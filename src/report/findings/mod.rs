@@ -1,5 +1,6 @@
 //! A finding in a policy author's words.
 
+mod behaviour;
 mod reading;
 
 use crate::analysis::findings::{Finding, Problem};
@@ -18,6 +19,11 @@ pub struct Words {
 impl Finding {
     fn words(&self) -> Words {
         match &self.problem {
+            Problem::Behaviour(flaw) => behaviour::words(flaw),
+            Problem::Guarantee(fault) => Words {
+                headline: fault.to_string(),
+                ..Words::default()
+            },
             Problem::Reading(slip) => reading::words(slip),
         }
     }

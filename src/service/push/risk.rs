@@ -152,11 +152,8 @@ fn by_diffs(
         });
         let is_looser = loosenings.iter().all(|changes| !changes.is_empty())
             || (loosenings.iter().flatten()).any(|change| is_milder_than_both(&change.witness));
-        let is_proved = (0..ends.len()).any(|end| {
-            loosenings[end].is_empty()
-                && is_whole(&diffs[end])
-                && !may_score_apart(state, &ends[end], &action)
-        });
+        let is_proved =
+            (0..ends.len()).any(|end| loosenings[end].is_empty() && is_whole(&diffs[end]));
         if is_looser {
             risk.looser.insert(action);
         } else if !is_proved {
@@ -166,17 +163,10 @@ fn by_diffs(
     risk
 }
 
-/// Whether an edit to the action might change a score that, without the model, counts as unknown on both sides.
-fn may_score_apart(state: &Snapshot, end: &Snapshot, name: &str) -> bool {
-    let [own, other] =
-        [state, end].map(|it| Some(summary::action(&it.workspace, it.workspace.action(name)?)));
-    let has_concepts = (end.workspace.gate()).is_some_and(|policy| !policy.concepts.is_empty());
-    own != other && has_concepts && end.scoring.model.is_none()
-}
-
 /// Of the last call's verdict.
 fn strictness(snapshot: &Snapshot, requests: &[Request]) -> Option<u8> {
     let mut sandbox = Sandbox::default();
     let runs = (requests.iter()).filter_map(|request| snapshot.apply(&mut sandbox, request));
-    runs.last().map(|run| run.verdict().strictness())
+    runs.last()
+        .map(|run| run.verdict().strictness().min(2 - u8::from(run.writes())))
 }

@@ -3,8 +3,6 @@
 //! Each family of findings has a file here, and one of the same name in `report::findings::reading` with its words.
 
 pub mod arguments;
-#[cfg(any(test, feature = "internals"))]
-mod as_diagnostics;
 pub mod broken_rules;
 pub mod constants;
 pub mod ignored_text;
@@ -24,8 +22,6 @@ pub mod webhooks;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-#[cfg(any(test, feature = "internals"))]
-pub use as_diagnostics::*;
 pub use lints::RuleLints;
 
 use super::{Finding, Findings, Key, Problem};

@@ -1,13 +1,14 @@
-//! Cuts a param's range into stretches that behave alike, with exact boundaries found by bisection.
+//! Cuts a param's range into intervals that behave alike, with exact boundaries found by bisection.
 
-use super::mentions::Mentions;
-use super::values::{self, SMALLEST_PLAIN, scale};
+use crate::analysis::mentions::Mentions;
+use crate::analysis::solver::numbers::{SMALLEST_PLAIN, scale};
+use crate::analysis::values;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::value::text::round_to_digits;
 
 /// Both ends belong to it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stretch<Class> {
+pub struct Interval<Class> {
     pub from: f64,
     pub to: f64,
     pub class: Class,
@@ -17,7 +18,7 @@ pub struct Stretch<Class> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Boundary {
     pub value: f64,
-    /// Whether `value` itself belongs to the stretch below.
+    /// Whether `value` itself belongs to the interval below.
     pub is_below: bool,
 }
 
@@ -50,15 +51,15 @@ impl Boundary {
     }
 }
 
-/// "over 15% up to 20%", for the stretch at `index`. A side is left out where `is_end` says that the range just ends.
+/// "over 15% up to 20%", for the interval at `index`. A side is left out where `is_end` says that the range just ends.
 pub fn words<Class>(
     kind: Kind,
-    stretches: &[Stretch<Class>],
+    intervals: &[Interval<Class>],
     index: usize,
     is_end: impl Fn(&Class) -> bool,
 ) -> String {
-    let own = &stretches[index];
-    let neighbour = |at: usize| stretches.get(at).filter(|other| !is_end(&other.class));
+    let own = &intervals[index];
+    let neighbour = |at: usize| intervals.get(at).filter(|other| !is_end(&other.class));
     let lower =
         neighbour(index.wrapping_sub(1)).map(|below| Boundary::between(kind, below.to, own.from));
     let upper = neighbour(index + 1).map(|above| Boundary::between(kind, own.to, above.from));
@@ -97,9 +98,7 @@ pub fn points<'a>(
         let bounds = [param.minimum, param.maximum].into_iter().flatten();
         let beside =
             bounds.flat_map(|bound| [-1.0, 1.0].map(|side| values::step(param.kind, bound, side)));
-        let numbers = values::numbers(param, mentions, false)
-            .into_iter()
-            .chain(beside);
+        let numbers = values::numbers(param, mentions).into_iter().chain(beside);
         points.extend(
             numbers
                 .filter(|value| values::is_plain(param.kind, *value))
@@ -119,19 +118,19 @@ pub fn points<'a>(
 }
 
 /// `may_refine` ends the bisection early when a budget is spent.
-pub fn stretches<Class: PartialEq>(
+pub fn intervals<Class: PartialEq>(
     kind: Kind,
     points: &[f64],
     classify: impl Fn(f64) -> Class,
     may_refine: impl Fn() -> bool,
-) -> Vec<Stretch<Class>> {
-    // Between zero and here lies the exponent range, which no finite set of stretches describes.
+) -> Vec<Interval<Class>> {
+    // Between zero and here lies the exponent range, which no finite set of intervals describes.
     let smallest = if matches!(kind, Kind::Money | Kind::Percent) {
         SMALLEST_PLAIN / scale(kind)
     } else {
         0.0
     };
-    let mut found: Vec<Stretch<Class>> = Vec::new();
+    let mut found: Vec<Interval<Class>> = Vec::new();
     for point in points {
         let mut pending = vec![(*point, classify(*point))];
         while let Some((value, class)) = pending.pop() {
@@ -147,14 +146,14 @@ pub fn stretches<Class: PartialEq>(
                     if last.to < middle && middle < value && may_refine() {
                         pending.extend([(value, class), (middle, classify(middle))]);
                     } else {
-                        found.push(Stretch {
+                        found.push(Interval {
                             from: value,
                             to: value,
                             class,
                         });
                     }
                 }
-                None => found.push(Stretch {
+                None => found.push(Interval {
                     from: value,
                     to: value,
                     class,

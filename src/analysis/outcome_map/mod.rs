@@ -1,24 +1,30 @@
 //! An action's outcomes over one or two of its params, with the rest of a call held still.
 
+mod intervals;
+mod suggestions;
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
-use super::lab::{Lab, number_of};
+pub use intervals::Boundary;
+pub use suggestions::suggest_scenarios;
+
 use super::mentions::Mentions;
-use super::reach;
-use super::space::Probe;
-use super::stretch::{self, Boundary, Stretch};
-use super::values::{self, FIRST_MILLION, scale};
+use super::solver::numbers::{FIRST_MILLION, scale};
+use super::solver::rules_for_each;
+use super::values::{self, number_of};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::{Call, Request, Sandbox, Verdict};
+use crate::engine::sandbox::{Call, Pipeline, Sandbox, Verdict};
 use crate::engine::workspace::{Action, Workspace};
 use crate::progress::Progress;
+use intervals::Interval;
 
 const RUNS_PER_MAP: usize = 60_000;
 const POINTS_PER_HEAT_AXIS: usize = 40;
-const MOST_SUGGESTIONS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
@@ -73,9 +79,12 @@ pub fn can_map(param: &Param) -> bool {
 }
 
 struct Mapper<'a> {
-    lab: &'a Lab<'a>,
+    pipeline: Pipeline<'a>,
+    progress: &'a Progress,
     mentions: Mentions,
-    base: Probe,
+    base: &'a Call,
+    runs: std::cell::Cell<usize>,
+    is_sampled: std::cell::Cell<bool>,
 }
 
 /// `axes` names the params to map; if it names none, the one that matters most is chosen.
@@ -90,21 +99,19 @@ pub fn survey(
     let Some(action) = workspace.action(&call.action) else {
         return Survey::default();
     };
-    let lab = Lab::new(workspace, scoring, sandbox, progress);
-    let base = Probe {
-        call: call.clone(),
-        start: Arc::default(),
-    };
-    let (_, rules) = lab.signature(
-        action,
-        Some(&lab.run(&base, Some(&[]))),
-        &Mentions::default(),
+    let rules = rules_for_each(workspace, scoring, [action.as_ref()]).concat();
+    let mentions = workspace
+        .gate()
+        .into_iter()
+        .flat_map(|policy| rules.iter().map(|rule| Mentions::of(rule, policy, scoring)));
+    let mapper = Mapper::new(
+        workspace,
+        scoring,
+        sandbox,
+        call,
+        Mentions::union(mentions),
+        progress,
     );
-    let mapper = Mapper {
-        lab: &lab,
-        mentions: lab.mentions_of(&rules),
-        base,
-    };
     let mappable = || action.params.iter().filter(|param| can_map(param));
     let mut chosen = axes
         .iter()
@@ -124,9 +131,34 @@ pub fn survey(
     }
 }
 
-impl Mapper<'_> {
-    fn cell(&self, probe: &Probe) -> Cell {
-        let run = self.lab.run(probe, None);
+impl<'a> Mapper<'a> {
+    fn new(
+        workspace: &'a Workspace,
+        scoring: &'a Scoring,
+        sandbox: &'a Sandbox,
+        base: &'a Call,
+        mentions: Mentions,
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            pipeline: sandbox.pipeline(workspace, scoring),
+            progress,
+            mentions,
+            base,
+            runs: 0.into(),
+            is_sampled: false.into(),
+        }
+    }
+
+    fn with(&self, param: &Param, value: Json) -> Call {
+        let mut call = self.base.clone();
+        call.args.insert(param.name.clone(), value);
+        call
+    }
+
+    fn cell(&self, call: &Call) -> Cell {
+        self.runs.update(|runs| runs + 1);
+        let run = self.pipeline.invoke(call);
         let has_skips = run.verdict() == Verdict::Gate(Outcome::Pass) && run.skipped_rules() > 0;
         Cell {
             verdict: run.verdict(),
@@ -137,17 +169,15 @@ impl Mapper<'_> {
     }
 
     fn has_budget(&self) -> bool {
-        let has_budget = self.lab.runs() < RUNS_PER_MAP && !self.lab.progress.is_cancelled();
-        self.lab
-            .is_sampled
-            .set(self.lab.is_sampled.get() || !has_budget);
+        let has_budget = self.runs.get() < RUNS_PER_MAP && !self.progress.is_cancelled();
+        self.is_sampled.set(self.is_sampled.get() || !has_budget);
         has_budget
     }
 
     /// From the minimum or zero, to the maximum or well past every constant. Money goes past the million.
     fn points(&self, param: &Param, most: usize) -> Vec<f64> {
         let own =
-            number_of(param, self.base.call.args.get(&param.name)).filter(|own| param.admits(*own));
+            number_of(param, self.base.args.get(&param.name)).filter(|own| param.admits(*own));
         let highest = values::anchors(param, &self.mentions)
             .into_iter()
             .chain(own)
@@ -175,12 +205,12 @@ impl Mapper<'_> {
         if self.mentions.is_tangled {
             extra.extend((1..12).map(|part| low + (high - low) * f64::from(part) / 12.0));
         }
-        let mut points = stretch::points([param], &self.mentions, &extra);
+        let mut points = intervals::points([param], &self.mentions, &extra);
         points.retain(|point| (low..=high).contains(point));
         if !(values::is_plain(param.kind, low) && values::is_plain(param.kind, high))
             || points.len() > most
         {
-            self.lab.is_sampled.set(true);
+            self.is_sampled.set(true);
         }
         if points.len() > most {
             points = (0..most)
@@ -208,7 +238,7 @@ impl Mapper<'_> {
 
     /// `classify` gives the cells along the other axis.
     fn axis(&self, param: &Param, most: usize, classify: impl Fn(Json) -> Vec<Cell>) -> MapAxis {
-        let sent = self.base.call.args.get(&param.name);
+        let sent = self.base.args.get(&param.name);
         if !param.kind.is_numeric() {
             let band = |value: Json| Band {
                 words: value
@@ -229,17 +259,17 @@ impl Mapper<'_> {
                 end: String::new(),
             };
         }
-        let stretches = stretch::stretches(
+        let intervals = intervals::intervals(
             param.kind,
             &self.points(param, most),
             |value| classify(value.into()),
             || self.has_budget(),
         );
-        let band = |(index, own): (usize, &Stretch<Vec<Cell>>)| {
+        let band = |(index, own): (usize, &Interval<Vec<Cell>>)| {
             let edge = index.checked_sub(1).map_or(own.from, |below| {
-                Boundary::between(param.kind, stretches[below].to, own.from).value
+                Boundary::between(param.kind, intervals[below].to, own.from).value
             });
-            let words = Some(stretch::words(param.kind, &stretches, index, |_| false))
+            let words = Some(intervals::words(param.kind, &intervals, index, |_| false))
                 .filter(|words| !words.is_empty());
             let value = param.spell(readable_within(param.kind, own.from, own.to));
             Band {
@@ -250,29 +280,28 @@ impl Mapper<'_> {
             }
         };
         let current = number_of(param, sent).and_then(|own| {
-            stretches
+            intervals
                 .iter()
-                .position(|stretch| (stretch.from..=stretch.to).contains(&own))
+                .position(|interval| (interval.from..=interval.to).contains(&own))
         });
-        let end = stretches
+        let end = intervals
             .last()
             .map_or(String::new(), |last| param.kind.show(last.to));
         MapAxis {
             param: param.clone(),
-            bands: stretches.iter().enumerate().map(band).collect(),
+            bands: intervals.iter().enumerate().map(band).collect(),
             end,
             current,
         }
     }
 
     fn map(&self, across: &Param, down: Option<&Param>) -> OutcomeMap {
-        self.lab.is_sampled.set(self.mentions.is_tangled);
+        self.is_sampled.set(self.mentions.is_tangled);
         let at = |x: &Json, y: Option<&Json>| {
-            let probe = self.base.with(&across.name, x.clone());
-            self.cell(&down.zip(y).map_or_else(
-                || probe.clone(),
-                |(down, y)| probe.with(&down.name, y.clone()),
-            ))
+            let mut call = self.with(across, x.clone());
+            call.args
+                .extend(down.zip(y).map(|(down, y)| (down.name.clone(), y.clone())));
+            self.cell(&call)
         };
         let most = if down.is_some() {
             POINTS_PER_HEAT_AXIS
@@ -303,13 +332,13 @@ impl Mapper<'_> {
             cells,
             across: columns,
             down: rows,
-            is_sampled: self.lab.is_sampled.get(),
+            is_sampled: self.is_sampled.get(),
         }
     }
 
     /// A milder verdict is named before a stricter one.
     fn nearest(&self, action: &Action) -> Option<String> {
-        let own_verdict = Some(self.cell(&self.base))
+        let own_verdict = Some(self.cell(self.base))
             .filter(|cell| cell.is_exact)?
             .verdict;
         let numeric: Vec<&Param> = action
@@ -322,21 +351,21 @@ impl Mapper<'_> {
             .iter()
             .filter(|param| values::is_visible(param, &self.mentions))
         {
-            let Some(own) = number_of(param, self.base.call.args.get(&param.name)) else {
+            let Some(own) = number_of(param, self.base.args.get(&param.name)) else {
                 continue;
             };
             let classify = |value: f64| {
-                Some(self.cell(&self.base.with(&param.name, value.into())))
+                Some(self.cell(&self.with(param, value.into())))
                     .filter(|cell| cell.is_exact)
                     .map(|cell| cell.verdict)
             };
-            let stretches = stretch::stretches(
+            let intervals = intervals::intervals(
                 param.kind,
                 &self.points(param, usize::MAX),
                 classify,
                 || self.has_budget(),
             );
-            let Some(at) = stretches
+            let Some(at) = intervals
                 .iter()
                 .position(|it| (it.from..=it.to).contains(&own))
             else {
@@ -344,17 +373,17 @@ impl Mapper<'_> {
             };
             for beside in [at.wrapping_sub(1), at + 1]
                 .into_iter()
-                .filter(|beside| *beside < stretches.len())
+                .filter(|beside| *beside < intervals.len())
             {
-                let other = &stretches[beside];
+                let other = &intervals[beside];
                 let edge = Boundary::between(
                     param.kind,
-                    stretches[at.min(beside)].to,
-                    stretches[at.max(beside)].from,
+                    intervals[at.min(beside)].to,
+                    intervals[at.max(beside)].from,
                 );
                 let place = match beside == 0 && edge.is_below {
                     true => format!("at {} or less", param.kind.show(edge.value)),
-                    false => stretch::words(param.kind, &stretches, beside, |_| false),
+                    false => intervals::words(param.kind, &intervals, beside, |_| false),
                 };
                 let Some(Verdict::Gate(outcome)) = other.class else {
                     continue;
@@ -374,27 +403,17 @@ impl Mapper<'_> {
                     rank,
                     format!(
                         "{}{subject} {place}",
-                        ["Passes", "Flagged", "Rejected"][outcome as usize]
+                        match outcome {
+                            Outcome::Pass => "Passes",
+                            Outcome::Flag => "Flagged",
+                            Outcome::Reject => "Rejected",
+                        }
                     ),
                 ));
             }
         }
         candidates.into_iter().min().map(|(_, words)| words)
     }
-}
-
-/// The nearest value on the other side, but no finer than a cent or a hundredth of a percent.
-fn just_past(kind: Kind, edge: Boundary) -> f64 {
-    let direction = if edge.is_below { 1.0 } else { -1.0 };
-    let finest = if matches!(kind, Kind::Money | Kind::Percent) {
-        0.01 / scale(kind)
-    } else {
-        0.0
-    };
-    let distance = (values::step(kind, edge.value, direction) - edge.value)
-        .abs()
-        .max(finest);
-    crate::engine::value::text::round_to_digits(edge.value + direction * distance, 12)
 }
 
 /// A round number near the middle.
@@ -409,69 +428,4 @@ fn readable_within(kind: Kind, from: f64, to: f64) -> f64 {
         .into_iter()
         .find(|value| (from..=to).contains(value))
         .unwrap_or(middle)
-}
-
-/// Named calls on both sides of each boundary at which a rule starts or stops deciding.
-pub fn suggest_scenarios(
-    workspace: &Workspace,
-    scoring: &Scoring,
-    progress: &Progress,
-) -> Vec<(String, Vec<Request>)> {
-    let sandbox = Sandbox::default();
-    let lab = Lab::new(workspace, scoring, &sandbox, progress);
-    let mut suggestions: indexmap::IndexMap<String, Vec<Request>> = indexmap::IndexMap::new();
-    let groups = lab.groups();
-    for (group, rule) in groups
-        .iter()
-        .flat_map(|group| group.rules.iter().map(move |rule| (group, *rule)))
-    {
-        if suggestions.len() >= MOST_SUGGESTIONS {
-            break;
-        }
-        let (Some(base), Some(policy)) =
-            (reach::unshadowed(&lab, group, rule).found(), lab.policy())
-        else {
-            continue;
-        };
-        let (action, name) = (&group.action().name, &policy.rules[rule].name);
-        let mapper = Mapper {
-            lab: &lab,
-            mentions: lab.mentions[rule].clone(),
-            base,
-        };
-        let mut at_boundaries = Vec::new();
-        for param in
-            group.action().params.iter().filter(|param| {
-                param.kind.is_numeric() && values::is_visible(param, &mapper.mentions)
-            })
-        {
-            let mut points = mapper.points(param, usize::MAX);
-            points.retain(|point| values::is_plain(param.kind, *point));
-            let decides = |value: f64| {
-                mapper
-                    .cell(&mapper.base.with(&param.name, value.into()))
-                    .rule
-                    .as_ref()
-                    == Some(name)
-            };
-            for pair in stretch::stretches(param.kind, &points, decides, || true).windows(2) {
-                let edge = Boundary::between(param.kind, pair[0].to, pair[1].from);
-                for value in [edge.value, just_past(param.kind, edge)] {
-                    at_boundaries.push((
-                        format!("{action} with {} {}", param.name, param.kind.show(value)),
-                        mapper.base.with(&param.name, param.spell(value)),
-                    ));
-                }
-            }
-        }
-        if at_boundaries.is_empty() {
-            at_boundaries.push((format!("{action} fires '{name}'"), mapper.base.clone()));
-        }
-        let exact = at_boundaries
-            .into_iter()
-            .filter(|(_, probe)| mapper.cell(probe).is_exact);
-        suggestions
-            .extend(exact.map(|(title, probe)| (title, probe.witness(&[], lab.has_quotas()))));
-    }
-    suggestions.into_iter().collect()
 }

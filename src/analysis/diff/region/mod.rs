@@ -1,0 +1,152 @@
+//! The calls that a change covers, as a few lists of conditions.
+//!
+//! Each list starts as one call that shows the change, and grows along every dimension for as long as no call that
+//! it takes in behaves otherwise.
+
+mod dimension;
+
+use std::cell::OnceCell;
+
+use serde::Serialize;
+
+use crate::analysis::solver::{CallModel, Ending, Formula, Loss, Solver};
+use crate::condition::Condition;
+use crate::engine::coerce::Kind;
+use crate::engine::sandbox::Verdict;
+use dimension::Dimension;
+
+const MOST_ALTERNATIVES: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Clause {
+    /// With the kind of its subject, for its units.
+    Is(Condition, #[serde(skip)] Kind),
+    IsNot(Condition, #[serde(skip)] Kind),
+    /// A param has a value that the gate misreads.
+    Misread(String, #[serde(skip)] Loss),
+    /// A param has a value that is refused or crashes the server.
+    Invalid(String),
+    /// Some free text holds these words, or none does.
+    Mentions(String, bool),
+    /// A name or text ends so, or is very long.
+    OddText(crate::condition::Subject),
+    Tenants(Vec<String>),
+    Gateway,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Region {
+    /// A call is in the region if it meets all the clauses of any one of these.
+    pub alternatives: Vec<Vec<Clause>>,
+    /// They cover every ordinary first call that changes so.
+    pub is_whole: bool,
+    /// Calls with misread values, posing text or inherited context change so too, outside the alternatives.
+    pub has_unusual_calls: bool,
+    /// No first call between an actor and an object shows it.
+    pub needs_earlier_calls: bool,
+}
+
+pub struct Describer<'s, 'a> {
+    pub solver: &'s Solver<'a>,
+    /// No edge yet, and the object in any state that it can reach alike on both sides.
+    first_calls: OnceCell<Formula>,
+}
+
+impl<'s, 'a> Describer<'s, 'a> {
+    pub fn new(solver: &'s Solver<'a>) -> Self {
+        Self {
+            solver,
+            first_calls: OnceCell::new(),
+        }
+    }
+
+    fn first_calls(&self) -> &Formula {
+        let history = &self.solver.history;
+        self.first_calls.get_or_init(|| {
+            &(&self.solver.reached() & &history.has_no_edge()) & &history.is_alike_on_all_sides()
+        })
+    }
+
+    /// `changed` holds for the calls that end as `pair`.
+    pub fn region(&self, model: &CallModel, changed: &Formula, pair: [Ending; 2]) -> Region {
+        let first = Formula::all([
+            self.first_calls().clone(),
+            model.is_possible(self.solver),
+            model.as_guessed(),
+        ]);
+        let shown = changed & &first;
+        if !shown.is_possible() || !model.doubts_in(changed).is_empty() {
+            return Region {
+                needs_earlier_calls: shown.is_empty() && model.doubts_in(changed).is_empty(),
+                ..Region::default()
+            };
+        }
+        let is_valid = |argument: &crate::analysis::solver::Argument| {
+            argument.such_that(|case| case.readings.iter().any(|reading| reading.coerced.is_ok()))
+        };
+        let ordinary = Formula::all(
+            model
+                .plain_traits(self.solver)
+                .into_iter()
+                .chain(model.arguments.iter().map(is_valid)),
+        );
+        let is_ordinary = (&shown & &ordinary).is_possible();
+        let setting = if is_ordinary {
+            &first & &ordinary
+        } else {
+            first
+        };
+        let unlike = setting
+            .without(changed)
+            .without(&refused_anyway(model, pair));
+
+        let (mut region, mut left, mut covered) =
+            (Region::default(), changed & &setting, Formula::from(false));
+        let variables = unlike.variables();
+        let mut dimensions = Dimension::all(self.solver, model);
+        dimensions.retain(|dimension| {
+            dimension
+                .choice
+                .bits()
+                .iter()
+                .any(|bit| variables.contains(bit))
+        });
+        while region.alternatives.len() < if is_ordinary { MOST_ALTERNATIVES } else { 1 } {
+            let Some(call) = left
+                .preferring(&model.plain_traits(self.solver))
+                .example(&model.usual_call())
+            else {
+                break;
+            };
+            let (clauses, calls) =
+                dimension::grow(&dimensions, &call, &(changed & &setting), &unlike);
+            region.alternatives.push(clauses);
+            (left, covered) = (left.without(&calls), &covered | &calls);
+        }
+        region.is_whole = left.is_empty();
+        region.has_unusual_calls = is_ordinary && {
+            let outside = (changed & &model.is_possible(self.solver))
+                .without(&setting)
+                .without(&covered);
+            !(&outside & self.solver.bound()).is_empty()
+        };
+        region
+    }
+}
+
+/// That a call must be allowed and its move legal goes without saying, unless the change is about just that.
+fn refused_anyway(model: &CallModel, pair: [Ending; 2]) -> Formula {
+    let statuses = [403, 409]
+        .map(Verdict::Status)
+        .into_iter()
+        .filter(|status| pair.iter().all(|it| it.verdict != *status));
+    Formula::any(statuses.map(|status| {
+        Formula::all(
+            model
+                .sides
+                .iter()
+                .map(|side| side.such_that(|it| it.verdict == status)),
+        )
+    }))
+}

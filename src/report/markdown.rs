@@ -1,0 +1,47 @@
+//! Markdown in which users' text stays text.
+
+pub fn section(out: &mut String, title: &str, items: impl Iterator<Item = String>) {
+    let items: Vec<String> = items.map(|item| format!("- {item}\n")).collect();
+    if !items.is_empty() {
+        *out += &format!("\n### {title}\n\n{}", items.concat());
+    }
+}
+
+/// Text that stays text. A word that a forge would turn into a link or a mention goes in a code span.
+pub fn plain(text: &str) -> String {
+    let word = |(position, word): (usize, &str)| {
+        let opens_block = position == 0 && word.starts_with(|c: char| !c.is_alphabetic());
+        if opens_block || word.contains(['@', '#']) || word.contains("://") || word.contains("www.")
+        {
+            let bare = Some(word.trim_end_matches(['.', ',']))
+                .filter(|bare| !bare.is_empty())
+                .unwrap_or(word);
+            return code(bare) + &word[bare.len()..];
+        }
+        word.chars()
+            .flat_map(|c| {
+                "\\`*_[]<>|~&!$"
+                    .contains(c)
+                    .then_some('\\')
+                    .into_iter()
+                    .chain([c])
+            })
+            .collect()
+    };
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .enumerate()
+        .map(word)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+pub fn code(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
+    if fence.len() > 1 || text.is_empty() {
+        format!("{fence} {text} {fence}")
+    } else {
+        format!("`{text}`")
+    }
+}

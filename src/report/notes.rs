@@ -1,0 +1,130 @@
+//! The words of a diff's notes.
+
+use crate::analysis::diff::{Movers, Note, ScenarioFate};
+use crate::engine::sandbox::guard::redact;
+use crate::engine::workspace::Webhook;
+use crate::words::list_of;
+
+impl Note {
+    pub fn message(&self) -> String {
+        match self {
+            Self::GuaranteeBroken {
+                name,
+                is_dropped: false,
+                ..
+            } => format!("This breaks the guarantee '{name}'."),
+            Self::GuaranteeBroken { name, .. } => {
+                format!("This breaks the guarantee '{name}', which it also edits or removes.")
+            }
+            Self::GuaranteeUnproved { name, why } => {
+                format!("The guarantee '{name}' held, and can no longer be proved. {why}")
+            }
+            Self::GuaranteeUnreadable { name } => {
+                format!(
+                    "The guarantee '{name}' names something that is gone, so it is no longer checked."
+                )
+            }
+            Self::Scenario { name, fate } => {
+                let fate = match fate {
+                    ScenarioFate::EditedToFit => "was edited to fit this change",
+                    ScenarioFate::Fails => "no longer passes",
+                    ScenarioFate::Removed => "would no longer pass, and is removed",
+                };
+                format!("The scenario '{name}' {fate}.")
+            }
+            Self::Keyword { action, old, new } => {
+                format!("{action} writes the edge keyword {new} instead of {old}.")
+            }
+            Self::Webhook { action, old, new } => {
+                format!("{action} sends {} instead of {}.", target(new), target(old))
+            }
+            Self::GateOff => {
+                "The gate is off: no rule runs, and every valid call is recorded.".into()
+            }
+            Self::AccessControl { is_added: true } => {
+                "Access control is added: a caller now needs a role.".into()
+            }
+            Self::AccessControl { is_added: false } => {
+                "Access control is removed: anyone may invoke any action.".into()
+            }
+            Self::Grants {
+                role,
+                is_gain,
+                actions,
+            } => {
+                format!(
+                    "The role {role} {} {}.",
+                    if *is_gain { "gains" } else { "loses" },
+                    list_of(actions, "and")
+                )
+            }
+            Self::Lifecycle {
+                object_type,
+                is_added: true,
+            } => format!("{object_type} gains a lifecycle."),
+            Self::Lifecycle { object_type, .. } => {
+                format!("{object_type} loses its lifecycle: every move is allowed.")
+            }
+            Self::StateLost { object_type, state } => {
+                format!(
+                    "{object_type} loses the state {state}. Objects in it will be stranded, with no move out."
+                )
+            }
+            Self::StateReset {
+                object_type,
+                state,
+                is_for_all,
+            } => {
+                let which = if *is_for_all {
+                    "The state is stored elsewhere, so all objects"
+                } else {
+                    "Objects that have never moved"
+                };
+                format!("{which} of {object_type} now count as {state}.")
+            }
+            Self::Move {
+                object_type,
+                from,
+                to,
+                old,
+                new,
+            } => {
+                format!(
+                    "{object_type} can be moved from {from} to {to} by {}, instead of {}.",
+                    who(new),
+                    who(old)
+                )
+            }
+            Self::Quotas { tenant } => format!("The quotas of {tenant} change."),
+        }
+    }
+}
+
+fn target(webhook: &Option<Webhook>) -> String {
+    let Some(Webhook {
+        url,
+        method,
+        allow_internal,
+        ..
+    }) = webhook
+    else {
+        return "nothing".into();
+    };
+    format!(
+        "{method} {}{}",
+        redact(url),
+        if *allow_internal {
+            " (internal addresses allowed)"
+        } else {
+            ""
+        }
+    )
+}
+
+fn who(movers: &Movers) -> String {
+    match movers {
+        None => "no one".into(),
+        Some(roles) if roles.is_empty() => "anyone".into(),
+        Some(roles) => list_of(roles, "and"),
+    }
+}

@@ -77,9 +77,10 @@ impl Finding {
         !matches!(self.code, Code::Refused | Code::ServerIgnoresFile)
     }
 
-    /// Sorts the most pressing first.
+    /// Sorts the most pressing first. A fault in one of our own files often follows from one in the policy.
     pub fn rank(&self) -> impl Ord + use<> {
-        (self.severity.rank(), self.code.rank())
+        let is_in_own_file = !self.at.doc.is_deployed();
+        (self.severity.rank(), is_in_own_file, self.code.rank())
     }
 }
 

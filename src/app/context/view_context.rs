@@ -13,6 +13,7 @@ use crate::app::state::dry_run::DryRun;
 use crate::app::state::findings::{Analysis, FindingList};
 use crate::app::state::model::ModelState;
 use crate::app::state::outcome_map::OutcomeMapState;
+use crate::app::state::proofs::Proofs;
 use crate::app::state::selection::Selection;
 use crate::app::state::stamp::Stamp;
 use crate::app::state::timeline::Timeline;
@@ -40,6 +41,7 @@ pub struct ViewContext<'a> {
     pub siblings: &'a [String],
     pub findings: &'a FindingList,
     pub analysis: &'a Analysis,
+    pub proofs: Proofs<'a>,
     pub selection: Selection,
     pub dry_run: &'a DryRun,
     pub outcome_map: &'a OutcomeMapState,
@@ -69,6 +71,7 @@ impl<'a> ViewContext<'a> {
             siblings: &state.siblings,
             findings: &state.analysis.list,
             analysis: &state.analysis,
+            proofs: Proofs::of(&state.analysis.proofs, state.stamp()),
             selection: state.selection,
             dry_run: &state.dry_run,
             outcome_map: &state.outcome_map,

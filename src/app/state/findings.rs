@@ -8,7 +8,7 @@ use crate::app::jobs::{self, Failure, Latest};
 use crate::app::theme::Tone;
 use crate::document::Pointer;
 use crate::engine::diagnostic::{Code, Severity};
-use crate::service::{CheckReport, Finding, RuleLints, Snapshot, TestReport};
+use crate::service::{CheckReport, Finding, ProofReport, RuleLints, Snapshot, TestReport};
 
 pub struct Listed {
     pub finding: Finding,
@@ -108,6 +108,7 @@ impl FindingList {
 pub struct Analysis {
     pub list: FindingList,
     pub review: Latest<Stamp, CheckReport>,
+    pub proofs: Latest<Stamp, ProofReport>,
     pub tests: Latest<Stamp, TestReport>,
     listed_for: Stamp,
 }
@@ -137,6 +138,17 @@ impl Analysis {
                 Ok(snapshot.check(progress))
             }
         });
+        self.proofs.want(ctx, stamp, || {
+            let snapshot = snapshot.clone();
+            move |progress| {
+                jobs::wait_for_pause(progress)?;
+                Ok(if snapshot.workspace.is_refused() {
+                    ProofReport::default()
+                } else {
+                    snapshot.prove(progress)
+                })
+            }
+        });
         if has_arrived || self.listed_for != stamp {
             self.listed_for = stamp;
             self.list = self.merged(snapshot, lints);
@@ -146,15 +158,17 @@ impl Analysis {
     /// Gives up on the long work for this draft.
     pub fn stop(&mut self, stamp: Stamp) {
         self.review.stop(stamp);
+        self.proofs.stop(stamp);
     }
 
     pub fn resume(&mut self) {
         self.review.resume();
+        self.proofs.resume();
         self.tests.resume();
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.review.is_stopped()
+        self.review.is_stopped() || self.proofs.is_stopped()
     }
 
     /// Whether some of the work was stopped or failed, so that running it again may tell more.
@@ -163,7 +177,10 @@ impl Analysis {
     }
 
     fn failure(&self) -> Option<&Failure> {
-        self.review.error().or(self.tests.error())
+        self.review
+            .error()
+            .or(self.proofs.error())
+            .or(self.tests.error())
     }
 
     /// A sentence for each thing that the findings do not settle.
@@ -191,7 +208,11 @@ impl Analysis {
 
     /// Done and in all, while some result for this draft is still to come.
     pub fn progress(&self) -> Option<(usize, usize)> {
-        let running = self.review.progress().or(self.tests.progress());
+        let running = self
+            .review
+            .progress()
+            .or(self.proofs.progress())
+            .or(self.tests.progress());
         running.filter(|_| !self.is_stopped())
     }
 

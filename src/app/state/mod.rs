@@ -5,6 +5,7 @@ pub mod dry_run;
 pub mod findings;
 pub mod model;
 pub mod outcome_map;
+pub mod proofs;
 pub mod selection;
 pub mod stamp;
 pub mod timeline;

@@ -123,6 +123,7 @@ impl WindowState {
             || self.dry_run.is_sending()
             || self.model.is_busy()
             || self.analysis.review.progress().is_some()
+            || self.analysis.proofs.progress().is_some()
             || self.analysis.tests.progress().is_some()
     }
 }

@@ -9,6 +9,8 @@ use crate::words::count_of;
 pub enum Concern {
     Errors,
     Warnings,
+    BrokenGuarantees,
+    UnprovedGuarantees,
     FailingScenarios,
     DeadRules,
     NotFullyChecked,
@@ -16,10 +18,12 @@ pub enum Concern {
 
 impl Concern {
     /// The most pressing first.
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 7] = [
         Self::Errors,
+        Self::BrokenGuarantees,
         Self::FailingScenarios,
         Self::Warnings,
+        Self::UnprovedGuarantees,
         Self::DeadRules,
         Self::NotFullyChecked,
     ];
@@ -37,8 +41,8 @@ impl Concern {
 
     pub fn tone(self) -> Tone {
         match self {
-            Self::Errors | Self::FailingScenarios => Tone::Bad,
-            Self::Warnings | Self::DeadRules => Tone::Warning,
+            Self::Errors | Self::BrokenGuarantees | Self::FailingScenarios => Tone::Bad,
+            Self::Warnings | Self::UnprovedGuarantees | Self::DeadRules => Tone::Warning,
             Self::NotFullyChecked => Tone::Neutral,
         }
     }
@@ -54,6 +58,14 @@ impl Concern {
         match self {
             Self::Errors => alarms(Severity::Error),
             Self::Warnings => alarms(Severity::Warning),
+            Self::BrokenGuarantees => context.proofs.broken().count(),
+            Self::UnprovedGuarantees => {
+                context.proofs.unknown().count()
+                    + context
+                        .proofs
+                        .latest
+                        .map_or(0, |report| report.errors.len())
+            }
             Self::FailingScenarios => analysis.failing_scenarios().count(),
             Self::DeadRules => findings.hints().filter(|it| it.is_dead_rule()).count(),
             Self::NotFullyChecked => analysis.blind_spots().len(),
@@ -64,6 +76,8 @@ impl Concern {
         match self {
             Self::Errors => count_of(count, "error"),
             Self::Warnings => count_of(count, "warning"),
+            Self::BrokenGuarantees => count_of(count, "broken guarantee"),
+            Self::UnprovedGuarantees => count_of(count, "unproved guarantee"),
             Self::FailingScenarios => count_of(count, "failing scenario"),
             Self::DeadRules => count_of(count, "dead rule"),
             Self::NotFullyChecked => "Not fully checked".into(),

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::concerns::Concern;
+use crate::analysis::guarantee::{Proof, Standing};
 use crate::analysis::scenario::{Mismatch, Trial};
 use crate::app::context::{Command, Intent, Question, ViewContext};
 use crate::app::state::findings::Listed;
@@ -29,6 +30,14 @@ pub fn show(ui: &mut Ui, context: &ViewContext, sought: Option<Concern>) {
     };
     begin(ui, Concern::Errors);
     findings(ui, context, "errors", alarms(Severity::Error));
+    begin(ui, Concern::BrokenGuarantees);
+    widgets::some_of(
+        ui,
+        "broken guarantees",
+        3,
+        context.proofs.broken(),
+        |ui, proof| guarantee(ui, context, proof),
+    );
     widgets::some_of(
         ui,
         "failures",
@@ -38,6 +47,14 @@ pub fn show(ui: &mut Ui, context: &ViewContext, sought: Option<Concern>) {
     );
     begin(ui, Concern::Warnings);
     findings(ui, context, "warnings", alarms(Severity::Warning));
+    begin(ui, Concern::UnprovedGuarantees);
+    widgets::some_of(
+        ui,
+        "unproved guarantees",
+        3,
+        context.proofs.unknown(),
+        |ui, proof| guarantee(ui, context, proof),
+    );
     begin(ui, Concern::NotFullyChecked);
     for blind_spot in context.analysis.blind_spots() {
         widgets::with_icon(ui, Tone::Neutral, Icon::CircleQuestionMark, |ui| {
@@ -92,6 +109,42 @@ fn accepted(ui: &mut Ui, context: &ViewContext) {
             findings(ui, context, "accepted findings", accepted)
         });
     }
+}
+
+/// One that is broken, or not proved.
+fn guarantee(ui: &mut Ui, context: &ViewContext, proof: &Proof) {
+    let (tone, icon, state) = match proof.standing {
+        Standing::Broken(_) => (Tone::Bad, Icon::CircleX, "broken"),
+        _ => (Tone::Warning, Icon::CircleQuestionMark, "not proved"),
+    };
+    widgets::with_icon(ui, tone, icon, |ui| {
+        let is_clicked = message(
+            ui,
+            format!("The guarantee '{}' is {state}.", proof.guarantee.name),
+        );
+        if let Some(reason) = proof.reason() {
+            widgets::hint(ui, reason);
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if widgets::quiet_named(ui, Icon::ArrowRight, "Go there", "Go to the guarantee")
+                || is_clicked
+            {
+                // An earlier draft's place may now be another guarantee's.
+                let at = if context.proofs.is_current {
+                    proof.at.clone()
+                } else {
+                    DocKind::Guarantees.root()
+                };
+                context.emit(Intent::Reveal(at, None));
+            }
+            if let Standing::Broken(witness) = &proof.standing
+                && widgets::quiet_named(ui, Icon::Play, "Show me", "Show me what breaks it")
+            {
+                context.emit(Intent::Load(witness.requests()));
+            }
+        });
+    });
 }
 
 fn failing_scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial) {

@@ -95,6 +95,7 @@ impl ProblemsPanel {
     fn go_to(&mut self, ui: &Ui, context: &ViewContext, concern: Concern) {
         let document = match concern {
             Concern::FailingScenarios => Some(DocKind::Scenarios),
+            Concern::BrokenGuarantees | Concern::UnprovedGuarantees => Some(DocKind::Guarantees),
             _ => None,
         };
         match document.and_then(|document| context.view_of(document)) {
@@ -115,7 +116,13 @@ fn checking(ui: &mut Ui, context: &ViewContext, progress: (usize, usize)) {
     if widgets::icon_button(ui, Icon::CircleStop, "Stop checking", Ok(())) {
         context.emit(Intent::StopChecking);
     }
-    widgets::busy(ui, "Checking", progress);
+    let is_checked = context.analysis.review.progress().is_none();
+    let is_proving = is_checked && context.proofs.progress.is_some();
+    widgets::busy(
+        ui,
+        if is_proving { "Proving" } else { "Checking" },
+        progress,
+    );
 }
 
 /// The first problem, or else how many hints there are.

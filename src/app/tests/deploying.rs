@@ -3,14 +3,23 @@
 use serde_json::json;
 
 use super::driver::Window;
-use crate::document::DocKind;
+use crate::document::{DocKind, Document, Edit};
 use crate::remote::tests::connecting::{certificate, serve_over_tls};
 use crate::remote::tests::stand_in::{Fault, StandIn};
+use crate::store;
 
 const SEND_ALL: &str = "Send rules, rbac, lifecycle, ontology and actions";
 
+/// Without its guarantees, one of which is broken on purpose and would hold up every first push.
+fn on_sample() -> Window {
+    let root = tempfile::tempdir().unwrap();
+    let documents = store::sample().edited(&[Edit::Replace(DocKind::Guarantees, Document::Absent)]);
+    store::create(&root.path().join("ws"), &documents).unwrap();
+    Window::start(root.into(), Some("ws"), "")
+}
+
 fn connected_to(server: &StandIn) -> Window {
-    let mut window = Window::on_sample_folder();
+    let mut window = on_sample();
     window
         .click("Server")
         .fill("Server address", server.url())
@@ -48,7 +57,7 @@ fn live_effect(server: &StandIn) -> String {
 #[test]
 fn push_and_pull_ask_first_and_store_no_secret() {
     let served = crate::serve::tests::serve_empty_folder();
-    let mut window = Window::on_sample_folder();
+    let mut window = on_sample();
     window
         .click("Server")
         .fill("Server address", &served.url)
@@ -118,6 +127,22 @@ fn a_push_leads_with_failing_scenarios_and_asks_again() {
 }
 
 #[test]
+fn a_push_that_breaks_a_guarantee_names_it_first_and_asks_again() {
+    let server = StandIn::start();
+    let mut window = Window::on_sample_folder();
+    window
+        .click("Server")
+        .fill("Server address", server.url())
+        .fill("API key", "k3y")
+        .click("Connect")
+        .click("Review a push…");
+    assert!(window.height_of("No refund over $50,000") < window.height_of("Pushing creates it"));
+    window.click(SEND_ALL).expect("Send anyway?");
+    assert!(server.state().history.is_empty());
+    window.click("Send anyway").expect("Sent rules");
+}
+
+#[test]
 fn the_last_push_can_be_undone_once() {
     let server = StandIn::start();
     let mut window = deployed_to(&server);
@@ -126,7 +151,7 @@ fn the_last_push_can_be_undone_once() {
     assert_eq!(live_effect(&server), "new");
     window
         .click("Undo the last push…")
-        .click("Put back actions")
+        .click("Undo the push")
         .expect("Your files are unchanged");
     assert_eq!(live_effect(&server), "approval");
     assert!(window.read("ws/actions.json").contains("\"new\""));
@@ -216,7 +241,7 @@ fn the_synced_workspace_is_offered_on_connecting() {
 fn a_self_signed_server_is_trusted_through_the_ca_file() {
     let own = certificate("127.0.0.1", false, 3000, None);
     let server = serve_over_tls(&own);
-    let mut window = Window::on_sample_folder();
+    let mut window = on_sample();
     let (right, wrong) = (window.path("ca.pem"), window.path("other.pem"));
     std::fs::write(&right, own.signed.pem()).unwrap();
     std::fs::write(

@@ -97,10 +97,9 @@ impl ServerView {
         widgets::row(ui, "Workspace", |ui| {
             ui.horizontal(|ui| self.choose_workspace(ui, &connection.workspaces))
         });
-        let errand = widgets::row(ui, "", |ui| {
-            ui.horizontal_wrapped(|ui| self.errand_buttons(ui, context, is_idle))
-                .inner
-        });
+        let errand = ui
+            .horizontal_wrapped(|ui| self.errand_buttons(ui, context, is_idle))
+            .inner;
         if let Some(errand) = errand {
             self.exchange.begin(ui.ctx(), context, errand);
         }

@@ -8,6 +8,7 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::remote::{Delivery, Review, names};
 use crate::service::push::{Notice, PushOptions, PushPreview, Refusal};
+use crate::words::count_of;
 
 pub enum Answer {
     Send,
@@ -81,7 +82,7 @@ impl PendingPush {
         let preview = &self.review.preview;
         let label = match (self.options.is_undo, preview.changed.as_slice()) {
             (_, []) => "Send".into(),
-            (true, changed) => format!("Put back {}", names(changed)),
+            (true, _) => "Undo the push".into(),
             (false, changed) => format!("Send {}", names(changed)),
         };
         let can_send = widgets::enabled_if(
@@ -142,8 +143,29 @@ impl PendingPush {
     }
 }
 
+/// A sentence for each guarantee that the push breaks, or leaves unproved.
+fn guarantee_failures(preview: &PushPreview) -> Vec<String> {
+    let notes = preview.comparison.iter().flat_map(|diff| &diff.notes);
+    let about_guarantees = notes.filter(|note| note.is_about_a_guarantee());
+    about_guarantees.map(|note| note.message()).collect()
+}
+
 fn second_question(preview: &PushPreview) -> Option<String> {
-    preview.second_question()
+    let (failures, question) = (guarantee_failures(preview), preview.second_question());
+    let Some((first, others)) = failures.split_first() else {
+        return question;
+    };
+    let more = match others.len() {
+        0 => String::new(),
+        count => format!(
+            " The review names {} at risk.",
+            count_of(count, "more guarantee")
+        ),
+    };
+    Some(format!(
+        "{first}{more} {}",
+        question.as_deref().unwrap_or("Send anyway?")
+    ))
 }
 
 /// The way back is where the first button was, so that a double click sends nothing.
@@ -162,13 +184,14 @@ fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview) {
     if let Some(refusal) = &preview.refusal {
         widgets::alert(ui, Tone::Bad, &refusal_in_words(refusal));
     }
-    widgets::some_of(
-        ui,
-        "failing scenarios",
-        5,
-        preview.scenario_failures(),
-        |ui, failure| widgets::alert(ui, Tone::Bad, &failure),
-    );
+    for (name, most, failures) in [
+        ("guarantees at risk", 5, guarantee_failures(preview)),
+        ("failing scenarios", 3, preview.scenario_failures()),
+    ] {
+        widgets::some_of(ui, name, most, failures, |ui, failure| {
+            widgets::alert(ui, Tone::Bad, &failure)
+        });
+    }
     for notice in &preview.notices {
         match notice {
             Notice::SkipsUnreadable { .. }

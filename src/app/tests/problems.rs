@@ -90,6 +90,61 @@ fn a_check_with_a_caveat_is_not_green() {
 }
 
 #[test]
+fn a_guarantee_that_is_broken_or_unreadable_is_not_green() {
+    let mut files = files(&[cap()]);
+    let when = json!([{"subject": "args.total", "op": ">", "value": 500}]);
+    files["guarantees"] = json!({"guarantees": [{"name": "capped", "actions": ["Pay"], "when": when, "never": ["PASS", "FLAG"]}]});
+    let mut window = Window::on_files(&files);
+    assert!(window.is_green());
+    window
+        .click("Rules")
+        .fill("Rule text", &cap().replace("500", "600"))
+        .expect("1 broken guarantee");
+    assert!(!window.is_green());
+    window
+        .click("Problems")
+        .expect("The guarantee 'capped' is broken.")
+        .click("Show me what breaks it")
+        .expect("Verdict: PASS");
+    window
+        .click("Pay")
+        .click("Remove Param 1")
+        .expect("1 error")
+        .expect("'args.total'");
+    assert!(!window.is_green());
+}
+
+#[test]
+fn a_guarantee_that_is_not_proved_is_not_green() {
+    let mut files = files(&[rule("like", r#"sim(tgt, "GIFT") > 0.4"#, "reject(\"No\")")]);
+    files["rules"]["concepts"] = json!({"GIFT": ["donated"]});
+    let when = json!([{"subject": "object", "op": "==", "value": "Present"}]);
+    files["guarantees"] =
+        json!({"guarantees": [{"name": "no gifts", "when": when, "never": ["PASS"]}]});
+    let mut window = Window::on_files(&files);
+    window
+        .expect("1 unproved guarantee")
+        .click("Problems")
+        .expect("The guarantee 'no gifts' is not proved.");
+}
+
+#[test]
+fn hints_about_rounding_fold_into_one() {
+    let mut files = files(&[cap(), rule("review", "amount > 100", "flag(\"Look\")")]);
+    files["actions"]["actions"][0]["params"][0]["maximum"] = 900_000.into();
+    let mut window = Window::on_files(&files);
+    let findings = &window.app().state.analysis.list;
+    let rounding: Vec<String> = (findings.hints().filter(|it| it.is_about_rounding()))
+        .map(|it| it.finding.message())
+        .collect();
+    assert!(!rounding.is_empty());
+    window.click("Problems").click("Hints section");
+    rounding.iter().for_each(|hint| _ = window.expect_no(hint));
+    window.click("Rounding section");
+    rounding.iter().for_each(|hint| _ = window.expect(hint));
+}
+
+#[test]
 fn a_stopped_check_is_not_green_until_it_runs_again() {
     let mut window = Window::on_files(&files(&[cap()]));
     window.control("Param 1 required").click_accesskit();

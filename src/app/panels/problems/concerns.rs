@@ -59,13 +59,7 @@ impl Concern {
             Self::Errors => alarms(Severity::Error),
             Self::Warnings => alarms(Severity::Warning),
             Self::BrokenGuarantees => context.proofs.broken().count(),
-            Self::UnprovedGuarantees => {
-                context.proofs.unknown().count()
-                    + context
-                        .proofs
-                        .latest
-                        .map_or(0, |report| report.errors.len())
-            }
+            Self::UnprovedGuarantees => context.proofs.unknown().count(),
             Self::FailingScenarios => analysis.failing_scenarios().count(),
             Self::DeadRules => findings.hints().filter(|it| it.is_dead_rule()).count(),
             Self::NotFullyChecked => analysis.blind_spots().len(),

@@ -9,8 +9,9 @@ use crate::app::context::{Command, Intent, Question, ViewContext};
 use crate::app::state::findings::Listed;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
-use crate::document::{DocKind, Edit};
+use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::diagnostic::Severity;
+use crate::engine::sandbox::guard::redact;
 use crate::words::count_of;
 
 const HINTS: &str = "Hints";
@@ -127,17 +128,7 @@ fn guarantee(ui: &mut Ui, context: &ViewContext, proof: &Proof) {
         }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            if widgets::quiet_named(ui, Icon::ArrowRight, "Go there", "Go to the guarantee")
-                || is_clicked
-            {
-                // An earlier draft's place may now be another guarantee's.
-                let at = if context.proofs.is_current {
-                    proof.at.clone()
-                } else {
-                    DocKind::Guarantees.root()
-                };
-                context.emit(Intent::Reveal(at, None));
-            }
+            go_to_guarantee(ui, context, &proof.at, is_clicked);
             if let Standing::Broken(witness) = &proof.standing
                 && widgets::quiet_named(ui, Icon::Play, "Show me", "Show me what breaks it")
             {
@@ -145,6 +136,18 @@ fn guarantee(ui: &mut Ui, context: &ViewContext, proof: &Proof) {
             }
         });
     });
+}
+
+fn go_to_guarantee(ui: &mut Ui, context: &ViewContext, at: &Pointer, is_clicked: bool) {
+    if widgets::quiet_named(ui, Icon::ArrowRight, "Go there", "Go to the guarantee") || is_clicked {
+        // An earlier draft's place may now be another guarantee's.
+        let at = if context.proofs.is_current {
+            at.clone()
+        } else {
+            DocKind::Guarantees.root()
+        };
+        context.emit(Intent::Reveal(at, None));
+    }
 }
 
 fn failing_scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
@@ -191,7 +194,7 @@ fn finding(ui: &mut Ui, context: &ViewContext, listed: &Listed) {
 
 /// Gives whether it was clicked.
 fn message(ui: &mut Ui, words: String) -> bool {
-    let label = egui::Label::new(words).wrap().selectable(false);
+    let label = egui::Label::new(redact(&words)).wrap().selectable(false);
     ui.add(label.sense(egui::Sense::CLICK))
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .clicked()

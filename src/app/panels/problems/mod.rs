@@ -8,13 +8,14 @@ use crate::app::state::window::Notice;
 use crate::app::theme::{ROW, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::document::DocKind;
+use crate::engine::diagnostic::Severity;
 use crate::words::count_of;
 
 mod concerns;
 mod list;
 
-/// With less room than this, the first problem's words are left out of the header.
-const LEAST_PREVIEW_WIDTH: f32 = 120.0;
+/// With less room than this, too little of the first problem could be read.
+const LEAST_PREVIEW_WIDTH: f32 = 200.0;
 
 #[derive(Default)]
 pub struct ProblemsPanel {
@@ -127,15 +128,24 @@ fn checking(ui: &mut Ui, context: &ViewContext, progress: (usize, usize)) {
 
 /// The first problem, or else how many hints there are.
 fn preview(ui: &mut Ui, context: &ViewContext) {
-    let room = ui.available_size_before_wrap().x - 1.0;
-    let words = match (context.findings.alarms().next(), list::hint_count(context)) {
-        (Some(first), _) => first.finding.headline(),
+    let first = context
+        .findings
+        .alarms()
+        .next()
+        .map(|listed| &listed.finding);
+    let words = match (first, list::hint_count(context)) {
+        (Some(first), _) => first.headline(),
         (None, 0) => return,
         (None, hints) => count_of(hints, "hint"),
     };
-    if room < LEAST_PREVIEW_WIDTH {
-        return;
+    if ui.available_size_before_wrap().x < LEAST_PREVIEW_WIDTH {
+        // An error is worth a line of its own, since its field may be out of sight.
+        match first.is_some_and(|first| first.severity == Severity::Error) {
+            true => ui.end_row(),
+            false => return,
+        }
     }
+    let room = ui.available_size_before_wrap().x - 1.0;
     unbroken(ui, room, |ui| {
         let label = egui::Label::new(RichText::new(words).color(palette(ui).soft)).truncate();
         let label = ui.add(label.selectable(false).sense(egui::Sense::CLICK));

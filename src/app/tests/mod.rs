@@ -4,6 +4,7 @@ mod deploying;
 mod driver;
 mod editors;
 mod files;
+mod fixes;
 mod names;
 mod problems;
 mod rehearsing;

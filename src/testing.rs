@@ -15,6 +15,12 @@ pub fn workspace(files: Json) -> Workspace {
     Workspace::compile(&Documents::from_json(&files))
 }
 
+/// A client for listeners that the test started.
+pub fn http_client() -> reqwest::blocking::Client {
+    let loopback = "http://127.0.0.1".parse().unwrap();
+    crate::remote::http::client(&loopback, None, |builder| builder).unwrap()
+}
+
 pub fn sample() -> Workspace {
     Workspace::compile(&crate::store::sample())
 }

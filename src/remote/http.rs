@@ -29,6 +29,8 @@ pub fn client(
     ca_file: Option<&Path>,
     configure: impl Fn(ClientBuilder) -> ClientBuilder,
 ) -> Result<Client, SetupError> {
+    // This fails only if a provider is installed already, which serves as well.
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = || match is_this_machine(url) {
         true => configure(Client::builder()).no_proxy(),
         false => configure(Client::builder()),
@@ -75,7 +77,7 @@ fn trusting(path: &Path) -> Result<ClientConfig, SetupError> {
 }
 
 fn config_trusting(given: Vec<CertificateDer<'static>>) -> Option<ClientConfig> {
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
     let mut roots = rustls::RootCertStore::empty();
     roots.add_parsable_certificates(given.iter().cloned());
     let usual = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone());

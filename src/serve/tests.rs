@@ -54,10 +54,7 @@ fn contains(actual: &Json, expected: &Json) -> bool {
 
 #[test]
 fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
-    let http_client = reqwest::blocking::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap();
+    let http_client = crate::testing::http_client();
     let mut documents_read = 0;
     for case in ["api", "api-extra"].into_iter().flat_map(recordings) {
         let served = serve_empty_folder();
@@ -120,10 +117,7 @@ fn the_api_answers_as_recorded_and_the_client_reads_the_recorded_replies() {
 
 /// The status and body of one request's reply.
 fn ask(served: &Served, method: &str, path: &str, body: Json) -> (u16, Json) {
-    let client = reqwest::blocking::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap();
+    let client = crate::testing::http_client();
     let request = client.request(method.parse().unwrap(), format!("{}{path}", served.url));
     let reply = request.json(&body).send().unwrap();
     (reply.status().as_u16(), reply.json().unwrap())
@@ -180,10 +174,7 @@ fn only_the_catalog_routes_show_a_webhook_secret() {
 #[test]
 fn a_web_page_cannot_call_the_api() {
     let served = serve_empty_folder();
-    let http_client = reqwest::blocking::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap();
+    let http_client = crate::testing::http_client();
     let status = |name: &str, value: &str| {
         http_client
             .get(format!("{}/actions", served.url))

@@ -87,6 +87,7 @@ impl Desk {
             .as_str()
             .unwrap()
             .into();
+        let _ = rustls::crypto::ring::default_provider().install_default();
         Server {
             child: child.into(),
             url,

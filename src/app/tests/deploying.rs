@@ -75,10 +75,7 @@ fn push_and_pull_ask_first_and_store_no_secret() {
         .click("Pull")
         .expect("Kept the local edits to actions");
     let theirs = json!({"catalog": {"name": "sales", "actions": [{"name": "ApproveOrder", "effect": "theirs"}]}});
-    let client = reqwest::blocking::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap();
+    let client = crate::testing::http_client();
     client
         .post(format!("{}/actions", served.url))
         .header("LIGHTRAG-WORKSPACE", "sales")

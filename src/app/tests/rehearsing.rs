@@ -141,10 +141,7 @@ fn the_window_serves_its_draft_read_only() {
         "http://127.0.0.1:{}/actions",
         window.app().state.serving_port().unwrap()
     );
-    let client = reqwest::blocking::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap();
+    let client = crate::testing::http_client();
     assert_eq!(
         client
             .post(&url)

@@ -30,7 +30,7 @@ pub fn client(
     configure: impl Fn(ClientBuilder) -> ClientBuilder,
 ) -> Result<Client, SetupError> {
     // This fails only if a provider is installed already, which serves as well.
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = cryptography().install_default();
     let builder = || match is_this_machine(url) {
         true => configure(Client::builder()).no_proxy(),
         false => configure(Client::builder()),
@@ -44,6 +44,14 @@ pub fn client(
         None => builder().build(),
     };
     Ok(built?)
+}
+
+#[expect(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds in seconds with only a C compiler"
+)]
+pub fn cryptography() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }
 
 fn is_this_machine(url: &Url) -> bool {
@@ -77,7 +85,7 @@ fn trusting(path: &Path) -> Result<ClientConfig, SetupError> {
 }
 
 fn config_trusting(given: Vec<CertificateDer<'static>>) -> Option<ClientConfig> {
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let provider = Arc::new(cryptography());
     let mut roots = rustls::RootCertStore::empty();
     roots.add_parsable_certificates(given.iter().cloned());
     let usual = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone());

@@ -87,6 +87,7 @@ impl Desk {
             .as_str()
             .unwrap()
             .into();
+        #[expect(deprecated, reason = "the program uses the same provider")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         Server {
             child: child.into(),

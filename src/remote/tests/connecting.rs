@@ -123,7 +123,7 @@ pub fn certificate(
 /// A server that shows `own`, and has the one workspace `w`.
 pub fn serve_over_tls(own: &Certificate) -> Listener {
     let key = PrivatePkcs8KeyDer::from(own.key.serialize_der());
-    let provider = rustls::crypto::ring::default_provider().into();
+    let provider = crate::remote::http::cryptography().into();
     let config =
         rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let config = config.unwrap().with_no_client_auth();

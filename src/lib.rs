@@ -25,6 +25,8 @@ mod remote;
 mod report;
 mod serve;
 mod service;
+#[allow(dead_code, unused_imports)]
+mod sheet;
 mod store;
 #[cfg(test)]
 mod testing;

@@ -6,6 +6,11 @@ pub const FILE_BYTES: u64 = 32 * 1024 * 1024;
 pub const JSON_DEPTH: usize = 100;
 /// Bytes in one request line or HTTP body.
 pub const REQUEST_BYTES: usize = 8 * 1024 * 1024;
+/// Columns in a spreadsheet.
+pub const SHEET_COLUMNS: usize = 1_000;
+/// Rows with text in them, and bytes of CSV, within which a spreadsheet's header must stand.
+pub const SHEET_TITLE_ROWS: usize = 100;
+pub const SHEET_TITLE_BYTES: u64 = 1024 * 1024;
 /// Bytes in one condition or `then` line.
 pub const EXPRESSION_BYTES: usize = 50_000;
 /// Levels of nesting in an expression.

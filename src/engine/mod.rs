@@ -6,7 +6,7 @@ pub mod gateway;
 pub mod rules;
 pub mod sandbox;
 #[cfg(test)]
-mod seeded;
+pub mod seeded;
 pub mod summary;
 pub mod value;
 pub mod workspace;

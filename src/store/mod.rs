@@ -1,6 +1,7 @@
 //! Workspaces on disk: folder layouts, atomic saves, and the user's own data.
 
 mod atomic;
+mod counted;
 mod draft;
 mod error;
 mod git;
@@ -8,6 +9,8 @@ pub mod journal;
 mod location;
 mod sample;
 mod save;
+#[allow(dead_code, unused_imports)]
+pub mod spreadsheet;
 #[cfg(test)]
 mod tests;
 mod user_data;
@@ -15,6 +18,7 @@ mod user_data;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use counted::Counted;
 pub use draft::Draft;
 pub use error::{CreateError, OpenError};
 pub use git::load_revision;

@@ -1,0 +1,71 @@
+//! One cell, and the text that it shows.
+
+use std::borrow::Cow;
+
+/// CSV has only text. The other kinds come from a workbook's types and number formats.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Cell {
+    #[default]
+    Empty,
+    /// Never empty, and without outer spaces.
+    Text(String),
+    Number(f64),
+    /// A fraction: 0.15 shows as 15%.
+    Percent(f64),
+    Money {
+        amount: f64,
+        symbol: char,
+    },
+    Boolean(bool),
+    /// `2026-03-01`, with ` 14:30:00` if it shows a time of day.
+    Date(String),
+    Unreadable(Flaw),
+}
+
+/// Why a cell has no value. Its words follow "the cell".
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Flaw {
+    #[error("shows the error {0}")]
+    FormulaError(String),
+    #[error("is not UTF-8 text. Save the file as CSV UTF-8 or as XLSX")]
+    NotUtf8,
+}
+
+impl Cell {
+    pub fn of_text(text: &str) -> Self {
+        match text.trim() {
+            "" => Self::Empty,
+            text => Self::Text(text.into()),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::Empty
+    }
+
+    /// What one would type to mean the same: `15%`, `$1250.5`, `true`, `2026-03-01`.
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Text(text) | Self::Date(text) | Self::Unreadable(Flaw::FormulaError(text)) => {
+                text.into()
+            }
+            Self::Number(number) => number.to_string().into(),
+            Self::Percent(fraction) => format!("{}%", Self::rounded(fraction * 100.0)).into(),
+            Self::Money { amount, symbol } => {
+                let sign = if *amount < 0.0 { "-" } else { "" };
+                format!("{sign}{symbol}{}", amount.abs()).into()
+            }
+            Self::Boolean(value) => value.to_string().into(),
+            Self::Unreadable(Flaw::NotUtf8) => "\u{fffd}".into(),
+        }
+    }
+
+    /// To the 15 digits that a spreadsheet shows, so that `0.1 + 0.2` is 0.3.
+    pub fn rounded(number: f64) -> f64 {
+        if number.fract() == 0.0 {
+            return number;
+        }
+        format!("{number:.14e}").parse().unwrap_or(number)
+    }
+}

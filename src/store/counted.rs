@@ -1,0 +1,24 @@
+//! A reader that tells a job's progress how many bytes it has read.
+
+use std::io::{self, Read};
+
+use crate::progress::Progress;
+
+pub struct Counted<'a, R> {
+    source: R,
+    progress: &'a Progress,
+}
+
+impl<'a, R> Counted<'a, R> {
+    pub fn new(source: R, progress: &'a Progress) -> Self {
+        Self { source, progress }
+    }
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        self.progress.advance_by(length);
+        Ok(length)
+    }
+}

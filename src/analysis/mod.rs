@@ -9,7 +9,7 @@ pub mod outcome_map;
 pub mod plan;
 pub mod scenario;
 pub mod solver;
-mod values;
+pub mod values;
 
 pub use check::{CheckReport, check, run_needing_score};
 pub use diff::PolicyDiff;

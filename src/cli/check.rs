@@ -50,7 +50,10 @@ impl Check {
             accepted,
         };
         match options.json {
-            true => print_json(out, &listing.as_json())?,
+            true => print_json(
+                out,
+                &CheckJson::of(report, workspace, |kind| location.label(kind)),
+            )?,
             false => listing.print(out, self.all)?,
         }
         Ok(listing.count(Severity::Error) + listing.count(Severity::Warning) > 0)
@@ -61,20 +64,6 @@ impl Listing<'_> {
     fn count(&self, severity: Severity) -> usize {
         let severities = self.open.iter().map(|placed| placed.finding.severity);
         severities.filter(|own| *own == severity).count()
-    }
-
-    fn as_json(&self) -> CheckJson<'_> {
-        let accepted = self.accepted.iter().map(|(placed, reason)| {
-            let mut json = placed.as_json();
-            json.reason = Some(reason);
-            json
-        });
-        CheckJson {
-            findings: self.open.iter().map(Placed::as_json).collect(),
-            accepted: accepted.collect(),
-            sampled: self.report.is_sampled(),
-            undecided_rules: &self.report.undecided_rules,
-        }
     }
 
     fn print(&self, out: &mut impl Write, shows_all: bool) -> io::Result<()> {

@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use super::excerpt::{Placed, place};
 use super::junit::JunitFile;
 use super::{Failure, Found, Options, print_json};
-use crate::document::DocKind;
-use crate::engine::diagnostic::Severity;
 use crate::report::scenarios::TestSummary;
-use crate::service::{RuleLints, Snapshot};
+use crate::service::Snapshot;
 use crate::store::Location;
 
 #[derive(clap::Args)]
@@ -38,15 +36,8 @@ impl Test {
     }
 }
 
-/// With an error in one of these files, a pass would not mean what the author takes it for.
 fn refuse_misread_files(location: &Location, snapshot: &Snapshot) -> Result<(), Failure> {
-    let files = [DocKind::Scenarios, DocKind::Gateway, DocKind::Settings];
-    let mut errors = snapshot.quick_findings(&RuleLints::default());
-    errors.retain(|finding| {
-        finding.severity == Severity::Error
-            && files.contains(&finding.at.doc)
-            && finding.acceptance(&snapshot.workspace).is_none()
-    });
+    let errors = snapshot.errors_in(&Snapshot::TESTED_FILES);
     if errors.is_empty() {
         return Ok(());
     }

@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
-use super::place::Place;
+use super::place::{Place, places};
+use crate::analysis::CheckReport;
 use crate::analysis::findings::{Finding, Key};
+use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
 use crate::engine::sandbox::Request;
+use crate::engine::workspace::Workspace;
 
 #[derive(Serialize)]
 pub struct CheckJson<'a> {
@@ -15,12 +18,37 @@ pub struct CheckJson<'a> {
     pub undecided_rules: &'a [String],
 }
 
+impl<'a> CheckJson<'a> {
+    /// `label` names a document's file.
+    pub fn of(
+        report: &'a CheckReport,
+        workspace: &'a Workspace,
+        label: impl Fn(DocKind) -> String,
+    ) -> Self {
+        let describe = |(finding, place): (&'a Finding, Place)| FindingJson {
+            reason: finding.acceptance(workspace).map(|it| it.reason.as_str()),
+            ..FindingJson::new(finding, &label(finding.at.doc), &place)
+        };
+        let placed = report
+            .findings
+            .iter()
+            .zip(places(workspace, &report.findings));
+        let (accepted, findings) = placed.map(describe).partition(|it| it.reason.is_some());
+        Self {
+            findings,
+            accepted,
+            sampled: report.is_sampled(),
+            undecided_rules: &report.undecided_rules,
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub struct FindingJson<'a> {
     code: &'static str,
     severity: Severity,
     message: String,
-    file: &'a str,
+    file: String,
     line: usize,
     column: usize,
     subject: String,
@@ -37,12 +65,12 @@ pub struct FindingJson<'a> {
 }
 
 impl<'a> FindingJson<'a> {
-    pub fn new(finding: &'a Finding, file: &'a str, place: &Place) -> Self {
+    pub fn new(finding: &'a Finding, file: &str, place: &Place) -> Self {
         Self {
             code: finding.code.name(),
             severity: finding.severity,
             message: finding.message(),
-            file,
+            file: file.into(),
             line: place.line,
             column: place.column,
             subject: finding.subject(),

@@ -1,5 +1,6 @@
 //! Results as words. Commands and views take every sentence about a result from here.
 
+pub mod advice;
 mod check;
 pub mod condition;
 mod diff;

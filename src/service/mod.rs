@@ -3,9 +3,12 @@
 //! A command, a route and a view that ask the same question call the same method and get the same type.
 
 mod acceptance;
+mod advice;
 pub mod push;
 
 use std::sync::Arc;
+
+pub use advice::{Alternative, ChangedArgument};
 
 pub use crate::analysis::findings::Finding;
 pub use crate::analysis::findings::reading::RuleLints;
@@ -16,7 +19,8 @@ pub use crate::analysis::scenario::TestReport;
 pub use crate::analysis::solver::Errand;
 use crate::analysis::{self, guarantee, outcome_map, plan, scenario};
 pub use crate::analysis::{CheckReport, PolicyDiff};
-use crate::document::Json;
+use crate::document::{DocKind, Json};
+use crate::engine::diagnostic::Severity;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox};
 use crate::engine::workspace::Workspace;
@@ -52,6 +56,21 @@ impl Snapshot {
     /// The findings that need no call to be run, in time for the keystroke that causes them.
     pub fn quick_findings(&self, lints: &RuleLints) -> Vec<Finding> {
         analysis::check::read(&self.workspace, lints).sorted()
+    }
+
+    /// With an error in one of these files, a passing scenario would not mean what the author takes it for.
+    pub const TESTED_FILES: [DocKind; 3] =
+        [DocKind::Scenarios, DocKind::Gateway, DocKind::Settings];
+
+    /// The errors in these files that the author has not accepted.
+    pub fn errors_in(&self, files: &[DocKind]) -> Vec<Finding> {
+        let mut errors = self.quick_findings(&RuleLints::default());
+        errors.retain(|finding| {
+            finding.severity == Severity::Error
+                && files.contains(&finding.at.doc)
+                && finding.acceptance(&self.workspace).is_none()
+        });
+        errors
     }
 
     pub fn check(&self, progress: &Progress) -> CheckReport {

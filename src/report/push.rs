@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::advice::{MOVES_LOCK_OUT_AGENTS, ROLES_LOCK_OUT_AGENTS};
 use crate::analysis::scenario::{Mismatch, Trial};
 use crate::document::DocKind;
 use crate::service::push::{Notice, Objections, Operation, PushPreview, Refusal, Step};
@@ -92,6 +93,8 @@ impl fmt::Display for Notice {
                 list_of(actions, "and")
             ),
             Self::LocksOut { .. } => "The role 'user' may invoke nothing. A stock login has that role and an API key has none, so both will be locked out.".into(),
+            Self::LocksOutAgents => ROLES_LOCK_OUT_AGENTS.into(),
+            Self::MovesLockOutAgents => MOVES_LOCK_OUT_AGENTS.into(),
             Self::Deletes { document } => format!("The server's {} document will be deleted.", document.name()),
             Self::Emptied => "The server no longer holds any document of this workspace. Pushing creates it again.".into(),
             Self::SkipsUnreadable { document } => format!(

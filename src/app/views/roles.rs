@@ -6,11 +6,12 @@ use serde_json::json;
 use crate::app::context::{Section, View, ViewContext, ViewInfo, is_inside};
 use crate::app::parts::access::grant_box;
 use crate::app::parts::document::remove_document;
-use crate::app::theme::{ROW, palette};
+use crate::app::theme::{ROW, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DocKind, Edit};
 use crate::engine::workspace::Roles;
+use crate::report::advice::ROLES_LOCK_OUT_AGENTS;
 
 const COLUMN: f32 = 92.0;
 
@@ -62,6 +63,8 @@ impl View for RolesView {
             egui::ScrollArea::horizontal()
                 .id_salt("grid")
                 .show(ui, |ui| grid(ui, context, roles));
+            ui.add_space(8.0);
+            widgets::note(ui, Tone::Neutral, Icon::Info, ROLES_LOCK_OUT_AGENTS);
             widgets::heading(ui, "In a dry run", |_| {});
             widgets::row(ui, "Default role", |ui| {
                 choose_default_role(ui, context, roles)

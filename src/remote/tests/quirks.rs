@@ -61,7 +61,7 @@ fn a_workspace_named_like_a_folder_is_always_read() {
     let documents = vec![DocKind::Actions];
     assert_eq!(
         review(&remote, &sample()).preview.notices,
-        [Notice::NeverSynced { documents }]
+        [Notice::NeverSynced { documents }, Notice::LocksOutAgents]
     );
 }
 
@@ -77,7 +77,7 @@ fn a_server_that_has_lost_everything_is_filled_again_and_not_pulled_from() {
     ));
     assert_eq!(
         review(&remote, &sample()).preview.notices,
-        [Notice::Emptied]
+        [Notice::Emptied, Notice::LocksOutAgents]
     );
     deploy(&remote, &sample());
     site.assert_holds(&sample());

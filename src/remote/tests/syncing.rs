@@ -23,8 +23,10 @@ fn push_pull_edit_and_conflict() {
     );
     let first = review(&ann, &anns);
     assert!(
-        matches!(first.preview.notices[..], [Notice::Creates { .. }])
-            && ann.client.workspaces().unwrap().is_empty()
+        matches!(
+            first.preview.notices[..],
+            [Notice::Creates { .. }, Notice::LocksOutAgents]
+        ) && ann.client.workspaces().unwrap().is_empty()
     );
     assert_eq!(ann.send(&first).unwrap().landed.len(), 5);
     assert!(review(&ann, &anns).preview.changed.is_empty());

@@ -35,6 +35,10 @@ pub enum Notice {
     LocksOut {
         already: bool,
     },
+    /// An MCP call has no role, and the workspace will have roles.
+    LocksOutAgents,
+    /// It will have no roles, but a move of its lifecycle names some.
+    MovesLockOutAgents,
     Deletes {
         document: DocKind,
     },
@@ -64,6 +68,8 @@ impl Notice {
             | Self::NeverSynced { .. }
             | Self::LeavesAlone { .. }
             | Self::MayEraseHiddenParts { .. }
+            | Self::LocksOutAgents
+            | Self::MovesLockOutAgents
             | Self::Withdraws { .. } => false,
             Self::LocksOut { already } => !already,
             Self::Deletes { .. }
@@ -162,7 +168,19 @@ impl Push<'_> {
                 already: locks_out(&live.workspace),
             });
         }
+        notices.extend(self.agents_locked_out());
         notices
+    }
+
+    fn agents_locked_out(&self) -> Option<Notice> {
+        if self.result.roles.is_some() {
+            (self.changed.contains(&DocKind::Rbac)).then_some(Notice::LocksOutAgents)
+        } else {
+            let is_news = [DocKind::Rbac, DocKind::Lifecycle]
+                .iter()
+                .any(|kind| self.changed.contains(kind));
+            (is_news && !self.result.role_names().is_empty()).then_some(Notice::MovesLockOutAgents)
+        }
     }
 
     fn history(&self, replaced: &[DocKind]) -> Option<Notice> {

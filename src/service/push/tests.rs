@@ -145,6 +145,35 @@ fn errors_refuse_and_a_lockout_is_a_warning_only_when_it_is_new() {
     assert_eq!(warnings("clerk"), []);
 }
 
+#[test]
+fn roles_are_said_to_lock_out_agents_and_strict_still_sends() {
+    let actions = catalog(&[("Pay", "PAID")]);
+    let strict = PushOptions {
+        is_strict: true,
+        ..PushOptions::default()
+    };
+    let open = json!({"actions": actions});
+    let with_roles = json!({"actions": actions, "rbac": {"roles": {"user": ["*"]}}});
+    let with_more = json!({"actions": actions, "rbac": {"roles": {"user": ["*"], "guest": []}}});
+    let sent = preview_with(&with_roles, &with_more, strict);
+    assert!(sent.notices.contains(&Notice::LocksOutAgents));
+    assert_eq!(sent.refusal, None);
+    assert!(
+        !preview(&with_roles, &open)
+            .notices
+            .contains(&Notice::LocksOutAgents)
+    );
+
+    let moves = json!([{"from": "a", "to": "b", "roles": ["boss"]}]);
+    let machines = json!({"T": {"states": ["a", "b"], "initial": "a", "transitions": moves}});
+    let with_moves = json!({"actions": actions, "lifecycle": {"machines": machines}});
+    assert!(
+        preview(&open, &with_moves)
+            .notices
+            .contains(&Notice::MovesLockOutAgents)
+    );
+}
+
 fn any_workspace() -> impl Strategy<Value = Json> {
     let keyword = || prop::sample::select(&["PAID", "SENT"][..]);
     let grant = || prop::sample::select(&["*", "invoke:Pay", "invoke:Ship", "read"][..]);

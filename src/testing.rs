@@ -132,3 +132,21 @@ pub fn http(status: u16, body: impl AsRef<[u8]>) -> Vec<u8> {
     );
     [head.as_bytes(), body.as_ref()].concat()
 }
+
+pub fn mcp_request(url: &str, method: &str, params: Json) -> reqwest::blocking::RequestBuilder {
+    http_client()
+        .post(format!("{url}/mcp"))
+        .header("Accept", "application/json, text/event-stream")
+        .json(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+}
+
+/// The tool's result.
+pub fn call_over_mcp(url: &str, workspace: &str, tool: &str, arguments: Json) -> Json {
+    let request = mcp_request(
+        url,
+        "tools/call",
+        json!({"name": tool, "arguments": arguments}),
+    );
+    let reply = request.header("LIGHTRAG-WORKSPACE", workspace).send();
+    reply.unwrap().json::<Json>().unwrap()["result"].take()
+}

@@ -6,6 +6,7 @@ mod excerpt;
 mod init;
 mod invoke;
 mod junit;
+mod mcp;
 mod model;
 mod plan;
 mod progress;
@@ -98,6 +99,8 @@ commands! {
     Plan(plan::Plan),
     /// Serve the HTTP API on this machine
     Serve(serve::Serve),
+    /// Offer the actions and analyses to an agent, as MCP tools on standard input and output
+    Mcp(mcp::Mcp),
     /// Copy a workspace from a server
     Pull(remote::Pull),
     /// Copy a workspace to a server, after showing what it changes

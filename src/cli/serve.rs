@@ -59,7 +59,10 @@ impl Serve {
             } else {
                 "Webhooks are not sent; --send-webhooks sends them."
             };
-            writeln!(out, "Serving {names} on {url}\n{webhooks} Ctrl+C stops.")
+            writeln!(
+                out,
+                "Serving {names} on {url}\nAgents find MCP at {url}/mcp\n{webhooks} Ctrl+C stops."
+            )
         };
         // A server keeps serving when no one reads its output.
         let _ = announced.and_then(|()| out.flush());

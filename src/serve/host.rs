@@ -77,7 +77,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> Snapshot {
         Snapshot::new(self.workspace.clone(), self.scoring.clone())
     }
 }

@@ -1,6 +1,7 @@
 //! The server's HTTP API, answered on this machine, and its webhooks.
 
 pub mod host;
+pub mod mcp;
 mod queries;
 mod routes;
 mod server;

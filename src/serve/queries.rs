@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use time::Date;
@@ -12,6 +13,7 @@ use crate::document::{DocKind, Json};
 use crate::engine::coerce::parse_day;
 use crate::engine::rules::{Gate, RuleResult, RuleRun};
 use crate::engine::sandbox::{Context, Edge};
+use crate::engine::summary::summary;
 
 pub fn evaluate(slot: &Slot, request: &ApiRequest) -> Answer {
     #[derive(Deserialize)]
@@ -127,14 +129,45 @@ pub fn edge_context(slot: &Slot, request: &ApiRequest) -> Answer {
     ))
 }
 
-pub fn decisions(slot: &Slot, request: &ApiRequest) -> Answer {
-    let filter = |key: &str| request.query_value(key).filter(|value| !value.is_empty());
-    let least_confidence = filter("min_confidence")
-        .map_or(Some(0.0), |text| text.parse().ok())
-        .filter(|least: &f64| (0.0..=1.0).contains(least))
-        .ok_or_else(|| refusal(422, "min_confidence must be a number from 0 to 1"))?;
-    let active_on = day("active_as_of", filter("active_as_of"))?;
-    let wanted = ["approved_by", "approved_via", "policy_ref"].map(filter);
+#[derive(Deserialize, JsonSchema)]
+pub struct DecisionFilter {
+    approved_by: Option<String>,
+    approved_via: Option<String>,
+    policy_ref: Option<String>,
+    /// From 0 to 1.
+    min_confidence: Option<f64>,
+    /// Only the decisions in force on this day, such as 2026-03-01.
+    active_as_of: Option<String>,
+}
+
+impl DecisionFilter {
+    pub fn in_query(request: &ApiRequest) -> Result<Self, Reply> {
+        let least = request.query_value("min_confidence");
+        let least = least
+            .filter(|text| !text.is_empty())
+            .map(|text| text.parse());
+        Ok(Self {
+            approved_by: request.query_value("approved_by"),
+            approved_via: request.query_value("approved_via"),
+            policy_ref: request.query_value("policy_ref"),
+            min_confidence: least.transpose().map_err(|_| not_a_confidence())?,
+            active_as_of: request.query_value("active_as_of"),
+        })
+    }
+}
+
+fn not_a_confidence() -> Reply {
+    refusal(422, "min_confidence must be a number from 0 to 1")
+}
+
+pub fn decisions(slot: &Slot, filter: DecisionFilter) -> Answer {
+    let least_confidence = filter.min_confidence.unwrap_or(0.0);
+    if !(0.0..=1.0).contains(&least_confidence) {
+        return Err(not_a_confidence());
+    }
+    let active_on = day("active_as_of", filter.active_as_of)?;
+    let wanted = [filter.approved_by, filter.approved_via, filter.policy_ref]
+        .map(|wanted| wanted.filter(|text| !text.is_empty()));
     let is_wanted = |context: &Context| {
         let held = [
             &context.approved_by,
@@ -157,5 +190,37 @@ pub fn decisions(slot: &Slot, request: &ApiRequest) -> Answer {
     Ok((
         200,
         json!({"total_count": decisions.len(), "decisions": decisions}),
+    ))
+}
+
+/// What an agent may do here. With a role, it lists only the actions that the role may invoke.
+pub fn manifest(slot: &Slot, name: &str, role: Option<String>) -> Answer {
+    let workspace = usable(slot, None)?;
+    let listed = |kind: DocKind, key: &str| {
+        let items = summary(workspace, kind, name)[key].as_array().cloned();
+        items.unwrap_or_default().into_iter()
+    };
+    let names = |kind: DocKind, key: &str| {
+        listed(kind, key)
+            .map(|it| it["name"].clone())
+            .collect::<Json>()
+    };
+    let is_offered = |action: &Json| {
+        let role = role.as_deref().filter(|role| !role.is_empty());
+        role.is_none() || workspace.may_invoke(role, action["name"].as_str().unwrap_or_default())
+    };
+    let brief = |it: Json| json!({"name": it["name"], "object_type": it["object_type"], "effect": it["effect"], "params": it["params"]});
+    let actions: Json = listed(DocKind::Actions, "actions")
+        .filter(is_offered)
+        .map(brief)
+        .collect();
+    Ok((
+        200,
+        json!({
+            "workspace": name, "role": role, "object_types": names(DocKind::Ontology, "object_types"),
+            "actions": actions, "guardrails": names(DocKind::Rules, "rules"),
+            "lifecycle": summary(workspace, DocKind::Lifecycle, name)["machines"],
+            "skills": [], "mcp": {"tools": ["query", "emit", "invoke"]},
+        }),
     ))
 }

@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::host::{Host, HostError, Slot};
-use super::{queries, webhook};
+use super::queries::{self, DecisionFilter};
+use super::webhook;
 use crate::document::{DocKind, Document, Edit, Json};
 use crate::engine::sandbox::{Call, Request, Run, is_workspace_name};
 use crate::engine::summary::{self, summary};
@@ -36,7 +37,7 @@ impl ApiRequest {
 }
 
 /// Besides the documents' own. Another method on one of these is 405, not 404.
-const PATHS: [&str; 10] = [
+const PATHS: [&str; 11] = [
     "actions/invoke",
     "rules/toggle",
     "rules/evaluate",
@@ -44,6 +45,7 @@ const PATHS: [&str; 10] = [
     "lifecycle/check",
     "graph/edge/context",
     "graph/decisions",
+    "workspace/manifest",
     "workspaces",
     "health",
     "login",
@@ -67,14 +69,15 @@ pub fn answer(host: &Host, request: &ApiRequest) -> Reply {
     route(host, request).unwrap_or_else(|refusal| refusal)
 }
 
+/// The workspace that a request's header names.
+pub fn workspace_named(header: Option<&str>) -> Result<&str, Reply> {
+    let name = header.map(str::trim).filter(|name| !name.is_empty());
+    let name = name.unwrap_or("default");
+    check_name(name).map(|()| name)
+}
+
 fn route(host: &Host, request: &ApiRequest) -> Answer {
-    let name = request
-        .workspace
-        .as_deref()
-        .map(str::trim)
-        .filter(|name| !name.is_empty())
-        .unwrap_or("default");
-    check_name(name)?;
+    let name = workspace_named(request.workspace.as_deref())?;
     let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| host.with_slot(name, work)?;
     let path = request.path.trim_matches('/');
     let kind = DocKind::named(path).filter(|kind| kind.is_deployed());
@@ -93,7 +96,12 @@ fn route(host: &Host, request: &ApiRequest) -> Answer {
         ("POST", "rules/evaluate", _) => in_slot(&|slot| queries::evaluate(slot, request)),
         ("POST", "rbac/check", _) => in_slot(&|slot| queries::check_role(slot, request)),
         ("POST", "lifecycle/check", _) => in_slot(&|slot| queries::check_move(slot, request)),
-        ("GET", "graph/decisions", _) => in_slot(&|slot| queries::decisions(slot, request)),
+        ("GET", "graph/decisions", _) => {
+            in_slot(&|slot| queries::decisions(slot, DecisionFilter::in_query(request)?))
+        }
+        ("GET", "workspace/manifest", _) => {
+            in_slot(&|slot| queries::manifest(slot, name, request.query_value("role")))
+        }
         ("GET", "graph/edge/context", _) => in_slot(&|slot| queries::edge_context(slot, request)),
         ("GET", "workspaces", _) => Ok((200, json!({"workspaces": host.workspace_names()}))),
         ("POST", ..) if let Some(new) = path.strip_prefix("workspaces/") => {
@@ -266,11 +274,17 @@ fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
             .map(|role| Some(role).filter(|role| !role.is_empty())),
         ..*call
     };
+    let (run, body) = carry_out(host, name, &call)?;
+    Ok((run.status(), body))
+}
+
+/// Runs the call, records it and sends its webhook. Gives the body of the reply too.
+pub fn carry_out(host: &Host, name: &str, call: &Call) -> Result<(Run, Json), Reply> {
     let run = host.with_slot(name, |slot| -> Result<Run, Reply> {
         usable(slot, None)?;
-        Ok(host.invoke(name, slot, &call)?)
+        Ok(host.invoke(name, slot, call)?)
     })??;
-    let mut body = run.body(&call, name);
+    let mut body = run.body(call, name);
     let webhook = run
         .action
         .as_ref()
@@ -279,5 +293,5 @@ fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
     if let Some((webhook, payload)) = webhook.zip(run.webhook_payload(name)) {
         body["handler"] = webhook::send(webhook, &payload, webhook::PATIENCE);
     }
-    Ok((run.status(), body))
+    Ok((run, body))
 }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 
 use super::host::Host;
-use super::routes::{ApiRequest, Reply, answer, refusal};
+use super::mcp;
+use super::routes::{ApiRequest, Reply, answer, refusal, workspace_named};
 use crate::limits;
+
+const WORKSPACE_HEADER: &str = "lightrag-workspace";
 
 /// Serves until it is dropped.
 pub struct Server {
@@ -58,13 +61,26 @@ impl Drop for Server {
     }
 }
 
-async fn handle(State(host): State<Arc<Host>>, request: Request) -> impl IntoResponse {
-    let (status, body) = reply(host, request).await;
-    (
-        StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
-        [(header::CONTENT_TYPE, "application/json")],
-        body.to_string(),
-    )
+async fn handle(State(host): State<Arc<Host>>, request: Request) -> Response {
+    if !is_local(request.headers()) {
+        return respond(refusal(
+            403,
+            "This server answers programs on this machine, not web pages: the Host or Origin is foreign.",
+        ));
+    }
+    if request.uri().path().trim_matches('/') != "mcp" {
+        return respond(reply(host, request).await);
+    }
+    match workspace_named(text(request.headers(), WORKSPACE_HEADER).as_deref()) {
+        Ok(name) => mcp::answer_over_http(host, name.into(), request).await,
+        Err(refusal) => respond(refusal),
+    }
+}
+
+fn respond((status, body): Reply) -> Response {
+    let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    let headers = [(header::CONTENT_TYPE, "application/json")];
+    (status, headers, body.to_string()).into_response()
 }
 
 fn text(headers: &HeaderMap, name: &str) -> Option<String> {
@@ -75,12 +91,6 @@ fn text(headers: &HeaderMap, name: &str) -> Option<String> {
 
 async fn reply(host: Arc<Host>, request: Request) -> Reply {
     let (parts, body) = request.into_parts();
-    if !is_local(&parts.headers) {
-        return refusal(
-            403,
-            "This server answers programs on this machine, not web pages: the Host or Origin is foreign.",
-        );
-    }
     let Ok(body) = axum::body::to_bytes(body, limits::REQUEST_BYTES).await else {
         return refusal(
             413,
@@ -96,7 +106,7 @@ async fn reply(host: Arc<Host>, request: Request) -> Reply {
             .decode_utf8_lossy()
             .into_owned(),
         query: parts.uri.query().unwrap_or_default().into(),
-        workspace: text(&parts.headers, "lightrag-workspace"),
+        workspace: text(&parts.headers, WORKSPACE_HEADER),
         role: text(&parts.headers, "gatewright-role"),
         body: body.into(),
     };

@@ -37,7 +37,7 @@ pub fn client(url: &str) -> Client {
     Client::connect(url, Credentials::ApiKey("k3y".into()), Client::PATIENCE).unwrap()
 }
 
-fn contains(actual: &Json, expected: &Json) -> bool {
+pub fn contains(actual: &Json, expected: &Json) -> bool {
     match (actual, expected) {
         (_, Json::Object(map)) => map
             .iter()

@@ -161,3 +161,34 @@ fn the_window_serves_its_draft_read_only() {
         .expect("1. Tom: ApproveOrder")
         .expect("Edge Tom AUTHORIZED O, flagged");
 }
+
+#[test]
+fn an_agent_is_locked_out_until_the_roles_go_and_its_calls_join_the_sandbox() {
+    let mut window = Window::on_sample_folder();
+    window
+        .click("Server")
+        .fill("Port", "0")
+        .click("Serve the draft");
+    let url = format!(
+        "http://127.0.0.1:{}",
+        window.app().state.serving_port().unwrap()
+    );
+    let is_refused = || {
+        let call = json!({"action": "LogCall", "object_ref": "Acme", "args": {"contact": "Ann"}});
+        crate::testing::call_over_mcp(&url, "sales", "invoke_action", call)["isError"] == true
+    };
+    assert!(is_refused());
+    window
+        .click("Sandbox")
+        .expect("1. agent: LogCall")
+        .expect("Not allowed");
+    window
+        .click("Roles")
+        .expect("An MCP call has no role")
+        .click("Remove access control");
+    assert!(!is_refused());
+    window
+        .click("Sandbox")
+        .expect("2. agent: LogCall")
+        .expect("Edge agent CALLED Acme");
+}

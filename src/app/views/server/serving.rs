@@ -34,14 +34,14 @@ impl ServingSwitch {
         ui.label(widgets::strong("On this machine"));
         widgets::soft(
             ui,
-            "Clients and curl can call this draft as they would the real server. Their calls join the sandbox. No webhook is sent.",
+            "Clients, MCP agents and curl can call this draft as they would the real server. Their calls join the sandbox. No webhook is sent.",
         );
         let switched = ui.horizontal_wrapped(|ui| self.switch(ui, context)).inner;
         if let Some(port) = context.serving_port {
             widgets::code(
                 ui,
                 format!(
-                    "http://localhost:{port}/actions\nLIGHTRAG-WORKSPACE: {}",
+                    "http://localhost:{port}/actions\nhttp://localhost:{port}/mcp\nLIGHTRAG-WORKSPACE: {}",
                     context.workspace.name()
                 ),
             );

@@ -20,6 +20,8 @@ pub struct Observation {
     pub span: Span,
     /// The same comparison with values in place of names.
     pub values: String,
+    /// It is an `==` that holds, so its values would only say the same thing twice.
+    pub has_equal_sides: bool,
     /// None if it raised.
     pub holds: Option<bool>,
 }
@@ -121,7 +123,7 @@ impl<'a> Evaluator<'a> {
             };
             let span = start..operand.span.end;
             self.observe(&span, result.as_ref().ok().copied(), || {
-                format!("{} {} {}", brief(&left), comparison.symbol(), brief(&right))
+                (brief(&left), *comparison, brief(&right))
             });
             if !result.map_err(|failure| Fault::failed(failure, &span))? {
                 return Ok(false);
@@ -131,11 +133,19 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    fn observe(&mut self, span: &Span, holds: Option<bool>, values: impl FnOnce() -> String) {
+    fn observe(
+        &mut self,
+        span: &Span,
+        holds: Option<bool>,
+        sides: impl FnOnce() -> (String, Comparison, String),
+    ) {
         if let Some(observations) = &mut self.observations {
+            let (left, comparison, right) = sides();
+            let is_equality = comparison == Comparison::Equal && holds == Some(true);
             observations.push(Observation {
                 span: span.clone(),
-                values: values(),
+                values: format!("{left} {} {right}", comparison.symbol()),
+                has_equal_sides: is_equality && left == right,
                 holds,
             });
         }
@@ -311,7 +321,8 @@ impl<'a> Evaluator<'a> {
             return Ok(Value::Float(score));
         };
         self.observe(span, Some(score >= threshold), || {
-            format!("{} >= {threshold}", brief(&Value::Float(score)))
+            let score = brief(&Value::Float(score));
+            (score, Comparison::GreaterOrEqual, threshold.to_string())
         });
         Ok(Value::Bool(score >= threshold))
     }

@@ -191,13 +191,7 @@ fn observations(ui: &mut Ui, story: &RuleStory) {
             theme::small(),
             palette(ui).text,
         );
-        // Two equal sides would only say the same thing again.
-        if !(seen.holds == Some(true)
-            && seen
-                .values
-                .split_once(" == ")
-                .is_some_and(|(left, right)| left == right))
-        {
+        if !seen.has_equal_sides {
             add(
                 &format!("   {}", seen.values),
                 theme::small(),

@@ -116,7 +116,7 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
     let at = list().index(index);
     let name = workspace.documents.text(&at.key("name"));
     let mut edits = vec![Edit::Remove(at)];
-    let mut stranded = indexmap::IndexSet::new();
+    let mut deleted = name.to_owned();
     if workspace
         .documents
         .items(&list())
@@ -147,20 +147,19 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
                 false,
             ));
         }
-        for clause in guarantees::clauses(workspace) {
-            match clause.without_action(name) {
-                Some(own) => edits.extend(own),
-                None => _ = stranded.insert(format!("'{}'", clause.guarantee)),
-            }
+        let (of_guarantees, removed) = guarantees::without_action(workspace, name);
+        edits.extend(of_guarantees);
+        if !removed.is_empty() {
+            let noun = if removed.len() == 1 {
+                "guarantee"
+            } else {
+                "guarantees"
+            };
+            let names = list_of(removed.iter().map(|name| format!("'{name}'")), "and");
+            deleted += &format!(", and with it the {noun} {names}");
         }
     }
-    let mut remark = format!("Deleted {name}. Undo brings it back.");
-    if !stranded.is_empty() {
-        remark += &format!(
-            " Under Guarantees, it is still named in {}.",
-            list_of(stranded, "and")
-        );
-    }
+    let remark = format!("Deleted {deleted}. Undo brings it back.");
     Change {
         edits,
         remark: Some(remark),

@@ -1,6 +1,7 @@
-//! The edits that keep `guarantees.json` saying the same when a name in the catalog changes.
+//! The edits that keep `guarantees.json` saying the same when a name in the catalog changes or goes.
 
 use super::actions::set_listed;
+use crate::condition::{Op, Subject, Vocabulary};
 use crate::document::{DocKind, Edit, Node, Pointer};
 use crate::engine::workspace::{Action, Workspace};
 
@@ -11,21 +12,39 @@ pub struct Clause<'a> {
     pub guarantee: &'a str,
 }
 
-pub fn clauses(workspace: &Workspace) -> Vec<Clause<'_>> {
-    let mut clauses = Vec::new();
-    for (at, node) in workspace
-        .documents
-        .items(&DocKind::Guarantees.key("guarantees"))
-    {
-        let guarantee = node.text("name");
-        let places = [at.key("after"), at.key("unless_after"), at];
-        clauses.extend(places.map(|at| Clause {
+/// For each guarantee: the guarantee itself, its `after` and its `unless_after`.
+fn by_guarantee(workspace: &Workspace) -> impl DoubleEndedIterator<Item = [Clause<'_>; 3]> {
+    let items = (workspace.documents).items(&DocKind::Guarantees.key("guarantees"));
+    items.into_iter().map(move |(at, node)| {
+        [at.clone(), at.key("after"), at.key("unless_after")].map(|at| Clause {
             workspace,
             at,
-            guarantee,
-        }));
+            guarantee: node.text("name"),
+        })
+    })
+}
+
+pub fn clauses(workspace: &Workspace) -> Vec<Clause<'_>> {
+    by_guarantee(workspace).flatten().collect()
+}
+
+/// The edits for an action that is deleted, and the names of the guarantees that go with it, since no call could
+/// break them any more.
+pub fn without_action<'a>(workspace: &'a Workspace, name: &str) -> (Vec<Edit>, Vec<&'a str>) {
+    let (mut edits, mut removed) = (Vec::new(), Vec::new());
+    // From the end, so that a removal moves none that is still to come.
+    for [own, after, unless_after] in by_guarantee(workspace).rev() {
+        let Some((of_own, of_after)) = own.without_action(name).zip(after.without_action(name))
+        else {
+            removed.insert(0, own.guarantee);
+            edits.push(Edit::Remove(own.at));
+            continue;
+        };
+        let of_exception = unless_after.without_action(name);
+        let of_exception = of_exception.unwrap_or_else(|| vec![Edit::Remove(unless_after.at)]);
+        edits.extend([of_own, of_after, of_exception].into_iter().flatten());
     }
-    clauses
+    (edits, removed)
 }
 
 impl Clause<'_> {
@@ -90,10 +109,36 @@ impl Clause<'_> {
         edits
     }
 
-    /// None if the action is the only one listed. A clause with no list is about every action, so it stays.
-    pub fn without_action(&self, name: &str) -> Option<Vec<Edit>> {
+    /// None if only that action could match the clause. One with no list is about every action.
+    fn without_action(&self, name: &str) -> Option<Vec<Edit>> {
         let listed = self.listed();
-        let is_only = !listed.is_empty() && listed.iter().all(|it| it.as_str() == Some(name));
-        (!is_only).then(|| set_listed(self.workspace, &self.action_list(), name, false))
+        if !listed.is_empty() && listed.iter().all(|it| it.as_str() == Some(name)) {
+            return None;
+        }
+        let mut edits = set_listed(self.workspace, &self.action_list(), name, false);
+        let [before, after] = [None, Some(name)].map(|left_out| self.vocabulary(left_out));
+        let is_lost = |subject: &str| {
+            Subject::named(subject)
+                .is_some_and(|it| before.0.contains_key(&it) && !after.0.contains_key(&it))
+        };
+        for (at, condition) in self.conditions().into_iter().rev() {
+            if is_lost(condition.text("subject")) || is_lost(condition.text("other")) {
+                // Of a value that is never there, `absent` is always true and every other op false.
+                if condition.text("op") != Op::Absent.name() {
+                    return None;
+                }
+                edits.push(Edit::Remove(at));
+            }
+        }
+        Some(edits)
+    }
+
+    fn vocabulary(&self, left_out: Option<&str>) -> Vocabulary {
+        let mut names: Vec<String> = match self.listed() {
+            [] => self.workspace.catalog.actions.keys().cloned().collect(),
+            listed => (listed.iter().filter_map(Node::as_str).map(Into::into)).collect(),
+        };
+        names.retain(|name| Some(name.as_str()) != left_out);
+        Vocabulary::of(self.workspace, Some(&names))
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::analysis::scenario;
+use crate::analysis::{guarantee, scenario};
 use crate::document::Json;
 use crate::testing::{rule, workspace};
 
@@ -142,14 +142,41 @@ fn guarantees_follow_actions_params_roles_and_states() {
 }
 
 #[test]
-fn deleting_an_action_never_widens_a_guarantee_to_every_action() {
-    let change = actions::delete(&base(), 0);
-    let documents = base().documents.edited(&change.edits);
-    let own = documents
-        .get(&DocKind::Guarantees.key("guarantees").index(0))
-        .unwrap()
-        .to_json();
-    assert_eq!(own["actions"], json!(["Pay"]));
-    assert_eq!(own["unless_after"]["actions"], json!(["Ship"]));
-    assert!(change.remark.unwrap().contains("'own'"));
+fn deleting_an_action_neither_widens_a_guarantee_nor_leaves_it_unreadable() {
+    let total = |op: &str| json!({"subject": "args.total", "op": op});
+    let (pay, ship) = (json!({"actions": ["Pay"]}), json!({"actions": ["Ship"]}));
+    for (mut before, after) in [
+        (pay.clone(), None),
+        (json!({"after": pay}), None),
+        (json!({"when": [total("present")]}), None),
+        (json!({"actions": ["Pay", "Ship"]}), Some(ship.clone())),
+        (json!({"unless_after": pay}), Some(json!({}))),
+        (
+            json!({"when": [total("absent")]}),
+            Some(json!({"when": []})),
+        ),
+        (json!({"after": ship}), Some(json!({"after": ship}))),
+    ] {
+        before["name"] = "mine".into();
+        before["never"] = json!(["PASS"]);
+        let mut twin = before.clone();
+        twin["name"] = "twin".into();
+        let base = workspace(json!({
+            "actions": {"actions": [{"name": "Pay", "params": [{"name": "total"}]}, {"name": "Ship"}]},
+            "guarantees": {"guarantees": [before, twin]},
+        }));
+        let change = actions::delete(&base, 0);
+        let left = Workspace::compile(&base.documents.edited(&change.edits));
+        assert_eq!(guarantee::read(&left).errors, [], "{before}");
+        let remark = change.remark.unwrap();
+        assert_eq!(remark.contains("'mine' and 'twin'"), after.is_none());
+        let named = |name: &str| {
+            let mut guarantee = after.clone()?;
+            (guarantee["name"], guarantee["never"]) = (name.into(), json!(["PASS"]));
+            Some(guarantee)
+        };
+        let expected: Json = ["mine", "twin"].into_iter().filter_map(named).collect();
+        let list = left.documents.get(&DocKind::Guarantees.key("guarantees"));
+        assert_eq!(list.unwrap().to_json(), expected);
+    }
 }

@@ -290,12 +290,21 @@ fn capping(action: &str, limit: &str) -> Answers {
 fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
     let base = policy(json!([{"name": "total", "kind": "money"}]), "");
     let plan = |limit: &str| recipes::plan(&base, &capping("Act", limit));
-    assert!(plan("€1.234,50").unwrap().text.contains("amount > 1234.5 "));
+    assert!(plan("€1.234,50").unwrap().text.contains("amount > 1234.5)"));
     let refusal = plan("€10.000").unwrap_err().to_string();
     assert!(
         refusal.contains("10000") && refusal.contains("or 10."),
         "{refusal}"
     );
+}
+
+#[test]
+fn a_cap_stops_an_exponent_even_where_the_gate_reads_no_amount() {
+    let base = policy(json!([{"name": "total", "kind": "money"}]), "");
+    let plan = recipes::plan(&base, &capping("Act", "$50")).unwrap();
+    let capped = after(&base, &plan.edits);
+    let status = |total: i32| run(&capped, &call("Act", json!({"total": total}))).status();
+    assert_eq!([-2_000_000, -5, 2_000_000].map(status), [422, 200, 422]);
 }
 
 #[test]

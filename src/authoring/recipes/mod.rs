@@ -229,7 +229,7 @@ impl Writer<'_> {
             .iter()
             .position(|param| param.kind == kind)
             .unwrap_or(0);
-        let mut tests = vec![format!("{fact} > {limit}")];
+        let mut tests: Vec<String> = Vec::new();
         if params
             .get(position)
             .is_some_and(|param| param.maximum.is_none_or(|maximum| maximum > top))
@@ -243,6 +243,8 @@ impl Writer<'_> {
         {
             tests.push("\"e-\" in quantitative_data".into());
         }
+        // It comes last, since it skips the whole rule when the gate can read no number, as of a negative amount.
+        tests.push(format!("{fact} > {limit}"));
         if tests.len() > 1 {
             self.plan.remarks.push(
                 "The gate misreads very large and very small values, so the rule also looks for their exponent.".into(),

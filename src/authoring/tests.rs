@@ -152,6 +152,13 @@ fn recipes_write_rules_that_raise_no_warning() {
             json!({"discount": "15%"}),
         ),
         (
+            Recipe::ReviewDiscount,
+            "discount",
+            "15",
+            json!({"discount": 1e308}),
+            json!({"discount": 0}),
+        ),
+        (
             Recipe::RequireReason,
             "why",
             "",

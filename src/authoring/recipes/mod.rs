@@ -235,6 +235,8 @@ impl Writer<'_> {
             .is_some_and(|param| param.maximum.is_none_or(|maximum| maximum > top))
         {
             tests.push("\"e+\" in quantitative_data".into());
+            // The largest fractions overflow when they are printed as a percentage.
+            tests.extend((kind == Kind::Percent).then(|| "\"inf%\" in quantitative_data".into()));
         }
         if kind == Kind::Money
             && params[..position]

@@ -12,17 +12,17 @@ pub use advice::{Alternative, ChangedArgument};
 
 pub use crate::analysis::findings::Finding;
 pub use crate::analysis::findings::reading::RuleLints;
-pub use crate::analysis::guarantee::{Guarantee, Guarantees, ProofReport};
+pub use crate::analysis::guarantee::{Guarantee, Guarantees, Proof, ProofReport, Standing};
 pub use crate::analysis::outcome_map::Survey;
 pub use crate::analysis::plan::{Goal, Plan, Route};
 pub use crate::analysis::scenario::TestReport;
-pub use crate::analysis::solver::Errand;
+pub use crate::analysis::solver::{Errand, Witness};
 use crate::analysis::{self, guarantee, outcome_map, plan, scenario};
 pub use crate::analysis::{CheckReport, PolicyDiff};
 use crate::document::{DocKind, Json};
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::{Call, Request, Run, Sandbox};
+use crate::engine::sandbox::{Call, Request, Run, Sandbox, last_run};
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 
@@ -78,7 +78,6 @@ impl Snapshot {
     }
 
     /// The guarantees as they are written, without proving them.
-    #[allow(dead_code)]
     pub fn guarantees(&self) -> Guarantees {
         guarantee::read(&self.workspace)
     }
@@ -88,7 +87,6 @@ impl Snapshot {
     }
 
     /// Guarantees that the policy seems to intend and that are not written yet, each named by its own sentence.
-    #[allow(dead_code)]
     pub fn suggest_guarantees(&self) -> Vec<Guarantee> {
         let named = |it: Guarantee| Guarantee {
             name: it.sentence(&self.workspace).trim_end_matches('.').into(),
@@ -120,9 +118,26 @@ impl Snapshot {
         scenario::record(&self.workspace, &self.scoring, name, requests)
     }
 
-    /// Named calls on both sides of each boundary at which a rule starts or stops deciding.
-    pub fn suggest_scenarios(&self, progress: &Progress) -> Vec<(String, Vec<Request>)> {
+    /// Scenarios, as they would be saved, on both sides of each boundary at which a rule starts or stops deciding.
+    ///
+    /// It leaves out any that ends with the same action, numbers and verdict as a saved one.
+    pub fn suggest_scenarios(&self, progress: &Progress) -> Vec<Json> {
+        if self.workspace.is_refused() {
+            return Vec::new();
+        }
+        let ending = |requests: &[Request]| {
+            let run = last_run(&self.workspace, &self.scoring, requests)?;
+            let action = run.action.as_ref().map(|action| action.name.clone());
+            let numbers: Vec<_> = run.numbers().map(|(_, value)| value).collect();
+            Some((action, numbers, run.verdict()))
+        };
+        let (saved, _) = scenario::read(&self.workspace);
+        let saved: Vec<_> = saved.iter().map(|(_, it)| ending(&it.requests())).collect();
         outcome_map::suggest_scenarios(&self.workspace, &self.scoring, progress)
+            .into_iter()
+            .filter(|(_, requests)| !saved.contains(&ending(requests)))
+            .map(|(name, requests)| self.record_scenario(&name, &requests))
+            .collect()
     }
 
     /// The call's outcomes over the params that `axes` names, or else over the one that matters most.

@@ -100,7 +100,6 @@ impl Sandbox {
 }
 
 /// The last call's run, when `requests` are replayed in a new sandbox.
-#[cfg(test)]
 pub fn last_run(workspace: &Workspace, scoring: &Scoring, requests: &[Request]) -> Option<Run> {
     let mut sandbox = Sandbox::default();
     requests

@@ -58,7 +58,6 @@ pub fn redact(text: &str) -> String {
 }
 
 /// `url` with all that `redact` would hide taken out.
-#[allow(dead_code)]
 pub fn without_secrets(url: &str) -> String {
     let mut url = url.to_owned();
     while let Some(secret) = logins(&url).pop().or_else(|| query_secrets(&url).pop()) {

@@ -2,15 +2,11 @@
 
 use egui::Ui;
 
-use crate::analysis::scenario;
 use crate::app::context::ViewContext;
 use crate::app::jobs::Latest;
 use crate::app::state::stamp::Stamp;
 use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, Json};
-use crate::engine::sandbox::{Request, Sandbox};
-use crate::progress::Progress;
-use crate::service::Snapshot;
 
 #[derive(Default)]
 pub struct Suggestions {
@@ -22,7 +18,7 @@ impl Suggestions {
     pub fn refresh(&mut self, ctx: &egui::Context, context: &ViewContext) {
         self.scenarios.want(ctx, context.stamp, || {
             let snapshot = context.snapshot.clone();
-            move |progress| Ok(suggest(&snapshot, progress))
+            move |progress| Ok(snapshot.suggest_scenarios(progress))
         });
     }
 
@@ -69,32 +65,4 @@ impl Suggestions {
             });
         }
     }
-}
-
-/// Leaves out any that ends with the same action, numbers and verdict as a saved scenario.
-fn suggest(snapshot: &Snapshot, progress: &Progress) -> Vec<Json> {
-    if snapshot.workspace.is_refused() {
-        return Vec::new();
-    }
-    let ending = |requests: &[Request]| {
-        let mut sandbox = Sandbox::default();
-        let run = requests
-            .iter()
-            .filter_map(|request| snapshot.apply(&mut sandbox, request))
-            .last()?;
-        let action = run.action.as_ref().map(|action| action.name.clone());
-        let numbers: Vec<_> = run.numbers().map(|(_, value)| value).collect();
-        Some((action, numbers, run.verdict()))
-    };
-    let saved: Vec<_> = scenario::read(&snapshot.workspace)
-        .0
-        .iter()
-        .map(|(_, scenario)| ending(&scenario.requests()))
-        .collect();
-    snapshot
-        .suggest_scenarios(progress)
-        .into_iter()
-        .filter(|(_, requests)| !saved.contains(&ending(requests)))
-        .map(|(name, requests)| snapshot.record_scenario(&name, &requests))
-        .collect()
 }

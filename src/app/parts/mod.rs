@@ -8,3 +8,5 @@ pub mod edge;
 pub mod model_status;
 pub mod params;
 pub mod request;
+pub mod steps;
+pub mod waiting;

@@ -4,7 +4,8 @@ use egui::{Key, Ui};
 
 use crate::app::context::{Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
-use crate::app::parts::comparison::show_comparison;
+use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::compare::{CompareTask, OtherVersion};
 use crate::app::theme::Tone;
@@ -39,20 +40,15 @@ impl View for ChangesView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let is_current = self.compare(ui.ctx(), context);
-        widgets::title(ui, "Changes", "", |ui| {
-            self.buttons(ui, context, is_current)
-        });
+        let key = (context.stamp, self.other_version());
+        let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(&key));
+        widgets::title(ui, "Changes", "", |ui| copy_button(ui, context, current));
         self.choose_source(ui);
         widgets::page(ui, "changes", |ui| {
-            self.comparison
-                .error()
-                .into_iter()
-                .for_each(|why| widgets::alert(ui, Tone::Neutral, &why.to_string()));
-            self.comparison
-                .value()
-                .into_iter()
-                .for_each(|comparison| show_comparison(ui, context, comparison));
+            if let Some(comparison) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
+                show_guarantees_at_risk(ui, context, comparison);
+                show_comparison(ui, context, comparison);
+            }
             if self.source == Source::Saved && !context.session.is_unsaved() {
                 widgets::hint(
                     ui,
@@ -60,6 +56,7 @@ impl View for ChangesView {
                 );
             }
         });
+        self.compare(ui.ctx(), context);
     }
 }
 
@@ -72,11 +69,10 @@ impl ChangesView {
         }
     }
 
-    /// Gives whether the comparison in hand is of this draft and this other version.
-    fn compare(&mut self, ctx: &egui::Context, context: &ViewContext) -> bool {
+    fn compare(&mut self, ctx: &egui::Context, context: &ViewContext) {
         let other = self.other_version();
         let key = (context.stamp, other.clone());
-        self.comparison.want(ctx, key.clone(), || {
+        let has_arrived = self.comparison.want(ctx, key, || {
             let task = CompareTask {
                 draft: context.snapshot.clone(),
                 other,
@@ -87,27 +83,9 @@ impl ChangesView {
             };
             move |progress| task.run(progress)
         });
-        self.comparison.key() == Some(&key)
-    }
-
-    fn buttons(&self, ui: &mut Ui, context: &ViewContext, is_current: bool) {
-        let current = self.comparison.value().filter(|_| is_current);
-        if widgets::button(
-            ui,
-            "Copy report",
-            widgets::enabled_if(current.is_some(), "There is no comparison yet."),
-        ) {
-            ui.ctx()
-                .copy_text(current.map(PolicyDiff::markdown).unwrap_or_default());
-            context.notify(
-                Tone::Good,
-                "Copied as Markdown, to paste into a pull request.",
-            );
+        if has_arrived {
+            ctx.request_repaint();
         }
-        self.comparison
-            .progress()
-            .into_iter()
-            .for_each(|progress| widgets::busy(ui, "Comparing", progress));
     }
 
     fn choose_source(&mut self, ui: &mut Ui) {
@@ -139,5 +117,17 @@ impl ChangesView {
         if is_changed {
             ui.ctx().request_repaint();
         }
+    }
+}
+
+fn copy_button(ui: &mut Ui, context: &ViewContext, comparison: Option<&PolicyDiff>) {
+    let enabled = widgets::enabled_if(comparison.is_some(), "There is no comparison yet.");
+    if widgets::button(ui, "Copy report", enabled) {
+        let report = comparison.map(PolicyDiff::markdown).unwrap_or_default();
+        ui.ctx().copy_text(report);
+        context.notify(
+            Tone::Good,
+            "Copied as Markdown, to paste into a pull request.",
+        );
     }
 }

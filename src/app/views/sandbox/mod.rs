@@ -5,7 +5,7 @@ use egui::{Key, RichText, Ui, vec2};
 use self::graph::{Graph, MOST_EDGES};
 use crate::app::context::{Command, Question, SandboxIntent, Section, View, ViewContext, ViewInfo};
 use crate::app::parts::edge::edge_context;
-use crate::app::parts::request::describe;
+use crate::app::parts::steps::describe_with_actor;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
 use crate::engine::sandbox::{Edge, Request};
@@ -176,10 +176,7 @@ fn timeline_line(ui: &mut Ui, context: &ViewContext, index: usize, request: &Req
         None => (Tone::Neutral, Icon::Circle, "Not applied"),
     };
     widgets::with_icon(ui, tone, icon, |ui| {
-        let actor = request
-            .call()
-            .map_or(String::new(), |call| format!("{}: ", call.actor()));
-        let line = RichText::new(format!("{}. {actor}{}", index + 1, describe(request)));
+        let line = RichText::new(format!("{}. {}", index + 1, describe_with_actor(request)));
         let line = egui::Label::new(if index < timeline.steps.len() {
             line
         } else {

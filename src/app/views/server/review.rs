@@ -3,7 +3,7 @@
 use egui::{Frame, Margin, Panel, Ui};
 
 use crate::app::context::ViewContext;
-use crate::app::parts::comparison::show_comparison;
+use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::remote::{Delivery, Review, names};
@@ -184,14 +184,13 @@ fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview) {
     if let Some(refusal) = &preview.refusal {
         widgets::alert(ui, Tone::Bad, &refusal_in_words(refusal));
     }
-    for (name, most, failures) in [
-        ("guarantees at risk", 5, guarantee_failures(preview)),
-        ("failing scenarios", 3, preview.scenario_failures()),
-    ] {
-        widgets::some_of(ui, name, most, failures, |ui, failure| {
-            widgets::alert(ui, Tone::Bad, &failure)
-        });
+    if let Some(comparison) = &preview.comparison {
+        show_guarantees_at_risk(ui, context, comparison);
     }
+    let failures = preview.scenario_failures();
+    widgets::some_of(ui, "failing scenarios", 3, failures, |ui, failure| {
+        widgets::alert(ui, Tone::Bad, &failure)
+    });
     for notice in &preview.notices {
         match notice {
             Notice::SkipsUnreadable { .. }

@@ -20,29 +20,18 @@ impl View for CoverageView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        widgets::title(
-            ui,
-            "Rule overview",
-            "Which rules can fire for which actions. A click shows a call that does it.",
-            |ui| {
-                context
-                    .analysis
-                    .review
-                    .progress()
-                    .into_iter()
-                    .for_each(|progress| widgets::busy(ui, "Checking", progress));
-            },
-        );
-        let Some(review) = context.analysis.review.value() else {
-            return;
-        };
+        let about = "Which rules can fire for which actions. A click shows a call that does it.";
+        widgets::title(ui, "Rule overview", about, |_| {});
         if context.workspace.is_refused() {
-            return widgets::alert(
-                ui,
-                Tone::Neutral,
-                "The overview returns once the errors under Problems are mended.",
-            );
+            let message = "The overview returns once the errors under Problems are mended.";
+            return widgets::alert(ui, Tone::Neutral, message);
         }
+        // What was proved of an earlier draft says nothing of this one.
+        let latest = &context.analysis.review;
+        let is_current = latest.key() == Some(&context.stamp);
+        let Some(review) = latest.value().filter(|_| is_current) else {
+            return wait_for_check(ui, context);
+        };
         if review.coverage.rules.is_empty() {
             if widgets::empty_state(ui, "No rule is in force.", "New rule…") {
                 context.emit(Command::NewRule);
@@ -58,6 +47,14 @@ impl View for CoverageView {
             .id_salt("coverage")
             .auto_shrink(false)
             .show(ui, |ui| table(ui, context, &review.coverage, width));
+    }
+}
+
+fn wait_for_check(ui: &mut Ui, context: &ViewContext) {
+    if let Some(progress) = context.analysis.progress() {
+        widgets::busy(ui, "Checking", progress);
+    } else if widgets::empty_state(ui, "The check did not finish.", "Check this draft") {
+        context.emit(Intent::CheckAgain);
     }
 }
 
@@ -146,7 +143,7 @@ fn cell(
         witness,
     } = reach
     else {
-        return empty_cell(ui, rect, reach);
+        return empty_cell(ui, id, rect, reach, (rule, actions));
     };
     let verb = match outcome {
         Outcome::Pass => "note",
@@ -189,19 +186,20 @@ fn cell(
     }
 }
 
-fn empty_cell(ui: &Ui, rect: Rect, reach: &Reach) {
-    ui.painter().rect_filled(rect, 4, palette(ui).panel);
-    let mark = if matches!(reach, Reach::Never) {
-        "–"
-    } else {
-        "not found"
+/// A rule that was not seen to fire: either it is proved that it cannot, or nobody knows.
+fn empty_cell(ui: &Ui, id: egui::Id, rect: Rect, reach: &Reach, (rule, actions): (&str, &str)) {
+    let is_proved = matches!(reach, Reach::Never);
+    let meaning = || match is_proved {
+        true => format!("It is proved that {rule} never fires for {actions}."),
+        false => format!("It is unknown whether {rule} can fire for {actions}."),
     };
-    widgets::paint_text(
-        ui,
-        rect,
-        Align2::CENTER_CENTER,
-        mark,
-        theme::small(),
-        palette(ui).faint,
-    );
+    let (mark, fill, ink) = match is_proved {
+        true => ("–", palette(ui).panel, palette(ui).faint),
+        false => ("unknown", Tone::Accent.wash(ui), Tone::Accent.ink(ui)),
+    };
+    ui.painter().rect_filled(rect, 4, fill);
+    widgets::paint_text(ui, rect, Align2::CENTER_CENTER, mark, theme::small(), ink);
+    let response = ui.interact(rect, id, Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, meaning()));
+    response.on_hover_ui(|ui| _ = ui.label(meaning()));
 }

@@ -3,6 +3,7 @@
 use egui::Ui;
 use serde_json::json;
 
+use self::planner::Planner;
 use crate::app::context::{Section, View, ViewContext, ViewInfo, is_inside};
 use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
@@ -10,12 +11,17 @@ use crate::document::{DocKind, Document, Edit, Pointer, Step};
 use crate::engine::rules::Span;
 use crate::engine::workspace::Machine;
 
+mod plan_limits;
+mod planner;
 mod state_diagram;
 
 #[derive(Default)]
 pub struct LifecyclesView {
     /// The object type whose tab is open.
     selected: String,
+    planner: Planner,
+    /// The object type that the planner is set for.
+    planned: String,
 }
 
 impl View for LifecyclesView {
@@ -30,6 +36,10 @@ impl View for LifecyclesView {
         if let Some(Step::Key(name)) = at.steps.get(1) {
             self.selected = name.to_string();
         }
+    }
+
+    fn is_busy(&mut self) -> bool {
+        self.planner.is_busy()
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
@@ -61,8 +71,11 @@ impl View for LifecyclesView {
         ) {
             ui.ctx().request_repaint();
         }
+        if self.planned != *name {
+            (self.planner, self.planned) = (Planner::default(), name.clone());
+        }
         widgets::page(ui, ("lifecycle", name), |ui| {
-            lifecycle(ui, context, name, machine)
+            lifecycle(ui, context, name, machine, &mut self.planner)
         });
     }
 }
@@ -104,20 +117,31 @@ fn header<'a>(ui: &mut Ui, context: &ViewContext<'a>) -> Option<&'a str> {
     added
 }
 
-fn lifecycle(ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) {
+fn lifecycle(
+    ui: &mut Ui,
+    context: &ViewContext,
+    name: &str,
+    machine: &Machine,
+    planner: &mut Planner,
+) {
     let workspace = context.workspace;
     context.problems(ui, &machine.at);
     states(ui, context, name, machine);
     ui.add_space(4.0);
+    let beside = |ui: &mut Ui, planner: &mut Planner| {
+        planner.show(ui, context, name, machine);
+        // The planner comes and goes above them, which must not change their ids.
+        ui.push_id("moves", |ui| transitions(ui, context, machine));
+    };
     if ui.available_width() < 560.0 {
-        widgets::card(ui, |ui| state_diagram::draw(ui, machine));
-        transitions(ui, context, machine);
+        diagram(ui, context, machine, planner);
+        beside(ui, planner);
     } else {
         ui.horizontal_top(|ui| {
-            ui.allocate_ui(egui::vec2(ui.available_width() * 0.46, 0.0), |ui| {
-                widgets::card(ui, |ui| state_diagram::draw(ui, machine))
+            ui.allocate_ui(egui::vec2(ui.available_width() * 0.38, 0.0), |ui| {
+                diagram(ui, context, machine, planner)
             });
-            ui.vertical(|ui| transitions(ui, context, machine));
+            ui.vertical(|ui| beside(ui, planner));
         });
     }
     if !workspace
@@ -138,6 +162,13 @@ fn lifecycle(ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) 
         } else {
             Edit::Remove(machine.at.clone())
         }]);
+    }
+}
+
+fn diagram(ui: &mut Ui, context: &ViewContext, machine: &Machine, planner: &mut Planner) {
+    let (goal, route) = (planner.goal(), planner.moves(context.stamp));
+    if let Some(state) = widgets::card(ui, |ui| state_diagram::draw(ui, machine, goal, &route)) {
+        planner.aim_at(state);
     }
 }
 

@@ -8,7 +8,13 @@ use crate::engine::workspace::Machine;
 
 const PITCH: f32 = 52.0;
 
-pub fn draw(ui: &mut Ui, machine: &Machine) {
+/// `goal` and the moves of `route` stand out. Gives the state that was clicked.
+pub fn draw<'a>(
+    ui: &mut Ui,
+    machine: &'a Machine,
+    goal: Option<&str>,
+    route: &[(&str, &str)],
+) -> Option<&'a str> {
     let states = &machine.states;
     let (area, response) = ui.allocate_exact_size(
         vec2(
@@ -40,6 +46,10 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
         };
         let bulge = reach * (0.3 + from.abs_diff(to) as f32 / states.len() as f32).min(1.25);
         let points = arrow(node, from, to, bulge);
+        if route.contains(&(&transition.from, &transition.to)) {
+            let glow = Tone::Good.ink(ui).gamma_multiply(0.35);
+            ui.painter().line(points.clone(), (7.0, glow));
+        }
         let color = if transition.roles.is_empty() {
             palette(ui).soft
         } else {
@@ -47,15 +57,40 @@ pub fn draw(ui: &mut Ui, machine: &Machine) {
         };
         widgets::paint_arrow(ui, points, color);
     }
+    let mut clicked = None;
     for (index, state) in states.iter().enumerate() {
         let tone = if *state == machine.initial {
             Tone::Accent
         } else {
             Tone::Neutral
         };
-        widgets::paint_node(ui, node(index), state, tone);
+        let id = response.id.with(index);
+        if state_button(ui, id, node(index), state, tone, goal == Some(state)) {
+            clicked = Some(state.as_str());
+        }
     }
     legend(ui, machine);
+    clicked
+}
+
+fn state_button(ui: &Ui, id: egui::Id, rect: Rect, state: &str, tone: Tone, is_goal: bool) -> bool {
+    let response = ui.interact(rect, id, Sense::click());
+    let name = format!("The way to {state}");
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_goal, &name));
+    widgets::paint_node(ui, rect, state, tone);
+    if is_goal || response.hovered() || response.has_focus() {
+        let ink = if response.has_focus() || !is_goal {
+            Tone::Accent.ink(ui)
+        } else {
+            palette(ui).text
+        };
+        ui.painter()
+            .rect_stroke(rect, 12, (2.0, ink), egui::StrokeKind::Middle);
+    }
+    response
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text(name)
+        .clicked()
 }
 
 /// For screen readers.
@@ -99,6 +134,7 @@ fn arrow(node: impl Fn(usize) -> Rect, from: usize, to: usize, bulge: f32) -> Ve
 }
 
 fn legend(ui: &mut Ui, machine: &Machine) {
+    widgets::soft(ui, "Click a state to see how an object gets there.");
     let is_restricted = machine
         .transitions
         .iter()

@@ -1,0 +1,127 @@
+//! How an object gets to the chosen state and who must act, or what blocks every way.
+
+use egui::{RichText, Ui};
+
+use super::plan_limits::Limits;
+use crate::app::context::ViewContext;
+use crate::app::jobs::{self, Latest};
+use crate::app::parts::steps::Steps;
+use crate::app::parts::waiting::result_or_wait;
+use crate::app::state::stamp::Stamp;
+use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, Icon};
+use crate::engine::workspace::Machine;
+use crate::service::{Errand, Goal, Plan, Route};
+
+#[derive(Default)]
+pub struct Planner {
+    /// The state to reach. With none, the planner is closed.
+    goal: Option<String>,
+    /// It was just opened, and may be below the edge of the window.
+    wants_to_be_seen: bool,
+    limits: Limits,
+    plan: Latest<(Stamp, Errand, Goal), Plan>,
+}
+
+impl Planner {
+    pub fn goal(&self) -> Option<&str> {
+        self.goal.as_deref()
+    }
+
+    pub fn aim_at(&mut self, state: &str) {
+        (self.goal, self.wants_to_be_seen) = (Some(state.into()), true);
+    }
+
+    pub fn is_busy(&mut self) -> bool {
+        self.plan.is_busy()
+    }
+
+    /// The moves of the plan for this draft and goal, each from one state to another.
+    pub fn moves(&self, stamp: Stamp) -> Vec<(&str, &str)> {
+        let is_current = (self.plan.key())
+            .is_some_and(|(made_for, _, goal)| *made_for == stamp && goal.state == self.goal);
+        let plan = self.plan.value().filter(|_| is_current);
+        let Some(Route::Found(witness)) = plan.map(|plan| &plan.route) else {
+            return Vec::new();
+        };
+        let movements = witness.runs[0].iter().flat_map(|run| &run.movement);
+        movements
+            .filter_map(|it| Some((it.from.as_str(), it.to.as_ref()?.as_str()?)))
+            .collect()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) {
+        let Some(state) = self.goal.clone().filter(|it| machine.states.contains(it)) else {
+            return;
+        };
+        widgets::card(ui, |ui| {
+            let close = |ui: &mut Ui| {
+                if widgets::icon_button(ui, Icon::X, "Close the plan", Ok(())) {
+                    (self.goal, self.plan) = Default::default();
+                }
+            };
+            let title = RichText::new(format!("The way to {state}")).font(theme::bold(14.0));
+            widgets::sides(ui, close, |ui| _ = widgets::line(ui, title));
+            let errand = self.limits.show(ui, context.workspace, name, machine);
+            ui.separator();
+            match errand {
+                _ if self.goal.is_none() => ui.ctx().request_repaint(),
+                _ if context.workspace.is_refused() => {
+                    widgets::soft(
+                        ui,
+                        "The plan returns once the errors under Problems are mended.",
+                    );
+                }
+                Some(errand) => self.answer(ui, context, errand, state),
+                None => _ = widgets::soft(ui, "The plan returns once that argument is mended."),
+            }
+        });
+    }
+
+    fn answer(&mut self, ui: &mut Ui, context: &ViewContext, errand: Errand, state: String) {
+        let goal = Goal {
+            state: Some(state),
+            action: None,
+        };
+        let key = (context.stamp, errand.clone(), goal.clone());
+        if let Some(plan) = result_or_wait(ui, &mut self.plan, &key, "Planning") {
+            show_plan(ui, context, plan);
+            if std::mem::take(&mut self.wants_to_be_seen) {
+                ui.scroll_to_rect(ui.min_rect().expand(12.0), None);
+            }
+        }
+        let has_arrived = self.plan.want(ui.ctx(), key, || {
+            let snapshot = context.snapshot.clone();
+            move |progress| {
+                jobs::wait_for_pause(progress)?;
+                Ok(snapshot.plan(errand, goal, progress)?)
+            }
+        });
+        if has_arrived {
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+fn show_plan(ui: &mut Ui, context: &ViewContext, plan: &Plan) {
+    let (tone, icon) = match plan.route {
+        Route::Found(_) => (Tone::Good, Icon::Route),
+        Route::Impossible(_) => (Tone::Bad, Icon::Ban),
+        Route::Unknown(_) => (Tone::Warning, Icon::CircleQuestionMark),
+    };
+    widgets::with_icon(ui, tone, icon, |ui| {
+        widgets::text(ui, widgets::strong(plan.headline()).color(tone.ink(ui)));
+        widgets::some_of(ui, "reasons", 8, plan.reasons(), |ui, reason| {
+            widgets::text(ui, reason);
+        });
+    });
+    if let Route::Found(witness) = &plan.route {
+        Steps::of_witness(witness, plan.errand.placement()).show(ui, context, "the plan");
+    }
+    for door in &plan.back_doors {
+        widgets::alert(ui, Tone::Warning, &door.to_string());
+        let name = format!("the way round {}", door.guarded_action);
+        let steps = Steps::of_witness(&door.witness, plan.errand.placement());
+        steps.show(ui, context, &name);
+    }
+}

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod code_editor;
 pub mod comparison;
+pub mod conditions;
 pub mod document;
 pub mod edge;
 pub mod model_status;

@@ -1,0 +1,133 @@
+//! A condition as far as it is written, and what becomes of the rest when one of its parts is changed.
+
+use serde_json::json;
+
+use crate::condition::{Op, Subject, Term, Vocabulary};
+use crate::document::{Json, Node};
+use crate::engine::coerce::Kind;
+
+/// A part that is missing, or cannot be read, is none.
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub subject: Option<Subject>,
+    pub op: Option<Op>,
+    pub value: Option<Json>,
+    pub other: Option<Subject>,
+}
+
+impl Draft {
+    pub fn read(node: &Node) -> Self {
+        Self {
+            subject: Subject::named(node.text("subject")),
+            op: node.text("op").parse().ok(),
+            value: node.get("value").map(Node::to_json),
+            other: Subject::named(node.text("other")),
+        }
+    }
+
+    pub fn to_json(&self) -> Json {
+        let parts = [
+            ("subject", self.subject.as_ref().map(|it| json!(it))),
+            ("op", self.op.map(|it| json!(it))),
+            ("value", self.value.clone()),
+            ("other", self.other.as_ref().map(|it| json!(it))),
+        ];
+        let written = parts
+            .into_iter()
+            .filter_map(|(key, part)| Some((key, part?)));
+        written.collect()
+    }
+
+    pub fn term<'a>(&self, vocabulary: &'a Vocabulary) -> Option<&'a Term> {
+        vocabulary.0.get(self.subject.as_ref()?)
+    }
+
+    /// A subject that the actions no longer have is taken to be of the kind that its test and value suggest.
+    pub fn kind(&self, vocabulary: &Vocabulary) -> Kind {
+        match (self.term(vocabulary), self.values().first()) {
+            (Some(term), _) => term.kind,
+            (None, Some(Json::Number(_))) => Kind::Float,
+            (None, Some(Json::Bool(_))) => Kind::Boolean,
+            (None, _) => Kind::String,
+        }
+    }
+
+    fn values(&self) -> &[Json] {
+        match &self.value {
+            Some(Json::Array(values)) => values,
+            value => value.as_slice(),
+        }
+    }
+
+    /// The subjects that this one can be compared with.
+    pub fn peers<'a>(&'a self, vocabulary: &'a Vocabulary) -> impl Iterator<Item = &'a Subject> {
+        let family = |kind: Kind| (kind.is_numeric(), kind == Kind::Boolean, kind == Kind::Date);
+        let own = family(self.kind(vocabulary));
+        let alike = vocabulary.0.iter().filter(move |(subject, term)| {
+            family(term.kind) == own
+                && !term.is_ambiguous
+                && self.subject.as_ref() != Some(*subject)
+        });
+        alike.map(|(subject, _)| subject)
+    }
+
+    /// The same condition about another subject. What does not suit that subject starts afresh.
+    pub fn about(&self, subject: &Subject, vocabulary: &Vocabulary) -> Self {
+        let kind = vocabulary.kind_of(subject);
+        let mut moved = Self {
+            subject: Some(subject.clone()),
+            ..self.clone()
+        };
+        let is_same_units = match self.term(vocabulary) {
+            Some(old) => old.kind == kind,
+            None => self.kind(vocabulary).is_numeric() && kind.is_numeric(),
+        };
+        let is_text_still = self.kind(vocabulary).is_free_text() && kind.is_free_text();
+        if !is_same_units && !is_text_still {
+            moved.value = None;
+        }
+        let usual = match kind.is_numeric() || kind == Kind::Date {
+            true => Op::Greater,
+            false => Op::Equal,
+        };
+        let op = self.op.filter(|op| op.suits(kind)).unwrap_or(usual);
+        let other =
+            (self.other.as_ref()).filter(|other| moved.peers(vocabulary).any(|it| it == *other));
+        moved.tested_by(op, other, vocabulary)
+    }
+
+    /// With another test, against `other` or else against as much of the value as that test takes.
+    pub fn tested_by(&self, op: Op, other: Option<&Subject>, vocabulary: &Vocabulary) -> Self {
+        let term = self.term(vocabulary);
+        let is_possible = |value: &&Json| match term.filter(|term| term.kind == Kind::Enum) {
+            Some(term) => value.as_str().is_some_and(|it| term.values.contains(it)),
+            None => true,
+        };
+        let mut values: Vec<Json> = self.values().iter().filter(is_possible).cloned().collect();
+        if values.is_empty() {
+            values.push(first_value(term));
+        }
+        let value = match op {
+            _ if op.takes_nothing() || other.is_some() => None,
+            _ if op.takes_a_list() => Some(values.into()),
+            _ => values.into_iter().next(),
+        };
+        Self {
+            subject: self.subject.clone(),
+            op: Some(op),
+            value,
+            other: other.cloned(),
+        }
+    }
+}
+
+/// Something valid to start from.
+pub fn first_value(term: Option<&Term>) -> Json {
+    match term {
+        Some(term) if term.kind.is_numeric() => 0.into(),
+        Some(term) if term.kind == Kind::Boolean => true.into(),
+        Some(term) if term.kind == Kind::Date => "2026-01-01".into(),
+        Some(term) if term.kind == Kind::Enum => json!(term.values.first()),
+        _ => "".into(),
+    }
+}

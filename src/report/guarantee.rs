@@ -10,7 +10,7 @@ use super::steps::{step_words, write_steps};
 use crate::analysis::guarantee::{Guarantee, Proof, ProofReport, Standing};
 use crate::condition::{Pattern, Vocabulary};
 use crate::engine::rules::Outcome;
-use crate::engine::sandbox::Call;
+use crate::engine::sandbox::{Call, Verdict};
 use crate::engine::workspace::Workspace;
 use crate::words::list_of;
 
@@ -48,6 +48,12 @@ pub fn never_words(never: &[Outcome]) -> &'static str {
         [true, false, true] => "passes without review or is rejected",
         _ => "reaches the rules",
     }
+}
+
+/// The same in the dry run's words.
+pub fn never_meaning(never: &[Outcome]) -> String {
+    let verdicts = never.iter().map(|it| Verdict::Gate(*it).words());
+    format!("A verdict of {} breaks it.", list_of(verdicts, "or"))
 }
 
 impl Guarantee {

@@ -125,6 +125,16 @@ pub fn read(workspace: &Workspace) -> Guarantees {
     found
 }
 
+/// An item of `never`.
+pub fn outcome_named(name: &str) -> Option<Outcome> {
+    match name {
+        "PASS" | "RECORDED" => Some(Outcome::Pass),
+        "FLAG" => Some(Outcome::Flag),
+        "REJECT" => Some(Outcome::Reject),
+        _ => None,
+    }
+}
+
 fn read_one(field: &Field, workspace: &Workspace) -> Result<Guarantee, ReadError> {
     field.has_only(&["name", "actions", "when", "never", "after", "unless_after"])?;
     let name = field.require("name")?;
@@ -136,11 +146,9 @@ fn read_one(field: &Field, workspace: &Workspace) -> Result<Guarantee, ReadError
         };
         field.get(key).map(read).transpose()
     };
-    let outcome = |item: &Field| match item.text()? {
-        "PASS" | "RECORDED" => Ok(Outcome::Pass),
-        "FLAG" => Ok(Outcome::Flag),
-        "REJECT" => Ok(Outcome::Reject),
-        other => Err(item.unknown("verdict", other, ["PASS", "FLAG", "REJECT"])),
+    let outcome = |item: &Field| {
+        let name = item.text()?;
+        outcome_named(name).ok_or_else(|| item.unknown("verdict", name, ["PASS", "FLAG", "REJECT"]))
     };
     Ok(Guarantee {
         name: Some(name.text()?)
@@ -161,7 +169,6 @@ fn read_one(field: &Field, workspace: &Workspace) -> Result<Guarantee, ReadError
 
 #[derive(Clone, Debug)]
 pub struct Proof {
-    #[allow(dead_code)]
     pub at: Pointer,
     pub guarantee: Guarantee,
     pub standing: Standing,

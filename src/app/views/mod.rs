@@ -4,6 +4,7 @@ pub mod action;
 pub mod changes;
 mod concepts;
 mod coverage;
+mod guarantees;
 pub mod json;
 mod lifecycles;
 mod roles;
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Box<dyn View>> {
         Box::<tenants::TenantsView>::default(),
         Box::<sandbox::SandboxView>::default(),
         Box::<scenarios::ScenariosView>::default(),
+        Box::<guarantees::GuaranteesView>::default(),
         Box::<coverage::CoverageView>::default(),
         Box::<changes::ChangesView>::default(),
         Box::<json::JsonView>::default(),

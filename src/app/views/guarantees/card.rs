@@ -1,0 +1,133 @@
+//! One guarantee: how it stands, what it says, and its form while that is open.
+
+use egui::Ui;
+
+use super::standing::Status;
+use super::{form, free_name, list};
+use crate::app::context::{Intent, ViewContext};
+use crate::app::parts::conditions::show_complaint;
+use crate::app::widgets::{self, Icon};
+use crate::condition::ReadError;
+use crate::document::{Edit, Node, NodeId, Pointer};
+use crate::service::{Guarantee, Snapshot};
+
+/// The draft's guarantees, read once for each edit.
+#[derive(Default)]
+pub struct Written {
+    /// Each with its sentence.
+    readable: Vec<(Pointer, Guarantee, String)>,
+    errors: Vec<ReadError>,
+}
+
+impl Written {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let read = snapshot.guarantees();
+        let with_sentence = |(at, guarantee): (Pointer, Guarantee)| {
+            let sentence = guarantee.sentence(&snapshot.workspace);
+            (at, guarantee, sentence)
+        };
+        Self {
+            readable: read.readable.into_iter().map(with_sentence).collect(),
+            errors: read.errors,
+        }
+    }
+
+    pub fn has(&self, wanted: &Guarantee) -> bool {
+        (self.readable.iter()).any(|(_, guarantee, _)| guarantee.says_the_same_as(wanted))
+    }
+
+    /// Those that are within no guarantee.
+    pub fn errors_of_the_file(&self) -> impl Iterator<Item = &ReadError> {
+        self.errors.iter().filter(|error| error.at.steps.len() < 2)
+    }
+}
+
+pub struct Card<'a> {
+    pub context: &'a ViewContext<'a>,
+    pub written: &'a Written,
+    pub position: usize,
+    pub at: &'a Pointer,
+    pub node: &'a Node,
+}
+
+impl Card<'_> {
+    pub fn show(&self, ui: &mut Ui, editing: &mut Option<NodeId>) {
+        let context = self.context;
+        let read = self.written.readable.iter().find(|(at, ..)| at == self.at);
+        let sentence = read.map(|(.., sentence)| sentence.as_str());
+        let status = Status::of(context, read.map(|(_, guarantee, _)| guarantee));
+        let is_open = *editing == Some(self.node.id());
+        widgets::card(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            widgets::sides(
+                ui,
+                |ui| self.buttons(ui, editing),
+                |ui| status.show_word(ui, self.name()),
+            );
+            if is_open {
+                form::show(ui, context, self.at, sentence);
+                ui.separator();
+            } else {
+                widgets::text(ui, widgets::strong(self.name()));
+            }
+            match sentence {
+                Some(sentence) if is_open => _ = widgets::text(ui, widgets::strong(sentence)),
+                Some(sentence) if sentence.trim_end_matches('.') == self.name() => {}
+                Some(sentence) => _ = widgets::soft(ui, sentence),
+                None => self.why_unread(ui, is_open),
+            }
+            status.show_grounds(ui, context);
+        });
+    }
+
+    fn name(&self) -> &str {
+        self.node.text("name")
+    }
+
+    fn buttons(&self, ui: &mut Ui, editing: &mut Option<NodeId>) {
+        let (context, name) = (self.context, self.name());
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if widgets::icon_button(ui, Icon::Trash2, &format!("Delete {name}"), Ok(())) {
+            context.edit([Edit::Remove(self.at.clone())]);
+        }
+        let can_copy = widgets::enabled_if(self.node.is_object(), "This is not a guarantee.");
+        if widgets::icon_button(ui, Icon::Copy, &format!("Duplicate {name}"), can_copy) {
+            let mut copy = self.node.to_json();
+            copy["name"] = free_name(context, &format!("{name} (copy)")).into();
+            context.edit([Edit::Insert(list(), self.position + 1, copy)]);
+            context.emit(Intent::Reveal(list().index(self.position + 1), None));
+        }
+        if *editing == Some(self.node.id()) {
+            if widgets::quiet(ui, Icon::Check, "Done") {
+                *editing = None;
+            }
+        } else if widgets::quiet_named(ui, Icon::Pencil, "Edit", &format!("Edit {name}")) {
+            *editing = Some(self.node.id());
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn why_unread(&self, ui: &mut Ui, is_open: bool) {
+        let mut errors = self.written.errors.iter();
+        match errors.find(|error| error.at.is_within(self.at)) {
+            // Names in a document that is refused are not unknown; they are unread.
+            _ if self.context.workspace.is_refused() => {}
+            Some(error) if is_open && form::has_field_for(&error.at) => {
+                widgets::soft(ui, "It is proved once the error above is mended.");
+            }
+            Some(error) => show_error(ui, self.context, error),
+            None => {}
+        }
+    }
+}
+
+pub fn show_error(ui: &mut Ui, context: &ViewContext, error: &ReadError) {
+    show_complaint(ui, error.to_string());
+    let label = match form::has_field_for(&error.at) {
+        true => "Go to the error",
+        false => "Open its JSON",
+    };
+    if widgets::quiet(ui, Icon::ArrowRight, label) {
+        context.emit(Intent::Reveal(error.at.clone(), None));
+    }
+}

@@ -1,0 +1,86 @@
+//! Whether a guarantee holds in this very draft, and on what grounds.
+
+use egui::{RichText, Ui};
+
+use crate::app::context::ViewContext;
+use crate::app::parts::steps::Steps;
+use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, Icon};
+use crate::service::{Guarantee, Proof, Standing};
+use crate::words::count_of;
+
+pub enum Status<'a> {
+    Settled(&'a Proof),
+    /// With what was found for an earlier draft.
+    Proving(Option<&'a Proof>),
+    /// The proofs were stopped, or a server would refuse the draft.
+    NotProved,
+    Unreadable,
+}
+
+impl<'a> Status<'a> {
+    /// There is no `guarantee` if it cannot be read.
+    pub fn of(context: &ViewContext<'a>, guarantee: Option<&Guarantee>) -> Self {
+        if context.workspace.is_refused() {
+            return Self::NotProved;
+        }
+        let Some(guarantee) = guarantee else {
+            return Self::Unreadable;
+        };
+        let proofs = context.proofs;
+        let mut latest = proofs.latest.into_iter().flat_map(|report| &report.proofs);
+        let proof = latest.find(|proof| proof.guarantee.name == guarantee.name);
+        match proof {
+            Some(proof) if proofs.is_current => Self::Settled(proof),
+            _ if proofs.progress.is_some() => Self::Proving(proof),
+            _ => Self::NotProved,
+        }
+    }
+
+    fn look(&self) -> (Tone, Icon, &'static str) {
+        match self {
+            Self::Settled(proof) => match proof.standing {
+                Standing::Holds => (Tone::Good, Icon::ShieldCheck, "Holds"),
+                Standing::HoldsEmptily => {
+                    (Tone::Warning, Icon::Shield, "Holds, but covers no call")
+                }
+                Standing::Broken(_) => (Tone::Bad, Icon::ShieldX, "Broken"),
+                Standing::Unknown(_) => (Tone::Warning, Icon::CircleQuestionMark, "Unknown"),
+            },
+            Self::Proving(_) => (Tone::Neutral, Icon::Hourglass, "Proving…"),
+            Self::NotProved => (Tone::Neutral, Icon::CircleQuestionMark, "Not proved"),
+            Self::Unreadable => (Tone::Bad, Icon::CircleX, "Has an error"),
+        }
+    }
+
+    pub fn show_word(&self, ui: &mut Ui, name: &str) {
+        let (tone, icon, word) = self.look();
+        ui.spacing_mut().item_spacing.x = 6.0;
+        widgets::icon(ui, icon, tone.ink(ui));
+        let text = RichText::new(word).font(theme::bold(13.0));
+        widgets::line(ui, text.color(tone.ink(ui))).accessible_name(format!("{word}: {name}"));
+    }
+
+    /// Earlier grounds keep their room, unseen, so that the page does not jump at every keystroke.
+    pub fn show_grounds(&self, ui: &mut Ui, context: &ViewContext) {
+        let (Self::Settled(proof) | Self::Proving(Some(proof))) = self else {
+            return;
+        };
+        ui.scope(|ui| {
+            if matches!(self, Self::Proving(_)) {
+                ui.set_invisible();
+            }
+            match (&proof.standing, proof.reason()) {
+                (Standing::Broken(witness), _) => {
+                    let calls = count_of(witness.calls.len(), "call");
+                    widgets::hint(ui, format!("It takes {calls} to break it:"));
+                    let name = format!("what breaks {}", proof.guarantee.name);
+                    Steps::of_witness(witness, None).show(ui, context, &name);
+                }
+                (Standing::Holds, Some(remark)) => _ = widgets::hint(ui, remark),
+                (_, Some(reason)) => _ = widgets::text(ui, reason),
+                (_, None) => {}
+            }
+        });
+    }
+}

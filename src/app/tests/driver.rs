@@ -110,6 +110,17 @@ impl Window {
         self
     }
 
+    /// Stops the check and proofs that the click starts. The Stop button would race with them.
+    #[track_caller]
+    pub fn click_and_stop_checking(&mut self, label: &'static str) -> &mut Self {
+        self.control(label).click_accesskit();
+        self.harness.step();
+        let state = &mut self.harness.state_mut().state;
+        state.analysis.stop(state.stamp());
+        self.settle();
+        self
+    }
+
     /// Clicks the first of several controls that have one name.
     #[track_caller]
     pub fn click_first(&mut self, label: &'static str) -> &mut Self {

@@ -147,13 +147,8 @@ fn hints_about_rounding_fold_into_one() {
 #[test]
 fn a_stopped_check_is_not_green_until_it_runs_again() {
     let mut window = Window::on_files(&files(&[cap()]));
-    window.control("Param 1 required").click_accesskit();
-    window.harness.step();
-    // As the button does. A click would race with the check, which may be over before the next frame.
-    let state = &mut window.harness.state_mut().state;
-    state.analysis.stop(state.stamp());
-    window.settle();
     window
+        .click_and_stop_checking("Param 1 required")
         .click("Not fully checked")
         .expect("The check was stopped")
         .expect_no("Checking");

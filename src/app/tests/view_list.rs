@@ -13,6 +13,7 @@ fn infos() -> Vec<ViewInfo> {
 #[test]
 fn a_place_has_its_field_in_one_view_at_most() {
     let action = DocKind::Actions.key("actions").index(0);
+    let guarantee = DocKind::Guarantees.key("guarantees").index(0);
     let places = [
         (action.key("name"), Some("Action")),
         (action.key("cost_estimate"), None),
@@ -33,6 +34,8 @@ fn a_place_has_its_field_in_one_view_at_most() {
         (DocKind::Lifecycle.key("machines"), Some("Lifecycles")),
         (DocKind::Gateway.key("tenants"), Some("Tenants")),
         (DocKind::Scenarios.key("scenarios"), None),
+        (guarantee.key("when").index(0).key("op"), Some("Guarantees")),
+        (guarantee.key("unles_after"), None),
     ];
     for (at, expected) in places {
         let owners = infos().into_iter().filter(|view| view.has_field_for(&at));

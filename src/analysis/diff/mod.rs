@@ -1,6 +1,7 @@
 //! Everything that a reviewer is told about a change: the calls that end differently, and its other effects.
 
 mod fields;
+mod first;
 mod notes;
 mod region;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 mod verdicts;
 
 pub use fields::FieldEdit;
+pub use first::first_difference;
 pub use notes::{Movers, Note, ScenarioFate};
 pub use region::{Clause, Region};
 pub use verdicts::{Change, Changes};

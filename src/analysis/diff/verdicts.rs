@@ -95,7 +95,7 @@ pub fn changes(sides: [Version; 2], progress: &Progress) -> Changes {
     found
 }
 
-fn is_access_edited(old: &Workspace, new: &Workspace) -> bool {
+pub(super) fn is_access_edited(old: &Workspace, new: &Workspace) -> bool {
     let documents = [DocKind::Rbac, DocKind::Lifecycle, DocKind::Gateway];
     old.settings.default_role != new.settings.default_role
         || old.gate().is_some() != new.gate().is_some()
@@ -105,7 +105,7 @@ fn is_access_edited(old: &Workspace, new: &Workspace) -> bool {
 }
 
 /// A rule's name, priority and place have no bearing on a verdict.
-fn is_edited(solver: &Solver, group: &Group) -> bool {
+pub(super) fn is_edited(solver: &Solver, group: &Group) -> bool {
     let [old, new] = [0, 1].map(|side| solver.sides[side].workspace);
     let essence = |workspace: &Workspace, name: &str| {
         let Action {

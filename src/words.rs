@@ -128,6 +128,13 @@ pub fn unused_name(stem: &str, separator: &str, is_taken: impl Fn(&str) -> bool)
         .unwrap_or_default()
 }
 
+/// The SHA-256 of these bytes, as `sha256sum` prints it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    use sha2::{Digest, Sha256};
+    let digest = Sha256::digest(bytes);
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// The innermost error says what happened; the outer ones say only where, and may quote a url with a password.
 pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     let innermost = std::iter::successors(Some(error), |error| error.source())

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use super::excerpt::{Placed, place};
 use super::progress::{STEPS, with_progress};
-use super::{Found, Options, print_json};
+use super::sarif::{SarifFile, sources};
+use super::{Failure, Found, Options, print_json};
 use crate::engine::diagnostic::Severity;
 use crate::engine::workspace::Workspace;
 use crate::report::finding_json::CheckJson;
-use crate::service::CheckReport;
-use crate::store;
+use crate::report::sarif::Log;
+use crate::service::{CheckReport, Snapshot};
+use crate::store::{self, Location};
 use crate::words::{count_of, list_of};
 
 #[derive(clap::Args)]
@@ -20,6 +22,8 @@ pub struct Check {
     /// Also print info findings and accepted ones in full
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    sarif: SarifFile,
 }
 
 struct Listing<'a> {
@@ -32,12 +36,15 @@ struct Listing<'a> {
 
 impl Check {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
-        let location = options.locate(&self.path)?;
-        let snapshot = options.snapshot(Workspace::compile(&store::open(&location)?))?;
-        let report = &with_progress("Checking", STEPS, |progress| snapshot.check(progress));
+        let sarif = self.sarif.begin("check")?;
+        let checked = self.check(options);
+        sarif.finish(&checked, |(location, snapshot, report)| {
+            Log::of_check(report, &snapshot.workspace, &sources(location))
+        })?;
+        let (location, snapshot, report) = &checked?;
         let workspace = &snapshot.workspace;
         let (mut open, mut accepted) = (Vec::new(), Vec::new());
-        for placed in place(&location, workspace, &report.findings) {
+        for placed in place(location, workspace, &report.findings) {
             match placed.finding.acceptance(workspace) {
                 Some(acceptance) => accepted.push((placed, acceptance.reason.as_str())),
                 None => open.push(placed),
@@ -57,6 +64,13 @@ impl Check {
             false => listing.print(out, self.all)?,
         }
         Ok(listing.count(Severity::Error) + listing.count(Severity::Warning) > 0)
+    }
+
+    fn check(&self, options: &Options) -> Result<(Location, Snapshot, CheckReport), Failure> {
+        let location = options.locate(&self.path)?;
+        let snapshot = options.snapshot(Workspace::compile(&store::open(&location)?))?;
+        let report = with_progress("Checking", STEPS, |progress| snapshot.check(progress));
+        Ok((location, snapshot, report))
     }
 }
 

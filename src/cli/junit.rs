@@ -35,7 +35,7 @@ impl JunitFile {
     }
 }
 
-fn create(path: &Path) -> io::Result<File> {
+pub(super) fn create(path: &Path) -> io::Result<File> {
     path.parent().map(fs::create_dir_all).transpose()?;
     File::create(path)
 }

@@ -14,6 +14,7 @@ mod prove;
 mod remote;
 mod replay;
 mod requests;
+mod sarif;
 mod serve;
 mod terminal;
 mod test;

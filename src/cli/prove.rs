@@ -6,10 +6,13 @@ use std::path::PathBuf;
 use super::excerpt::{Placed, place};
 use super::junit::JunitFile;
 use super::progress::{STEPS, with_progress};
-use super::{Found, Options, print_json};
+use super::sarif::{SarifFile, sources};
+use super::{Failure, Found, Options, print_json};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
-use crate::service::RuleLints;
+use crate::report::sarif::Log;
+use crate::service::{ProofReport, RuleLints, Snapshot};
+use crate::store::Location;
 
 #[derive(clap::Args)]
 pub struct Prove {
@@ -17,22 +20,21 @@ pub struct Prove {
     path: PathBuf,
     #[command(flatten)]
     junit: JunitFile,
+    #[command(flatten)]
+    sarif: SarifFile,
 }
 
 impl Prove {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        // Each file is emptied even if the other cannot be written.
+        let sarif = self.sarif.begin("prove");
         let report = self.junit.record(|| {
-            let (location, workspace) = options.open(&self.path)?;
-            let snapshot = options.snapshot(workspace)?;
-            let mut errors = snapshot.quick_findings(&RuleLints::default());
-            errors.retain(|error| {
-                error.at.doc == DocKind::Guarantees && error.severity == Severity::Error
-            });
-            if !errors.is_empty() {
-                let placed = place(&location, &snapshot.workspace, &errors);
-                return Err(placed.iter().map(Placed::render).collect::<String>().into());
-            }
-            let report = with_progress("Proving", STEPS, |progress| snapshot.prove(progress));
+            let sarif = sarif?;
+            let proved = self.prove(options);
+            sarif.finish(&proved, |(location, snapshot, report)| {
+                Log::of_proofs(report, &snapshot.workspace, &sources(location))
+            })?;
+            let (_, snapshot, report) = proved?;
             let suite = report.suite(snapshot.workspace.name());
             Ok((report, suite))
         })?;
@@ -41,5 +43,18 @@ impl Prove {
             false => write!(out, "{report}")?,
         }
         Ok(!report.is_all_well())
+    }
+
+    fn prove(&self, options: &Options) -> Result<(Location, Snapshot, ProofReport), Failure> {
+        let (location, workspace) = options.open(&self.path)?;
+        let snapshot = options.snapshot(workspace)?;
+        let mut errors = snapshot.quick_findings(&RuleLints::default());
+        errors.retain(|it| it.at.doc == DocKind::Guarantees && it.severity == Severity::Error);
+        if !errors.is_empty() {
+            let placed = place(&location, &snapshot.workspace, &errors);
+            return Err(placed.iter().map(Placed::render).collect::<String>().into());
+        }
+        let report = with_progress("Proving", STEPS, |progress| snapshot.prove(progress));
+        Ok((location, snapshot, report))
     }
 }

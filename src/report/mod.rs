@@ -13,6 +13,7 @@ mod notes;
 pub mod place;
 mod plan;
 pub mod push;
+pub mod sarif;
 pub mod scenarios;
 pub mod steps;
 mod unknown;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::analysis::Finding;
-use crate::document::{DocKind, line_and_column, offset_in_string};
+use crate::document::{DocKind, Pointer, line_and_column, offset_in_string};
+use crate::engine::rules::Span;
 use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Workspace;
 
@@ -15,6 +16,8 @@ const REACH: usize = 100;
 pub struct Place {
     pub line: usize,
     pub column: usize,
+    /// The line and column just past it.
+    pub end: (usize, usize),
     /// The line within the rule text, which in the file is all one string.
     pub rule_line: Option<usize>,
     /// The line of the file or of the rule text, without secrets.
@@ -22,13 +25,21 @@ pub struct Place {
     pub highlight: Range<usize>,
 }
 
+/// A value in a document, and perhaps a span of the rule text that it is.
+pub type Spot<'a> = (&'a Pointer, Option<&'a Span>);
+
 /// One place for each finding, in their order.
 pub fn places(workspace: &Workspace, findings: &[Finding]) -> Vec<Place> {
-    let mut places = vec![Place::default(); findings.len()];
+    let spots = findings.iter().map(|it| (&it.at, it.span.as_ref()));
+    places_of(workspace, &spots.collect::<Vec<_>>())
+}
+
+pub fn places_of(workspace: &Workspace, spots: &[Spot]) -> Vec<Place> {
+    let mut places = vec![Place::default(); spots.len()];
     for kind in DocKind::ALL {
-        let (own, pointers): (Vec<usize>, Vec<_>) = (findings.iter().enumerate())
-            .filter(|(_, finding)| finding.at.doc == kind)
-            .map(|(index, finding)| (index, &finding.at))
+        let (own, pointers): (Vec<usize>, Vec<_>) = (spots.iter().enumerate())
+            .filter(|(_, (at, _))| at.doc == kind)
+            .map(|(index, (at, _))| (index, *at))
             .unzip();
         if own.is_empty() {
             continue;
@@ -36,15 +47,16 @@ pub fn places(workspace: &Workspace, findings: &[Finding]) -> Vec<Place> {
         let located = workspace.documents.locate(kind, &pointers);
         let (text, ranges) = located.unwrap_or(("".into(), vec![0..0; own.len()]));
         for (index, range) in own.into_iter().zip(ranges) {
-            places[index] = match findings[index].span.as_ref().zip(workspace.policy.as_ref()) {
+            places[index] = match spots[index].1.zip(workspace.policy.as_ref()) {
                 Some((span, policy)) => {
-                    let start = range.start + offset_in_string(&text[range], span.start);
+                    let written = |at| range.start + offset_in_string(&text[range.clone()], at);
+                    let in_file = written(span.start)..written(span.end);
                     Place {
                         rule_line: Some(line_and_column(&policy.text, span.start).0),
-                        ..Place::new(&text, start, excerpt(&policy.text, span))
+                        ..Place::new(&text, &in_file, excerpt(&policy.text, span))
                     }
                 }
-                None => Place::new(&text, range.start, excerpt(&text, &range)),
+                None => Place::new(&text, &range, excerpt(&text, &range)),
             };
         }
     }
@@ -52,11 +64,12 @@ pub fn places(workspace: &Workspace, findings: &[Finding]) -> Vec<Place> {
 }
 
 impl Place {
-    fn new(file: &str, offset: usize, (source, highlight): (String, Range<usize>)) -> Self {
-        let (line, column) = line_and_column(file, offset);
+    fn new(file: &str, range: &Range<usize>, (source, highlight): (String, Range<usize>)) -> Self {
+        let (line, column) = line_and_column(file, range.start);
         Self {
             line,
             column,
+            end: line_and_column(file, range.end),
             rule_line: None,
             source,
             highlight,

@@ -1,4 +1,4 @@
-//! Whole-process time and memory of `replay`, `check` and `diff`, on the usual workload and ten times it.
+//! Whole-process time and memory of `test`, `replay`, `check` and `diff`, on the usual workload and ten times it.
 //!
 //!     cargo bench --bench commands
 
@@ -65,7 +65,16 @@ fn main() -> std::io::Result<()> {
         |folder: &Path| measure(&["replay".as_ref(), folder, &folder.join("requests.jsonl")]);
     let check = |folder: &Path| measure(&["check".as_ref(), folder]);
     let diff = |old: &Path, new: &Path| measure(&["diff".as_ref(), old, new]);
+    let sample = root.path().join("sample");
+    Command::new(env!("CARGO_BIN_EXE_gatewright"))
+        .args(["init".as_ref(), sample.as_path()])
+        .output()?;
+    let score = |folder: &Path| measure(&["test".as_ref(), folder, "--mutate".as_ref()]);
     let groups = [
+        vec![
+            ("test --mutate, sample", score(&sample)?),
+            ("  usual, with no scenarios", score(&usual)?),
+        ],
         vec![
             ("replay, usual, 100,000 calls", replay(&usual)?),
             ("  ten times the actions", replay(&more_actions)?),

@@ -5,6 +5,7 @@ pub mod diff;
 pub mod findings;
 pub mod guarantee;
 mod mentions;
+pub mod mutation;
 pub mod outcome_map;
 pub mod plan;
 pub mod scenario;

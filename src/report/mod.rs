@@ -15,7 +15,9 @@ mod plan;
 pub mod push;
 pub mod sarif;
 pub mod scenarios;
+mod slips;
 pub mod steps;
+pub mod strength;
 mod unknown;
 
 use crate::engine::sandbox::Request;

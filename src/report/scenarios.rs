@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::junit::{Case, Suite};
+use super::strength::{FAILING_ARE_LEFT_OUT, Minimum, StrengthSummary};
 use crate::analysis::scenario::{Mismatch, TestReport, UnknownName};
 use crate::engine::sandbox::guard::redact;
 use crate::words::one_line;
@@ -20,6 +21,10 @@ pub struct TestSummary {
     scenarios: Vec<ScenarioResult>,
     rules_fired: Vec<String>,
     rules_not_fired: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<StrengthSummary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub minimums: Vec<Minimum>,
 }
 
 #[derive(Serialize)]
@@ -81,12 +86,14 @@ impl TestSummary {
             scenarios,
             rules_fired: report.rules_fired.clone(),
             rules_not_fired: report.rules_not_fired.clone(),
+            mutants: None,
+            minimums: Vec::new(),
         }
     }
 
     /// Having nothing to run is not a pass.
     pub fn is_success(&self) -> bool {
-        self.failed == 0 && self.passed > 0
+        self.failed == 0 && self.passed > 0 && self.minimums.iter().all(Minimum::is_met)
     }
 
     pub fn suite(&self, name: String) -> Suite {
@@ -101,12 +108,27 @@ impl TestSummary {
                 failures: vec![NO_SCENARIOS.into()],
             });
         }
+        cases.extend(self.minimums.iter().map(Minimum::case));
         Suite { name, cases }
     }
 }
 
 impl fmt::Display for TestSummary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.write_results(out)?;
+        if let Some(mutants) = &self.mutants {
+            write!(out, "\n{mutants}")?;
+            if self.failed > 0 {
+                writeln!(out, "{FAILING_ARE_LEFT_OUT}")?;
+            }
+        }
+        let mut shortfalls = self.minimums.iter().filter_map(Minimum::shortfall);
+        shortfalls.try_for_each(|shortfall| writeln!(out, "FAILED  {shortfall}"))
+    }
+}
+
+impl TestSummary {
+    fn write_results(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if self.scenarios.is_empty() {
             return writeln!(out, "{NO_SCENARIOS}");
         }

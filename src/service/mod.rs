@@ -5,6 +5,7 @@
 mod acceptance;
 mod advice;
 pub mod push;
+mod strength;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ pub use advice::{Alternative, ChangedArgument};
 pub use crate::analysis::findings::Finding;
 pub use crate::analysis::findings::reading::RuleLints;
 pub use crate::analysis::guarantee::{Guarantee, Guarantees, Proof, ProofReport, Standing};
+pub use crate::analysis::mutation::Strength;
 pub use crate::analysis::outcome_map::Survey;
 pub use crate::analysis::plan::{Goal, Plan, Route};
 pub use crate::analysis::scenario::TestReport;

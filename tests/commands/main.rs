@@ -3,6 +3,7 @@
 
 mod checking;
 mod deploying;
+mod evidence;
 mod reviewing;
 mod serving;
 

@@ -1,6 +1,6 @@
 //! `scenarios.json`, read into scenarios.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
 use crate::document::layout::Layout;
@@ -10,7 +10,7 @@ use crate::engine::workspace::Workspace;
 
 pub const EXPECTABLE: [&str; 4] = ["verdict", "rule", "coerced", "unknown"];
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scenario {
     pub name: String,
     pub steps: Vec<ScenarioStep>,
@@ -22,7 +22,7 @@ impl Scenario {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ScenarioStep {
     pub request: Request,
     /// Any of `EXPECTABLE`. What is left out is not checked, except that no name may be unknown.

@@ -1,6 +1,7 @@
 //! Saved calls with their expected results.
 
 mod file;
+mod notice;
 #[cfg(test)]
 mod tests;
 mod unknown;
@@ -8,6 +9,7 @@ mod unknown;
 use std::collections::HashSet;
 
 pub use file::{Scenario, ScenarioError, ScenarioStep, file_layout, read};
+pub use notice::Notice;
 use serde_json::{Map, json};
 pub use unknown::{NameKind, UnknownName};
 
@@ -41,6 +43,33 @@ pub struct TestReport {
     pub trials: Vec<Trial>,
     pub rules_fired: Vec<String>,
     pub rules_not_fired: Vec<String>,
+}
+
+impl TestReport {
+    /// The share of rules that some scenario fires.
+    pub fn coverage(&self) -> Share {
+        Share {
+            part: self.rules_fired.len(),
+            whole: self.rules_fired.len() + self.rules_not_fired.len(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Share {
+    pub part: usize,
+    pub whole: usize,
+}
+
+impl Share {
+    /// Rounded down, so that 100 means all. None of nothing is all of it.
+    pub fn percent(self) -> usize {
+        (self.part * 100).checked_div(self.whole).unwrap_or(100)
+    }
+
+    pub fn reaches(self, percent: f64) -> bool {
+        self.part as f64 * 100.0 >= percent * self.whole as f64
+    }
 }
 
 /// What one step gave.

@@ -3,6 +3,7 @@
 mod deploying;
 mod driver;
 mod editors;
+mod evidence;
 mod files;
 mod fixes;
 mod guarantees;

@@ -2,22 +2,34 @@
 
 use egui::{Key, Ui};
 
+use self::strength::StrengthCheck;
 use self::suggestions::Suggestions;
 use crate::analysis::scenario::{Mismatch, Trial};
 use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewInfo};
 use crate::app::parts::request::describe;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
-use crate::document::{DocKind, Edit};
+use crate::document::{DocKind, Edit, Pointer};
+use crate::engine::rules::Span;
 use crate::engine::sandbox::Verdict;
 use crate::engine::value::text::json_as_text;
 use crate::service::TestReport;
 use crate::words::list_of;
 
+mod strength;
 mod suggestions;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Saved,
+    Missing,
+}
 
 #[derive(Default)]
 pub struct ScenariosView {
+    tab: Tab,
+    strength: StrengthCheck,
     suggestions: Suggestions,
 }
 
@@ -34,7 +46,11 @@ impl View for ScenariosView {
     }
 
     fn is_busy(&mut self) -> bool {
-        self.suggestions.is_busy()
+        self.suggestions.is_busy() || self.strength.is_busy()
+    }
+
+    fn reveal(&mut self, _: &Pointer, _: Option<Span>) {
+        self.tab = Tab::Saved;
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
@@ -59,11 +75,34 @@ impl View for ScenariosView {
                 "Scenarios run again once the errors under Problems are mended.",
             );
         }
+        self.strength.refresh(ui.ctx(), context);
         widgets::page(ui, "scenarios", |ui| {
-            saved_scenarios(ui, context, report);
-            rules_fired(ui, report);
-            self.suggestions.show(ui, context);
+            self.strength.show_meters(ui, context, report);
+            self.tabs(ui, report);
+            match self.tab {
+                Tab::Saved => {
+                    saved_scenarios(ui, context, report);
+                    rules_fired(ui, report);
+                    self.suggestions.show(ui, context);
+                }
+                Tab::Missing => self.strength.show_missing(ui, context, failed > 0),
+            }
         });
+    }
+}
+
+impl ScenariosView {
+    fn tabs(&mut self, ui: &mut Ui, report: &TestReport) {
+        let missing = match self.strength.missing() {
+            Some(count) => format!("Missing ({count})"),
+            None => "Missing".into(),
+        };
+        let saved = format!("Saved ({})", report.trials.len());
+        widgets::tabs(
+            ui,
+            &mut self.tab,
+            [(Tab::Saved, saved), (Tab::Missing, missing)],
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 
-use crate::document::{Documents, Json};
+use crate::document::{DocKind, Documents, Edit, Json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, last_run};
 use crate::engine::workspace::Workspace;
@@ -149,4 +149,23 @@ pub fn call_over_mcp(url: &str, workspace: &str, tool: &str, arguments: Json) ->
     );
     let reply = request.header("LIGHTRAG-WORKSPACE", workspace).send();
     reply.unwrap().json::<Json>().unwrap()["result"].take()
+}
+
+pub fn edited(workspace: &Workspace, edits: &[Edit]) -> Workspace {
+    workspace.recompile(&workspace.documents.edited(edits))
+}
+
+pub fn with_rule_text(workspace: &Workspace, old: &str, new: &str) -> Workspace {
+    let text = workspace.policy.as_ref().unwrap().text.replace(old, new);
+    edited(workspace, &[Edit::set(DocKind::Rules.key("dsl"), text)])
+}
+
+/// A property test's settings: the same cases on every run, and no file written. `PROPTEST_CASES` asks for more.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases: std::env::var("PROPTEST_CASES").map_or(cases, |asked| asked.parse().unwrap()),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -5,8 +5,6 @@ pub mod diagnostic;
 pub mod gateway;
 pub mod rules;
 pub mod sandbox;
-#[cfg(test)]
-pub mod seeded;
 pub mod summary;
 pub mod value;
 pub mod workspace;

@@ -81,7 +81,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::engine::seeded::cases(256))]
+        #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
         fn a_grid_survives_the_clipboard(grid in vec(vec("[-=' \"\t\na5€]{0,5}", 1..4), 0..4)) {

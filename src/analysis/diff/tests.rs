@@ -1,1 +1,329 @@
-//! Tests.
+//! Diffs of changes that are easy to miss, and the words for them.
+
+use serde_json::json;
+
+use super::{Note, PolicyDiff};
+use crate::document::{DocKind, Edit, Json};
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::workspace::Workspace;
+use crate::progress::Progress;
+use crate::testing::{edited, policy, recordings, rule, sample, with_rule_text, workspace};
+
+fn compare(old: &Workspace, new: &Workspace) -> PolicyDiff {
+    PolicyDiff::between(
+        (old, &Scoring::default()),
+        (new, &Scoring::default()),
+        &Progress::default(),
+    )
+}
+
+fn lines(old: &Workspace, new: &Workspace) -> Vec<String> {
+    compare(old, new)
+        .lines()
+        .into_iter()
+        .map(|(line, _)| line)
+        .collect()
+}
+
+fn pairs(diff: &PolicyDiff) -> Vec<String> {
+    diff.verdicts
+        .changes
+        .iter()
+        .map(|it| format!("{} {}", it.from, it.to))
+        .collect()
+}
+
+fn required(name: &str, kind: &str, low: f64, high: f64) -> Json {
+    json!({"name": name, "kind": kind, "required": true, "minimum": low, "maximum": high})
+}
+
+#[test]
+fn narrow_loosenings_are_found() {
+    let money = |low: f64, high: f64| required("total", "money", low, high);
+    let percent = |low: f64, high: f64| required("discount", "percent", low, high);
+    let why = json!([{"name": "why", "kind": "text"}]);
+    let words = "\"urgent\" in decision_trace and \"wire\" in decision_trace and \"verified\" not in decision_trace";
+    for (params, old, new, is_proved) in [
+        (
+            json!([percent(-1.0, 0.0)]),
+            "percent > 0.2",
+            "percent > 0.3",
+            true,
+        ),
+        (json!([money(1e6, 9e6)]), "amount > 3", "amount > 4", true),
+        (
+            json!([money(1.0, 9e5)]),
+            "amount * 1.2 > 600",
+            "amount * 1.2 > 600.01",
+            true,
+        ),
+        (json!([]), "\"bot\" in src", "src == \"bot\"", true),
+        (json!([]), "src in \"Tom\"", "src in [\"Tom\"]", true),
+        (json!([]), "tgt[-3:] == \"-EU\"", "tgt[:3] == \"EU-\"", true),
+        (why.clone(), words, "False", true),
+        (
+            why.clone(),
+            "evidence_count == 3",
+            "evidence_count == 4",
+            false,
+        ),
+        (
+            json!([money(0.0, 1e9)]),
+            "\"e+\" in quantitative_data",
+            "\"e+06\" in quantitative_data",
+            false,
+        ),
+        (
+            json!([money(2e4, 9e4), percent(0.01, 0.08)]),
+            "amount * (1 - percent) > 50000",
+            "amount * (1 - percent) > 50500",
+            false,
+        ),
+    ] {
+        let [before, after] =
+            [old, new].map(|condition| policy(params.clone(), &rule("r", condition, "reject()")));
+        let diff = compare(&before, &after);
+        assert!(pairs(&diff).contains(&"REJECT PASS".into()), "{old}");
+        assert_eq!(diff.proof().is_some(), is_proved, "{old}");
+    }
+}
+
+#[test]
+fn a_change_that_takes_several_calls_is_found_with_the_fewest() {
+    let [old, new] = [3, 4].map(|count| {
+        policy(
+            json!([{"name": "why", "kind": "text"}]),
+            &rule("r", &format!("evidence_count < {count}"), "flag()"),
+        )
+    });
+    let diff = compare(&old, &new);
+    assert_eq!(
+        (pairs(&diff), diff.verdicts.changes[0].witness.len()),
+        (vec!["PASS FLAG".into()], 3)
+    );
+    assert_eq!(
+        lines(&old, &new),
+        ["Act, after certain earlier calls: PASS becomes FLAG"]
+    );
+}
+
+#[test]
+fn a_changed_kind_is_sampled_and_says_so() {
+    let [float, money] =
+        ["float", "money"].map(|kind| policy(json!([required("t", kind, 100.0, 1e3)]), ""));
+    let diff = compare(&float, &money);
+    assert!(
+        ["PASS 400", "500 400", "400 PASS"]
+            .iter()
+            .all(|pair| pairs(&diff).contains(&(*pair).into())),
+        "{:?}",
+        pairs(&diff)
+    );
+    assert!(diff.proof().is_none() && diff.caveats()[0].contains("changes its kind"));
+}
+
+#[test]
+fn a_rejection_that_becomes_a_crash_after_the_write_is_a_loosening() {
+    let params = json!([{"name": "weight", "kind": "float", "required": true}]);
+    let diff = compare(
+        &policy(
+            params.clone(),
+            &rule("r", "\"nan\" in decision_trace", "reject()"),
+        ),
+        &policy(params, ""),
+    );
+    let [change] = diff.verdicts.changes.as_slice() else {
+        panic!("{:?}", pairs(&diff))
+    };
+    assert!(
+        change.is_loosening()
+            && change
+                .summary()
+                .ends_with("REJECT becomes Server crash with the edge written")
+    );
+}
+
+#[test]
+fn recorded_changes_are_found() {
+    for case in recordings("diffs") {
+        let found = compare(
+            &workspace(case["old"].clone()),
+            &workspace(case["new"].clone()),
+        )
+        .verdicts
+        .changes;
+        let found: Vec<Json> = found
+            .iter()
+            .map(|it| json!([it.action, it.from.to_string(), it.to.to_string()]))
+            .collect();
+        for wanted in case["changes"].as_array().unwrap() {
+            assert!(
+                found.contains(&json!([
+                    wanted["example"]["action"],
+                    wanted["from"],
+                    wanted["to"]
+                ])),
+                "{}",
+                case["name"]
+            );
+        }
+        assert!(case["same"] != true || found.is_empty(), "{}", case["name"]);
+    }
+}
+
+#[test]
+fn a_change_is_worded_as_the_region_that_it_covers() {
+    assert_eq!(
+        lines(&sample(), &with_rule_text(&sample(), "0.15", "0.2")),
+        ["ApproveOrder, discount over 15% up to 20%: FLAG becomes PASS"]
+    );
+    assert!(
+        lines(
+            &sample(),
+            &with_rule_text(&sample(), "percent > 0.15", "not percent <= 0.15")
+        )
+        .is_empty()
+    );
+    let roles = DocKind::Lifecycle
+        .key("machines")
+        .key("Order")
+        .key("transitions")
+        .index(4)
+        .key("roles");
+    assert_eq!(
+        lines(&sample(), &edited(&sample(), &[Edit::Remove(roles)]))[0],
+        "MoveOrder, from confirmed, to cancelled, as user: Illegal move becomes PASS"
+    );
+    let params = json!([
+        {"name": "category", "kind": "enum", "required": true, "enum_values": ["hotel", "meals", "taxi"]},
+        required("total", "money", 1.0, 9e5),
+        {"name": "receipt", "kind": "boolean", "required": true},
+    ]);
+    let hotels = "\"category=hotel\" in decision_trace and amount >= 300 and \"receipt=False\" in decision_trace";
+    for (old, new, expected) in [
+        (
+            hotels,
+            hotels.replace("300", "500"),
+            "Act, category hotel, total from $300 to under $500, without receipt: FLAG becomes PASS",
+        ),
+        (
+            "\"VIP\" in tgt and src != \"Tom\"",
+            "False".into(),
+            "Act, where the object contains \"VIP\", unless by Tom: FLAG becomes PASS",
+        ),
+        (
+            "amount < 5 or amount == 70",
+            "False".into(),
+            "Act, total under $5; or total exactly $70: FLAG becomes PASS",
+        ),
+    ] {
+        let [old, new] =
+            [old, &new].map(|condition| policy(params.clone(), &rule("r", condition, "flag()")));
+        assert_eq!(lines(&old, &new), [expected]);
+    }
+}
+
+#[test]
+fn notes_tell_of_scenarios_states_and_the_gate() {
+    let notes = |new: &Workspace| {
+        compare(&sample(), new)
+            .notes
+            .iter()
+            .map(Note::message)
+            .collect::<Vec<_>>()
+    };
+    let looser = with_rule_text(&sample(), "0.15", "0.2");
+    assert_eq!(
+        notes(&looser),
+        ["The scenario '20% goes to finance' no longer passes."]
+    );
+    let hushed = edited(
+        &looser,
+        &[Edit::Remove(DocKind::Scenarios.key("scenarios").index(1))],
+    );
+    assert_eq!(
+        notes(&hushed),
+        ["The scenario '20% goes to finance' would no longer pass, and is removed."]
+    );
+    let state = DocKind::Lifecycle
+        .key("machines")
+        .key("Order")
+        .key("states")
+        .index(2);
+    let renamed = edited(
+        &sample(),
+        &crate::authoring::rename::state(&sample(), "Order", &state, "sent").edits,
+    );
+    assert!(notes(&renamed)[0].contains("stranded"));
+    assert!(
+        notes(&edited(
+            &sample(),
+            &[Edit::set(DocKind::Rules.key("enabled"), false)]
+        ))[1]
+            .starts_with("The gate is off")
+    );
+}
+
+#[test]
+fn a_newly_broken_guarantee_comes_first_even_if_it_is_removed_too() {
+    let looser = with_rule_text(&sample(), "percent > 0.4", "percent > 0.5");
+    let text = compare(&sample(), &looser).to_string();
+    assert!(
+        text.starts_with(
+            "warning: This breaks the guarantee 'No discount over 40% goes through'.\n"
+        ),
+        "{text}"
+    );
+    let hushed = edited(
+        &looser,
+        &[Edit::Remove(DocKind::Guarantees.key("guarantees").index(0))],
+    );
+    assert!(matches!(
+        compare(&sample(), &hushed).notes[0],
+        Note::GuaranteeBroken {
+            is_dropped: true,
+            ..
+        }
+    ));
+    assert!(compare(&sample(), &sample()).notes.is_empty());
+}
+
+#[test]
+fn a_new_webhook_target_is_a_change_of_behaviour() {
+    let url = DocKind::Actions
+        .key("actions")
+        .index(2)
+        .key("handler")
+        .key("url");
+    let diff = compare(
+        &sample(),
+        &edited(
+            &sample(),
+            &[Edit::set(url, "https://elsewhere.example.com/")],
+        ),
+    );
+    assert!(diff.verdicts.changes.is_empty() && diff.changes_behaviour());
+    assert!(
+        !compare(
+            &sample(),
+            &with_rule_text(&sample(), "ask finance", "ask us")
+        )
+        .changes_behaviour()
+    );
+}
+
+#[test]
+fn names_in_a_report_stay_text() {
+    let named = |required: bool| {
+        workspace(
+            json!({"actions": {"actions": [{"name": "<b>[x](y) @all\n# `z`", "params": [{"name": "p", "required": required}]}]}}),
+        )
+    };
+    let report = compare(&named(true), &named(false)).markdown();
+    assert!(
+        report.contains(
+            "- `<b>[x](y)` `@all` `#` \\`z\\`, p left out: Invalid arguments becomes RECORDED"
+        ),
+        "{report}"
+    );
+}

@@ -190,7 +190,7 @@ fn any_rule_text() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(crate::engine::seeded::cases(12))]
+    #![proptest_config(crate::testing::seeded(12))]
 
     /// The calls that are tried lie on and between all the constants, as written and as changed.
     #[test]

@@ -303,7 +303,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::engine::seeded::cases(500))]
+        #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
         fn what_is_shown_reads_back(hundredths in -10_000_000_000_i64..10_000_000_000, shift in 0..9_u32) {

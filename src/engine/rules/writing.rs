@@ -90,7 +90,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::engine::seeded::cases(500))]
+        #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
         fn a_rule_about_any_text_fires(text in r#"(sim\(a, |end|'X'|[a"'\\ #{\x00\x07\x1c\n\r\t\u{85}\u{a0}\u{2028}é]){0,8}"#) {

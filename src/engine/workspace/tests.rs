@@ -7,8 +7,8 @@ use serde_json::json;
 use super::*;
 use crate::document::{Edit, Json, Node, Pointer};
 use crate::engine::diagnostic::Code;
-use crate::engine::seeded;
 use crate::engine::summary::{document_in, summary, visible};
+use crate::testing::seeded;
 use crate::testing::{call, run, sample, workspace};
 
 fn edited(workspace: &Workspace, edits: &[Edit]) -> Workspace {
@@ -198,7 +198,7 @@ fn odd_values() -> Vec<Json> {
 }
 
 proptest! {
-    #![proptest_config(seeded::cases(1500))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn an_odd_field_is_refused_or_reads_back_from_a_server(place: Index, odd in select(odd_values())) {

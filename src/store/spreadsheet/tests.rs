@@ -158,7 +158,7 @@ fn written_text_is_no_formula() {
 }
 
 proptest! {
-    #![proptest_config(crate::engine::seeded::cases(24))]
+    #![proptest_config(crate::testing::seeded(24))]
 
     #[test]
     fn text_survives_a_file(texts in vec("[-=+@'\",;a5€]([-=' \"\t\n,;a5]{0,4}[a'\"])?", 1..8)) {

@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
-use crate::analysis::solver::{CallModel, Ending, Formula, Loss, Solver};
+use crate::analysis::solver::{CallModel, Ending, Formula, Loss, SideModel, Solver};
 use crate::condition::Condition;
 use crate::engine::coerce::Kind;
 use crate::engine::sandbox::Verdict;
@@ -137,16 +137,15 @@ impl<'s, 'a> Describer<'s, 'a> {
 
 /// That a call must be allowed and its move legal goes without saying, unless the change is about just that.
 fn refused_anyway(model: &CallModel, pair: [Ending; 2]) -> Formula {
-    let statuses = [403, 409]
-        .map(Verdict::Status)
-        .into_iter()
-        .filter(|status| pair.iter().all(|it| it.verdict != *status));
-    Formula::any(statuses.map(|status| {
-        Formula::all(
-            model
-                .sides
-                .iter()
-                .map(|side| side.such_that(|it| it.verdict == status)),
-        )
-    }))
+    let on_both_sides = |status: u16, is_so: &dyn Fn(&SideModel) -> Formula| {
+        match pair.iter().any(|it| it.verdict == Verdict::Status(status)) {
+            true => false.into(),
+            false => Formula::all(model.sides.iter().map(is_so)),
+        }
+    };
+    let ends_in = |side: &SideModel, status| side.such_that(|it| it.verdict == Verdict::Status(status));
+    Formula::any([
+        on_both_sides(403, &|side| &ends_in(side, 403) | &!&side.is_cleared),
+        on_both_sides(409, &|side| ends_in(side, 409)),
+    ])
 }

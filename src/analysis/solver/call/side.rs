@@ -43,6 +43,8 @@ pub struct SideModel {
     pub endings: Vec<(Ending, Formula)>,
     /// The role may invoke the action.
     pub is_granted: Formula,
+    /// The gateway lets the tenant through.
+    pub is_cleared: Formula,
     pub reaches_gate: Formula,
     /// It would crash after the write, if the gate let it through.
     pub would_crash: Formula,
@@ -65,6 +67,7 @@ impl SideModel {
                 .role
                 .such_that(|case| grants.allow(&solver.roles[case], model.group.names[0])),
             endings: Vec::new(),
+            is_cleared: true.into(),
             reaches_gate: true.into(),
             would_crash: false.into(),
             effects: Vec::new(),
@@ -140,12 +143,10 @@ impl SideModel {
             );
             self.refuse(409, &!&self.is_legal_move(solver, model, side, machine));
         }
-        self.refuse(
-            403,
-            &model
-                .gateway
-                .such_that(|case| !model.gateway_cases[case].is_cleared(workspace, action)),
-        );
+        self.is_cleared = model
+            .gateway
+            .such_that(|case| model.gateway_cases[case].is_cleared(workspace, action));
+        self.refuse(403, &!&self.is_cleared);
         let not_finite =
             any_argument(|reading| reading.number().is_some_and(|number| !number.is_finite()));
         self.would_crash = &not_finite | &crashes_on_its_webhook(action).into();

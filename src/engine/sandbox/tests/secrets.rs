@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::engine::sandbox::guard::{redact, without_secrets};
 use crate::engine::sandbox::reply::curl_command;
-use crate::engine::seeded;
+use crate::testing::seeded;
 use crate::testing::{call, run, workspace};
 
 #[test]
@@ -119,7 +119,7 @@ fn nothing_that_shows_a_run_shows_a_secret() {
 }
 
 proptest! {
-    #![proptest_config(seeded::cases(2000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn hiding_twice_changes_nothing_more(text in r#"(https://|\?token=|&key=|&x=|u:|80|é|[a@:/ ".,#]){0,12}"#) {

@@ -13,8 +13,8 @@ use crate::document::Json;
 use crate::engine::gateway::ActionStatus;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Sandbox};
-use crate::engine::seeded;
 use crate::engine::workspace::Workspace;
+use crate::testing::seeded;
 use crate::testing::{call, sample};
 
 /// Mostly sound arguments, on few enough objects that calls meet.
@@ -71,9 +71,7 @@ fn a_refused_call_never_changes_the_graph_or_runs_a_handler() {
         }
         Ok(())
     };
-    TestRunner::new(seeded::cases(60))
-        .run(&sequences, replay)
-        .unwrap();
+    TestRunner::new(seeded(60)).run(&sequences, replay).unwrap();
     assert_eq!(
         seen.into_inner(),
         [200, 400, 403, 409, 422, 429, 500].into()

@@ -1,0 +1,6 @@
+//! The prover against the pipeline.
+
+mod against_enumeration;
+mod limits;
+mod number_cases;
+mod small_policies;

@@ -62,7 +62,7 @@ impl ProblemsPanel {
             }
         }
         if let Some(progress) = context.analysis.progress() {
-            return unbroken(ui, 130.0, |ui| checking(ui, context, progress));
+            return unbroken(ui, 150.0, |ui| checking(ui, context, progress));
         }
         if concerns.is_empty() {
             widgets::badge(ui, Tone::Good, "None").accessible_name("No problems");
@@ -114,9 +114,6 @@ fn unbroken(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
 }
 
 fn checking(ui: &mut Ui, context: &ViewContext, progress: (usize, usize)) {
-    if widgets::icon_button(ui, Icon::CircleStop, "Stop checking", Ok(())) {
-        context.emit(Intent::StopChecking);
-    }
     let is_checked = context.analysis.review.progress().is_none();
     let is_proving = is_checked && context.proofs.progress.is_some();
     widgets::busy(
@@ -124,6 +121,9 @@ fn checking(ui: &mut Ui, context: &ViewContext, progress: (usize, usize)) {
         if is_proving { "Proving" } else { "Checking" },
         progress,
     );
+    if widgets::quiet_named(ui, Icon::X, "Stop", "Stop checking") {
+        context.emit(Intent::StopChecking);
+    }
 }
 
 /// The first problem, or else how many hints there are.

@@ -150,7 +150,7 @@ impl<'a> Gate<'a> {
         };
         match only {
             Some(indices) => indices.iter().copied().for_each(&mut consider),
-            None => (0..self.policy.rules.len()).for_each(&mut consider),
+            None => (self.policy.index.candidates(self.facts).into_iter()).for_each(&mut consider),
         }
         decision
     }

@@ -4,6 +4,7 @@ mod eval;
 mod expr;
 mod facts;
 mod gate;
+mod index;
 pub mod lexer;
 pub mod outline;
 mod parser;
@@ -276,6 +277,7 @@ pub struct Policy {
     pub text: String,
     /// In running order: highest priority first, ties as written.
     pub rules: Vec<Rule>,
+    index: index::RuleIndex,
     pub concepts: Vec<Concept>,
     pub enabled: bool,
     pub model_id: Arc<str>,
@@ -297,6 +299,7 @@ impl Policy {
         rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
         Self {
             text: text.into(),
+            index: index::RuleIndex::of(&rules),
             rules,
             concepts,
             enabled: true,

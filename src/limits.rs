@@ -22,8 +22,8 @@ pub const COMPUTED_TOTAL: usize = 2_000_000;
 /// Either side of `**`. The server has the same limit.
 pub const POWER_OPERAND: f64 = 4_000_000.0;
 
-/// Steps in one operation on formulas, which bounds the memory that a proof takes.
-pub const PROOF_STEPS_AT_ONCE: usize = 6_000_000;
+/// Steps in one operation on formulas, which bounds the memory that a proof takes. Tests reach it sooner.
+pub const PROOF_STEPS_AT_ONCE: usize = if cfg!(test) { 600_000 } else { 6_000_000 };
 /// Steps in all the operations for one question: this many, and `PROOF_STEPS_PER_ACTION` for each action.
 pub const PROOF_STEPS: usize = 200_000_000;
 pub const PROOF_STEPS_PER_ACTION: usize = 200_000;

@@ -214,7 +214,7 @@ fn a_change_is_worded_as_the_region_that_it_covers() {
         (
             "amount < 5 or amount == 70",
             "False".into(),
-            "Act, total under $5; or total exactly $70: FLAG becomes PASS",
+            "Act, total exactly $70; or total under $5: FLAG becomes PASS",
         ),
     ] {
         let [old, new] =

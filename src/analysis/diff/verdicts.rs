@@ -1,5 +1,6 @@
 //! Every action and pair of endings that some sequence of calls can show.
 
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 
 use indexmap::IndexSet;
@@ -68,17 +69,17 @@ pub fn changes(sides: [Version; 2], progress: &Progress) -> Changes {
     }
     progress.expect(solver.groups.len());
     // An action that was not touched can only differ through what earlier calls left.
-    let can_histories_differ = !solver
-        .bound()
-        .without(&solver.history.is_alike_on_all_sides())
-        .is_empty();
+    let can_histories_differ = LazyCell::new(|| {
+        let alike = solver.history.is_alike_on_all_sides();
+        !solver.bound().without(&alike).is_empty()
+    });
     let describer = Describer::new(&solver);
     for (group, is_touched) in solver.groups.iter().zip(is_touched) {
         if solver.should_stop() {
             found.unknowns.insert(solver.why_lost());
             break;
         }
-        if is_touched || can_histories_differ {
+        if is_touched || *can_histories_differ {
             add_changes(&describer, &solver.model(group), &mut found);
         }
         progress.advance();
@@ -162,7 +163,10 @@ fn add_changes<'a>(describer: &Describer<'_, 'a>, model: &CallModel<'a>, found: 
             .iter()
             .filter(|(after, _)| after.verdict != before.verdict)
         {
-            let (pair, goal): (_, Formula) = ([*before, *after], was_so & is_so);
+            let pair = [*before, *after];
+            let Some(goal) = both(model, pair, [was_so, is_so]) else {
+                continue;
+            };
             let shows =
                 |witness: &Witness| [0, 1].map(|side| Ending::of(witness.last_run(side))) == pair;
             match solver.find(model, &goal, &shows) {
@@ -175,6 +179,15 @@ fn add_changes<'a>(describer: &Describer<'_, 'a>, model: &CallModel<'a>, found: 
             }
         }
     }
+}
+
+/// The calls that end as `pair`. What the gate does takes a large formula, so a small one rules out most pairs first.
+fn both(model: &CallModel, pair: [Ending; 2], calls: [&Formula; 2]) -> Option<Formula> {
+    let [before, after] = [0, 1].map(|side| match pair[side].is_at_the_gate() {
+        true => &model.sides[side].reaches_gate,
+        false => calls[side],
+    });
+    (!(before & after).is_empty()).then(|| calls[0] & calls[1])
 }
 
 fn add_for_each_action(

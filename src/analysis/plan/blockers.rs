@@ -1,5 +1,6 @@
 //! What blocks each way, once a plan is proved impossible.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -58,7 +59,7 @@ pub fn of(solver: &Solver, errand: &Errand, goal: &Goal) -> Vec<Blocked> {
         states_reached(solver, machine),
         states_leading_to(machine, state),
     );
-    let models: Vec<CallModel> = movers(solver, errand)
+    let models: Vec<Rc<CallModel>> = movers(solver, errand)
         .into_iter()
         .filter(|it| is_of_the_type(it, errand))
         .map(|it| solver.model(it))

@@ -36,11 +36,8 @@ impl<'a> Solver<'a> {
             return proved();
         }
         let goal = goal & &model.is_possible(self);
-        let wishes = [
-            vec![model.whatever_the_doubts(&goal)],
-            model.plain_traits(self),
-        ]
-        .concat();
+        let surely = model.has_doubts().then(|| model.whatever_the_doubts(&goal));
+        let wishes = surely.into_iter().chain(model.plain_traits(self)).collect();
         let search = Search {
             solver: self,
             model,
@@ -98,15 +95,6 @@ impl<'a> Solver<'a> {
     /// The history of a new sandbox.
     pub fn start(&self) -> &Formula {
         self.start.get_or_init(|| start(self))
-    }
-
-    /// The histories that some sequence was found to bring about.
-    pub fn reached(&self) -> Formula {
-        Formula::any(
-            (0..)
-                .map_while(|calls| self.reach().layer(self, calls))
-                .map(|layer| layer.with_newcomers),
-        )
     }
 
     /// Holds every history that can occur, and perhaps some more.

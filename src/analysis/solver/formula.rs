@@ -18,7 +18,9 @@ pub const VARIABLES: Variable = 60_000;
 /// The variables that are true.
 pub type Assignment = BTreeSet<Variable>;
 
-type Operator = fn(Option<bool>, Option<bool>) -> Option<bool>;
+/// Gives the result for two operands as soon as enough of them is known.
+trait Operator: Fn(Option<bool>, Option<bool>) -> Option<bool> + Copy {}
+impl<Function: Fn(Option<bool>, Option<bool>) -> Option<bool> + Copy> Operator for Function {}
 
 thread_local! {
     /// A question is answered on one thread, so its budget can live here and formulas can be plain operators.
@@ -50,14 +52,19 @@ impl Meter {
         Formula((meter.taken.get() <= meter.allowed).then(|| Rc::new(result)))
     }
 
-    fn counting(&self, operator: Operator) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
-        move |left, right| {
-            self.taken.set(self.taken.get() + 1);
-            if self.taken.get() > self.allowed {
-                Some(false)
-            } else {
-                operator(left, right)
-            }
+    /// Counts a step.
+    fn is_overdrawn(&self) -> bool {
+        self.taken.set(self.taken.get() + 1);
+        self.taken.get() > self.allowed
+    }
+
+    fn counting(
+        &self,
+        operator: impl Operator,
+    ) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
+        move |left, right| match self.is_overdrawn() {
+            true => Some(false),
+            false => operator(left, right),
         }
     }
 }
@@ -174,7 +181,7 @@ impl Formula {
         !self.is_empty() && !self.is_lost()
     }
 
-    fn combined(&self, other: &Self, operator: Operator) -> Self {
+    fn combined(&self, other: &Self, operator: impl Operator) -> Self {
         let (Some(left), Some(right)) = (&self.0, &other.0) else {
             return Self::lost();
         };
@@ -251,31 +258,36 @@ impl Formula {
     }
 
     pub fn swapping(&self, one: Variable, other: Variable) -> Self {
-        let (Some(diagram), Self(Some(always))) = (&self.0, Self::from(true)) else {
+        let are_alike = Self::variable(one).iff(&Self::variable(other));
+        let (Some(diagram), Some(are_alike)) = (&self.0, &are_alike.0) else {
             return Self::lost();
         };
-        let flipped = Meter::run(|meter| {
-            let (one, other) = (Some(numbered(one)), Some(numbered(other)));
-            Bdd::fused_binary_flip_op(
-                (diagram, one),
-                (&always, None),
-                other,
-                meter.counting(op_function::and),
-            )
-        });
-        Self::variable(one)
-            .iff(&Self::variable(other))
-            .select(self, &flipped)
+        // Where the two differ, a swap flips both. Flipping `other` in the result as well makes that one pass.
+        let (one, other) = (Some(numbered(one)), Some(numbered(other)));
+        Meter::run(|meter| {
+            let choose = |is_alike: Option<bool>, same, flipped| match meter.is_overdrawn() {
+                true => Some(false),
+                false if is_alike? => same,
+                false => flipped,
+            };
+            let operands = [(are_alike, other), (diagram, other), (diagram, one)];
+            let [test, same, flipped] = operands.map(|(diagram, flip)| (&**diagram, flip));
+            Bdd::fused_ternary_flip_op(test, same, flipped, other, choose)
+        })
     }
 
     /// Narrowed by each wish in turn, where that leaves something.
-    pub fn preferring<'a>(&self, wishes: impl IntoIterator<Item = &'a Self>) -> Self {
+    pub fn preferring(&self, wishes: &[Self]) -> Self {
+        let ideal = self & &Self::all(wishes.iter().rev().cloned());
+        if ideal.is_possible() {
+            return ideal;
+        }
         let narrow = |formula: Self, wish: &Self| {
             Some(&formula & wish)
                 .filter(Self::is_possible)
                 .unwrap_or(formula)
         };
-        wishes.into_iter().fold(self.clone(), narrow)
+        wishes.iter().fold(self.clone(), narrow)
     }
 
     /// An assignment for which it holds, which follows `guide` wherever it can.

@@ -20,13 +20,15 @@ mod sequence;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use serde_json::Map;
 
 pub use answer::{Answer, Obstacle, Unknown, Witness};
 pub use call::{CallModel, Ending, SideModel};
-pub use choice::Choice;
+pub use choice::{Choice, is_of_the_call};
 pub use formula::{Assignment, Formula};
 pub use groups::Group;
 pub use inputs::argument::{Argument, Case, Loss};
@@ -49,6 +51,9 @@ use crate::progress::Progress;
 use inputs::access::{self, Grants, RoleCase};
 use rules::Scope;
 use sequence::reach::Reach;
+
+/// A search through histories goes over each model several times. Keeping them all would take too much memory.
+const MODELS_KEPT: usize = 32;
 
 /// What the prover must be able to tell, beyond what the rules do.
 #[derive(Default)]
@@ -135,6 +140,8 @@ pub struct Solver<'a> {
     pub roles: Vec<RoleCase>,
     question: Question,
     progress: &'a Progress,
+    /// By the first action of their group.
+    models: RefCell<HashMap<&'a str, Rc<CallModel<'a>>>>,
     start: OnceCell<Formula>,
     /// Worked out only for a question that one call does not settle.
     reach: OnceCell<Reach<'a>>,
@@ -181,15 +188,26 @@ impl<'a> Solver<'a> {
             roles,
             question,
             progress,
+            models: RefCell::default(),
             start: OnceCell::new(),
             reach: OnceCell::new(),
         }
     }
 
     /// The formulas for one call of a group's actions.
-    pub fn model(&self, group: &Group<'a>) -> CallModel<'a> {
+    pub fn model(&self, group: &Group<'a>) -> Rc<CallModel<'a>> {
         self.should_stop();
-        CallModel::new(self, group)
+        if let Some(known) = self.models.borrow().get(group.names[0]) {
+            return known.clone();
+        }
+        let (model, mut models) = (
+            Rc::new(CallModel::new(self, group)),
+            self.models.borrow_mut(),
+        );
+        if models.len() < MODELS_KEPT {
+            models.insert(group.names[0], model.clone());
+        }
+        model
     }
 
     /// The role that a case of `CallModel::role` stands for on this side.

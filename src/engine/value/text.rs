@@ -106,6 +106,9 @@ fn without_trailing_zeros(number: &str) -> &str {
 }
 
 pub fn round_to_digits(value: f64, digits: usize) -> f64 {
+    if digits >= 6 && value.fract() == 0.0 && value.abs() < 1e6 {
+        return value;
+    }
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 

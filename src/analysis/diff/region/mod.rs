@@ -9,7 +9,9 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
-use crate::analysis::solver::{CallModel, Ending, Formula, Loss, SideModel, Solver};
+use crate::analysis::solver::{
+    CallModel, Ending, Formula, Loss, SideModel, Solver, is_of_the_call,
+};
 use crate::condition::Condition;
 use crate::engine::coerce::Kind;
 use crate::engine::sandbox::Verdict;
@@ -64,7 +66,7 @@ impl<'s, 'a> Describer<'s, 'a> {
     fn first_calls(&self) -> &Formula {
         let history = &self.solver.history;
         self.first_calls.get_or_init(|| {
-            &(&self.solver.reached() & &history.has_no_edge()) & &history.is_alike_on_all_sides()
+            &(self.solver.bound() & &history.has_no_edge()) & &history.is_alike_on_all_sides()
         })
     }
 
@@ -126,10 +128,11 @@ impl<'s, 'a> Describer<'s, 'a> {
         }
         region.is_whole = left.is_empty();
         region.has_unusual_calls = is_ordinary && {
-            let outside = (changed & &model.is_possible(self.solver))
-                .without(&setting)
-                .without(&covered);
-            !(&outside & self.solver.bound()).is_empty()
+            let outside = model
+                .is_possible(self.solver)
+                .without(&(&setting | &covered));
+            let histories = changed.and_hiding(&outside, is_of_the_call);
+            !(&histories & self.solver.bound()).is_empty()
         };
         region
     }
@@ -137,13 +140,15 @@ impl<'s, 'a> Describer<'s, 'a> {
 
 /// That a call must be allowed and its move legal goes without saying, unless the change is about just that.
 fn refused_anyway(model: &CallModel, pair: [Ending; 2]) -> Formula {
-    let on_both_sides = |status: u16, is_so: &dyn Fn(&SideModel) -> Formula| {
-        match pair.iter().any(|it| it.verdict == Verdict::Status(status)) {
-            true => false.into(),
-            false => Formula::all(model.sides.iter().map(is_so)),
-        }
+    let on_both_sides = |status: u16, is_so: &dyn Fn(&SideModel) -> Formula| match pair
+        .iter()
+        .any(|it| it.verdict == Verdict::Status(status))
+    {
+        true => false.into(),
+        false => Formula::all(model.sides.iter().map(is_so)),
     };
-    let ends_in = |side: &SideModel, status| side.such_that(|it| it.verdict == Verdict::Status(status));
+    let ends_in =
+        |side: &SideModel, status| side.such_that(|it| it.verdict == Verdict::Status(status));
     Formula::any([
         on_both_sides(403, &|side| &ends_in(side, 403) | &!&side.is_cleared),
         on_both_sides(409, &|side| ends_in(side, 409)),

@@ -153,6 +153,10 @@ impl<'a> CallModel<'a> {
         }
     }
 
+    pub fn has_doubts(&self) -> bool {
+        self.doubts.borrow().iter().next().is_some()
+    }
+
     pub fn doubts(&self) -> Vec<Unknown> {
         self.doubts
             .borrow()
@@ -316,7 +320,12 @@ fn arguments<'a>(
         }
     };
     let (mut arguments, mut numbers) = (Vec::new(), Variables::for_call_numbers());
-    for name in names {
+    // Free text decides whether any literal can be posed, so the diagrams are smallest when it comes first.
+    let (free, others): (Vec<&str>, Vec<&str>) = names.iter().partition(|name| {
+        let mut params = params_named(name).into_iter().flatten();
+        params.any(|param| param.kind.is_free_text())
+    });
+    for name in free.into_iter().chain(others) {
         let interests = interests(solver, group, name);
         arguments.push(Argument::new(
             name,
@@ -329,6 +338,7 @@ fn arguments<'a>(
         add_poses(variables, &|literal| literal.contains(&format!("{name}=")));
     }
     add_poses(variables, &|_| true);
+    arguments.sort_by_key(|argument| names.get_index_of(argument.name));
     (arguments, posings)
 }
 

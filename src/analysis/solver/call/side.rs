@@ -32,6 +32,10 @@ impl Ending {
         }
     }
 
+    pub fn is_at_the_gate(self) -> bool {
+        self.writes || !matches!(self.verdict, Verdict::Status(_))
+    }
+
     /// It is answered with 200.
     pub fn goes_through(self) -> bool {
         self.writes && !matches!(self.verdict, Verdict::Status(_))
@@ -46,6 +50,8 @@ pub struct SideModel {
     /// The gateway lets the tenant through.
     pub is_cleared: Formula,
     pub reaches_gate: Formula,
+    /// It reaches the gate and is not rejected.
+    pub writes: Formula,
     /// It would crash after the write, if the gate let it through.
     pub would_crash: Formula,
     /// By the rule's position in the policy.
@@ -69,6 +75,7 @@ impl SideModel {
             endings: Vec::new(),
             is_cleared: true.into(),
             reaches_gate: true.into(),
+            writes: false.into(),
             would_crash: false.into(),
             effects: Vec::new(),
             rejects: false.into(),
@@ -95,10 +102,6 @@ impl SideModel {
                 .filter(|(ending, _)| is_chosen(*ending))
                 .map(|(_, when)| when.clone()),
         )
-    }
-
-    pub fn writes(&self) -> Formula {
-        self.reaches_gate.without(&self.rejects)
     }
 
     fn end(&mut self, verdict: Verdict, writes: bool, when: Formula) {
@@ -199,9 +202,10 @@ impl SideModel {
             false,
             &self.reaches_gate & &self.rejects,
         );
-        let writes = self.writes();
-        self.end(Verdict::Status(500), true, &writes & &self.would_crash);
-        let done = writes.without(&self.would_crash);
+        self.writes = self.reaches_gate.without(&self.rejects);
+        let crashes = (&self.reaches_gate & &self.would_crash).without(&self.rejects);
+        let done = self.writes.without(&crashes);
+        self.end(Verdict::Status(500), true, crashes);
         self.end(Verdict::Gate(Outcome::Flag), true, &done & &self.flags);
         let clean = if solver.sides[side].scope.is_some() {
             Verdict::Gate(Outcome::Pass)

@@ -69,7 +69,7 @@ pub struct Layer {
 }
 
 /// A group's call, and what it can do to the history.
-type Mover<'a> = (CallModel<'a>, Vec<Branch>);
+type Mover<'a> = (Rc<CallModel<'a>>, Vec<Branch>);
 
 pub struct Reach<'a> {
     /// Each distinct thing that a call can do to the history, and the first group that does it.
@@ -141,8 +141,7 @@ impl<'a> Reach<'a> {
         while layers.len() <= calls.min(limits::PROOF_CALLS) && !seen.1 && !solver.should_stop() {
             let before = &layers[layers.len() - 1].with_newcomers;
             let reached = Formula::any(self.steps.iter().map(|step| step.after(before)));
-            let newcomers = &by_another(&solver.history, &reached) & &newcomer(&solver.history);
-            let with_newcomers = &reached | &newcomers;
+            let with_newcomers = &reached | &newcomers_after(&solver.history, &reached);
             *seen = (
                 &seen.0 | &with_newcomers,
                 !with_newcomers.without(&seen.0).is_possible(),
@@ -161,18 +160,23 @@ impl<'a> Reach<'a> {
     /// real sequence, the part of it that concerns any one pair is in here.
     pub fn bound(&self, solver: &Solver) -> &Formula {
         self.bound.get_or_init(|| {
-            let mut bound = start(solver);
-            let own = pair_steps(solver, &self.could);
+            let (mut bound, own) = (start(solver), pair_steps(solver, &self.could));
+            // For each of the pair's steps, the histories that it has been taken from.
+            let mut taken = vec![Formula::from(false); own.len()];
             loop {
-                let others = third_party_steps(solver, &self.could, &bound);
-                let grown = own
-                    .iter()
-                    .chain(&others)
-                    .fold(bound.clone(), |so_far, step| &so_far | &step.after(&so_far));
-                match grown.without(&bound) {
+                let before = bound.clone();
+                for (step, taken) in own.iter().zip(&mut taken) {
+                    let new = bound.without(taken);
+                    *taken = bound.clone();
+                    bound |= &step.after(&new);
+                }
+                for step in third_party_steps(solver, &self.could, &bound) {
+                    bound |= &step.after(&bound);
+                }
+                match bound.without(&before) {
                     more if more.is_empty() => return bound,
                     more if more.is_lost() || solver.should_stop() => return Formula::lost(),
-                    _ => bound = grown,
+                    _ => {}
                 }
             }
         })
@@ -254,13 +258,24 @@ fn newcomer(history: &History) -> Formula {
     &as_new(history.pair_slots().chain(history.actor.state_slots())) & &history.has_possible_names()
 }
 
-/// What `formula` says about the object, when the actor in it is someone other than the followed one.
-fn by_another(history: &History, formula: &Formula) -> Formula {
-    let mut own = both_bits(history.pair_slots().chain(history.actor.state_slots()));
-    own.extend(history.actor.choices().flat_map(|choice| choice.bits()));
+/// A newcomer finds what `reached` left on the object. If that is nothing, the start already has them.
+fn newcomers_after(history: &History, reached: &Formula) -> Formula {
+    match now_bits(history.object_slots()).is_empty() {
+        true => false.into(),
+        false => &by_another(history, [reached, &true.into()]) & &newcomer(history),
+    }
+}
+
+/// What both formulas say about the object, when the actor in them is someone other than the followed one.
+fn by_another(history: &History, [one, other]: [&Formula; 2]) -> Formula {
     let listed = &history.actor.listed;
+    let mut own = both_bits(history.pair_slots().chain(history.actor.state_slots()));
+    own.extend(history.actor.open.choices().flat_map(|it| it.bits()));
+    let by_name = one.and_hiding(other, |variable| own.contains(&variable));
     Formula::any(listed.cases().map(|case| {
-        let of_object = formula.and_hiding(&listed.is(case), |variable| own.contains(&variable));
+        let of_object = by_name.and_hiding(&listed.is(case), |variable| {
+            listed.bits().contains(&variable)
+        });
         if case == 0 {
             of_object
         } else {
@@ -338,7 +353,7 @@ fn third_party_steps(solver: &Solver, relation: &Formula, situation: &Formula) -
     }
     let on_object = by_another(
         history,
-        &(&(relation & situation) & &history.has_possible_names()),
+        [relation, &(situation & &history.has_possible_names())],
     );
     let on_actor = can_be_reversed(solver).then(|| Step {
         parties: Parties::OtherOnActor,

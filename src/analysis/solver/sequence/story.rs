@@ -100,11 +100,12 @@ impl Storyteller<'_, '_> {
                 .map(|branch| &(&branch.update & &limit) & &branch.calls),
         );
         let goes_through = model.sides[0].such_that(|ending| ending.goes_through());
-        let wishes = [
-            vec![model.whatever_the_doubts(&goes_through), goes_through],
-            model.plain_traits(solver),
-        ]
-        .concat();
+        let surely = (model.has_doubts()).then(|| model.whatever_the_doubts(&goes_through));
+        let wishes: Vec<Formula> = surely
+            .into_iter()
+            .chain([goes_through])
+            .chain(model.plain_traits(solver))
+            .collect();
         Some((
             group,
             calls.preferring(&wishes).example(&model.usual_call())?,

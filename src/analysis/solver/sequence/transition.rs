@@ -67,7 +67,6 @@ pub fn suits_the_errand(solver: &Solver, ending: Ending) -> bool {
 pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
     let history = &solver.history;
     let sides = 0..solver.sides.len();
-    let writes: Vec<Formula> = model.sides.iter().map(|side| side.writes()).collect();
     let updates: Vec<Formula> = sides
         .clone()
         .map(|side| written(solver, model, side))
@@ -78,12 +77,9 @@ pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
     }
     let branch = |writers: usize| {
         let is_writer = |side: usize| writers >> side & 1 == 1;
-        let on_side = |side: usize| {
-            if is_writer(side) {
-                writes[side].clone()
-            } else {
-                !&writes[side]
-            }
+        let on_side = |calls: Formula, side: usize| match is_writer(side) {
+            true => &calls & &model.sides[side].writes,
+            false => calls.without(&model.sides[side].writes),
         };
         let update = |side: usize| {
             if is_writer(side) {
@@ -101,7 +97,7 @@ pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
         let is_apart =
             &apart.now.is(1) | &Formula::any(adds.map(|facts| facts.adds_evidence.clone()));
         Branch {
-            calls: &Formula::all(sides.clone().map(on_side)) & &allowed,
+            calls: &sides.clone().fold(true.into(), on_side) & &allowed,
             update: &Formula::all(sides.clone().map(update))
                 & &becomes_true_where(apart, &is_apart),
         }

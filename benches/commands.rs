@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench commands
 
+mod varied;
 mod workload;
 
 use std::path::Path;
@@ -70,7 +71,42 @@ fn main() -> std::io::Result<()> {
         .args(["init".as_ref(), sample.as_path()])
         .output()?;
     let score = |folder: &Path| measure(&["test".as_ref(), folder, "--mutate".as_ref()]);
+    let varied = |actions: usize, rules: usize, requests: usize, is_edited: bool| {
+        let folder = (root.path()).join(format!("varied-{actions}-{requests}-{is_edited}"));
+        let workload = varied::Varied {
+            actions,
+            rules,
+            requests,
+            is_edited,
+        };
+        workload.write(&folder).map(|()| folder)
+    };
+    let check_varied = |actions, rules| check(&varied(actions, rules, 0, false)?);
+    let diff_varied = |actions, rules| {
+        diff(
+            &varied(actions, rules, 0, false)?,
+            &varied(actions, rules, 0, true)?,
+        )
+    };
     let groups = [
+        vec![
+            (
+                "replay, varied, 500,000 calls",
+                replay(&varied(50, 20, 500_000, false)?)?,
+            ),
+            (
+                "  a hundred times the size",
+                replay(&varied(5000, 2000, 500_000, false)?)?,
+            ),
+        ],
+        vec![
+            ("check, varied and large", check_varied(500, 200)?),
+            ("  ten times the size", check_varied(5000, 2000)?),
+        ],
+        vec![
+            ("diff, varied and large", diff_varied(500, 200)?),
+            ("  ten times the size", diff_varied(5000, 2000)?),
+        ],
         vec![
             ("test --mutate, sample", score(&sample)?),
             ("  usual, with no scenarios", score(&usual)?),

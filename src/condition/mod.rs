@@ -1,13 +1,22 @@
 //! The author's vocabulary: conditions on a call, in the call's own terms and never the gate's.
 //!
-//! A guarantee, a plan's goal and the region that a change covers are all lists of these.
+//! A table's row, a guarantee, a plan's goal and the region that a change covers are all lists of these. `compile`
+//! turns them into rule text, and `recover` reads them back from it.
 
+pub mod blocks;
+mod cell;
+pub mod compile;
 mod read;
+pub mod recover;
+pub mod space;
+mod table;
 mod vocabulary;
 
 use serde::Serialize;
 
+pub use cell::{CellError, parse_outcome, parse_switch};
 pub use read::{Fault, Field, ReadError, read_pattern};
+pub use table::{Column, Row, Table};
 pub use vocabulary::{Term, Vocabulary};
 
 use crate::document::Json;
@@ -151,6 +160,19 @@ impl Op {
         matches!(self, Self::Absent | Self::Present)
     }
 
+    /// The op that holds of just those values of which this one does not, if there is a value.
+    pub fn opposite(self) -> Option<Self> {
+        let pairs = [
+            (Self::Less, Self::AtLeast),
+            (Self::AtMost, Self::Greater),
+            (Self::Equal, Self::NotEqual),
+            (Self::In, Self::NotIn),
+            (Self::Absent, Self::Present),
+        ];
+        let both_ways = pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+        both_ways.filter(|it| it.0 == self).map(|it| it.1).next()
+    }
+
     /// Whether it makes sense of a subject of this kind. Names, roles and states are text.
     pub fn suits(self, kind: Kind) -> bool {
         match self {
@@ -220,6 +242,13 @@ impl Condition {
         }
     }
 
+    pub fn one_of(subject: Subject, mut values: Vec<Json>) -> Self {
+        match values.len() {
+            1 => Self::new(subject, Op::Equal, values.remove(0)),
+            _ => Self::new(subject, Op::In, values),
+        }
+    }
+
     /// The value, or the items of its list.
     pub fn constants(&self) -> Vec<Value> {
         let constant = |json: &Json| match json {
@@ -233,6 +262,13 @@ impl Condition {
             .as_array()
             .map_or(std::slice::from_ref(&self.value), Vec::as_slice);
         items.iter().filter_map(constant).collect()
+    }
+
+    /// The constants that are text.
+    pub fn texts(&self) -> Vec<String> {
+        let items =
+            (self.value.as_array()).map_or(std::slice::from_ref(&self.value), Vec::as_slice);
+        (items.iter().filter_map(|it| Some(it.as_str()?.into()))).collect()
     }
 
     pub fn holds_in(&self, run: &Run) -> bool {

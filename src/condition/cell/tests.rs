@@ -1,0 +1,1 @@
+//! Cells read as their authors mean them.

@@ -1,0 +1,155 @@
+//! A decision table: the rules of one action, as rows of conditions.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::{Condition, Subject};
+use crate::engine::coerce::{Kind, Param};
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Run;
+use crate::engine::workspace::Action;
+
+/// A plain value, which a view may keep and edit.
+///
+/// Changing a cell (`Column::parse`, then `Row::set`) and printing one touch only that cell, so they fit in a frame.
+/// Reading a table from its rules, writing it back and reviewing it all grow with the table: for a large one, keep a
+/// copy in the view and do those in a job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Table {
+    pub action: String,
+    /// The first row that fits decides. Otherwise the most severe one does.
+    #[serde(rename = "first_match")]
+    pub is_first_match: bool,
+    pub rows: Vec<Row>,
+}
+
+/// One rule, in the author's terms.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Row {
+    /// The name of its rule. Leave it empty in a new row, and it gets a free one when it is written.
+    pub name: String,
+    /// All of them must hold. With none, every call of the action fits.
+    pub when: Vec<Condition>,
+    pub outcome: Outcome,
+    pub reason: String,
+    /// A row that is off stands in the rule text as a comment.
+    #[serde(rename = "on")]
+    pub is_on: bool,
+}
+
+/// A param, the actor or the object.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub subject: Subject,
+    /// Its heading. A param named like another column is `args.NAME`.
+    pub label: String,
+    /// The actor and the object are required strings.
+    pub param: Param,
+}
+
+/// The headings of the columns that are not params.
+const OWN_HEADINGS: [&str; 5] = ["actor", "object", "outcome", "reason", "enabled"];
+
+impl Column {
+    /// The params in declared order, then the actor and the object.
+    pub fn all(action: &Action) -> Vec<Self> {
+        let of_param = |param: &Param| {
+            let subject = Subject::Argument(param.name.clone());
+            let is_taken = |heading: &&str| heading.eq_ignore_ascii_case(&param.name);
+            Self {
+                label: match OWN_HEADINGS.iter().any(is_taken) {
+                    true => subject.to_string(),
+                    false => param.name.clone(),
+                },
+                subject,
+                param: param.clone(),
+            }
+        };
+        let of_name = |subject: Subject| Self {
+            label: subject.to_string(),
+            param: Param {
+                name: subject.to_string(),
+                kind: Kind::String,
+                required: true,
+                description: String::new(),
+                values: Vec::new(),
+                minimum: None,
+                maximum: None,
+                at: action.at.clone(),
+            },
+            subject,
+        };
+        let names = [Subject::Actor, Subject::Object].map(of_name);
+        action.params.iter().map(of_param).chain(names).collect()
+    }
+}
+
+impl Row {
+    pub fn new(when: Vec<Condition>, outcome: Outcome, reason: impl Into<String>) -> Self {
+        Self {
+            name: String::new(),
+            when,
+            outcome,
+            reason: reason.into(),
+            is_on: true,
+        }
+    }
+
+    /// The conditions in one of its cells.
+    pub fn cell(&self, subject: &Subject) -> Vec<&Condition> {
+        let is_about = |it: &&Condition| it.subject == *subject;
+        self.when.iter().filter(is_about).collect()
+    }
+
+    /// Replaces one cell, as `Column::parse` gives it.
+    #[allow(dead_code)]
+    pub fn set(&mut self, subject: &Subject, cell: Vec<Condition>) {
+        let place = self.when.iter().position(|it| it.subject == *subject);
+        self.when.retain(|it| it.subject != *subject);
+        let place = place.unwrap_or(self.when.len());
+        self.when.splice(place..place, cell);
+    }
+
+    /// The same cells, outcome and reason, whatever the two are named and whether or not they are on.
+    pub fn says_the_same_as(&self, other: &Self, columns: &[Column]) -> bool {
+        let is_alike = |column: &Column| column.print(self) == column.print(other);
+        let has_column = |it: &Condition| columns.iter().any(|own| own.subject == it.subject);
+        self.outcome == other.outcome
+            && self.reason.trim() == other.reason.trim()
+            && (self.when == other.when
+                || self.when.iter().chain(&other.when).all(has_column)
+                    && columns.iter().all(is_alike))
+    }
+
+    pub fn fits(&self, run: &Run) -> bool {
+        self.is_on && self.when.iter().all(|condition| condition.holds_in(run))
+    }
+}
+
+impl Table {
+    /// The row that decides this call by a plain reading. A call that meets no row passes.
+    pub fn row_for(&self, run: &Run) -> Option<usize> {
+        let mut fitting = (self.rows.iter().enumerate()).filter(|(_, row)| row.fits(run));
+        let found = match self.is_first_match {
+            true => fitting.next(),
+            false => fitting.min_by_key(|(_, row)| Reverse(row.outcome)),
+        };
+        found.map(|(index, _)| index)
+    }
+
+    /// The row that the gate's verdict came from. None if no row, or a rule beside the table, decided.
+    #[allow(dead_code)]
+    pub fn deciding_row(&self, run: &Run) -> Option<usize> {
+        run.action.as_ref().filter(|it| it.name == self.action)?;
+        match run.decision()?.outcome {
+            Outcome::Pass => {
+                (self.row_for(run)).filter(|row| self.rows[*row].outcome == Outcome::Pass)
+            }
+            _ => {
+                let rule = run.deciding_rule()?;
+                (self.rows.iter()).position(|row| row.is_on && *row.name == *rule.name)
+            }
+        }
+    }
+}

@@ -11,6 +11,11 @@ pub const SHEET_COLUMNS: usize = 1_000;
 /// Rows with text in them, and bytes of CSV, within which a spreadsheet's header must stand.
 pub const SHEET_TITLE_ROWS: usize = 100;
 pub const SHEET_TITLE_BYTES: u64 = 1024 * 1024;
+/// Rows in a decision table that is imported, and bytes in its file, a workbook once unpacked.
+pub const TABLE_ROWS: usize = 2_000;
+pub const TABLE_BYTES: u64 = 16 * 1024 * 1024;
+/// Comparisons of a row with a set of calls, in the search for a table's dead rows and gaps.
+pub const TABLE_REVIEW_STEPS: usize = 5_000_000;
 /// Bytes in one condition or `then` line.
 pub const EXPRESSION_BYTES: usize = 50_000;
 /// Levels of nesting in an expression.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::authoring::Change;
+use crate::authoring::table::followed;
 use crate::document::{DocKind, Document, Documents, Edit, History};
 use crate::engine::workspace::Workspace;
 use crate::service::RuleLints;
@@ -117,7 +118,7 @@ impl Session {
         let change = if now == typing.original {
             Change::default()
         } else {
-            change(&typing.before)
+            followed(&typing.before, change(&typing.before))
         };
         typing.has_step = self
             .history

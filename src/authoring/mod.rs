@@ -1,9 +1,11 @@
 //! Edits that span documents: renames, rule recipes, and adding or removing an action with what refers to it.
 
 pub mod actions;
+pub mod enforce;
 mod guarantees;
 pub mod recipes;
 pub mod rename;
+pub mod table;
 #[cfg(test)]
 mod tests;
 

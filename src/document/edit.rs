@@ -37,6 +37,19 @@ impl Edit {
     pub fn push(list: Pointer, value: impl Into<Json>) -> Self {
         Self::Insert(list, usize::MAX, value.into())
     }
+
+    pub fn document(&self) -> DocKind {
+        match self {
+            Self::Set(at, _)
+            | Self::Insert(at, ..)
+            | Self::Remove(at)
+            | Self::Move { list: at, .. }
+            | Self::RenameKey(at, _)
+            | Self::KeepLast(at)
+            | Self::Splice { at, .. } => at.doc,
+            Self::Replace(kind, _) => *kind,
+        }
+    }
 }
 
 impl Documents {

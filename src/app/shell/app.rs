@@ -7,6 +7,7 @@ use crate::app::dialogs::save_as::SaveAsDialog;
 use crate::app::state::selection::Selection;
 use crate::app::state::window::WindowState;
 use crate::authoring::Change;
+use crate::authoring::table::followed;
 use crate::document::Pointer;
 
 pub struct App {
@@ -44,6 +45,7 @@ impl App {
     /// An edit to a document that has no place on disk asks for a folder instead.
     pub(super) fn edit(&mut self, change: Change) {
         let session = &mut self.state.session;
+        let change = followed(&session.workspace, change);
         let changed = session
             .documents()
             .edited(&change.edits)

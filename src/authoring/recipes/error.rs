@@ -1,5 +1,6 @@
 //! Why a recipe cannot write its rule yet, in words that say what to do next.
 
+use crate::condition::compile::Refusal;
 use crate::engine::coerce::{Kind, LimitError};
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -12,8 +13,8 @@ pub enum RecipeError {
     NoLimit(Kind),
     #[error("{0}.")]
     AmbiguousLimit(#[from] LimitError),
-    #[error("The server's gate cannot read more than {}. Give the param a maximum instead.", .0.show(*.1))]
-    Unreadable(Kind, f64),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
     #[error("Name a concept, without quotes.")]
     NoConcept,
     #[error("Type a threshold from 0 to under 1, such as 0.4.")]

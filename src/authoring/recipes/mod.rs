@@ -1,18 +1,19 @@
-//! Sound rule text from a few answers. Each recipe steps round the server's pitfalls.
+//! Common rules from a few answers. All but the one that matches a concept are rows for the compiler.
 
 mod error;
 mod tiers;
 
 pub use error::RecipeError;
 
-use crate::authoring::trimmed_name;
-use crate::document::{DocKind, Edit, Step};
-use crate::engine::coerce::{Kind, LimitError, Param};
+use crate::authoring::{table, trimmed_name};
+use crate::condition::{Condition, Op, Row, Subject};
+use crate::document::{DocKind, Edit};
+use crate::engine::coerce::{Kind, LimitError, Param, number_json};
 use crate::engine::rules::similarity::Concept;
 use crate::engine::rules::writing::literal;
-use crate::engine::rules::{Fact, Policy};
+use crate::engine::rules::{Fact, Outcome, Policy};
+use crate::engine::workspace::Workspace;
 use crate::engine::workspace::policy::append_rule;
-use crate::engine::workspace::{Action, Workspace};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recipe {
@@ -111,9 +112,9 @@ pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, RecipeErro
             .param(&answers.param)
             .filter(|param| answers.recipe.suits(param));
         let param = param.ok_or_else(|| RecipeError::NoParam(action.name.clone(), wanted))?;
-        writer.make_visible(action, param, wanted);
+        writer.make_fit(param, wanted);
         match answers.recipe {
-            Recipe::RequireReason => writer.require_reason(action, param),
+            Recipe::RequireReason => writer.require_reason(&action.name, &param.name)?,
             Recipe::LimitsByRole => writer.limits_by_role(action)?,
             _ => writer.cap(&action.name, wanted, &answers.limit, answers.rejects)?,
         }
@@ -142,31 +143,37 @@ impl Writer<'_> {
         self.apply(vec![edit]);
     }
 
-    fn add_rule(&mut self, name: &str, condition: &[String], rejects: bool, usual_reason: &str) {
-        let reason = Some(self.answers.reason.trim())
-            .filter(|reason| !reason.is_empty())
-            .unwrap_or(usual_reason);
-        let then = format!(
-            "{}({})",
-            if rejects { "reject" } else { "flag" },
-            literal(&reason.replace(char::is_control, " "))
-        );
-        let policy = self
-            .workspace
-            .policy
-            .clone()
-            .unwrap_or_else(|| Policy::new("", Vec::new()).into());
-        self.apply(vec![append_rule(&policy, name, condition, &then)]);
-        let text = self
-            .workspace
-            .policy
-            .as_ref()
-            .and_then(|now| now.text.get(policy.text.trim_end().len()..));
-        self.plan.text += text.unwrap_or_default().trim_end();
+    fn reason_or<'r>(&'r self, usual: &'r str) -> String {
+        let own = Some(self.answers.reason.trim()).filter(|reason| !reason.is_empty());
+        own.unwrap_or(usual).replace(char::is_control, " ")
     }
 
-    /// Rules see only the first money and first percent argument, and only when it is given.
-    fn make_visible(&mut self, action: &Action, param: &Param, wanted: Kind) {
+    fn add_row(
+        &mut self,
+        action: &str,
+        name: &str,
+        when: Condition,
+        rejects: bool,
+        usual_reason: &str,
+    ) -> Result<(), RecipeError> {
+        let outcome = if rejects {
+            Outcome::Reject
+        } else {
+            Outcome::Flag
+        };
+        let row = Row {
+            name: table::free_rule_name(&self.workspace, name),
+            ..Row::new(vec![when], outcome, self.reason_or(usual_reason))
+        };
+        let written = table::put(&self.workspace, action, &[row])?;
+        (self.plan.remarks).extend(written.adjustments.iter().map(ToString::to_string));
+        self.plan.text += &format!("{}\n\n", written.texts.concat());
+        self.apply(written.edits);
+        Ok(())
+    }
+
+    /// A recipe is about a param of one kind, which no call may leave out.
+    fn make_fit(&mut self, param: &Param, wanted: Kind) {
         let name = &param.name;
         if param.kind != wanted {
             let remark = format!(
@@ -182,26 +189,6 @@ impl Writer<'_> {
                 Edit::set(param.at.key("required"), true),
             );
         }
-        let earlier = action
-            .params
-            .iter()
-            .take_while(|other| other.name != *name)
-            .find(|other| other.kind == wanted && wanted != Kind::Text);
-        if let (Some(earlier), Some(Step::Index(from))) = (earlier, param.at.steps.last()) {
-            let remark = format!(
-                "Rules see only the first {} param, so {name} moves before {}, which they then no longer see.",
-                wanted.name(),
-                earlier.name
-            );
-            self.also(
-                remark,
-                Edit::Move {
-                    list: action.at.key("params"),
-                    from: *from,
-                    to: 0,
-                },
-            );
-        }
     }
 
     fn cap(
@@ -211,91 +198,40 @@ impl Writer<'_> {
         limit: &str,
         rejects: bool,
     ) -> Result<(), RecipeError> {
-        let (fact, top) = match kind {
-            Kind::Money => ("amount", 999_999.0),
-            _ => ("percent", 9_999.0),
-        };
         let limit = match kind.parse_limit(limit) {
-            Ok(limit) if limit > top => return Err(RecipeError::Unreadable(kind, top)),
             Ok(limit) if limit >= 0.0 => limit.abs(),
             Err(error @ LimitError::Ambiguous(_)) => return Err(error.into()),
             _ => return Err(RecipeError::NoLimit(kind)),
         };
-        let params = self
-            .workspace
-            .action(action)
-            .map_or(&[][..], |action| &action.params);
-        let position = params
-            .iter()
-            .position(|param| param.kind == kind)
-            .unwrap_or(0);
-        let mut tests: Vec<String> = Vec::new();
-        if params
-            .get(position)
-            .is_some_and(|param| param.maximum.is_none_or(|maximum| maximum > top))
-        {
-            tests.push("\"e+\" in quantitative_data".into());
-            // The largest fractions overflow when they are printed as a percentage.
-            tests.extend((kind == Kind::Percent).then(|| "\"inf%\" in quantitative_data".into()));
-        }
-        if kind == Kind::Money
-            && params[..position]
-                .iter()
-                .any(|param| param.kind == Kind::Percent)
-        {
-            tests.push("\"e-\" in quantitative_data".into());
-        }
-        // It comes last, since it skips the whole rule when the gate can read no number, as of a negative amount.
-        tests.push(format!("{fact} > {limit}"));
-        if tests.len() > 1 {
-            self.plan.remarks.push(
-                "The gate misreads very large and very small values, so the rule also looks for their exponent.".into(),
-            );
-        }
-        let test = if tests.len() > 1 {
-            format!("({})", tests.join(" or "))
-        } else {
-            tests.concat()
-        };
-        let name = format!("{action} over {}", kind.show(limit));
-        self.add_rule(
-            &name,
-            &[only(action), format!("and {test}")],
+        let param = Subject::Argument(self.answers.param.clone());
+        let is_over = Condition::new(param, Op::Greater, number_json(limit));
+        let shown = kind.show(limit);
+        self.add_row(
+            action,
+            &format!("{action} over {shown}"),
+            is_over,
             rejects,
-            &format!("Over {}", kind.show(limit)),
-        );
-        Ok(())
+            &format!("Over {shown}"),
+        )
     }
 
-    fn require_reason(&mut self, action: &Action, param: &Param) {
-        let is_longer =
-            |other: &Param| other.name != param.name && other.name.ends_with(&param.name);
-        // Without the bracket or comma before it, the name would also be found at the end of a longer one.
-        let openers: &[&str] = if action.params.iter().any(is_longer) {
-            &["(", ", "]
-        } else {
-            &[""]
-        };
-        let blank = [")", ",", " "].map(|next| {
-            let tests = openers.iter().map(|opener| {
-                let text = literal(&format!("{opener}{}={next}", param.name));
-                format!("{text} in decision_trace")
-            });
-            tests.collect::<Vec<_>>().join(" or ")
-        });
-        let condition = [
-            only(&action.name),
-            format!("and ({}", blank[0]),
-            format!("or {}", blank[1]),
-            format!("or {})", blank[2]),
-        ];
+    fn require_reason(&mut self, action: &str, param: &str) -> Result<(), RecipeError> {
         self.plan.remarks.push("It reads the call itself, since evidence_count also counts earlier calls' reasons. Text that starts with a space counts as blank.".into());
-        self.add_rule(
-            &format!("{} needs a {}", action.name, param.name),
-            &condition,
-            self.answers.rejects,
-            &format!("Give a {}", param.name),
-        );
+        for (op, text, what) in [
+            (Op::Equal, "", "a"),
+            (Op::StartsWith, " ", "more than spaces as its"),
+        ] {
+            let is_blank = Condition::new(Subject::Argument(param.into()), op, text);
+            let name = format!("{action} needs {what} {param}");
+            self.add_row(
+                action,
+                &name,
+                is_blank,
+                self.answers.rejects,
+                &format!("Give a {param}"),
+            )?;
+        }
+        Ok(())
     }
 
     fn match_concept(&mut self) -> Result<(), RecipeError> {
@@ -334,21 +270,19 @@ impl Writer<'_> {
             "sim({}, \"{name}\") > {threshold}",
             fact.unwrap_or(Fact::RelationType).name()
         );
-        self.add_rule(
-            &format!("like {}", name.to_lowercase()),
-            &[condition],
-            *rejects,
-            &format!("Looks like {}", name.to_lowercase()),
+        let reason = self.reason_or(&format!("Looks like {}", name.to_lowercase()));
+        let then = format!(
+            "{}({})",
+            if *rejects { "reject" } else { "flag" },
+            literal(&reason)
         );
+        let policy =
+            (self.workspace.policy.clone()).unwrap_or_else(|| Policy::new("", Vec::new()).into());
+        let name = format!("like {}", name.to_lowercase());
+        self.apply(vec![append_rule(&policy, &name, &[condition], &then)]);
+        let now = self.workspace.policy.as_ref();
+        let added = now.and_then(|now| now.text.get(policy.text.trim_end().len()..));
+        self.plan.text += added.unwrap_or_default();
         Ok(())
     }
-}
-
-/// The name, unlike the edge keyword, belongs to one action alone.
-fn only(action: &str) -> String {
-    format!("provenance == {}", provenance(action))
-}
-
-fn provenance(action: &str) -> String {
-    literal(&format!("action:{action}"))
 }

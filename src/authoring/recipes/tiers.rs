@@ -1,10 +1,11 @@
 //! Limits by role. Rules cannot see the caller's role, so each tier gets an action of its own.
 
-use super::{RecipeError, Writer, provenance};
+use super::{RecipeError, Writer};
 use crate::authoring::actions;
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::lexer::{Token, tokens};
+use crate::engine::rules::writing::literal;
 use crate::engine::sandbox::explain::sentence;
 use crate::engine::workspace::Action;
 use crate::words::{list_of, rule_literal};
@@ -148,4 +149,8 @@ impl Writer<'_> {
             self.also(remark, Edit::set(DocKind::Rules.key("dsl"), extended));
         }
     }
+}
+
+fn provenance(action: &str) -> String {
+    literal(&format!("action:{action}"))
 }

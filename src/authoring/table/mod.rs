@@ -1,0 +1,158 @@
+//! Writes tables and single rules into the rule text, with the edits to the catalog that they rely on.
+//!
+//! Read a table with `Snapshot::table`, edit the `Table`, and pass it to `write`. Whatever the table does not show
+//! stays as it is written: comments, the rules beside it, and each row that did not change.
+
+#[allow(dead_code)]
+pub mod access;
+mod follow;
+mod place;
+pub mod sheet;
+#[cfg(test)]
+mod tests;
+
+pub use follow::followed;
+use place::Placing;
+
+use super::Change;
+use crate::condition::blocks::{Block, Rewrite, blocks, switched};
+use crate::condition::compile::{Adjustment, Refusal, Why};
+use crate::condition::recover::{Reader, table_of};
+use crate::condition::{Fault, Row, Table};
+use crate::document::{DocKind, Edit};
+use crate::engine::rules::writing::{literal, rule_name};
+use crate::engine::workspace::{Action, Workspace};
+use crate::words::unused_name;
+
+/// What writing rows comes to. `Change::from` makes it one undo step, with the adjustments as its remark.
+#[derive(Clone, Debug, Default)]
+pub struct Written {
+    /// None at all if the rules say this already.
+    pub edits: Vec<Edit>,
+    /// What it edits in the catalog, and why.
+    pub adjustments: Vec<Adjustment>,
+    /// The rows that were given, each with the name of its rule.
+    pub rows: Vec<Row>,
+    /// The text of each of those rules.
+    pub texts: Vec<String>,
+    /// The names of the rules that were rows and are gone.
+    pub removed: Vec<String>,
+}
+
+impl From<Written> for Change {
+    fn from(written: Written) -> Self {
+        let remarks: Vec<String> = written
+            .adjustments
+            .iter()
+            .map(Adjustment::to_string)
+            .collect();
+        Self {
+            edits: written.edits,
+            remark: (!remarks.is_empty()).then(|| remarks.join(" ")),
+        }
+    }
+}
+
+pub fn action_named<'a>(workspace: &'a Workspace, name: &str) -> Result<&'a Action, Why> {
+    let unknown = || Fault::Unknown {
+        what: "action",
+        name: name.into(),
+        known: workspace.catalog.actions.keys().cloned().collect(),
+    };
+    (workspace.action(name).map(AsRef::as_ref)).ok_or_else(|| Why::Unknown(unknown()))
+}
+
+fn blocks_of(workspace: &Workspace) -> Vec<Block<'_>> {
+    workspace.policy.as_deref().map(blocks).unwrap_or_default()
+}
+
+/// A name that `put` takes for a new rule's.
+pub fn free_rule_name(workspace: &Workspace, stem: &str) -> String {
+    let blocks = blocks_of(workspace);
+    let is_taken = |name: &str| blocks.iter().any(|it| *it.rule.name == *name);
+    unused_name(&rule_name(stem), " ", is_taken)
+}
+
+/// Makes `table` the table of its action.
+///
+/// A row takes the place of the rule that it names; one without a name, that of a rule which says the same.
+/// A refusal names the row by its position in `table`.
+pub fn write(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
+    let (action, blocks) = (
+        action_named(workspace, &table.action)?,
+        blocks_of(workspace),
+    );
+    let entries = Reader::new(workspace, action).entries(&blocks);
+    let mut placing = Placing::new(workspace, action, &blocks, &entries);
+    placing.replace_table(table);
+    placing.finish()
+}
+
+/// Adds rules that apply whatever else does: in a first-match table they stand beside it, and else they are new rows.
+///
+/// A row that has the name of a rule for this action alone takes that rule's place.
+pub fn put(workspace: &Workspace, action: &str, rows: &[Row]) -> Result<Written, Refusal> {
+    let (action, blocks) = (action_named(workspace, action)?, blocks_of(workspace));
+    let entries = Reader::new(workspace, action).entries(&blocks);
+    let mut placing = Placing::new(workspace, action, &blocks, &entries);
+    rows.iter().for_each(|row| placing.put(row));
+    placing.finish()
+}
+
+/// Switches any rule off or on. It keeps its text, and the rows below it in a first-match table follow.
+#[allow(dead_code)]
+pub fn switch(workspace: &Workspace, rule: &str, is_on: bool) -> Result<Change, Refusal> {
+    let blocks = blocks_of(workspace);
+    let is_it = |block: &Block| *block.rule.name == *rule && block.is_on != is_on;
+    let Some(block) = blocks.iter().position(is_it) else {
+        return Ok(Change::default());
+    };
+    if let Some((mut table, row)) = first_match_table(workspace, &blocks, block) {
+        table.rows[row].is_on = is_on;
+        return write(workspace, &table).map(Change::from);
+    }
+    let text = switched(&blocks[block].text, is_on);
+    Ok(rewritten(workspace, &blocks, |it| it.replace(block, text)).into())
+}
+
+/// Deletes any rule, whether it is on or off.
+#[allow(dead_code)]
+pub fn remove(workspace: &Workspace, rule: &str) -> Result<Change, Refusal> {
+    let blocks = blocks_of(workspace);
+    let Some(block) = blocks.iter().position(|it| *it.rule.name == *rule) else {
+        return Ok(Change::default());
+    };
+    if let Some((mut table, row)) = first_match_table(workspace, &blocks, block) {
+        table.rows.remove(row);
+        return write(workspace, &table).map(Change::from);
+    }
+    Ok(rewritten(workspace, &blocks, |it| it.remove(block)).into())
+}
+
+/// The first-match table that has this block as a row, and which row it is.
+fn first_match_table(
+    workspace: &Workspace,
+    blocks: &[Block],
+    block: usize,
+) -> Option<(Table, usize)> {
+    let condition = &blocks[block].rule.condition.text;
+    let action = workspace
+        .actions()
+        .find(|action| condition.contains(&literal(&action.provenance)))?;
+    let (table, places) = table_of(action, &Reader::new(workspace, action).entries(blocks));
+    let row = places.iter().position(|place| *place == block)?;
+    table.is_first_match.then_some((table, row))
+}
+
+/// The edit to the rule text, if it changes.
+fn rewritten(
+    workspace: &Workspace,
+    blocks: &[Block],
+    change: impl FnOnce(&mut Rewrite),
+) -> Option<Edit> {
+    let old = workspace.policy.as_ref().map_or("", |policy| &policy.text);
+    let mut rewrite = Rewrite::new(old, blocks);
+    change(&mut rewrite);
+    let new = rewrite.finish();
+    (new != old).then(|| Edit::set(DocKind::Rules.key("dsl"), new))
+}

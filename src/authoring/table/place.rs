@@ -1,0 +1,329 @@
+//! Puts compiled rows among the rules that are there, and disturbs as little as it can.
+
+use std::collections::HashSet;
+
+use super::{Written, rewritten};
+use crate::condition::blocks::{Block, Rewrite, switched};
+use crate::condition::compile::{Body, Note, Prepared, Refusal, Why, prepare, rule_text};
+use crate::condition::recover::{Entry, Reader, table_of};
+use crate::condition::{Column, Row, Subject, Table};
+use crate::document::{DocKind, Edit, Step};
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Fact;
+use crate::engine::rules::writing::rule_name;
+use crate::engine::workspace::{Action, Workspace};
+
+/// A row as it is to be.
+struct Draft<'a> {
+    row: Row,
+    /// The rule that it was.
+    was: Option<&'a Entry>,
+    /// Its position among the rows that the caller gave.
+    given: Option<usize>,
+}
+
+pub struct Placing<'a> {
+    workspace: &'a Workspace,
+    action: &'a Action,
+    columns: Vec<Column>,
+    blocks: &'a [Block<'a>],
+    entries: &'a [Entry],
+    /// The blocks of the table's rows, as it was.
+    places: Vec<usize>,
+    is_first_match: bool,
+    table: Vec<Draft<'a>>,
+    /// The action's own rules that are in words and no rows of the table.
+    beside: Vec<Draft<'a>>,
+    /// Compiled rules are written anew even if no row changes.
+    pub is_stale: bool,
+}
+
+impl<'a> Placing<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        action: &'a Action,
+        blocks: &'a [Block<'a>],
+        entries: &'a [Entry],
+    ) -> Self {
+        let (table, places) = table_of(action, entries);
+        let draft = |entry: &'a Entry| {
+            Some(Draft {
+                row: entry.row.clone().filter(|_| entry.is_own)?,
+                was: Some(entry),
+                given: None,
+            })
+        };
+        let (rows, beside) = (entries.iter().filter_map(draft)).partition(|it| {
+            it.was
+                .is_some_and(|it| places.binary_search(&it.block).is_ok())
+        });
+        Self {
+            workspace,
+            action,
+            columns: Column::all(action),
+            blocks,
+            entries,
+            places,
+            is_first_match: table.is_first_match,
+            table: rows,
+            beside,
+            is_stale: false,
+        }
+    }
+
+    pub fn replace_table(&mut self, table: &Table) {
+        let mut old: Vec<Option<Draft>> = self.table.drain(..).map(Some).collect();
+        let mut take = |is_it: &dyn Fn(&Row) -> bool| {
+            let mut slots = old.iter_mut();
+            slots
+                .find_map(|slot| slot.take_if(|it| is_it(&it.row)))?
+                .was
+        };
+        let named: Vec<Option<&Entry>> = (table.rows.iter())
+            .map(|row| take(&|old| old.name == row.name))
+            .collect();
+        for (index, (row, was)) in table.rows.iter().zip(named).enumerate() {
+            let alike = |old: &Row| row.name.is_empty() && old.says_the_same_as(row, &self.columns);
+            self.table.push(Draft {
+                row: row.clone(),
+                was: was.or_else(|| take(&alike)),
+                given: Some(index),
+            });
+        }
+        self.is_first_match = table.is_first_match;
+    }
+
+    pub fn put(&mut self, row: &Row) {
+        let given = Some(self.drafts().filter_map(|it| it.given).count());
+        let is_named = |it: &&Entry| it.is_own && *self.blocks[it.block].rule.name == *row.name;
+        let (row, was) = (row.clone(), self.entries.iter().find(is_named));
+        let mut drafts = self.table.iter_mut().chain(&mut self.beside);
+        match drafts.find(|it| it.given.is_none() && it.row.name == row.name) {
+            Some(draft) => (draft.row, draft.given) = (row, given),
+            None if self.is_first_match || was.is_some() => {
+                let is_taken = self.drafts().any(|it| it.row.name == row.name);
+                let was = was.filter(|_| !is_taken);
+                self.beside.push(Draft { row, was, given });
+            }
+            None => self.table.push(Draft { row, was, given }),
+        }
+    }
+
+    fn drafts(&self) -> impl Iterator<Item = &Draft<'a>> {
+        self.table.iter().chain(&self.beside)
+    }
+
+    pub fn finish(mut self) -> Result<Written, Refusal> {
+        if self.workspace.policy.is_none() && self.workspace.documents[DocKind::Rules].exists() {
+            return Err(Why::UnreadableRules.into());
+        }
+        self.settle_rows();
+        let rows: Vec<&Row> = self.drafts().map(|draft| &draft.row).collect();
+        let in_order = if self.is_first_match {
+            self.table.len()
+        } else {
+            0
+        };
+        let prepared = prepare(self.action, &rows, in_order)
+            .and_then(|prepared| self.keeps_what_rules_see(prepared))
+            .map_err(|refusal| Refusal {
+                row: refusal.row.and_then(|row| self.drafts().nth(row)?.given),
+                ..refusal
+            })?;
+        let reader = Reader::new(self.workspace, &prepared.action);
+        let is_as_it_was = !self.is_stale && prepared.adjustments.is_empty() && self.is_as_it_was();
+        let text = |(index, (draft, body)): (usize, (&Draft, &Body))| match draft.was {
+            Some(was) if is_as_it_was => self.blocks[was.block].text.to_string(),
+            _ => self.text(&reader, draft, index < in_order, body),
+        };
+        let texts: Vec<String> = self
+            .drafts()
+            .zip(&prepared.bodies)
+            .enumerate()
+            .map(text)
+            .collect();
+        let mut edits = self.catalog_edits(&prepared.action);
+        edits.extend(rewritten(self.workspace, self.blocks, |it| {
+            self.arrange(it, &texts)
+        }));
+        let mut given: Vec<_> = self
+            .drafts()
+            .zip(texts)
+            .filter(|it| it.0.given.is_some())
+            .collect();
+        given.sort_by_key(|(draft, _)| draft.given);
+        let (rows, texts) = given
+            .into_iter()
+            .map(|(it, text)| (it.row.clone(), text))
+            .unzip();
+        Ok(Written {
+            edits,
+            adjustments: prepared.adjustments,
+            rows,
+            texts,
+            removed: self.removed(),
+        })
+    }
+
+    fn removed(&self) -> Vec<String> {
+        let kept: HashSet<usize> = self
+            .table
+            .iter()
+            .filter_map(|it| Some(it.was?.block))
+            .collect();
+        let gone = self.places.iter().filter(|place| !kept.contains(place));
+        gone.map(|place| self.blocks[*place].rule.name.to_string())
+            .collect()
+    }
+
+    /// Gives each row its name. One that says what it said before keeps its spelling too.
+    fn settle_rows(&mut self) {
+        let is_rewritten = |block: &usize| self.places.binary_search(block).is_ok();
+        let staying = (0..self.blocks.len()).filter(|block| !is_rewritten(block));
+        let staying = staying.chain(self.drafts().filter_map(|it| Some(it.was?.block)));
+        let mut taken: HashSet<String> = staying
+            .map(|it| self.blocks[it].rule.name.to_string())
+            .collect();
+        let mut numbered =
+            (1..).map(|number: usize| rule_name(&format!("{} {number}", self.action.name)));
+        for Draft { row, was, .. } in self.table.iter_mut().chain(&mut self.beside) {
+            let old = was.and_then(|was| was.row.as_ref());
+            if let Some(old) = old.filter(|old| old.says_the_same_as(row, &self.columns)) {
+                (row.when, row.reason) = (old.when.clone(), old.reason.clone());
+            }
+            row.name = match was {
+                Some(was) => self.blocks[was.block].rule.name.to_string(),
+                None if row.name.is_empty() => {
+                    numbered.find(|it| !taken.contains(it)).unwrap_or_default()
+                }
+                None => {
+                    crate::words::unused_name(&rule_name(&row.name), " ", |it| taken.contains(it))
+                }
+            };
+            taken.insert(row.name.clone());
+        }
+    }
+
+    fn is_as_it_was(&self) -> bool {
+        let is_same = |draft: &Draft| {
+            draft
+                .was
+                .is_some_and(|was| was.row.as_ref() == Some(&draft.row))
+        };
+        let places = self.table.iter().filter_map(|draft| draft.was);
+        self.drafts().all(is_same)
+            && places
+                .clone()
+                .all(|was| was.is_in_order == self.is_first_match)
+            && places.map(|was| was.block).eq(self.places.iter().copied())
+    }
+
+    /// A rule that is only text must go on seeing the same param as `amount` or `percent`.
+    fn keeps_what_rules_see(&self, prepared: Prepared) -> Result<Prepared, Refusal> {
+        for (kind, fact) in [(Kind::Money, Fact::Amount), (Kind::Percent, Fact::Percent)] {
+            let first = |action: &Action| {
+                Some(
+                    action
+                        .params
+                        .iter()
+                        .find(|it| it.kind == kind)?
+                        .name
+                        .clone(),
+                )
+            };
+            let relies_on_it = |entry: &Entry| {
+                let is_rewritten = self.places.contains(&entry.block)
+                    || self
+                        .drafts()
+                        .any(|it| it.was.is_some_and(|it| it.block == entry.block));
+                !is_rewritten && self.blocks[entry.block].rule.reads.has(fact)
+            };
+            if let Some((seen, param)) = first(self.action).zip(first(&prepared.action))
+                && seen != param
+                && self.entries.iter().any(relies_on_it)
+            {
+                let subject = Subject::Argument(param.clone());
+                return Err(Refusal {
+                    row: self
+                        .drafts()
+                        .position(|it| !it.row.cell(&subject).is_empty()),
+                    subject: Some(subject),
+                    why: Why::SecondQuantity { param, seen, kind },
+                });
+            }
+        }
+        Ok(prepared)
+    }
+
+    /// The text that it has if that still says the row, and else the compiler's.
+    fn text(&self, reader: &Reader, draft: &Draft, is_in_order: bool, body: &Body) -> String {
+        let (compiler, row) = (&reader.compiler, &draft.row);
+        let note = Note::of(row, is_in_order, &compiler.columns);
+        let Some(was) = draft.was else {
+            return rule_text(compiler, row, 0, &note, body);
+        };
+        let block = &self.blocks[was.block];
+        let says_the_row = |old: &Row| old.says_the_same_as(row, &compiler.columns);
+        let is_still_right = was.row.as_ref().is_some_and(says_the_row)
+            && match &was.note {
+                Some(old) => *old == note && block.rule.condition.text == compiler.condition(body),
+                None => !is_in_order && reader.row(block).as_ref().is_some_and(says_the_row),
+            };
+        // Among rows of one outcome, the first in running order gives the reason.
+        let priority = if is_in_order { 0 } else { block.rule.priority };
+        match is_still_right {
+            true => block.text.to_string(),
+            false => rule_text(compiler, row, priority, &note, body),
+        }
+    }
+
+    /// A row stays in its place while that keeps the order, and else follows the row before it.
+    fn arrange(&self, rewrite: &mut Rewrite, texts: &[String]) {
+        let standing =
+            |draft: &Draft, text: &String| match draft.was.map(|it| &self.blocks[it.block]) {
+                Some(block) if block.text == **text && block.is_on == draft.row.is_on => {
+                    let whole = self.workspace.policy.as_ref().map_or("", |it| &it.text);
+                    whole[block.span.clone()].to_owned()
+                }
+                _ => switched(text, draft.row.is_on),
+            };
+        self.places.iter().for_each(|place| rewrite.remove(*place));
+        let mut place = self.places.first().copied();
+        for (draft, text) in self.table.iter().zip(texts) {
+            place = place.max(draft.was.map(|was| was.block));
+            rewrite.add(place, standing(draft, text));
+        }
+        for (draft, text) in self.beside.iter().zip(&texts[self.table.len()..]) {
+            match draft.was {
+                Some(was) => rewrite.replace(was.block, standing(draft, text)),
+                None => rewrite.add(None, standing(draft, text)),
+            }
+        }
+    }
+
+    fn catalog_edits(&self, adjusted: &Action) -> Vec<Edit> {
+        let is_newly_required = |name: &str| self.action.param(name).is_some_and(|it| !it.required);
+        let required = adjusted
+            .params
+            .iter()
+            .filter(|it| it.required && is_newly_required(&it.name));
+        let mut edits: Vec<Edit> = required
+            .map(|it| Edit::set(it.at.key("required"), true))
+            .collect();
+        if (adjusted.params.iter().zip(&self.action.params)).all(|(new, old)| new.name == old.name)
+        {
+            return edits;
+        }
+        let list = self.action.at.key("params");
+        let mut order: Vec<usize> = (0..self.workspace.documents.items(&list).len()).collect();
+        for (to, param) in adjusted.params.iter().enumerate() {
+            let is_it = |index: &usize| param.at.steps.last() == Some(&Step::Index(*index));
+            if let Some(from) = order.iter().position(is_it).filter(|from| *from > to) {
+                order[to..=from].rotate_right(1);
+                let list = list.clone();
+                edits.push(Edit::Move { list, from, to });
+            }
+        }
+        edits
+    }
+}

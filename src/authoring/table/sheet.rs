@@ -1,0 +1,249 @@
+//! A table as the rows of a spreadsheet, and back. What is exported reads as the same table.
+
+use crate::condition::compile::Refusal;
+use crate::condition::{
+    CellError, Column, Fault, Row, Subject, Table, parse_outcome, parse_switch,
+};
+use crate::engine::coerce::Kind;
+use crate::engine::workspace::Action;
+use crate::limits;
+use crate::sheet::{self, Cell, Flaw, Header, Sheet, column_letters, is_same_name};
+
+const OUTCOME: &str = "outcome";
+/// In place of `OUTCOME`, so that a file says how its table decides.
+const FIRST_MATCH_OUTCOME: &str = "outcome (first match)";
+const REASON: &str = "reason";
+const ENABLED: &str = "enabled";
+/// A table with more faults than this is likely the wrong file.
+const MOST_FAULTS: usize = 20;
+
+/// What is wrong at one place of a sheet.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("Row {row}{}: {cause}", column.as_ref().map(|name| format!(", column {name}")).unwrap_or_default())]
+pub struct SheetFault {
+    /// As a spreadsheet numbers it.
+    pub row: usize,
+    /// Its heading, as the file spells it.
+    pub column: Option<String>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Cell(CellError),
+    #[error(transparent)]
+    Refused(Refusal),
+    #[error(transparent)]
+    UnknownColumn(Fault),
+    #[error("An earlier column has the same meaning. Keep one of them.")]
+    RepeatedColumn,
+    #[error("This cell has a value, and its column has no heading.")]
+    NoHeading,
+    #[error("The cell {0}.")]
+    Unreadable(Flaw),
+    #[error("A table holds at most {} rows.", limits::TABLE_ROWS)]
+    TooManyRows,
+}
+
+/// Whether a row of a file is a table's header.
+pub fn is_header(header: &Header) -> bool {
+    header.has(OUTCOME) || header.has(FIRST_MATCH_OUTCOME)
+}
+
+/// The header, and then a line of text for each row. It has a column `enabled` only if a row is off.
+pub fn to_grid(table: &Table, columns: &[Column]) -> Vec<Vec<String>> {
+    let has_switches = table.rows.iter().any(|row| !row.is_on);
+    let outcome = if table.is_first_match {
+        FIRST_MATCH_OUTCOME
+    } else {
+        OUTCOME
+    };
+    let own = [outcome, REASON]
+        .into_iter()
+        .chain(has_switches.then_some(ENABLED));
+    let header = (columns.iter().map(|it| it.label.as_str())).chain(own);
+    let line = |row: &Row| {
+        let cells = columns.iter().map(|column| column.print(row));
+        let switch = has_switches.then(|| if row.is_on { "yes" } else { "no" }.into());
+        let own = [row.outcome.name().to_lowercase(), row.reason.clone()];
+        cells.chain(own).chain(switch).collect()
+    };
+    let header = header.map(String::from).collect();
+    [header]
+        .into_iter()
+        .chain(table.rows.iter().map(line))
+        .collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Cells(usize),
+    Outcome,
+    Reason,
+    Enabled,
+}
+
+/// Reads a sheet as one action's table.
+pub struct Import<'a> {
+    action: &'a Action,
+    sheet: &'a Sheet,
+    columns: Vec<Column>,
+    /// For each column of the sheet. One without a heading has none.
+    meanings: Vec<Option<Meaning>>,
+}
+
+impl<'a> Import<'a> {
+    pub fn of(action: &'a Action, sheet: &'a Sheet) -> Result<Self, Vec<SheetFault>> {
+        let mut import = Self {
+            action,
+            sheet,
+            columns: Column::all(action),
+            meanings: Vec::new(),
+        };
+        let mut faults = Vec::new();
+        for (place, name) in sheet.header.names.iter().enumerate() {
+            let meaning = (!name.is_empty()).then(|| import.meaning(name)).transpose();
+            let meaning = meaning
+                .map_err(|cause| faults.push(import.fault(sheet.header.number, place, cause)));
+            import.meanings.push(meaning.unwrap_or_default());
+        }
+        faults.extend(sheet.rows.get(limits::TABLE_ROWS).map(|row| SheetFault {
+            row: row.number,
+            column: None,
+            cause: Cause::TooManyRows,
+        }));
+        if faults.is_empty() {
+            Ok(import)
+        } else {
+            Err(faults)
+        }
+    }
+
+    /// A param named `reason` or `enabled` takes that heading to the left of the outcome.
+    fn meaning(&self, name: &str) -> Result<Meaning, Cause> {
+        let column = |is_it: &dyn Fn(&Column) -> bool| {
+            self.columns.iter().position(is_it).map(Meaning::Cells)
+        };
+        let param = column(&|it| is_same_name(&it.param.name, name));
+        let own = [
+            (OUTCOME, Meaning::Outcome),
+            (FIRST_MATCH_OUTCOME, Meaning::Outcome),
+            (REASON, Meaning::Reason),
+            (ENABLED, Meaning::Enabled),
+        ];
+        let own = own
+            .into_iter()
+            .find(|it| is_same_name(it.0, name))
+            .map(|it| it.1);
+        let is_before_outcome = !self.meanings.contains(&Some(Meaning::Outcome));
+        let meaning = match own {
+            Some(Meaning::Reason | Meaning::Enabled) if is_before_outcome => param.or(own),
+            Some(_) => own,
+            None => (column(&|it| it.label == name))
+                .or_else(|| column(&|it| is_same_name(&it.label, name)))
+                .or_else(|| column(&|it| is_same_name(&it.subject.to_string(), name))),
+        };
+        match meaning {
+            Some(_) if self.meanings.contains(&meaning) => Err(Cause::RepeatedColumn),
+            Some(meaning) => Ok(meaning),
+            None if is_same_name(name, "role") => {
+                Err(Cause::Refused(crate::condition::compile::Why::Role.into()))
+            }
+            None => Err(Cause::UnknownColumn(Fault::Unknown {
+                what: "param or other column",
+                name: name.into(),
+                known: (self.columns.iter().map(|it| it.label.clone()))
+                    .chain([OUTCOME, REASON].map(String::from))
+                    .collect(),
+            })),
+        }
+    }
+
+    fn fault(&self, row: usize, place: usize, cause: Cause) -> SheetFault {
+        let name = self
+            .sheet
+            .header
+            .names
+            .get(place)
+            .filter(|it| !it.is_empty());
+        SheetFault {
+            row,
+            column: Some(name.cloned().unwrap_or_else(|| column_letters(place))),
+            cause,
+        }
+    }
+
+    /// The table is first match if `is_first_match` or its header says so.
+    pub fn table(&self, is_first_match: bool) -> Result<Table, Vec<SheetFault>> {
+        let mut faults = Vec::new();
+        let rows = self.sheet.rows.iter().map(|row| self.row(row, &mut faults));
+        let table = Table {
+            action: self.action.name.clone(),
+            is_first_match: is_first_match || self.sheet.header.has(FIRST_MATCH_OUTCOME),
+            rows: rows.collect(),
+        };
+        faults.truncate(MOST_FAULTS);
+        if faults.is_empty() {
+            Ok(table)
+        } else {
+            Err(faults)
+        }
+    }
+
+    fn row(&self, written: &sheet::Row, faults: &mut Vec<SheetFault>) -> Row {
+        let mut row = Row::new(Vec::new(), Default::default(), "");
+        for place in 0..self.meanings.len().max(written.cells.len()) {
+            let meaning = self.meanings.get(place).copied().flatten();
+            if let Err(cause) = self.fill(&mut row, meaning, written.cell(place)) {
+                faults.push(self.fault(written.number, place, cause));
+            }
+        }
+        row
+    }
+
+    fn fill(&self, row: &mut Row, meaning: Option<Meaning>, cell: &Cell) -> Result<(), Cause> {
+        let text = cell.text();
+        match (meaning, cell) {
+            (_, Cell::Unreadable(flaw)) => return Err(Cause::Unreadable(flaw.clone())),
+            (None | Some(Meaning::Enabled), Cell::Empty) => {}
+            (None, _) => return Err(Cause::NoHeading),
+            (Some(Meaning::Outcome), _) => {
+                row.outcome = parse_outcome(&text).map_err(Cause::Cell)?
+            }
+            (Some(Meaning::Enabled), _) => row.is_on = parse_switch(&text).map_err(Cause::Cell)?,
+            (Some(Meaning::Reason), _) => row.reason = text.into(),
+            (Some(Meaning::Cells(column)), _) => {
+                let column = &self.columns[column];
+                let cell = column.parse(&unambiguous(cell, column.param.kind));
+                row.when.extend(cell.map_err(Cause::Cell)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A refusal of the table that `table` gave, at its place in the sheet.
+    pub fn place(&self, refusal: Refusal) -> SheetFault {
+        let is_about = |subject: &Subject, meaning: &Option<Meaning>| matches!(meaning, Some(Meaning::Cells(column)) if self.columns[*column].subject == *subject);
+        let place = (refusal.subject.as_ref())
+            .and_then(|subject| self.meanings.iter().position(|it| is_about(subject, it)));
+        let row = refusal.row.and_then(|row| self.sheet.rows.get(row));
+        SheetFault {
+            row: row.map_or(self.sheet.header.number, |row| row.number),
+            column: place.map(|place| self.sheet.header.names[place].clone()),
+            cause: Cause::Refused(refusal),
+        }
+    }
+}
+
+/// A workbook's number has one reading, even where its digits would have two.
+fn unambiguous(cell: &Cell, kind: Kind) -> String {
+    match cell {
+        Cell::Number(number) | Cell::Money { amount: number, .. }
+            if number.fract() != 0.0 && matches!(kind, Kind::Money | Kind::Float) =>
+        {
+            format!("{}0000", Cell::rounded(*number))
+        }
+        _ => cell.text().into(),
+    }
+}

@@ -1,0 +1,1 @@
+//! Tables do what they say, and come back as they were written.

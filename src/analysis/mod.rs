@@ -10,6 +10,7 @@ pub mod outcome_map;
 pub mod plan;
 pub mod scenario;
 pub mod solver;
+pub mod table_review;
 pub mod values;
 
 pub use check::{CheckReport, check, run_needing_score};

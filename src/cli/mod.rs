@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod enforce;
 mod excerpt;
 mod init;
 mod invoke;
@@ -16,6 +17,7 @@ mod replay;
 mod requests;
 mod sarif;
 mod serve;
+mod table;
 mod terminal;
 mod test;
 
@@ -96,6 +98,10 @@ commands! {
     Diff(diff::Diff),
     /// Prove the guarantees, or find the fewest calls that break each
     Prove(prove::Prove),
+    /// Add the rules that make broken guarantees hold, and prove that they do
+    Enforce(enforce::Enforce),
+    /// Print an action's rules as a decision table, or import or export it as CSV or XLSX
+    Table(table::Table),
     /// Find the fewest calls that take an object to a state
     Plan(plan::Plan),
     /// Serve the HTTP API on this machine

@@ -48,13 +48,21 @@ impl Prove {
     fn prove(&self, options: &Options) -> Result<(Location, Snapshot, ProofReport), Failure> {
         let (location, workspace) = options.open(&self.path)?;
         let snapshot = options.snapshot(workspace)?;
-        let mut errors = snapshot.quick_findings(&RuleLints::default());
-        errors.retain(|it| it.at.doc == DocKind::Guarantees && it.severity == Severity::Error);
-        if !errors.is_empty() {
-            let placed = place(&location, &snapshot.workspace, &errors);
-            return Err(placed.iter().map(Placed::render).collect::<String>().into());
-        }
+        refuse_unreadable_guarantees(&location, &snapshot)?;
         let report = with_progress("Proving", STEPS, |progress| snapshot.prove(progress));
         Ok((location, snapshot, report))
     }
+}
+
+pub(super) fn refuse_unreadable_guarantees(
+    location: &Location,
+    snapshot: &Snapshot,
+) -> Result<(), Failure> {
+    let mut errors = snapshot.quick_findings(&RuleLints::default());
+    errors.retain(|it| it.at.doc == DocKind::Guarantees && it.severity == Severity::Error);
+    if !errors.is_empty() {
+        let placed = place(location, &snapshot.workspace, &errors);
+        return Err(placed.iter().map(Placed::render).collect::<String>().into());
+    }
+    Ok(())
 }

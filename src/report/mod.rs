@@ -4,6 +4,7 @@ pub mod advice;
 mod check;
 pub mod condition;
 mod diff;
+pub mod enforce;
 pub mod finding_json;
 pub mod findings;
 pub mod guarantee;
@@ -18,6 +19,7 @@ pub mod scenarios;
 mod slips;
 pub mod steps;
 pub mod strength;
+pub mod table;
 mod unknown;
 
 use crate::engine::sandbox::Request;

@@ -4,12 +4,16 @@
 
 mod acceptance;
 mod advice;
+mod enforce;
 pub mod push;
 mod strength;
+mod table;
 
 use std::sync::Arc;
 
 pub use advice::{Alternative, ChangedArgument};
+pub use enforce::{Attempt, Enforcement};
+pub use table::TableImport;
 
 pub use crate::analysis::findings::Finding;
 pub use crate::analysis::findings::reading::RuleLints;
@@ -21,7 +25,7 @@ pub use crate::analysis::scenario::TestReport;
 pub use crate::analysis::solver::{Errand, Witness};
 use crate::analysis::{self, guarantee, outcome_map, plan, scenario};
 pub use crate::analysis::{CheckReport, PolicyDiff};
-use crate::document::{DocKind, Json};
+use crate::document::{DocKind, Edit, Json};
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox, last_run};
@@ -41,6 +45,12 @@ impl Snapshot {
             workspace: workspace.into(),
             scoring,
         }
+    }
+
+    /// The workspace as these edits would leave it.
+    pub fn edited(&self, edits: &[Edit]) -> Self {
+        let documents = self.workspace.documents.edited(edits);
+        Self::new(self.workspace.recompile(&documents), self.scoring.clone())
     }
 
     /// What the server would do with this call. The sandbox stays as it was.

@@ -11,6 +11,7 @@ mod sample;
 mod save;
 #[allow(dead_code, unused_imports)]
 pub mod spreadsheet;
+pub mod table_file;
 #[cfg(test)]
 mod tests;
 mod user_data;

@@ -1,0 +1,147 @@
+//! `table`: prints, imports or exports an action's decision table.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::progress::{STEPS, with_progress};
+use super::{Failure, Found, Options, print_json};
+use crate::authoring::table::action_named;
+use crate::condition::Column;
+use crate::engine::workspace::Action;
+use crate::progress::Progress;
+use crate::report::table::{ImportReport, TableReport};
+use crate::service::Snapshot;
+use crate::store::{self, Location, table_file};
+use crate::words::{count_of, one_line};
+
+#[derive(clap::Args)]
+pub struct Table {
+    /// A preset folder or a server's data folder
+    path: PathBuf,
+    /// The action whose rules make the table
+    action: String,
+    /// Replace the table with this CSV or XLSX file
+    #[arg(long, value_name = "FILE", conflicts_with = "export")]
+    import: Option<PathBuf>,
+    /// Let the first row that fits decide, instead of the most severe
+    #[arg(long, requires = "import")]
+    first_match: bool,
+    /// Show what the import would change, and save nothing
+    #[arg(long, requires = "import")]
+    dry_run: bool,
+    /// Write the table to this CSV or XLSX file
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct Exported<'a> {
+    file: std::borrow::Cow<'a, str>,
+    rows: usize,
+    /// The rules that can apply to the action and are no rows.
+    left_out: usize,
+}
+
+impl Table {
+    pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        let (location, workspace) = options.open(&self.path)?;
+        let snapshot = options.snapshot(workspace)?;
+        let action = action_named(&snapshot.workspace, &self.action)?;
+        match (&self.import, &self.export) {
+            (Some(file), _) => self.import(file, &location, &snapshot, action, options, out)?,
+            (_, Some(file)) => export(file, &snapshot, action, options, out)?,
+            _ => print(&snapshot, action, options, out)?,
+        }
+        Ok(false)
+    }
+
+    fn import(
+        &self,
+        file: &Path,
+        location: &Location,
+        snapshot: &Snapshot,
+        action: &Action,
+        options: &Options,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        let sheet = table_file::read(file)?;
+        let import = with_progress("Comparing", STEPS, |progress| {
+            snapshot.import_table(action, &sheet, self.first_match, progress)
+        });
+        let import = import.map_err(|faults| {
+            let lines = faults.iter().map(|it| one_line(&it.to_string()) + "\n");
+            format!(
+                "{}{} was not imported.",
+                lines.collect::<String>(),
+                file.display()
+            )
+        })?;
+        if !self.dry_run {
+            let saved = &snapshot.workspace.documents;
+            store::save(location, saved, &saved.edited(&import.written.edits))?;
+        }
+        let report = ImportReport::of(&import, is_gate_on(snapshot), self.dry_run);
+        match options.json {
+            true => print_json(out, &report)?,
+            false => write!(out, "{report}")?,
+        }
+        Ok(())
+    }
+}
+
+/// A workspace without rules gets a gate with its first row.
+fn is_gate_on(snapshot: &Snapshot) -> bool {
+    (snapshot.workspace.policy.as_ref()).is_none_or(|policy| policy.enabled)
+}
+
+fn print(
+    snapshot: &Snapshot,
+    action: &Action,
+    options: &Options,
+    out: &mut impl Write,
+) -> std::io::Result<()> {
+    let reading = snapshot.table(action);
+    let report = TableReport {
+        review: &snapshot.review_table(action, &reading.table, &Progress::default()),
+        reading: &reading,
+        is_gate_on: is_gate_on(snapshot),
+        columns: &Column::all(action),
+    };
+    match options.json {
+        true => print_json(out, &report),
+        false => write!(out, "{report}"),
+    }
+}
+
+fn export(
+    file: &Path,
+    snapshot: &Snapshot,
+    action: &Action,
+    options: &Options,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    table_file::write(file, &snapshot.export_table(action))?;
+    let reading = snapshot.table(action);
+    let exported = Exported {
+        file: file.to_string_lossy(),
+        rows: reading.table.rows.len(),
+        left_out: reading.others.len(),
+    };
+    if options.json {
+        return Ok(print_json(out, &exported)?);
+    }
+    writeln!(
+        out,
+        "Wrote {} to {}.",
+        count_of(exported.rows, "row"),
+        exported.file
+    )?;
+    if exported.left_out > 0 {
+        let rules = count_of(exported.left_out, "other rule");
+        writeln!(
+            out,
+            "The file leaves out {rules} that can apply to the action. An import keeps those."
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! What enforcing guarantees came to, as text and as JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::table::saved_words;
+use crate::analysis::guarantee::Standing;
+use crate::authoring::enforce::{NewRule, is_kept};
+use crate::condition::Column;
+use crate::engine::workspace::Workspace;
+use crate::service::{Attempt, Enforcement, PolicyDiff};
+use crate::words::one_line;
+
+impl Attempt {
+    /// One word, as JSON has it.
+    pub fn result(&self) -> &'static str {
+        match self.standing {
+            Standing::Broken(_) => "broken",
+            Standing::Unknown(_) => "unknown",
+            _ if self.rules.is_empty() => "holds",
+            _ => "enforced",
+        }
+    }
+
+    /// Why it is not proved.
+    pub fn reason(&self) -> Option<String> {
+        match (&self.obstacle, &self.standing) {
+            (Some(obstacle), standing) if !is_kept(standing) => Some(obstacle.to_string()),
+            (_, Standing::Broken(_)) => Some(
+                "A rule for it does not keep it. Proving it shows the calls that break it.".into(),
+            ),
+            (_, Standing::Unknown(why)) => Some(why.to_string()),
+            _ => None,
+        }
+    }
+}
+
+impl NewRule {
+    /// The rule, and then each edit to the catalog that it needs.
+    pub fn lines(&self, workspace: &Workspace) -> Vec<String> {
+        let columns = workspace.action(&self.action).map(|it| Column::all(it));
+        let sentence = self.row.sentence(&columns.unwrap_or_default());
+        let adjustments = self.adjustments.iter().map(ToString::to_string);
+        let rule = format!("New rule for {}: {sentence}.", self.action);
+        [rule].into_iter().chain(adjustments).collect()
+    }
+}
+
+pub struct EnforceReport<'a> {
+    pub enforcement: &'a Enforcement,
+    pub workspace: &'a Workspace,
+    pub is_saved: bool,
+}
+
+impl Display for EnforceReport<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        for attempt in &self.enforcement.attempts {
+            writeln!(
+                out,
+                "{:<9} {}",
+                attempt.result(),
+                one_line(&attempt.guarantee)
+            )?;
+            let rules = attempt
+                .rules
+                .iter()
+                .flat_map(|rule| rule.lines(self.workspace));
+            for line in rules.chain(attempt.reason()) {
+                writeln!(out, "{:<9} {}", "", one_line(&line))?;
+            }
+        }
+        if !self.enforcement.edits.is_empty() {
+            write!(out, "\n{}", self.enforcement.diff)?;
+        }
+        writeln!(out, "\n{}", saved_words(self.is_saved))
+    }
+}
+
+#[derive(Serialize)]
+struct EnforcementJson<'a> {
+    guarantees: Vec<AttemptJson<'a>>,
+    saved: bool,
+    diff: &'a PolicyDiff,
+}
+
+#[derive(Serialize)]
+struct AttemptJson<'a> {
+    name: &'a str,
+    result: &'static str,
+    rules: &'a [NewRule],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+impl Serialize for EnforceReport<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let attempts = self.enforcement.attempts.iter().map(|it| AttemptJson {
+            name: &it.guarantee,
+            result: it.result(),
+            rules: &it.rules,
+            reason: it.reason(),
+        });
+        let json = EnforcementJson {
+            guarantees: attempts.collect(),
+            saved: self.is_saved,
+            diff: &self.enforcement.diff,
+        };
+        json.serialize(serializer)
+    }
+}

@@ -1,0 +1,279 @@
+//! Tables, their rows and what is amiss in them, in words.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::condition::value_words;
+use crate::analysis::table_review::{DeadRow, Death, Gap, Overlap, TableReview};
+use crate::authoring::table::sheet::to_grid;
+use crate::condition::compile::{Adjustment, cells};
+use crate::condition::recover::{OtherRule, TableReading};
+use crate::condition::{Column, Condition, Row, Subject, Table};
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Outcome;
+use crate::service::{PolicyDiff, TableImport};
+use crate::words::{count_of, list_of, one_line};
+
+/// As `Condition::words`, with every value of a long list.
+fn condition_words(condition: &Condition, columns: &[Column]) -> String {
+    let column = columns.iter().find(|it| it.subject == condition.subject);
+    let kind = column.map_or(Kind::String, |it| it.param.kind);
+    match condition.value.as_array().filter(|values| values.len() > 2) {
+        None => condition.words(kind),
+        Some(values) => {
+            let values: Vec<String> = values.iter().map(|it| value_words(it, kind)).collect();
+            let (subject, op) = (condition.subject.words(), condition.op.words(kind));
+            format!("{subject} {op} {}", values.join(", "))
+        }
+    }
+}
+
+fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
+    let in_order = cells(when).into_values().flatten();
+    let each: Vec<String> = in_order.map(|it| condition_words(it, columns)).collect();
+    each.join(" and ")
+}
+
+impl Row {
+    /// "Flag when total is over $300 and receipt is no".
+    pub fn sentence(&self, columns: &[Column]) -> String {
+        let verb = match self.outcome {
+            Outcome::Pass => "Pass",
+            Outcome::Flag => "Flag",
+            Outcome::Reject => "Reject",
+        };
+        match self.when.is_empty() {
+            true => format!("{verb} any call"),
+            false => format!("{verb} when {}", conditions_words(&self.when, columns)),
+        }
+    }
+}
+
+impl Table {
+    pub fn how_it_decides(&self) -> &'static str {
+        match self.is_first_match {
+            true => "the first row that fits decides",
+            false => "the most severe row that fits decides",
+        }
+    }
+}
+
+/// "row 2", "rows 1 and 3", counted from 1.
+fn rows_words(rows: &[usize]) -> String {
+    let numbers = list_of(rows.iter().map(|row| (row + 1).to_string()), "and");
+    format!("{} {numbers}", if rows.len() == 1 { "row" } else { "rows" })
+}
+
+impl DeadRow {
+    pub fn message(&self) -> String {
+        let why = match &self.cause {
+            Death::Impossible => "no call can meet it".into(),
+            Death::Covered(by) => format!("its calls all go to {}", rows_words(by)),
+            Death::PassNeverWins => "a pass row makes an exception only with first match".into(),
+        };
+        format!("Row {} never decides: {why}.", self.row + 1)
+    }
+}
+
+impl Overlap {
+    #[allow(dead_code)]
+    pub fn message(&self) -> String {
+        let (row, others) = (self.row + 1, rows_words(&self.beaten_by));
+        format!("Some calls that fit row {row} get another outcome from {others}.")
+    }
+}
+
+impl Gap {
+    pub fn message(&self, columns: &[Column]) -> String {
+        let unless: Vec<String> = self
+            .unless
+            .iter()
+            .map(|it| condition_words(it, columns))
+            .collect();
+        let when = match self.when.is_empty() {
+            true => "a call".into(),
+            false => format!("a call where {}", conditions_words(&self.when, columns)),
+        };
+        match unless.is_empty() {
+            true => format!("No row fits {when}, so it passes."),
+            false => format!(
+                "No row fits {when}, unless {}, so it passes.",
+                unless.join(" or ")
+            ),
+        }
+    }
+}
+
+/// What `table` prints.
+#[derive(Serialize)]
+pub struct TableReport<'a> {
+    #[serde(flatten)]
+    pub reading: &'a TableReading,
+    pub review: &'a TableReview,
+    #[serde(rename = "gate_on")]
+    pub is_gate_on: bool,
+    #[serde(skip)]
+    pub columns: &'a [Column],
+}
+
+const GATE_OFF: &str = "The gate is switched off, so no rule runs.";
+const UNVERIFIED_ACTOR: &str = "The caller chooses the actor's name, so a row about the actor holds only behind a client that sets it honestly.";
+
+impl Display for TableReport<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (table, review) = (&self.reading.table, self.review);
+        let name = one_line(&table.action);
+        if table.rows.is_empty() {
+            writeln!(out, "{name} has no rows.")?;
+        } else {
+            let rows = count_of(table.rows.len(), "row");
+            writeln!(out, "{name} has {rows}, and {}.\n", table.how_it_decides())?;
+            write_grid(out, table, self.columns)?;
+        }
+        // Where the most severe row wins, overlaps and gaps are how a table is meant to work.
+        let gaps = review.gaps.iter().filter(|_| table.is_first_match);
+        let is_about_actor =
+            |it: &Condition| it.subject == Subject::Actor || it.other == Some(Subject::Actor);
+        let trusts_actor = table
+            .rows
+            .iter()
+            .flat_map(|row| &row.when)
+            .any(is_about_actor);
+        let notes: Vec<String> = (review.dead.iter().map(DeadRow::message))
+            .chain(gaps.take(3).map(|gap| gap.message(self.columns)))
+            .chain(trusts_actor.then(|| UNVERIFIED_ACTOR.into()))
+            .chain((!self.is_gate_on).then(|| GATE_OFF.into()))
+            .collect();
+        if !notes.is_empty() {
+            writeln!(out)?;
+        }
+        notes
+            .iter()
+            .try_for_each(|note| writeln!(out, "{}", one_line(note)))?;
+        if !self.reading.others.is_empty() {
+            writeln!(out, "\nThese rules can apply too:")?;
+        }
+        (self.reading.others.iter()).try_for_each(|other| write_other(out, other, self.columns))
+    }
+}
+
+/// Only the columns that some row uses.
+fn write_grid(out: &mut Formatter, table: &Table, columns: &[Column]) -> fmt::Result {
+    let is_used = |it: &&Column| {
+        table
+            .rows
+            .iter()
+            .any(|row| !row.cell(&it.subject).is_empty())
+    };
+    let used: Vec<Column> = columns.iter().filter(is_used).cloned().collect();
+    let mut grid = to_grid(table, &used);
+    for (number, line) in grid.iter_mut().enumerate() {
+        line.iter_mut().for_each(|cell| *cell = one_line(cell));
+        let blanks = line.iter_mut().take(used.len()).filter(|it| it.is_empty());
+        blanks.for_each(|cell| *cell = "-".into());
+        line.insert(
+            0,
+            if number == 0 {
+                String::new()
+            } else {
+                number.to_string()
+            },
+        );
+    }
+    let width = |column: usize| grid.iter().map(|line| line[column].chars().count()).max();
+    let widths: Vec<usize> = (0..grid[0].len()).filter_map(width).collect();
+    for line in &grid {
+        let padded = |(cell, width): (&String, &usize)| {
+            format!("{cell}{}", " ".repeat(width + 2 - cell.chars().count()))
+        };
+        let line: String = line.iter().zip(&widths).map(padded).collect();
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+fn write_other(out: &mut Formatter, other: &OtherRule, columns: &[Column]) -> fmt::Result {
+    let off = if other.is_on { "" } else { " (switched off)" };
+    match &other.row {
+        Some(row) => writeln!(
+            out,
+            "\n  {}{off}: {}.",
+            other.name,
+            one_line(&row.sentence(columns))
+        ),
+        None => {
+            writeln!(out, "\n  {}{off}:", other.name)?;
+            other
+                .text
+                .lines()
+                .try_for_each(|line| writeln!(out, "    {line}"))
+        }
+    }
+}
+
+/// What `table --import` prints.
+#[derive(Serialize)]
+pub struct ImportReport<'a> {
+    #[serde(flatten)]
+    table: &'a Table,
+    changed: bool,
+    saved: bool,
+    removed: &'a [String],
+    adjustments: &'a [Adjustment],
+    diff: &'a PolicyDiff,
+    #[serde(rename = "gate_on")]
+    is_gate_on: bool,
+}
+
+impl<'a> ImportReport<'a> {
+    pub fn of(import: &'a TableImport, is_gate_on: bool, is_dry_run: bool) -> Self {
+        let changed = !import.written.edits.is_empty();
+        Self {
+            table: &import.table,
+            changed,
+            saved: changed && !is_dry_run,
+            removed: &import.written.removed,
+            adjustments: &import.written.adjustments,
+            diff: &import.diff,
+            is_gate_on,
+        }
+    }
+}
+
+impl Display for ImportReport<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (name, rows) = (
+            one_line(&self.table.action),
+            count_of(self.table.rows.len(), "row"),
+        );
+        if !self.changed {
+            return writeln!(out, "{name} has this table already, so nothing changes.");
+        }
+        writeln!(out, "{}", self.diff)?;
+        writeln!(
+            out,
+            "{name} gets {rows}, and {}.",
+            self.table.how_it_decides()
+        )?;
+        if !self.removed.is_empty() {
+            let names = self.removed.iter().map(|name| format!("'{name}'"));
+            writeln!(out, "The new table replaces {}.", list_of(names, "and"))?;
+        }
+        for adjustment in self.adjustments {
+            writeln!(out, "{}", one_line(&adjustment.to_string()))?;
+        }
+        if !self.is_gate_on {
+            writeln!(out, "{GATE_OFF}")?;
+        }
+        writeln!(out, "{}", saved_words(self.saved))
+    }
+}
+
+pub fn saved_words(is_saved: bool) -> &'static str {
+    if is_saved {
+        "Saved."
+    } else {
+        "Nothing was saved."
+    }
+}

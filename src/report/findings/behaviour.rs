@@ -157,6 +157,10 @@ fn opening(hole: &Hole, circumstance: &str) -> String {
     let is_worth_saying = |(_, kind, _): &&(String, Kind, f64)| {
         matches!(kind, Kind::Money | Kind::Percent) || circumstance.is_empty()
     };
+    let show = |kind: Kind, value: f64| match value == 0.0 && value.is_sign_negative() {
+        true => format!("-{}", kind.show(0.0)),
+        false => kind.show(value),
+    };
     let values = match hole
         .numbers
         .iter()
@@ -165,12 +169,12 @@ fn opening(hole: &Hole, circumstance: &str) -> String {
         .as_slice()
     {
         [] => String::new(),
-        [(_, Kind::Money, value)] => format!(" for {}", Kind::Money.show(*value)),
+        [(_, Kind::Money, value)] => format!(" for {}", show(Kind::Money, *value)),
         all => format!(
             " with {}",
             list_of(
                 all.iter()
-                    .map(|(name, kind, value)| format!("{name} {}", kind.show(*value))),
+                    .map(|(name, kind, value)| format!("{name} {}", show(*kind, *value))),
                 "and"
             )
         ),

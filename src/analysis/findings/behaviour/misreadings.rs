@@ -160,7 +160,7 @@ fn misread_values(study: &Study) -> Vec<Finding> {
                 if is_alone {
                     case.is_ordinary()
                 } else {
-                    case.loss != Some(Loss::Rounding)
+                    case.loss != Some(Loss::Rounding) && !is_minus_zero(case)
                 }
             };
             let others = Formula::all(others.map(|other| other.such_that(may_be)));
@@ -168,10 +168,8 @@ fn misread_values(study: &Study) -> Vec<Finding> {
                 .into_iter()
                 .filter(|(loss, _)| is_alone || *loss != Loss::Rounding)
             {
-                // Minus zero is printed with its sign, but nobody means anything by it.
-                let is_lost = argument.such_that(|case| {
-                    case.loss == Some(loss.0) && case.readings[0].number() != Some(0.0)
-                });
+                let is_lost =
+                    argument.such_that(|case| case.loss == Some(loss.0) && !is_minus_zero(case));
                 let parting = match is_lost.is_empty() {
                     true => None,
                     false if is_alone => study.first_parting(&(&is_lost & &others), &meaning),
@@ -190,7 +188,33 @@ fn misread_values(study: &Study) -> Vec<Finding> {
             break;
         }
     }
+    if !found.iter().any(|it| it.key.cause == "negative") {
+        found.extend((arguments.iter()).filter_map(|it| by_minus_zero(study, it, &meaning)));
+    }
     found
+}
+
+fn is_minus_zero(case: &Case) -> bool {
+    case.loss == Some(Loss::Negative) && case.readings[0].number() == Some(0.0)
+}
+
+/// Minus zero passes a minimum of 0 and is printed with its sign. Only a caller who knows that sends it, so it is a hint.
+fn by_minus_zero(study: &Study, argument: &Argument, meaning: &Meaning) -> Option<Finding> {
+    let others = (study.model.arguments.iter()).filter(|other| other.name != argument.name);
+    let ordinary = Formula::all(others.map(|other| other.such_that(Case::is_ordinary)));
+    let calls = &argument.such_that(is_minus_zero) & &ordinary;
+    let parting = study.leniencies(&calls, meaning).next()?;
+    let finding = misread(
+        study,
+        &parting,
+        argument,
+        Some((Loss::Negative, "minus-zero")),
+    )?;
+    Some(Finding {
+        severity: Severity::Info,
+        fix: Vec::new(),
+        ..finding
+    })
 }
 
 fn misread(

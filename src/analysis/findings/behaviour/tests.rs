@@ -50,6 +50,27 @@ fn the_sample_has_one_warning_and_its_fix_removes_it() {
 }
 
 #[test]
+fn a_rule_that_minus_zero_skips_gets_a_hint() {
+    let rate =
+        json!({"name": "rate", "kind": "percent", "required": true, "minimum": 0.01, "maximum": 1});
+    let capped = policy(
+        json!([total(), rate]),
+        &rule("cap", "amount > 500 or percent > 0.4", "reject()"),
+    );
+    let found = with_code(&capped, Code::ValueMisread);
+    let hint = found
+        .iter()
+        .find(|it| it.key.cause == "minus-zero")
+        .unwrap();
+    assert!(alarms(&capped).is_empty());
+    assert_eq!(replay(&capped, &hint.witness).status(), 200);
+    assert_eq!(
+        hint.message(),
+        "Act with total -$0 and rate 50% passes. Rule 'cap' should reject it, but the server's gate sees no amount at all."
+    );
+}
+
+#[test]
 fn planted_faults_are_found_and_their_fixes_work() {
     for case in recordings("hazards") {
         let (workspace, name) = (workspace(case["files"].clone()), &case["name"]);

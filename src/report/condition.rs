@@ -135,6 +135,8 @@ fn clause_words(clause: &Clause) -> String {
             format!("values of {name} that are rounded onto a limit")
         }
         Clause::Invalid(name) => format!("with an invalid {name}"),
+        Clause::Blank(name, true) => format!("{name} not filled in"),
+        Clause::Blank(name, false) => format!("{name} filled in"),
         Clause::Mentions(words, true) => format!("with \"{words}\" in its text"),
         Clause::Mentions(words, false) => format!("without \"{words}\" in its text"),
         Clause::OddText(subject) => format!("for some endings or lengths of {}", subject.words()),
@@ -173,6 +175,7 @@ impl Region {
     pub fn words(&self) -> String {
         match (self.alternatives.as_slice(), self.needs_earlier_calls) {
             (_, true) => "after certain earlier calls".into(),
+            ([], _) if self.turns_on_a_score => "for some similarity scores".into(),
             ([], _) => "for some calls".into(),
             (alternatives, _) => {
                 let listed = alternatives.iter().map(|clauses| clauses_words(clauses));

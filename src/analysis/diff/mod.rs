@@ -45,6 +45,10 @@ impl PolicyDiff {
         }
     }
 
+    pub fn breaks_a_guarantee(&self) -> bool {
+        (self.notes.iter()).any(|note| matches!(note, Note::GuaranteeBroken { .. }))
+    }
+
     /// A verdict changes, a webhook goes elsewhere, or a guarantee that held no longer does.
     pub fn changes_behaviour(&self) -> bool {
         let matters =

@@ -108,6 +108,24 @@ fn a_change_that_takes_several_calls_is_found_with_the_fewest() {
 }
 
 #[test]
+fn blank_text_and_scores_are_named_plainly() {
+    let under = |condition: &str| {
+        let params = json!([{"name": "why", "kind": "text"}]);
+        policy(params, &rule("r", condition, "reject()"))
+    };
+    for (condition, expected) in [
+        ("evidence_count < 1", "why not filled in"),
+        ("evidence_count > 0", "why filled in"),
+        ("sim(tgt, \"RISK\") > 0.4", "for some similarity scores"),
+    ] {
+        assert_eq!(
+            lines(&under("False"), &under(condition))[0],
+            format!("Act, {expected}: PASS becomes REJECT")
+        );
+    }
+}
+
+#[test]
 fn a_changed_kind_is_sampled_and_says_so() {
     let [float, money] =
         ["float", "money"].map(|kind| policy(json!([required("t", kind, 100.0, 1e3)]), ""));

@@ -75,6 +75,12 @@ pub enum Unknown {
     Cancelled,
 }
 
+impl Unknown {
+    pub fn is_about_a_score(&self) -> bool {
+        matches!(self, Self::Rule { obstacle, .. } if *obstacle == Obstacle::Score)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Obstacle {
     /// A similarity score, which takes the model, or for free text, cannot be bounded even with it.

@@ -5,7 +5,7 @@ use super::formula::{Assignment, Formula};
 use super::sequence::reach::{Reach, start};
 use super::sequence::story::Storyteller;
 use super::sequence::transition::suits_the_errand;
-use super::{Answer, CallModel, Ending, Obstacle, Solver, Unknown, Witness};
+use super::{Answer, CallModel, Ending, Solver, Unknown, Witness};
 use crate::engine::sandbox::{Call, Request, Sandbox};
 
 /// Further tries at one length of sequence, when the plainest witness fails its replay.
@@ -71,13 +71,8 @@ impl<'a> Solver<'a> {
             .into_iter()
             .chain(reach.doubts.iter().cloned())
             .next();
-        let lacks_model = matches!(
-            doubt,
-            Some(Unknown::Rule {
-                obstacle: Obstacle::Score,
-                ..
-            })
-        ) && self.sides.iter().all(|side| side.scoring.model.is_none());
+        let lacks_model = doubt.as_ref().is_some_and(Unknown::is_about_a_score)
+            && self.sides.iter().all(|side| side.scoring.model.is_none());
         let tries = if lacks_model { RETRIES } else { PROBES };
         let probed = search
             .among(&(&possible & self.start()), 0, tries)

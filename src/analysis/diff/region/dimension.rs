@@ -355,6 +355,9 @@ fn say_argument(argument: &Argument, cases: &Cases) -> Said {
     if own.range.is_some() {
         return say_range(argument, kind, cases);
     }
+    if let Some(said) = say_blank(argument, cases).filter(|_| kind.is_free_text()) {
+        return said;
+    }
     let (wanted, barred) = (listed(&mut cases.wanted()), listed(&mut cases.barred()));
     let (takes_absent, takes_other) = (
         is_any(&mut cases.wanted(), |it| it.sent.is_null()),
@@ -386,6 +389,19 @@ fn say_argument(argument: &Argument, cases: &Cases) -> Said {
         }
     };
     (vec![clause], cases.wanted().collect())
+}
+
+/// Evidence counts only if it is not blank, so a blank text and none mostly go together.
+fn say_blank(argument: &Argument, cases: &Cases) -> Option<Said> {
+    let is_blank = |case: usize| {
+        let sent = &argument.cases[case].sent;
+        sent.as_str().is_none_or(|text| text.trim().is_empty())
+    };
+    let own = is_blank(cases.own);
+    let is_the_whole_story = cases.wanted().all(|case| is_blank(case) == own)
+        && cases.barred().all(|case| is_blank(case) != own);
+    let clause = Clause::Blank(argument.name.into(), own);
+    is_the_whole_story.then(|| (vec![clause], cases.wanted().collect()))
 }
 
 /// The cases of ordinary numbers are in rising order.

@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 use serde::Serialize;
 
 use crate::analysis::solver::{
-    CallModel, Ending, Formula, Loss, SideModel, Solver, is_of_the_call,
+    CallModel, Ending, Formula, Loss, SideModel, Solver, Unknown, is_of_the_call,
 };
 use crate::condition::Condition;
 use crate::engine::coerce::Kind;
@@ -29,6 +29,8 @@ pub enum Clause {
     Misread(String, #[serde(skip)] Loss),
     /// A param has a value that is refused or crashes the server.
     Invalid(String),
+    /// A text is left out or blank, or else is filled in.
+    Blank(String, bool),
     /// Some free text holds these words, or none does.
     Mentions(String, bool),
     /// A name or text ends so, or is very long.
@@ -47,6 +49,8 @@ pub struct Region {
     pub has_unusual_calls: bool,
     /// No first call between an actor and an object shows it.
     pub needs_earlier_calls: bool,
+    /// Which calls change depends on a similarity score that is not known.
+    pub turns_on_a_score: bool,
 }
 
 pub struct Describer<'s, 'a> {
@@ -78,9 +82,11 @@ impl<'s, 'a> Describer<'s, 'a> {
             model.as_guessed(),
         ]);
         let shown = changed & &first;
-        if !shown.is_possible() || !model.doubts_in(changed).is_empty() {
+        let doubts = model.doubts_in(changed);
+        if !shown.is_possible() || !doubts.is_empty() {
             return Region {
-                needs_earlier_calls: shown.is_empty() && model.doubts_in(changed).is_empty(),
+                needs_earlier_calls: shown.is_empty() && doubts.is_empty(),
+                turns_on_a_score: doubts.iter().any(Unknown::is_about_a_score),
                 ..Region::default()
             };
         }

@@ -47,7 +47,13 @@ impl Serve {
         let server = Server::start(host, self.port)?;
         let url = format!("http://127.0.0.1:{}", server.port);
         let announced = if options.json {
-            print_json(out, &serde_json::json!({"url": url, "workspaces": names}))
+            print_json(
+                out,
+                &Listening {
+                    url,
+                    workspaces: names,
+                },
+            )
         } else {
             let names = if names.is_empty() {
                 "no workspaces yet".into()
@@ -70,4 +76,10 @@ impl Serve {
             std::thread::park();
         }
     }
+}
+
+#[derive(serde::Serialize)]
+struct Listening {
+    url: String,
+    workspaces: Vec<String>,
 }

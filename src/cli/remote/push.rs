@@ -164,11 +164,19 @@ fn print_review(
     preview: &PushPreview,
     findings: &[Placed],
 ) -> io::Result<()> {
-    for failure in preview.scenario_failures() {
-        writeln!(out, "FAILED  {failure}\n")?;
-    }
-    if let Some(comparison) = &preview.comparison {
-        write!(out, "{comparison}")?;
+    let failed = |failure: String| format!("FAILED  {failure}\n\n");
+    let failures: String = preview
+        .scenario_failures()
+        .into_iter()
+        .map(failed)
+        .collect();
+    match &preview.comparison {
+        // A comparison starts with its guarantees, and a broken one matters more than a scenario.
+        Some(comparison) if comparison.breaks_a_guarantee() => {
+            write!(out, "{comparison}\n{failures}")?
+        }
+        Some(comparison) => write!(out, "{failures}{comparison}")?,
+        None => write!(out, "{failures}")?,
     }
     for finding in findings {
         write!(out, "\n{}", finding.render())?;

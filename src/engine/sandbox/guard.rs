@@ -5,7 +5,6 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use ipnet::IpNet;
 use url::{Host, ParseError, Url};
 
-#[allow(unused_imports)]
 pub use super::secrets::{redact, without_secrets};
 use crate::engine::workspace::Webhook;
 

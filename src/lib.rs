@@ -23,6 +23,7 @@ mod progress;
 mod rehearsal;
 mod remote;
 mod report;
+mod secrets;
 mod serve;
 mod service;
 #[allow(dead_code, unused_imports)]

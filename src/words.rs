@@ -140,5 +140,5 @@ pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     let innermost = std::iter::successors(Some(error), |error| error.source())
         .last()
         .unwrap_or(error);
-    crate::engine::sandbox::guard::redact(&innermost.to_string())
+    crate::secrets::redact(&innermost.to_string())
 }

@@ -7,7 +7,7 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use intervals::Boundary;
+pub use super::boundary::Boundary;
 pub use suggestions::suggest_scenarios;
 
 use super::mentions::Mentions;

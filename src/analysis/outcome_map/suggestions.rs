@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Mapper;
-use super::intervals::{self, Boundary};
+use super::{Boundary, intervals};
 use crate::analysis::mentions::Mentions;
 use crate::analysis::solver::numbers::{is_quantity, scale, step};
 use crate::analysis::{check, values};

@@ -2,8 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::inputs::access::{GatewayCase, RoleCase};
-use super::inputs::numbers::is_quantity;
+use super::access::{GatewayCase, RoleCase};
+use super::cases::numbers::is_quantity;
 use super::rules::{Needs, RuleForm};
 use super::{Question, Side};
 use crate::engine::rules::Fact;

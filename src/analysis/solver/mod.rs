@@ -1,19 +1,22 @@
 //! The prover. It answers "can some sequence of calls end like this?" with a witness, a proof or a reason.
 //!
 //! - `rules` reads each rule as logic over tests.
-//! - `inputs` makes finite variables of whatever a caller chooses.
-//! - `call` joins the two into formulas for each way in which one call can end.
-//! - `sequence` has what one call leaves for the next, and finds what can be reached.
+//! - `history` has variables for what earlier calls left, and `inputs` for whatever a caller chooses.
+//! - `call` joins these into formulas for each way in which one call can end.
+//! - `sequence` finds the histories that calls can bring about.
 //!
 //! The formulas allow at least everything that the server allows, so an empty one is a proof. A "yes" is never
 //! believed until the pipeline has replayed it.
 
+mod access;
 mod answer;
 mod call;
+mod cases;
 mod choice;
 mod find;
 mod formula;
 mod groups;
+mod history;
 mod inputs;
 mod rules;
 mod sequence;
@@ -27,17 +30,17 @@ use std::rc::Rc;
 use serde_json::Map;
 
 pub use answer::{Answer, Obstacle, Unknown, Witness};
-pub use call::{CallModel, Ending, SideModel};
+pub use call::{CallModel, Effect, Ending, SideModel};
+pub use cases::numbers;
+pub use cases::samples::{Sample, Samples};
+pub use cases::text::OpenText;
 pub use choice::{Choice, is_of_the_call};
 pub use formula::{Assignment, Formula};
 pub use groups::Group;
+pub use history::{History, Name};
 pub use inputs::argument::{Argument, Case, Loss};
-pub use inputs::numbers;
-pub use inputs::samples::{Sample, Samples};
-pub use inputs::text::OpenText;
-pub use inputs::trace::poses_as_another;
-pub use rules::{Effect, links};
-pub use sequence::history::{History, Name};
+pub use inputs::literals::poses_as_another;
+pub use rules::links;
 
 use crate::condition::{Condition, Pattern, Subject};
 use crate::document::Json;
@@ -48,7 +51,7 @@ use crate::engine::value::Value;
 use crate::engine::workspace::{Action, Workspace};
 use crate::limits;
 use crate::progress::Progress;
-use inputs::access::{self, Grants, RoleCase};
+use access::{Grants, RoleCase};
 use rules::Scope;
 use sequence::reach::Reach;
 

@@ -1,7 +1,8 @@
 //! The part of a rename that rewrites rules.
 
 use super::renamer::Renamer;
-use crate::analysis::findings::reading::rule_reader::{RuleReader, Test, fact, splice, text};
+use crate::analysis::findings::reading::comparisons::{Test, fact, text};
+use crate::analysis::findings::reading::rule_reader::{RuleReader, splice};
 use crate::analysis::findings::reading::vocabulary::Vocabulary;
 use crate::engine::rules::lexer::{Token, tokens};
 use crate::engine::rules::{Fact, Rule, Span};

@@ -9,7 +9,6 @@ pub mod lexer;
 pub mod outline;
 mod parser;
 pub mod similarity;
-mod strings;
 pub mod writing;
 
 use std::sync::{Arc, LazyLock};

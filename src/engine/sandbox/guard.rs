@@ -5,8 +5,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use ipnet::IpNet;
 use url::{Host, ParseError, Url};
 
-pub use super::secrets::{redact, without_secrets};
 use crate::engine::workspace::Webhook;
+pub use crate::secrets::{redact, without_secrets};
 
 pub enum Target {
     /// It may be sent, if its host's addresses pass.

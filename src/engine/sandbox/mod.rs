@@ -8,7 +8,6 @@ mod pipeline;
 pub mod reply;
 mod request;
 mod run;
-mod secrets;
 mod state;
 #[cfg(test)]
 mod tests;

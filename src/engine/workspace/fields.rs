@@ -9,8 +9,8 @@ use std::cell::RefCell;
 use crate::document::{Edit, Json, Node, Pointer, Shape};
 use crate::engine::coerce::{Kind, LimitError, number_json};
 use crate::engine::diagnostic::{Code, Diagnostic};
-use crate::engine::sandbox::guard::redact;
 use crate::engine::value::text::json_as_text;
+use crate::secrets::redact;
 use crate::words::{closest, list_of};
 
 pub type Problems = RefCell<Vec<Diagnostic>>;

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::Clause;
-use crate::analysis::outcome_map::Boundary;
+use crate::analysis::boundary::Boundary;
 use crate::analysis::solver::{
     Argument, Assignment, CallModel, Case, Choice, Formula, Name, OpenText, Solver,
 };

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Flaw, Study, about_rule};
+use crate::analysis::boundary::Boundary;
 use crate::analysis::findings::{Finding, Key};
-use crate::analysis::outcome_map::Boundary;
 use crate::analysis::solver::numbers::scale;
 use crate::analysis::solver::{Argument, Formula, Witness, links};
 use crate::document::Edit;

@@ -1,7 +1,8 @@
 //! `unknown-value` and `loose-match` in tests on arguments, such as `"region=EU" in decision_trace`.
 
 use super::Slip;
-use super::rule_reader::{RuleReader, Test};
+use super::comparisons::Test;
+use super::rule_reader::RuleReader;
 use super::vocabulary::Printed;
 use crate::analysis::findings::Finding;
 use crate::document::{Edit, Json};

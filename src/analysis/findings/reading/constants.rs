@@ -1,7 +1,8 @@
 //! `condition-constant`: part of a condition that has one answer for every call.
 
 use super::Slip;
-use super::rule_reader::{RuleReader, Test, fact, literal, text};
+use super::comparisons::{Test, fact, literal, text};
+use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
 use crate::document::Edit;
 use crate::engine::diagnostic::Code;

@@ -4,6 +4,7 @@
 
 pub mod arguments;
 pub mod broken_rules;
+pub mod comparisons;
 pub mod constants;
 pub mod ignored_text;
 pub mod keys;

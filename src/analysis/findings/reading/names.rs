@@ -1,7 +1,8 @@
 //! `unknown-value` and `loose-match` in tests on names: edge keywords, actions, policies and actors.
 
 use super::Slip;
-use super::rule_reader::{RuleReader, Test, fact, text};
+use super::comparisons::{Test, fact, text};
+use super::rule_reader::RuleReader;
 use super::vocabulary::{Names, PROVENANCE_PREFIX, Vocabulary};
 use crate::analysis::findings::Finding;
 use crate::document::Edit;

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::Slip;
-use super::rule_reader::{RuleReader, fact, literal};
+use super::comparisons::{fact, literal};
+use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
 use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::Code;

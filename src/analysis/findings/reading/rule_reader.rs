@@ -2,14 +2,13 @@
 
 use std::cell::OnceCell;
 
+use super::comparisons::Test;
 use super::vocabulary::{Scope, Vocabulary};
 use super::{RuleName, Slip};
 use crate::analysis::findings::{Finding, Key};
 use crate::document::{DocKind, Edit};
 use crate::engine::diagnostic::Code;
-use crate::engine::rules::{Expr, ExprKind, Fact, Line, Policy, Rule, Span};
-use crate::engine::value::Value;
-use crate::engine::value::compare::Comparison;
+use crate::engine::rules::{Line, Policy, Rule, Span};
 
 pub struct RuleReader<'a, 'catalog> {
     pub policy: &'a Policy,
@@ -17,16 +16,6 @@ pub struct RuleReader<'a, 'catalog> {
     pub vocabulary: &'a Vocabulary<'catalog>,
     pub tests: Vec<Test<'a>>,
     scope: OnceCell<Scope>,
-}
-
-/// One link of a comparison: `0 < percent < 1` has two.
-#[derive(Clone, Copy)]
-pub struct Test<'a> {
-    pub line: &'a Line,
-    pub whole: &'a Expr,
-    pub left: &'a Expr,
-    pub comparison: Comparison,
-    pub right: &'a Expr,
 }
 
 impl<'a, 'catalog> RuleReader<'a, 'catalog> {
@@ -74,95 +63,5 @@ pub fn splice(policy: &Policy, span: Span, replacement: impl Into<String>) -> Ed
         start: span.start,
         old: policy.text[span].into(),
         new: replacement.into(),
-    }
-}
-
-impl<'a> Test<'a> {
-    pub fn all_of(line: &'a Line, whole: &'a Expr) -> Vec<Self> {
-        let ExprKind::Compare(first, rest) = &whole.kind else {
-            return Vec::new();
-        };
-        let lefts = [&**first].into_iter().chain(rest.iter().map(|(_, it)| it));
-        let links = lefts.zip(rest).map(|(left, (comparison, right))| Self {
-            line,
-            whole,
-            left,
-            comparison: *comparison,
-            right,
-        });
-        links.collect()
-    }
-
-    /// The comparison that `expr` is, unless it is a chain of them.
-    pub fn single(line: &'a Line, expr: &'a Expr) -> Option<Self> {
-        <[Self; 1]>::try_from(Self::all_of(line, expr))
-            .ok()
-            .map(|[test]| test)
-    }
-
-    pub fn is_single(&self) -> bool {
-        self.whole.children().len() == 2
-    }
-
-    pub fn is_membership(&self) -> bool {
-        matches!(self.comparison, Comparison::In | Comparison::NotIn)
-    }
-
-    pub fn is_equality(&self) -> bool {
-        matches!(self.comparison, Comparison::Equal | Comparison::NotEqual)
-    }
-
-    pub fn is_negative(&self) -> bool {
-        matches!(self.comparison, Comparison::NotEqual | Comparison::NotIn)
-    }
-
-    /// Each operand, with a literal that it is compared with whole: the other side, or an item of its list.
-    pub fn against_literals(&self) -> Vec<(&'a Expr, &'a Expr)> {
-        let mut pairs = match &self.right.kind {
-            _ if !self.is_membership() => vec![(self.left, self.right), (self.right, self.left)],
-            ExprKind::Collect(_, items) => items.iter().map(|item| (self.left, item)).collect(),
-            _ => Vec::new(),
-        };
-        pairs.retain(|(_, other)| literal(other).is_some());
-        pairs
-    }
-
-    /// The text and the fact of `"text" in fact`.
-    pub fn search(&self) -> Option<(&'a str, Fact)> {
-        (text(self.left).zip(fact(self.right))).filter(|_| self.is_membership())
-    }
-
-    /// The words for "any of these tests holds", or under a negative comparison for "none does".
-    pub fn any_of(&self, tests: &[String]) -> String {
-        match tests {
-            [test] => test.clone(),
-            _ if self.is_negative() => format!("({})", tests.join(" and ")),
-            _ => format!("({})", tests.join(" or ")),
-        }
-    }
-
-    pub fn written(&self, expr: &Expr) -> &'a str {
-        &self.line.text[expr.span.clone()]
-    }
-}
-
-pub fn fact(expr: &Expr) -> Option<Fact> {
-    match expr.kind {
-        ExprKind::Fact(fact) => Some(fact),
-        _ => None,
-    }
-}
-
-pub fn literal(expr: &Expr) -> Option<&Value> {
-    match &expr.kind {
-        ExprKind::Literal(value) => Some(value),
-        _ => None,
-    }
-}
-
-pub fn text(expr: &Expr) -> Option<&str> {
-    match literal(expr)? {
-        Value::Text(text) => Some(text),
-        _ => None,
     }
 }

@@ -1,7 +1,8 @@
 //! `unit-slip`: a fraction compared with a whole percentage, as in `percent > 15`.
 
 use super::Slip;
-use super::rule_reader::{RuleReader, Test, fact, literal};
+use super::comparisons::{Test, fact, literal};
+use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::rules::{Expr, Fact};

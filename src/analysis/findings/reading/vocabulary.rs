@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::rule_reader::{Test, fact, text};
+use super::comparisons::{Test, fact, text};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::{Expr, ExprKind, Fact, Line};
 use crate::engine::workspace::{Action, Catalog};

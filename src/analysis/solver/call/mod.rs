@@ -1,5 +1,6 @@
 //! One call as formulas: for each side, where it ends in each way.
 
+mod lower;
 mod side;
 mod spell;
 mod subjects;
@@ -8,19 +9,21 @@ use std::cell::{OnceCell, RefCell};
 
 use indexmap::{IndexMap, IndexSet};
 
+pub use lower::Effect;
 pub use side::{Ending, SideModel, has_same_sentences};
 pub use spell::Speller;
-pub use subjects::text_interest;
 
+use super::access::GatewayCase;
+use super::cases::text::text_interest;
 use super::choice::{Choice, Variables};
 use super::formula::{Assignment, Formula};
-use super::inputs::access::GatewayCase;
 use super::inputs::argument::{Argument, Interests};
-use super::inputs::facts::{Posing, QUANTITY_FACTS};
-use super::rules::{Doubts, Needs};
+use super::inputs::facts::Posing;
+use super::rules::{Needs, QUANTITY_FACTS};
 use super::{Group, Solver, Unknown};
 use crate::condition::Subject;
 use crate::engine::coerce::{Kind, Param};
+use lower::Doubts;
 
 pub struct CallModel<'a> {
     pub group: Group<'a>,

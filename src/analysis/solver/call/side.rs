@@ -1,16 +1,17 @@
 //! The steps of the pipeline as formulas, for one side.
 
 use super::CallModel;
+use super::lower::{Effect, Lowering, Memo};
 use crate::analysis::solver::Solver;
+use crate::analysis::solver::cases::numbers::is_quantity;
+use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::groups::{
     can_inherit_policy, can_inherit_quantities, crashes_on_its_webhook,
 };
 use crate::analysis::solver::inputs::argument::Reading;
 use crate::analysis::solver::inputs::facts::{CallFacts, Sources};
-use crate::analysis::solver::inputs::numbers::is_quantity;
-use crate::analysis::solver::inputs::samples::{Sample, Samples};
-use crate::analysis::solver::rules::{Effect, Lowering, Memo, Test};
+use crate::analysis::solver::rules::Test;
 use crate::engine::coerce::ArgumentError;
 use crate::engine::rules::{Fact, Gate, Outcome};
 use crate::engine::sandbox::{Run, Verdict};

@@ -1,43 +1,14 @@
 //! An author's conditions as formulas over one call.
 
 use super::CallModel;
+use crate::analysis::solver::cases::samples::{Fit, Sample, Samples, split_together};
+use crate::analysis::solver::cases::text::{ANYTHING_ELSE, TextTest, text_test};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::inputs::argument::Argument;
-use crate::analysis::solver::inputs::samples::{Fit, Sample, Samples, split_together};
-use crate::analysis::solver::inputs::text::{ANYTHING_ELSE, TextNeeds, TextTest};
 use crate::analysis::solver::{Obstacle, Solver, Unknown};
 use crate::condition::{Condition, Op, Pattern, Subject, value_of};
 use crate::engine::coerce::Kind;
 use crate::engine::value::Value;
-
-fn texts_of(condition: &Condition) -> Vec<String> {
-    let text = |constant: Value| {
-        if let Value::Text(text) = constant {
-            Some(text.to_string())
-        } else {
-            None
-        }
-    };
-    condition.constants().into_iter().filter_map(text).collect()
-}
-
-fn text_test(condition: &Condition) -> TextTest {
-    match (condition.op, texts_of(condition)) {
-        (Op::Contains, texts) if texts.len() == 1 && !texts[0].is_empty() => {
-            TextTest::Part(texts.concat())
-        }
-        (Op::StartsWith, texts) => TextTest::Start(texts),
-        _ => TextTest::Whole,
-    }
-}
-
-/// Notes what the condition looks for in a text.
-pub fn text_interest(condition: &Condition, needs: &mut TextNeeds) {
-    match text_test(condition) {
-        TextTest::Whole => needs.values.extend(texts_of(condition)),
-        test => needs.add(&test),
-    }
-}
 
 /// How a comparison of two subjects turns out for one sample of each.
 #[derive(PartialEq, Eq, Hash)]

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::numbers::{self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale};
-use super::text::{ANYTHING_ELSE, OpenText, TextNeeds};
-use super::trace;
+use super::literals;
+use crate::analysis::solver::cases::numbers::{
+    self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale,
+};
+use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds};
 use crate::analysis::solver::choice::{Choice, Variables};
 use crate::analysis::solver::formula::Formula;
-use crate::analysis::solver::rules::Needs;
+use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS};
 use crate::condition::value_of;
 use crate::document::Json;
 use crate::engine::coerce::{ArgumentError, Coerced, Kind, Param, parse_date, scan};
@@ -122,7 +124,7 @@ impl<'a> Argument<'a> {
         needs: &Needs,
         variables: [&mut Variables; 2],
     ) -> Self {
-        let sought = trace::sought_values(name, needs);
+        let sought = literals::sought_values(name, needs);
         let is_free = params
             .iter()
             .flatten()
@@ -337,7 +339,7 @@ fn number_cases(params: &[Option<&Param>], interests: &Interests, needs: &Needs)
     let limits = Limits {
         own: bounds
             .chain(interests.numbers.iter().copied())
-            .chain(trace::sought_quantities(needs))
+            .chain(literals::sought_quantities(needs))
             .collect(),
         amounts: needs.amounts.iter().copied().collect(),
         percents: needs.percents.iter().copied().collect(),
@@ -345,7 +347,7 @@ fn number_cases(params: &[Option<&Param>], interests: &Interests, needs: &Needs)
     let mut alike: IndexMap<Vec<usize>, Case> = IndexMap::new();
     let mut tried = std::collections::HashSet::new();
     for param in &numeric {
-        let is_read_back = needs.reads.has_any(&super::facts::QUANTITY_FACTS);
+        let is_read_back = needs.reads.has_any(&QUANTITY_FACTS);
         let example = Reading::of(Some(param), &param.example()).number();
         let mut refused = std::collections::HashSet::new();
         for number in example.into_iter().chain(numbers::candidates(
@@ -480,7 +482,7 @@ fn signature(
                 .iter()
                 .map(|part| usize::from(quantity.contains(part))),
         );
-        signature.extend(trace::digits_found(param, value, needs).map(usize::from));
+        signature.extend(literals::digits_found(param, value, needs).map(usize::from));
     }
     signature
 }

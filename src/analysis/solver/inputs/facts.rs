@@ -3,25 +3,22 @@
 use indexmap::IndexMap;
 
 use super::argument::{Argument, Reading};
-use super::numbers::Cuts;
-use super::samples::{Fit, Sample, Samples, Split, join, split_together};
-use super::text::{ANYTHING_ELSE, TextTest};
-use super::trace;
+use super::{literals, trace};
 use crate::analysis::solver::answer::Obstacle;
+use crate::analysis::solver::cases::numbers::Cuts;
+use crate::analysis::solver::cases::samples::{Fit, Sample, Samples, Split, join, split_together};
+use crate::analysis::solver::cases::text::{ANYTHING_ELSE, TextTest};
 use crate::analysis::solver::choice::Choice;
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::groups::{can_inherit_policy, can_inherit_quantities};
+use crate::analysis::solver::history::{History, Name};
 use crate::analysis::solver::rules::{Needs, TestKind, fixed_facts};
-use crate::analysis::solver::sequence::history::{History, Name};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::{Fact, Facts};
 use crate::engine::value::Value;
 use crate::engine::value::text::strip;
 use crate::engine::workspace::Action;
 use crate::limits;
-
-/// The facts that come from `quantitative_data`, which a call can inherit.
-pub const QUANTITY_FACTS: [Fact; 3] = [Fact::Amount, Fact::Percent, Fact::QuantitativeData];
 
 /// Free text can hold any literal that rules look for in `decision_trace`.
 pub struct Posing {
@@ -256,8 +253,8 @@ impl Sources<'_> {
                 .map_or(false.into(), |holds| holds.is(1));
             found |=
                 &(&Formula::any(free().map(|argument| argument.is_open(self.side))) & &is_posed);
-            let straddled =
-                free().filter(|it| self.is_trace_apart && trace::could_straddle(literal, it.name));
+            let straddled = free()
+                .filter(|it| self.is_trace_apart && literals::could_straddle(literal, it.name));
             unsure.push((
                 Formula::any(straddled.map(|argument| argument.is_open(self.side))),
                 Obstacle::Other,

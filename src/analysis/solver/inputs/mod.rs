@@ -1,9 +1,6 @@
-//! What a caller chooses, as finite variables, and the facts that follow from it.
+//! A call's arguments as finite variables, and the facts that follow from them.
 
-pub mod access;
 pub mod argument;
 pub mod facts;
-pub mod numbers;
-pub mod samples;
-pub mod text;
-pub mod trace;
+pub mod literals;
+mod trace;

@@ -1,115 +1,14 @@
 //! When `decision_trace` contains a literal: "Executed action Name(a=1, b=x) — effect".
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::argument::{Argument, Case};
-use super::samples::{Split, join};
-use super::text::ANYTHING_ELSE;
+use super::literals::{could_be_in_digits, overlaps};
+use crate::analysis::solver::cases::samples::{Split, join};
+use crate::analysis::solver::cases::text::ANYTHING_ELSE;
 use crate::analysis::solver::formula::Formula;
-use crate::analysis::solver::rules::Needs;
-use crate::engine::coerce::{Coerced, Kind, Param, scan};
+use crate::engine::coerce::Kind;
 use crate::engine::workspace::Action;
-
-/// The whole values that rules look for in this param, and any blank text that they look for anywhere.
-pub fn sought_values(name: &str, needs: &Needs) -> IndexSet<String> {
-    let mut values = IndexSet::new();
-    for literal in &needs.in_trace {
-        for start in value_starts(literal, name).filter(|start| *start > 0) {
-            let value = literal[start..]
-                .split([',', ')'])
-                .next()
-                .unwrap_or_default();
-            values.insert(value.to_owned());
-            // "parcels=3" is also found in "parcels=30".
-            values.extend(
-                value
-                    .ends_with(|c: char| c.is_ascii_digit())
-                    .then(|| format!("{value}0")),
-            );
-        }
-        values.extend(literal.trim().is_empty().then(|| literal.clone()));
-    }
-    values
-}
-
-/// The numbers that rules spell out in a search of the call's text.
-pub fn sought_quantities(needs: &Needs) -> impl Iterator<Item = f64> {
-    let scanned =
-        |text: &String| [scan::amount(text), scan::percent(text)].map(|found| Some(found?.value));
-    let bare = needs
-        .in_trace
-        .iter()
-        .chain(&needs.in_quantities)
-        .map(|text| text.parse().ok());
-    needs
-        .in_quantities
-        .iter()
-        .flat_map(scanned)
-        .chain(bare)
-        .flatten()
-}
-
-/// The places in `literal` at which this param's value could start: 0, or after what fits its `NAME=`.
-fn value_starts<'a>(literal: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let fits = move |at: &usize| {
-        let before = &literal[..*at];
-        name.ends_with(before)
-            || before
-                .strip_suffix(name)
-                .is_some_and(|rest| rest.ends_with([' ', '(']))
-    };
-    [0].into_iter().chain(
-        literal
-            .match_indices('=')
-            .map(|(at, _)| at)
-            .filter(fits)
-            .map(|at| at + 1),
-    )
-}
-
-/// The pieces of `literal` that could lie within this param's value, and whether each would be the whole of it.
-fn overlaps<'a>(
-    literal: &'a str,
-    name: &'a str,
-) -> impl Iterator<Item = (&'a str, bool, bool)> + 'a {
-    value_starts(literal, name).filter_map(move |start| {
-        let rest = &literal[start..];
-        let end = rest.find([',', ')']).unwrap_or(rest.len());
-        (end > 0).then(|| (&rest[..end], start > 0, end < rest.len()))
-    })
-}
-
-fn could_be_in_digits((piece, is_at_start, is_at_end): &(&str, bool, bool)) -> bool {
-    piece
-        .chars()
-        .all(|c| c.is_ascii_digit() || ".e+-".contains(c))
-        && piece.matches('e').count() <= 1
-        && (!is_at_start || piece.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
-        && (!is_at_end || piece.ends_with(|c: char| c.is_ascii_digit()))
-}
-
-/// For each literal that could touch a number's digits, whether this value has the piece that it needs.
-pub fn digits_found<'a>(
-    param: &'a Param,
-    value: &'a Coerced,
-    needs: &'a Needs,
-) -> impl Iterator<Item = bool> {
-    let pieces = needs
-        .in_trace
-        .iter()
-        .flat_map(|literal| overlaps(literal, &param.name))
-        .filter(could_be_in_digits);
-    pieces.map(move |(piece, is_at_start, is_at_end)| {
-        let mut text = String::new();
-        value.write(&mut text);
-        match (is_at_start, is_at_end) {
-            (true, true) => text == piece,
-            (true, false) => text.starts_with(piece),
-            (false, true) => text.ends_with(piece),
-            (false, false) => text.contains(piece),
-        }
-    })
-}
 
 /// Where the answer rests on digits that differ within a case.
 pub fn rests_on_digits(literal: &str, arguments: &[&Argument], side: usize) -> Formula {
@@ -122,11 +21,6 @@ pub fn rests_on_digits(literal: &str, arguments: &[&Argument], side: usize) -> F
         Some(argument.such_that(|case| case.readings[side].value().is_some() && varies(case)))
     };
     Formula::any(arguments.iter().filter_map(of_argument))
-}
-
-/// Whether `literal` could be found across an end of this free text, so that what stands beside it matters.
-pub fn could_straddle(literal: &str, name: &str) -> bool {
-    overlaps(literal, name).any(|(_, is_at_start, is_at_end)| is_at_start || is_at_end)
 }
 
 /// A search for one literal, as the trace is written from left to right.
@@ -250,21 +144,4 @@ pub fn contains(literal: &str, action: &Action, arguments: &[&Argument], side: u
         }
     }
     found
-}
-
-/// Whether looking for `literal` in `decision_trace` is a question about something other than this free-text param.
-pub fn poses_as_another(literal: &str, param: &Param, action: &Action) -> bool {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let is_shown_by = |other: &Param| {
-        other.name == literal && other.name != param.name
-            || other.values.iter().any(|value| value == literal)
-            || other.kind == Kind::Boolean && ["True", "False"].contains(&literal)
-    };
-    let is_about_another = match literal.split_once('=') {
-        Some((before, _)) => before
-            .strip_suffix(&param.name)
-            .is_none_or(|start| start.ends_with(is_in_word)),
-        None => literal.starts_with("Executed action") || action.params.iter().any(is_shown_by),
-    };
-    param.kind.is_free_text() && is_about_another
 }

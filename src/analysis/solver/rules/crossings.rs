@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::test::{as_comparison, constant};
+use super::{as_comparison, constant};
 use crate::engine::rules::{Expr, ExprKind, Fact, Facts, Gate};
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;

@@ -1,7 +1,6 @@
 //! Rules as the prover reads them: `and`, `or` and `not` over tests, each with what it needs to tell apart.
 
 mod crossings;
-mod lower;
 mod scope;
 mod test;
 
@@ -9,12 +8,16 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-pub use lower::{Doubts, Effect, Lowering, Memo};
 pub use scope::{Scope, fixed_facts};
 pub use test::{Test, TestKind};
 
-use super::inputs::text::{TextNeeds, TextTest};
+use super::cases::text::{TextNeeds, TextTest};
 use crate::engine::rules::{Expr, ExprKind, Fact, FactSet, Gate, Line, Outcome, Rule};
+use crate::engine::value::Value;
+use crate::engine::value::compare::Comparison;
+
+/// The facts that come from `quantitative_data`, which a call can inherit.
+pub const QUANTITY_FACTS: [Fact; 3] = [Fact::Amount, Fact::Percent, Fact::QuantitativeData];
 
 /// The facts that are the same for every call of one action.
 pub fn is_fixed(fact: Fact) -> bool {
@@ -171,4 +174,15 @@ fn then(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Then {
         }
         _ => Then::Line(Test::in_then(expr, line, gate, needs)),
     }
+}
+
+fn as_comparison(expr: &Expr) -> Option<(&Expr, Comparison, &Expr)> {
+    match &expr.kind {
+        ExprKind::Compare(left, rest) if rest.len() == 1 => Some((left, rest[0].0, &rest[0].1)),
+        _ => None,
+    }
+}
+
+fn constant(expr: &Expr, gate: Gate) -> Option<Value> {
+    expr.reads().is_empty().then(|| gate.value_of(expr))?
 }

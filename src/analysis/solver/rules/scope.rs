@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::test::{as_comparison, constant};
 use super::{Logic, RuleForm};
+use super::{as_comparison, constant};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, Facts, Gate, Policy};
 use crate::engine::sandbox::{Context, Sandbox};

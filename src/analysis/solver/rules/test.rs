@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::{Needs, crossings, is_fixed};
+use super::{Needs, as_comparison, constant, crossings, is_fixed};
 use crate::analysis::solver::answer::Obstacle;
-use crate::analysis::solver::inputs::text::TextTest;
+use crate::analysis::solver::cases::text::TextTest;
 use crate::engine::rules::{Expr, ExprKind, Fact, Gate, Line};
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;
@@ -123,17 +123,6 @@ fn same_as(fact: Fact) -> Fact {
     } else {
         fact
     }
-}
-
-pub fn as_comparison(expr: &Expr) -> Option<(&Expr, Comparison, &Expr)> {
-    match &expr.kind {
-        ExprKind::Compare(left, rest) if rest.len() == 1 => Some((left, rest[0].0, &rest[0].1)),
-        _ => None,
-    }
-}
-
-pub fn constant(expr: &Expr, gate: Gate) -> Option<Value> {
-    expr.reads().is_empty().then(|| gate.value_of(expr))?
 }
 
 fn is_fact(expr: &Expr) -> bool {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::history::{History, Slot, as_new};
 use super::transition::{Branch, branches, leaves_a_trace};
 use crate::analysis::solver::call::CallModel;
 use crate::analysis::solver::formula::{Formula, Variable};
+use crate::analysis::solver::history::{History, Slot, as_new};
 use crate::analysis::solver::{Solver, Unknown};
 use crate::limits;
 
@@ -286,7 +286,7 @@ fn by_another(history: &History, [one, other]: [&Formula; 2]) -> Formula {
 
 /// With the actor and the object in each other's places.
 pub fn mirrored(history: &History, formula: &Formula) -> Formula {
-    let bits = |name: &super::history::Name| -> Vec<Variable> {
+    let bits = |name: &crate::analysis::solver::history::Name| -> Vec<Variable> {
         let states = name.state_slots().flat_map(|slot| [&slot.now, &slot.next]);
         name.choices()
             .chain(states)

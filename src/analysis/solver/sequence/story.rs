@@ -1,10 +1,10 @@
 //! Works back from a last call to the calls that bring its history about, and names everyone in them.
 
-use super::history::{History, Name, Slot, as_new};
 use super::reach::{Parties, Reach, Step, mirrored};
 use crate::analysis::solver::Solver;
 use crate::analysis::solver::call::{CallModel, Speller};
 use crate::analysis::solver::formula::{Assignment, Formula};
+use crate::analysis::solver::history::{History, Name, Slot, as_new};
 use crate::engine::sandbox::Call;
 
 const PEOPLE: [&str; 8] = [

@@ -1,12 +1,13 @@
 //! What one call leaves for the next, as a relation between each slot's `now` and `next`.
 
-use super::history::{History, Slot};
 use crate::analysis::solver::call::{CallModel, has_same_sentences};
+use crate::analysis::solver::cases::numbers::{Cuts, is_quantity};
+use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::choice::is_of_the_call;
 use crate::analysis::solver::formula::Formula;
-use crate::analysis::solver::inputs::facts::{CallFacts, QUANTITY_FACTS};
-use crate::analysis::solver::inputs::numbers::{Cuts, is_quantity};
-use crate::analysis::solver::inputs::samples::{Sample, Samples};
+use crate::analysis::solver::history::{History, Slot};
+use crate::analysis::solver::inputs::facts::CallFacts;
+use crate::analysis::solver::rules::QUANTITY_FACTS;
 use crate::analysis::solver::{Ending, Group, Solver};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;

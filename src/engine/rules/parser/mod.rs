@@ -1,6 +1,7 @@
 //! Tokens into an expression tree, by Python's grammar.
 
 mod operands;
+mod strings;
 
 use super::expr::{Expr, ExprKind};
 use super::lexer::{Token, tokens};

@@ -1,8 +1,9 @@
 //! What operators work on: names, literals, collections, arguments and subscripts.
 
+use super::strings;
 use super::{KEYWORDS, Parsed, Parser};
 use crate::engine::rules::lexer::Token;
-use crate::engine::rules::{Expr, ExprKind, Fact, strings};
+use crate::engine::rules::{Expr, ExprKind, Fact};
 use crate::engine::value::{Collection, Value};
 
 impl<'a> Parser<'a> {

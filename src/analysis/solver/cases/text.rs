@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::samples::{Sample, Samples};
 use crate::analysis::solver::choice::{Choice, Variables};
 use crate::analysis::solver::formula::{Assignment, Formula};
+use crate::condition::{Condition, Op};
 use crate::engine::value::Value;
 use crate::limits;
 
@@ -221,5 +222,34 @@ impl OpenText {
             .into_iter()
             .find(is_as_described)
             .unwrap_or_else(walled)
+    }
+}
+
+fn texts_of(condition: &Condition) -> Vec<String> {
+    let text = |constant: Value| {
+        if let Value::Text(text) = constant {
+            Some(text.to_string())
+        } else {
+            None
+        }
+    };
+    condition.constants().into_iter().filter_map(text).collect()
+}
+
+pub fn text_test(condition: &Condition) -> TextTest {
+    match (condition.op, texts_of(condition)) {
+        (Op::Contains, texts) if texts.len() == 1 && !texts[0].is_empty() => {
+            TextTest::Part(texts.concat())
+        }
+        (Op::StartsWith, texts) => TextTest::Start(texts),
+        _ => TextTest::Whole,
+    }
+}
+
+/// Notes what the condition looks for in a text.
+pub fn text_interest(condition: &Condition, needs: &mut TextNeeds) {
+    match text_test(condition) {
+        TextTest::Whole => needs.values.extend(texts_of(condition)),
+        test => needs.add(&test),
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Logic, RuleForm, Test, TestKind, Then};
 use crate::analysis::solver::answer::{Obstacle, Unknown};
+use crate::analysis::solver::cases::samples::{Fit, Sample, Samples, Split, join, split_together};
 use crate::analysis::solver::choice::{Choice, Variables};
 use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::history::History;
 use crate::analysis::solver::inputs::facts::CallFacts;
-use crate::analysis::solver::inputs::samples::{Fit, Sample, Samples, Split, join, split_together};
-use crate::analysis::solver::sequence::history::History;
+use crate::analysis::solver::rules::{Logic, RuleForm, Test, TestKind, Then};
 use crate::engine::rules::{Expr, ExprKind, Fact, Fault, Gate, Outcome};
 use crate::engine::value::{Failure, Value};
 

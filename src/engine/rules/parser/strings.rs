@@ -1,9 +1,8 @@
 //! Adjacent string literals and f-strings.
 
-use super::expr::{Expr, ExprKind};
-use super::lexer::{Token, unescape};
-use super::parser::{Parsed, parse_field};
-use super::{Fault, Span};
+use super::{Parsed, parse_field};
+use crate::engine::rules::lexer::{Token, unescape};
+use crate::engine::rules::{Expr, ExprKind, Fault, Span};
 use crate::engine::value::{Failure, Value};
 
 pub fn join_literals(text: &str, literals: &[(Token, Span)], nesting: usize) -> Parsed<ExprKind> {

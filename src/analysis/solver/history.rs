@@ -2,13 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::solver::call::text_interest;
+use crate::analysis::solver::cases::numbers::Cuts;
+use crate::analysis::solver::cases::samples::{Sample, Samples};
+use crate::analysis::solver::cases::text::text_interest;
+use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
 use crate::analysis::solver::choice::{Choice, Variables};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::groups::{can_inherit_policy, can_inherit_quantities};
-use crate::analysis::solver::inputs::numbers::Cuts;
-use crate::analysis::solver::inputs::samples::{Sample, Samples};
-use crate::analysis::solver::inputs::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
 use crate::analysis::solver::rules::Needs;
 use crate::analysis::solver::{Group, Question, Side};
 use crate::condition::Subject;

@@ -1,0 +1,41 @@
+//! The place at which a result changes, as an author would name it.
+
+use crate::engine::coerce::Kind;
+use crate::engine::value::text::round_to_digits;
+
+/// A boundary as an author would name it, though rounding to six digits moves the true one a little.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Boundary {
+    pub value: f64,
+    /// Whether `value` itself belongs to the interval below.
+    pub is_below: bool,
+}
+
+impl Boundary {
+    pub fn between(kind: Kind, last: f64, first: f64) -> Self {
+        // A boundary lies on a tie of the rounding, which could otherwise fall either way.
+        let nudge = last.abs() * 1e-9;
+        let digits = |value: f64| format!("{value:e}").split('e').next().map_or(0, str::len);
+        let candidates = [
+            (last, true),
+            (first, false),
+            (round_to_digits(last - nudge, 6), true),
+            (round_to_digits(first + nudge, 6), false),
+        ];
+        let is_on_its_side = |(value, is_below): &(f64, bool)| {
+            if *is_below {
+                *value <= last
+            } else {
+                *value >= first
+            }
+        };
+        let candidates = candidates
+            .into_iter()
+            .take(if kind == Kind::Integer { 2 } else { 4 })
+            .filter(is_on_its_side);
+        let (value, is_below) = candidates
+            .min_by_key(|(value, _)| digits(*value))
+            .unwrap_or((last, true));
+        Self { value, is_below }
+    }
+}

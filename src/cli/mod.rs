@@ -1,6 +1,9 @@
 //! The commands. Exit 0 means it ran and found nothing; 1, it found something; 2, it could not run.
 
 mod check;
+mod completions;
+#[cfg(all(windows, feature = "gui"))]
+mod console;
 mod diff;
 mod enforce;
 mod excerpt;
@@ -114,6 +117,8 @@ commands! {
     Push(remote::Push),
     /// Download the similarity model that a workspace names
     Model(model::Download),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 /// Why a command could not run. It is only ever printed.
@@ -157,6 +162,8 @@ fn open_window(path: Option<PathBuf>, options: Options) -> Found {
         )
         .into());
     }
+    #[cfg(windows)]
+    console::close_if_unshared();
     crate::app::launch(path, options.workspace, options.model)
         .map_err(|why| format!("{why}\n{WITHOUT_WINDOW}"))?;
     Ok(false)

@@ -284,3 +284,12 @@ fn junit_makes_its_folder_and_never_keeps_an_earlier_result() {
         "{xml}"
     );
 }
+
+#[test]
+fn completions_name_the_commands_and_their_flags() {
+    let desk = Desk::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        desk.expect(&format!("completions {shell}"), 0, "no-review");
+    }
+    desk.expect("completions cmd", 2, "possible values");
+}

@@ -9,6 +9,7 @@ mod mentions;
 pub mod mutation;
 pub mod outcome_map;
 pub mod plan;
+pub mod portrait;
 pub mod scenario;
 pub mod solver;
 pub mod table_review;

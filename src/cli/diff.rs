@@ -4,8 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::progress::{STEPS, with_progress};
-use super::{Found, Options, print_json, runnable};
-use crate::store;
+use super::{Found, Options, print_json, runnable_at};
 
 #[derive(clap::Args)]
 pub struct Diff {
@@ -26,8 +25,7 @@ impl Diff {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let (location, new) = options.open(self.new.as_ref().unwrap_or(&self.old))?;
         let old = match &self.rev {
-            Some(revision) => runnable(&location, &store::load_revision(&location, revision)?)
-                .map_err(|why| format!("At {revision}:\n{why}"))?,
+            Some(revision) => runnable_at(&location, revision)?,
             None => options.open(&self.old)?.1,
         };
         let (old, new) = (options.snapshot(old)?, options.snapshot(new)?);

@@ -17,6 +17,7 @@ mod progress;
 mod prove;
 mod remote;
 mod replay;
+mod report;
 mod requests;
 mod sarif;
 mod serve;
@@ -107,6 +108,8 @@ commands! {
     Table(table::Table),
     /// Find the fewest calls that take an object to a state
     Plan(plan::Plan),
+    /// Write a copy of the policy and its evidence, to sign
+    Report(report::Report),
     /// Serve the HTTP API on this machine
     Serve(serve::Serve),
     /// Offer the actions and analyses to an agent, as MCP tools on standard input and output
@@ -227,6 +230,11 @@ fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, Fai
         location.path().display()
     )
     .into())
+}
+
+fn runnable_at(location: &Location, revision: &str) -> Result<Workspace, Failure> {
+    runnable(location, &store::load_revision(location, revision)?)
+        .map_err(|why| format!("At {revision}:\n{why}").into())
 }
 
 fn print_json(out: &mut impl Write, result: &impl serde::Serialize) -> io::Result<()> {

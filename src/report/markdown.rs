@@ -7,16 +7,38 @@ pub fn section(out: &mut String, title: &str, items: impl Iterator<Item = String
     }
 }
 
-/// Text that stays text. A word that a forge would turn into a link or a mention goes in a code span.
+/// Where a piece of text stands, which decides what Markdown could make of it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    Start,
+    /// Later in a line.
+    Line,
+    Cell,
+}
+
 pub fn plain(text: &str) -> String {
+    plain_in(Setting::Start, text)
+}
+
+/// A bar ends a table's cell even inside a code span.
+pub fn code_in(setting: Setting, text: &str) -> String {
+    match setting {
+        Setting::Cell => code(text).replace('|', "\\|"),
+        _ => code(text),
+    }
+}
+
+/// Text that stays text. A word that a forge would turn into a link or a mention goes in a code span.
+pub fn plain_in(setting: Setting, text: &str) -> String {
     let word = |(position, word): (usize, &str)| {
-        let opens_block = position == 0 && word.starts_with(|c: char| !c.is_alphabetic());
+        let opens_block = (position, setting) == (0, Setting::Start)
+            && word.starts_with(|c: char| !c.is_alphabetic());
         if opens_block || word.contains(['@', '#']) || word.contains("://") || word.contains("www.")
         {
             let bare = Some(word.trim_end_matches(['.', ',']))
                 .filter(|bare| !bare.is_empty())
                 .unwrap_or(word);
-            return code(bare) + &word[bare.len()..];
+            return code_in(setting, bare) + &word[bare.len()..];
         }
         word.chars()
             .flat_map(|c| {

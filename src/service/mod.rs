@@ -6,6 +6,7 @@ mod acceptance;
 mod advice;
 mod enforce;
 pub mod push;
+mod review;
 mod strength;
 mod table;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use advice::{Alternative, ChangedArgument};
 pub use enforce::{Attempt, Enforcement};
+pub use review::{Baseline, Review, ReviewRequest, Source};
 pub use table::TableImport;
 
 pub use crate::analysis::findings::Finding;

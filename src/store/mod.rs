@@ -9,6 +9,7 @@ pub mod journal;
 mod location;
 mod sample;
 mod save;
+mod source;
 #[allow(dead_code, unused_imports)]
 pub mod spreadsheet;
 pub mod table_file;
@@ -25,7 +26,8 @@ pub use error::{CreateError, OpenError};
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
 pub use sample::sample;
-pub use save::{SaveError, save, write_changes};
+pub use save::{SaveError, save, with_raised_versions, write_changes};
+pub use source::source_of;
 pub use user_data::{Record, UserData};
 
 use crate::document::{DocKind, Document, Documents, Encoding, line_and_column};
@@ -126,6 +128,22 @@ fn decode(bytes: &[u8]) -> Document {
             false => Encoding::Utf16,
         },
     )
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("Cannot write {}: {cause}", path.display())]
+pub struct ExportError {
+    path: std::path::PathBuf,
+    cause: std::io::Error,
+}
+
+/// Writes a file that is no part of a workspace, whole or not at all.
+pub fn export(path: &Path, content: &[u8]) -> Result<(), ExportError> {
+    let written = std::path::absolute(path).and_then(|path| atomic::write(&path, content));
+    written.map_err(|cause| ExportError {
+        path: path.into(),
+        cause,
+    })
 }
 
 /// Writes `documents` as a new preset folder. It never replaces a workspace's file.

@@ -48,6 +48,11 @@ pub fn save(
     saved: &Documents,
     edited: &Documents,
 ) -> Result<Vec<(DocKind, Document)>, SaveError> {
+    write_changes(location, saved, with_raised_versions(saved, edited))
+}
+
+/// `edited` as a save would write it.
+pub fn with_raised_versions(saved: &Documents, edited: &Documents) -> Documents {
     let mut next = edited.clone();
     for kind in edited
         .differing(saved)
@@ -72,7 +77,7 @@ pub fn save(
             );
         }
     }
-    write_changes(location, saved, next)
+    next
 }
 
 /// As `save`, with the versions left as they are.

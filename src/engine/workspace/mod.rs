@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub use catalog::{Action, Catalog, Webhook};
 use fields::{Fields, Problems};
 pub use files::is_newer_format;
-pub use lifecycle::{Machine, Machines};
+pub use lifecycle::{Machine, Machines, Transition};
 pub use roles::{Grant, Role, Roles};
 pub use tenancy::{ActionSettings, Tenancy};
 

@@ -1,0 +1,132 @@
+//! What a reviewer is shown of each action: the rules that bear on it, and its outcomes around a plain call.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::mentions::Mentions;
+use super::outcome_map::{OutcomeMap, can_map, survey};
+use super::solver::{Answer, Question, Solver, Unknown, Witness, rules_for_each};
+use super::values::is_visible;
+use crate::engine::rules::Rule;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::{Call, Run, Sandbox};
+use crate::engine::workspace::{Action, Workspace};
+use crate::progress::Progress;
+
+#[derive(Clone, Debug)]
+pub struct Portrait {
+    pub action: Arc<Action>,
+    /// The rules that can apply to it, in running order.
+    pub rules: Vec<Arc<str>>,
+    pub outcomes: Outcomes,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcomes {
+    Around(Box<PlainCall>),
+    /// It is proved that every call is refused before the rules.
+    Unreachable,
+    Unknown(Unknown),
+}
+
+/// The plainest call that reaches the rules.
+#[derive(Clone, Debug)]
+pub struct PlainCall {
+    pub run: Run,
+    /// How many calls must come before it.
+    pub earlier: usize,
+    /// None if no param is a number or a choice.
+    pub map: Option<OutcomeMap>,
+    /// The tenants that let it through, if there are tenants.
+    pub tenants: Option<Vec<String>>,
+}
+
+struct Painter<'a> {
+    workspace: &'a Workspace,
+    scoring: &'a Scoring,
+    progress: &'a Progress,
+}
+
+/// In the catalog's order.
+pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -> Vec<Portrait> {
+    let painter = Painter {
+        workspace,
+        scoring,
+        progress,
+    };
+    let mut plain_calls = painter.plain_calls();
+    let rules = rules_for_each(workspace, scoring, workspace.actions().map(AsRef::as_ref));
+    progress.expect(rules.len());
+    let portrait = |(action, rules): (&Arc<Action>, Vec<&Rule>)| {
+        let outcomes = match plain_calls.remove(&action.name) {
+            Some(Answer::Witness(witness)) if !progress.is_cancelled() => {
+                painter.around(witness, &painter.axes(action, &rules))
+            }
+            Some(Answer::Proved) => Outcomes::Unreachable,
+            Some(Answer::Unknown(why)) => Outcomes::Unknown(why),
+            _ => Outcomes::Unknown(Unknown::Cancelled),
+        };
+        progress.advance();
+        Portrait {
+            action: action.clone(),
+            rules: rules.iter().map(|rule| rule.name.clone()).collect(),
+            outcomes,
+        }
+    };
+    workspace.actions().zip(rules).map(portrait).collect()
+}
+
+impl Painter<'_> {
+    fn plain_calls(&self) -> HashMap<String, Answer> {
+        let sides = [(self.workspace, self.scoring)];
+        let solver = Solver::new(&sides, Question::default(), self.progress);
+        let reaches_gate = |witness: &Witness| witness.last_run(0).gated.is_some();
+        let mut answers = HashMap::new();
+        for group in &solver.groups {
+            let model = solver.model(group);
+            let answer = solver.find(&model, &model.sides[0].reaches_gate, &reaches_gate);
+            for name in &group.names {
+                let own = match &answer {
+                    Answer::Witness(it) => Answer::Witness(solver.with_last_action(it, name)),
+                    other => other.clone(),
+                };
+                answers.insert((*name).to_owned(), own);
+            }
+        }
+        answers
+    }
+
+    /// The first two params that the rules can see. With none, the map chooses one.
+    fn axes(&self, action: &Action, rules: &[&Rule]) -> Vec<String> {
+        let mentions = Mentions::union(self.workspace.gate().iter().flat_map(|policy| {
+            (rules.iter()).map(|rule| Mentions::of(rule, policy, self.scoring))
+        }));
+        let mut seen = Vec::from_iter(&action.params);
+        seen.retain(|param| can_map(param) && is_visible(param, &mentions));
+        seen.sort_by_key(|param| !param.kind.is_numeric());
+        (seen.iter().take(2).map(|param| param.name.clone())).collect()
+    }
+
+    fn around(&self, witness: Witness, axes: &[String]) -> Outcomes {
+        let (workspace, scoring, call) = (self.workspace, self.scoring, witness.last_call());
+        let (mut sandbox, earlier) = (Sandbox::default(), witness.calls.len() - 1);
+        (witness.runs[0].iter().take(earlier)).for_each(|run| sandbox.commit(run));
+        let lets_through = |tenant: &String| {
+            let call = Call {
+                tenant: Some(tenant.clone()),
+                ..call.clone()
+            };
+            let pipeline = sandbox.pipeline(workspace, scoring);
+            pipeline.invoke(&call).gated.is_some()
+        };
+        let tenants = workspace.tenancy.iter().flat_map(|it| &it.tenants);
+        let tenants: Vec<String> = tenants.map(|tenant| tenant.label.clone()).collect();
+        Outcomes::Around(Box::new(PlainCall {
+            run: witness.last_run(0).clone(),
+            earlier,
+            map: survey(workspace, scoring, &sandbox, call, axes, self.progress).map,
+            tenants: (!tenants.is_empty())
+                .then(|| tenants.into_iter().filter(lets_through).collect()),
+        }))
+    }
+}

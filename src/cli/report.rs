@@ -1,0 +1,71 @@
+//! `report`: writes a copy of the policy and its evidence, to sign.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::progress::{STEPS, with_progress};
+use super::{Failure, Found, Options, print_json};
+use crate::report::page::Format;
+use crate::report::signing::Receipt;
+use crate::service::{Baseline, ReviewRequest};
+use crate::store::{self, Location};
+
+#[derive(clap::Args)]
+pub struct Report {
+    /// A preset folder, a server's data folder or a catalog file
+    path: PathBuf,
+    /// The file to write: a web page (.html) or Markdown (.md)
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Also say what changed since this other workspace
+    #[arg(long, value_name = "OLD", conflicts_with = "rev")]
+    against: Option<PathBuf>,
+    /// Also say what changed since this git revision
+    #[arg(long)]
+    rev: Option<String>,
+    /// Also score the scenarios, as `test --mutate` does
+    #[arg(long)]
+    mutate: bool,
+}
+
+impl Report {
+    /// What the checks find is in the copy, so writing it is a success whatever they say.
+    pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        let format = Format::of_file(&self.out)?;
+        let (location, workspace) = options.open(&self.path)?;
+        let request = ReviewRequest {
+            source: store::source_of(Some(&location), &workspace.documents),
+            baseline: self.baseline(options, &location)?,
+            date: time::OffsetDateTime::now_utc().date(),
+            scores_scenarios: self.mutate,
+        };
+        let snapshot = options.snapshot(workspace)?;
+        let review = with_progress("Reviewing", STEPS, |it| snapshot.review(request, it));
+        store::export(&self.out, review.page().written_as(format).as_bytes())?;
+        let receipt = Receipt::of(&review, self.out.display().to_string());
+        match options.json {
+            true => print_json(out, &receipt)?,
+            false => write!(out, "{receipt}")?,
+        }
+        Ok(false)
+    }
+
+    fn baseline(&self, options: &Options, here: &Location) -> Result<Option<Baseline>, Failure> {
+        let (name, (location, old)) = match (&self.against, &self.rev) {
+            (Some(path), _) => (
+                format!("the version in {}", path.display()),
+                options.open(path)?,
+            ),
+            (_, Some(revision)) => {
+                let old = super::runnable_at(here, revision)?;
+                (format!("git revision {revision}"), (here.clone(), old))
+            }
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Baseline {
+            name,
+            source: store::source_of(Some(&location), &old.documents),
+            snapshot: options.snapshot(old)?,
+        }))
+    }
+}

@@ -14,6 +14,7 @@ pub enum Command {
     OpenSample,
     Save,
     SaveAs,
+    ExportCopy,
     Quit,
     Undo,
     Redo,
@@ -58,6 +59,10 @@ impl Command {
             Self::Save => enabled_if(
                 state.session.is_unsaved() || state.session.location.is_none(),
                 "Nothing has changed.",
+            ),
+            Self::ExportCopy => enabled_if(
+                !state.session.workspace.is_refused(),
+                "Mend the errors first.",
             ),
             Self::Undo => enabled_if(
                 state.session.history().can_undo(),

@@ -67,6 +67,7 @@ fn file_menu() -> Groups {
             keyed(Command::Save, "Save", CTRL, Key::S),
             keyed(Command::SaveAs, "Save as a folder…", CTRL_SHIFT, Key::S),
         ],
+        vec![plain(Command::ExportCopy, "Export a copy to sign…")],
         vec![keyed(Command::Quit, "Quit", CTRL, Key::Q)],
     ]
 }

@@ -9,7 +9,7 @@ use crate::document::Pointer;
 use crate::engine::rules::Span;
 
 /// A view owns its state, which lasts until another workspace is opened.
-pub trait View {
+pub trait View: std::any::Any {
     fn info(&self) -> ViewInfo;
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext);

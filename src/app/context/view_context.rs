@@ -18,6 +18,7 @@ use crate::app::state::selection::Selection;
 use crate::app::state::stamp::Stamp;
 use crate::app::state::timeline::Timeline;
 use crate::app::state::window::{Notice, WindowState};
+use crate::app::tasks::compare::{CompareTask, OtherVersion};
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::Tone;
 use crate::app::widgets::Enabled;
@@ -109,6 +110,18 @@ impl<'a> ViewContext<'a> {
 
     pub fn documents(&self) -> &Documents {
         &self.workspace.documents
+    }
+
+    /// All that a job needs to compare the draft with this other version.
+    pub fn comparison_with(&self, other: OtherVersion) -> CompareTask {
+        CompareTask {
+            draft: self.snapshot.clone(),
+            other,
+            saved: self.saved.clone(),
+            location: self.session.location.clone(),
+            is_model_chosen: self.model.chosen.is_some(),
+            hub: self.environment.hub.clone(),
+        }
     }
 
     pub fn emit(&self, intent: impl Into<Intent>) {

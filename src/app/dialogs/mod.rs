@@ -4,6 +4,7 @@ pub mod accept_finding;
 pub mod conflict;
 mod controls;
 pub mod dialog;
+pub mod export_copy;
 pub mod help;
 pub mod model_folder;
 pub mod new_rule;

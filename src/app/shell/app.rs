@@ -26,7 +26,10 @@ impl App {
     /// Whether any background work is still under way.
     #[cfg_attr(not(any(test, feature = "internals")), expect(dead_code))]
     pub fn is_busy(&mut self) -> bool {
-        self.files.is_busy() || self.state.is_busy() || self.screen.is_busy()
+        self.files.is_busy()
+            || self.state.is_busy()
+            || self.screen.is_busy()
+            || self.dialog.as_ref().is_some_and(|dialog| dialog.is_busy())
     }
 
     pub(super) fn ask(&mut self, dialog: impl Dialog) {

@@ -4,6 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::app::App;
 use crate::app::context::{Command, menu_items};
+use crate::app::dialogs::export_copy::ExportCopyDialog;
 use crate::app::dialogs::help::HelpDialog;
 use crate::app::dialogs::model_folder::ModelFolderDialog;
 use crate::app::dialogs::new_rule::NewRuleDialog;
@@ -13,6 +14,7 @@ use crate::app::panels::navigator::Navigator;
 use crate::app::parts::request::describe;
 use crate::app::tasks::files::Destination;
 use crate::app::theme::Tone;
+use crate::app::views::changes::ChangesView;
 use crate::document::History;
 use crate::engine::sandbox::reply::curl_command;
 use crate::engine::sandbox::{Call, Request};
@@ -52,6 +54,7 @@ impl App {
             Command::OpenSample => self.leave_for(ctx, Destination::Sample),
             Command::Save => self.save(ctx),
             Command::SaveAs => self.ask_for_folder(),
+            Command::ExportCopy => self.export_copy(),
             Command::Quit => self.leave_for(ctx, Destination::Quit),
             Command::Undo => self.state.session.change_history(History::undo),
             Command::Redo => self.state.session.change_history(History::redo),
@@ -89,6 +92,12 @@ impl App {
             .selected_action()
             .map_or("", |(_, node)| node.text("name"));
         self.ask(NewRuleDialog::new(&self.state.session.workspace, action));
+    }
+
+    fn export_copy(&mut self) {
+        if let Some(other) = self.screen.find().map(ChangesView::other_version) {
+            self.ask(ExportCopyDialog::new(&self.state.session, other));
+        }
     }
 
     fn set_theme(&mut self, ctx: &egui::Context, theme: ThemePreference) {

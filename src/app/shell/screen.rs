@@ -44,6 +44,11 @@ impl Screen {
         self.views.iter_mut().find(|view| view.info().id == id)
     }
 
+    /// The view of this type, for a command that goes by its state.
+    pub fn find<V: View>(&self) -> Option<&V> {
+        (self.views.iter()).find_map(|view| (view.as_ref() as &dyn std::any::Any).downcast_ref())
+    }
+
     /// Opens the view that has a field for this place, or else the JSON.
     pub fn reveal(&mut self, at: &Pointer, span: Option<Span>) {
         let owner = self

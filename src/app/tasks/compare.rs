@@ -10,7 +10,7 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 use crate::remote::model::Hub;
-use crate::service::{PolicyDiff, Snapshot};
+use crate::service::{Baseline, PolicyDiff, Snapshot};
 use crate::store::{self, Location};
 
 /// What the draft is compared with. A revision or path is as it was typed.
@@ -19,6 +19,25 @@ pub enum OtherVersion {
     Saved,
     Revision(String),
     Folder(String),
+}
+
+impl OtherVersion {
+    /// As it follows "since".
+    pub fn name(&self) -> String {
+        match self {
+            Self::Saved => "the saved version".into(),
+            Self::Revision(name) => format!("git revision {}", or_head(name)),
+            Self::Folder(path) => format!("the version in {path}"),
+        }
+    }
+}
+
+fn or_head(revision: &str) -> &str {
+    if revision.is_empty() {
+        "HEAD"
+    } else {
+        revision
+    }
 }
 
 #[derive(Debug, Error)]
@@ -45,37 +64,51 @@ pub struct CompareTask {
 
 impl CompareTask {
     pub fn run(&self, progress: &Progress) -> Result<PolicyDiff, Failure> {
-        let other = Workspace::compile(&self.other_documents()?);
-        if let Some(problem) = self.draft.workspace.blockers().next() {
-            return Err(CompareError::DraftRefused(problem.message.to_string()).into());
+        Ok(self.runnable_draft()?.diff_from(&self.other()?.0, progress))
+    }
+
+    pub fn runnable_draft(&self) -> Result<&Snapshot, Failure> {
+        match self.draft.workspace.blockers().next() {
+            Some(problem) => Err(CompareError::DraftRefused(problem.message.to_string()).into()),
+            None => Ok(&self.draft),
         }
+    }
+
+    pub fn baseline(&self) -> Result<Baseline, Failure> {
+        let (snapshot, location) = self.other()?;
+        Ok(Baseline {
+            name: self.other.name(),
+            source: store::source_of(location.as_ref(), &snapshot.workspace.documents),
+            snapshot,
+        })
+    }
+
+    fn other(&self) -> Result<(Snapshot, Option<Location>), Failure> {
+        let (documents, location) = self.other_documents()?;
+        let other = Workspace::compile(&documents);
         if let Some(problem) = other.blockers().next() {
             return Err(CompareError::OtherRefused(problem.message.to_string()).into());
         }
         let scoring = self.scoring_for(&other)?;
-        Ok(self
-            .draft
-            .diff_from(&Snapshot::new(other, scoring), progress))
+        Ok((Snapshot::new(other, scoring), location))
     }
 
-    fn other_documents(&self) -> Result<Documents, Failure> {
+    fn other_documents(&self) -> Result<(Documents, Option<Location>), Failure> {
         let location = self.location.as_ref();
         match &self.other {
-            OtherVersion::Saved => Ok(self.saved.clone()),
+            OtherVersion::Saved => Ok((self.saved.clone(), location.cloned())),
             OtherVersion::Revision(name) => {
-                let name = if name.is_empty() { "HEAD" } else { name };
-                Ok(store::load_revision(
-                    location.ok_or(CompareError::NotOnDisk)?,
-                    name,
-                )?)
+                let here = location.ok_or(CompareError::NotOnDisk)?;
+                Ok((
+                    store::load_revision(here, or_head(name))?,
+                    location.cloned(),
+                ))
             }
             OtherVersion::Folder(path) if path.is_empty() => Err(CompareError::NoPath.into()),
             OtherVersion::Folder(path) => {
                 let workspace = location.and_then(Location::workspace);
-                Ok(store::open(&Location::resolve(
-                    &typed_path(path),
-                    workspace,
-                )?)?)
+                let there = Location::resolve(&typed_path(path), workspace)?;
+                Ok((store::open(&there)?, Some(there)))
             }
         }
     }

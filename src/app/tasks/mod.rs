@@ -8,4 +8,5 @@ pub mod model;
 pub mod paths;
 pub mod preferences;
 pub mod remote;
+pub mod signing;
 pub mod webhook;

@@ -2,12 +2,12 @@
 
 use egui::{Key, Ui};
 
-use crate::app::context::{Section, View, ViewContext, ViewInfo};
+use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
 use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
-use crate::app::tasks::compare::{CompareTask, OtherVersion};
+use crate::app::tasks::compare::OtherVersion;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::service::PolicyDiff;
@@ -42,7 +42,16 @@ impl View for ChangesView {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let key = (context.stamp, self.other_version());
         let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(&key));
-        widgets::title(ui, "Changes", "", |ui| copy_button(ui, context, current));
+        widgets::title(ui, "Changes", "", |ui| {
+            if widgets::button(
+                ui,
+                "Export a copy to sign…",
+                context.enabled(Command::ExportCopy),
+            ) {
+                context.emit(Command::ExportCopy);
+            }
+            copy_button(ui, context, current);
+        });
         self.choose_source(ui);
         widgets::page(ui, "changes", |ui| {
             if let Some(comparison) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
@@ -61,7 +70,7 @@ impl View for ChangesView {
 }
 
 impl ChangesView {
-    fn other_version(&self) -> OtherVersion {
+    pub fn other_version(&self) -> OtherVersion {
         match self.source {
             Source::Saved => OtherVersion::Saved,
             Source::Revision => OtherVersion::Revision(self.revision.trim().into()),
@@ -73,14 +82,7 @@ impl ChangesView {
         let other = self.other_version();
         let key = (context.stamp, other.clone());
         let has_arrived = self.comparison.want(ctx, key, || {
-            let task = CompareTask {
-                draft: context.snapshot.clone(),
-                other,
-                saved: context.saved.clone(),
-                location: context.session.location.clone(),
-                is_model_chosen: context.model.chosen.is_some(),
-                hub: context.environment.hub.clone(),
-            };
+            let task = context.comparison_with(other);
             move |progress| task.run(progress)
         });
         if has_arrived {

@@ -156,13 +156,13 @@ fn show_offer(ui: &mut Ui, context: &ViewContext, strength: &Strength, can_add: 
     });
     widgets::soft(
         ui,
-        "Each scenario below expects what the policy does today, and fails after the changes under it. Check that it is what you mean.",
+        "Each scenario expects what the policy does today, and notices the changes under it.",
     );
 }
 
 fn show_gap(ui: &mut Ui, context: &ViewContext, gap: &Gap, can_add: widgets::Enabled) {
     let name = &gap.scenario.name;
-    ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+    ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
     let buttons = |ui: &mut Ui| {
         if widgets::icon_button(ui, Icon::Plus, &format!("Add {name}"), can_add) {
             context.edit([gap.close()]);
@@ -172,8 +172,6 @@ fn show_gap(ui: &mut Ui, context: &ViewContext, gap: &Gap, can_add: widgets::Ena
         }
     };
     widgets::sides(ui, buttons, |ui| {
-        let (tone, icon, _) = widgets::verdict_look(gap.last_run.verdict(), true);
-        widgets::icon(ui, icon, tone.ink(ui));
         widgets::line(ui, widgets::strong(name));
     });
     widgets::some_of(ui, name, 6, &gap.slips, |ui, slip| {

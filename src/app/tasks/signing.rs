@@ -1,0 +1,74 @@
+//! Writing a copy to sign.
+
+use std::path::PathBuf;
+
+use thiserror::Error;
+
+use super::compare::CompareTask;
+use super::failure::Failure;
+use crate::progress::Progress;
+use crate::report::page::Format;
+use crate::service::ReviewRequest;
+use crate::store;
+
+/// A copy that is there already may have been signed.
+#[derive(Debug, Error)]
+#[error("{} is there already. Replace it, or choose another name.", .0.display())]
+pub struct AlreadyThere(PathBuf);
+
+#[derive(Debug, Error)]
+#[error("Cancelled")]
+struct Cancelled;
+
+pub struct SigningTask {
+    /// The draft, and what it would be compared with.
+    pub versions: CompareTask,
+    pub compares: bool,
+    pub scores_scenarios: bool,
+    /// A file, or the folder to put one in.
+    pub path: PathBuf,
+    pub may_replace: bool,
+}
+
+pub fn usual_name(workspace: &str) -> String {
+    format!("{workspace}-review-{}.html", today())
+}
+
+fn today() -> time::Date {
+    time::OffsetDateTime::now_utc().date()
+}
+
+impl SigningTask {
+    /// Gives the file that it wrote.
+    pub fn run(self, progress: &Progress) -> Result<PathBuf, Failure> {
+        let CompareTask {
+            saved, location, ..
+        } = &self.versions;
+        let draft = self.versions.runnable_draft()?;
+        let path = match self.path.is_dir() {
+            true => self.path.join(usual_name(&draft.workspace.name())),
+            false => self.path,
+        };
+        let format = Format::of_file(&path)?;
+        if path.exists() && !self.may_replace {
+            return Err(AlreadyThere(path).into());
+        }
+        // Saving raises versions, and the fingerprint must be that of the files once they are saved.
+        let as_saved = store::with_raised_versions(saved, &draft.workspace.documents);
+        let request = ReviewRequest {
+            source: store::source_of(location.as_ref(), &as_saved),
+            baseline: self
+                .compares
+                .then(|| self.versions.baseline())
+                .transpose()?,
+            date: today(),
+            scores_scenarios: self.scores_scenarios,
+        };
+        let copy = draft.review(request, progress).page().written_as(format);
+        if progress.is_cancelled() {
+            return Err(Cancelled.into());
+        }
+        store::export(&path, copy.as_bytes())?;
+        Ok(path)
+    }
+}

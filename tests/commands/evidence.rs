@@ -153,3 +153,149 @@ fn sarif_marks_accepted_findings_and_never_outlives_a_refusal() {
         assert!(run.get("results").is_none());
     }
 }
+
+#[test]
+fn a_report_is_written_only_for_a_workspace_that_runs() {
+    let desk = Desk::new();
+    desk.expect("init old", 0, "");
+    desk.replace("ws/rules.json", "0.15", "0.2");
+    desk.expect(
+        "report ws --against old --out out/r.HTML",
+        0,
+        "1 change of verdict (1 looser)",
+    );
+    let copy = desk.read("out/r.HTML");
+    assert!(
+        copy.contains("discount over 15% up to 20%: FLAG becomes PASS")
+            && !copy.contains("This is a draft")
+    );
+    desk.expect("report ws --out ws/rules.json", 2, "must end in .html");
+    desk.expect("report ws --rev HEAD --out out/r.HTML", 2, "git");
+    desk.write("ws/actions.json", "{");
+    desk.expect("report ws --out out/r.HTML", 2, "would not run");
+    assert_eq!(desk.read("out/r.HTML"), copy);
+}
+
+/// The exit status of a shell command, and what it printed. It finds this build as `gatewright`.
+#[cfg(target_os = "linux")]
+fn shell(desk: &Desk, command: &str) -> (i32, String) {
+    let built = std::path::Path::new(env!("CARGO_BIN_EXE_gatewright"))
+        .parent()
+        .unwrap();
+    let output = Command::new("sh")
+        .args(["-ec", command])
+        .current_dir(desk.path(""))
+        .envs(
+            desk.command("")
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        )
+        .env(
+            "PATH",
+            format!("{}:{}", built.display(), std::env::var("PATH").unwrap()),
+        )
+        .envs([
+            ("POLICY", "ws"),
+            ("GITHUB_BASE_REF", "main"),
+            ("GITHUB_STEP_SUMMARY", "summary.md"),
+        ])
+        .output()
+        .unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.code().unwrap(), printed)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_reports_own_command_gives_its_fingerprint_however_the_files_are_saved() {
+    let desk = Desk::new();
+    let utf16 = format!("\u{feff}{}", desk.read("ws/rbac.json"));
+    desk.write(
+        "ws/rbac.json",
+        utf16
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect::<Vec<_>>(),
+    );
+    desk.write(
+        "ws/rules.json",
+        format!(
+            "\u{feff}{}",
+            desk.read("ws/rules.json").replace('\n', "\r\n")
+        ),
+    );
+    desk.write("ws/it's-$mine.json", desk.read("ws/actions.json"));
+    for path in ["ws", "ws/it's-$mine.json"] {
+        let receipt = printed_json(&desk, &format!("report {path} --out r.md --json"));
+        let (copy, fingerprint) = (desk.read("r.md"), receipt["sha256"].as_str().unwrap());
+        let command = copy
+            .lines()
+            .find(|line| line.starts_with("    sha256sum"))
+            .unwrap();
+        assert_eq!(
+            shell(&desk, &format!("cd ws; {command}")).1,
+            format!("{fingerprint}  -\n")
+        );
+        assert!(copy.contains(fingerprint) && !copy.contains("This is a draft"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_ci_recipe_runs_every_check_and_annotates_what_fails() {
+    let desk = Desk::new();
+    let mut steps = include_str!("../../docs/ci/policy.yml").lines();
+    let step = steps.find_map(|line| line.trim().strip_prefix("run: python3"));
+    let run_recipe = || {
+        desk.write("summary.md", "");
+        let (status, log) = shell(&desk, &format!("python3{}", step.unwrap()));
+        let is_annotation =
+            |line: &&str| line.starts_with("::error") || line.starts_with("::warning");
+        let annotations: Vec<&str> = log.lines().filter(is_annotation).collect();
+        (status, annotations.join("\n"), desk.read("summary.md"))
+    };
+    std::fs::create_dir(desk.path(".github")).unwrap();
+    desk.write(
+        ".github/check_policy.py",
+        include_str!("../../docs/ci/check_policy.py"),
+    );
+    accept_the_samples_warning(&desk);
+    let mut guarantees: Value = serde_json::from_str(&desk.read("ws/guarantees.json")).unwrap();
+    guarantees["guarantees"].as_array_mut().unwrap().truncate(1);
+    desk.write("ws/guarantees.json", format!("{guarantees:#}"));
+    let base = "gatewright test ws --mutate --add; git init -q; git add ws
+        git -c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first
+        git update-ref refs/remotes/origin/main HEAD";
+    assert_eq!(shell(&desk, base).0, 0);
+
+    let (status, annotations, summary) = run_recipe();
+    assert_eq!((status, annotations.as_str()), (0, ""));
+    assert!(summary.contains("Every check passed") && summary.contains("No verdict changes"));
+
+    desk.replace("ws/rules.json", "percent > 0.4", "percent > 40");
+    let (status, annotations, summary) = run_recipe();
+    assert_eq!(status, 1);
+    for annotation in [
+        "::warning file=ws/rules.json,line=6,endLine=6,title=unit-slip::",
+        "::error file=ws/guarantees.json,line=4,endLine=20,title=guarantee-broken::The guarantee 'No discount over 40%25 goes",
+        "::error title=45%25 is refused::step 1: expected verdict REJECT, got FLAG",
+    ] {
+        assert!(annotations.contains(annotation), "{annotations}");
+    }
+    assert!(
+        summary.contains("Failed: check, prove, test.") && summary.contains("REJECT becomes FLAG")
+    );
+    assert!(
+        desk.read("policy-results/review.html")
+            .contains("Since git revision origin/main")
+    );
+
+    desk.write("ws/actions.json", "{");
+    let (status, annotations, summary) = run_recipe();
+    assert!(status == 1 && summary.contains("Failed: check, prove, test, report."));
+    assert!(
+        annotations.contains("::error file=ws/actions.json,line=1,"),
+        "{annotations}"
+    );
+    assert!(!desk.path("policy-results/review.html").exists());
+}

@@ -83,6 +83,12 @@ impl Display for Phrase {
             }
             Self::Joined(left, word, right) => write!(out, "{left} {word} {right}"),
             Self::Compare(left, comparison, right) => match (&**left, comparison, &**right) {
+                (Self::Text(sought), Comparison::In, Self::Fact(_)) => {
+                    write!(out, "{right} has '{sought}'")
+                }
+                (Self::Text(sought), Comparison::NotIn, Self::Fact(_)) => {
+                    write!(out, "{right} lacks '{sought}'")
+                }
                 (_, Comparison::In, Self::List(_)) => write!(out, "{left} is one of {right}"),
                 (_, Comparison::NotIn, Self::List(_)) => write!(out, "{left} is none of {right}"),
                 (
@@ -105,6 +111,7 @@ fn fact_words(fact: Fact) -> &'static str {
         Fact::Tgt => "the object",
         Fact::RelationType => "the keyword",
         Fact::DecisionTrace => "the call's text",
+        Fact::QuantitativeData => "the text of its amounts",
         Fact::PolicyRef => "the policy",
         Fact::Amount => "the amount",
         Fact::Percent => "the percentage",

@@ -56,7 +56,8 @@ fn in_group<'a>(solver: &Solver<'a>, group: &Group<'a>) -> Answer {
     // Asked all at once, the plainest call wins. Asked apart, a pair that is in doubt cannot hide one that is not.
     match solver.find(&model, &Formula::any(pairs.iter().cloned()), &shows) {
         Answer::Unknown(why) if !solver.should_stop() => {
-            let apart = pairs.iter().map(|pair| solver.find(&model, pair, &shows));
+            let certain = pairs.iter().map(|pair| model.whatever_the_doubts(pair));
+            let apart = certain.map(|pair| solver.find(&model, &pair, &shows));
             first_of([Answer::Unknown(why)].into_iter().chain(apart))
         }
         answer => answer,

@@ -40,7 +40,12 @@ impl Phraser<'_> {
         self.in_units(expr, Kind::Float)
     }
 
+    /// `5 < amount` is turned round, so that it reads as `amount > 5` does.
     pub fn comparison(self, left: &Expr, comparison: Comparison, right: &Expr) -> Phrase {
+        let (left, comparison, right) = match turned(comparison) {
+            Some(turned) if left.reads().is_empty() => (right, turned, left),
+            _ => (left, comparison, right),
+        };
         Phrase::Compare(
             self.in_units(left, units_of(right)).into(),
             comparison,
@@ -62,10 +67,12 @@ impl Phraser<'_> {
             ExprKind::Collect(_, items) if !items.is_empty() => Some(Phrase::List(
                 items.iter().map(|item| self.in_units(item, kind)).collect(),
             )),
-            ExprKind::Compare(left, rest) => match rest.as_slice() {
-                [(comparison, right)] => Some(self.comparison(left, *comparison, right)),
-                _ => None,
-            },
+            ExprKind::Compare(_, rest) => {
+                let links = expr.children().into_iter().zip(rest);
+                links
+                    .map(|(left, (comparison, right))| self.comparison(left, *comparison, right))
+                    .reduce(|first, next| Phrase::Joined(first.into(), "and", next.into()))
+            }
             ExprKind::Call(_, arguments) if expr.called() == Some("sim") => {
                 match arguments.get(1).map(|(_, concept)| self.phrase(concept)) {
                     Some(Phrase::Text(concept)) => Some(Phrase::Likeness(concept)),
@@ -85,6 +92,17 @@ impl Phraser<'_> {
         let text = &self.line.text;
         let (before, after) = (span.start..swap.span.start, swap.span.end..span.end);
         format!("{}{}{}", &text[before], swap.spelling, &text[after])
+    }
+}
+
+/// The ordering that points the other way.
+fn turned(comparison: Comparison) -> Option<Comparison> {
+    match comparison {
+        Comparison::Less => Some(Comparison::Greater),
+        Comparison::LessOrEqual => Some(Comparison::GreaterOrEqual),
+        Comparison::Greater => Some(Comparison::Less),
+        Comparison::GreaterOrEqual => Some(Comparison::LessOrEqual),
+        _ => None,
     }
 }
 

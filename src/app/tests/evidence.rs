@@ -33,6 +33,19 @@ fn missing_scenarios_are_added_one_by_one_or_in_one_undo_step() {
 }
 
 #[test]
+fn scoring_stays_stopped_through_an_edit_until_it_is_asked_for() {
+    let mut window = Window::on_sample_folder();
+    window.control("Scenarios").click_accesskit();
+    window.harness.run_steps(2);
+    window
+        .click("Stop scoring")
+        .click("Delete 15% passes")
+        .expect_no("changes noticed")
+        .click("Score again")
+        .expect("of 76 changes noticed");
+}
+
+#[test]
 fn a_drafts_copy_says_what_changed_and_has_the_fingerprint_of_the_files_once_saved() {
     let mut window = Window::on_sample_folder();
     let (wrong, copy) = (window.path("copy.pdf"), window.path("out/copy.md"));

@@ -75,7 +75,6 @@ impl View for ScenariosView {
                 "Scenarios run again once the errors under Problems are mended.",
             );
         }
-        self.strength.refresh(ui.ctx(), context);
         widgets::page(ui, "scenarios", |ui| {
             self.strength.show_meters(ui, context, report);
             self.tabs(ui, report);
@@ -88,6 +87,7 @@ impl View for ScenariosView {
                 Tab::Missing => self.strength.show_missing(ui, context, failed > 0),
             }
         });
+        self.strength.refresh(ui.ctx(), context);
     }
 }
 

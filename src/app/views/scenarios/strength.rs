@@ -25,17 +25,21 @@ pub struct StrengthCheck {
 }
 
 impl StrengthCheck {
+    /// Call it after drawing, so that a click on Stop counts even if the result arrives in the same frame.
     pub fn refresh(&mut self, ctx: &egui::Context, context: &ViewContext) {
         if self.is_stopped {
             return self.result.stop(context.stamp);
         }
-        self.result.want(ctx, context.stamp, || {
+        let has_arrived = self.result.want(ctx, context.stamp, || {
             let snapshot = context.snapshot.clone();
             move |progress| {
                 wait_for_pause(progress)?;
                 Ok(snapshot.score_scenarios(progress))
             }
         });
+        if has_arrived {
+            ctx.request_repaint();
+        }
     }
 
     pub fn is_busy(&mut self) -> bool {

@@ -7,6 +7,7 @@ use super::mentions::Mentions;
 use super::outcome_map::{OutcomeMap, can_map, survey};
 use super::solver::{Answer, Question, Solver, Unknown, Witness, rules_for_each};
 use super::values::is_visible;
+use crate::condition::recover::{TableReading, read_table};
 use crate::engine::rules::Rule;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Run, Sandbox};
@@ -18,6 +19,8 @@ pub struct Portrait {
     pub action: Arc<Action>,
     /// The rules that can apply to it, in running order.
     pub rules: Vec<Arc<str>>,
+    /// Those rules as a table and in words, as far as they can be.
+    pub reading: TableReading,
     pub outcomes: Outcomes,
 }
 
@@ -70,6 +73,7 @@ pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         Portrait {
             action: action.clone(),
             rules: rules.iter().map(|rule| rule.name.clone()).collect(),
+            reading: read_table(workspace, action),
             outcomes,
         }
     };

@@ -39,16 +39,8 @@ pub fn page(page: &Page) -> String {
     markup.into_string() + "\n"
 }
 
-/// What stands under one heading is kept on one printed page, if it fits.
 fn blocks(page: &Page, blocks: &[Block]) -> Markup {
-    let parts = blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
-    html! {
-        @for part in parts {
-            div.together[matches!(part.first(), Some(Block::Heading(_)))] {
-                @for item in part { (block(page, item)) "\n" }
-            }
-        }
-    }
+    html! { div { @for item in blocks { (block(page, item)) "\n" } } }
 }
 
 fn block(page: &Page, block: &Block) -> Markup {

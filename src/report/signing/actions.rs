@@ -18,6 +18,7 @@ pub fn blocks(review: &Review) -> Vec<Block> {
         true => "There are none.",
         false => INTRODUCTION,
     })];
+    blocks.extend(rules::legend(review));
     for portrait in &review.portraits {
         let action = &portrait.action;
         blocks.push(Block::heading(&action.name));

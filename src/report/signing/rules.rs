@@ -1,26 +1,112 @@
-//! The rules of each action, and those that apply to none.
+//! Each action's decision table and the rules beside it, and the rules that apply to no action.
+
+use std::collections::HashSet;
 
 use crate::analysis::portrait::Portrait;
+use crate::condition::recover::OtherRule;
+use crate::condition::{Column, Row, Table};
 use crate::engine::rules::Rule;
-use crate::report::page::{Block, Text, strong, text};
+use crate::engine::sandbox::Verdict;
+use crate::report::page::{Block, Text, badge, strong, text};
 use crate::service::Review;
 
-pub fn of_action(review: &Review, portrait: &Portrait) -> Vec<Block> {
-    let own = in_force(review).filter(|rule| portrait.rules.contains(&rule.name));
-    let table = Block::table(&["Rule", "As written"], own.map(as_written));
-    vec![
-        Block::Subheading("Rules"),
-        table.unwrap_or(Block::paragraph("No rule applies to it.")),
-    ]
+const AS_WRITTEN: &str = "A rule is put into words only if it does exactly what the words say, and is otherwise quoted as written. There, \
+    amount is the call's first sum of money, percent its first percentage (0.15 is 15%), src the actor, tgt the object, relation_type the action's keyword, \
+    provenance the action's name, decision_trace the whole call as text, and sim how alike a text and a concept are.";
+
+/// How to read a rule that is quoted, if there are rules.
+pub fn legend(review: &Review) -> Option<Block> {
+    in_force(review)
+        .next()
+        .map(|_| Block::paragraph(AS_WRITTEN))
 }
 
-/// Rules may also govern decisions that reach the server in other ways than as actions.
+pub fn of_action(review: &Review, portrait: &Portrait) -> Vec<Block> {
+    if portrait.rules.is_empty() {
+        return vec![
+            Block::Subheading("Rules"),
+            Block::paragraph("No rule applies to it."),
+        ];
+    }
+    let (table, columns) = (&portrait.reading.table, Column::all(&portrait.action));
+    let mut blocks = decision_table(table, &columns);
+    let is_row = |rule: &Rule| (table.rows.iter()).any(|row| row.is_on && *row.name == *rule.name);
+    let row = |rule: &Rule| {
+        let mut others = portrait.reading.others.iter();
+        let other = others.find(|other| other.is_on && *other.name == *rule.name);
+        vec![strong(&*rule.name), meaning(rule, other, &columns)]
+    };
+    let others =
+        in_force(review).filter(|rule| portrait.rules.contains(&rule.name) && !is_row(rule));
+    if let Some(others) = Block::table(&["Rule", "What it does"], others.map(row)) {
+        let title = if blocks.is_empty() {
+            "Rules"
+        } else {
+            "Rules that apply as well"
+        };
+        blocks.extend([Block::Subheading(title), others]);
+    }
+    blocks
+}
+
+/// Only the rows that are on, and the columns that those use.
+fn decision_table(table: &Table, columns: &[Column]) -> Vec<Block> {
+    let rows = || table.rows.iter().filter(|row| row.is_on);
+    let is_used = |column: &&Column| rows().any(|row| !row.cell(&column.subject).is_empty());
+    let used: Vec<&Column> = columns.iter().filter(is_used).collect();
+    let line = |row: &Row| {
+        let cells = used.iter().map(|column| match column.print(row) {
+            cell if cell.is_empty() => text("any"),
+            cell => text(cell),
+        });
+        let verdict = Verdict::Gate(row.outcome);
+        let words = in_words(row, columns).details([format!("Rule '{}'", row.name)]);
+        cells
+            .chain([badge(verdict.into(), verdict.words()), words])
+            .collect()
+    };
+    let labels = used.iter().map(|column| column.label.as_str());
+    let header: Vec<&str> = labels.chain(["Verdict", "In words"]).collect();
+    let how = format!(
+        "In this table, {}, and a call that fits no row passes. Any other rule can only make a verdict stricter.",
+        table.how_it_decides()
+    );
+    Block::table(&header, rows().map(line)).map_or(Vec::new(), |grid| {
+        vec![
+            Block::Subheading("Decision table"),
+            Block::paragraph(how),
+            grid,
+        ]
+    })
+}
+
+fn in_words(row: &Row, columns: &[Column]) -> Text {
+    let reason = (!row.reason.trim().is_empty()).then(|| format!("Reason given: {}", row.reason));
+    text(row.sentence(columns) + ".").details(reason)
+}
+
+fn meaning(rule: &Rule, reading: Option<&OtherRule>, columns: &[Column]) -> Text {
+    if let Some(row) = reading.and_then(|it| it.row.as_ref()) {
+        return in_words(row, columns);
+    }
+    let meant = reading.and_then(|it| it.meant.as_ref()).map(|row| {
+        let sentence = row.sentence(columns);
+        format!("It seems meant as “{sentence}”, but may treat some unusual calls otherwise.")
+    });
+    as_written(rule).details(meant)
+}
+
+fn as_written(rule: &Rule) -> Text {
+    let when = text("When").code(&rule.condition.text).then("then");
+    (rule.thens.iter()).fold(when, |whole, line| whole.code(&line.text))
+}
+
 pub fn of_no_action(review: &Review) -> Vec<Block> {
-    let is_listed = |rule: &Rule| (review.portraits.iter()).any(|it| it.rules.contains(&rule.name));
-    let rest = in_force(review).filter(|rule| !is_listed(rule));
+    let listed: HashSet<_> = review.portraits.iter().flat_map(|it| &it.rules).collect();
+    let rest = in_force(review).filter(|rule| !listed.contains(&rule.name));
+    let rows = rest.map(|rule| vec![strong(&*rule.name), as_written(rule)]);
     let introduction = "These rules apply to none of the actions. They may govern decisions that reach the server in other ways.";
-    let table = Block::table(&["Rule", "As written"], rest.map(as_written));
-    table.map_or(Vec::new(), |table| {
+    Block::table(&["Rule", "What it does"], rows).map_or(Vec::new(), |table| {
         vec![Block::paragraph(introduction), table]
     })
 }
@@ -28,10 +114,4 @@ pub fn of_no_action(review: &Review) -> Vec<Block> {
 fn in_force(review: &Review) -> impl Iterator<Item = &Rule> {
     let gate = review.snapshot.workspace.gate();
     gate.into_iter().flat_map(|policy| &policy.rules)
-}
-
-fn as_written(rule: &Rule) -> Vec<Text> {
-    let when = text("When").code(&rule.condition.text).then("then");
-    let whole = (rule.thens.iter()).fold(when, |whole, line| whole.code(&line.text));
-    vec![strong(&*rule.name), whole]
 }

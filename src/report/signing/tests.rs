@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
+use crate::authoring::table;
+use crate::condition::{Condition, Op, Row, Subject};
 use crate::document::{DocKind, Document, Edit, Encoding};
+use crate::engine::rules::Outcome;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 use crate::report::page::Format;
@@ -63,6 +66,23 @@ fn the_copy_has_every_part_and_leads_with_what_is_wrong() {
             "    s1 -.-> s4\n",
             "| confirmed | cancelled | Only manager |",
             "| Approved by |",
+        ],
+    );
+}
+
+#[test]
+fn a_rule_is_in_words_only_if_it_does_what_they_say() {
+    let over = Condition::new(Subject::Argument("limit".into()), Op::Greater, 200_000);
+    let row = Row::new(vec![over], Outcome::Reject, "Too high");
+    let written = table::put(&sample(), "ExtendCredit", &[row]).unwrap();
+    let workspace = Workspace::compile(&sample().documents.edited(&written.edits));
+    assert_has(
+        &copy_of(&workspace, None, Format::Markdown),
+        &[
+            "| limit | Verdict | In words |",
+            "| \\> \\$200,000 | **REJECT** | Reject when limit is over \\$200,000.<br>Reason given: Too high",
+            // It misses a million or more.
+            "| **refund cap** | When `relation_type == \"REFUNDED\" and amount > 50000` then",
         ],
     );
 }

@@ -14,7 +14,9 @@ use crate::engine::sandbox::Verdict;
 pub const ROW: f32 = 24.0;
 pub const GAP: f32 = 8.0;
 pub const PADDING: i8 = 12;
-pub const RADIUS: u8 = 5;
+pub const RADIUS: u8 = 6;
+/// Behind the main button, and in a ticked box, under white in both themes.
+pub const BRAND: Color32 = hex(0x4f5bd8);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -28,8 +30,15 @@ pub enum Tone {
 pub struct Palette {
     pub page: Color32,
     pub panel: Color32,
+    /// Cards and popups.
+    pub card: Color32,
+    /// Buttons and drop-downs.
+    pub raised: Color32,
+    /// Whatever is under the pointer, and tracks.
     pub control: Color32,
     pub line: Color32,
+    /// The edge of a control.
+    pub outline: Color32,
     pub text: Color32,
     pub soft: Color32,
     pub faint: Color32,
@@ -60,32 +69,39 @@ const fn hex(rgb: u32) -> Color32 {
 
 pub const LIGHT: Palette = Palette {
     page: hex(0xffffff),
-    panel: hex(0xf6f7f9),
-    control: hex(0xe9ebf0),
-    line: hex(0xd7dae1),
+    panel: hex(0xf7f8fa),
+    card: hex(0xfcfcfd),
+    raised: hex(0xffffff),
+    control: hex(0xebedf2),
+    line: hex(0xe3e5eb),
+    outline: hex(0xd0d4dd),
     text: hex(0x191c22),
     soft: hex(0x464c58),
     faint: hex(0x5f6673),
-    good: shades(0x146c37, 0xdff4e6),
-    warning: shades(0x845200, 0xfdf0d0),
-    bad: shades(0xb3202c, 0xfde5e6),
-    accent: shades(0x2b52cc, 0xe2e9fd),
-    neutral: shades(0x464c58, 0xe9ebf0),
+    good: shades(0x146c37, 0xe6f6ec),
+    warning: shades(0x8a5200, 0xfff5dc),
+    bad: shades(0xb3202c, 0xfdecec),
+    accent: shades(0x3f4bc8, 0xe9ebfd),
+    neutral: shades(0x464c58, 0xeff1f4),
 };
 
+/// Amber turns brown when it is darkened, so a warning's wash is grey, and its ink and outline carry the colour.
 pub const DARK: Palette = Palette {
-    page: hex(0x121418),
-    panel: hex(0x1a1d23),
-    control: hex(0x292d36),
-    line: hex(0x353a45),
+    page: hex(0x101116),
+    panel: hex(0x16181e),
+    card: hex(0x191b22),
+    raised: hex(0x21242d),
+    control: hex(0x282c37),
+    line: hex(0x272a34),
+    outline: hex(0x383d4a),
     text: hex(0xeceef2),
-    soft: hex(0xbcc2cd),
-    faint: hex(0x9aa2b1),
-    good: shades(0x62d68f, 0x15301f),
-    warning: shades(0xf2bd55, 0x372a0e),
-    bad: shades(0xff8b91, 0x3d1a1e),
-    accent: shades(0x92aeff, 0x1f2b4f),
-    neutral: shades(0xbcc2cd, 0x292d36),
+    soft: hex(0xb9bfcc),
+    faint: hex(0x959dae),
+    good: shades(0x5fd99b, 0x14272a),
+    warning: shades(0xf7c65f, 0x25272e),
+    bad: shades(0xff8e9a, 0x2b1c2a),
+    accent: shades(0x9fabff, 0x232748),
+    neutral: shades(0xb9bfcc, 0x20232b),
 };
 
 pub fn palette(ui: &Ui) -> &'static Palette {
@@ -113,6 +129,16 @@ impl Tone {
 
     pub fn wash(self, ui: &Ui) -> Color32 {
         self.shades(palette(ui)).wash
+    }
+
+    /// The line around a wash.
+    pub fn outline(self, ui: &Ui) -> Stroke {
+        let strength = match self {
+            Self::Neutral => 0.14,
+            Self::Warning if ui.visuals().dark_mode => 0.6,
+            _ => 0.28,
+        };
+        Stroke::new(1.0, self.wash(ui).lerp_to_gamma(self.ink(ui), strength))
     }
 }
 
@@ -213,7 +239,6 @@ pub fn install(ctx: &Context) {
 }
 
 fn apply(style: &mut egui::Style, palette: &Palette) {
-    let (accent, accent_wash) = (palette.accent.ink, palette.accent.wash);
     style.text_styles.extend([
         (TextStyle::Body, body()),
         (TextStyle::Button, body()),
@@ -221,64 +246,68 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
         (TextStyle::Monospace, mono()),
         (TextStyle::Heading, bold(18.0)),
     ]);
-    style.spacing.item_spacing = vec2(GAP, 6.0);
-    style.spacing.button_padding = vec2(GAP, 3.0);
-    style.spacing.interact_size = vec2(ROW, ROW);
-    style.spacing.tooltip_width = 380.0;
-    style.spacing.scroll.floating_allocated_width = 6.0;
-    style.spacing.scroll.dormant_handle_opacity = 0.35;
-    let visuals = &mut style.visuals;
-    (
-        visuals.panel_fill,
-        visuals.window_fill,
-        visuals.extreme_bg_color,
-    ) = (palette.panel, palette.panel, palette.page);
-    (visuals.window_stroke, visuals.weak_text_color) =
-        (Stroke::new(1.0, palette.line), Some(palette.faint));
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (accent_wash, Stroke::new(1.0, accent));
+    apply_spacing(&mut style.spacing);
+    apply_surfaces(&mut style.visuals, palette);
+    apply_controls(&mut style.visuals.widgets, palette);
+}
+
+fn apply_spacing(spacing: &mut egui::Spacing) {
+    spacing.item_spacing = vec2(GAP, 6.0);
+    spacing.button_padding = vec2(GAP, 3.0);
+    spacing.interact_size = vec2(ROW, ROW);
+    spacing.icon_width = 15.0;
+    spacing.icon_spacing = 6.0;
+    spacing.tooltip_width = 380.0;
+    let scroll = &mut spacing.scroll;
+    scroll.bar_width = 7.0;
+    scroll.floating_width = 4.0;
+    scroll.floating_allocated_width = 6.0;
+    scroll.dormant_handle_opacity = 0.14;
+    scroll.active_handle_opacity = 0.24;
+    scroll.interact_handle_opacity = 0.45;
+    scroll.active_background_opacity = 0.0;
+    scroll.interact_background_opacity = 0.0;
+}
+
+fn apply_surfaces(visuals: &mut egui::Visuals, palette: &Palette) {
+    let shadow = egui::Shadow {
+        offset: [0, 6],
+        blur: 24,
+        spread: 0,
+        color: Color32::from_black_alpha(if visuals.dark_mode { 120 } else { 30 }),
+    };
+    visuals.panel_fill = palette.panel;
+    visuals.window_fill = palette.card;
+    visuals.extreme_bg_color = palette.page;
+    visuals.faint_bg_color = palette.panel;
+    visuals.window_stroke = Stroke::new(1.0, palette.outline);
+    visuals.menu_corner_radius = CornerRadius::same(8);
+    (visuals.popup_shadow, visuals.window_shadow) = (shadow, shadow);
+    visuals.weak_text_color = Some(palette.faint);
+    visuals.hyperlink_color = palette.accent.ink;
+    visuals.selection.bg_fill = palette.accent.wash;
+    visuals.selection.stroke = Stroke::new(1.0, palette.accent.ink);
     visuals.text_cursor.blink = false;
-    let widgets = &mut visuals.widgets;
+}
+
+fn apply_controls(widgets: &mut egui::style::Widgets, palette: &Palette) {
+    let accent = palette.accent.ink;
     for (widget, fill, outline) in [
         (&mut widgets.noninteractive, palette.panel, palette.line),
-        (&mut widgets.inactive, palette.control, palette.line),
-        (&mut widgets.hovered, palette.line, palette.line),
+        (&mut widgets.inactive, palette.raised, palette.outline),
+        (&mut widgets.hovered, palette.control, palette.outline),
         (&mut widgets.open, palette.control, accent),
-        (&mut widgets.active, accent_wash, accent),
+        (&mut widgets.active, palette.control, accent),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
-            (fill, fill, Stroke::new(1.0, outline));
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) = (
-            Stroke::new(1.4, palette.text),
-            CornerRadius::same(RADIUS),
-            0.0,
-        );
+        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_stroke = Stroke::new(1.0, outline);
+        widget.fg_stroke = Stroke::new(1.4, palette.text);
+        widget.corner_radius = CornerRadius::same(RADIUS);
+        widget.expansion = 0.0;
     }
 }
 
-/// An arch on the accent colour, drawn here so that it needs no image decoder.
+/// `assets/icon.svg`, as `rsvg-convert -w 256` draws it.
 pub fn window_icon() -> egui::IconData {
-    const SIZE: usize = 128;
-    let accent = LIGHT.accent.ink;
-    let pixel = |index: usize| {
-        let point = vec2((index % SIZE) as f32, (index / SIZE) as f32) - vec2(63.5, 63.5);
-        let outside_tile = (point.abs() - vec2(36.0, 36.0))
-            .max(egui::Vec2::ZERO)
-            .length()
-            - 26.0;
-        let from_arch = (vec2(point.x, (point.y + 4.0).min(0.0)).length() - 28.0).abs() - 7.0;
-        let from_post = vec2(point.x, point.y - 14.0).length() - 9.0;
-        let white = (0.5 - from_arch.max(point.y - 38.0).min(from_post)).clamp(0.0, 1.0);
-        let [red, green, blue, _] = accent.lerp_to_gamma(Color32::WHITE, white).to_array();
-        [
-            red,
-            green,
-            blue,
-            ((0.5 - outside_tile).clamp(0.0, 1.0) * 255.0) as u8,
-        ]
-    };
-    egui::IconData {
-        rgba: (0..SIZE * SIZE).flat_map(pixel).collect(),
-        width: SIZE as u32,
-        height: SIZE as u32,
-    }
+    eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default()
 }

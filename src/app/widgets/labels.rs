@@ -1,6 +1,8 @@
-//! Text and icons, in the window's few styles. Plain words have the secrets of their urls masked.
+//! Text and icons, in the window's few styles. Plain words have the secrets of their urls masked, and
+//! what a sentence puts between backticks is shown as code.
 
-use egui::{Color32, Label, Response, RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{Color32, Label, Response, RichText, Ui, WidgetText};
 use lucide_icons::Icon;
 
 use crate::app::theme::{self, Tone, palette};
@@ -18,17 +20,57 @@ pub fn glyph(icon: Icon, color: Color32) -> RichText {
 /// Takes one line's height, so that it lines up with the first line of the text beside it.
 pub fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(egui::vec2(14.0, 16.0), egui::Sense::hover());
-    ui.painter().text(
-        rect.center(),
-        egui::Align2::CENTER_CENTER,
-        icon.unicode(),
-        theme::icons(14.0),
-        color,
+    super::painting::paint_icon(ui, rect.center(), icon, color);
+}
+
+/// The parts of a sentence, each with whether it is code. A backtick without a partner is left as it is.
+fn code_spans(sentence: &str) -> Vec<(&str, bool)> {
+    let (mut spans, mut rest) = (Vec::new(), sentence);
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some(length) = after.chars().next().map(char::len_utf8)
+        && let Some(end) = after[length..].find('`').map(|end| end + length)
+    {
+        spans.extend([(before, false), (&after[..end], true)]);
+        rest = &after[end + 1..];
+    }
+    spans.push((rest, false));
+    spans
+}
+
+/// For a button or a tooltip, which has one style.
+pub fn without_code_marks(sentence: &str) -> String {
+    code_spans(sentence)
+        .into_iter()
+        .map(|(part, _)| part)
+        .collect()
+}
+
+pub fn with_code(ui: &Ui, sentence: impl Into<RichText>) -> WidgetText {
+    let sentence = sentence.into();
+    if !sentence.text().contains('`') {
+        return sentence.into();
+    }
+    let (mut whole, mut job) = (LayoutJob::default(), LayoutJob::default());
+    sentence.append_to(
+        &mut whole,
+        ui.style(),
+        Default::default(),
+        egui::Align::Center,
     );
+    let plain = whole.sections.pop().map(|it| it.format).unwrap_or_default();
+    let code = egui::TextFormat {
+        font_id: egui::FontId::monospace(plain.font_id.size - 1.0),
+        background: palette(ui).control,
+        ..plain.clone()
+    };
+    for (part, is_code) in code_spans(&whole.text) {
+        job.append(part, 0.0, if is_code { &code } else { &plain }.clone());
+    }
+    job.into()
 }
 
 pub fn text(ui: &mut Ui, text: impl Into<RichText>) -> Response {
-    ui.add(Label::new(text.into()).wrap())
+    ui.add(Label::new(with_code(ui, text)).wrap())
 }
 
 pub fn soft(ui: &mut Ui, words: impl Into<String>) -> Response {
@@ -52,17 +94,13 @@ pub fn strong(words: impl Into<String>) -> RichText {
 }
 
 pub fn code(ui: &mut Ui, words: impl Into<String>) -> Response {
-    text(
-        ui,
-        RichText::new(shortened(words.into(), 6_000))
-            .font(theme::mono())
-            .color(palette(ui).soft),
-    )
+    let words = RichText::new(shortened(words.into(), 6_000)).font(theme::mono());
+    ui.add(Label::new(words.color(palette(ui).soft)).wrap())
 }
 
 /// One line, cut with a tooltip if it is too long.
 pub fn line(ui: &mut Ui, text: impl Into<RichText>) -> Response {
-    ui.add(Label::new(text.into()).truncate())
+    ui.add(Label::new(with_code(ui, text)).truncate())
 }
 
 /// Secrets are masked first, since a url that is cut short may no longer be recognised.
@@ -72,6 +110,15 @@ pub fn shortened(text: String, most: usize) -> String {
         text.chars().take(most).chain(['…']).collect()
     } else {
         text
+    }
+}
+
+pub fn tone_icon(tone: Tone) -> Icon {
+    match tone {
+        Tone::Good => Icon::CircleCheck,
+        Tone::Warning => Icon::TriangleAlert,
+        Tone::Bad => Icon::CircleX,
+        Tone::Accent | Tone::Neutral => Icon::Info,
     }
 }
 
@@ -98,5 +145,22 @@ pub fn verdict_look(verdict: Verdict, is_exact: bool) -> (Tone, Icon, &'static s
         (verdict.into(), verdict_icon(verdict), verdict.words())
     } else {
         (Tone::Accent, Icon::CircleQuestionMark, "Undecided")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_code_marks;
+
+    #[test]
+    fn only_pairs_of_backticks_mark_code() {
+        for (sentence, shown) in [
+            ("Use `in` or `€`.", "Use in or €."),
+            ("A lone ` stays", "A lone ` stays"),
+            ("``` has no meaning", "` has no meaning"),
+            ("ends in `", "ends in `"),
+        ] {
+            assert_eq!(without_code_marks(sentence), shown);
+        }
     }
 }

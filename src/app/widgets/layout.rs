@@ -4,13 +4,11 @@ use egui::{Align, Frame, Id, Layout, Margin, RichText, Stroke, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::controls::primary;
-use super::labels::{glyph, hint, line, soft, strong, text};
+use super::labels::{glyph, hint, line, soft, strong, text, tone_icon};
 use crate::app::theme::{self, GAP, PADDING, RADIUS, ROW, Tone, palette};
 use crate::engine::sandbox::guard::redact;
 
 const LABEL_WIDTH: f32 = 100.0;
-/// Forms stop growing here, so that a field stays near its label on a wide screen.
-const PAGE_WIDTH: f32 = 880.0;
 
 /// A scrolling view.
 pub fn page(
@@ -22,9 +20,10 @@ pub fn page(
         .id_salt(id)
         .auto_shrink(false)
         .show(ui, |ui| {
-            ui.set_max_width((ui.available_width() - 4.0).min(PAGE_WIDTH));
+            ui.set_max_width(ui.available_width() - 4.0);
             content(ui);
             ui.add_space(GAP);
+            super::focus::follow_focus(ui);
         });
 }
 
@@ -79,7 +78,7 @@ pub fn card<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
     filled(
         ui,
         Frame::new()
-            .fill(colors.panel)
+            .fill(colors.card)
             .stroke(Stroke::new(1.0, colors.line))
             .corner_radius(8)
             .inner_margin(PADDING - 2),
@@ -92,7 +91,8 @@ pub fn washed<T>(ui: &mut Ui, tone: Tone, content: impl FnOnce(&mut Ui) -> T) ->
         ui,
         Frame::new()
             .fill(tone.wash(ui))
-            .corner_radius(RADIUS + 1)
+            .stroke(tone.outline(ui))
+            .corner_radius(RADIUS + 2)
             .inner_margin(Margin::symmetric(10, 7)),
         content,
     )
@@ -121,13 +121,9 @@ pub fn note(ui: &mut Ui, tone: Tone, icon: Icon, message: impl Into<RichText>) {
 }
 
 pub fn alert(ui: &mut Ui, tone: Tone, message: &str) {
-    let icon = match tone {
-        Tone::Good => Icon::CircleCheck,
-        Tone::Warning => Icon::TriangleAlert,
-        Tone::Bad => Icon::CircleX,
-        Tone::Accent | Tone::Neutral => Icon::Info,
-    };
-    washed(ui, tone, |ui| note(ui, tone, icon, redact(message)));
+    washed(ui, tone, |ui| {
+        note(ui, tone, tone_icon(tone), redact(message))
+    });
 }
 
 pub fn badge(ui: &mut Ui, tone: Tone, label: &str) -> egui::Response {
@@ -140,7 +136,7 @@ pub fn badge(ui: &mut Ui, tone: Tone, label: &str) -> egui::Response {
 pub fn badge_button(ui: &mut Ui, tone: Tone, label: &str) -> bool {
     let response = pill(ui, tone, label, egui::Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
-    if response.hovered() || response.has_focus() {
+    if response.hovered() {
         let outline = Stroke::new(1.0, tone.ink(ui));
         ui.painter()
             .rect_stroke(response.rect, 9, outline, egui::StrokeKind::Inside);
@@ -156,7 +152,13 @@ fn pill(ui: &mut Ui, tone: Tone, label: &str, sense: egui::Sense) -> egui::Respo
         18.0,
     );
     let (rect, response) = ui.allocate_exact_size(size, sense);
-    ui.painter().rect_filled(rect, 9, tone.wash(ui));
+    ui.painter().rect(
+        rect,
+        9,
+        tone.wash(ui),
+        tone.outline(ui),
+        egui::StrokeKind::Inside,
+    );
     super::painting::paint_text(
         ui,
         rect.shrink2(vec2(6.0, 0.0)),
@@ -210,9 +212,8 @@ pub fn fold(
         colors.faint,
     );
     ui.horizontal(|ui| {
-        ui.spacing_mut().button_padding.x = 2.0;
         if ui
-            .add(egui::Button::new((chevron, strong(title))).frame_when_inactive(false))
+            .add(egui::Button::new((chevron, strong(title))).frame(false))
             .accessible_name(format!("{title} section"))
             .clicked()
         {

@@ -1,12 +1,18 @@
 //! The widgets that every screen is made from. They know nothing of documents.
 
+mod choices;
 mod controls;
+mod focus;
 mod labels;
 mod layout;
+mod list;
 mod painting;
 
+pub use choices::*;
 pub use controls::*;
+pub use focus::*;
 pub use labels::*;
 pub use layout::*;
+pub use list::*;
 pub use lucide_icons::Icon;
 pub use painting::*;

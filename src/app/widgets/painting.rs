@@ -25,6 +25,16 @@ pub fn paint_text(
     is_cut
 }
 
+pub fn paint_icon(ui: &Ui, center: egui::Pos2, icon: lucide_icons::Icon, color: Color32) {
+    ui.painter().text(
+        center,
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        theme::icons(14.0),
+        color,
+    );
+}
+
 pub fn text_width(ui: &Ui, text: &str, font: egui::FontId) -> f32 {
     ui.painter()
         .layout_no_wrap(text.into(), font, Color32::WHITE)
@@ -60,7 +70,7 @@ pub fn curve([a, b, c, d]: [egui::Pos2; 4]) -> Vec<egui::Pos2> {
 /// A name in a rounded box.
 pub fn paint_node(ui: &Ui, rect: Rect, name: &str, tone: Tone) -> bool {
     let (fill, outline) = if tone == Tone::Neutral {
-        (palette(ui).page, palette(ui).faint)
+        (palette(ui).raised, palette(ui).outline)
     } else {
         (tone.wash(ui), tone.ink(ui))
     };

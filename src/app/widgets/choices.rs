@@ -1,0 +1,144 @@
+//! Controls that pick among a few values: ticks, switches, drop-downs and tabs.
+
+use egui::{Button, Color32, Response, RichText, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use lucide_icons::Icon;
+
+use super::painting::paint_icon;
+use crate::app::theme::{BRAND, ROW, palette};
+
+/// The new state, when it is clicked.
+pub fn checkbox(
+    ui: &mut Ui,
+    label: impl Into<egui::WidgetText>,
+    name: &str,
+    is_checked: bool,
+) -> Option<bool> {
+    checkbox_response(ui, label, name, is_checked)
+        .changed()
+        .then_some(!is_checked)
+}
+
+pub fn checkbox_response(
+    ui: &mut Ui,
+    label: impl Into<egui::WidgetText>,
+    name: &str,
+    mut is_checked: bool,
+) -> Response {
+    let (colors, usual) = (palette(ui), ui.style().clone());
+    let (fill, outline) = match is_checked {
+        true => (BRAND, BRAND),
+        false => (colors.page, colors.faint),
+    };
+    // A scope would keep the box from wrapping with its neighbours.
+    let widgets = &mut ui.visuals_mut().widgets;
+    for state in [
+        &mut widgets.noninteractive,
+        &mut widgets.inactive,
+        &mut widgets.hovered,
+        &mut widgets.active,
+    ] {
+        (state.bg_fill, state.bg_stroke.color) = (fill, outline);
+        state.fg_stroke = Stroke::new(1.7, Color32::WHITE);
+        state.corner_radius = 4.into();
+    }
+    let response = ui.checkbox(&mut is_checked, label.into().color(colors.text));
+    ui.set_style(usual);
+    response.accessible_name(name)
+}
+
+/// A switch for yes or no.
+pub fn toggle(ui: &mut Ui, name: &str, is_on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(30.0, 18.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(egui::Role::CheckBox, true, is_on, name));
+    let (track, knob) = match is_on {
+        true => (BRAND, rect.right() - 9.0),
+        false => (palette(ui).faint.gamma_multiply(0.7), rect.left() + 9.0),
+    };
+    ui.painter().rect_filled(rect, 9, track);
+    ui.painter()
+        .circle_filled(pos2(knob, rect.center().y), 6.5, Color32::WHITE);
+    response
+}
+
+/// A drop-down list. Gives the option that was picked.
+pub fn choose<T>(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    width: f32,
+    options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
+) -> Option<T> {
+    let width = width.min(ui.available_width());
+    let list = egui::ComboBox::from_id_salt(name)
+        .selected_text(shown)
+        .width(width)
+        .height(360.0)
+        .icon(|ui, rect, _, _| paint_icon(ui, rect.center(), Icon::ChevronDown, palette(ui).faint))
+        .truncate();
+    let picker = |ui: &mut Ui| {
+        if shown.is_empty() {
+            ui.spacing_mut().icon_spacing = 0.0;
+        }
+        list.show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let mut picked = None;
+            for (value, label) in options {
+                if ui
+                    .selectable_label(label.as_ref() == shown, label.as_ref())
+                    .clicked()
+                {
+                    picked = Some(value);
+                    ui.close();
+                }
+            }
+            picked
+        })
+    };
+    let shown = ui.allocate_ui(vec2(width, ROW), picker).inner;
+    shown.response.accessible_name(name);
+    shown.inner.flatten()
+}
+
+/// As `choose`, where each option is its own label.
+pub fn choose_name<'a>(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    width: f32,
+    options: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    choose(
+        ui,
+        name,
+        shown,
+        width,
+        options.into_iter().map(|option| (option, option)),
+    )
+}
+
+/// A few options side by side.
+pub fn tabs<T: PartialEq>(
+    ui: &mut Ui,
+    current: &mut T,
+    options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
+) -> bool {
+    let (mut is_changed, colors) = (false, palette(ui));
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (value, label) in options {
+            let is_current = *current == value;
+            let ink = if is_current {
+                colors.accent.ink
+            } else {
+                colors.soft
+            };
+            let tab = Button::selectable(is_current, RichText::new(label.as_ref()).color(ink))
+                .stroke(Stroke::new(1.0, Color32::TRANSPARENT))
+                .wrap_mode(egui::TextWrapMode::Extend);
+            if ui.add(tab).clicked() && !is_current {
+                (*current, is_changed) = (value, true);
+            }
+        }
+    });
+    is_changed
+}

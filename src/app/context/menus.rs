@@ -126,7 +126,8 @@ fn view_menu(views: &[ViewInfo]) -> Groups {
     let problems = keyed(Command::ToggleProblems, "Problems", CTRL, Key::J);
     vec![
         vec![
-            keyed(Command::Find, "Find an action", CTRL, Key::F),
+            keyed(Command::Search, "Search everything…", CTRL, Key::K),
+            keyed(Command::Find, "Filter the actions", CTRL, Key::F),
             keyed(Command::NextAction, "Next action", CTRL, Key::PageDown),
             keyed(
                 Command::PreviousAction,
@@ -135,14 +136,23 @@ fn view_menu(views: &[ViewInfo]) -> Groups {
                 Key::PageUp,
             ),
         ],
-        go_to.chain([problems]).collect(),
+        go_to.collect(),
+        vec![
+            problems,
+            keyed(
+                Command::ToggleDryRun,
+                "Show or hide the dry run",
+                CTRL,
+                Key::B,
+            ),
+        ],
         vec![
             plain(
                 Command::Theme(ThemePreference::System),
                 "Follow the system's theme",
             ),
-            plain(Command::Theme(ThemePreference::Light), "Light"),
-            plain(Command::Theme(ThemePreference::Dark), "Dark"),
+            plain(Command::Theme(ThemePreference::Light), "Light theme"),
+            plain(Command::Theme(ThemePreference::Dark), "Dark theme"),
         ],
         vec![
             keyed(Command::Zoom(1), "Zoom in", CTRL, Key::Equals),

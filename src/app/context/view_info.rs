@@ -22,10 +22,29 @@ impl ViewId {
 /// A group of views in the sidebar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
-    /// Views that edit a part of the policy.
-    Policy,
-    /// Views that try out, review or deploy it.
-    Tools,
+    Write,
+    /// Parts of a policy that few authors need. They fold away under Write.
+    More,
+    Try,
+    Review,
+    Deploy,
+}
+
+#[allow(non_upper_case_globals, dead_code)]
+impl Section {
+    pub const Policy: Self = Self::Write;
+    pub const Tools: Self = Self::Try;
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Write | Self::More => "Write",
+            Self::Try => "Try",
+            Self::Review => "Review",
+            Self::Deploy => "Deploy",
+        }
+    }
 }
 
 pub struct ViewInfo {
@@ -35,6 +54,7 @@ pub struct ViewInfo {
     pub section: Option<Section>,
     pub shortcut: Option<Key>,
     pub document: Option<DocKind>,
+    pub uses_dry_run: bool,
     places: fn(&Pointer) -> bool,
 }
 
@@ -47,6 +67,7 @@ impl ViewInfo {
             section: None,
             shortcut: None,
             document: None,
+            uses_dry_run: false,
             places: |_| false,
         }
     }
@@ -60,6 +81,12 @@ impl ViewInfo {
     /// Lists the view in the View menu, where Ctrl and this key open it.
     pub fn with_shortcut(mut self, key: Key) -> Self {
         self.shortcut = Some(key);
+        self
+    }
+
+    /// Keeps the dry run open beside the view. Beside any other, it gives way until it is asked for.
+    pub fn with_dry_run(mut self) -> Self {
+        self.uses_dry_run = true;
         self
     }
 

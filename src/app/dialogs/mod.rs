@@ -13,5 +13,6 @@ mod path_prompt;
 pub mod recover;
 pub mod save_as;
 pub mod save_scenario;
+pub mod search;
 pub mod send_webhook;
 pub mod unsaved;

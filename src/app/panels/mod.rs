@@ -3,5 +3,6 @@
 pub mod document_check;
 pub mod dry_run;
 pub mod navigator;
+pub mod notice;
 pub mod problems;
 pub mod top_bar;

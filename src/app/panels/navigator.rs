@@ -1,22 +1,29 @@
-//! The left panel: the actions by object type, and the other views.
+//! The sidebar: the actions by object type, and the other views in the order of the work.
 
-use egui::{Align2, Id, Ui, vec2};
+use egui::{Align2, Ui, vec2};
 use indexmap::IndexMap;
 
-use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewId};
+use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewId, ViewInfo};
 use crate::app::theme::{self, ROW, palette};
 use crate::app::views::action::ActionView;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::document::{Documents, Node};
+use crate::words::list_of;
 
 const SEARCH: &str = "Search actions";
-const SECTIONS: [Section; 2] = [Section::Policy, Section::Tools];
+/// In a sidebar that is shorter, More starts folded, which leaves its room to the actions.
+const TALL: f32 = 760.0;
+const LEAST_ACTION_ROWS: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Navigator {
     search: String,
+    is_searching: bool,
+    wants_search_focus: bool,
     scrolls_to_selection: bool,
+    /// Whether More is unfolded, once the author has chosen.
+    shows_more: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +33,8 @@ enum Row<'a> {
 }
 
 impl Navigator {
-    pub fn focus_search(ctx: &egui::Context) {
-        ctx.memory_mut(|memory| memory.request_focus(Id::unique(SEARCH)));
+    pub fn focus_search(&mut self) {
+        (self.is_searching, self.wants_search_focus) = (true, true);
     }
 
     pub fn clear_search(&mut self) {
@@ -53,52 +60,90 @@ impl Navigator {
         views: &[Box<dyn View>],
         open: ViewId,
     ) {
-        self.search_row(ui, context);
         ui.spacing_mut().item_spacing.y = 0.0;
-        let view_count = context
-            .views
-            .iter()
-            .filter(|view| view.section.is_some())
-            .count();
-        let wanted = view_count as f32 * ROW + SECTIONS.len() as f32 * 9.0;
-        let for_actions = (ui.available_height() - wanted).max(ui.available_height() * 0.4);
-        ui.allocate_ui(vec2(ui.available_width(), for_actions), |ui| {
-            self.action_list(ui, context, open == ViewId::of::<ActionView>())
-        });
+        let shows_more = self.shows_more.unwrap_or(ui.available_height() > TALL);
+        // The open view is listed even while More is folded.
+        let is_listed =
+            |info: &ViewInfo| shows_more || info.section != Some(Section::More) || info.id == open;
+        let listed =
+            (context.views.iter()).filter(|info| info.section.is_some() && is_listed(info));
+        let for_views = (listed.count() + 1) as f32 * ROW + 3.0 * widgets::CAPTION_HEIGHT;
+        widgets::list_caption(ui, Section::Write.title());
+        self.actions_header(ui, context);
+        let for_actions = (ui.available_height() - for_views).max(LEAST_ACTION_ROWS * ROW);
+        self.action_list(ui, context, open == ViewId::of::<ActionView>(), for_actions);
+        let rows = |ui: &mut Ui, section| {
+            for (view, info) in views.iter().zip(context.views) {
+                if info.section == Some(section) && is_listed(info) {
+                    view_row(ui, context, view.as_ref(), open);
+                }
+            }
+        };
         egui::ScrollArea::vertical()
             .id_salt("views")
             .auto_shrink(false)
             .show(ui, |ui| {
-                for section in SECTIONS {
-                    ui.add(egui::Separator::default().spacing(8.0));
-                    for view in views
-                        .iter()
-                        .filter(|view| view.info().section == Some(section))
-                    {
-                        view_row(ui, context, view.as_ref(), open);
-                    }
+                rows(ui, Section::Write);
+                rows(ui, Section::More);
+                if more_row(ui, context, shows_more) {
+                    self.shows_more = Some(!shows_more);
                 }
+                for section in [Section::Try, Section::Review, Section::Deploy] {
+                    widgets::list_caption(ui, section.title());
+                    rows(ui, section);
+                }
+                widgets::follow_focus(ui);
             });
     }
 
-    fn search_row(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let can_add = context.enabled(Command::NewAction);
-        let add = |ui: &mut Ui| {
+    fn actions_header(&mut self, ui: &mut Ui, context: &ViewContext) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.allocate_ui(vec2(ui.available_width() - 50.0, ROW), |ui| {
+                if widgets::list_row(ui, Some(Icon::Zap), "Actions", false, None).clicked() {
+                    context.emit(Command::Go(ViewId::of::<ActionView>()));
+                }
+            });
+            if widgets::icon_button(ui, Icon::ListFilter, "Filter the actions", Ok(())) {
+                context.emit(Command::Find);
+            }
+            let can_add = context.enabled(Command::NewAction);
             if widgets::icon_button(ui, Icon::Plus, "New action", can_add) {
                 context.emit(Command::NewAction);
             }
-        };
-        widgets::sides(ui, add, |ui| {
-            let field = widgets::input(ui, SEARCH, &mut self.search, SEARCH, widgets::FILL);
-            if widgets::was_entered(&field)
-                && let Some(first) = self.listed(context.documents()).first()
-            {
-                open_action(context, *first);
-            }
         });
+        if self.is_searching {
+            ui.push_id(SEARCH, |ui| self.search_field(ui, context));
+        }
     }
 
-    fn action_list(&mut self, ui: &mut Ui, context: &ViewContext, marks_selection: bool) {
+    /// It goes away when it is left empty.
+    fn search_field(&mut self, ui: &mut Ui, context: &ViewContext) {
+        ui.add_space(2.0);
+        let field = widgets::input(ui, SEARCH, &mut self.search, "Name or param", widgets::FILL);
+        if widgets::was_entered(&field)
+            && let Some(first) = self.listed(context.documents()).first()
+        {
+            open_action(context, *first);
+        }
+        if std::mem::take(&mut self.wants_search_focus) {
+            field.request_focus();
+        } else if self.search.is_empty()
+            && !field.has_focus()
+            && !ui.input(|it| it.pointer.any_down())
+        {
+            self.is_searching = false;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn action_list(
+        &mut self,
+        ui: &mut Ui,
+        context: &ViewContext,
+        marks_selection: bool,
+        height: f32,
+    ) {
         let groups = matching(context.documents(), &self.search);
         let rows: Vec<Row> = groups
             .iter()
@@ -112,8 +157,14 @@ impl Navigator {
         let selected = context.selection.index;
         egui::ScrollArea::vertical()
             .id_salt("actions")
-            .auto_shrink(false)
+            .auto_shrink([false, true])
+            .min_scrolled_height(ROW)
+            .max_height(height)
             .show_rows(ui, ROW, rows.len().max(1), |ui, visible| {
+                // A line down from the icon of Actions shows that these rows belong to it.
+                let guide = ui.max_rect().left() + 15.0;
+                ui.painter()
+                    .vline(guide, ui.max_rect().y_range(), (1.0, palette(ui).outline));
                 if let Some(row) = rows
                     .iter()
                     .position(|row| *row == Row::Action(selected))
@@ -124,12 +175,13 @@ impl Navigator {
                     ui.scroll_to_rect(egui::Rect::from_min_size(top, vec2(1.0, ROW)), None);
                 }
                 if rows.is_empty() {
-                    widgets::hint(
+                    let is_searching = !self.search.is_empty();
+                    remark_row(
                         ui,
-                        if self.search.is_empty() {
-                            "No actions yet."
+                        if is_searching {
+                            "No action matches"
                         } else {
-                            "No action matches."
+                            "None yet"
                         },
                     );
                 }
@@ -138,9 +190,11 @@ impl Navigator {
                         Row::Action(index) => {
                             action_row(ui, context, index, marks_selection && index == selected)
                         }
-                        Row::ObjectType(name) => object_type_row(ui, name),
+                        Row::ObjectType("") => remark_row(ui, "Any object"),
+                        Row::ObjectType(name) => remark_row(ui, name),
                     }
                 }
+                widgets::follow_focus(ui);
             });
     }
 }
@@ -183,22 +237,31 @@ fn view_row(ui: &mut Ui, context: &ViewContext, view: &dyn View, open: ViewId) {
     }
 }
 
-fn object_type_row(ui: &mut Ui, object_type: &str) {
-    let room = ui
-        .allocate_space(vec2(ui.available_width(), ROW))
-        .1
-        .shrink2(vec2(8.0, 3.0));
-    let name = if object_type.is_empty() {
-        "Any object"
-    } else {
-        object_type
-    };
+/// While it is folded, it counts the findings of the views that it hides. Gives whether it was clicked.
+fn more_row(ui: &mut Ui, context: &ViewContext, is_unfolded: bool) -> bool {
+    if is_unfolded {
+        return widgets::list_row(ui, Some(Icon::ChevronUp), "Less", false, None).clicked();
+    }
+    let hidden = || (context.views.iter()).filter(|info| info.section == Some(Section::More));
+    let count =
+        (context.findings).tally(|finding| hidden().any(|info| info.has_field_for(&finding.at)));
+    let names = list_of(hidden().map(|info| info.title), "and");
+    let row = widgets::list_row(ui, Some(Icon::Ellipsis), "More", false, count);
+    row.on_hover_text(names).clicked()
+}
+
+/// A line among the actions that is not one of them.
+fn remark_row(ui: &mut Ui, words: &str) {
+    let (row, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, words));
+    let room = row.with_min_x(row.left() + 30.0).shrink2(vec2(0.0, 3.0));
     widgets::paint_text(
         ui,
         room,
         Align2::LEFT_BOTTOM,
-        name,
-        theme::bold(11.5),
+        words,
+        theme::bold(11.0),
         palette(ui).faint,
     );
 }

@@ -1,8 +1,8 @@
-//! The menus, the workspace's name and state, and Save.
+//! The menus, the workspace's name and state, the search, and Save.
 
 use egui::{RichText, Ui};
 
-use crate::app::context::{Command, FileIntent, MenuItem, ViewContext, ViewId, menus};
+use crate::app::context::{Command, FileIntent, MenuItem, ViewContext, ViewId, menu_items, menus};
 use crate::app::tasks::files::Destination;
 use crate::app::theme::{Tone, palette};
 use crate::app::views::changes::ChangesView;
@@ -35,6 +35,7 @@ fn menu_bar(ui: &mut Ui, context: &ViewContext) {
     for (title, groups) in menus(context.views) {
         ui.menu_button(title, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().button_padding.x = 8.0;
             for (position, group) in groups.iter().enumerate() {
                 if position > 0 {
                     ui.separator();
@@ -55,11 +56,15 @@ fn menu_item(ui: &mut Ui, context: &ViewContext, item: &MenuItem) {
         .map(|shortcut| ui.ctx().format_shortcut(&shortcut))
         .unwrap_or_default();
     let enabled = context.enabled(*command);
+    let button = match command {
+        Command::Theme(theme) if *theme == ui.options(|options| options.theme_preference) => {
+            let tick = widgets::glyph(Icon::Check, Tone::Accent.ink(ui));
+            egui::Button::selectable(true, *label).right_text(tick)
+        }
+        _ => egui::Button::new(*label).shortcut_text(keys),
+    };
     let item = ui
-        .add_enabled(
-            enabled.is_ok(),
-            egui::Button::new(*label).shortcut_text(keys),
-        )
+        .add_enabled(enabled.is_ok(), button)
         .accessible_name(*label);
     if item
         .on_disabled_hover_text(enabled.err().unwrap_or_default())
@@ -84,6 +89,27 @@ fn buttons(ui: &mut Ui, context: &ViewContext) {
         if widgets::icon_button(ui, icon, name, context.enabled(command)) {
             context.emit(command);
         }
+    }
+    search_button(ui, context);
+}
+
+/// It looks like the field that it opens, and shrinks to an icon where the workspace's name needs the room.
+fn search_button(ui: &mut Ui, context: &ViewContext) {
+    let (name, colors) = ("Search everything", palette(ui));
+    let is_clicked = if ui.available_width() < 460.0 {
+        widgets::icon_button(ui, Icon::Search, name, Ok(()))
+    } else {
+        let item = menu_items(context.views).find(|item| item.command == Command::Search);
+        let keys = (item.and_then(|item| item.shortcut)).map(|it| ui.ctx().format_shortcut(&it));
+        let words = RichText::new("Search").color(colors.faint);
+        let button = egui::Button::new((widgets::glyph(Icon::Search, colors.faint), words))
+            .shortcut_text(RichText::new(keys.unwrap_or_default()).small())
+            .fill(colors.page)
+            .min_size(egui::vec2(190.0, 0.0));
+        ui.add(button).accessible_name(name).clicked()
+    };
+    if is_clicked {
+        context.emit(Command::Search);
     }
 }
 

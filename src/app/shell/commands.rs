@@ -10,7 +10,7 @@ use crate::app::dialogs::model_folder::ModelFolderDialog;
 use crate::app::dialogs::new_rule::NewRuleDialog;
 use crate::app::dialogs::open::OpenDialog;
 use crate::app::dialogs::save_scenario::SaveScenarioDialog;
-use crate::app::panels::navigator::Navigator;
+use crate::app::dialogs::search::SearchDialog;
 use crate::app::parts::request::describe;
 use crate::app::tasks::files::Destination;
 use crate::app::theme::Tone;
@@ -65,7 +65,8 @@ impl App {
             Command::MoveActionDown => self.move_action(1),
             Command::AddParam => self.add_param(),
             Command::NewRule => self.new_rule(),
-            Command::Find => Navigator::focus_search(ctx),
+            Command::Search => self.ask(SearchDialog::default()),
+            Command::Find => self.screen.navigator.focus_search(),
             Command::NextAction => self.step_through_actions(1),
             Command::PreviousAction => self.step_through_actions(-1),
             Command::FocusDryRun => self.screen.dry_run.focus_arguments(),
@@ -75,8 +76,9 @@ impl App {
             Command::ChooseModel => {
                 self.ask(ModelFolderDialog::new(self.state.model.chosen.as_deref()))
             }
-            Command::Go(view) => self.screen.open_view = view,
+            Command::Go(view) => self.screen.go_to(view),
             Command::ToggleProblems => self.screen.problems.toggle(),
+            Command::ToggleDryRun => self.screen.dry_run.toggle(),
             Command::Theme(theme) => self.set_theme(ctx, theme),
             Command::Zoom(0) => ctx.set_zoom_factor(1.0),
             Command::Zoom(step) => {

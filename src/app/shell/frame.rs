@@ -12,6 +12,7 @@ use crate::app::state::window::WindowState;
 use crate::app::tasks::files::{self, Destination};
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::{self, Tone};
+use crate::app::widgets;
 
 impl App {
     pub fn new(ctx: &egui::Context, environment: Environment) -> Self {
@@ -82,6 +83,7 @@ impl App {
             self.dialog = None;
             ui.ctx().request_repaint();
         }
+        widgets::paint_focus_ring(ui);
         let (intents, focused_field) = context.finish();
         self.focused_field = focused_field;
         intents

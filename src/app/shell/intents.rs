@@ -129,6 +129,7 @@ impl App {
         };
         self.select_action(index);
         self.state.dry_run.load(&call);
+        self.screen.dry_run.open();
         let earlier = requests.iter().filter_map(Request::call).count();
         if self.state.timeline.replace(requests) {
             self.state.notify(

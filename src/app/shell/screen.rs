@@ -7,7 +7,7 @@ use crate::app::panels::document_check::check_document;
 use crate::app::panels::dry_run::DryRunPanel;
 use crate::app::panels::navigator::Navigator;
 use crate::app::panels::problems::ProblemsPanel;
-use crate::app::panels::top_bar;
+use crate::app::panels::{notice, top_bar};
 use crate::app::theme::{self, PADDING};
 use crate::app::views;
 use crate::app::views::action::ActionView;
@@ -15,12 +15,17 @@ use crate::app::views::json::JsonView;
 use crate::document::Pointer;
 use crate::engine::rules::Span;
 
+/// A view stops growing here, so that a field stays near its label on a wide screen.
+const WIDEST_VIEW: f32 = 1120.0;
+
 pub struct Screen {
     views: Vec<Box<dyn View>>,
     pub open_view: ViewId,
     pub navigator: Navigator,
     pub problems: ProblemsPanel,
     pub dry_run: DryRunPanel,
+    /// The next Tab is to reach the open view's first control.
+    is_entering_view: bool,
 }
 
 impl Default for Screen {
@@ -31,6 +36,7 @@ impl Default for Screen {
             navigator: Navigator::default(),
             problems: ProblemsPanel::default(),
             dry_run: DryRunPanel::default(),
+            is_entering_view: false,
         }
     }
 }
@@ -47,6 +53,15 @@ impl Screen {
     /// The view of this type, for a command that goes by its state.
     pub fn find<V: View>(&self) -> Option<&V> {
         (self.views.iter()).find_map(|view| (view.as_ref() as &dyn std::any::Any).downcast_ref())
+    }
+
+    pub fn go_to(&mut self, view: ViewId) {
+        (self.open_view, self.is_entering_view) = (view, true);
+    }
+
+    fn uses_dry_run(&mut self) -> bool {
+        self.view(self.open_view)
+            .is_some_and(|view| view.info().uses_dry_run)
     }
 
     /// Opens the view that has a field for this place, or else the JSON.
@@ -77,7 +92,10 @@ impl Screen {
         // A panel remembers its width, so a window that is maximised or zoomed gets new ones.
         let width_class = (size.x / 300.0) as u32;
         let navigator = Panel::left(("navigator", width_class))
-            .frame(panel(Margin::same(8)))
+            .frame(panel(Margin {
+                top: 0,
+                ..Margin::same(8)
+            }))
             .default_size(204.0);
         navigator
             .size_range(140.0..=(size.x * 0.2).max(141.0))
@@ -85,19 +103,24 @@ impl Screen {
                 self.navigator
                     .show(ui, context, &self.views, self.open_view)
             });
-        let dry_run = Panel::right(("dry run", width_class))
-            .frame(panel(Margin::same(PADDING)))
-            .default_size((size.x * 0.29).max(360.0));
+        let uses_dry_run = self.uses_dry_run();
+        self.dry_run.stand_beside(self.open_view, uses_dry_run);
         // The editor is shown before the dry run's content, so that Tab moves from left to right.
-        let reserved = dry_run
-            .size_range(250.0..=(size.x * 0.36).max(251.0))
-            .show(ui, |ui| ui.allocate_space(ui.available_size()).1)
-            .inner;
+        let reserved = self.reserve_dry_run(ui, size.x, width_class);
         self.problems
-            .show(ui, context, panel(Margin::symmetric(PADDING, 4)));
+            .show(ui, context, panel(Margin::symmetric(PADDING + 4, 4)));
+        let editor = ui.available_rect_before_wrap();
         egui::CentralPanel::no_frame()
             .frame(Frame::new().fill(colors.page).inner_margin(PADDING + 4))
-            .show(ui, |ui| self.show_view(ui, context));
+            .show(ui, |ui| {
+                let spare = (ui.available_width() - WIDEST_VIEW).max(0.0);
+                let column = ui
+                    .max_rect()
+                    .shrink2(egui::vec2((spare / 2.0).round(), 0.0));
+                ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
+                    self.show_view(ui, context)
+                });
+            });
         let mut dry_run = ui.new_child(
             egui::UiBuilder::new()
                 .id_salt("dry run content")
@@ -105,9 +128,46 @@ impl Screen {
         );
         dry_run.set_clip_rect(reserved.expand(4.0));
         self.dry_run.show(&mut dry_run, context);
+        notice::show(ui, context, editor);
+    }
+
+    /// At most a third of the window, or a narrow strip while it is closed.
+    fn reserve_dry_run(&self, ui: &mut Ui, window_width: f32, width_class: u32) -> egui::Rect {
+        let frame = Frame::new().fill(theme::palette(ui).panel);
+        let panel = if self.dry_run.is_open() {
+            Panel::right(("dry run", width_class))
+                .frame(frame.inner_margin(PADDING))
+                .default_size((window_width * 0.27).clamp(330.0, 440.0))
+                .size_range(250.0..=(window_width / 3.0).max(251.0))
+        } else {
+            Panel::right("closed dry run")
+                .frame(frame.inner_margin(Margin::symmetric(6, PADDING)))
+                .resizable(false)
+                .exact_size(38.0)
+        };
+        panel
+            .show(ui, |ui| ui.allocate_space(ui.available_size()).1)
+            .inner
+    }
+
+    /// An unseen stop for the focus, just before the view's first control.
+    fn start_of_view(&mut self, ui: &mut Ui) {
+        let id = egui::Id::unique("start of the view");
+        let is_entering = std::mem::take(&mut self.is_entering_view);
+        if is_entering || ui.memory(|memory| memory.has_focus(id)) {
+            let place = egui::Rect::from_min_size(ui.cursor().min, egui::Vec2::ZERO);
+            let stop = ui.interact(place, id, egui::Sense::focusable_noninteractive());
+            stop.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::Label, true, "Start of the view")
+            });
+            if is_entering {
+                stop.request_focus();
+            }
+        }
     }
 
     fn show_view(&mut self, ui: &mut Ui, context: &ViewContext) {
+        self.start_of_view(ui);
         let Some(view) = self.view(self.open_view) else {
             return;
         };

@@ -1,5 +1,7 @@
 //! The open workspace together with everything that is worked out from it.
 
+use std::time::{Duration, Instant};
+
 use super::dry_run::DryRun;
 use super::findings::Analysis;
 use super::model::ModelState;
@@ -16,10 +18,20 @@ use crate::document::{Documents, Node};
 use crate::engine::sandbox::guard::redact;
 use crate::service::Snapshot;
 
-/// The message under the editor.
+/// The message at the foot of the editor.
 pub struct Notice {
     pub tone: Tone,
     pub text: String,
+    pub since: Instant,
+}
+
+impl Notice {
+    /// Long enough to be noticed and read slowly. A failure or a warning has no limit.
+    fn time_left(&self) -> Option<Duration> {
+        let to_read = Duration::from_millis(6_000 + 60 * self.text.len() as u64);
+        let is_lasting = matches!(self.tone, Tone::Bad | Tone::Warning);
+        (!is_lasting).then(|| to_read.saturating_sub(self.since.elapsed()))
+    }
 }
 
 pub struct WindowState {
@@ -89,6 +101,7 @@ impl WindowState {
         self.notice = Some(Notice {
             tone,
             text: redact(&text.into()),
+            since: Instant::now(),
         });
     }
 
@@ -116,6 +129,16 @@ impl WindowState {
         self.dry_run.refresh(snapshot, selected, &self.timeline);
         self.outcome_map
             .refresh(ctx, &self.dry_run, &self.timeline.sandbox);
+        self.age_notice(ctx);
+    }
+
+    /// A notice stays at least until the edit that it is about has been checked.
+    fn age_notice(&mut self, ctx: &egui::Context) {
+        match self.notice.as_ref().and_then(Notice::time_left) {
+            Some(Duration::ZERO) if self.analysis.progress().is_none() => self.notice = None,
+            Some(Duration::ZERO) | None => {}
+            Some(left) => ctx.request_repaint_after(left),
+        }
     }
 
     pub fn is_busy(&mut self) -> bool {

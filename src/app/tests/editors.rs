@@ -46,7 +46,8 @@ fn an_action_form_edits_every_field_and_shows_problems_beside_them() {
     );
     window
         .click("Delete action")
-        .fill("Search actions", "parcels");
+        .shortcut(egui::Key::F)
+        .type_text("parcels");
     assert!(
         !window.shows("LogCall")
             && window.shows("BookShipment")
@@ -132,6 +133,7 @@ fn concepts_are_edited_and_scored_with_a_downloaded_model() {
     assert!(hub.requests().is_empty());
     window
         .click("Download the model")
+        .click("Technical details section")
         .expect("Concept CONSENT, score 0.6, threshold 0.4")
         .expect("Scored with minishlab/potion-retrieval-32M");
 }
@@ -152,7 +154,7 @@ fn types_roles_lifecycles_and_tenants_have_forms() {
         .click("Roles")
         .click("user may invoke ApproveOrder")
         .expect("Verdict: Not allowed")
-        .expect("Granted to manager");
+        .expect("Run as manager");
     window
         .click("Add role")
         .type_text("auditor")

@@ -186,6 +186,7 @@ fn the_secret_of_a_url_is_shown_only_in_its_own_field() {
             .click("BookShipment")
             .fill("Url", url)
             .click("Problems")
+            .click("Technical details section")
             .click("Response section")
             .click("Apply to sandbox");
         for step in [

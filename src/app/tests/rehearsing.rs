@@ -23,7 +23,8 @@ fn arguments_are_sent_as_numbers_or_text_with_cautions() {
         .expect("Verdict: REJECT")
         .expect("nothing would be written");
     window
-        .click("+ Undeclared argument")
+        .click("Technical details section")
+        .click("Add an undeclared argument")
         .fill("Extra argument 1 name", "chanel")
         .expect("Did you mean channel?");
     assert!(!window.app().state.session.is_unsaved());
@@ -96,8 +97,9 @@ fn conditions_and_handler_failures_are_a_click_away() {
     let mut window = Window::on_sample_folder();
     window
         .click("ExtendCredit")
-        .expect("user lacks invoke:ExtendCredit")
-        .pick("Role", "as manager")
+        .expect("The role user may not use ExtendCredit")
+        .expect_no("Run as support")
+        .click("Run as manager")
         .expect("precondition credit_checked does not hold");
     window
         .click("Precondition credit_checked")

@@ -11,8 +11,9 @@ fn the_basic_job_from_an_empty_workspace_by_keyboard() {
     window
         .expect("Verdict: FLAG")
         .expect("Sarah -APPROVED-> Order#123")
-        .expect("Concept APPROVAL, score 1.0, threshold 0.4")
-        .expect("Passes at 15% or less");
+        .expect("Passes at 15% or less")
+        .click("Technical details section")
+        .expect("Concept APPROVAL, score 1.0, threshold 0.4");
     let shift = Modifiers::COMMAND | Modifiers::SHIFT;
     window
         .press(shift, Key::N)
@@ -59,6 +60,7 @@ fn text_has_a_contrast_of_at_least_four_and_a_half() {
         let linear = egui::Rgba::from(color);
         0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
     };
+    assert!(luminance(egui::Color32::WHITE) / luminance(theme::BRAND) >= 4.5);
     for palette in [theme::LIGHT, theme::DARK] {
         let tones = [
             palette.good,
@@ -67,9 +69,15 @@ fn text_has_a_contrast_of_at_least_four_and_a_half() {
             palette.accent,
             palette.neutral,
         ];
-        let grounds = [palette.page, palette.panel, palette.control]
-            .into_iter()
-            .chain(tones.map(|tone| tone.wash));
+        let grounds = [
+            palette.page,
+            palette.panel,
+            palette.card,
+            palette.raised,
+            palette.control,
+        ]
+        .into_iter()
+        .chain(tones.map(|tone| tone.wash));
         for (ground, ink) in grounds.flat_map(|ground| {
             [palette.text, palette.soft, palette.faint]
                 .into_iter()

@@ -31,7 +31,7 @@ pub struct ChangesView {
 impl View for ChangesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Changes", Icon::GitCompare)
-            .in_section(Section::Tools)
+            .in_section(Section::Review)
             .with_shortcut(Key::Num6)
     }
 

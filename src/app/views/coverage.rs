@@ -16,7 +16,7 @@ pub struct CoverageView;
 
 impl View for CoverageView {
     fn info(&self) -> ViewInfo {
-        ViewInfo::new::<Self>("Rule overview", Icon::Grid3x3).in_section(Section::Tools)
+        ViewInfo::new::<Self>("Rule overview", Icon::Grid3x3).in_section(Section::Review)
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {

@@ -37,7 +37,8 @@ impl Default for JsonView {
 impl View for JsonView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("JSON", Icon::Braces)
-            .in_section(Section::Tools)
+            .in_section(Section::More)
+            .with_dry_run()
             .with_shortcut(Key::Num7)
     }
 

@@ -21,7 +21,8 @@ pub struct RolesView;
 impl View for RolesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Roles", Icon::Users)
-            .in_section(Section::Policy)
+            .in_section(Section::Write)
+            .with_dry_run()
             .with_shortcut(Key::Num3)
             .needs(DocKind::Rbac)
             .reveals(|at| {

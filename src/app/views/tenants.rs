@@ -20,7 +20,8 @@ pub struct TenantsView;
 impl View for TenantsView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Tenants", Icon::Building)
-            .in_section(Section::Policy)
+            .in_section(Section::More)
+            .with_dry_run()
             .needs(DocKind::Gateway)
             .reveals(|at| is_inside(at, DocKind::Gateway))
     }

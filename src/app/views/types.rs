@@ -17,7 +17,7 @@ pub struct TypesView;
 impl View for TypesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Object types", Icon::Boxes)
-            .in_section(Section::Policy)
+            .in_section(Section::More)
             .needs(DocKind::Ontology)
             .reveals(|at| is_inside(at, DocKind::Ontology))
     }

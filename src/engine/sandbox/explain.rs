@@ -53,6 +53,8 @@ impl RuleStory {
 /// A step before the rules gate.
 pub struct Check {
     pub title: &'static str,
+    /// It is the lifecycle's step.
+    pub is_move: bool,
     pub passed: bool,
     pub detail: String,
 }
@@ -126,6 +128,7 @@ impl Run {
             };
             checks.push(Check {
                 title: "Role",
+                is_move: false,
                 passed: self.ending != Ending::RoleDenied,
                 detail,
             });
@@ -157,6 +160,7 @@ impl Run {
             };
             checks.push(Check {
                 title: "Lifecycle",
+                is_move: true,
                 passed: movement.refusal.is_none(),
                 detail,
             });
@@ -176,6 +180,7 @@ impl Run {
             };
             checks.push(Check {
                 title: "Gateway",
+                is_move: false,
                 passed: is_cleared,
                 detail,
             });

@@ -47,7 +47,6 @@ fn choices<'a>(workspace: &'a Workspace, action: &Action, param: &'a Param) -> V
         .filter(|_| action.to_param.as_ref() == Some(&param.name));
     match (param.kind, machine) {
         (Kind::Enum, _) => param.values.iter().map(String::as_str).collect(),
-        (Kind::Boolean, _) => vec!["true", "false"],
         (_, machine) => machine
             .iter()
             .flat_map(|machine| &machine.states)
@@ -67,12 +66,42 @@ impl ArgumentField<'_> {
     fn show(&self, ui: &mut Ui, typed: &mut Argument) {
         let before = typed.text.clone();
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.horizontal(|ui| self.input(ui, &mut typed.text));
+        // A loaded call may spell a boolean in a way that a switch cannot show.
+        let is_switch = self.param.kind == Kind::Boolean
+            && matches!(typed.sent(self.param), None | Some(Json::Bool(_)));
+        ui.horizontal(|ui| match is_switch {
+            true => self.switch(ui, &mut typed.text),
+            false => self.input(ui, &mut typed.text),
+        });
         if typed.text != before {
             (typed.exact, typed.as_text) = (None, typed.as_text && !typed.text.is_empty());
         }
         reading(ui, self.param, typed);
         send_as_text(ui, self.param, typed);
+    }
+
+    fn switch(&self, ui: &mut Ui, text: &mut String) {
+        let (name, is_on) = (&self.param.name, text == "true");
+        let switch = widgets::toggle(ui, &format!("Argument {name}"), is_on);
+        if self.takes_focus {
+            switch.request_focus();
+        }
+        widgets::soft(
+            ui,
+            match (text.is_empty(), is_on) {
+                (true, _) => "Left out",
+                (false, true) => "Yes",
+                (false, false) => "No",
+            },
+        );
+        if switch.clicked() {
+            *text = (!is_on).to_string();
+        } else if !self.param.required
+            && !text.is_empty()
+            && widgets::icon_button(ui, Icon::X, &format!("Leave out {name}"), Ok(()))
+        {
+            text.clear();
+        }
     }
 
     fn input(&self, ui: &mut Ui, text: &mut String) {
@@ -83,19 +112,15 @@ impl ArgumentField<'_> {
             takes_focus,
         } = self;
         ui.spacing_mut().item_spacing.x = 4.0;
-        let hint = format!(
-            "{}{}",
-            if param.required { "" } else { "optional " },
-            if param.kind == Kind::Date {
-                "YYYY-MM-DD"
-            } else {
-                param.kind.name()
-            }
-        );
-        let width = ui.available_width() - if choices.is_empty() { 0.0 } else { 40.0 };
+        let hint = match (param.kind, param.required) {
+            (Kind::Date, _) => "YYYY-MM-DD",
+            (_, true) => "Required",
+            (_, false) => "Optional",
+        };
+        let width = ui.available_width() - if choices.is_empty() { 0.0 } else { 36.0 };
 
         let mut field = ui
-            .add(widgets::text_edit(text, *id, &hint, width))
+            .add(widgets::text_edit(text, *id, hint, width))
             .accessible_name(format!("Argument {}", param.name));
         if !param.description.is_empty() {
             field = field.on_hover_text(&param.description);
@@ -146,13 +171,13 @@ fn extras(ui: &mut Ui, extras: &mut Vec<(String, String)>) {
         };
         ui.horizontal(fields).inner
     });
-    let add = egui::Button::new(
-        RichText::new("+ Undeclared argument")
-            .font(theme::small())
-            .color(palette(ui).faint),
-    );
-    if ui.add(add.frame_when_inactive(false).small()).clicked() {
+}
+
+pub fn add_extra(ui: &mut Ui, extras: &mut Vec<(String, String)>) {
+    if widgets::quiet(ui, Icon::Plus, "Add an undeclared argument") {
         extras.push(Default::default());
+        let name = format!("Extra argument {} name", extras.len());
+        ui.memory_mut(|memory| memory.request_focus(Id::unique(name.as_str())));
     }
 }
 
@@ -160,6 +185,7 @@ fn extras(ui: &mut Ui, extras: &mut Vec<(String, String)>) {
 fn reading(ui: &mut Ui, param: &Param, typed: &Argument) {
     let sent = typed.sent(param);
     match (param.coerce(sent.as_ref()), &sent) {
+        (Ok(Some(_)), Some(Json::Bool(_))) if param.kind == Kind::Boolean => {}
         (Ok(Some(coerced)), Some(sent)) => {
             let coerced = coerced
                 .number()

@@ -1,15 +1,17 @@
-//! What unfolds under the verdict: cautions, each step, the rules, the edge, the handler, the gateway and the response.
+//! What unfolds under the call: cautions, the rules, the edge, the handler, the gateway and the technical details.
 
 use egui::Ui;
 
-use super::{gateway, rules, webhook};
-use crate::app::context::ViewContext;
+use super::{arguments, gateway, rules, verdict, webhook};
+use crate::app::context::{Command, ViewContext};
 use crate::app::parts::edge::{draw_edge, edge_context};
 use crate::app::state::call_inputs::CallInputs;
 use crate::app::state::dry_run::DryRunResult;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Ending;
+use crate::engine::sandbox::explain::Check;
 use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Action;
 
@@ -35,11 +37,15 @@ pub fn show(
             .as_ref()
             .map(|outcome| format!("{:?}", outcome.status))
             .unwrap_or_default();
-        widgets::fold(ui, "Gateway", &status, true, |ui| {
+        let is_in_play = gateway::is_in_play(context, action, result, &inputs.of_action);
+        widgets::fold(ui, "Gateway", &status, is_in_play, |ui| {
             gateway::show(ui, context, action, result, &mut inputs.of_action)
         });
     }
-    response(ui, result);
+    widgets::fold(ui, "Technical details", "", false, |ui| {
+        technical_details(ui, context, result);
+        arguments::add_extra(ui, &mut inputs.of_action.extras);
+    });
 }
 
 fn cautions_and_checks(ui: &mut Ui, result: &DryRunResult) {
@@ -54,14 +60,25 @@ fn cautions_and_checks(ui: &mut Ui, result: &DryRunResult) {
         )
     });
     ui.separator();
-    for check in checks {
-        let (tone, icon) = if check.passed {
-            (Tone::Good, Icon::Check)
-        } else {
-            (Tone::Bad, Icon::X)
-        };
-        widgets::note(ui, tone, icon, format!("{}: {}", check.title, check.detail));
+    for step in checks.iter().filter(|it| is_worth_telling(result, it)) {
+        check(ui, step);
     }
+}
+
+/// A refused role is the verdict's to tell. Of the steps that pass, only a move is news.
+fn is_worth_telling(result: &DryRunResult, check: &Check) -> bool {
+    match check.passed {
+        true => check.is_move,
+        false => result.run.ending != Ending::RoleDenied,
+    }
+}
+
+fn check(ui: &mut Ui, check: &Check) {
+    let (tone, icon) = match check.passed {
+        true => (Tone::Good, Icon::Check),
+        false => (Tone::Bad, Icon::X),
+    };
+    widgets::note(ui, tone, icon, format!("{}: {}", check.title, check.detail));
 }
 
 fn edge(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
@@ -91,23 +108,28 @@ fn edge(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
     widgets::fold(ui, "Edge", summary, true, |ui| {
         if let Some(edge) = &edge {
             draw_edge(ui, edge);
-            edge_context(ui, edge);
         }
     });
 }
 
-fn response(ui: &mut Ui, result: &DryRunResult) {
+fn technical_details(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
     let DryRunResult { run, body, .. } = result;
-    widgets::fold(
-        ui,
-        "Response",
-        &format!("HTTP {}", run.status()),
-        false,
-        |ui| {
-            widgets::code(ui, format!("{body:#}"));
-            if widgets::quiet(ui, Icon::Copy, "Copy the response") {
-                ui.ctx().copy_text(redact(&format!("{body:#}")));
-            }
-        },
-    );
+    for step in (result.checks.iter()).filter(|it| !is_worth_telling(result, it)) {
+        check(ui, step);
+    }
+    if let Some(found) = run.audit().and_then(|audit| audit.best_match) {
+        widgets::hint(ui, found.to_string());
+    }
+    if let Some(edge) = run.write().and_then(|write| write.edge) {
+        edge_context(ui, &edge);
+    }
+    widgets::fold(ui, "Response", &verdict::http_status(run), false, |ui| {
+        widgets::code(ui, format!("{body:#}"));
+        if widgets::quiet(ui, Icon::Copy, "Copy the response") {
+            ui.ctx().copy_text(redact(&format!("{body:#}")));
+        }
+    });
+    if widgets::quiet(ui, Icon::Terminal, "Copy as curl") {
+        context.emit(Command::CopyCurl);
+    }
 }

@@ -10,8 +10,24 @@ use crate::app::widgets::{self, Icon};
 use crate::engine::gateway::ActionStatus;
 use crate::engine::gateway::tenants::{QUOTAS, Tenant};
 use crate::engine::sandbox::explain::{gateway_reasons, sentence};
-use crate::engine::sandbox::{AssumedResult, Request, Run, Tick};
+use crate::engine::sandbox::{AssumedResult, Ending, Request, Run, Tick};
 use crate::engine::workspace::Action;
+
+/// Whether the gateway has a say in this call, or the author has given it one.
+pub fn is_in_play(
+    context: &ViewContext,
+    action: &Action,
+    result: &DryRunResult,
+    inputs: &ActionInputs,
+) -> bool {
+    let settings = context.workspace.action_settings(&action.name);
+    result.run.ending == Ending::GatewayDenied
+        || result.run.ending != Ending::RoleDenied
+            && settings
+                .is_some_and(|it| !it.preconditions.is_empty() || !it.postconditions.is_empty())
+        || inputs.assumed.is_some()
+        || inputs.usage.values().any(|used| !used.is_empty())
+}
 
 pub fn show(
     ui: &mut Ui,

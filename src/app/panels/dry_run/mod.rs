@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui, vec2};
 
-use crate::app::context::{Command, DryRunIntent, Intent, ViewContext};
+use crate::app::context::{Command, DryRunIntent, Intent, ViewContext, ViewId};
 use crate::app::theme::{self, ROW};
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
@@ -19,24 +19,54 @@ mod webhook;
 #[derive(Default)]
 pub struct DryRunPanel {
     wants_focus: bool,
+    /// The open view, and whether it uses the dry run.
+    beside: Option<(ViewId, bool)>,
+    /// The author closed it beside a view that uses it.
+    is_collapsed: bool,
+    /// It was asked for beside this view, which does not use it.
+    is_called_up: bool,
 }
 
 impl DryRunPanel {
     pub fn focus_arguments(&mut self) {
+        self.open();
         self.wants_focus = true;
     }
 
+    pub fn stand_beside(&mut self, view: ViewId, is_used: bool) {
+        if self.beside.replace((view, is_used)) != self.beside {
+            self.is_called_up = false;
+        }
+    }
+
+    fn is_used(&self) -> bool {
+        self.beside.is_none_or(|(_, is_used)| is_used)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_called_up || self.is_used() && !self.is_collapsed
+    }
+
+    pub fn open(&mut self) {
+        (self.is_collapsed, self.is_called_up) = (false, true);
+    }
+
+    pub fn toggle(&mut self) {
+        match self.is_open() {
+            true => (self.is_collapsed, self.is_called_up) = (self.is_used(), false),
+            false => self.open(),
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let title = RichText::new("Dry run").font(theme::bold(16.0));
+        if !self.is_open() {
+            return strip(ui, context);
+        }
+        header(ui, context);
         let Some(action) = &context.dry_run.action else {
-            ui.label(title);
             widgets::soft(ui, "Add an action, and its dry run appears here.");
             return;
         };
-        ui.horizontal(|ui| {
-            ui.label(title);
-            choose_action(ui, context, action);
-        });
         verdict::show(ui, context);
         let height = (ui.available_height() - ROW - 8.0).max(0.0);
         ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
@@ -68,6 +98,28 @@ impl DryRunPanel {
     }
 }
 
+/// What is left of the panel while it is closed: the way back, and the verdict.
+fn strip(ui: &mut Ui, context: &ViewContext) {
+    if widgets::icon_button(ui, Icon::PanelRightOpen, "Show the dry run", Ok(())) {
+        context.emit(Command::ToggleDryRun);
+    }
+    verdict::show_sideways(ui, context);
+}
+
+fn header(ui: &mut Ui, context: &ViewContext) {
+    let hide = |ui: &mut Ui| {
+        if widgets::icon_button(ui, Icon::PanelRightClose, "Hide the dry run", Ok(())) {
+            context.emit(Command::ToggleDryRun);
+        }
+    };
+    widgets::sides(ui, hide, |ui| {
+        ui.label(RichText::new("Dry run").font(theme::bold(14.0)));
+        if let Some(action) = &context.dry_run.action {
+            choose_action(ui, context, action);
+        }
+    });
+}
+
 fn choose_action(ui: &mut Ui, context: &ViewContext, action: &Action) {
     let options = context
         .workspace
@@ -81,7 +133,7 @@ fn choose_action(ui: &mut Ui, context: &ViewContext, action: &Action) {
 
 fn buttons(ui: &mut Ui, context: &ViewContext) {
     let (enabled, width) = (context.enabled(Command::Apply), ui.available_width());
-    let apply = if width > 290.0 {
+    let apply = if width > 260.0 {
         "Apply to sandbox"
     } else {
         "Apply"
@@ -91,13 +143,5 @@ fn buttons(ui: &mut Ui, context: &ViewContext) {
     }
     if widgets::button(ui, "Save as scenario", enabled) {
         context.emit(Command::SaveScenario);
-    }
-    let copies = if width > 364.0 {
-        widgets::button(ui, "Copy as curl", enabled)
-    } else {
-        widgets::icon_button(ui, Icon::Terminal, "Copy as curl", enabled)
-    };
-    if copies {
-        context.emit(Command::CopyCurl);
     }
 }

@@ -33,13 +33,11 @@ pub fn show(ui: &mut Ui, context: &ViewContext, result: &DryRunResult, pins: &mu
         });
         let concepts = concepts_in_play(result, &context.dry_run.snapshot.scoring);
         concepts.iter().for_each(|concept| pin(ui, pins, concept));
-        match result.run.is_exact() {
-            _ if concepts.is_empty() => {}
-            true => _ = widgets::hint(ui, context.model.summary(context.workspace)),
-            false => model_status(ui, context, ", from the dry run"),
+        if !concepts.is_empty() && !result.run.is_exact() {
+            model_status(ui, context, ", from the dry run");
         }
         if !quiet.is_empty() {
-            widgets::fold(ui, "Rules not met", "and why", false, |ui| {
+            widgets::fold(ui, "Rules that did not apply", "", false, |ui| {
                 widgets::some_of(ui, "quiet rules", 10, quiet, |ui, story| {
                     rule(ui, context, story)
                 })
@@ -56,10 +54,10 @@ fn summary(stories: &[RuleStory]) -> String {
             .count()
     };
     let words = [
-        (Standing::Fired, "fired"),
+        (Standing::Fired, "applied"),
         (Standing::Undecided, "undecided"),
         (Standing::Skipped, "skipped"),
-        (Standing::NotMet, "not met"),
+        (Standing::NotMet, "did not apply"),
     ];
     let summary: Vec<String> = words
         .iter()

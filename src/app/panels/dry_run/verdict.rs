@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use crate::app::context::{Intent, ViewContext};
+use crate::app::context::{Command, DryRunIntent, Intent, ViewContext};
 use crate::app::state::dry_run::DryRunResult;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
@@ -21,24 +21,77 @@ pub fn show(ui: &mut Ui, context: &ViewContext) {
     }
 }
 
+/// The verdict as an icon and a line of text that reads downwards.
+pub fn show_sideways(ui: &mut Ui, context: &ViewContext) {
+    let Some(result) = context.dry_run.result() else {
+        return;
+    };
+    let (tone, icon, word) = look(result);
+    let words = format!("Dry run: {word}");
+    let galley = ui
+        .painter()
+        .layout_no_wrap(words, theme::bold(11.5), tone.ink(ui));
+    let size = egui::vec2(ui.available_width(), galley.size().x + 28.0);
+    let (rect, response) = ui.allocate_exact_size(size, egui::Sense::CLICK);
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::Label, true, format!("Verdict: {word}"))
+    });
+    widgets::paint_icon(
+        ui,
+        rect.center_top() + egui::vec2(0.0, 12.0),
+        icon,
+        tone.ink(ui),
+    );
+    let corner = rect.center_top() + egui::vec2(galley.size().y / 2.0, 28.0);
+    let text = egui::epaint::TextShape::new(corner, galley, tone.ink(ui));
+    ui.painter()
+        .add(text.with_angle(std::f32::consts::FRAC_PI_2));
+    if response.on_hover_text(&result.call.action).clicked() {
+        context.emit(Command::ToggleDryRun);
+    }
+}
+
+fn is_settled(run: &Run) -> bool {
+    run.is_exact() || is_pinned(run)
+}
+
+fn look(result: &DryRunResult) -> (Tone, Icon, &'static str) {
+    match widgets::verdict_look(result.run.verdict(), is_settled(&result.run)) {
+        (Tone::Good, _, word) if passes_with_cautions(result) => {
+            (Tone::Warning, Icon::TriangleAlert, word)
+        }
+        look => look,
+    }
+}
+
+/// What the gate's word means for the call.
+fn meaning(run: &Run) -> &'static str {
+    match run.verdict() {
+        _ if !is_settled(run) => "",
+        Verdict::Recorded | Verdict::Gate(Pass) => "Goes through",
+        Verdict::Gate(Flag) => "Goes through, for review",
+        Verdict::Gate(Reject) => "Stopped",
+        Verdict::Status(_) => "",
+    }
+}
+
+/// The status of the server's reply.
+pub fn http_status(run: &Run) -> String {
+    match run.decision().map(|decision| decision.range) {
+        Some((Pass | Flag, Reject)) if !is_settled(run) => "HTTP 200 or 422".into(),
+        _ => format!("HTTP {}", run.status()),
+    }
+}
+
 fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
     let run = &result.run;
-    let is_settled = run.is_exact() || is_pinned(run);
-    let (mut tone, mut icon, word) = widgets::verdict_look(run.verdict(), is_settled);
-    if passes_with_cautions(result) && tone == Tone::Good {
-        (tone, icon) = (Tone::Warning, Icon::TriangleAlert);
-    }
+    let (tone, icon, word) = look(result);
     widgets::washed(ui, tone, |ui| {
         ui.set_min_height(VERDICT_HEIGHT);
         ui.spacing_mut().item_spacing.y = 2.0;
-        let status = |ui: &mut Ui| {
-            let status = match run.decision().map(|decision| decision.range) {
-                Some((Pass | Flag, Reject)) if !is_settled => "HTTP 200 or 422".into(),
-                _ => format!("HTTP {}", run.status()),
-            };
-            ui.label(RichText::new(status).color(palette(ui).soft));
-        };
-        widgets::sides(ui, status, |ui| {
+        let meaning =
+            |ui: &mut Ui| _ = ui.label(RichText::new(meaning(run)).small().color(palette(ui).soft));
+        widgets::sides(ui, meaning, |ui| {
             ui.label(widgets::glyph(icon, tone.ink(ui)).size(18.0));
             widgets::line(
                 ui,
@@ -50,6 +103,47 @@ fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
         });
         widgets::text(ui, reason(result));
         remarks(ui, context, run);
+        other_roles(ui, context, result);
+    });
+}
+
+/// A button for each role that may make a call which this one may not.
+fn other_roles(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
+    let (workspace, run) = (context.workspace, &result.run);
+    let Some(action) = &context.dry_run.action else {
+        return;
+    };
+    let may = |role: &&str| {
+        let may_move = || {
+            let movement = run.movement.as_ref()?;
+            let to = movement.to.as_ref()?.as_str()?;
+            Some(
+                workspace
+                    .machine(action)?
+                    .transition(&movement.from, to)?
+                    .allows(Some(role)),
+            )
+        };
+        workspace.may_invoke(Some(role), &action.name)
+            && (run.ending == Ending::RoleDenied || may_move() == Some(true))
+    };
+    if !matches!(run.ending, Ending::RoleDenied | Ending::IllegalMove) {
+        return;
+    }
+    let roles: Vec<&str> = workspace.role_names().into_iter().filter(may).collect();
+    if roles.is_empty() {
+        return;
+    }
+    ui.add_space(2.0);
+    ui.horizontal_wrapped(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for role in roles {
+            if widgets::button(ui, &format!("Run as {role}"), Ok(())) {
+                let mut inputs = context.dry_run.inputs.clone();
+                inputs.role = Some(Some(role.into()));
+                context.emit(DryRunIntent::SetInputs(Box::new(inputs)));
+            }
+        }
     });
 }
 
@@ -83,6 +177,13 @@ fn reason(result: &DryRunResult) -> String {
             "It goes through, with {} below.",
             count_of(result.cautions.len(), "caution")
         ),
+        None if run.ending == Ending::RoleDenied => match &run.role {
+            Some(role) => format!("The role {role} may not use {}.", result.call.action),
+            None => format!(
+                "{} needs a role, and this caller has none.",
+                result.call.action
+            ),
+        },
         None => widgets::shortened(run.headline(&result.call), 240),
     }
 }
@@ -99,10 +200,6 @@ fn remarks(ui: &mut Ui, context: &ViewContext, run: &Run) {
             RichText::new("The handler fails. The edge stays written.").color(Tone::Bad.ink(ui)),
         );
     }
-    run.audit()
-        .and_then(|audit| audit.best_match)
-        .into_iter()
-        .for_each(|found| _ = widgets::hint(ui, found.to_string()));
     if let Some(nearest) = context
         .outcome_map
         .current()

@@ -68,6 +68,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, sought: Option<Concern>) {
     }
     hints(ui, context);
     accepted(ui, context);
+    widgets::follow_focus(ui);
 }
 
 /// Those about rounding count as one.
@@ -194,7 +195,9 @@ fn finding(ui: &mut Ui, context: &ViewContext, listed: &Listed) {
 
 /// Gives whether it was clicked.
 fn message(ui: &mut Ui, words: String) -> bool {
-    let label = egui::Label::new(redact(&words)).wrap().selectable(false);
+    let label = egui::Label::new(widgets::with_code(ui, redact(&words)))
+        .wrap()
+        .selectable(false);
     ui.add(label.sense(egui::Sense::CLICK))
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .clicked()

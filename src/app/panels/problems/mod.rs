@@ -1,10 +1,9 @@
-//! The panel under the editor: the latest notice, and whether all is well.
+//! The panel under the editor: whether all is well.
 
 use egui::{Frame, Panel, RichText, Ui};
 
 use self::concerns::Concern;
 use crate::app::context::{Command, Intent, ViewContext};
-use crate::app::state::window::Notice;
 use crate::app::theme::{ROW, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::document::DocKind;
@@ -46,9 +45,6 @@ impl ProblemsPanel {
                         .show(ui, |ui| list::show(ui, context, sought));
                 }
             });
-        if let Some(notice) = context.notice {
-            show_notice(ui, context, frame, notice);
-        }
     }
 
     fn header(&mut self, ui: &mut Ui, context: &ViewContext) {
@@ -85,8 +81,7 @@ impl ProblemsPanel {
             Icon::ChevronRight
         };
         let chevron = widgets::glyph(icon, palette(ui).faint);
-        let button =
-            egui::Button::new((chevron, widgets::strong("Problems"))).frame_when_inactive(false);
+        let button = egui::Button::new((chevron, widgets::strong("Problems"))).frame(false);
         if ui.add(button).accessible_name("Problems").clicked() {
             context.emit(Command::ToggleProblems);
         }
@@ -147,25 +142,14 @@ fn preview(ui: &mut Ui, context: &ViewContext) {
     }
     let room = ui.available_size_before_wrap().x - 1.0;
     unbroken(ui, room, |ui| {
-        let label = egui::Label::new(RichText::new(words).color(palette(ui).soft)).truncate();
+        let label = egui::Label::new(widgets::with_code(
+            ui,
+            RichText::new(words).color(palette(ui).soft),
+        ))
+        .truncate();
         let label = ui.add(label.selectable(false).sense(egui::Sense::CLICK));
         if label.accessible_name("Open the first problem").clicked() {
             context.emit(Command::ToggleProblems);
         }
     });
-}
-
-fn show_notice(ui: &mut Ui, context: &ViewContext, frame: Frame, notice: &Notice) {
-    Panel::bottom("notice")
-        .resizable(false)
-        .show_separator_line(false)
-        .frame(frame.fill(notice.tone.wash(ui)))
-        .show(ui, |ui| {
-            let dismiss = |ui: &mut Ui| {
-                if widgets::icon_button(ui, Icon::X, "Dismiss", Ok(())) {
-                    context.emit(Intent::DismissNotice);
-                }
-            };
-            widgets::sides(ui, dismiss, |ui| _ = widgets::text(ui, &notice.text));
-        });
 }

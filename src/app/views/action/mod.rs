@@ -18,6 +18,7 @@ pub struct ActionView;
 impl View for ActionView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Action", Icon::Zap)
+            .with_dry_run()
             .with_shortcut(Key::Num1)
             .needs(DocKind::Actions)
             .reveals(|at| at.is_within(&actions::list()) && at.steps.len() > 1)

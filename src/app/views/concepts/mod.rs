@@ -25,7 +25,8 @@ pub struct ConceptsView {
 impl View for ConceptsView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Concepts", Icon::Tags)
-            .in_section(Section::Policy)
+            .in_section(Section::More)
+            .with_dry_run()
             .needs(DocKind::Rules)
             .reveals(|at| {
                 at.doc == DocKind::Rules && matches!(first_key(at), Some("concepts" | "model_id"))

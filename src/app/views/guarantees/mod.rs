@@ -32,7 +32,7 @@ pub struct GuaranteesView {
 impl View for GuaranteesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Guarantees", Icon::ShieldCheck)
-            .in_section(Section::Tools)
+            .in_section(Section::Review)
             .with_shortcut(Key::Num8)
             .needs(DocKind::Guarantees)
             .reveals(form::has_field_for)

@@ -27,7 +27,7 @@ pub struct LifecyclesView {
 impl View for LifecyclesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Lifecycles", Icon::Workflow)
-            .in_section(Section::Policy)
+            .in_section(Section::Write)
             .needs(DocKind::Lifecycle)
             .reveals(|at| is_inside(at, DocKind::Lifecycle))
     }

@@ -21,7 +21,8 @@ pub struct RulesView {
 impl View for RulesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Rules", Icon::Scale)
-            .in_section(Section::Policy)
+            .in_section(Section::Write)
+            .with_dry_run()
             .with_shortcut(Key::Num2)
             .needs(DocKind::Rules)
             .reveals(|at| {

@@ -20,7 +20,8 @@ pub struct SandboxView {
 impl View for SandboxView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Sandbox", Icon::Network)
-            .in_section(Section::Tools)
+            .in_section(Section::Try)
+            .with_dry_run()
             .with_shortcut(Key::Num4)
     }
 

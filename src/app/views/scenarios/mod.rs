@@ -36,7 +36,7 @@ pub struct ScenariosView {
 impl View for ScenariosView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Scenarios", Icon::ListChecks)
-            .in_section(Section::Tools)
+            .in_section(Section::Try)
             .with_shortcut(Key::Num5)
             .needs(DocKind::Scenarios)
     }

@@ -27,7 +27,7 @@ pub struct ServerView {
 
 impl View for ServerView {
     fn info(&self) -> ViewInfo {
-        ViewInfo::new::<Self>("Server", Icon::Server).in_section(Section::Tools)
+        ViewInfo::new::<Self>("Server", Icon::Server).in_section(Section::Deploy)
     }
 
     fn is_busy(&mut self) -> bool {

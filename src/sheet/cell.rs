@@ -29,6 +29,10 @@ pub enum Flaw {
     FormulaError(String),
     #[error("is not UTF-8 text. Save the file as CSV UTF-8 or as XLSX")]
     NotUtf8,
+    #[error(
+        "is a formula that was never calculated. Open the workbook in a spreadsheet, and save it"
+    )]
+    Uncalculated,
 }
 
 impl Cell {
@@ -57,7 +61,7 @@ impl Cell {
                 format!("{sign}{symbol}{}", amount.abs()).into()
             }
             Self::Boolean(value) => value.to_string().into(),
-            Self::Unreadable(Flaw::NotUtf8) => "\u{fffd}".into(),
+            Self::Unreadable(Flaw::NotUtf8 | Flaw::Uncalculated) => "\u{fffd}".into(),
         }
     }
 

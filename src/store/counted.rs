@@ -1,4 +1,4 @@
-//! A reader that tells a job's progress how many bytes it has read.
+//! A reader that tells a job's progress how many bytes it has read, and stops when the job is cancelled.
 
 use std::io::{self, Read};
 
@@ -17,6 +17,9 @@ impl<'a, R> Counted<'a, R> {
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.progress.is_cancelled() {
+            return Err(io::Error::other("it was cancelled"));
+        }
         let length = self.source.read(buffer)?;
         self.progress.advance_by(length);
         Ok(length)

@@ -5,6 +5,7 @@ mod error;
 mod number_format;
 #[cfg(test)]
 mod tests;
+mod uncalculated;
 mod workbook;
 mod write;
 
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use error::Cause;
 pub use error::SheetError;
-pub use write::write;
+pub use write::{render, write};
 
 use crate::progress::Progress;
 use crate::sheet::{Header, Row, Sheet};

@@ -1,3 +1,5 @@
+use std::io::{Cursor, Write};
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
@@ -122,6 +124,32 @@ fn a_workbook_cell_means_what_it_shows() {
         (21, &Cell::Boolean(true))
     );
     assert!(matches!(error.cell(1), Cell::Unreadable(_)));
+}
+
+/// The workbook as openpyxl writes it, in which a formula has no result, not even an empty text.
+fn without_text_results(workbook: Vec<u8>) -> Vec<u8> {
+    let mut old = zip::ZipArchive::new(Cursor::new(workbook)).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let part = old.by_index(index).unwrap();
+        let options = zip::write::SimpleFileOptions::default();
+        new.start_file(part.name().unwrap(), options).unwrap();
+        let text = std::io::read_to_string(part).unwrap();
+        write!(new, "{}", text.replace(" t=\"str\"", "")).unwrap();
+    }
+    new.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_formula_without_a_value_is_not_taken_for_an_empty_cell() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_formula_result_default("");
+    sheet.write(0, 0, "outcome").unwrap();
+    sheet.write_blank(1, 0, &Format::new().set_bold()).unwrap();
+    sheet.write(1, 1, Formula::new("=2*3")).unwrap();
+    let sheet = read(without_text_results(workbook.save_to_buffer().unwrap())).unwrap();
+    let cells = [Cell::Empty, Cell::Unreadable(Flaw::Uncalculated)];
+    assert_eq!(sheet.rows[0].cells, cells);
 }
 
 #[test]

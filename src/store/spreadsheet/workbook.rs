@@ -1,12 +1,13 @@
 //! Reads the first visible sheet of an XLSX workbook that has the wanted header.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::BufReader;
 
 use calamine::{DataRef, Reader as _, SheetType, SheetVisible, Xlsx, XlsxCellReader, XlsxError};
 
 use super::number_format::NumberFormat;
-use super::{Cause, Reader, Visit, visit_all};
+use super::{Cause, Reader, Visit, uncalculated, visit_all};
 use crate::limits;
 use crate::progress::Progress;
 use crate::sheet::{Cell, Flaw, Header, Row};
@@ -27,7 +28,7 @@ pub fn read(
     });
     for sheet in shown {
         let cells = workbook.worksheet_cells_reader(&sheet.name)?;
-        let mut rows = Rows::new(cells, reader.byte_limit, progress);
+        let mut rows = Rows::new(cells, reader, &sheet.name, progress);
         if let Some(header) = reader.find_header(&mut rows)? {
             return visit_all(header, rows, progress, visit).map(Some);
         }
@@ -53,14 +54,18 @@ struct Rows<'a, 'file> {
     has_ended: bool,
     /// Cells share their texts, so a small file can stand for very much text.
     text_bytes: u64,
-    byte_limit: u64,
+    reader: &'a Reader<'a>,
+    sheet: &'a str,
+    /// Looked for when the first cell without a value is met.
+    uncalculated: Option<HashSet<(u32, u32)>>,
     progress: &'a Progress,
 }
 
 impl<'a, 'file> Rows<'a, 'file> {
     fn new(
         cells: XlsxCellReader<'a, BufReader<&'file File>>,
-        byte_limit: u64,
+        reader: &'a Reader<'a>,
+        sheet: &'a str,
         progress: &'a Progress,
     ) -> Self {
         let format_of = |style: &calamine::Style| {
@@ -74,7 +79,9 @@ impl<'a, 'file> Rows<'a, 'file> {
             row: Row::default(),
             has_ended: false,
             text_bytes: 0,
-            byte_limit,
+            reader,
+            sheet,
+            uncalculated: None,
             progress,
         }
     }
@@ -96,6 +103,13 @@ impl<'a, 'file> Rows<'a, 'file> {
         Ok(None)
     }
 
+    fn is_uncalculated(&mut self, position: (u32, u32)) -> Result<bool, XlsxError> {
+        if self.uncalculated.is_none() {
+            self.uncalculated = Some(uncalculated::positions(self.reader.path, self.sheet)?);
+        }
+        Ok((self.uncalculated.as_ref()).is_some_and(|all| all.contains(&position)))
+    }
+
     /// Gives the row before, if this cell starts another.
     fn place(
         &mut self,
@@ -103,7 +117,12 @@ impl<'a, 'file> Rows<'a, 'file> {
         style: usize,
     ) -> Result<Option<Row>, Cause> {
         let format = self.formats.get(style).copied().unwrap_or_default();
-        let cell = cell(stored.get_value(), format);
+        let cell = match stored.get_value() {
+            DataRef::Empty if self.is_uncalculated(stored.get_position())? => {
+                Cell::Unreadable(Flaw::Uncalculated)
+            }
+            value => cell(value, format),
+        };
         if cell.is_empty() {
             return Ok(None);
         }
@@ -112,8 +131,8 @@ impl<'a, 'file> Rows<'a, 'file> {
         if let Cell::Text(text) = &cell {
             self.text_bytes += text.len() as u64;
         }
-        if self.text_bytes > self.byte_limit {
-            return Err(Cause::TooLarge(self.byte_limit));
+        if self.text_bytes > self.reader.byte_limit {
+            return Err(Cause::TooLarge(self.reader.byte_limit));
         }
         if column >= limits::SHEET_COLUMNS {
             return Err(Cause::TooWide(number));

@@ -15,18 +15,39 @@ pub fn write<S: AsRef<str>>(
     header: &[S],
     rows: impl IntoIterator<Item = Vec<Cell>>,
 ) -> Result<(), SheetError> {
+    render(path, header, rows)?.save()
+}
+
+/// A file's content, not yet on disk.
+pub struct Rendered<'a> {
+    path: &'a Path,
+    content: Vec<u8>,
+}
+
+/// The slow half of `write`, after which a job can still be called off.
+pub fn render<'a, S: AsRef<str>>(
+    path: &'a Path,
+    header: &[S],
+    rows: impl IntoIterator<Item = Vec<Cell>>,
+) -> Result<Rendered<'a>, SheetError> {
     let header = header.iter().map(|name| Cell::of_text(name.as_ref()));
     let rows = std::iter::once(header.collect()).chain(rows);
-    let save = || {
-        let content = match () {
-            _ if has_extension(path, &["xlsx"]) => workbook(rows)?,
-            _ if has_extension(path, &["csv"]) => delimited(rows, b',')?,
-            _ if has_extension(path, &["tsv"]) => delimited(rows, b'\t')?,
-            _ => return Err(Cause::UnknownFormat),
-        };
-        Ok(atomic::write(&std::path::absolute(path)?, &content)?)
+    let content = match () {
+        _ if has_extension(path, &["xlsx"]) => workbook(rows).map_err(Cause::from),
+        _ if has_extension(path, &["csv"]) => delimited(rows, b','),
+        _ if has_extension(path, &["tsv"]) => delimited(rows, b'\t'),
+        _ => Err(Cause::UnknownFormat),
     };
-    save().map_err(|cause| SheetError::Write(path.into(), cause))
+    let content = content.map_err(|cause| SheetError::Write(path.into(), cause))?;
+    Ok(Rendered { path, content })
+}
+
+impl Rendered<'_> {
+    pub fn save(self) -> Result<(), SheetError> {
+        std::path::absolute(self.path)
+            .and_then(|path| atomic::write(&path, &self.content))
+            .map_err(|error| SheetError::Write(self.path.into(), error.into()))
+    }
 }
 
 fn delimited(rows: impl Iterator<Item = Vec<Cell>>, separator: u8) -> Result<Vec<u8>, Cause> {

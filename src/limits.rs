@@ -16,6 +16,13 @@ pub const TABLE_ROWS: usize = 2_000;
 pub const TABLE_BYTES: u64 = 16 * 1024 * 1024;
 /// Comparisons of a row with a set of calls, in the search for a table's dead rows and gaps.
 pub const TABLE_REVIEW_STEPS: usize = 5_000_000;
+/// Bytes in a spreadsheet of calls, unpacked, or in a server's stored decisions.
+pub const BATCH_BYTES: u64 = 2 * 1024 * 1024 * 1024;
+/// Rows or stored decisions in a batch, and cells in all its rows.
+pub const BATCH_ROWS: usize = 2_000_000;
+pub const BATCH_CELLS: usize = 50_000_000;
+/// Earlier rows that go with a row into the dry run or a scenario.
+pub const BATCH_EARLIER_ROWS: usize = 200;
 /// Bytes in one condition or `then` line.
 pub const EXPRESSION_BYTES: usize = 50_000;
 /// Levels of nesting in an expression.

@@ -1,5 +1,6 @@
 //! Questions about a policy. Each answer is data; `report` has the words.
 
+pub mod batch;
 pub mod boundary;
 pub mod check;
 pub mod diff;

@@ -4,6 +4,7 @@
 
 mod acceptance;
 mod advice;
+pub mod batch;
 mod enforce;
 pub mod push;
 mod review;

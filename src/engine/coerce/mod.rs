@@ -214,7 +214,8 @@ impl Param {
         }
     }
 
-    fn read(&self, sent: &Json) -> Result<Coerced, ArgumentError> {
+    /// As `coerce`, whatever the range.
+    pub fn read(&self, sent: &Json) -> Result<Coerced, ArgumentError> {
         let unreadable = || {
             ArgumentError::Invalid(format!(
                 "could not parse {} from {}",

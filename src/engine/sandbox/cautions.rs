@@ -65,13 +65,9 @@ impl Run {
         };
         for (param, _) in self.params() {
             // A misreading is often the reason why a value is out of range.
-            let unbounded = Param {
-                minimum: None,
-                maximum: None,
-                ..param.clone()
-            };
-            if let Some(sent) = call.args.get(&param.name)
-                && let Ok(Some(value)) = unbounded.coerce(Some(sent))
+            if param.kind.is_numeric()
+                && let Some(sent) = call.args.get(&param.name).filter(|sent| !sent.is_null())
+                && let Ok(value) = param.read(sent)
                 && let Some(message) = misreading(param.kind, sent, &value)
             {
                 add("argument-misread", format!("{}: {message}", param.name));

@@ -1,0 +1,114 @@
+//! Rows and their money, added up by verdict, action, rule and change.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::comparison::Comparison;
+use super::trial::{Mark, RowVerdict, Standing};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub rows: usize,
+    /// None if no row has an amount.
+    pub money: Option<f64>,
+}
+
+impl Tally {
+    fn of(row: &RowVerdict) -> Self {
+        Self {
+            rows: 1,
+            money: row.amount,
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.rows += other.rows;
+        if let Some(money) = other.money {
+            *self.money.get_or_insert(0.0) += money;
+        }
+    }
+}
+
+/// The rows of one action that one rule gave one verdict.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Group {
+    pub action: String,
+    pub standing: Standing,
+    pub rule: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub all: Tally,
+    pub by_standing: BTreeMap<Standing, Tally>,
+    pub groups: BTreeMap<Group, Tally>,
+    /// By how the rows stood before, and how they stand now.
+    pub changes: BTreeMap<(Standing, Standing), Tally>,
+    pub marks: BTreeMap<Mark, usize>,
+    pub with_cautions: usize,
+    pub with_expectation: usize,
+    pub unexpected: usize,
+    pub may_be_refused: usize,
+}
+
+impl Totals {
+    pub fn of<'a>(
+        comparison: &Comparison,
+        rows: impl IntoIterator<Item = (usize, &'a RowVerdict)>,
+    ) -> Self {
+        let (mut totals, mut groups) = (Self::default(), HashMap::<_, Tally>::new());
+        for (position, row) in rows {
+            let action = comparison.batch.action(position);
+            let key = (action, row.standing(), row.rule.as_deref());
+            groups.entry(key).or_default().add(Tally::of(row));
+            totals.count(row, comparison.changed_from(position));
+        }
+        let owned = groups.into_iter().map(|((action, standing, rule), tally)| {
+            let group = Group {
+                action: action.into(),
+                standing,
+                rule: rule.map(Into::into),
+            };
+            (group, tally)
+        });
+        totals.groups = owned.collect();
+        totals
+    }
+
+    fn count(&mut self, row: &RowVerdict, before: Option<Standing>) {
+        let (standing, tally) = (row.standing(), Tally::of(row));
+        self.all.add(tally);
+        self.by_standing.entry(standing).or_default().add(tally);
+        if let Some(before) = before {
+            self.changes
+                .entry((before, standing))
+                .or_default()
+                .add(tally);
+        }
+        if let Some(mark) = row.mark {
+            *self.marks.entry(mark).or_default() += 1;
+        }
+        self.with_cautions += usize::from(row.has_cautions);
+        self.with_expectation += usize::from(row.expected.is_some());
+        self.unexpected += usize::from(row.is_unexpected());
+        self.may_be_refused += usize::from(row.may_be_refused());
+    }
+
+    pub fn those(&self, test: impl Fn(Standing) -> bool) -> Tally {
+        let chosen = self.by_standing.iter().filter(|(it, _)| test(**it));
+        sum(chosen.map(|(_, tally)| tally))
+    }
+
+    pub fn rows_that_are(&self, standing: Standing) -> usize {
+        self.by_standing.get(&standing).map_or(0, |it| it.rows)
+    }
+
+    pub fn changed(&self) -> Tally {
+        sum(self.changes.values())
+    }
+}
+
+fn sum<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Tally {
+    let mut all = Tally::default();
+    tallies.for_each(|tally| all.add(*tally));
+    all
+}

@@ -1,0 +1,167 @@
+//! What became of one row: in full while it is at hand, and in the few bytes that are kept of every row.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::cautions::Caution;
+use crate::engine::sandbox::{Call, Run, Verdict};
+use crate::sheet::Flaw;
+
+pub struct Trial {
+    pub summary: RowVerdict,
+    pub basis: Basis,
+    pub cautions: Vec<Caution>,
+}
+
+/// What a verdict rests on.
+#[expect(clippy::large_enum_variant, reason = "nearly every row is a call")]
+pub enum Basis {
+    Call(Call, Run),
+    /// The rules alone, on a stored context. With the deciding rule's reason.
+    Context(Option<Arc<str>>),
+    Fault(RowFault),
+}
+
+/// Why a row could not be run. Its words follow "Row 7: ".
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RowFault {
+    #[error("it has no {0}")]
+    Missing(&'static str),
+    #[error("the cell in column {0} {1}")]
+    Cell(String, Flaw),
+    #[error(
+        "it has a value in column {0}, which has no name. In a CSV file, a value that holds the separator needs quotation marks"
+    )]
+    Stray(String),
+    #[error(
+        "{text} in column {column} could be thousands or a fraction. Leave out the thousands mark, or add a decimal place"
+    )]
+    AmbiguousNumber { column: String, text: String },
+    #[error(
+        "'{0}' in column expect is no verdict. Write pass, flag, reject or a status such as 400"
+    )]
+    UnknownVerdict(String),
+    #[error("its stored context cannot be read: {0}")]
+    StoredContext(String),
+}
+
+/// Why a stored decision's verdict says less than a dry run's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mark {
+    NoAction,
+    /// No action, and a rule that may fire reads the keyword or direction, which was not kept.
+    UnknownEdge,
+    AmbiguousTrace,
+    /// It is judged more strictly with what it took over from an earlier call.
+    Inherited,
+}
+
+/// How a row is counted. A verdict that is not certain is never counted as that verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Standing {
+    Decided(Verdict),
+    Undecided,
+    Unreadable,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RowVerdict {
+    /// None if the row could not be run.
+    pub verdict: Option<Verdict>,
+    /// The strictest that it could be, if the verdict is not certain.
+    pub at_worst: Option<Verdict>,
+    pub rule: Option<Arc<str>>,
+    /// The first money argument as it was meant, whatever the gate makes of it.
+    pub amount: Option<f64>,
+    pub percent: Option<f64>,
+    pub expected: Option<Verdict>,
+    pub mark: Option<Mark>,
+    pub has_cautions: bool,
+}
+
+impl RowVerdict {
+    pub fn standing(&self) -> Standing {
+        match (self.verdict, self.at_worst) {
+            (None, _) => Standing::Unreadable,
+            (_, Some(_)) => Standing::Undecided,
+            (Some(verdict), None) => Standing::Decided(verdict),
+        }
+    }
+
+    pub fn is_unexpected(&self) -> bool {
+        (self.expected).is_some_and(|expected| self.standing() != Standing::Decided(expected))
+    }
+
+    /// A row that could not be run may be anything.
+    pub fn may_be_refused(&self) -> bool {
+        (self.at_worst.or(self.verdict)).is_none_or(Verdict::is_refusal)
+    }
+
+    pub fn is_rebuilt(&self) -> bool {
+        self.verdict.is_some() && matches!(self.mark, None | Some(Mark::Inherited))
+    }
+
+    pub fn quantity(&self, kind: Kind) -> Option<f64> {
+        match kind {
+            Kind::Percent => self.percent,
+            _ => self.amount,
+        }
+    }
+}
+
+impl Verdict {
+    pub fn is_refusal(self) -> bool {
+        self.strictness() == Outcome::Reject.severity()
+    }
+}
+
+impl Trial {
+    pub fn of_call(call: Call, run: Run) -> Self {
+        let cautions = run.cautions(&call);
+        let doubt = run.decision().filter(|decision| !decision.is_exact());
+        let summary = RowVerdict {
+            verdict: Some(run.verdict()),
+            at_worst: doubt.map(|decision| Verdict::Gate(decision.range.1)),
+            rule: run.deciding_rule().map(|rule| rule.name.clone()),
+            amount: quantity(&call, &run, Kind::Money),
+            percent: quantity(&call, &run, Kind::Percent),
+            has_cautions: !cautions.is_empty(),
+            ..RowVerdict::default()
+        };
+        Self {
+            summary,
+            basis: Basis::Call(call, run),
+            cautions,
+        }
+    }
+
+    pub fn of_fault(fault: RowFault) -> Self {
+        Self {
+            summary: RowVerdict::default(),
+            basis: Basis::Fault(fault),
+            cautions: Vec::new(),
+        }
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        match &self.basis {
+            Basis::Call(call, _) => Some(call),
+            _ => None,
+        }
+    }
+}
+
+/// A call that is refused for its role or its range still stands for its money.
+fn quantity(call: &Call, run: &Run, kind: Kind) -> Option<f64> {
+    let params = run.action.as_ref()?.params.iter().enumerate();
+    (params.filter(|(_, param)| param.kind == kind))
+        .find_map(|(position, param)| match run.arguments.get(position) {
+            Some(Ok(coerced)) => coerced.as_ref()?.number(),
+            _ => param.read(call.args.get(&param.name)?).ok()?.number(),
+        })
+        .filter(|value| value.is_finite())
+}

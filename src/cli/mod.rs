@@ -1,5 +1,6 @@
 //! The commands. Exit 0 means it ran and found nothing; 1, it found something; 2, it could not run.
 
+mod batch;
 mod check;
 mod completions;
 #[cfg(all(windows, feature = "gui"))]
@@ -92,8 +93,10 @@ commands! {
     Init(init::Init),
     /// One dry run, explained
     Invoke(invoke::Invoke),
-    /// Run request lines in order in one sandbox
+    /// Run request lines, or a spreadsheet's rows, in order in one sandbox
     Replay(replay::Replay),
+    /// Judge the decisions that a server has stored by this policy
+    Backtest(remote::Backtest),
     /// List a workspace's errors, holes and hints
     Check(check::Check),
     /// Run the saved scenarios

@@ -1,29 +1,118 @@
-//! `replay`: runs requests in order in one sandbox.
+//! `replay`: runs requests, or the rows of a spreadsheet, in order in one sandbox.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::progress::{BYTES, with_progress};
+use super::batch::BatchRun;
+use super::progress::{BYTES, STEPS, with_progress};
 use super::requests::Requests;
-use super::{Found, Options, print_json};
+use super::{Found, Options, print_json, terminal};
 use crate::engine::sandbox::{Call, Run, Sandbox, Verdict};
 use crate::progress::Progress;
-use crate::words::{count_of, one_line};
+use crate::report::batch::RowLine;
+use crate::service::Snapshot;
+use crate::service::batch::{Batch, Standing};
+use crate::store::batch::read_calls;
+use crate::store::spreadsheet::is_spreadsheet;
+use crate::words::{closest, count_of, one_line};
 
 #[derive(clap::Args)]
 pub struct Replay {
     /// A preset folder, a server's data folder or a catalog file
     path: PathBuf,
-    /// Requests: one JSON object on each line, or one JSON array; - for standard input
+    /// Requests: one JSON object on each line, or one JSON array; - for standard input. Or a CSV or XLSX file of calls
     file: PathBuf,
+    /// For a spreadsheet: the action of the rows that name none
+    #[arg(long, value_name = "NAME")]
+    action: Option<String>,
+    /// For a spreadsheet: also give each row's verdict under this workspace
+    #[arg(long, value_name = "OLD")]
+    against: Option<PathBuf>,
+    /// For a spreadsheet: write the rows with their verdict, rule, reason and cautions to this CSV or XLSX file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Misuse {
+    #[error(
+        "--action, --against and --out are for a spreadsheet, whose name ends in .csv, .tsv or .xlsx."
+    )]
+    NoSpreadsheet,
+    #[error("There is no action {0}.{hint}", hint = .1.iter().map(|it| format!(" Did you mean {it}?")).collect::<String>())]
+    UnknownAction(String, Option<String>),
+    #[error(
+        "--out names the file that is being read. Choose another, so that nothing in it is lost."
+    )]
+    SameFile,
 }
 
 impl Replay {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let snapshot = options.snapshot(options.open(&self.path)?.1)?;
+        if is_spreadsheet(&self.file) {
+            self.run_rows(&snapshot, options, out)
+        } else if self.action.is_some() || self.against.is_some() || self.out.is_some() {
+            Err(Misuse::NoSpreadsheet.into())
+        } else {
+            self.run_requests(&snapshot, options, out)
+        }
+    }
+
+    fn run_rows(&self, snapshot: &Snapshot, options: &Options, out: &mut impl Write) -> Found {
+        self.check_options(snapshot)?;
+        let open = |path: &PathBuf| options.snapshot(options.open(path)?.1);
+        let against = self.against.as_ref().map(open).transpose()?;
+        let read = |progress: &Progress| read_calls(&self.file, self.action.as_deref(), progress);
+        let batch = Arc::new(Batch::Calls(with_progress("Reading", STEPS, read)?.into()));
+        for warning in batch.warnings(&snapshot.workspace) {
+            writeln!(
+                terminal::stderr(),
+                "Warning: {}",
+                one_line(&warning.to_string())
+            )?;
+        }
+        let run = BatchRun {
+            batch,
+            snapshot,
+            against: against.as_ref(),
+            out_file: self.out.as_deref(),
+        };
+        let name = snapshot.workspace.name();
+        let totals = match options.json {
+            true => run.print_rows(&mut |row, trial, before| {
+                print_json(
+                    out,
+                    &RowLine::new(run.batch.number(row), trial, before, &name),
+                )
+            })?,
+            false => run.summarise(out)?,
+        };
+        Ok(totals.unexpected + totals.rows_that_are(Standing::Unreadable) > 0)
+    }
+
+    fn check_options(&self, snapshot: &Snapshot) -> Result<(), Misuse> {
+        let workspace = &snapshot.workspace;
+        if let Some(name) = self
+            .action
+            .as_ref()
+            .filter(|it| workspace.action(it).is_none())
+        {
+            let meant = closest(name, workspace.actions().map(|it| it.name.as_str()));
+            return Err(Misuse::UnknownAction(name.clone(), meant.map(Into::into)));
+        }
+        let written = self.out.as_ref().and_then(|path| path.canonicalize().ok());
+        match written.is_some() && written == self.file.canonicalize().ok() {
+            true => Err(Misuse::SameFile),
+            false => Ok(()),
+        }
+    }
+
+    fn run_requests(&self, snapshot: &Snapshot, options: &Options, out: &mut impl Write) -> Found {
         let name = snapshot.workspace.name();
         let requests = Requests::open(&self.file)?;
         let mut sandbox = Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4());

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use reqwest::Method;
-use reqwest::blocking::RequestBuilder;
+use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::json;
 use url::Url;
 
@@ -123,8 +123,23 @@ impl Client {
     }
 
     fn send(&self, request: RequestBuilder) -> Result<Json, ClientError> {
-        let url = self.url.clone();
+        self.read(request.send().map_err(|error| self.explain(&error))?)
+    }
+
+    /// A reply that may be too long to hold in memory.
+    pub(super) fn stream(&self, path: &str, workspace: &str) -> Result<Response, ClientError> {
+        let request = self.in_workspace(Method::GET, path, workspace);
         let reply = request.send().map_err(|error| self.explain(&error))?;
+        let (status, said) = (reply.status().as_u16(), String::new());
+        if reply.status().is_success() {
+            return Ok(reply);
+        }
+        self.read(reply)
+            .and(Err(ClientError::Status { status, said }))
+    }
+
+    fn read(&self, reply: Response) -> Result<Json, ClientError> {
+        let url = self.url.clone();
         let status = reply.status().as_u16();
         let mut body = Vec::new();
         if let Err(error) = reply.take(limits::FILE_BYTES * 2).read_to_end(&mut body) {

@@ -39,6 +39,11 @@ pub enum ClientError {
         "{url} answered {status} with something that is not JSON. Is this the API's address, and not a web page or a proxy's?"
     )]
     NotJson { url: String, status: u16 },
+    #[error("Cannot read the decisions from {url}: {cause}")]
+    NoDecisions {
+        url: String,
+        cause: crate::store::history::Cause,
+    },
     #[error("The server's login gave no token.")]
     NoToken,
     #[error("{0} gave no list of workspaces. Is it a Context Graph server?")]

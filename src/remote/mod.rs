@@ -1,6 +1,7 @@
 //! Other machines: pulling from and pushing to a server, and the hub that holds similarity models.
 
 mod client;
+mod decisions;
 mod error;
 pub mod http;
 mod merge;

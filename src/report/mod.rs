@@ -1,6 +1,7 @@
 //! Results as words. Commands and views take every sentence about a result from here.
 
 pub mod advice;
+pub mod batch;
 mod check;
 pub mod condition;
 mod diff;

@@ -1,10 +1,12 @@
 //! Workspaces on disk: folder layouts, atomic saves, and the user's own data.
 
 mod atomic;
+pub mod batch;
 mod counted;
 mod draft;
 mod error;
 mod git;
+pub mod history;
 pub mod journal;
 mod location;
 mod sample;

@@ -1,6 +1,7 @@
 //! The commands, as whole processes. This file has what their tests share.
 #![allow(clippy::unwrap_used)]
 
+mod batches;
 mod checking;
 mod deploying;
 mod evidence;

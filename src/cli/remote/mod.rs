@@ -1,17 +1,21 @@
-//! What `pull` and `push` share: connecting, choosing the workspace and asking the user.
+//! What `pull`, `push` and `backtest` share: connecting, choosing the workspace and asking the user.
 
+mod backtest;
 mod pull;
 mod push;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+pub use backtest::Backtest;
 pub use pull::Pull;
 pub use push::Push;
 
 use super::{Failure, terminal};
+use crate::document::DocKind;
+use crate::engine::workspace::Workspace;
 use crate::remote::{Client, Credentials, Remote};
-use crate::store::{Location, UserData};
+use crate::store::{self, Location, UserData};
 use crate::words::list_of;
 
 /// Secrets never go on the command line, where other users and the shell's history would see them.
@@ -83,6 +87,23 @@ impl Connection {
         let mut remote = Remote::new(client.clone(), workspace, location, &UserData::standard());
         remote.reads_unlisted = self.unlisted;
         remote
+    }
+
+    /// The one that the local catalog names, or else the only one that the server has beside its default.
+    fn likely_workspace(&self, path: &Path, listed: Vec<String>) -> Result<String, Missing> {
+        let own = (Location::resolve(path, None).ok())
+            .map(|location| Workspace::compile(&store::load(&location)))
+            .filter(|own| own.documents[DocKind::Actions].exists())
+            .map(|own| own.name())
+            .filter(|name| listed.contains(name) || self.unlisted);
+        let mut named = listed.clone();
+        named.retain(|name| name != "default" || listed.len() == 1);
+        match (own, named.as_slice()) {
+            (Some(name), _) => Ok(name),
+            (None, [only]) => Ok(only.clone()),
+            (None, []) => Err(Missing::Workspaces),
+            (None, _) => Err(Missing::ChoiceAmongListed(listed)),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Connection, Missing, chosen_or_synced, confirm};
+use super::{Connection, chosen_or_synced, confirm};
 use crate::cli::{Found, Options, print_json};
 use crate::document::DocKind;
 use crate::engine::workspace::Workspace;
@@ -53,7 +53,7 @@ impl Pull {
         };
         let name = match chosen_or_synced(options.workspace.as_ref(), synced)? {
             Some(name) => name,
-            None => self.likely_workspace(listed)?,
+            None => self.connection.likely_workspace(&self.path, listed)?,
         };
         let remote = remote(&name);
         let saved = store::load(&remote.location);
@@ -77,23 +77,6 @@ impl Pull {
             writeln!(out, "{}", pull.summary())?;
         }
         Ok(!pull.unreadable.is_empty())
-    }
-
-    /// The one that the local catalog names, or else the only one that the server has beside its default.
-    fn likely_workspace(&self, listed: Vec<String>) -> Result<String, Missing> {
-        let own = (Location::resolve(&self.path, None).ok())
-            .map(|location| Workspace::compile(&store::load(&location)))
-            .filter(|own| own.documents[DocKind::Actions].exists())
-            .map(|own| own.name())
-            .filter(|name| listed.contains(name) || self.connection.unlisted);
-        let mut named = listed.clone();
-        named.retain(|name| name != "default" || listed.len() == 1);
-        match (own, named.as_slice()) {
-            (Some(name), _) => Ok(name),
-            (None, [only]) => Ok(only.clone()),
-            (None, []) => Err(Missing::Workspaces),
-            (None, _) => Err(Missing::ChoiceAmongListed(listed)),
-        }
     }
 }
 

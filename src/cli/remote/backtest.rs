@@ -1,0 +1,92 @@
+//! `backtest`: what this policy would make of the decisions that a server has stored.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Connection, chosen_or_synced};
+use crate::cli::batch::BatchRun;
+use crate::cli::progress::{BYTES, with_progress};
+use crate::cli::{Failure, Found, Options};
+use crate::report::batch::{DecisionLine, counts};
+use crate::service::batch::{Batch, History, Totals};
+use crate::store::{Location, history};
+
+#[derive(clap::Args)]
+pub struct Backtest {
+    /// A preset folder, a server's data folder or a catalog file
+    path: PathBuf,
+    /// A server's URL, a saved reply of GET /graph/decisions, or a server's GraphML file
+    source: PathBuf,
+    /// Write each decision with its verdict, rule, reason and cautions to this CSV or XLSX file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+impl Backtest {
+    pub(in crate::cli) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        let (location, workspace) = options.open(&self.path)?;
+        let snapshot = options.snapshot(workspace)?;
+        let history = match url_in(&self.source) {
+            Some(url) => self.fetch(url, options, &location)?,
+            None => with_progress("Reading", BYTES, |it| history::read_file(&self.source, it))?,
+        };
+        let run = BatchRun {
+            batch: Arc::new(Batch::Stored(history)),
+            snapshot: &snapshot,
+            against: None,
+            out_file: self.out.as_deref(),
+        };
+        let totals = if options.json {
+            print_json(&run, out)?
+        } else {
+            run.summarise(out)?
+        };
+        // The process is about to end, and freeing the decisions one by one takes a tenth of the run.
+        std::mem::forget(run);
+        Ok(totals.may_be_refused > 0)
+    }
+
+    fn fetch(&self, url: &str, options: &Options, location: &Location) -> Result<History, Failure> {
+        let client = self.connection.connect(url)?;
+        let listed = client.workspaces()?;
+        let synced = self
+            .connection
+            .remote(&client, "", location)
+            .synced_workspaces(&listed);
+        let reads_unlisted = |name| self.connection.unlisted || synced.contains(name);
+        let name = match chosen_or_synced(options.workspace.as_ref(), synced.clone())? {
+            Some(name) => name,
+            None => self.connection.likely_workspace(&self.path, listed)?,
+        };
+        Ok(with_progress(
+            &format!("Fetching '{name}'"),
+            BYTES,
+            |progress| client.decisions(&name, reads_unlisted(&name), progress),
+        )?)
+    }
+}
+
+fn url_in(source: &Path) -> Option<&str> {
+    source.to_str().filter(|text| text.contains("://"))
+}
+
+/// One JSON object, printed as its decisions are judged, so that they are never all in memory.
+fn print_json(run: &BatchRun, out: &mut impl Write) -> Result<Totals, Failure> {
+    write!(out, "{{\"decisions\":[")?;
+    let totals = run.print_rows(&mut |row, trial, _| {
+        out.write_all(if row == 0 { b"" } else { b"," })?;
+        Ok(serde_json::to_writer(
+            &mut *out,
+            &DecisionLine::new(&run.batch, row, trial),
+        )?)
+    })?;
+    writeln!(
+        out,
+        "],\"counts\":{}}}",
+        serde_json::to_string(&counts(&totals))?
+    )?;
+    Ok(totals)
+}

@@ -1,0 +1,188 @@
+//! A batch's results in words: for one row, for the whole, and as rows to export.
+
+mod export;
+mod json;
+mod summary;
+
+use std::fmt::{self, Display};
+
+pub use export::{export_header, export_row};
+pub use json::{DecisionLine, RowLine, counts};
+pub use summary::{Summary, headline, remarks};
+
+use crate::analysis::batch::calls::{ARGUMENT_PREFIX, ColumnWarning};
+use crate::analysis::batch::{Basis, Batch, Mark, RowVerdict, Standing, Tally, Threshold, Trial};
+use crate::engine::coerce::Kind;
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::sandbox::guard::redact;
+use crate::engine::value::text::group_thousands;
+
+/// What a back-test can and cannot show.
+pub const WHAT_IS_STORED: &str = "A server stores only the calls that went through, only the last for each actor and object, \
+and their arguments only as it read them. Each is run alone, without roles, lifecycles or tenants, since those were not stored.";
+
+pub const NO_ACTION: &str = "(no action)";
+
+impl Standing {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Decided(verdict) => verdict.words(),
+            Self::Undecided => "Undecided",
+            Self::Unreadable => "Not run",
+        }
+    }
+}
+
+impl Mark {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::NoAction => {
+                "It is no action, so only the rules judged it, on its stored context."
+            }
+            Self::UnknownEdge => {
+                "It is no action, and its verdict depends on its edge's keyword or direction, which this source does not have."
+            }
+            Self::AmbiguousTrace => {
+                "Its trace can be read in more than one way, so its arguments were not checked, and only the rules judged it, on its stored context."
+            }
+            Self::Inherited => {
+                "It inherited an amount or evidence from an earlier call, and with that the rules judge it more strictly than alone."
+            }
+        }
+    }
+}
+
+impl Display for ColumnWarning {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unknown { name, meant } => {
+                write!(
+                    out,
+                    "No action in the file has a param {name}, so that column is left out."
+                )?;
+                meant
+                    .iter()
+                    .try_for_each(|it| write!(out, " Did you mean {it}?"))
+            }
+            Self::Reserved { action, param } => write!(
+                out,
+                "The column {param} is about the call. To give the param {param} of {action}, add a column {ARGUMENT_PREFIX}{param}."
+            ),
+        }
+    }
+}
+
+impl Trial {
+    /// The rule's own reason, or else why the call was refused, is undecided or was not run.
+    pub fn reason(&self, scoring: &Scoring) -> String {
+        redact(&match &self.basis {
+            Basis::Fault(fault) => format!("{fault}."),
+            Basis::Context(reason) => reason.as_deref().unwrap_or_default().into(),
+            Basis::Call(call, run) if run.refusal(call).is_some() => run.headline(call),
+            Basis::Call(_, run) => (run.either_way(scoring))
+                .or_else(|| Some(run.decision()?.decider()?.reason().to_string()))
+                .unwrap_or_default(),
+        })
+    }
+
+    /// The mark and the cautions.
+    pub fn doubts(&self) -> impl Iterator<Item = &str> {
+        let cautions = self.cautions.iter().map(|it| it.message.as_str());
+        self.summary
+            .mark
+            .map(Mark::sentence)
+            .into_iter()
+            .chain(cautions)
+    }
+}
+
+impl RowVerdict {
+    /// "FLAG by rule 'large': Ask finance", where the reason is `Trial::reason`.
+    pub fn sentence(&self, reason: &str) -> String {
+        let words = self.standing().words();
+        let expected = self.expected.filter(|_| self.is_unexpected());
+        let instead = expected.map_or(String::new(), |it| {
+            format!(", not the expected {}", it.words())
+        });
+        let rule = (self.rule.as_ref()).map_or(String::new(), |it| format!(" by rule '{it}'"));
+        let colon = if reason.is_empty() { "" } else { ": " };
+        format!("{words}{rule}{instead}{colon}{reason}")
+    }
+}
+
+impl Threshold {
+    pub fn sentence(&self, kind: Kind) -> String {
+        let value = kind.show(self.value);
+        match &self.rule {
+            Some(rule) => format!("{value}: {} by rule '{rule}'", self.verdict.words()),
+            None => format!("{value}: the param's maximum"),
+        }
+    }
+}
+
+impl Tally {
+    pub fn money_text(&self) -> String {
+        self.money.map_or(String::new(), money)
+    }
+
+    /// "12 ($3,400)".
+    pub fn words(&self) -> String {
+        match self.money {
+            Some(sum) => format!("{} ({})", number(self.rows), money(sum)),
+            None => number(self.rows),
+        }
+    }
+}
+
+impl Batch {
+    /// What one of its rows is called.
+    pub fn noun(&self) -> &'static str {
+        self.calls().map_or("decision", |_| "row")
+    }
+
+    /// "Row 7".
+    pub fn row_name(&self, row: usize) -> String {
+        let noun = self.calls().map_or("Decision", |_| "Row");
+        format!("{noun} {}", self.number(row))
+    }
+
+    /// "ApproveOrder by Sarah on Order#1".
+    pub fn row_words(&self, row: usize) -> String {
+        let [actor, object] = self.names(row);
+        match self.action(row) {
+            "" => format!("{actor} on {object}"),
+            action => format!("{action} by {actor} on {object}"),
+        }
+    }
+
+    /// As they were written or stored.
+    pub fn arguments_text(&self, row: usize) -> String {
+        let Some(stored) = self.stored(row) else {
+            let cells = self.calls().into_iter().flat_map(|it| it.arguments(row));
+            let pairs: Vec<_> = cells.map(|(name, text)| format!("{name}={text}")).collect();
+            return redact(&pairs.join(", "));
+        };
+        redact(stored.action().map_or(stored.trace(), |(_, rest)| {
+            let inside = rest.strip_prefix('(').and_then(|it| it.rsplit_once(')'));
+            inside.map_or("", |(arguments, _)| arguments)
+        }))
+    }
+}
+
+pub fn number(count: usize) -> String {
+    group_thousands(&count.to_string(), ',')
+}
+
+/// "1 row", "2,000 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        number(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+/// To the cent.
+pub fn money(amount: f64) -> String {
+    Kind::Money.show((amount * 100.0).round() / 100.0)
+}

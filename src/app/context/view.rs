@@ -1,9 +1,12 @@
 //! The trait that every view in the centre of the window implements.
 
+use std::path::Path;
+
 use egui::Ui;
 
 use super::view_context::ViewContext;
 use super::view_info::ViewInfo;
+use crate::app::tasks::dropped::Dropped;
 use crate::app::theme::Tone;
 use crate::document::Pointer;
 use crate::engine::rules::Span;
@@ -19,6 +22,11 @@ pub trait View: std::any::Any {
 
     /// Gets ready to show one of its places, such as by opening the right tab. `span` is within that place's text.
     fn reveal(&mut self, _at: &Pointer, _span: Option<Span>) {}
+
+    /// Offers it a file that was dropped on the window. The view that takes it is opened.
+    fn take_file(&mut self, _kind: Dropped, _path: &Path) -> bool {
+        false
+    }
 
     /// The number beside its name in the sidebar.
     fn count(&self, context: &ViewContext) -> Option<(Tone, usize)> {

@@ -9,5 +9,6 @@ pub mod edge;
 pub mod model_status;
 pub mod params;
 pub mod request;
+pub mod sign_in;
 pub mod steps;
 pub mod waiting;

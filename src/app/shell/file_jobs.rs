@@ -1,8 +1,11 @@
 //! The file work that is under way or waiting, and the draft that guards unsaved edits.
 
+use std::path::PathBuf;
+
 use crate::app::jobs::{Failure, Job, Latest};
 use crate::app::session::Session;
 use crate::app::state::window::WindowState;
+use crate::app::tasks::dropped::Dropped;
 use crate::app::tasks::files::{Destination, FileResult, UserDataUpdate};
 use crate::app::tasks::preferences::Preferences;
 use crate::store::Location;
@@ -17,6 +20,8 @@ pub enum Queued {
 pub struct FileJobs {
     /// Opens, saves or reads the workspace, one at a time.
     pub job: Job<FileResult>,
+    /// Finds out what a dropped file holds.
+    pub dropped: Job<(Dropped, PathBuf)>,
     pub queued: Option<Queued>,
     /// Where to go once the save that is under way has succeeded.
     pub after_save: Option<Destination>,
@@ -32,7 +37,10 @@ pub struct FileJobs {
 
 impl FileJobs {
     pub fn is_busy(&self) -> bool {
-        self.job.is_running() || self.user_data.progress().is_some() || self.queued.is_some()
+        self.job.is_running()
+            || self.dropped.is_running()
+            || self.user_data.progress().is_some()
+            || self.queued.is_some()
     }
 
     /// Another window's draft of the same workspace is not ours to remove.

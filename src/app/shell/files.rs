@@ -10,6 +10,7 @@ use crate::app::dialogs::recover::RecoverDialog;
 use crate::app::dialogs::unsaved::UnsavedDialog;
 use crate::app::jobs::Job;
 use crate::app::session::Session;
+use crate::app::tasks::dropped::Dropped;
 use crate::app::tasks::files::{self, Destination, FileResult, Opened, UNTITLED};
 use crate::app::theme::Tone;
 use crate::document::{DocKind, Documents, Edit};
@@ -202,11 +203,25 @@ impl App {
             self.read_disk(ctx);
         }
         if let Some(path) = dropped {
-            self.leave_for(ctx, Destination::Path(path, None));
+            self.files.dropped = Job::start(ctx, move |_| Ok((Dropped::of(&path), path)));
+        }
+        match self.files.dropped.take() {
+            Some(Ok((kind, path))) => self.open_dropped(ctx, kind, path),
+            Some(Err(why)) => self.state.notify(Tone::Bad, why.to_string()),
+            None => {}
         }
         if is_closing && !self.files.is_quitting {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             self.leave_for(ctx, Destination::Quit);
+        }
+    }
+
+    fn open_dropped(&mut self, ctx: &egui::Context, kind: Dropped, path: PathBuf) {
+        if kind == Dropped::Workspace {
+            self.leave_for(ctx, Destination::Path(path, None));
+        } else if !self.screen.offer_file(kind, &path) {
+            let why = "That file has a column named outcome and none named action, so it is no batch of calls.";
+            self.state.notify(Tone::Neutral, why);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The views and the panels, and where each goes in the window.
 
+use std::path::Path;
+
 use egui::{Frame, Margin, Panel, Ui};
 
 use crate::app::context::{View, ViewContext, ViewId, ViewInfo};
@@ -8,6 +10,7 @@ use crate::app::panels::dry_run::DryRunPanel;
 use crate::app::panels::navigator::Navigator;
 use crate::app::panels::problems::ProblemsPanel;
 use crate::app::panels::{notice, top_bar};
+use crate::app::tasks::dropped::Dropped;
 use crate::app::theme::{self, PADDING};
 use crate::app::views;
 use crate::app::views::action::ActionView;
@@ -74,6 +77,14 @@ impl Screen {
         if let Some(view) = self.view(self.open_view) {
             view.reveal(at, span);
         }
+    }
+
+    /// Opens the view that takes this file. Gives whether one did.
+    pub fn offer_file(&mut self, kind: Dropped, path: &Path) -> bool {
+        let mut views = self.views.iter_mut();
+        let taker = views.find_map(|view| view.take_file(kind, path).then(|| view.info().id));
+        self.open_view = taker.unwrap_or(self.open_view);
+        taker.is_some()
     }
 
     pub fn is_busy(&mut self) -> bool {

@@ -8,6 +8,7 @@ use crate::remote::{
     Client, ClientError, Credentials, Delivery, Pull, Remote, RemoteError, Review,
 };
 use crate::service::Snapshot;
+use crate::service::batch::History;
 use crate::service::push::PushOptions;
 use crate::store::{self, Location, UserData};
 
@@ -102,6 +103,10 @@ impl Connection {
             },
             client,
         })
+    }
+
+    pub fn decisions(&self, workspace: &str, progress: &Progress) -> Result<History, Failure> {
+        (self.client.decisions(workspace, false, progress)).map_err(for_the_window)
     }
 
     /// The server's workspace that this place was synced with, if there is just one.

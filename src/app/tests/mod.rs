@@ -1,5 +1,6 @@
 //! The window, used through its accessible labels as a person would use it.
 
+mod batches;
 mod deploying;
 mod driver;
 mod editors;

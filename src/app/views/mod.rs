@@ -1,6 +1,7 @@
 //! The centre of the window, one file or folder a view.
 
 pub mod action;
+mod batches;
 pub mod changes;
 mod concepts;
 mod coverage;
@@ -30,6 +31,7 @@ pub fn all() -> Vec<Box<dyn View>> {
         Box::<sandbox::SandboxView>::default(),
         Box::<scenarios::ScenariosView>::default(),
         Box::<guarantees::GuaranteesView>::default(),
+        Box::<batches::BatchesView>::default(),
         Box::<coverage::CoverageView>::default(),
         Box::<changes::ChangesView>::default(),
         Box::<json::JsonView>::default(),

@@ -5,8 +5,8 @@ use egui::Ui;
 use self::exchange::{Errand, Exchange, Plan};
 use self::review::Answer;
 use self::serving::ServingSwitch;
-use self::sign_in::SignInFields;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
+use crate::app::parts::sign_in::SignInFields;
 use crate::app::tasks::remote::Connection;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Enabled, Icon};
@@ -16,7 +16,6 @@ use crate::service::push::PushOptions;
 mod exchange;
 mod review;
 mod serving;
-mod sign_in;
 
 #[derive(Default)]
 pub struct ServerView {

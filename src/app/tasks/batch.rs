@@ -1,0 +1,147 @@
+//! Reading a batch, running it under the draft and the saved policy, and exporting its results.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::compare::CompareTask;
+use super::failure::Failure;
+use super::remote::Connection;
+use crate::document::DocKind;
+use crate::engine::sandbox::Sandbox;
+use crate::progress::Progress;
+use crate::report::batch::{export_header, export_row};
+use crate::service::Snapshot;
+use crate::service::batch::{Batch, CallsError, Comparison, Verdicts};
+use crate::store::batch::{BatchError, read_calls};
+use crate::store::{history, spreadsheet};
+
+#[derive(Clone)]
+pub enum Source {
+    /// With the action of the rows that name none.
+    File(PathBuf, Option<String>),
+    /// With the server's workspace.
+    Server(Box<Connection>, String),
+    Example,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BatchObstacle {
+    #[error("{} has no column named action. Which action do its rows invoke?", .0.display())]
+    NoAction(PathBuf),
+    #[error("{} is not a CSV or XLSX file, a saved reply of GET /graph/decisions, or a GraphML file.", .0.display())]
+    OtherFile(PathBuf),
+    #[error("{} already exists.", .0.display())]
+    Exists(PathBuf),
+    #[error("The export was cancelled.")]
+    Cancelled,
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path, _) => path.file_name().unwrap_or_default().display().to_string(),
+            Self::Server(connection, workspace) => {
+                format!("{workspace} on {}", connection.address.url)
+            }
+            Self::Example => "Made-up calls".into(),
+        }
+    }
+
+    pub fn read(&self, draft: &Snapshot, progress: &Progress) -> Result<Batch, Failure> {
+        match self {
+            Self::File(path, action) if spreadsheet::is_spreadsheet(path) => {
+                match read_calls(path, action.as_deref(), progress) {
+                    Err(BatchError::Calls(path, CallsError::NoAction)) => {
+                        Err(BatchObstacle::NoAction(path).into())
+                    }
+                    calls => Ok(Batch::Calls(calls?.into())),
+                }
+            }
+            Self::File(path, _) if path.is_file() && !history::is_history(path) => {
+                Err(BatchObstacle::OtherFile(path.clone()).into())
+            }
+            Self::File(path, _) => Ok(Batch::Stored(history::read_file(path, progress)?)),
+            Self::Server(connection, workspace) => {
+                Ok(Batch::Stored(connection.decisions(workspace, progress)?))
+            }
+            Self::Example => Ok(draft.example_batch()?),
+        }
+    }
+
+    /// Where to offer to export: beside the file, or else in the home folder.
+    pub fn results_path(&self) -> PathBuf {
+        match self {
+            Self::File(path, _) => {
+                let stem = path.file_stem().unwrap_or_default().display();
+                path.with_file_name(format!("{stem}-results.xlsx"))
+            }
+            _ => std::env::home_dir()
+                .unwrap_or_default()
+                .join("results.xlsx"),
+        }
+    }
+}
+
+/// An empty sandbox with today's date.
+pub fn new_sandbox() -> Sandbox {
+    Sandbox::new(time::OffsetDateTime::now_utc(), uuid::Uuid::new_v4())
+}
+
+pub struct RunTask {
+    pub batch: Arc<Batch>,
+    /// The draft, and the saved version as the other.
+    pub versions: CompareTask,
+    /// Earlier runs of this batch with the same model. One whose policy is unchanged is not repeated.
+    pub earlier: Vec<Arc<Verdicts>>,
+}
+
+impl RunTask {
+    /// There are no saved verdicts if a server would not run the saved version.
+    pub fn run(mut self, progress: &Progress) -> Result<Comparison, Failure> {
+        let draft = self.versions.runnable_draft()?.clone();
+        let saved = self.versions.baseline().ok();
+        Ok(Comparison {
+            before: saved.map(|saved| self.verdicts(&saved.snapshot, progress)),
+            now: self.verdicts(&draft, progress),
+            batch: self.batch,
+        })
+    }
+
+    fn verdicts(&mut self, snapshot: &Snapshot, progress: &Progress) -> Arc<Verdicts> {
+        let is_same_policy = |earlier: &&Arc<Verdicts>| {
+            let changed = (earlier.workspace.documents).differing(&snapshot.workspace.documents);
+            (changed.iter()).all(|kind| matches!(kind, DocKind::Scenarios | DocKind::Guarantees))
+        };
+        if let Some(earlier) = self.earlier.iter().find(is_same_policy) {
+            return earlier.clone();
+        }
+        let verdicts = Arc::new(snapshot.run_batch(&self.batch, &new_sandbox(), progress));
+        self.earlier.push(verdicts.clone());
+        verdicts
+    }
+}
+
+/// Runs the batch again, since reasons and cautions are not kept. Gives the path.
+pub fn export(
+    comparison: &Comparison,
+    path: &Path,
+    may_replace: bool,
+    progress: &Progress,
+) -> Result<PathBuf, Failure> {
+    if path.exists() && !may_replace {
+        return Err(BatchObstacle::Exists(path.into()).into());
+    }
+    let Comparison { batch, now, before } = comparison;
+    let snapshot = Snapshot::new(now.workspace.clone(), now.scoring.clone());
+    let trials = snapshot.trials(batch, &new_sandbox(), progress);
+    let rows = trials.enumerate().map(|(row, trial)| {
+        let before = before.as_ref().map(|it| it.standing(row));
+        export_row(batch, row, &trial, before, &now.scoring)
+    });
+    let file = spreadsheet::render(path, &export_header(batch, before.is_some()), rows)?;
+    if progress.is_cancelled() {
+        return Err(BatchObstacle::Cancelled.into());
+    }
+    file.save()?;
+    Ok(path.into())
+}

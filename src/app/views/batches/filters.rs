@@ -1,0 +1,138 @@
+//! Above the table: the batch in a sentence, counts that filter it, and the search.
+
+use egui::{Button, RichText, Stroke, Ui};
+
+use super::table::look;
+use crate::app::context::ViewContext;
+use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, Icon};
+use crate::report::batch::{headline, number};
+use crate::service::batch::{ColumnWarning, Listing, Query, Show};
+
+pub fn overview(ui: &mut Ui, listing: &Listing, query: &mut Query) {
+    let (batch, totals) = (&listing.comparison.batch, &listing.totals);
+    if batch.history().is_some() && totals.all.rows == batch.len() {
+        widgets::text(ui, headline(batch, totals));
+    }
+    let standings = totals.by_standing.iter().map(|(standing, tally)| {
+        let (tone, icon) = look(*standing);
+        (
+            Show::Standing(*standing),
+            tone,
+            icon,
+            tally.rows,
+            standing.words(),
+        )
+    });
+    let others = [
+        (
+            Show::Changed,
+            Tone::Accent,
+            Icon::GitCompare,
+            totals.changed().rows,
+            "changed",
+        ),
+        (
+            Show::Unexpected,
+            Tone::Bad,
+            Icon::CircleAlert,
+            totals.unexpected,
+            "not as expected",
+        ),
+        (
+            Show::WithCautions,
+            Tone::Warning,
+            Icon::TriangleAlert,
+            totals.with_cautions,
+            "with cautions",
+        ),
+        (
+            Show::Marked,
+            Tone::Neutral,
+            Icon::Info,
+            totals.marks.values().sum(),
+            "judged in part",
+        ),
+    ];
+    let (current, mut is_offered) = (query.show.clone(), false);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+        for (show, tone, icon, count, words) in standings.chain(others).filter(|it| it.3 > 0) {
+            let is_on = show == current;
+            is_offered |= is_on;
+            if chip(ui, tone, icon, &format!("{} {words}", number(count)), is_on) {
+                query.show = if is_on { Show::All } else { show };
+            }
+        }
+        let label = match &current {
+            Show::Rule(name) => format!("Only rule '{name}'"),
+            _ => "Show all".into(),
+        };
+        if current != Show::All && !is_offered && chip(ui, Tone::Accent, Icon::X, &label, true) {
+            query.show = Show::All;
+        }
+    });
+}
+
+fn chip(ui: &mut Ui, tone: Tone, icon: Icon, label: &str, is_on: bool) -> bool {
+    let (ink, fill) = match is_on {
+        true => (theme::palette(ui).page, tone.ink(ui)),
+        false => (tone.ink(ui), tone.wash(ui)),
+    };
+    let text = RichText::new(label).font(theme::small()).color(ink);
+    let button = Button::new((widgets::glyph(icon, ink), text))
+        .fill(fill)
+        .stroke(Stroke::NONE)
+        .corner_radius(12)
+        .wrap_mode(egui::TextWrapMode::Extend);
+    let response = ui.add(button).accessible_name(label);
+    if response.has_focus() {
+        let outline = Stroke::new(1.5, theme::palette(ui).text);
+        (ui.painter()).rect_stroke(response.rect, 12, outline, egui::StrokeKind::Outside);
+    }
+    let hint = if is_on {
+        "Show all rows"
+    } else {
+        "Show only these"
+    };
+    response.on_hover_text(hint).clicked()
+}
+
+/// One line however many there are, so that a wide export leaves room for its rows.
+pub fn warnings(ui: &mut Ui, warnings: &[ColumnWarning]) {
+    let Some((first, others)) = warnings.split_first() else {
+        return;
+    };
+    let more = match others.len() {
+        0 => String::new(),
+        count => format!(" Point here for {count} more."),
+    };
+    let line = widgets::with_icon(ui, Tone::Warning, Icon::TriangleAlert, |ui| {
+        widgets::soft(ui, format!("{first}{more}"))
+    });
+    if !others.is_empty() {
+        line.on_hover_ui(|ui| {
+            (others.iter().take(30)).for_each(|it| _ = widgets::soft(ui, it.to_string()))
+        });
+    }
+}
+
+pub fn search(ui: &mut Ui, context: &ViewContext, query: &mut Query) {
+    const ALL: &str = "All actions";
+    let names = context
+        .workspace
+        .actions()
+        .map(|it| (Some(&it.name), it.name.as_str()));
+    let options = [(None, ALL)].into_iter().chain(names);
+    let shown = query.action.as_deref().unwrap_or(ALL);
+    if let Some(action) = widgets::choose(ui, "Rows of the action", shown, 120.0, options) {
+        query.action = action.cloned();
+    }
+    widgets::input(
+        ui,
+        "Search the rows",
+        &mut query.search,
+        "Search",
+        widgets::FILL,
+    );
+}

@@ -1,0 +1,200 @@
+//! An open batch: the jobs that keep its verdicts and its listing up to date, and where each part of it goes.
+
+use std::sync::Arc;
+
+use egui::{Frame, Margin, Panel, Ui};
+
+use super::chart::Chart;
+use super::export::Export;
+use super::row_card::RowCard;
+use super::{filters, table, totals};
+use crate::app::context::ViewContext;
+use crate::app::jobs::{Latest, wait_for_pause};
+use crate::app::parts::waiting::result_or_wait;
+use crate::app::state::stamp::Stamp;
+use crate::app::tasks::batch::{RunTask, Source};
+use crate::app::tasks::compare::{CompareTask, OtherVersion};
+use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
+use crate::report::batch::counted;
+use crate::service::batch::{Batch, ColumnWarning, Comparison, Listing, Query};
+
+/// With less room than this, the histogram is only among the totals.
+const HEIGHT_FOR_CHART: f32 = 380.0;
+
+pub enum Wish {
+    ReadAgain(Source),
+    Close,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Rows,
+    Totals,
+}
+
+struct Judged {
+    comparison: Comparison,
+    changed_rows: usize,
+    warnings: Vec<ColumnWarning>,
+}
+
+pub struct Results {
+    source: Source,
+    batch: Arc<Batch>,
+    judged: Latest<Stamp, Judged>,
+    /// The draft that is open, which `judged` may not have caught up with.
+    stamp: Stamp,
+    query: Query,
+    listing: Latest<(Stamp, Query), Listing>,
+    tab: Tab,
+    chart: Chart,
+    card: RowCard,
+    export: Export,
+}
+
+impl Results {
+    pub fn new(source: Source, batch: Batch) -> Self {
+        Self {
+            export: Export::to(&source.results_path()),
+            source,
+            batch: batch.into(),
+            judged: Latest::default(),
+            stamp: Stamp::default(),
+            query: Query::default(),
+            listing: Latest::default(),
+            tab: Tab::Rows,
+            chart: Chart::default(),
+            card: RowCard::default(),
+        }
+    }
+
+    fn current(&self) -> Option<&Judged> {
+        (self.judged.value()).filter(|_| self.judged.key() == Some(&self.stamp))
+    }
+
+    pub fn changed_rows(&self) -> Option<usize> {
+        self.current().map(|judged| judged.changed_rows)
+    }
+
+    pub fn is_busy(&mut self) -> bool {
+        self.judged.is_busy() | self.listing.is_busy() | self.card.is_busy() | self.export.is_busy()
+    }
+
+    pub fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
+        self.stamp = context.stamp;
+        self.judge(ctx, context);
+        self.export.update(context);
+        let Some((&stamp, judged)) = self.judged.key().zip(self.judged.value()) else {
+            return;
+        };
+        self.listing.want(ctx, (stamp, self.query.clone()), || {
+            let (comparison, query) = (judged.comparison.clone(), self.query.clone());
+            move |_| Ok(Listing::of(comparison, &query))
+        });
+        self.card.update(ctx, stamp, &judged.comparison);
+    }
+
+    fn judge(&mut self, ctx: &egui::Context, context: &ViewContext) {
+        let has_same_model = (self.judged.key()).is_some_and(|it| it.model == context.stamp.model);
+        let last = self.judged.value().filter(|_| has_same_model);
+        let earlier = last.map_or(Vec::new(), |Judged { comparison, .. }| {
+            Vec::from_iter(comparison.before.iter().chain([&comparison.now]).cloned())
+        });
+        self.judged.want(ctx, context.stamp, || {
+            let task = RunTask {
+                batch: self.batch.clone(),
+                versions: CompareTask {
+                    draft: context.snapshot.clone(),
+                    other: OtherVersion::Saved,
+                    saved: context.saved.clone(),
+                    location: None,
+                    is_model_chosen: context.model.chosen.is_some(),
+                    hub: context.environment.hub.clone(),
+                },
+                earlier,
+            };
+            move |progress| {
+                wait_for_pause(progress)?;
+                let comparison = task.run(progress)?;
+                let changes =
+                    (0..comparison.batch.len()).filter_map(|it| comparison.changed_from(it));
+                Ok(Judged {
+                    changed_rows: changes.count(),
+                    warnings: comparison.batch.warnings(&comparison.now.workspace),
+                    comparison,
+                })
+            }
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Wish> {
+        let wish = self.title(ui);
+        let comparison = self.current().map(|judged| judged.comparison.clone());
+        self.export.show(ui, comparison.as_ref());
+        result_or_wait(ui, &mut self.judged, &self.stamp, "Running");
+        if let Some(why) = self.listing.error() {
+            widgets::alert(ui, Tone::Bad, &why.to_string());
+        }
+        // The verdicts of an earlier draft stay in view, but must not pass for this one's.
+        let is_current = (self.listing.key()).is_some_and(|(stamp, _)| *stamp == self.stamp);
+        let before = (self.query.clone(), self.card.row);
+        ui.add_enabled_ui(is_current, |ui| self.show_listing(ui, context));
+        if before != (self.query.clone(), self.card.row) {
+            ui.ctx().request_repaint();
+        }
+        wish
+    }
+
+    fn title(&mut self, ui: &mut Ui) -> Option<Wish> {
+        let mut wish = None;
+        widgets::title(ui, &self.source.name(), "", |ui| {
+            if widgets::icon_button(ui, Icon::X, "Close the batch", Ok(())) {
+                wish = Some(Wish::Close);
+            }
+            if widgets::icon_button(ui, Icon::RefreshCw, "Read it again", Ok(())) {
+                wish = Some(Wish::ReadAgain(self.source.clone()));
+            }
+            if widgets::button(ui, "Export…", Ok(())) {
+                self.export.is_open ^= true;
+            }
+        });
+        wish
+    }
+
+    fn show_listing(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let Some(listing) = self.listing.value() else {
+            return;
+        };
+        filters::overview(ui, listing, &mut self.query);
+        let warnings = self.judged.value().map_or(&[][..], |it| &it.warnings);
+        filters::warnings(ui, warnings);
+        let shown = counted(listing.rows.len(), self.batch.noun());
+        ui.horizontal(|ui| {
+            let tabs = [(Tab::Rows, shown.as_str()), (Tab::Totals, "Totals")];
+            ui.scope(|ui| widgets::tabs(ui, &mut self.tab, tabs));
+            filters::search(ui, context, &mut self.query);
+        });
+        if self.tab == Tab::Totals {
+            return widgets::page(ui, "batch totals", |ui| {
+                self.chart.show(ui, listing, 150.0);
+                if totals::show(ui, listing, &mut self.query) {
+                    self.tab = Tab::Rows;
+                }
+            });
+        }
+        if ui.available_height() > HEIGHT_FOR_CHART {
+            self.chart.show(ui, listing, 96.0);
+        }
+        if self.card.row.is_some() {
+            let frame = Frame::new().inner_margin(Margin {
+                top: 6,
+                ..Margin::ZERO
+            });
+            (Panel::bottom("batch row").frame(frame).resizable(false))
+                .show_separator_line(false)
+                .show(ui, |ui| self.card.show(ui, context, &listing.comparison));
+        }
+        table::show(ui, listing, &mut self.query, &mut self.card.row);
+    }
+}

@@ -1,0 +1,163 @@
+//! What the view shows before there is a batch: the ways to give it one.
+
+use std::path::PathBuf;
+
+use egui::{RichText, Ui};
+
+use crate::app::context::{Intent, ViewContext};
+use crate::app::jobs::{Failure, Job};
+use crate::app::parts::sign_in::SignInFields;
+use crate::app::tasks::batch::Source;
+use crate::app::tasks::paths::{typed_path, wait_for_chooser};
+use crate::app::tasks::remote::Connection;
+use crate::app::theme;
+use crate::app::widgets::{self, Icon};
+
+const COLUMNS: [(&str, &str); 5] = [
+    (
+        "action",
+        "The action's name. If every row has the same, leave it out.",
+    ),
+    ("object", "What it acts on, such as Order#123."),
+    ("actor, role, tenant", "Who calls it. These are optional."),
+    (
+        "expect",
+        "The verdict that the row should get. This is optional.",
+    ),
+    ("any other", "The argument for the param of that name."),
+];
+
+const EXTENSIONS: [&str; 5] = ["csv", "tsv", "xlsx", "json", "graphml"];
+
+#[derive(Default)]
+pub struct Start {
+    path: String,
+    chooser: Job<Option<PathBuf>>,
+    sign_in: SignInFields,
+    connecting: Job<Connection>,
+    connection: Option<Connection>,
+    server_workspace: String,
+}
+
+impl Start {
+    pub fn is_busy(&self) -> bool {
+        self.connecting.is_running()
+    }
+
+    /// Takes in a chosen file or a new connection.
+    pub fn update(
+        &mut self,
+        context: &ViewContext,
+        wanted: &mut Option<Source>,
+        error: &mut Option<Failure>,
+    ) {
+        match self.chooser.take() {
+            Some(Ok(Some(path))) => *wanted = Some(Source::File(path, None)),
+            Some(Err(why)) => *error = Some(why),
+            _ => {}
+        }
+        match self.connecting.take() {
+            Some(Ok(connection)) => {
+                context.emit(Intent::RememberServer(connection.address.clone()));
+                let (own, listed) = (context.workspace.name(), &connection.workspaces);
+                let likely = listed.iter().find(|it| **it == own).or(listed.first());
+                self.server_workspace = likely.cloned().unwrap_or_default();
+                self.sign_in.forget_secret();
+                (self.connection, *error) = (Some(connection), None);
+            }
+            Some(Err(why)) => *error = Some(why),
+            None => {}
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Source> {
+        let file = widgets::card(ui, |ui| self.file(ui, context));
+        let server = widgets::card(ui, |ui| self.server(ui, context));
+        file.or(server)
+    }
+
+    fn file(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Source> {
+        ui.label(widgets::strong("A spreadsheet of calls"));
+        widgets::soft(
+            ui,
+            "Drop a CSV or XLSX file on the window, with one call a row and these columns:",
+        );
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            COLUMNS
+                .into_iter()
+                .for_each(|(name, about)| column(ui, name, about));
+        });
+        ui.add_space(2.0);
+        let mut source = self.typed_file(ui);
+        ui.horizontal_wrapped(|ui| {
+            let has_actions = context.workspace.actions().next().is_some();
+            let can_try = widgets::enabled_if(has_actions, "Add an action first.");
+            if widgets::primary(ui, "Try it on made-up calls", can_try) {
+                source = Some(Source::Example);
+            }
+            if widgets::quiet(ui, Icon::FolderOpen, "Choose a file…") {
+                let dialog = rfd::AsyncFileDialog::new().add_filter("Batches", &EXTENSIONS);
+                let picked = dialog.pick_file();
+                self.chooser = Job::start(ui.ctx(), move |_| wait_for_chooser(picked));
+            }
+        });
+        source
+    }
+
+    fn typed_file(&mut self, ui: &mut Ui) -> Option<Source> {
+        let can_open = widgets::enabled_if(!self.path.trim().is_empty(), "Type a file's path.");
+        let (mut is_pressed, mut is_entered) = (false, false);
+        widgets::sides(
+            ui,
+            |ui| is_pressed = widgets::button(ui, "Run the file", can_open),
+            |ui| {
+                let hint = "Type or paste a path";
+                let field = widgets::input(ui, "Batch file", &mut self.path, hint, widgets::FILL);
+                is_entered = widgets::was_entered(&field) && can_open.is_ok();
+            },
+        );
+        (is_pressed || is_entered).then(|| Source::File(typed_path(&self.path), None))
+    }
+
+    fn server(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Source> {
+        ui.label(widgets::strong("A back-test on what a server has stored"));
+        widgets::soft(
+            ui,
+            "This only reads from the server. You can also drop its GraphML file, or a saved reply of GET /graph/decisions.",
+        );
+        let Some(connection) = &self.connection else {
+            let (address, sign_in) = self.sign_in.show(ui, context, self.is_busy())?;
+            self.connecting = Job::start(ui.ctx(), move |_| Connection::open(address, sign_in));
+            return None;
+        };
+        widgets::row(ui, "Server", |ui| {
+            widgets::line(ui, &connection.address.url)
+        });
+        let (name, listed) = (&mut self.server_workspace, &connection.workspaces);
+        let chosen = widgets::row(ui, "Workspace", |ui| {
+            let listed = listed.iter().map(String::as_str);
+            widgets::choose_name(ui, "Workspace to back-test", name, 220.0, listed)
+        });
+        chosen.into_iter().for_each(|chosen| *name = chosen.into());
+        let can_fetch = widgets::enabled_if(!name.is_empty(), "The server lists no workspace.");
+        let buttons = |ui: &mut Ui| {
+            let fetches = widgets::primary(ui, "Fetch its decisions", can_fetch);
+            (fetches, widgets::button(ui, "Disconnect", Ok(())))
+        };
+        let (fetches, disconnects) = widgets::row(ui, "", |ui| ui.horizontal(buttons).inner);
+        let source = fetches.then(|| Source::Server(connection.clone().into(), name.clone()));
+        self.connection.take_if(|_| disconnects);
+        source
+    }
+}
+
+fn column(ui: &mut Ui, name: &str, about: &str) {
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(124.0);
+            widgets::line(ui, RichText::new(name).font(theme::bold(12.5)));
+        });
+        ui.vertical(|ui| widgets::soft(ui, about));
+    });
+}

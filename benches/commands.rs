@@ -1,7 +1,9 @@
 //! Whole-process time and memory of `test`, `replay`, `check` and `diff`, on the usual workload and ten times it.
 //!
 //!     cargo bench --bench commands
+//!     cargo bench --bench commands -- batches   # only spreadsheets and back-tests
 
+mod batch_files;
 mod varied;
 mod workload;
 
@@ -36,6 +38,46 @@ fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
     Ok((workload::median(times), peak))
 }
 
+/// The name of a measurement, its time and its memory.
+type Figure = (&'static str, (f64, f64));
+
+/// A group for each form of batch: 100,000 rows, and ten times as many.
+fn batches(usual: &Path, longer: &Path, old: &Path) -> std::io::Result<Vec<Vec<Figure>>> {
+    batch_files::write(usual)?;
+    batch_files::write(longer)?;
+    let against = ["--against".as_ref(), old];
+    let forms: [(_, &str, _, &[&Path]); 5] = [
+        ("replay, CSV, 100,000 rows", "replay", "calls.csv", &[]),
+        ("replay, CSV, --against", "replay", "calls.csv", &against),
+        ("replay, XLSX", "replay", "calls.xlsx", &[]),
+        ("backtest, a reply", "backtest", "decisions.json", &[]),
+        ("backtest, GraphML", "backtest", "graph.graphml", &[]),
+    ];
+    let groups = forms.map(|(name, command, file, options)| {
+        let run = |folder: &Path| {
+            measure(&[&[command.as_ref(), folder, &folder.join(file)], options].concat())
+        };
+        Ok(vec![
+            (name, run(usual)?),
+            ("  ten times the rows", run(longer)?),
+        ])
+    });
+    groups.into_iter().collect()
+}
+
+fn print(groups: impl IntoIterator<Item = Vec<Figure>>) {
+    for group in groups {
+        let (_, (base_time, base_memory)) = group[0];
+        for (name, (time, memory)) in group {
+            println!(
+                "{name:30} {time:7.3} s ({:4.1}×) {memory:6.0} MB ({:4.1}×)",
+                time / base_time,
+                memory / base_memory
+            );
+        }
+    }
+}
+
 fn main() -> std::io::Result<()> {
     let root = tempfile::tempdir()?;
     let folder = |name: &str, actions: usize, rules: usize, requests: usize, is_edited: bool| {
@@ -62,6 +104,10 @@ fn main() -> std::io::Result<()> {
         folder("actions", 500, 20, 100_000, false)?,
         folder("requests", 50, 20, 1_000_000, false)?,
     );
+    print(batches(&usual, &more_requests, &usual_edited)?);
+    if std::env::args().any(|argument| argument == "batches") {
+        return Ok(());
+    }
     let replay =
         |folder: &Path| measure(&["replay".as_ref(), folder, &folder.join("requests.jsonl")]);
     let check = |folder: &Path| measure(&["check".as_ref(), folder]);
@@ -126,15 +172,6 @@ fn main() -> std::io::Result<()> {
             ("  large", diff(&large, &large_edited)?),
         ],
     ];
-    for group in groups {
-        let (_, (base_time, base_memory)) = group[0];
-        for (name, (time, memory)) in group {
-            println!(
-                "{name:30} {time:7.3} s ({:4.1}×) {memory:6.0} MB ({:4.1}×)",
-                time / base_time,
-                memory / base_memory
-            );
-        }
-    }
+    print(groups);
     Ok(())
 }

@@ -16,9 +16,33 @@ struct Window {
     ctx: egui::Context,
     app: App,
     start: Instant,
+    /// For the next frame.
+    dropped: Vec<egui::DroppedFileHandle>,
 }
 
 impl Window {
+    fn open(root: &std::path::Path, name: &str) -> Self {
+        let ctx = egui::Context::default();
+        let environment = Environment {
+            user_data: UserData {
+                root: root.join("data"),
+            },
+            hub: Hub {
+                cache: root.join("hub"),
+                endpoint: String::new(),
+            },
+            path: Some(root.join(name)),
+            workspace: None,
+            model: None,
+        };
+        Self {
+            dropped: Vec::new(),
+            app: App::new(&ctx, environment),
+            ctx,
+            start: Instant::now(),
+        }
+    }
+
     /// Gives whether the window asked for another frame.
     fn frame(&mut self, events: Vec<Event>) -> bool {
         let screen_rect = Some(egui::Rect::from_min_size(
@@ -28,6 +52,7 @@ impl Window {
         let input = egui::RawInput {
             screen_rect,
             events,
+            dropped_files: std::mem::take(&mut self.dropped),
             time: Some(self.start.elapsed().as_secs_f64()),
             ..Default::default()
         };
@@ -78,6 +103,39 @@ impl Window {
     }
 }
 
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+/// Drops a spreadsheet on a window on the usual workload, and types in its search.
+fn time_batch(root: &std::path::Path, rows: usize) -> std::io::Result<()> {
+    let name = format!("batch-{rows}");
+    workload::write(&root.join(&name), 50, &workload::conditions(20), rows)?;
+    let mut window = Window::open(root, &name);
+    window.settle();
+    let (file, start) = (Dropped(root.join(name).join("calls.csv")), Instant::now());
+    window.dropped.push(std::sync::Arc::new(file));
+    window.settle();
+    println!(
+        "{rows} rows are in view after {:.2} s",
+        start.elapsed().as_secs_f64()
+    );
+    let search = egui::Id::unique("Search the rows");
+    window.ctx.memory_mut(|memory| memory.request_focus(search));
+    window.settle();
+    window.time_typing("their search");
+    Ok(())
+}
+
 fn press(key: Key, modifiers: Modifiers) -> Event {
     Event::Key {
         key,
@@ -96,24 +154,7 @@ fn main() -> std::io::Result<()> {
         &workload::conditions(200),
         0,
     )?;
-    let ctx = egui::Context::default();
-    let environment = Environment {
-        user_data: UserData {
-            root: root.path().join("data"),
-        },
-        hub: Hub {
-            cache: root.path().join("hub"),
-            endpoint: String::new(),
-        },
-        path: Some(root.path().join("large")),
-        workspace: None,
-        model: None,
-    };
-    let mut window = Window {
-        app: App::new(&ctx, environment),
-        ctx,
-        start: Instant::now(),
-    };
+    let mut window = Window::open(root.path(), "large");
     println!("an idle window repaints: {}", !window.settle());
     window.shortcut(Key::R);
     window.time_typing("an argument");
@@ -133,5 +174,6 @@ fn main() -> std::io::Result<()> {
         "peak memory without a GPU driver: {:.0} MB",
         workload::peak_megabytes(std::process::id()).unwrap_or(f64::NAN)
     );
-    Ok(())
+    time_batch(root.path(), 100_000)?;
+    time_batch(root.path(), 1_000_000)
 }

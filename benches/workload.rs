@@ -42,7 +42,7 @@ pub fn calls(actions: usize, count: usize) -> impl Iterator<Item = Call> {
     })
 }
 
-/// Writes a preset folder, with `requests.jsonl` in it.
+/// Writes a preset folder, with the same calls in `requests.jsonl` and `calls.csv`.
 pub fn write(
     folder: &Path,
     actions: usize,
@@ -90,6 +90,8 @@ pub fn write(
         ),
     )?;
     let mut out = std::io::BufWriter::new(std::fs::File::create(folder.join("requests.jsonl"))?);
+    let mut sheet = std::io::BufWriter::new(std::fs::File::create(folder.join("calls.csv"))?);
+    writeln!(sheet, "action,actor,object,discount,total,channel")?;
     for (
         at,
         Call {
@@ -100,6 +102,10 @@ pub fn write(
         },
     ) in calls(actions, requests).enumerate()
     {
+        writeln!(
+            sheet,
+            "Action{action},{actor},Order#{at},{discount}%,{total},email"
+        )?;
         let total = if total < 1000 {
             format!("${total}")
         } else {
@@ -112,6 +118,7 @@ pub fn write(
             json!({"action": format!("Action{action}"), "actor": actor, "object_ref": format!("Order#{at}"), "args": args})
         )?;
     }
+    sheet.flush()?;
     out.flush()
 }
 

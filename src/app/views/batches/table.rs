@@ -38,7 +38,7 @@ const fn column(
 }
 
 const COLUMNS: [Column; 9] = [
-    column("Row", Some(SortKey::Number), 50.0, 0.1, 0),
+    column("Row", Some(SortKey::Number), 56.0, 0.1, 0),
     column("Action", Some(SortKey::Action), 84.0, 1.0, 0),
     column("Actor", Some(SortKey::Actor), 64.0, 0.5, 3),
     column("Object", Some(SortKey::Object), 84.0, 0.7, 1),

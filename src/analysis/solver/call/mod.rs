@@ -14,6 +14,7 @@ pub use side::{Ending, SideModel, has_same_sentences};
 pub use spell::Speller;
 
 use super::access::GatewayCase;
+use super::cases::echo::Echo;
 use super::cases::text::text_interest;
 use super::choice::{Choice, Variables};
 use super::formula::{Assignment, Formula};
@@ -329,7 +330,12 @@ fn arguments<'a>(
         params.any(|param| param.kind.is_free_text())
     });
     for name in free.into_iter().chain(others) {
-        let interests = interests(solver, group, name);
+        let mut interests = interests(solver, group, name);
+        // To tell whether it is a name, it needs a case for each name that is listed.
+        let is_echoed = |it: &String| Echo::of(it).is_some() && it.contains(&format!("{name}="));
+        if needs.in_trace.iter().any(is_echoed) {
+            (interests.text.values).extend(solver.history.actor.open.needs.values.iter().cloned());
+        }
         arguments.push(Argument::new(
             name,
             params_named(name),

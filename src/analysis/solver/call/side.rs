@@ -12,6 +12,8 @@ use crate::analysis::solver::groups::{
 use crate::analysis::solver::inputs::argument::Reading;
 use crate::analysis::solver::inputs::facts::{CallFacts, Sources};
 use crate::analysis::solver::rules::Test;
+use crate::condition::{Condition, Op, Subject};
+use crate::document::Json;
 use crate::engine::coerce::ArgumentError;
 use crate::engine::rules::{Fact, Gate, Outcome};
 use crate::engine::sandbox::{Run, Verdict};
@@ -188,6 +190,13 @@ impl SideModel {
             needs: &model.needs,
             history: &solver.history,
             is_trace_apart: !has_same_inputs(solver, model, Fact::DecisionTrace),
+            is_copy: &|param, name| {
+                let is_same = Condition {
+                    other: Some(name.clone()),
+                    ..Condition::new(Subject::Argument(param.into()), Op::Equal, Json::Null)
+                };
+                model.meets(solver, &is_same)
+            },
         };
         let facts = sources.facts();
         self.effects = model.effects_with(solver, side, &facts, false, |_| true);

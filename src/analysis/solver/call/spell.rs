@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::CallModel;
 use crate::analysis::solver::Solver;
+use crate::analysis::solver::cases::echo::with_names;
 use crate::analysis::solver::formula::Assignment;
 use crate::analysis::solver::inputs::argument::Argument;
 use crate::condition::Subject;
@@ -37,7 +38,8 @@ impl Speller {
         for (position, argument) in model.arguments.iter().enumerate() {
             let case = &argument.cases[argument.choice.case_in(assignment)];
             let sent = if case.is_open {
-                self.free_text(model, position, assignment).into()
+                let text = self.free_text(model, position, assignment);
+                with_names(&text, &call.actor, &call.object_ref).into()
             } else {
                 case.sent.clone()
             };

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::argument::{Argument, Reading};
+use super::argument::{Argument, Case, Reading};
 use super::{literals, trace};
 use crate::analysis::solver::answer::Obstacle;
+use crate::analysis::solver::cases::echo::{Echo, with_names};
 use crate::analysis::solver::cases::numbers::Cuts;
 use crate::analysis::solver::cases::samples::{Fit, Sample, Samples, Split, join, split_together};
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, TextTest};
@@ -13,7 +14,8 @@ use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::groups::{can_inherit_policy, can_inherit_quantities};
 use crate::analysis::solver::history::{History, Name};
 use crate::analysis::solver::rules::{Needs, TestKind, fixed_facts};
-use crate::engine::coerce::Kind;
+use crate::condition::Subject;
+use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::{Fact, Facts};
 use crate::engine::value::Value;
 use crate::engine::value::text::strip;
@@ -47,6 +49,8 @@ pub struct Sources<'a> {
     pub history: &'a History,
     /// The other side writes another trace for the same arguments.
     pub is_trace_apart: bool,
+    /// Where a free-text argument is the actor's or the object's name.
+    pub is_copy: &'a dyn Fn(&str, &Subject) -> Formula,
 }
 
 #[derive(Clone)]
@@ -238,9 +242,60 @@ impl Sources<'_> {
         }
     }
 
-    fn in_trace(&self, literal: &String) -> Search {
+    fn echoed(&self, literal: &String, echo: &Echo) -> Search {
+        let is_free = |param: &Option<&Param>| param.is_some_and(|it| it.kind.is_free_text());
         let declared = self.declared();
-        let mut found = trace::contains(literal, self.action, &declared, self.side);
+        let own = echo
+            .param(self.action)
+            .and_then(|param| declared.iter().find(|it| it.name == param.name));
+        let Some(own) = own.filter(|it| it.params.iter().all(is_free)) else {
+            return Search {
+                found: false.into(),
+                unsure: vec![(true.into(), Obstacle::Other)],
+            };
+        };
+        let fits = trace::contains(
+            literal,
+            Some((own.name, echo.mark)),
+            self.action,
+            &declared,
+            self.side,
+        );
+        let mut found = &fits & &(self.is_copy)(own.name, &echo.name);
+        // A name can also run on into the next argument, and a text can hold more than the name.
+        let name = match echo.name {
+            Subject::Actor => &self.history.actor,
+            _ => &self.history.object,
+        };
+        let runs_on = |text: &str| text.contains([',', ')', '=']);
+        let is_odd = |case: &Case| case.is_open || case.sent.as_str().is_some_and(runs_on);
+        let listed = &name.open.needs.values;
+        let has_odd_name = name
+            .listed
+            .such_that(|case| case == 0 || runs_on(&listed[case - 1]));
+        for posing in self.posings {
+            let odd = posing
+                .arguments
+                .iter()
+                .map(|at| self.arguments[*at].such_that(is_odd));
+            let is_posed = posing
+                .holds
+                .get(literal)
+                .map_or(false.into(), |it| it.is(1));
+            found |= &(&Formula::any(odd.chain([has_odd_name.clone()])) & &is_posed);
+        }
+        Search {
+            found,
+            unsure: vec![(self.is_trace_apart.into(), Obstacle::Other)],
+        }
+    }
+
+    fn in_trace(&self, literal: &String) -> Search {
+        if let Some(echo) = Echo::of(literal) {
+            return self.echoed(literal, &echo);
+        }
+        let declared = self.declared();
+        let mut found = trace::contains(literal, None, self.action, &declared, self.side);
         let mut unsure = vec![(
             trace::rests_on_digits(literal, &declared, self.side),
             Obstacle::Digits,
@@ -321,7 +376,7 @@ impl Search {
             samples.add(
                 &here & &self.found,
                 Sample {
-                    value: Value::text(literal),
+                    value: Value::text(with_names(literal, "", "")),
                     fit,
                 },
             );

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::analysis::solver::cases::echo::Echo;
 use crate::analysis::solver::rules::Needs;
 use crate::engine::coerce::{Coerced, Kind, Param, scan};
 use crate::engine::workspace::Action;
@@ -9,7 +10,7 @@ use crate::engine::workspace::Action;
 /// The whole values that rules look for in this param, and any blank text that they look for anywhere.
 pub fn sought_values(name: &str, needs: &Needs) -> IndexSet<String> {
     let mut values = IndexSet::new();
-    for literal in &needs.in_trace {
+    for literal in needs.in_trace.iter().filter(|it| Echo::of(it).is_none()) {
         for start in value_starts(literal, name).filter(|start| *start > 0) {
             let value = literal[start..]
                 .split([',', ')'])

@@ -26,6 +26,8 @@ pub fn rests_on_digits(literal: &str, arguments: &[&Argument], side: usize) -> F
 /// A search for one literal, as the trace is written from left to right.
 struct Search<'a> {
     literal: &'a str,
+    /// A param, and the text to take for its value whenever it is given.
+    supposed: Option<(&'a str, &'a str)>,
 }
 
 /// How much of the literal the text so far ends with, and whether an argument has been written.
@@ -55,7 +57,9 @@ impl Search<'_> {
         argument: &Argument,
         side: usize,
     ) -> Split<Option<Place>> {
+        let supposed = self.supposed.filter(|(name, _)| *name == argument.name);
         let after = |value: &str| {
+            let value = supposed.map_or(value, |(_, text)| text);
             let piece = format!(
                 "{}{}={value}",
                 if has_arguments { ", " } else { "(" },
@@ -103,8 +107,14 @@ impl Search<'_> {
 }
 
 /// Where the trace contains `literal` whatever else its free texts hold. `arguments` are in declared order.
-pub fn contains(literal: &str, action: &Action, arguments: &[&Argument], side: usize) -> Formula {
-    let search = Search { literal };
+pub fn contains(
+    literal: &str,
+    supposed: Option<(&str, &str)>,
+    action: &Action,
+    arguments: &[&Argument],
+    side: usize,
+) -> Formula {
+    let search = Search { literal, supposed };
     let (is_found, matched) = search.advance(0, &format!("Executed action {}", action.name));
     let mut found = Formula::from(is_found);
     let mut places: Split<Place> = [((matched, false), true.into())].into();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Needs, as_comparison, constant, crossings, is_fixed};
 use crate::analysis::solver::answer::Obstacle;
+use crate::analysis::solver::cases::echo::{ACTOR_MARK, OBJECT_MARK};
 use crate::analysis::solver::cases::text::TextTest;
 use crate::engine::rules::{Expr, ExprKind, Fact, Gate, Line};
 use crate::engine::value::Value;
@@ -69,6 +70,13 @@ impl Test {
 
     pub fn in_condition(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Self {
         let mut test = Self::new(expr, line);
+        if let Some(literal) = echo_literal(expr, gate) {
+            // The evaluator then sees an empty name, and a trace that has the literal around it or lacks it.
+            needs.in_trace.insert(literal.clone());
+            test.varying = vec![Fact::DecisionTrace];
+            test.kind = TestKind::Text(TextTest::Part(literal));
+            return test;
+        }
         test.kind = match test.varying.as_slice() {
             [] | [Fact::PolicyRef] => Some(TestKind::Settled),
             _ if asks_only_for_none(expr) => Some(TestKind::Presence { quotes: false }),
@@ -114,6 +122,32 @@ impl Test {
         needs.quotes_trace |= quotes && test.varying.contains(&Fact::DecisionTrace);
         test.kind = TestKind::Presence { quotes };
         test
+    }
+}
+
+/// What `"a=" + src + "," in decision_trace` looks for, with a mark for the name.
+fn echo_literal(expr: &Expr, gate: Gate) -> Option<String> {
+    let (sought, Comparison::In | Comparison::NotIn, trace) = as_comparison(expr)? else {
+        return None;
+    };
+    let (ExprKind::Binary("+", outer), ExprKind::Fact(Fact::DecisionTrace)) =
+        (&sought.kind, &trace.kind)
+    else {
+        return None;
+    };
+    let ExprKind::Binary("+", inner) = &outer[0].kind else {
+        return None;
+    };
+    let mark = match inner[1].kind {
+        ExprKind::Fact(Fact::Src | Fact::ApprovedBy) => ACTOR_MARK,
+        ExprKind::Fact(Fact::Tgt) => OBJECT_MARK,
+        _ => return None,
+    };
+    match (constant(&inner[0], gate)?, constant(&outer[1], gate)?) {
+        (Value::Text(before), Value::Text(after)) if before.ends_with('=') => {
+            Some(format!("{before}{mark}{after}"))
+        }
+        _ => None,
     }
 }
 

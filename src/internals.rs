@@ -1,14 +1,21 @@
 //! Entry points for the benchmarks and fuzzers. Not part of the public API: any release may change them.
 
+use std::hint::black_box;
+
 use serde_json::json;
 
 #[cfg(all(feature = "gui", feature = "internals"))]
 pub use crate::app::{App, Environment};
+use crate::authoring::table::write;
+use crate::condition::{Column, Row, Table};
 use crate::document::{DocKind, Document, Documents, Edit, Encoding};
 use crate::engine::coerce::Kind;
+use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Sandbox};
 use crate::engine::workspace::Workspace;
+use crate::progress::Progress;
+use crate::service::Snapshot;
 #[cfg(all(feature = "gui", feature = "internals"))]
 pub use crate::{remote::model::Hub, store::UserData};
 
@@ -91,5 +98,80 @@ pub fn document(text: &str) {
             Document::parse(&written, Encoding::Utf8).root() == edited[kind].root(),
             "{text:?} became {written:?}"
         );
+    }
+}
+
+/// Times one named step.
+pub type Timer<'a> = &'a mut dyn FnMut(&str, &dyn Fn());
+
+/// Gives `timer` each step of the work on a seeded table of this size, in which about half the cells are filled.
+pub fn table_steps(rows: usize, columns: usize, timer: Timer) {
+    let values = ["a", "b", "c", "d", "e", "f"];
+    let param = |number: usize| match number {
+        0 => json!({"name": "total", "kind": "money", "required": true}),
+        _ => {
+            json!({"name": format!("param_{number}"), "kind": "enum", "required": true, "enum_values": values})
+        }
+    };
+    let params: Vec<_> = (0..columns).map(param).collect();
+    let files = json!({"actions": {"actions": [{"name": "Act", "params": params}]}});
+    let empty = Snapshot::new(
+        Workspace::compile(&Documents::from_json(&files)),
+        Scoring::default(),
+    );
+    let action = &empty.workspace.catalog.actions[0];
+    let (all, mut random) = (Column::all(action), fastrand::Rng::with_seed(1));
+    let row = |number: usize| {
+        let mut cell = |column: &Column| match column.param.kind {
+            Kind::Money => format!("> {}", random.u32(1..100) * 50),
+            _ => values.get(random.usize(..12)).unwrap_or(&"").to_string(),
+        };
+        let cells = all[..columns]
+            .iter()
+            .flat_map(|it| it.parse(&cell(it)).unwrap_or_default());
+        Row::new(
+            cells.collect(),
+            [Outcome::Flag, Outcome::Reject][number % 2],
+            "",
+        )
+    };
+    let table = Table {
+        action: action.name.clone(),
+        is_first_match: false,
+        rows: (0..rows).map(row).collect(),
+    };
+    timer("edit a cell, and print 40 rows", &|| {
+        let mut row = table.rows[0].clone();
+        row.set(
+            &all[0].subject,
+            all[0].parse("> $1,250").unwrap_or_default(),
+        );
+        for row in table.rows.iter().take(39).chain([&row]) {
+            all.iter()
+                .for_each(|column| _ = black_box(column.print(row)));
+        }
+    });
+    for (is_first_match, mode) in [(false, "most severe"), (true, "first match")] {
+        let table = Table {
+            is_first_match,
+            ..table.clone()
+        };
+        let edits = write(&empty.workspace, &table)
+            .expect("a table that compiles")
+            .edits;
+        let full = empty.edited(&edits);
+        let mut changed = full.table(action).table;
+        changed.rows[0].set(&all[0].subject, Vec::new());
+        let mut time = |name: &str, step: &dyn Fn()| timer(&format!("{mode}: {name}"), step);
+        time("write one changed cell", &|| {
+            _ = black_box(write(&full.workspace, &changed))
+        });
+        time("compile the rule text", &|| {
+            _ = black_box(empty.edited(&edits))
+        });
+        time("read the table", &|| _ = black_box(full.table(action)));
+        time("dead rows and gaps", &|| {
+            _ = black_box(full.review_table(action, &table, &Progress::default()))
+        });
     }
 }

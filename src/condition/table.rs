@@ -111,15 +111,18 @@ impl Row {
         self.when.splice(place..place, cell);
     }
 
+    /// Its outcome, reason and cells as text. None if a condition is about something that has no column.
+    pub fn wording(&self, columns: &[Column]) -> Option<Vec<String>> {
+        let has_column = |it: &Condition| columns.iter().any(|own| own.subject == it.subject);
+        let own = [self.outcome.name(), self.reason.trim()].map(String::from);
+        let cells = columns.iter().map(|column| column.print(self));
+        (self.when.iter().all(has_column)).then(|| own.into_iter().chain(cells).collect())
+    }
+
     /// The same cells, outcome and reason, whatever the two are named and whether or not they are on.
     pub fn says_the_same_as(&self, other: &Self, columns: &[Column]) -> bool {
-        let is_alike = |column: &Column| column.print(self) == column.print(other);
-        let has_column = |it: &Condition| columns.iter().any(|own| own.subject == it.subject);
-        self.outcome == other.outcome
-            && self.reason.trim() == other.reason.trim()
-            && (self.when == other.when
-                || self.when.iter().chain(&other.when).all(has_column)
-                    && columns.iter().all(is_alike))
+        (self.outcome, &self.reason, &self.when) == (other.outcome, &other.reason, &other.when)
+            || (self.wording(columns)).is_some_and(|own| Some(own) == other.wording(columns))
     }
 
     pub fn fits(&self, run: &Run) -> bool {

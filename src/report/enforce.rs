@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::table::saved_words;
+use super::table::{behaviour, saved_words};
 use crate::analysis::guarantee::Standing;
 use crate::authoring::enforce::{NewRule, is_kept};
 use crate::condition::Column;
@@ -71,7 +71,7 @@ impl Display for EnforceReport<'_> {
             }
         }
         if !self.enforcement.edits.is_empty() {
-            write!(out, "\n{}", self.enforcement.diff)?;
+            write!(out, "\n{}", behaviour(&self.enforcement.diff))?;
         }
         writeln!(out, "\n{}", saved_words(self.is_saved))
     }

@@ -50,6 +50,16 @@ impl Row {
     }
 }
 
+impl OtherRule {
+    /// Why a rule that looks like a row is none.
+    pub fn near_miss(&self, columns: &[Column]) -> Option<String> {
+        let meant = self.meant.as_ref()?.sentence(columns);
+        Some(format!(
+            "It is no row, because some calls get another verdict than '{meant}' would give."
+        ))
+    }
+}
+
 impl Table {
     pub fn how_it_decides(&self) -> &'static str {
         match self.is_first_match {
@@ -204,10 +214,8 @@ fn write_other(out: &mut Formatter, other: &OtherRule, columns: &[Column]) -> fm
         ),
         None => {
             writeln!(out, "\n  {}{off}:", other.name)?;
-            other
-                .text
-                .lines()
-                .try_for_each(|line| writeln!(out, "    {line}"))
+            (other.text.lines()).try_for_each(|line| writeln!(out, "    {line}"))?;
+            (other.near_miss(columns).iter()).try_for_each(|it| writeln!(out, "  {}", one_line(it)))
         }
     }
 }
@@ -250,7 +258,7 @@ impl Display for ImportReport<'_> {
         if !self.changed {
             return writeln!(out, "{name} has this table already, so nothing changes.");
         }
-        writeln!(out, "{}", self.diff)?;
+        writeln!(out, "{}", behaviour(self.diff))?;
         writeln!(
             out,
             "{name} gets {rows}, and {}.",
@@ -267,6 +275,14 @@ impl Display for ImportReport<'_> {
             writeln!(out, "{GATE_OFF}")?;
         }
         writeln!(out, "{}", saved_words(self.saved))
+    }
+}
+
+/// The diff without its edited fields, which would only repeat the rules.
+pub fn behaviour(diff: &PolicyDiff) -> PolicyDiff {
+    PolicyDiff {
+        fields: Vec::new(),
+        ..diff.clone()
     }
 }
 

@@ -102,13 +102,13 @@ impl Dialog for NewRuleDialog {
             return pressed.is_some();
         };
         context.edit(plan.edits.clone());
-        let end = context
-            .workspace
-            .policy
-            .as_ref()
-            .map_or(0, |policy| policy.text.trim_end().len() + 2)
-            + plan.text.len();
-        context.emit(Intent::Reveal(DocKind::Rules.key("dsl"), Some(end..end)));
+        let (text, edited) = (
+            DocKind::Rules.key("dsl"),
+            context.documents().edited(&plan.edits),
+        );
+        let header = plan.text.lines().next().unwrap_or_default();
+        let start = edited.text(&text).find(header);
+        context.emit(Intent::Reveal(text, start.map(|start| start..start)));
         true
     }
 

@@ -143,3 +143,23 @@ fn new_rule_caps_an_action_of_any_name() {
         .fill("Argument total", "$101")
         .expect("Verdict: REJECT");
 }
+
+#[test]
+fn a_compiled_rule_follows_a_typed_name_in_the_same_undo_step() {
+    let region = json!({"name": "region", "kind": "enum", "required": true, "enum_values": ["north", "south"]});
+    let condition = r#"provenance == "action:Pay" and "region=south" in decision_trace"#;
+    let text =
+        rule("ban", condition, "reject()").replace("when", "# row: region: not(north)\nwhen");
+    let mut window = Window::on_files(&json!({
+        "actions": {"actions": [{"name": "Pay", "params": [region]}]},
+        "rules": {"dsl": text},
+    }));
+    window.fill("Param 1 value 1", "west");
+    let rules = window.draft(DocKind::Rules);
+    assert!(
+        rules["dsl"].as_str().unwrap().contains("region: not(west)"),
+        "{rules}"
+    );
+    window.shortcut(egui::Key::Z);
+    assert!(!window.app().state.session.is_unsaved());
+}

@@ -1,6 +1,6 @@
 //! Puts compiled rows among the rules that are there, and disturbs as little as it can.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Written, rewritten};
 use crate::condition::blocks::{Block, Rewrite, switched};
@@ -72,21 +72,25 @@ impl<'a> Placing<'a> {
     }
 
     pub fn replace_table(&mut self, table: &Table) {
-        let mut old: Vec<Option<Draft>> = self.table.drain(..).map(Some).collect();
-        let mut take = |is_it: &dyn Fn(&Row) -> bool| {
-            let mut slots = old.iter_mut();
-            slots
-                .find_map(|slot| slot.take_if(|it| is_it(&it.row)))?
-                .was
+        let mut unclaimed = std::mem::take(&mut self.table);
+        let mut claim = |row: &Row| {
+            let place = unclaimed.iter().position(|old| old.row.name == row.name)?;
+            unclaimed.remove(place).was
         };
-        let named: Vec<Option<&Entry>> = (table.rows.iter())
-            .map(|row| take(&|old| old.name == row.name))
-            .collect();
+        let named: Vec<Option<&Entry>> = table.rows.iter().map(&mut claim).collect();
+        let mut by_wording: HashMap<_, Vec<&Entry>> = HashMap::new();
+        for old in unclaimed.iter().rev() {
+            let alike = by_wording.entry(old.row.wording(&self.columns));
+            alike.or_default().extend(old.was);
+        }
         for (index, (row, was)) in table.rows.iter().zip(named).enumerate() {
-            let alike = |old: &Row| row.name.is_empty() && old.says_the_same_as(row, &self.columns);
+            let alike = || {
+                let wording = row.name.is_empty().then(|| row.wording(&self.columns))?;
+                by_wording.get_mut(&wording)?.pop()
+            };
             self.table.push(Draft {
                 row: row.clone(),
-                was: was.or_else(|| take(&alike)),
+                was: was.or_else(alike),
                 given: Some(index),
             });
         }

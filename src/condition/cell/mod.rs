@@ -93,22 +93,29 @@ impl Column {
                     false => shown,
                 }
             }
-            _ => value.to_string(),
+            // Spreadsheets put these where a space was typed, so a bare one is read as a space.
+            _ => (value.to_string().replace('\u{a0}', "\\u00a0")).replace('\u{202f}', "\\u202f"),
         }
     }
 
-    /// The enum's value that is spelt so, or else the only one that is in another letter case.
+    /// The enum's value that is spelt so, or else the only one that looks the same but for its letter case.
     fn enum_value(&self, text: &str) -> Option<&str> {
         let values = || {
             let values = self.param.values.iter().map(String::as_str);
             values.filter(|_| self.param.kind == Kind::Enum)
         };
         values().find(|value| *value == text).or_else(|| {
-            let lowered = text.to_lowercase();
-            let mut alike = values().filter(|value| value.to_lowercase() == lowered);
+            let wanted = folded(text);
+            let mut alike = values().filter(|value| folded(value) == wanted);
             alike.next().filter(|_| alike.next().is_none())
         })
     }
+}
+
+/// Some programs write an accent as a character of its own.
+fn folded(text: &str) -> String {
+    let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(text);
+    composed.to_lowercase()
 }
 
 /// The lower and the upper limit, if the cell is just those two.

@@ -13,11 +13,13 @@ use crate::engine::value::text::round_to_digits;
 /// The least and the greatest number that are printed without an exponent.
 const PLAIN: (f64, f64) = (0.0001, 999_999.0);
 const HUGE: &str = "e+";
+/// A percentage that is too large to multiply by 100, which the gate sees as None.
+const OVERFLOW: &str = "inf%";
 const MINUS: &str = "-";
 /// In place of `MINUS`, where a param's name has a hyphen.
 const MINUS_IN_A_NUMBER: [&str; 3] = ["$-", " -", "e-"];
 /// Every text that a compiled rule looks for in `quantitative_data`.
-pub const GUARDS: [&str; 5] = [HUGE, MINUS, "$-", " -", "e-"];
+pub const GUARDS: [&str; 6] = [HUGE, OVERFLOW, MINUS, "$-", " -", "e-"];
 
 /// What a value is multiplied by before it is printed.
 pub fn scale(kind: Kind) -> f64 {
@@ -56,7 +58,7 @@ impl Compiler<'_> {
                 .try_for_each(|it| check_limit(param, op, it))?;
             tests.push((op, limits));
         }
-        let test = self.guarded(param, &tests);
+        let test = self.guarded(param, &tests, holds);
         match holds {
             true => self.given_and(param, test),
             false => self.absent_or(param, test),
@@ -77,7 +79,8 @@ impl Compiler<'_> {
         let is_misread = |other: &&Param| {
             let text = quantity_text(other, 7.0 / scale(other.kind)).unwrap_or_default();
             let found = [scan::amount(&text), scan::percent(&text)].map(|it| Some(it?.value));
-            found != [Some(7.0), None] && found != [None, Some(0.07)] || other.name.contains(HUGE)
+            found != [Some(7.0), None] && found != [None, Some(0.07)]
+                || [HUGE, OVERFLOW].iter().any(|it| other.name.contains(it))
         };
         match self.quantities().find(is_misread) {
             Some(other) => Err(Why::Confusable(other.name.clone()).into()),
@@ -85,7 +88,8 @@ impl Compiler<'_> {
         }
     }
 
-    fn guarded(&self, param: &Param, tests: &[(Op, Vec<Value>)]) -> Compiled {
+    /// Unless it `may_raise`, the test stands among alternatives, which its raising would hide.
+    fn guarded(&self, param: &Param, tests: &[(Op, Vec<Value>)], may_raise: bool) -> Compiled {
         let meets = |value: f64| (tests.iter()).all(|(op, it)| op.holds(&Value::Float(value), it));
         let (meets_huge, meets_tiny) = (meets(f64::MAX), meets(f64::MIN_POSITIVE));
         // Zero counts as small, since minus zero passes a minimum of 0 and is printed with its sign.
@@ -96,6 +100,14 @@ impl Compiler<'_> {
         let mut ways = Vec::new();
         if meets_huge && can_be_huge(param) || spoilers().any(can_be_huge) {
             ways.push(looks_like(HUGE, true));
+        }
+        let overflows = |end: Option<f64>| {
+            param.kind == Kind::Percent && end.is_none_or(|it| (it * 100.0).is_infinite())
+        };
+        if overflows(param.maximum) && (meets_huge || !may_raise)
+            || overflows(param.minimum) && !may_raise
+        {
+            ways.push(looks_like(OVERFLOW, true));
         }
         if meets_small && can_be_small(param) || spoilers().any(can_be_small) {
             ways.extend(self.minus_signs()?.iter().map(|it| looks_like(it, true)));

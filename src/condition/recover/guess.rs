@@ -207,7 +207,9 @@ fn in_trace(compiler: &Compiler, sought: &Expr) -> Option<Condition> {
     {
         let start = text(&inner[0])?;
         let (param, rest) = split_at_value(compiler, &start)?;
-        let is_whole = rest.is_empty() && closers(compiler, param).contains(&text(&outer[1])?);
+        let is_whole = param.kind.is_free_text()
+            && rest.is_empty()
+            && closers(compiler, param).contains(&text(&outer[1])?);
         return Some(Condition {
             other: Some(subject_of(compiler, &inner[1]).filter(|_| is_whole)?),
             ..Condition::new(argument(param), Op::Equal, Json::Null)

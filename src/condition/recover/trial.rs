@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::guess::Group;
 use super::parts::{evaluate, facts_of};
 use crate::condition::compile::{Compiler, finite_values, scale};
-use crate::condition::{Subject, value_of};
+use crate::condition::{Op, Subject, value_of};
 use crate::engine::coerce::{Coerced, Kind, Param};
 use crate::engine::rules::{ExprKind, Fact};
 use crate::engine::value::Value;
@@ -28,6 +28,13 @@ pub fn agrees(compiler: &Compiler, group: &Group) -> bool {
         return false;
     };
     let param = &compiler.columns[place].param;
+    // The numbers may be an earlier call's, which no trial here tries. So they can only speak of a number that is given.
+    let numbers = [Fact::Amount, Fact::Percent, Fact::QuantitativeData];
+    let is_about_a_number = matches!(param.kind, Kind::Money | Kind::Percent)
+        && group.conditions.iter().all(|it| it.op != Op::Absent);
+    if !is_about_a_number && group.parts.iter().any(|it| it.reads().has_any(&numbers)) {
+        return false;
+    }
     let samples = samples(param, group);
     backgrounds(params, group)
         .into_iter()
@@ -121,7 +128,10 @@ fn numbers(param: &Param, constants: &[Value]) -> Vec<Coerced> {
 fn odd_numbers(param: &Param) -> Vec<Coerced> {
     let numbers = ODD_NUMBERS.map(|it| it / scale(param.kind)).into_iter();
     let is_quantity = matches!(param.kind, Kind::Money | Kind::Percent);
-    let ends = param.minimum.into_iter().chain(param.maximum);
+    let ends = [
+        param.minimum.unwrap_or(f64::MIN),
+        param.maximum.unwrap_or(f64::MAX),
+    ];
     let numbers = numbers
         .chain(ends)
         .filter(|it| is_quantity && param.admits(*it));

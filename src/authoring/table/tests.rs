@@ -1,1 +1,0 @@
-//! Tables do what they say, and come back as they were written.

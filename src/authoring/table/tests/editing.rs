@@ -1,0 +1,183 @@
+//! Writing changes what was edited, and nothing else.
+
+use super::access::{Restriction, Who, restrict, restrictions};
+use super::*;
+use crate::engine::sandbox::Call;
+use crate::testing::rule;
+
+const BY_HAND: &str = "# Agreed in March\nrule \"cap\" priority 5\nwhen\n  relation_type == 'ACT' and amount>900\nthen\n  reject('No')\nend\n\n# Ask legal\nrule \"odd\"\nwhen\n  amount % 7 == 1\nthen\n  flag()\n";
+
+#[test]
+fn a_compiled_rule_reads_like_one_written_by_hand() {
+    let workspace = with_table(
+        &policy(expenses(), ""),
+        false,
+        &["category: not(meals); total: [300..2000) => flag"],
+    );
+    let expected = r#"rule "Act 1"
+# row: category: not(meals) | total: [$300..$2,000)
+when
+    provenance == "action:Act"
+    and ("category=hotel" in decision_trace or "category=travel" in decision_trace)
+    and 300 <= amount < 2000
+then
+    flag()
+end
+"#;
+    assert_eq!(text(&workspace), expected);
+}
+
+#[test]
+fn rows_that_did_not_change_keep_their_text_and_comments() {
+    let base = policy(expenses(), BY_HAND);
+    let mut table = reading(&base).table;
+    assert!(write(&base, &table).unwrap().edits.is_empty());
+    table.rows.push(row(&base, "receipt: no => flag"));
+    let added = edited(&base, &write(&base, &table).unwrap().edits);
+    assert_eq!(
+        lines(&added),
+        ["total: > $900 => reject", "receipt: no => flag"]
+    );
+    let removed = edited(&added, &remove(&added, "Act 1").unwrap().edits);
+    assert_eq!(text(&removed), BY_HAND);
+}
+
+#[test]
+fn an_edited_row_keeps_its_name_and_priority() {
+    let base = policy(expenses(), BY_HAND);
+    let mut table = reading(&base).table;
+    table.rows[0].when = row(&base, "total: > 800 => reject").when;
+    let workspace = edited(&base, &write(&base, &table).unwrap().edits);
+    assert!(text(&workspace).starts_with("# Agreed in March\nrule \"cap\" priority 5\n"));
+    assert_eq!(
+        verdict(&workspace, json!({"category": "meals", "total": 801})),
+        "REJECT"
+    );
+}
+
+#[test]
+fn moving_a_row_changes_which_one_comes_first() {
+    let (base, lunch) = (tiers(), json!({"category": "meals", "total": 20}));
+    let mut table = reading(&base).table;
+    table.rows.swap(0, 1);
+    let moved = edited(&base, &write(&base, &table).unwrap().edits);
+    assert_eq!(reading(&moved).table, table);
+    assert_eq!(
+        [verdict(&base, lunch.clone()), verdict(&moved, lunch)],
+        ["PASS", "FLAG"]
+    );
+}
+
+#[test]
+fn any_rule_is_switched_off_and_on_with_its_text() {
+    for newline in ["\n", "\r\n"] {
+        let base = policy(
+            expenses(),
+            &format!("{BY_HAND}end\n").replace('\n', newline),
+        );
+        for (name, total, when_on) in [("cap", 901, "REJECT"), ("odd", 8, "FLAG")] {
+            let args = json!({"category": "meals", "total": total});
+            let off = edited(&base, &switch(&base, name, false).unwrap().edits);
+            assert_eq!(
+                [verdict(&base, args.clone()), verdict(&off, args)],
+                [when_on, "PASS"]
+            );
+            let on = edited(&off, &switch(&off, name, true).unwrap().edits);
+            assert_eq!(text(&on), text(&base));
+        }
+    }
+}
+
+#[test]
+fn a_comment_never_joins_a_rule_that_has_no_end() {
+    let open = "rule \"odd\"\nwhen\n  amount % 7 == 1\nthen\n  flag()\n";
+    let base = policy(
+        expenses(),
+        &format!("{open}{}", rule("next", "amount > 900", "reject()")),
+    );
+    let off = edited(&base, &switch(&base, "next", false).unwrap().edits);
+    assert_eq!(
+        verdict(&off, json!({"category": "meals", "total": 8})),
+        "FLAG"
+    );
+    assert!(!reading(&off).others[1].is_on);
+}
+
+#[test]
+fn the_rows_below_take_over_from_one_that_is_switched_off() {
+    let base = tiers();
+    let off = edited(&base, &switch(&base, "Act 1", false).unwrap().edits);
+    assert_eq!(lines(&off)[0], format!("{} (off)", TIERS[0]));
+    assert_eq!(
+        verdict(&off, json!({"category": "meals", "total": 20})),
+        "FLAG"
+    );
+    let on = edited(&off, &switch(&off, "Act 1", true).unwrap().edits);
+    assert_eq!(text(&on), text(&base));
+}
+
+#[test]
+fn the_deciding_row_is_the_one_that_the_gate_took() {
+    let workspace = tiers();
+    let table = reading(&workspace).table;
+    let deciding = |total: i32| {
+        table.deciding_row(&run(
+            &workspace,
+            &call("Act", json!({"category": "meals", "total": total})),
+        ))
+    };
+    assert_eq!(
+        [20, 200, 2000, -1].map(deciding),
+        [Some(0), Some(1), Some(2), None]
+    );
+}
+
+#[test]
+fn a_restriction_binds_even_where_a_first_match_row_passes() {
+    let base = tiers();
+    let mut only = Restriction {
+        name: String::new(),
+        who: Who::Only(vec!["Ann".into(), "Tom".into()]),
+        on: row(&base, "object: starts with EU- => reject").when,
+        reason: "Europe only".into(),
+        is_on: true,
+    };
+    let workspace = edited(&base, &restrict(&base, "Act", &only).unwrap().edits);
+    only.name = "Act 4".into();
+    assert_eq!(restrictions(&reading(&workspace)), [only.clone()]);
+    assert_eq!(lines(&workspace), TIERS);
+    let status = |workspace: &Workspace, actor: &str, object: &str| {
+        let lunch = call(
+            "Act",
+            json!({"category": "meals", "total": 5, "memo": "Sarah"}),
+        );
+        let (actor, object_ref) = (actor.into(), object.into());
+        run(
+            workspace,
+            &Call {
+                actor,
+                object_ref,
+                ..lunch
+            },
+        )
+        .status()
+    };
+    let calls = [("Tom", "EU-1"), ("Sarah", "EU-1"), ("Sarah", "US-1")];
+    assert_eq!(
+        calls.map(|it| status(&workspace, it.0, it.1)),
+        [200, 422, 200]
+    );
+    only.who = Who::NeverNamedBy("memo".into());
+    let replaced = edited(
+        &workspace,
+        &restrict(&workspace, "Act", &only).unwrap().edits,
+    );
+    assert_eq!(restrictions(&reading(&replaced)), [only]);
+    assert_eq!(
+        [
+            status(&replaced, "Bo", "EU-1"),
+            status(&replaced, "Sarah", "EU-1")
+        ],
+        [200, 422]
+    );
+}

@@ -1,0 +1,58 @@
+//! Dead rows, overlaps and gaps.
+
+use super::*;
+use crate::analysis::table_review::review;
+use crate::progress::Progress;
+
+fn messages(is_first_match: bool, rows: &[&str]) -> Vec<String> {
+    let base = policy(expenses(), "");
+    let columns = Column::all(act(&base));
+    let review = review(
+        &table(&base, is_first_match, rows),
+        &columns,
+        &Progress::default(),
+    );
+    assert!(review.is_complete);
+    (review.dead.iter().map(|it| it.message()))
+        .chain(review.overlaps.iter().map(|it| it.message()))
+        .chain(review.gaps.iter().map(|it| it.message(&columns)))
+        .collect()
+}
+
+#[test]
+fn a_row_is_dead_when_others_take_all_its_calls_between_them() {
+    let rows = [
+        "total: < 100 => flag",
+        "total: >= 100 => reject",
+        "category: meals => flag",
+        "total: > 200000 => reject",
+        "receipt: yes => pass",
+    ];
+    let expected = [
+        "Row 3 never decides: its calls all go to rows 1 and 2.",
+        "Row 4 never decides: no call can meet it.",
+        "Row 5 never decides: a pass row makes an exception only with first match.",
+    ];
+    assert_eq!(messages(false, &rows), expected);
+}
+
+#[test]
+fn an_optional_param_keeps_a_default_row_alive() {
+    let rows = ["receipt: yes => pass", "receipt: no => flag", " => reject"];
+    assert_eq!(messages(true, &rows), [""; 0]);
+}
+
+#[test]
+fn overlaps_and_gaps_are_given_in_the_tables_terms() {
+    let rows = [
+        "category: meals; total: <= 50 => pass",
+        "total: < 20 => flag",
+        "total: > 100 => reject",
+    ];
+    let expected = [
+        "Some calls that fit row 2 get another outcome from row 1.",
+        "No row fits a call where total is at least $20 and total is at most $100 and category is hotel or travel, so it passes.",
+        "No row fits a call where total is at most $100 and total is over $50 and category is meals, so it passes.",
+    ];
+    assert_eq!(messages(true, &rows), expected);
+}

@@ -7,6 +7,7 @@ mod deploying;
 mod evidence;
 mod reviewing;
 mod serving;
+mod tables;
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;

@@ -1,0 +1,154 @@
+//! `table` and `enforce`.
+
+use serde_json::{Value, json};
+
+use super::Desk;
+
+const LIMITS: &str = "Refund limits\n\nAmount;Reason;Actor;Outcome;Reason\n<= $50;;;PASS;=SUM(A1)\n;;not(Ann, Bo);reject;Ask Ann\n> $500;;;flag;\n";
+
+fn files(desk: &Desk) -> [String; 2] {
+    ["ws/actions.json", "ws/rules.json"].map(|file| desk.read(file))
+}
+
+fn printed(desk: &Desk, arguments: &str) -> Value {
+    serde_json::from_str(&desk.run(&format!("{arguments} --json")).1).unwrap()
+}
+
+#[test]
+fn an_import_shows_what_changes_and_its_export_changes_nothing() {
+    let desk = Desk::new();
+    desk.write("limits.csv", LIMITS);
+    let (before, import) = (
+        files(&desk),
+        "table ws IssueRefund --import limits.csv --first-match",
+    );
+    desk.expect(&format!("{import} --dry-run"), 0, "PASS becomes REJECT");
+    assert_eq!(files(&desk), before);
+    desk.expect(import, 0, "IssueRefund gets 3 rows");
+    let refund = "invoke ws IssueRefund Order#1 --actor Cy --arg reason=x --arg";
+    desk.expect(&format!("{refund} amount=$50"), 0, "PASS");
+    desk.expect(&format!("{refund} amount=$51"), 1, "Ask Ann");
+    desk.expect("table ws IssueRefund", 0, "not(Ann, Bo)");
+    let imported = files(&desk);
+    for file in ["out.csv", "out.xlsx"] {
+        desk.expect(
+            &format!("table ws IssueRefund --export {file}"),
+            0,
+            "Wrote 3 rows",
+        );
+        desk.expect(
+            &format!("table ws IssueRefund --import {file}"),
+            0,
+            "nothing changes",
+        );
+        assert_eq!(files(&desk), imported);
+    }
+    assert!(!desk.read("out.csv").contains(",=SUM"));
+    let table = printed(&desk, "table ws IssueRefund");
+    assert_eq!(
+        [&table["first_match"], &table["rows"][0]["reason"]],
+        [&json!(true), &json!("=SUM(A1)")]
+    );
+}
+
+#[test]
+fn a_faulty_sheet_is_refused_by_row_and_column() {
+    let desk = Desk::new();
+    let before = files(&desk);
+    let too_long = format!("amount,outcome\n{}", "> 5,flag\n".repeat(2_001));
+    for (sheet, words) in [
+        (
+            "amont,outcome\n5,flag",
+            "Row 1, column amont: There is no param or other column 'amont'. Did you mean 'amount'?",
+        ),
+        (
+            "amount,outcome\n5,flag\n\n> €10.000,flag",
+            "Row 4, column amount: €10.000 can mean",
+        ),
+        (
+            "amount,outcome\n5,",
+            "Row 2, column outcome: The outcome is missing",
+        ),
+        (
+            "amount,outcome\n5,flag,why",
+            "Row 2, column C: This cell has a value",
+        ),
+        (
+            "amount,Amount,outcome\n5,6,flag",
+            "column Amount: An earlier column",
+        ),
+        ("role,outcome\nuser,flag", "one action for each role"),
+        (
+            "Amount,outcome\n5,flag\n> 2m,flag",
+            "Row 3, column Amount: The gate reads values",
+        ),
+        ("amount,verdict\n5,flag", "a column named outcome"),
+        (&too_long, "Row 2002: A table holds at most 2000 rows"),
+    ] {
+        desk.write("bad.csv", sheet);
+        desk.expect("table ws IssueRefund --import bad.csv", 2, words);
+    }
+    desk.expect("table ws IssueRefnd", 2, "Did you mean 'IssueRefund'?");
+    assert_eq!(files(&desk), before);
+}
+
+fn promise(desk: &Desk, guarantees: Value) {
+    desk.write(
+        "ws/guarantees.json",
+        json!({"guarantees": guarantees}).to_string(),
+    );
+}
+
+#[test]
+fn enforce_makes_a_guarantee_hold_and_then_has_nothing_to_do() {
+    let desk = Desk::new();
+    let over = json!({"subject": "args.amount", "op": ">", "value": 900});
+    let own = json!({"subject": "args.reason", "op": "==", "other": "actor"});
+    promise(
+        &desk,
+        json!([
+            {"name": "cap", "when": [over], "never": ["PASS", "FLAG"]},
+            {"name": "own", "actions": ["IssueRefund"], "when": [own], "never": ["PASS"]},
+        ]),
+    );
+    let before = files(&desk);
+    desk.expect(
+        "enforce ws --dry-run",
+        0,
+        "New rule for IssueRefund: Reject when amount is over $900.",
+    );
+    desk.expect("enforce ws caps", 2, "Did you mean 'cap'?");
+    assert_eq!(files(&desk), before);
+    desk.expect("enforce ws cap", 0, "Saved.");
+    assert_eq!(desk.run("prove ws").0, 1);
+    let report = printed(&desk, "enforce ws");
+    assert_eq!(
+        [0, 1].map(|it| &report["guarantees"][it]["result"]),
+        ["holds", "enforced"]
+    );
+    assert_eq!([desk.run("prove ws").0, desk.run("check ws").0], [0, 0]);
+    desk.expect("enforce ws", 0, "Nothing was saved.");
+}
+
+#[test]
+fn enforce_says_why_the_server_cannot_keep_a_promise() {
+    let desk = Desk::new();
+    let before = files(&desk);
+    let as_user = json!([{"subject": "role", "op": "==", "value": "user"}]);
+    for (mut guarantee, words) in [
+        (
+            json!({"when": as_user, "never": ["PASS"]}),
+            "one action for each role",
+        ),
+        (
+            json!({"never": ["PASS"], "unless_after": {"actions": ["ApproveOrder"]}}),
+            "not the earlier calls",
+        ),
+        (json!({"never": ["FLAG"]}), "milder verdict"),
+    ] {
+        (guarantee["name"], guarantee["actions"]) = ("g".into(), json!(["IssueRefund"]));
+        promise(&desk, json!([guarantee]));
+        desk.expect("enforce ws", 1, words);
+    }
+    assert_eq!(files(&desk), before);
+}

@@ -4,6 +4,7 @@
 //!     cargo bench --bench commands -- batches   # only spreadsheets and back-tests
 
 mod batch_files;
+mod measure;
 mod varied;
 mod workload;
 
@@ -32,10 +33,10 @@ fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
     }
     let (mut child, mut peak) = (command()?, f64::NAN);
     while child.try_wait()?.is_none() {
-        peak = workload::peak_megabytes(child.id()).unwrap_or(peak);
+        peak = measure::peak_megabytes(child.id()).unwrap_or(peak);
         std::thread::sleep(Duration::from_micros(500));
     }
-    Ok((workload::median(times), peak))
+    Ok((measure::median(times), peak))
 }
 
 /// The name of a measurement, its time and its memory.

@@ -1,8 +1,10 @@
-//! On the large workload: the time from a keystroke to the updated dry run, and whether an idle window repaints.
+//! On the varied workload: the time from a keystroke to the updated dry run, and whether an idle window repaints.
 //! It covers both passes that a keystroke takes, with layout and tessellation, and no GPU.
 //!
 //!     cargo bench --bench window --features internals
 
+mod measure;
+mod varied;
 mod workload;
 
 use std::time::{Duration, Instant};
@@ -97,7 +99,7 @@ impl Window {
         let times: Vec<f64> = (0..KEYSTROKES).map(keystroke).collect();
         println!(
             "keystroke in {place:14} median {:5.2} ms, slowest {:5.2} ms",
-            workload::median(times.clone()),
+            measure::median(times.clone()),
             times.into_iter().fold(0.0, f64::max)
         );
     }
@@ -148,13 +150,14 @@ fn press(key: Key, modifiers: Modifiers) -> Event {
 
 fn main() -> std::io::Result<()> {
     let root = tempfile::tempdir()?;
-    workload::write(
-        &root.path().join("large"),
-        500,
-        &workload::conditions(200),
-        0,
-    )?;
-    let mut window = Window::open(root.path(), "large");
+    let workspace = varied::Varied {
+        actions: 500,
+        rules: 200,
+        requests: 0,
+        is_edited: false,
+    };
+    workspace.write(&root.path().join("varied"))?;
+    let mut window = Window::open(root.path(), "varied");
     println!("an idle window repaints: {}", !window.settle());
     window.shortcut(Key::R);
     window.time_typing("an argument");
@@ -172,7 +175,7 @@ fn main() -> std::io::Result<()> {
     );
     println!(
         "peak memory without a GPU driver: {:.0} MB",
-        workload::peak_megabytes(std::process::id()).unwrap_or(f64::NAN)
+        measure::peak_megabytes(std::process::id()).unwrap_or(f64::NAN)
     );
     time_batch(root.path(), 100_000)?;
     time_batch(root.path(), 1_000_000)

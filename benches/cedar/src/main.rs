@@ -2,6 +2,8 @@
 //!
 //!     cargo build --release && cargo run --release --manifest-path benches/cedar/Cargo.toml -- target/release/gatewright
 
+#[path = "../../measure.rs"]
+mod measure;
 #[path = "../../workload.rs"]
 mod workload;
 
@@ -45,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             return Err(format!("the two disagree: Cedar allows {allowed} calls").into());
         }
     }
-    let (cedar, ours) = (workload::median(cedar), workload::median(ours));
+    let (cedar, ours) = (measure::median(cedar), measure::median(ours));
     println!("Cedar {}, decision alone: {cedar:.2} µs a call", cedar_policy::get_sdk_version());
     println!("gatewright replay, whole process: {ours:.2} µs a call ({:.2} of Cedar's)", ours / cedar);
     Ok(())

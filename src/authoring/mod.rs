@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod enforce;
 mod guarantees;
+pub mod lifecycles;
 pub mod recipes;
 pub mod rename;
 pub mod table;

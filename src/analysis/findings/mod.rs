@@ -72,6 +72,15 @@ impl Finding {
         }
     }
 
+    /// The action, if the fault is that no role may invoke it.
+    pub fn ungranted_action(&self) -> Option<&str> {
+        use reading::references::ReferenceSlip::Unreachable;
+        match &self.problem {
+            Problem::Reading(reading::Slip::Reference(Unreachable { action, .. })) => Some(action),
+            _ => None,
+        }
+    }
+
     /// No reason makes a server take a file that it refuses.
     pub fn can_be_accepted(&self) -> bool {
         !matches!(self.code, Code::Refused | Code::ServerIgnoresFile)

@@ -7,6 +7,7 @@ use super::view_context::ViewContext;
 use crate::app::state::findings::Listed;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::authoring::actions;
 use crate::document::Pointer;
 use crate::engine::sandbox::guard::redact;
 use crate::words::list_of;
@@ -29,7 +30,10 @@ impl ViewContext<'_> {
         widgets::with_icon(ui, tone, widgets::severity_icon(finding.severity), |ui| {
             widgets::text(ui, RichText::new(finding.headline()).color(tone.ink(ui)));
             self.advice(ui, listed);
-            if !finding.fix.is_empty() || !listed.finding.witness.is_empty() {
+            if !finding.fix.is_empty()
+                || finding.ungranted_action().is_some()
+                || !listed.finding.witness.is_empty()
+            {
                 ui.horizontal_wrapped(|ui| self.remedies(ui, listed, ""));
             }
         });
@@ -51,12 +55,25 @@ impl ViewContext<'_> {
         }
     }
 
+    /// Who may use an action is the author's to say, so each role is offered.
+    fn choose_grantee(&self, ui: &mut Ui, action: &str, place: &str) {
+        let roles = self.workspace.roles.iter().flat_map(|roles| roles.keys());
+        let name = format!("Grant {action} to{place}");
+        let options = roles.map(String::as_str);
+        if let Some(role) = widgets::choose_name(ui, &name, "Grant it to…", 150.0, options) {
+            self.edit(actions::set_grant(self.workspace, role, action, true));
+        }
+    }
+
     /// "Show me" and the fix. `place` tells these buttons from the same ones elsewhere.
     pub fn remedies(&self, ui: &mut Ui, listed: &Listed, place: &str) {
         if !listed.finding.witness.is_empty()
             && widgets::quiet_named(ui, Icon::Play, "Show me", &format!("Show me{place}"))
         {
             self.emit(Intent::Load(listed.finding.witness.clone()));
+        }
+        if let Some(action) = listed.finding.ungranted_action() {
+            return self.choose_grantee(ui, action, place);
         }
         if let Some(label) = listed.finding.fix_label().map(|label| redact(&label))
             && widgets::quiet_named(ui, Icon::Wrench, &label, &format!("{label}{place}"))

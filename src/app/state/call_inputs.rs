@@ -131,12 +131,13 @@ impl CallInputs {
             let role = self
                 .role(workspace, action)
                 .unwrap_or_else(|| workspace.settings.default_role.clone());
-            machine
+            let is_taken = |state: &&str| param.coerce(Some(&Json::from(*state))).is_ok();
+            let others = machine.states.iter().rev().map(String::as_str);
+            let mut targets = machine
                 .legal_targets(from, role.as_deref())
-                .first()
-                .copied()
-                .or(machine.states.last().map(String::as_str))
-                .map(Json::from)
+                .into_iter()
+                .chain(others);
+            targets.find(is_taken).map(Json::from)
         };
         let example = || match param.kind {
             kind if let Some(shown) = self.of_action.examples.get(&(param.name.clone(), kind)) => {

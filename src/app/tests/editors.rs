@@ -163,8 +163,10 @@ fn types_roles_lifecycles_and_tenants_have_forms() {
         .expect("Verdict: FLAG");
     window
         .click("Lifecycles")
-        .fill("State 1", "new")
-        .click("Move 1 only for: manager")
+        .click("State draft")
+        .fill("State name", "new")
+        .click("Move new to confirmed: MoveOrder, by user, manager or auditor")
+        .click("Move only for: manager")
         .expect("State diagram: new to confirmed");
     assert_eq!(
         window.draft(DocKind::Lifecycle)["machines"]["Deal"]["transitions"][0],

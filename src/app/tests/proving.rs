@@ -33,7 +33,7 @@ fn cap_on(action: &str) -> String {
 
 fn way_to_paid(dsl: &str) -> Window {
     let mut window = Window::on_files(&claims(dsl));
-    window.click("Lifecycles").click("The way to paid");
+    window.click("Lifecycles").click("State paid");
     window
 }
 
@@ -63,7 +63,8 @@ fn a_plan_says_what_blocks_every_way_and_follows_an_edit() {
         .click("clerk may act")
         .expect("No sequence of calls can take Claim#1 to paid. This is proved.")
         .expect("only finance may make this move with Pay")
-        .click("Move 2 only for: clerk")
+        .click("Move approved to paid: Pay or Settle, by finance")
+        .click("Move only for: clerk")
         .expect("It takes 2 calls");
 }
 
@@ -123,7 +124,7 @@ fn a_comparison_or_a_plan_that_is_stopped_claims_nothing_until_it_is_tried_again
     let mut window = Window::on_files(&claims(""));
     window.click("Lifecycles");
     for (start, stop, result) in [
-        ("The way to paid", "Stop planning", "It takes 2 calls"),
+        ("State paid", "Stop planning", "It takes 2 calls"),
         ("Changes", "Stop comparing", "Nothing differs."),
     ] {
         window.control(start).click_accesskit();

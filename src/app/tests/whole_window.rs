@@ -100,7 +100,7 @@ fn an_idle_window_asks_for_no_repaint() {
         "Scenarios",
         "Guarantees",
         "Lifecycles",
-        "The way to shipped",
+        "State shipped",
         "Batches",
         "Try it on made-up calls",
         "Row 2",

@@ -58,7 +58,7 @@ pub fn heading(ui: &mut Ui, heading: &str, buttons: impl FnOnce(&mut Ui)) {
 
 /// A label in a column of its own, and what it labels.
 pub fn row<T>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> T) -> T {
-    let width = LABEL_WIDTH.min(ui.available_width() * 0.25);
+    let width = LABEL_WIDTH.min(ui.available_width() * 0.27);
     let both = |ui: &mut Ui| {
         ui.allocate_ui_with_layout(
             vec2(width, ROW),

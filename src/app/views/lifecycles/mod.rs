@@ -3,22 +3,31 @@
 use egui::Ui;
 use serde_json::json;
 
+use self::diagram::{Diagram, Gesture};
+use self::inspector::Inspector;
 use self::planner::Planner;
 use crate::app::context::{Section, View, ViewContext, ViewInfo, is_inside};
 use crate::app::widgets::{self, Icon};
-use crate::authoring::rename;
+use crate::authoring::lifecycles;
 use crate::document::{DocKind, Document, Edit, Pointer, Step};
 use crate::engine::rules::Span;
 use crate::engine::workspace::Machine;
 
+mod diagram;
+mod inspector;
+mod layout;
+mod makers;
 mod plan_limits;
 mod planner;
-mod state_diagram;
+
+/// With less room, the fields go under the diagram.
+const SIDE_BY_SIDE: f32 = 680.0;
 
 #[derive(Default)]
 pub struct LifecyclesView {
     /// The object type whose tab is open.
     selected: String,
+    inspector: Inspector,
     planner: Planner,
     /// The object type that the planner is set for.
     planned: String,
@@ -36,6 +45,7 @@ impl View for LifecyclesView {
         if let Some(Step::Key(name)) = at.steps.get(1) {
             self.selected = name.to_string();
         }
+        self.inspector = Inspector::of_place(at);
     }
 
     fn is_busy(&mut self) -> bool {
@@ -64,18 +74,21 @@ impl View for LifecyclesView {
             return;
         };
         selected.clone_from(name);
-        if widgets::tabs(
-            ui,
-            selected,
-            workspace.machines.keys().map(|name| (name.clone(), name)),
-        ) {
+        if workspace.machines.len() > 1
+            && widgets::tabs(
+                ui,
+                selected,
+                workspace.machines.keys().map(|name| (name.clone(), name)),
+            )
+        {
+            self.inspector = Inspector::Nothing;
             ui.ctx().request_repaint();
         }
         if self.planned != *name {
             (self.planner, self.planned) = (Planner::default(), name.clone());
         }
         widgets::page(ui, ("lifecycle", name), |ui| {
-            lifecycle(ui, context, name, machine, &mut self.planner)
+            self.lifecycle(ui, context, name, machine)
         });
     }
 }
@@ -93,23 +106,28 @@ fn header<'a>(ui: &mut Ui, context: &ViewContext<'a>) -> Option<&'a str> {
         .map(String::as_str)
         .collect();
     let mut added = None;
-    widgets::title(ui, "Lifecycles", "", |ui| {
-        if !without.is_empty() && !workspace.machines.is_empty() {
-            added = widgets::choose_name(
-                ui,
-                "Add a lifecycle",
-                "Add for…",
-                110.0,
-                without.iter().copied(),
-            );
-        }
-    });
+    widgets::title(
+        ui,
+        "Lifecycles",
+        "The states of an object, and who may move it between them.",
+        |ui| {
+            if !without.is_empty() && !workspace.machines.is_empty() {
+                added = widgets::choose_name(
+                    ui,
+                    "Add a lifecycle",
+                    "Add for…",
+                    110.0,
+                    without.iter().copied(),
+                );
+            }
+        },
+    );
     if workspace.machines.is_empty() {
         context.problems(ui, &at);
         let name = without.first().copied().unwrap_or("Order");
         added = widgets::empty_state(
             ui,
-            "A lifecycle lists an object's states, and the moves allowed between them.",
+            "There is no lifecycle yet, so no action is refused for an object's state.",
             &format!("Add one for {name}"),
         )
         .then_some(name);
@@ -117,155 +135,118 @@ fn header<'a>(ui: &mut Ui, context: &ViewContext<'a>) -> Option<&'a str> {
     added
 }
 
-fn lifecycle(
-    ui: &mut Ui,
-    context: &ViewContext,
-    name: &str,
-    machine: &Machine,
-    planner: &mut Planner,
-) {
-    let workspace = context.workspace;
-    context.problems(ui, &machine.at);
-    states(ui, context, name, machine);
-    ui.add_space(4.0);
-    let beside = |ui: &mut Ui, planner: &mut Planner| {
-        planner.show(ui, context, name, machine);
-        // The planner comes and goes above them, which must not change their ids.
-        ui.push_id("moves", |ui| transitions(ui, context, machine));
-    };
-    if ui.available_width() < 560.0 {
-        diagram(ui, context, machine, planner);
-        beside(ui, planner);
-    } else {
+impl LifecyclesView {
+    fn lifecycle(&mut self, ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) {
+        // A move's ticks show their own problems, and no other field in the diagram has room to.
+        let shown_by_ticks = self.inspector.picked().map(|at| at.key("roles"));
+        (context.findings.alarms())
+            .filter(|it| it.finding.at.is_within(&machine.at))
+            .filter(|it| {
+                shown_by_ticks
+                    .as_ref()
+                    .is_none_or(|ticks| !it.finding.at.is_within(ticks))
+            })
+            .for_each(|listed| context.problem(ui, listed));
+        let width = ui.available_width();
+        if width < SIDE_BY_SIDE {
+            self.canvas(ui, context, name, machine);
+            return self.fields(ui, context, name, machine);
+        }
         ui.horizontal_top(|ui| {
-            ui.allocate_ui(egui::vec2(ui.available_width() * 0.38, 0.0), |ui| {
-                diagram(ui, context, machine, planner)
-            });
-            ui.vertical(|ui| beside(ui, planner));
+            let canvas = egui::vec2(width - (width * 0.42).clamp(320.0, 440.0), 0.0);
+            ui.allocate_ui(canvas, |ui| self.canvas(ui, context, name, machine));
+            ui.vertical(|ui| self.fields(ui, context, name, machine));
         });
     }
-    if !workspace
-        .actions()
-        .any(|action| action.object_type == *name && action.to_param.is_some())
-    {
-        widgets::hint(
-            ui,
-            format!(
-                "No action moves a {name} yet. Choose that under Lifecycle, in an action's form."
-            ),
-        );
+
+    fn canvas(&mut self, ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) {
+        let gesture = widgets::card(ui, |ui| {
+            let title = |ui: &mut Ui| _ = widgets::line(ui, widgets::strong(name));
+            widgets::sides(ui, |ui| self.add_buttons(ui, context, machine), title);
+            let diagram = Diagram {
+                object_type: name,
+                machine,
+                picked: self.inspector.picked(),
+                route: self.planner.moves(context.stamp),
+            };
+            let gesture = diagram.show(ui, context);
+            widgets::hint(
+                ui,
+                "Drag from one state to another to add a move. Click an arrow's label to say who may make it, \
+                 or a state to see how an object gets there.",
+            );
+            gesture
+        });
+        match gesture {
+            Some(Gesture::PickState(at, state)) => {
+                self.inspector = Inspector::Picked(at);
+                self.planner.aim_at(state);
+            }
+            Some(Gesture::PickMove(at)) => self.inspector = Inspector::Picked(at),
+            Some(Gesture::Connect(from, to)) => self.inspector.connect(context, machine, from, to),
+            None => return,
+        }
+        ui.ctx().request_repaint();
     }
-    ui.add_space(8.0);
-    if widgets::quiet(ui, Icon::Trash2, &format!("Remove the lifecycle of {name}")) {
-        context.edit([if workspace.machines.len() == 1 {
-            Edit::Replace(DocKind::Lifecycle, Document::Absent)
-        } else {
-            Edit::Remove(machine.at.clone())
-        }]);
+
+    fn add_buttons(&mut self, ui: &mut Ui, context: &ViewContext, machine: &Machine) {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        if widgets::quiet(ui, Icon::Plus, "Add move") {
+            let (from, to) = lifecycles::proposed_move(machine).unwrap_or((&machine.initial, ""));
+            self.inspector = Inspector::NewMove {
+                from: from.into(),
+                to: to.into(),
+            };
+        }
+        if widgets::quiet(ui, Icon::Plus, "Add state") {
+            let list = machine.at.key("states");
+            self.inspector = Inspector::Picked(list.index(context.documents().items(&list).len()));
+            context.append(&list, context.free_name(&list, "state"));
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) {
+        slot(ui, "picked", |ui| {
+            self.inspector.show(ui, context, name, machine)
+        });
+        slot(ui, "plan", |ui| {
+            self.planner.show(ui, context, name, machine)
+        });
+        widgets::card(ui, |ui| settings(ui, context, name, machine));
     }
 }
 
-fn diagram(ui: &mut Ui, context: &ViewContext, machine: &Machine, planner: &mut Planner) {
-    let (goal, route) = (planner.goal(), planner.moves(context.stamp));
-    if let Some(state) = widgets::card(ui, |ui| state_diagram::draw(ui, machine, goal, &route)) {
-        planner.aim_at(state);
+/// A place for a card that comes and goes. It keeps the ids below it the same, and takes no room while it is empty.
+fn slot(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
+    if ui.push_id(name, content).response.rect.height() == 0.0 {
+        ui.add_space(-ui.spacing().item_spacing.y);
     }
 }
 
-fn states(ui: &mut Ui, context: &ViewContext, object_type: &str, machine: &Machine) {
-    let object_type = object_type.to_owned();
-    widgets::row(ui, "States", |ui| {
-        context.chips_with(
-            ui,
-            &machine.at.key("states"),
-            "State",
-            "state",
-            move |workspace, at, name| rename::state(workspace, &object_type, at, name),
-        )
-    });
+fn settings(ui: &mut Ui, context: &ViewContext, name: &str, machine: &Machine) {
     widgets::row(ui, "Starts in", |ui| {
+        let states = machine.states.iter().map(String::as_str);
         context.choice(
             ui,
             &machine.at.key("initial"),
             "Starts in",
             "",
-            160.0,
-            machine.states.iter().map(String::as_str),
+            widgets::FILL,
+            states,
         );
-        context.problems(ui, &machine.at.key("initial"));
     });
-    context.text_row(ui, "Stored under", &machine.at.key("prop"), "state");
-}
-
-fn transitions(ui: &mut Ui, context: &ViewContext, machine: &Machine) {
-    let add = |ui: &mut Ui| {
-        if widgets::quiet(ui, Icon::Plus, "Add move") {
-            let pairs = machine
-                .states
-                .iter()
-                .rev()
-                .flat_map(|from| machine.states.iter().map(move |to| (from, to)));
-            let (from, to) = pairs
-                .into_iter()
-                .find(|(from, to)| from != to && machine.transition(from, to).is_none())
-                .unwrap_or((&machine.initial, &machine.initial));
-            context.edit([Edit::push(
-                machine.at.key("transitions"),
-                json!({"from": from, "to": to}),
-            )]);
-        }
-    };
-    widgets::sides(ui, add, |ui| _ = ui.label(widgets::strong("Moves")));
-    for (position, transition) in machine.transitions.iter().enumerate() {
-        let card = |ui: &mut Ui| move_fields(ui, context, machine, position);
-        ui.push_id(context.id(&transition.at), |ui| widgets::card(ui, card));
-    }
-}
-
-fn move_fields(ui: &mut Ui, context: &ViewContext, machine: &Machine, position: usize) {
-    let transition = &machine.transitions[position];
-    let label = format!("Move {}", position + 1);
-    let (at, roles) = (&transition.at, context.workspace.role_names());
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let width = ((ui.available_width() - 54.0) / 2.0).min(160.0);
-        context.choice(
-            ui,
-            &at.key("from"),
-            &format!("{label} from"),
-            "",
-            width,
-            machine.states.iter().map(String::as_str),
-        );
-        ui.label("→");
-        context.choice(
-            ui,
-            &at.key("to"),
-            &format!("{label} to"),
-            "",
-            width,
-            machine.states.iter().map(String::as_str),
-        );
-        if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
-            context.edit([Edit::Remove(at.clone())]);
-        }
+    widgets::row(ui, "Stored as", |ui| {
+        context
+            .field(&machine.at.key("prop"), "Stored as")
+            .hint("state")
+            .text(ui);
+        widgets::hint(ui, "The property that holds the state on the server.");
     });
-    if !roles.is_empty() {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        widgets::hint(
-            ui,
-            if transition.roles.is_empty() {
-                "Anyone may make it, unless you tick roles:"
-            } else {
-                "Only these roles may make it:"
-            },
-        );
-        context.ticks(
-            ui,
-            &at.key("roles"),
-            &format!("{label} only for"),
-            roles.iter().copied(),
-        );
+    if widgets::quiet(ui, Icon::Trash2, &format!("Remove the lifecycle of {name}")) {
+        context.edit([if context.workspace.machines.len() == 1 {
+            Edit::Replace(DocKind::Lifecycle, Document::Absent)
+        } else {
+            Edit::Remove(machine.at.clone())
+        }]);
     }
-    context.problems_of(ui, at, &["from", "to", "requires"]);
 }

@@ -24,10 +24,6 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn goal(&self) -> Option<&str> {
-        self.goal.as_deref()
-    }
-
     pub fn aim_at(&mut self, state: &str) {
         (self.goal, self.wants_to_be_seen) = (Some(state.into()), true);
     }

@@ -55,7 +55,9 @@ pub fn edge_context(ui: &mut Ui, edge: &Edge) {
         ) = (2.0, 14.0);
         for (label, text) in context_lines(edge) {
             ui.horizontal_top(|ui| {
-                let room = ui.allocate_space(vec2(76.0, 14.0)).1;
+                let (room, response) =
+                    ui.allocate_exact_size(vec2(76.0, 14.0), egui::Sense::hover());
+                response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, label));
                 widgets::paint_text(
                     ui,
                     room,

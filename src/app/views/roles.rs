@@ -13,7 +13,7 @@ use crate::document::{DocKind, Edit};
 use crate::engine::workspace::Roles;
 use crate::report::advice::ROLES_LOCK_OUT_AGENTS;
 
-const COLUMN: f32 = 92.0;
+const COLUMN: f32 = 104.0;
 
 #[derive(Default)]
 pub struct RolesView;
@@ -52,7 +52,7 @@ impl View for RolesView {
         widgets::title(
             ui,
             "Roles",
-            "A stock login has the role user, and an API key has none.",
+            "Tick the actions that each role may use. A stock login has the role user, and an API key has none.",
             |ui| {
                 if widgets::quiet(ui, Icon::Plus, "Add role") {
                     context.add_entry(&at, "role", json!([]));
@@ -65,7 +65,9 @@ impl View for RolesView {
                 .id_salt("grid")
                 .show(ui, |ui| grid(ui, context, roles));
             ui.add_space(8.0);
-            widgets::note(ui, Tone::Neutral, Icon::Info, ROLES_LOCK_OUT_AGENTS);
+            widgets::with_icon(ui, Tone::Neutral, Icon::Info, |ui| {
+                widgets::hint(ui, ROLES_LOCK_OUT_AGENTS)
+            });
             widgets::heading(ui, "In a dry run", |_| {});
             widgets::row(ui, "Default role", |ui| {
                 choose_default_role(ui, context, roles)

@@ -11,8 +11,7 @@ use crate::engine::coerce::Kind;
 use crate::engine::gateway::tenants::QUOTAS;
 use crate::engine::workspace::Tenancy;
 
-const ABOUT: &str =
-    "The action gateway checks each call against its tenant's allow-lists and quotas.";
+const ABOUT: &str = "A tenant is a team or customer whose calls the action gateway limits.";
 
 #[derive(Default)]
 pub struct TenantsView;

@@ -148,7 +148,7 @@ fn rule(ui: &mut Ui, context: &ViewContext, story: &RuleStory) {
         let name = egui::Label::new(widgets::strong(&*story.rule().name))
             .wrap()
             .selectable(false)
-            .sense(egui::Sense::CLICK);
+            .sense(egui::Sense::click());
         if ui
             .add(name)
             .on_hover_cursor(egui::CursorIcon::PointingHand)

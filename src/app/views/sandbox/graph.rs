@@ -253,7 +253,11 @@ fn edge_label(ui: &Ui, label: Rect, edge: &Edge, is_selected: bool) -> bool {
         label,
         5,
         tone.wash(ui),
-        (if is_marked { 1.5 } else { 0.0 }, Tone::Accent.ink(ui)),
+        if is_marked {
+            egui::Stroke::new(1.5, Tone::Accent.ink(ui))
+        } else {
+            tone.outline(ui)
+        },
         egui::StrokeKind::Inside,
     );
     let mut text = label.shrink2(vec2(6.0, 0.0));

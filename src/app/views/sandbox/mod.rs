@@ -1,4 +1,4 @@
-//! The sandbox: its graph, and the timeline of calls that made it.
+//! The sandbox: its graph, what awaits review, and the timeline of calls that made them.
 
 use egui::{Key, RichText, Ui, vec2};
 
@@ -30,18 +30,19 @@ impl View for SandboxView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        widgets::title(ui, "Sandbox", "", |ui| buttons(ui, context));
+        widgets::title(
+            ui,
+            "Sandbox",
+            "Calls that you apply build on each other here. Nothing reaches a server.",
+            |ui| buttons(ui, context),
+        );
         if !context.timeline.set_aside.is_empty()
             && widgets::quiet(ui, Icon::Undo2, "Bring back the earlier timeline")
         {
             return context.emit(SandboxIntent::BringBack);
         }
         if context.timeline.log.is_empty() {
-            if widgets::empty_state(
-                ui,
-                "Apply a dry run, and later calls see its edge, state and quota use.",
-                "Apply this dry run",
-            ) {
+            if widgets::empty_state(ui, "No call has been applied yet.", "Apply this dry run") {
                 context.emit(Command::Apply);
             }
             return;
@@ -54,16 +55,69 @@ impl View for SandboxView {
                     egui::Layout::top_down(egui::Align::Min),
                     |ui| self.graph(ui, context),
                 );
-                ui.vertical(|ui| timeline_list(ui, context));
+                ui.vertical(|ui| self.lists(ui, context));
             });
         } else {
-            ui.allocate_ui(vec2(room.x, room.y * 0.55), |ui| self.graph(ui, context));
-            timeline_list(ui, context);
+            ui.allocate_ui(vec2(room.x, room.y * 0.45), |ui| self.graph(ui, context));
+            self.lists(ui, context);
         }
     }
 }
 
 impl SandboxView {
+    fn lists(&mut self, ui: &mut Ui, context: &ViewContext) {
+        widgets::page(ui, "timeline", |ui| {
+            self.awaiting_review(ui, context);
+            timeline_list(ui, context);
+        });
+    }
+
+    /// The edges that a FLAG marked. A later PASS does not clear the mark.
+    fn awaiting_review(&mut self, ui: &mut Ui, context: &ViewContext) {
+        let edges = context.timeline.sandbox.state.edges();
+        let flagged: Vec<_> = edges
+            .filter_map(|edge| Some((edge, edge.review.as_ref()?)))
+            .collect();
+        widgets::heading(ui, &format!("Awaiting review ({})", flagged.len()), |_| {});
+        if flagged.is_empty() {
+            widgets::hint(
+                ui,
+                "A call that is flagged goes through, and is listed here.",
+            );
+        }
+        widgets::some_of(
+            ui,
+            "flagged edges",
+            5,
+            flagged.into_iter().rev(),
+            |ui, (edge, audit)| {
+                let words = edge_words(edge);
+                let show = |ui: &mut Ui| {
+                    if widgets::icon_button(ui, Icon::Eye, &format!("Show {words}"), Ok(())) {
+                        self.graph.selected = Some((edge.src.clone(), edge.tgt.clone()));
+                        ui.ctx().request_repaint();
+                    }
+                };
+                widgets::card(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    widgets::sides(ui, show, |ui| {
+                        widgets::icon(ui, Icon::Flag, Tone::Warning.ink(ui));
+                        widgets::line(ui, widgets::strong(&words));
+                    });
+                    match &audit.cause {
+                        Some((rule, reason)) if reason.is_empty() => {
+                            _ = widgets::soft(ui, format!("Rule '{rule}'"))
+                        }
+                        Some((rule, reason)) => {
+                            _ = widgets::soft(ui, format!("{reason} (rule '{rule}')"))
+                        }
+                        None => {}
+                    }
+                });
+            },
+        );
+    }
+
     fn graph(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (state, view) = (&context.timeline.sandbox.state, &mut self.graph);
         widgets::card(ui, |ui| {
@@ -95,12 +149,13 @@ impl SandboxView {
     }
 }
 
+fn edge_words(edge: &Edge) -> String {
+    format!("{} {} {}", edge.src, edge.relation_type, edge.tgt)
+}
+
 fn caption(selected: Option<&Edge>, edge_count: usize) -> RichText {
     match (selected, edge_count) {
-        (Some(edge), _) => widgets::strong(format!(
-            "{} -{}-> {}",
-            edge.src, edge.relation_type, edge.tgt
-        )),
+        (Some(edge), _) => widgets::strong(edge_words(edge)),
         (None, 0) => RichText::new("No edge has been written.").weak(),
         (None, count) if count > MOST_EDGES => {
             RichText::new(format!("The latest {MOST_EDGES} of {count} edges.")).weak()
@@ -156,15 +211,14 @@ fn buttons(ui: &mut Ui, context: &ViewContext) {
 }
 
 fn timeline_list(ui: &mut Ui, context: &ViewContext) {
-    widgets::page(ui, "timeline", |ui| {
-        widgets::hint(
-            ui,
-            "The latest call first. They run again whenever the policy is edited.",
-        );
-        let lines = context.timeline.log.iter().enumerate().rev();
-        widgets::some_of(ui, "calls", 40, lines, |ui, (index, request)| {
-            timeline_line(ui, context, index, request)
-        });
+    widgets::heading(ui, "Calls", |_| {});
+    widgets::hint(
+        ui,
+        "The latest first. They run again whenever the policy is edited.",
+    );
+    let lines = context.timeline.log.iter().enumerate().rev();
+    widgets::some_of(ui, "calls", 40, lines, |ui, (index, request)| {
+        timeline_line(ui, context, index, request)
     });
 }
 
@@ -185,7 +239,7 @@ fn timeline_line(ui: &mut Ui, context: &ViewContext, index: usize, request: &Req
         })
         .wrap()
         .selectable(false)
-        .sense(egui::Sense::CLICK);
+        .sense(egui::Sense::click());
         if ui
             .add(line)
             .on_hover_text("Step to just after this")

@@ -1,5 +1,6 @@
 //! A diff as text, as JSON, and as a report to paste into a pull request.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use indexmap::IndexMap;
@@ -43,8 +44,12 @@ impl Change {
 impl PolicyDiff {
     /// One sentence for all the actions that change alike, with the first one's change.
     pub fn lines(&self) -> Vec<(String, &Change)> {
+        self.lines_where(|_| true)
+    }
+
+    pub fn lines_where(&self, is_wanted: impl Fn(&Change) -> bool) -> Vec<(String, &Change)> {
         let mut alike: IndexMap<String, Vec<&Change>> = IndexMap::new();
-        for change in &self.verdicts.changes {
+        for change in self.verdicts.changes.iter().filter(|it| is_wanted(it)) {
             alike.entry(change.summary()).or_default().push(change);
         }
         let actions =
@@ -53,6 +58,17 @@ impl PolicyDiff {
             .into_iter()
             .map(|(summary, changes)| (actions(&changes) + &summary, changes[0]))
             .collect()
+    }
+
+    /// "PASS, FLAG or Not allowed": how the calls of a new action were found to end.
+    pub fn endings_of(&self, action: &str) -> String {
+        let changes = self
+            .verdicts
+            .changes
+            .iter()
+            .filter(|it| it.action == action);
+        let endings: BTreeSet<Verdict> = changes.map(|change| change.to).collect();
+        list_of(endings.into_iter().map(Verdict::words), "or")
     }
 
     /// What the list of changes does not settle.

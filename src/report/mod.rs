@@ -6,6 +6,7 @@ mod check;
 pub mod condition;
 mod diff;
 pub mod enforce;
+mod field_words;
 pub mod finding_json;
 pub mod findings;
 pub mod guarantee;

@@ -11,6 +11,9 @@ pub struct FieldEdit {
     pub place: String,
     pub old: Option<String>,
     pub new: Option<String>,
+    /// The old and the new value whole, with their secrets still in them.
+    #[serde(skip)]
+    pub values: [Option<Json>; 2],
 }
 
 pub fn edited(old: &Workspace, new: &Workspace) -> Vec<FieldEdit> {
@@ -60,6 +63,7 @@ fn compare(place: String, old: Option<&Json>, new: Option<&Json>, edits: &mut Ve
             place,
             old: old.map(shown),
             new: new.map(shown),
+            values: [old.cloned(), new.cloned()],
         });
     };
     let order = |own: &IndexMap<String, &Json>, other: &IndexMap<String, &Json>| {
@@ -72,8 +76,9 @@ fn compare(place: String, old: Option<&Json>, new: Option<&Json>, edits: &mut Ve
     if old.is_some_and(Json::is_array) && before != after {
         edits.push(FieldEdit {
             place: format!("{place} (order)"),
-            old: Some(shown(&before.into())),
-            new: Some(shown(&after.into())),
+            old: Some(shown(&before.clone().into())),
+            new: Some(shown(&after.clone().into())),
+            values: [Some(before.into()), Some(after.into())],
         });
     }
     for name in old_parts

@@ -27,6 +27,9 @@ pub struct PolicyDiff {
     /// Newly broken guarantees first, and then the other warnings.
     pub notes: Vec<Note>,
     pub fields: Vec<FieldEdit>,
+    /// By name, so an action that was renamed is in both lists.
+    pub new_actions: Vec<String>,
+    pub removed_actions: Vec<String>,
 }
 
 impl PolicyDiff {
@@ -42,11 +45,18 @@ impl PolicyDiff {
             verdicts: verdicts::changes([old, new], progress),
             notes,
             fields: fields::edited(old.0, new.0),
+            new_actions: actions_only_in(new.0, old.0),
+            removed_actions: actions_only_in(old.0, new.0),
         }
     }
 
     pub fn breaks_a_guarantee(&self) -> bool {
         (self.notes.iter()).any(|note| matches!(note, Note::GuaranteeBroken { .. }))
+    }
+
+    /// Whether the action is in both versions. For any other, a changed verdict only says that it came or went.
+    pub fn is_of_kept_action(&self, change: &Change) -> bool {
+        !self.new_actions.contains(&change.action) && !self.removed_actions.contains(&change.action)
     }
 
     /// A verdict changes, a webhook goes elsewhere, or a guarantee that held no longer does.
@@ -55,4 +65,12 @@ impl PolicyDiff {
             |note: &Note| matches!(note, Note::Webhook { .. } | Note::GuaranteeBroken { .. });
         !self.verdicts.changes.is_empty() || self.notes.iter().any(matters)
     }
+}
+
+fn actions_only_in(one: &Workspace, other: &Workspace) -> Vec<String> {
+    let names = one.actions().map(|action| &action.name);
+    names
+        .filter(|name| other.action(name).is_none())
+        .cloned()
+        .collect()
 }

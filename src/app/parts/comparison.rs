@@ -1,14 +1,58 @@
 //! What differs between two versions of a policy.
 
+use std::cmp::Ordering;
+
 use egui::{RichText, Ui};
 
+use super::edited_field::edited_field;
 use super::steps::Steps;
 use crate::analysis::diff::{Change, Note};
 use crate::app::context::{Intent, ViewContext};
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
 use crate::service::PolicyDiff;
-use crate::words::count_of;
+use crate::words::{count_of, list_of};
+
+/// The whole comparison as a few badges, to stay in view beside the button that acts on it.
+pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
+    let notes =
+        |is_counted: fn(&Note) -> bool| comparison.notes.iter().filter(|it| is_counted(it)).count();
+    let lines = comparison.lines_where(|change| comparison.is_of_kept_action(change));
+    let going = |way| lines.iter().filter(|(_, it)| it.direction() == way).count();
+    let counts = [
+        (
+            Tone::Bad,
+            notes(|it| matches!(it, Note::GuaranteeBroken { .. })),
+            "newly broken guarantee",
+        ),
+        (Tone::Warning, going(Ordering::Less), "looser outcome"),
+        (
+            Tone::Warning,
+            notes(|it| it.is_warning() && !matches!(it, Note::GuaranteeBroken { .. })),
+            "caution",
+        ),
+        (Tone::Neutral, going(Ordering::Greater), "stricter outcome"),
+        (Tone::Neutral, going(Ordering::Equal), "different outcome"),
+        (Tone::Accent, comparison.new_actions.len(), "new action"),
+        (
+            Tone::Neutral,
+            comparison.removed_actions.len(),
+            "removed action",
+        ),
+        (Tone::Neutral, comparison.fields.len(), "edited field"),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(6.0, 0.0);
+        for (tone, count, noun) in counts.iter().filter(|(_, count, _)| *count > 0) {
+            widgets::badge(ui, *tone, &count_of(*count, noun));
+        }
+        match (comparison.proof(), comparison.verdicts.changes.is_empty()) {
+            (None, _) => _ = widgets::badge(ui, Tone::Warning, "May be incomplete"),
+            (Some(_), true) => _ = widgets::badge(ui, Tone::Good, "Same outcomes"),
+            (Some(_), false) => {}
+        }
+    });
+}
 
 /// What a review leads with, above `show_comparison`.
 pub fn show_guarantees_at_risk(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
@@ -50,8 +94,10 @@ fn guarantee(ui: &mut Ui, context: &ViewContext, note: &Note) {
 }
 
 fn changed_verdicts(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
-    let (later, at_once): (Vec<_>, Vec<_>) =
-        (comparison.lines().into_iter()).partition(|(_, it)| it.region.needs_earlier_calls);
+    let (later, at_once): (Vec<_>, Vec<_>) = (comparison
+        .lines_where(|it| comparison.is_of_kept_action(it))
+        .into_iter())
+    .partition(|(_, it)| it.region.needs_earlier_calls);
     let list = |ui: &mut Ui, id: &str, lines: &[(String, &Change)]| {
         widgets::some_of(ui, id, 30, lines, |ui, (line, change)| {
             changed_verdict(ui, context, line, change)
@@ -59,6 +105,8 @@ fn changed_verdicts(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff)
     };
     widgets::heading(ui, "What behaves differently", |_| {});
     list(ui, "changes", &at_once);
+    new_actions(ui, context, comparison);
+    removed_actions(ui, comparison);
     if !later.is_empty() {
         let looser = later.iter().filter(|(_, it)| it.is_loosening()).count();
         let summary = format!("{}, {looser} looser", count_of(later.len(), "change"));
@@ -69,11 +117,61 @@ fn changed_verdicts(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff)
     }
 }
 
+/// One card for them all, since all that each one's changes say is that it used to be unknown.
+fn new_actions(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
+    let names = &comparison.new_actions;
+    if names.is_empty() {
+        return;
+    }
+    widgets::card(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        widgets::note(
+            ui,
+            Tone::Accent,
+            Icon::Zap,
+            widgets::strong(count_of(names.len(), "new action")),
+        );
+        widgets::some_of(ui, "new actions", 8, names, |ui, name| {
+            let example = (comparison.verdicts.changes.iter())
+                .filter(|it| it.action == *name)
+                .min_by_key(|it| it.to);
+            let show = |ui: &mut Ui| {
+                if let Some(change) = example
+                    && widgets::quiet_named(ui, Icon::Play, "Show me", &format!("Show me {name}"))
+                {
+                    context.emit(Intent::Load(change.witness.clone()));
+                }
+            };
+            widgets::sides(ui, show, |ui| {
+                widgets::line(ui, name);
+                let endings =
+                    example.map(|_| format!("can end in {}", comparison.endings_of(name)));
+                widgets::line(ui, RichText::new(endings.unwrap_or_default()).weak());
+            });
+        });
+    });
+}
+
+fn removed_actions(ui: &mut Ui, comparison: &PolicyDiff) {
+    let names = &comparison.removed_actions;
+    if !names.is_empty() {
+        widgets::card(ui, |ui| {
+            widgets::with_icon(ui, Tone::Neutral, Icon::ZapOff, |ui| {
+                widgets::text(ui, widgets::strong(count_of(names.len(), "removed action")));
+                widgets::soft(
+                    ui,
+                    format!("Every call to {} is now refused.", list_of(names, "or")),
+                );
+            })
+        });
+    }
+}
+
 fn changed_verdict(ui: &mut Ui, context: &ViewContext, line: &str, change: &Change) {
     let (tone, word) = match change.direction() {
-        std::cmp::Ordering::Less => (Tone::Warning, "Looser"),
-        std::cmp::Ordering::Equal => (Tone::Neutral, "Different"),
-        std::cmp::Ordering::Greater => (Tone::Neutral, "Stricter"),
+        Ordering::Less => (Tone::Warning, "Looser"),
+        Ordering::Equal => (Tone::Neutral, "Different"),
+        Ordering::Greater => (Tone::Neutral, "Stricter"),
     };
     let is_sequence = change.witness.len() > 1;
     widgets::washed(ui, tone, |ui| {
@@ -123,19 +221,5 @@ fn edited_fields(ui: &mut Ui, comparison: &PolicyDiff) {
     if !comparison.fields.is_empty() {
         widgets::heading(ui, "Edited fields", |_| {});
     }
-    widgets::some_of(ui, "fields", 30, &comparison.fields, |ui, edit| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        widgets::soft(ui, &edit.place);
-        for (text, sign, tone) in [(&edit.old, '−', Tone::Bad), (&edit.new, '+', Tone::Good)] {
-            text.iter().for_each(|text| {
-                _ = widgets::text(
-                    ui,
-                    RichText::new(format!("{sign} {text}"))
-                        .font(theme::mono())
-                        .color(tone.ink(ui)),
-                )
-            });
-        }
-        ui.add_space(4.0);
-    });
+    widgets::some_of(ui, "fields", 30, &comparison.fields, edited_field);
 }

@@ -6,6 +6,7 @@ pub mod comparison;
 pub mod conditions;
 pub mod document;
 pub mod edge;
+mod edited_field;
 pub mod model_status;
 pub mod params;
 pub mod request;

@@ -4,7 +4,7 @@ use egui::{Key, Ui};
 
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
-use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk, show_summary};
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::compare::OtherVersion;
@@ -53,6 +53,7 @@ impl View for ChangesView {
             copy_button(ui, context, current);
         });
         self.choose_source(ui);
+        self.pinned_summary(ui, context, &key);
         widgets::page(ui, "changes", |ui| {
             if let Some(comparison) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
                 show_guarantees_at_risk(ui, context, comparison);
@@ -76,6 +77,22 @@ impl ChangesView {
             Source::Revision => OtherVersion::Revision(self.revision.trim().into()),
             Source::Folder => OtherVersion::Folder(self.folder.trim().into()),
         }
+    }
+
+    /// It stays above the list however far that is scrolled.
+    fn pinned_summary(&self, ui: &mut Ui, context: &ViewContext, key: &(Stamp, OtherVersion)) {
+        let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(key));
+        let next_step = |ui: &mut Ui| {
+            if context.session.is_unsaved() && widgets::primary(ui, "Save these changes", Ok(())) {
+                context.emit(Command::Save);
+            }
+        };
+        widgets::card(ui, |ui| {
+            widgets::sides(ui, next_step, |ui| match current {
+                Some(comparison) => show_summary(ui, comparison),
+                None => _ = widgets::line(ui, egui::RichText::new("No summary yet").weak()),
+            })
+        });
     }
 
     fn compare(&mut self, ctx: &egui::Context, context: &ViewContext) {

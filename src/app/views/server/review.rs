@@ -3,7 +3,7 @@
 use egui::{Frame, Margin, Panel, Ui};
 
 use crate::app::context::ViewContext;
-use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk, show_summary};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::remote::{Delivery, Review, names};
@@ -61,6 +61,9 @@ impl PendingPush {
 
     fn footer(&mut self, ui: &mut Ui) -> Option<Answer> {
         let preview = &self.review.preview;
+        if let Some(comparison) = &preview.comparison {
+            show_summary(ui, comparison);
+        }
         let question = second_question(preview);
         if let Some(question) = question.as_ref().filter(|_| self.is_asking_again) {
             return ask_again(ui, question);

@@ -8,6 +8,8 @@ mod evidence;
 mod files;
 mod fixes;
 mod guarantees;
+mod keyboard;
+mod layout;
 mod names;
 mod problems;
 mod proving;

@@ -30,12 +30,6 @@ pub enum Section {
     Deploy,
 }
 
-#[allow(non_upper_case_globals, dead_code)]
-impl Section {
-    pub const Policy: Self = Self::Write;
-    pub const Tools: Self = Self::Try;
-}
-
 impl Section {
     pub fn title(self) -> &'static str {
         match self {

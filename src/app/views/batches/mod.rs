@@ -36,7 +36,7 @@ pub struct BatchesView {
 impl View for BatchesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Batches", Icon::Layers)
-            .in_section(Section::Tools)
+            .in_section(Section::Try)
             .with_shortcut(egui::Key::B)
     }
 

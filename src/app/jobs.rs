@@ -54,6 +54,15 @@ impl<T: Send + 'static> Job<T> {
         self.promise.is_some()
     }
 
+    /// Gives a job that is usually quick the chance to end within this frame.
+    pub fn wait_at_most(&self, limit: std::time::Duration) {
+        let start = std::time::Instant::now();
+        let is_pending = || self.promise.as_ref().is_some_and(|it| it.ready().is_none());
+        while is_pending() && start.elapsed() < limit {
+            std::thread::sleep(limit / 20);
+        }
+    }
+
     /// The result, once, when the job has ended.
     pub fn take(&mut self) -> Option<Result<T, Failure>> {
         self.promise

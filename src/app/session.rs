@@ -7,7 +7,6 @@ use crate::authoring::Change;
 use crate::authoring::table::followed;
 use crate::document::{DocKind, Document, Documents, Edit, History};
 use crate::engine::workspace::Workspace;
-use crate::service::RuleLints;
 use crate::store::Location;
 use crate::words::list_of;
 
@@ -17,7 +16,6 @@ pub struct Session {
     pub saved: Documents,
     history: History,
     pub workspace: Arc<Workspace>,
-    pub lints: RuleLints,
     pub unsaved: Vec<DocKind>,
     /// Changes with every change to the documents, and is never the same for two sessions.
     pub revision: u64,
@@ -49,7 +47,6 @@ impl Session {
             history: History::new(documents.clone()),
             saved: documents,
             workspace: Arc::default(),
-            lints: RuleLints::default(),
             unsaved: Vec::new(),
             revision: 0,
             epoch: 0,
@@ -74,7 +71,6 @@ impl Session {
 
     fn recompile(&mut self) {
         let workspace = Arc::new(self.workspace.recompile(self.history.current()));
-        self.lints.follow(&self.workspace, &workspace);
         self.unsaved = self.history.current().differing(&self.saved);
         (self.workspace, self.revision) = (workspace, next_number());
     }

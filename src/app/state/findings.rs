@@ -1,14 +1,15 @@
-//! The findings in view: the quick ones of this very draft, and the latest that the background review found.
+//! The findings in view: the latest quick ones, and the latest that the background review found.
 
 use std::collections::HashMap;
 
+use super::quick_findings::QuickFindings;
 use super::stamp::Stamp;
 use crate::analysis::scenario::Trial;
 use crate::app::jobs::{self, Failure, Latest};
 use crate::app::theme::Tone;
 use crate::document::Pointer;
 use crate::engine::diagnostic::{Code, Severity};
-use crate::service::{CheckReport, Finding, ProofReport, RuleLints, Snapshot, TestReport};
+use crate::service::{CheckReport, Finding, ProofReport, Snapshot, TestReport};
 
 pub struct Listed {
     pub finding: Finding,
@@ -110,17 +111,13 @@ pub struct Analysis {
     pub review: Latest<Stamp, CheckReport>,
     pub proofs: Latest<Stamp, ProofReport>,
     pub tests: Latest<Stamp, TestReport>,
+    quick: QuickFindings,
     listed_for: Stamp,
 }
 
 impl Analysis {
-    pub fn refresh(
-        &mut self,
-        ctx: &egui::Context,
-        snapshot: &Snapshot,
-        lints: &RuleLints,
-        stamp: Stamp,
-    ) {
+    pub fn refresh(&mut self, ctx: &egui::Context, snapshot: &Snapshot, stamp: Stamp) {
+        let has_read = self.quick.refresh(ctx, snapshot, stamp);
         self.tests.want(ctx, stamp, || {
             let snapshot = snapshot.clone();
             move |_| {
@@ -149,9 +146,9 @@ impl Analysis {
                 })
             }
         });
-        if has_arrived || self.listed_for != stamp {
+        if has_arrived || has_read || self.listed_for != stamp {
             self.listed_for = stamp;
-            self.list = self.merged(snapshot, lints);
+            self.list = self.merged(snapshot);
         }
     }
 
@@ -159,6 +156,10 @@ impl Analysis {
     pub fn stop(&mut self, stamp: Stamp) {
         self.review.stop(stamp);
         self.proofs.stop(stamp);
+    }
+
+    pub fn is_reading(&self) -> bool {
+        self.quick.is_busy()
     }
 
     pub fn resume(&mut self) {
@@ -216,17 +217,18 @@ impl Analysis {
         running.filter(|_| !self.is_stopped())
     }
 
-    fn merged(&self, snapshot: &Snapshot, lints: &RuleLints) -> FindingList {
+    fn merged(&self, snapshot: &Snapshot) -> FindingList {
         let reviewed = self
             .review
             .value()
             .map_or(&[][..], |review| &review.findings);
         let is_stale = self.review.key() != Some(&self.listed_for) || self.review.error().is_some();
         let quick = if is_stale {
-            snapshot.quick_findings(lints)
+            &self.quick.findings[..]
         } else {
-            Vec::new()
+            &[]
         };
+        let is_quick_stale = self.quick.stamp != Some(self.listed_for);
         let kept = reviewed
             .iter()
             .filter(|finding| !is_stale || finding.code.needs_proof());
@@ -247,8 +249,8 @@ impl Analysis {
             }
         };
         let all = quick
-            .into_iter()
-            .map(|it| (it, false))
+            .iter()
+            .map(|it| (it.clone(), is_quick_stale))
             .chain(kept.map(|it| (it.clone(), is_stale)))
             .map(listed)
             .collect();

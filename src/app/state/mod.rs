@@ -6,6 +6,7 @@ pub mod findings;
 pub mod model;
 pub mod outcome_map;
 pub mod proofs;
+mod quick_findings;
 pub mod selection;
 pub mod stamp;
 pub mod timeline;

@@ -118,8 +118,7 @@ impl WindowState {
         self.model.refresh(ctx, &self.session.workspace);
         self.snapshot = Snapshot::new(self.session.workspace.clone(), self.model.scoring());
         let (snapshot, stamp) = (&self.snapshot, self.stamp());
-        self.analysis
-            .refresh(ctx, snapshot, &self.session.lints, stamp);
+        self.analysis.refresh(ctx, snapshot, stamp);
         self.timeline
             .refresh(snapshot, stamp, self.local_api.as_ref());
         let documents = self.session.documents();
@@ -145,6 +144,7 @@ impl WindowState {
         self.outcome_map.is_busy()
             || self.dry_run.is_sending()
             || self.model.is_busy()
+            || self.analysis.is_reading()
             || self.analysis.review.progress().is_some()
             || self.analysis.proofs.progress().is_some()
             || self.analysis.tests.progress().is_some()

@@ -1,0 +1,68 @@
+//! The findings that need no proof. Reading a whole workspace takes longer as it grows, so it is done in a job.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::stamp::Stamp;
+use crate::app::jobs::Job;
+use crate::engine::workspace::Workspace;
+use crate::service::{Finding, RuleLints, Snapshot};
+
+/// A small workspace is read within this, so its marks never blink. A large one's follow a few frames later.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+/// What one reading hands to the next, which then skips the rules that were sound.
+#[derive(Default)]
+struct Reading {
+    workspace: Arc<Workspace>,
+    lints: RuleLints,
+}
+
+#[derive(Default)]
+pub struct QuickFindings {
+    pub findings: Vec<Finding>,
+    /// The draft that they are of.
+    pub stamp: Option<Stamp>,
+    last: Reading,
+    /// It is never cancelled, so that findings keep coming while the author types on.
+    job: Job<(Stamp, Reading, Vec<Finding>)>,
+    started_for: Option<Stamp>,
+}
+
+impl QuickFindings {
+    /// Gives whether findings arrived.
+    pub fn refresh(&mut self, ctx: &egui::Context, snapshot: &Snapshot, stamp: Stamp) -> bool {
+        let has_arrived = self.collect();
+        if self.job.is_running() || self.started_for.replace(stamp) == Some(stamp) {
+            return has_arrived;
+        }
+        let (
+            Reading {
+                workspace,
+                mut lints,
+            },
+            snapshot,
+        ) = (std::mem::take(&mut self.last), snapshot.clone());
+        self.job = Job::start(ctx, move |_| {
+            lints.follow(&workspace, &snapshot.workspace);
+            let findings = snapshot.quick_findings(&lints);
+            let workspace = snapshot.workspace;
+            Ok((stamp, Reading { workspace, lints }, findings))
+        });
+        self.job.wait_at_most(PATIENCE);
+        self.collect() || has_arrived
+    }
+
+    /// The full check reads the same way, so it is left to report a failure.
+    fn collect(&mut self) -> bool {
+        let Some(Ok((stamp, reading, findings))) = self.job.take() else {
+            return false;
+        };
+        (self.stamp, self.last, self.findings) = (Some(stamp), reading, findings);
+        true
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_running()
+    }
+}

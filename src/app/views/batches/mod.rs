@@ -37,7 +37,7 @@ impl View for BatchesView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Batches", Icon::Layers)
             .in_section(Section::Try)
-            .with_shortcut(egui::Key::B)
+            .with_shortcut(egui::Key::Num9)
     }
 
     fn take_file(&mut self, kind: Dropped, path: &Path) -> bool {

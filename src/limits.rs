@@ -43,3 +43,10 @@ pub const PROOF_STEPS_PER_ACTION: usize = 200_000;
 pub const PROOF_CALLS: usize = 80;
 /// Sentences of evidence that a proof counts one by one.
 pub const PROOF_EVIDENCE: usize = 60;
+
+/// Items in each list of a proposal.
+pub const PROPOSAL_ITEMS: usize = 50;
+/// Times that a language model is asked to mend its proposal.
+pub const MODEL_REPAIRS: usize = 2;
+/// Bytes in one reply of a language model.
+pub const MODEL_REPLY_BYTES: u64 = 1024 * 1024;

@@ -30,7 +30,10 @@ pub fn allowances(workspace: &Workspace, name: &str) -> Vec<Pointer> {
 
 /// A new action is opened to the default role and the first tenant, so that its first dry run is not a refusal.
 pub fn add(workspace: &Workspace, object_type: &str) -> Change {
-    let name = free_name(workspace, "NewAction");
+    add_named(workspace, free_name(workspace, "NewAction"), object_type)
+}
+
+pub fn add_named(workspace: &Workspace, name: String, object_type: &str) -> Change {
     let mut change = Change::from([Edit::push(
         list(),
         json!({"name": name, "object_type": object_type, "params": [], "handler": {"kind": "none"}}),

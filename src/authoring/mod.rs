@@ -4,6 +4,7 @@ pub mod actions;
 pub mod enforce;
 mod guarantees;
 pub mod lifecycles;
+pub mod proposal;
 pub mod recipes;
 pub mod rename;
 pub mod table;

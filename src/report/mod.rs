@@ -24,6 +24,7 @@ mod slips;
 pub mod steps;
 pub mod strength;
 pub mod table;
+mod trial;
 mod unknown;
 
 use crate::engine::sandbox::Request;

@@ -10,6 +10,7 @@ pub mod push;
 mod review;
 mod strength;
 mod table;
+mod trial;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub use advice::{Alternative, ChangedArgument};
 pub use enforce::{Attempt, Enforcement};
 pub use review::{Baseline, Review, ReviewRequest, Source};
 pub use table::TableImport;
+pub use trial::{Objection, Trial, TriedExample};
 
 pub use crate::analysis::findings::Finding;
 pub use crate::analysis::findings::reading::RuleLints;

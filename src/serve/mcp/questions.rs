@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::deployed::usual_actor;
 use super::toolbox::{Failure, ToolResult, read, structured, tool};
+use crate::authoring::proposal::Proposal;
 use crate::document::DocKind;
 use crate::engine::sandbox::{Call, Sandbox};
 use crate::progress::Progress;
@@ -21,7 +22,7 @@ pub struct Question {
     pub answer: fn(&Asked, JsonObject, &Progress) -> ToolResult,
 }
 
-pub const QUESTIONS: [Question; 5] = [
+pub const QUESTIONS: [Question; 6] = [
     Question {
         name: "dry_run",
         about: "Say what the server would do with a call, after the calls made so far, without recording it.",
@@ -51,6 +52,13 @@ pub const QUESTIONS: [Question; 5] = [
         about: "Run the workspace's saved scenarios.",
         tool: tool::<Nothing>,
         answer: Asked::test,
+    },
+    Question {
+        name: "try_change",
+        about: "Say what a proposed change to the policy would do: the calls whose verdict changes, new findings, \
+            and how the guarantees stand. Nothing is saved.",
+        tool: tool::<Proposal>,
+        answer: Asked::try_change,
     },
 ];
 
@@ -195,6 +203,10 @@ impl Asked {
         };
         let (state, action) = (asked.to, asked.action);
         structured(&snapshot.plan(errand, Goal { state, action }, progress)?)
+    }
+
+    fn try_change(&self, arguments: JsonObject, progress: &Progress) -> ToolResult {
+        structured(&self.runnable()?.try_change(&read(arguments)?, progress)?)
     }
 
     fn check(&self, _: JsonObject, progress: &Progress) -> ToolResult {

@@ -1,0 +1,141 @@
+//! What a proposal may say. It has no field for a handler or for rule text, so no reply can write either.
+//!
+//! The comments on the fields are the schema's descriptions, which a model reads.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::{Deserialize, Serialize};
+use serde_json::Map;
+
+use crate::document::Json;
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Outcome;
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Proposal {
+    /// Actions to add, and params to add to or change in existing ones. Usually there are none.
+    pub actions: Vec<ProposedAction>,
+    /// Rows to add. The most severe row that a call meets decides, and a call that meets none passes.
+    pub rows: Vec<ProposedRow>,
+    /// Existing rows to take out.
+    pub remove: Vec<RowToRemove>,
+    /// Promises to keep with the policy.
+    pub guarantees: Vec<ProposedGuarantee>,
+    /// Calls with the verdict that is intended. Each new row needs one that meets it.
+    pub examples: Vec<Example>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProposedAction {
+    pub name: String,
+    pub object_type: Option<String>,
+    pub description: Option<String>,
+    /// A param that is not listed stays as it is, and so does a field that is null.
+    #[serde(default)]
+    pub params: Vec<ProposedParam>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProposedParam {
+    pub name: String,
+    #[schemars(extend("enum" = Kind::ALL.map(Kind::name)))]
+    pub kind: String,
+    pub required: Option<bool>,
+    pub enum_values: Option<Vec<String>>,
+    /// For a percent it is a fraction: 0.15 is 15%.
+    pub minimum: Option<serde_json::Number>,
+    pub maximum: Option<serde_json::Number>,
+}
+
+/// A cell for each column that matters. A column is a param, `actor` or `object`.
+pub type Cells = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProposedRow {
+    pub action: String,
+    /// A cell for each param (or `actor`, or `object`) that matters: "> $500", "<= 15%", "[10..20)", "a, b",
+    /// "not(a, b)", "yes", "no", "starts with EU-", "contains VIP", "same as actor" or "absent".
+    pub when: Cells,
+    pub outcome: Stricture,
+    #[serde(default)]
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stricture {
+    Flag,
+    Reject,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RowToRemove {
+    pub action: String,
+    /// The row's name, which is that of its rule.
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProposedGuarantee {
+    pub action: String,
+    /// Cells, as in a row.
+    pub when: Cells,
+    /// The verdicts that such a call never gets.
+    pub never: Vec<Intended>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    pub action: String,
+    /// A value for each required param, and for `actor` and `object` if they matter.
+    pub with: Map<String, Json>,
+    pub verdict: Intended,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Intended {
+    Pass,
+    Flag,
+    Reject,
+}
+
+impl From<Intended> for Outcome {
+    fn from(intended: Intended) -> Self {
+        match intended {
+            Intended::Pass => Self::Pass,
+            Intended::Flag => Self::Flag,
+            Intended::Reject => Self::Reject,
+        }
+    }
+}
+
+impl From<Stricture> for Outcome {
+    fn from(stricture: Stricture) -> Self {
+        match stricture {
+            Stricture::Flag => Self::Flag,
+            Stricture::Reject => Self::Reject,
+        }
+    }
+}
+
+impl Proposal {
+    /// Every field is required and none is a reference, which is what most endpoints can enforce.
+    pub fn schema() -> Json {
+        let settings = SchemaSettings::draft2020_12().for_serialize();
+        let settings = settings.with(|it| it.inline_subschemas = true);
+        settings
+            .into_generator()
+            .into_root_schema_for::<Self>()
+            .to_value()
+    }
+}

@@ -1,0 +1,257 @@
+//! A tried proposal as text and as JSON. It is never called proved: the checks are about its rows, not the sentence.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::condition::all_of;
+use super::steps::{call_words, step_words};
+use crate::analysis::guarantee::{Proof, Standing};
+use crate::authoring::proposal::ActionRow;
+use crate::engine::diagnostic::Severity;
+use crate::engine::sandbox::{Ending, Request};
+use crate::service::{Finding, Objection, PolicyDiff, ProofReport, Trial, TriedExample};
+use crate::words::{count_of, one_line};
+
+impl ActionRow {
+    /// "IssueRefund where amount is over $500".
+    pub fn calls_words(&self) -> String {
+        match all_of(&self.row.when, &self.vocabulary) {
+            when if when.is_empty() => format!("Every {}", self.action),
+            when => format!("{} where {when}", self.action),
+        }
+    }
+}
+
+impl TriedExample {
+    pub fn scenario_name(&self) -> String {
+        one_line(&format!("Model-labelled: {}", self.call_words()))
+    }
+
+    /// Arguments that the server would not take are given as they were sent.
+    pub fn call_words(&self) -> String {
+        match self.run.gated {
+            Some(_) => call_words(&self.run),
+            None => format!("{} with {}", self.call.action, self.call.body()["args"]),
+        }
+    }
+
+    /// What happened in place of the intended verdict.
+    pub fn miss(&self) -> Option<String> {
+        let got = match self.run.ending {
+            _ if self.is_as_intended() => return None,
+            _ if !self.run.is_exact() => "is undecided".into(),
+            Ending::Done | Ending::Rejected => format!("gets {}", self.run.verdict()),
+            _ => format!(
+                "does not reach the rules ({})",
+                self.run.headline(&self.call)
+            ),
+        };
+        Some(format!("should get {}, but {got}", self.intended.name()))
+    }
+}
+
+impl Proof {
+    /// For a guarantee that a model wrote.
+    pub fn standing_of_rows(&self) -> String {
+        match &self.standing {
+            Standing::Holds => "The rows keep it.".into(),
+            Standing::Broken(witness) => {
+                let steps: Vec<String> = witness.runs[0].iter().map(step_words).collect();
+                format!("The rows break it. {}.", steps.join("; then "))
+            }
+            _ => self.reason().unwrap_or_default(),
+        }
+    }
+}
+
+impl Display for Objection<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&one_line(&match self {
+            Self::ChangesNothing => "It changes nothing.".into(),
+            Self::NoExamples => "It has no examples.".into(),
+            Self::WrongVerdict(example) => {
+                format!(
+                    "The example \"{}\" {}.",
+                    example.call_words(),
+                    example.miss().unwrap_or_default()
+                )
+            }
+            Self::Untried(row) => format!("No example meets the row \"{}\".", row.calls_words()),
+            Self::OwnGuarantee(proof) => {
+                format!(
+                    "Its guarantee \"{}\" fails. {}",
+                    proof.guarantee.name,
+                    proof.standing_of_rows()
+                )
+            }
+            Self::Guarantee(note) => note.message(),
+            Self::Error(finding) => format!(
+                "It brings an error: {}.",
+                finding.message().trim_end_matches('.')
+            ),
+        }))
+    }
+}
+
+impl Trial {
+    pub fn objection_sentences(&self) -> Vec<String> {
+        self.objections().iter().map(ToString::to_string).collect()
+    }
+
+    /// What the checks do and do not show.
+    pub fn summary(&self) -> String {
+        match self.objections().len() {
+            0 => "The rows agree with the model's own examples. That does not show that they say what you meant, so read them.".into(),
+            count => format!("This proposal fails {}.", count_of(count, "check")),
+        }
+    }
+
+    fn changes(&self) -> Vec<String> {
+        let lines = self.diff.lines().into_iter().map(|(line, change)| {
+            format!(
+                "{:8} {line}",
+                if change.is_loosening() {
+                    "looser:"
+                } else {
+                    "changed:"
+                }
+            )
+        });
+        let none = self.diff.verdicts.changes.is_empty();
+        let notes = self.diff.notes.iter().map(|note| {
+            format!(
+                "{:8} {}",
+                if note.is_warning() {
+                    "warning:"
+                } else {
+                    "note:"
+                },
+                note.message()
+            )
+        });
+        let none = none.then(|| "No change of verdict was found.".into());
+        lines
+            .chain(none)
+            .chain(notes)
+            .chain(self.diff.caveats())
+            .collect()
+    }
+}
+
+impl Display for Trial {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let row = |it: &ActionRow| {
+            let reason = Some(&it.row.reason).filter(|it| !it.is_empty());
+            let reason = reason.map(|it| format!(" ({it})")).unwrap_or_default();
+            format!("{:8} {}{reason}", it.row.outcome.name(), it.calls_words())
+        };
+        let example = |it: &TriedExample| match it.miss() {
+            None => format!("{:8} {}", it.intended.name(), it.call_words()),
+            Some(miss) => format!("{:8} {}: {miss}", "wrong", it.call_words()),
+        };
+        let proof = |it: &Proof| format!("{}. {}", it.guarantee.name, it.standing_of_rows());
+        let on_one_line = |text: &str| text.replace(char::is_control, " ");
+        let fields = self
+            .diff
+            .fields
+            .iter()
+            .map(|it| format!("{}: {}", it.place, it.describe(on_one_line)));
+        let sections: [(&str, Vec<String>); 9] = [
+            ("New rows", self.added.iter().map(row).collect()),
+            ("Rules taken out", self.removed.clone()),
+            ("It also needs", Vec::from_iter(self.change.remark.clone())),
+            (
+                "Examples (model-labelled)",
+                self.examples.iter().map(example).collect(),
+            ),
+            (
+                "Guarantees (model-written)",
+                self.own_proofs().map(proof).collect(),
+            ),
+            ("What behaves differently", self.changes()),
+            (
+                "New findings",
+                self.findings.iter().map(Finding::message).collect(),
+            ),
+            ("Edited fields", fields.collect()),
+            ("Failed checks", self.objection_sentences()),
+        ];
+        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+            writeln!(out, "{title}")?;
+            lines
+                .iter()
+                .try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
+            writeln!(out)?;
+        }
+        out.write_str(&self.summary())
+    }
+}
+
+#[derive(Serialize)]
+struct TrialJson<'a> {
+    objections: Vec<String>,
+    rows: Vec<RowJson<'a>>,
+    removed: &'a [String],
+    examples: Vec<ExampleJson<'a>>,
+    #[serde(flatten)]
+    proofs: &'a ProofReport,
+    findings: Vec<NewFinding<'a>>,
+    diff: &'a PolicyDiff,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    calls: String,
+    outcome: &'static str,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct ExampleJson<'a> {
+    requests: &'a [Request],
+    intended: &'static str,
+    verdict: String,
+    as_intended: bool,
+}
+
+/// It has no line, since the files that it is about are not written.
+#[derive(Serialize)]
+struct NewFinding<'a> {
+    code: &'static str,
+    severity: Severity,
+    message: String,
+    witness: &'a [Request],
+}
+
+impl Serialize for Trial {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = self.added.iter().map(|it| RowJson {
+            calls: it.calls_words(),
+            outcome: it.row.outcome.name(),
+            reason: &it.row.reason,
+        });
+        let examples = self.examples.iter().map(|it| ExampleJson {
+            requests: &it.requests,
+            intended: it.intended.name(),
+            verdict: it.run.verdict().to_string(),
+            as_intended: it.is_as_intended(),
+        });
+        let findings = self.findings.iter().map(|it| NewFinding {
+            code: it.code.name(),
+            severity: it.severity,
+            message: it.message(),
+            witness: &it.witness,
+        });
+        TrialJson {
+            objections: self.objection_sentences(),
+            rows: rows.collect(),
+            removed: &self.removed,
+            examples: examples.collect(),
+            proofs: &self.proofs,
+            findings: findings.collect(),
+            diff: &self.diff,
+        }
+        .serialize(serializer)
+    }
+}

@@ -6,6 +6,7 @@ mod completions;
 #[cfg(all(windows, feature = "gui"))]
 mod console;
 mod diff;
+mod draft;
 mod enforce;
 mod excerpt;
 mod init;
@@ -117,6 +118,8 @@ commands! {
     Serve(serve::Serve),
     /// Offer the actions and analyses to an agent, as MCP tools on standard input and output
     Mcp(mcp::Mcp),
+    /// Turn a sentence into table rows with a language model, and show what they would change
+    Draft(draft::Draft),
     /// Copy a workspace from a server
     Pull(remote::Pull),
     /// Copy a workspace to a server, after showing what it changes

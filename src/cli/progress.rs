@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::progress::Progress;
 
 pub const STEPS: &str = "{msg} {wide_bar} {percent}%";
+pub const WAITING: &str = "{msg} {elapsed}";
 pub const BYTES: &str = "{msg} {wide_bar} {bytes} of {total_bytes}";
 
 pub fn with_progress<T>(message: &str, template: &str, work: impl FnOnce(&Progress) -> T) -> T {

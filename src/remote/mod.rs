@@ -1,5 +1,6 @@
 //! Other machines: pulling from and pushing to a server, and the hub that holds similarity models.
 
+pub mod author;
 mod client;
 mod decisions;
 mod error;

@@ -16,6 +16,7 @@ mod notes;
 pub mod page;
 pub mod place;
 mod plan;
+pub mod prompt;
 pub mod push;
 pub mod sarif;
 pub mod scenarios;

@@ -4,6 +4,7 @@
 mod batches;
 mod checking;
 mod deploying;
+mod drafting;
 mod evidence;
 mod reviewing;
 mod serving;

@@ -108,7 +108,7 @@ impl Connection {
 }
 
 /// Without a terminal the answer is no.
-fn confirm(question: &str) -> io::Result<bool> {
+pub(super) fn confirm(question: &str) -> io::Result<bool> {
     let mut answer = String::new();
     if io::stdin().is_terminal() {
         write!(terminal::stderr(), "{question} [y/N] ")?;

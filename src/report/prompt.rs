@@ -1,0 +1,140 @@
+//! All that a language model is told.
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::json;
+
+use crate::authoring::proposal::ActionRow;
+use crate::condition::Row;
+use crate::engine::coerce::{Kind, Param};
+use crate::engine::workspace::{Action, Workspace};
+use crate::service::Snapshot;
+use crate::words::one_line;
+
+pub const WHAT_IS_SENT: &str = "It is sent your words, each action's name, description, params and table rows, and \
+    what our checks find wrong with its replies. It is sent no webhook url.";
+
+pub const INSTRUCTIONS: &str = r#"You turn a request into a change to a policy. Reply with one JSON object and nothing else. Its keys are lists:
+- actions: only if the request needs an action or a param that is not there. Each is {name, object_type, description, params: [{name, kind, required, enum_values, minimum, maximum}]}. Kinds: string, text, integer, float, boolean, date, enum, percent, money.
+- rows: each is {action, when, outcome, reason}. "flag" lets the call through for review, and "reject" refuses it. The most severe row that a call meets decides, and a call that meets none passes.
+- remove: existing rows that the request replaces or lifts, each {action, name}.
+- guarantees: only for what must never happen, each {action, when, never}.
+- examples: calls on both sides of each limit, each {action, with, verdict}. "with" gives every required param. The verdict is "pass", "flag" or "reject".
+"when" maps a param, "actor" or "object" to a cell, and all its cells must hold. Cells: "> $500", "<= 15%", "[10..20)", "a, b", "not(a, b)", "yes", "no", "starts with EU-", "contains VIP", "same as actor", "absent".
+Use only the names that are listed. Change nothing that was not asked for."#;
+
+/// A request and its reply. Small models follow an example better than they follow instructions.
+pub fn worked_example() -> (String, String) {
+    let request = "Actions:\nPayInvoice(sum: money, method: card|wire, urgent: boolean optional)\n\n\
+        Request: Wires over $900 need review, and never pay more than $7,000.";
+    let example = |sum: &str, method: &str, verdict: &str| json!({"action": "PayInvoice", "with": {"sum": sum, "method": method}, "verdict": verdict});
+    let reply = json!({
+        "actions": [],
+        "rows": [
+            {"action": "PayInvoice", "when": {"sum": "> $900", "method": "wire"}, "outcome": "flag", "reason": "A large wire"},
+            {"action": "PayInvoice", "when": {"sum": "> $7,000"}, "outcome": "reject", "reason": "Over $7,000"},
+        ],
+        "remove": [],
+        "guarantees": [{"action": "PayInvoice", "when": {"sum": "> $7,000"}, "never": ["pass", "flag"]}],
+        "examples": [example("$900", "wire", "pass"), example("$901", "wire", "flag"), example("$7,001", "card", "reject")],
+    });
+    (request.into(), reply.to_string())
+}
+
+pub fn request(snapshot: &Snapshot, sentence: &str) -> String {
+    format!("{}\nRequest: {}", outline(snapshot), sentence.trim())
+}
+
+pub fn repair(workspace: &Workspace, faults: &[String]) -> String {
+    let faults = without_urls(workspace, &faults.join("\n- "));
+    format!(
+        "That failed these checks:\n- {faults}\nReply with the whole corrected JSON object. Keep to the request."
+    )
+}
+
+/// The part of the workspace that a model sees.
+pub fn outline(snapshot: &Snapshot) -> String {
+    let workspace = &snapshot.workspace;
+    let mut outline = String::from("Actions:\n");
+    for action in workspace.actions() {
+        let params: Vec<String> = action.params.iter().map(param_words).collect();
+        let line = format!(
+            "{}({}) {}",
+            action.name,
+            params.join(", "),
+            action.description
+        );
+        let _ = writeln!(outline, "{}", one_line(line.trim_end()));
+        for line in rule_lines(snapshot, action) {
+            let _ = writeln!(outline, "  {}", one_line(&line));
+        }
+    }
+    without_urls(workspace, &outline)
+}
+
+/// The rules that are on and govern this action alone, which are those that a proposal may take out.
+fn rule_lines(snapshot: &Snapshot, action: &Action) -> Vec<String> {
+    let reading = snapshot.table(action);
+    let words = |row: Row| {
+        let outcome = row.outcome.name().to_lowercase();
+        format!(
+            "{outcome} {}",
+            ActionRow::new(&snapshot.workspace, action, row).calls_words()
+        )
+    };
+    let order = if reading.table.is_first_match {
+        ", unless a row above it fits"
+    } else {
+        ""
+    };
+    let rows = reading.table.rows.into_iter().filter(|row| row.is_on);
+    let rows = rows.map(|row| (row.name.clone(), words(row) + order));
+    let others = reading
+        .others
+        .into_iter()
+        .filter(|it| it.is_on && it.is_own);
+    let others = others.map(|it| match (it.row, it.meant) {
+        (Some(row), _) => (it.name, words(row)),
+        (_, Some(meant)) => (it.name, format!("roughly, {}", words(meant))),
+        _ => (it.name, "its condition is not shown".into()),
+    });
+    let named = |(name, words): (String, String)| format!("row named {name:?}: {words}");
+    rows.chain(others).map(named).collect()
+}
+
+fn param_words(param: &Param) -> String {
+    let kind = match param.kind {
+        Kind::Enum => param.values.join("|"),
+        kind => kind.name().into(),
+    };
+    let limit =
+        |word: &str, limit: Option<f64>| limit.map(|it| format!(" {word} {}", param.kind.show(it)));
+    let range: String = [limit("from", param.minimum), limit("up to", param.maximum)]
+        .into_iter()
+        .flatten()
+        .collect();
+    let optional = if param.required { "" } else { " optional" };
+    format!("{}: {kind}{range}{optional}", param.name)
+}
+
+/// A description or a finding may quote a webhook's url, whole or in part.
+fn without_urls(workspace: &Workspace, text: &str) -> String {
+    static URL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\w+://\S+").expect("a valid pattern"));
+    let webhooks = workspace
+        .actions()
+        .filter_map(|action| action.webhook.as_ref());
+    let bare = webhooks.filter_map(|it| {
+        it.url
+            .trim()
+            .split("://")
+            .last()
+            .filter(|it| it.contains(['.', '/']))
+    });
+    bare.fold(
+        URL.replace_all(text, "(a url)").into(),
+        |text: String, url| text.replace(url, "(a url)"),
+    )
+}

@@ -33,6 +33,7 @@ impl Window {
                 cache: root.join("hub"),
                 endpoint: String::new(),
             },
+            language_model: Default::default(),
             path: Some(root.join(name)),
             workspace: None,
             model: None,

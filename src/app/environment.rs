@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::remote::author::Endpoint;
 use crate::remote::model::Hub;
 use crate::store::UserData;
 
@@ -9,6 +10,7 @@ use crate::store::UserData;
 pub struct Environment {
     pub user_data: UserData,
     pub hub: Hub,
+    pub language_model: Endpoint,
     pub path: Option<PathBuf>,
     pub workspace: Option<String>,
     pub model: Option<PathBuf>,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::environment::Environment;
 use super::shell::App;
 use super::theme;
+use crate::remote::author::Endpoint;
 use crate::remote::model::Hub;
 use crate::store::UserData;
 
@@ -37,6 +38,7 @@ pub fn launch(
     let environment = Environment {
         user_data: UserData::standard(),
         hub: Hub::from_environment(),
+        language_model: Endpoint::from_environment(),
         path,
         workspace,
         model,

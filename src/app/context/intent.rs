@@ -46,6 +46,11 @@ pub enum Intent {
     Serve(Option<LocalApi>),
     /// Offers this server's address next time.
     RememberServer(Address),
+    /// Offers this language model next time. Its key is never kept.
+    RememberLanguageModel {
+        url: String,
+        name: String,
+    },
     Run(Command),
     Ask(Question),
     DryRun(DryRunIntent),

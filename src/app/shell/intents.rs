@@ -42,6 +42,10 @@ impl App {
                 self.state.preferences.server_url = address.url;
                 self.state.preferences.server_ca_file = address.ca_file;
             }
+            Intent::RememberLanguageModel { url, name } => {
+                self.state.preferences.language_model_url = url;
+                self.state.preferences.language_model_name = name;
+            }
             Intent::Run(command) => self.run(ctx, command),
             Intent::Ask(question) => self.open_dialog(question),
             Intent::DryRun(intent) => self.carry_out_on_dry_run(ctx, intent),

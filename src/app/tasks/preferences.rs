@@ -20,6 +20,8 @@ pub struct Preferences {
     pub server_url: String,
     /// The path of the certificates to trust for that server, as it was typed.
     pub server_ca_file: String,
+    pub language_model_url: String,
+    pub language_model_name: String,
 }
 
 impl Preferences {

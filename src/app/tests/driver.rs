@@ -48,6 +48,7 @@ impl Window {
                 cache: root.path().join("hub"),
                 endpoint: hub_url.into(),
             },
+            language_model: Default::default(),
             path: path.map(|path| root.path().join(path)),
             workspace: None,
             model: None,

@@ -2,6 +2,7 @@
 
 mod batches;
 mod deploying;
+mod describing;
 mod driver;
 mod editors;
 mod evidence;

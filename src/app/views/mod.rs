@@ -5,6 +5,7 @@ mod batches;
 pub mod changes;
 mod concepts;
 mod coverage;
+mod describe;
 mod guarantees;
 pub mod json;
 mod lifecycles;
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Box<dyn View>> {
         Box::<roles::RolesView>::default(),
         Box::<lifecycles::LifecyclesView>::default(),
         Box::<tenants::TenantsView>::default(),
+        Box::<describe::DescribeView>::default(),
         Box::<sandbox::SandboxView>::default(),
         Box::<scenarios::ScenariosView>::default(),
         Box::<guarantees::GuaranteesView>::default(),

@@ -13,15 +13,15 @@ use crate::engine::workspace::{Action, Workspace};
 use crate::service::Snapshot;
 use crate::words::one_line;
 
-pub const WHAT_IS_SENT: &str = "It is sent your words, each action's name, description, params and table rows, and \
-    what our checks find wrong with its replies. It is sent no webhook url.";
+pub const WHAT_IS_SENT: &str = "The model is sent your words, each action's name, description, params and table rows, and \
+    what the checks find wrong with its replies. It is sent no webhook url.";
 
 pub const INSTRUCTIONS: &str = r#"You turn a request into a change to a policy. Reply with one JSON object and nothing else. Its keys are lists:
 - actions: only if the request needs an action or a param that is not there. Each is {name, object_type, description, params: [{name, kind, required, enum_values, minimum, maximum}]}. Kinds: string, text, integer, float, boolean, date, enum, percent, money.
 - rows: each is {action, when, outcome, reason}. "flag" lets the call through for review, and "reject" refuses it. The most severe row that a call meets decides, and a call that meets none passes.
 - remove: existing rows that the request replaces or lifts, each {action, name}.
-- guarantees: only for what must never happen, each {action, when, never}.
-- examples: calls on both sides of each limit, each {action, with, verdict}. "with" gives every required param. The verdict is "pass", "flag" or "reject".
+- guarantees: only if the request asks for a guarantee, each {action, when, never}, where "never" lists the verdicts that such a call must never get.
+- examples: one call that meets each new row and one that meets none, each {action, with, verdict}. "with" gives every required param. The verdict is "pass", "flag" or "reject".
 "when" maps a param, "actor" or "object" to a cell, and all its cells must hold. Cells: "> $500", "<= 15%", "[10..20)", "a, b", "not(a, b)", "yes", "no", "starts with EU-", "contains VIP", "same as actor", "absent".
 Use only the names that are listed. Change nothing that was not asked for."#;
 
@@ -37,7 +37,7 @@ pub fn worked_example() -> (String, String) {
             {"action": "PayInvoice", "when": {"sum": "> $7,000"}, "outcome": "reject", "reason": "Over $7,000"},
         ],
         "remove": [],
-        "guarantees": [{"action": "PayInvoice", "when": {"sum": "> $7,000"}, "never": ["pass", "flag"]}],
+        "guarantees": [],
         "examples": [example("$900", "wire", "pass"), example("$901", "wire", "flag"), example("$7,001", "card", "reject")],
     });
     (request.into(), reply.to_string())

@@ -97,7 +97,7 @@ impl Snapshot {
         let settings = workspace.action_settings(&action.name);
         let call = Call {
             action: action.name.clone(),
-            actor: take("actor").unwrap_or_default(),
+            actor: take("actor").unwrap_or("Someone".into()),
             object_ref: take("object").unwrap_or_else(|| action.example_object()),
             satisfied_preconditions: settings
                 .map(|it| it.preconditions.clone())

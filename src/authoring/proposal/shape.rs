@@ -12,6 +12,7 @@ use serde_json::Map;
 use crate::document::Json;
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
+use crate::limits;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -97,6 +98,7 @@ pub struct ProposedGuarantee {
 pub struct Example {
     pub action: String,
     /// A value for each required param, and for `actor` and `object` if they matter.
+    #[schemars(extend("additionalProperties" = {"type": ["string", "number", "boolean"]}))]
     pub with: Map<String, Json>,
     pub verdict: Intended,
 }
@@ -129,13 +131,16 @@ impl From<Stricture> for Outcome {
 }
 
 impl Proposal {
-    /// Every field is required and none is a reference, which is what most endpoints can enforce.
+    /// For a language model. Every field is required and none is a reference, which is what most endpoints can enforce.
     pub fn schema() -> Json {
         let settings = SchemaSettings::draft2020_12().for_serialize();
         let settings = settings.with(|it| it.inline_subschemas = true);
-        settings
+        let mut schema = settings
             .into_generator()
             .into_root_schema_for::<Self>()
-            .to_value()
+            .to_value();
+        // A small model goes on writing examples until it is stopped.
+        schema["properties"]["examples"]["maxItems"] = limits::MODEL_EXAMPLES.into();
+        schema
     }
 }

@@ -55,10 +55,11 @@ impl View for DescribeView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let about = "A language model proposes table rows. Nothing changes until you accept them.";
+        let about = "A language model proposes rows, and you decide.";
         widgets::title(ui, "Describe a change", about, |_| {});
         widgets::page(ui, "describe", |ui| {
             self.question(ui, context);
+            ui.add_space(4.0);
             if let Some(why) = &self.failure {
                 widgets::alert(ui, Tone::Bad, &format!("{why} Nothing was changed."));
             }

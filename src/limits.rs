@@ -47,7 +47,7 @@ pub const PROOF_EVIDENCE: usize = 60;
 /// Items in each list of a proposal.
 pub const PROPOSAL_ITEMS: usize = 50;
 /// Examples that a language model is asked for at most.
-pub const MODEL_EXAMPLES: usize = 8;
+pub const MODEL_EXAMPLES: usize = 6;
 /// Times that a language model is asked to mend its proposal.
 pub const MODEL_REPAIRS: usize = 2;
 /// Bytes in one reply of a language model.

@@ -27,7 +27,7 @@ Use only the names that are listed. Change nothing that was not asked for."#;
 
 /// A request and its reply. Small models follow an example better than they follow instructions.
 pub fn worked_example() -> (String, String) {
-    let request = "Actions:\nPayInvoice(sum: money, method: card|wire, urgent: boolean optional)\n\n\
+    let request = "Actions:\nPayInvoice(sum: money, method: card|wire, urgent: boolean optional)\nCloseAccount(note: text)\n\n\
         Request: Wires over $900 need review, and never pay more than $7,000.";
     let example = |sum: &str, method: &str, verdict: &str| json!({"action": "PayInvoice", "with": {"sum": sum, "method": method}, "verdict": verdict});
     let reply = json!({
@@ -38,7 +38,7 @@ pub fn worked_example() -> (String, String) {
         ],
         "remove": [],
         "guarantees": [],
-        "examples": [example("$900", "wire", "pass"), example("$901", "wire", "flag"), example("$7,001", "card", "reject")],
+        "examples": [example("$901", "wire", "flag"), example("$7,001", "card", "reject"), example("$10", "card", "pass")],
     });
     (request.into(), reply.to_string())
 }

@@ -24,12 +24,12 @@ pub fn all() -> Vec<Box<dyn View>> {
     vec![
         Box::<action::ActionView>::default(),
         Box::<rules::RulesView>::default(),
+        Box::<describe::DescribeView>::default(),
         Box::<concepts::ConceptsView>::default(),
         Box::<types::TypesView>::default(),
         Box::<roles::RolesView>::default(),
         Box::<lifecycles::LifecyclesView>::default(),
         Box::<tenants::TenantsView>::default(),
-        Box::<describe::DescribeView>::default(),
         Box::<sandbox::SandboxView>::default(),
         Box::<scenarios::ScenariosView>::default(),
         Box::<guarantees::GuaranteesView>::default(),

@@ -202,8 +202,9 @@ fn the_worked_example_passes_our_own_checks() {
         {"name": "method", "kind": "enum", "enum_values": ["card", "wire"], "required": true},
         {"name": "urgent", "kind": "boolean"},
     ]);
+    let closing = json!({"name": "CloseAccount", "params": [{"name": "note", "kind": "text", "required": true}]});
     let workspace = crate::testing::workspace(
-        json!({"actions": {"actions": [{"name": "PayInvoice", "params": params}]}}),
+        json!({"actions": {"actions": [{"name": "PayInvoice", "params": params}, closing]}}),
     );
     let (snapshot, (request, reply)) = (
         Snapshot::new(workspace, Default::default()),

@@ -33,7 +33,7 @@ pub struct DescribeView {
 impl View for DescribeView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Describe a change", Icon::MessageSquareText)
-            .in_section(Section::Tools)
+            .in_section(Section::Write)
     }
 
     fn is_busy(&mut self) -> bool {

@@ -63,10 +63,27 @@ pub fn show_guarantees_at_risk(ui: &mut Ui, context: &ViewContext, comparison: &
 }
 
 pub fn show_comparison(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
-    let others = (comparison.notes.iter()).filter(|note| !note.is_about_a_guarantee());
-    let others: Vec<&Note> = others.collect();
     changed_verdicts(ui, context, comparison);
     conclusion(ui, comparison);
+    other_effects(ui, comparison);
+}
+
+/// For a change that a model wrote. A green "proved" beside it would be read as "this is what you meant".
+pub fn show_unendorsed_comparison(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
+    changed_verdicts(ui, context, comparison);
+    match comparison.proof() {
+        Some(_) if comparison.verdicts.changes.is_empty() => {
+            _ = widgets::soft(ui, "No verdict changes.")
+        }
+        Some(_) => _ = widgets::soft(ui, "No other verdict changes."),
+        None => conclusion(ui, comparison),
+    }
+    other_effects(ui, comparison);
+}
+
+fn other_effects(ui: &mut Ui, comparison: &PolicyDiff) {
+    let others = (comparison.notes.iter()).filter(|note| !note.is_about_a_guarantee());
+    let others: Vec<&Note> = others.collect();
     if !others.is_empty() {
         widgets::heading(ui, "Other effects", |_| {});
     }

@@ -1,7 +1,7 @@
 //! The window's work with files, git and the network, as plain functions that jobs run. Nothing here draws.
 
-pub mod batch;
 pub mod author;
+pub mod batch;
 pub mod compare;
 pub mod dropped;
 pub mod failure;

@@ -34,7 +34,8 @@ fn a_proposal_is_shown_and_then_accepted_as_one_undo_step() {
         .click("Propose")
         .expect("IssueRefund where amount is over $500")
         .expect("with amount $501")
-        .expect("What behaves differently")
+        .expect("No other verdict changes.")
+        .expect_no("is proved")
         .expect("does not show that they say what you meant");
     assert!(!window.app().state.session.is_unsaved());
 

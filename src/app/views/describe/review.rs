@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::analysis::guarantee::Standing;
 use crate::app::context::ViewContext;
-use crate::app::parts::comparison::show_comparison;
+use crate::app::parts::comparison::show_unendorsed_comparison;
 use crate::app::theme::{ROW, Tone};
 use crate::app::widgets::{self, Icon};
 use crate::authoring::proposal::ActionRow;
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
         let icon = widgets::severity_icon(finding.severity);
         widgets::note(ui, finding.severity.into(), icon, finding.message());
     });
-    show_comparison(ui, context, &trial.diff);
+    show_unendorsed_comparison(ui, context, &trial.diff);
 }
 
 fn section<T>(ui: &mut Ui, title: &str, items: &[T], show: impl Fn(&mut Ui, &T)) {

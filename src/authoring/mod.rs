@@ -4,12 +4,15 @@ pub mod actions;
 pub mod enforce;
 mod guarantees;
 pub mod lifecycles;
+pub mod movement;
 pub mod proposal;
 pub mod recipes;
 pub mod rename;
 pub mod table;
 #[cfg(test)]
 mod tests;
+pub mod threshold;
+pub mod worksheet;
 
 use crate::document::Edit;
 

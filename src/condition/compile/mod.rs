@@ -15,7 +15,7 @@ mod trace;
 
 pub use numbers::{GUARDS, scale};
 pub use prepare::{Adjustment, Prepared, prepare};
-pub use refusal::{Refusal, Why};
+pub use refusal::{Offer, Refusal, Why};
 pub use test::Test;
 pub use text::{Note, rule_text};
 pub use trace::{Trace, finite_values};

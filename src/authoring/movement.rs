@@ -1,0 +1,104 @@
+//! Where an action moves its object. The server takes the state from an argument, so a fixed one is a param of one value.
+
+use indexmap::IndexSet;
+use serde_json::json;
+
+use super::Change;
+use crate::document::{Edit, Node};
+use crate::engine::coerce::{Kind, Param};
+use crate::engine::workspace::{Action, Workspace};
+use crate::words::unused_name;
+
+/// With fewer letters in common, an action's name says nothing of a state.
+const TELLING_LETTERS: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination {
+    Nowhere,
+    State(String),
+    /// The caller gives it, in the param of this name.
+    GivenIn(String),
+}
+
+/// The states among which a caller can pick.
+#[derive(Debug, PartialEq)]
+pub struct Freedom {
+    pub states: Vec<String>,
+    /// The one that the action is named after.
+    pub meant: Option<String>,
+    /// It is likely more than the author meant.
+    pub is_suspect: bool,
+}
+
+fn to_param(action: &Action) -> Option<&Param> {
+    action.param(action.to_param.as_ref()?)
+}
+
+pub fn destination_of(action: &Action) -> Destination {
+    let values = to_param(action).filter(|it| it.kind == Kind::Enum);
+    match (&action.to_param, values.map(|it| &it.values[..])) {
+        (None, _) => Destination::Nowhere,
+        (_, Some([state])) => Destination::State(state.clone()),
+        (Some(param), _) => Destination::GivenIn(param.clone()),
+    }
+}
+
+pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination) -> Change {
+    let transition = action.at.key("transition");
+    let name_it = |param: &str| match workspace
+        .documents
+        .get(&transition)
+        .is_some_and(Node::is_object)
+    {
+        true => Edit::set(transition.key("to_param"), param),
+        false => Edit::Set(transition.clone(), json!({"to_param": param})),
+    };
+    match (destination, to_param(action)) {
+        (Destination::GivenIn(param), _) => [name_it(param)].into(),
+        (Destination::Nowhere, param) => {
+            let is_fixed = matches!(destination_of(action), Destination::State(_));
+            let unneeded = param.filter(|_| is_fixed).map(|it| it.at.clone());
+            let places = unneeded.into_iter().chain([transition.clone()]);
+            places.map(Edit::Remove).into()
+        }
+        (Destination::State(state), Some(Param { at, .. })) => Change::from([
+            Edit::set(at.key("kind"), Kind::Enum.name()),
+            Edit::set(at.key("required"), true),
+            Edit::Set(at.key("enum_values"), json!([state])),
+        ]),
+        (Destination::State(state), None) => {
+            let name = unused_name("to", "", |name| action.param(name).is_some());
+            let param =
+                json!({"name": name, "kind": "enum", "required": true, "enum_values": [state]});
+            Change {
+                edits: vec![Edit::push(action.at.key("params"), param), name_it(&name)],
+                remark: Some(format!(
+                    "The server reads the state from an argument, so callers now send {name} = {state}."
+                )),
+            }
+        }
+    }
+}
+
+/// None unless the caller can pick among several.
+pub fn freedom_of(workspace: &Workspace, action: &Action) -> Option<Freedom> {
+    let (machine, param) = (workspace.machine(action)?, to_param(action)?);
+    let targets = machine.transitions.iter().map(|it| &it.to);
+    let is_allowed = |state: &&String| param.kind.is_free_text() || param.values.contains(state);
+    let states: IndexSet<String> = targets.filter(is_allowed).cloned().collect();
+    let name = action.name.to_lowercase();
+    let is_namesake = |state: &&String| {
+        let stem: String = state.to_lowercase().chars().take(TELLING_LETTERS).collect();
+        name.starts_with(&stem)
+    };
+    let meant = states.iter().find(is_namesake).cloned();
+    let has_own_action = workspace.actions().any(|other| {
+        other.object_type == action.object_type
+            && matches!(destination_of(other), Destination::State(it) if states.contains(&it))
+    });
+    (states.len() > 1).then(|| Freedom {
+        is_suspect: meant.is_some() || has_own_action || param.kind != Kind::Enum,
+        states: states.into_iter().collect(),
+        meant,
+    })
+}

@@ -1,0 +1,136 @@
+//! Moves a limit in all the rules that draw one line between two outcomes.
+
+use super::worksheet::{Place, Worksheet};
+use crate::condition::recover::OtherRule;
+use crate::condition::{Condition, Subject};
+use crate::document::{DocKind, Edit};
+use crate::engine::coerce::{Kind, Param, number_json};
+use crate::engine::rules::{Expr, ExprKind, Fact, Span};
+use crate::engine::sandbox::Run;
+use crate::engine::value::Value;
+use crate::engine::value::text::round_to_digits;
+use crate::engine::workspace::Workspace;
+
+pub struct Threshold {
+    subject: Subject,
+    value: f64,
+    /// What rule text calls the param, if it sees it.
+    fact: Option<Fact>,
+    lines: Vec<usize>,
+    /// Where it stands in rules that were written as text.
+    numbers: Vec<Span>,
+}
+
+fn is_same(one: f64, other: f64) -> bool {
+    round_to_digits(one, 12) == round_to_digits(other, 12)
+}
+
+impl Threshold {
+    /// In the rows that `run` fits, but for this param and the `other` that is varied with it.
+    pub fn find(
+        (param, value): (&Param, f64),
+        sheet: &Worksheet,
+        run: &Run,
+        other: Option<&Param>,
+    ) -> Self {
+        let subject = |param: &Param| Subject::Argument(param.name.clone());
+        let is_seen = (sheet.action.params.iter().find(|it| it.kind == param.kind))
+            .is_some_and(|first| first.name == param.name);
+        let mut threshold = Self {
+            subject: subject(param),
+            value,
+            fact: match param.kind {
+                Kind::Money if is_seen => Some(Fact::Amount),
+                Kind::Percent if is_seen => Some(Fact::Percent),
+                _ => None,
+            },
+            lines: Vec::new(),
+            numbers: Vec::new(),
+        };
+        let varied = [Some(subject(param)), other.map(subject)];
+        let fits = |it: &Condition| varied.contains(&Some(it.subject.clone())) || it.holds_in(run);
+        let draws_it = |index: &usize| {
+            let (line, when) = (&sheet.lines[*index], &sheet.lines[*index].row.when);
+            when.iter().any(|it| threshold.is_in(it))
+                && line.is_on
+                && line.faults.is_empty()
+                && when.iter().all(fits)
+        };
+        threshold.lines = (0..sheet.lines.len()).filter(draws_it).collect();
+        threshold
+    }
+
+    /// Compiled rules are left out, since their text holds more than the one number.
+    pub fn with_rules<'a>(
+        mut self,
+        workspace: &Workspace,
+        rules: impl Iterator<Item = &'a OtherRule>,
+    ) -> Self {
+        for other in rules.filter(|it| crate::condition::compile::Note::in_text(&it.text).is_none())
+        {
+            let mut all = workspace.policy.iter().flat_map(|it| &it.rules);
+            let Some(line) = all
+                .find(|it| *it.name == other.name)
+                .map(|it| &it.condition)
+            else {
+                continue;
+            };
+            let found = line.descendants().flat_map(|expr| self.numbers_in(expr));
+            let found: Vec<Span> = found.map(|span| line.locate(&span)).collect();
+            self.numbers.extend(found);
+        }
+        self
+    }
+
+    fn numbers_in(&self, expr: &Expr) -> Vec<Span> {
+        let is_fact =
+            |it: &Expr| matches!(it.kind, ExprKind::Fact(fact) if Some(fact) == self.fact);
+        let is_limit = |it: &Expr| match it.kind {
+            ExprKind::Literal(Value::Float(number)) => is_same(number, self.value),
+            ExprKind::Literal(Value::Int(number)) => is_same(number as f64, self.value),
+            _ => false,
+        };
+        let sides = expr.children();
+        let is_about_it =
+            matches!(expr.kind, ExprKind::Compare(..)) && sides.iter().any(|it| is_fact(it));
+        let limits = sides.into_iter().filter(|it| is_about_it && is_limit(it));
+        limits.map(|it| it.span.clone()).collect()
+    }
+
+    fn is_in(&self, condition: &Condition) -> bool {
+        condition.op.is_ordering()
+            && condition.subject == self.subject
+            && (condition.value.as_f64()).is_some_and(|it| is_same(it, self.value))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.numbers.is_empty()
+    }
+
+    pub fn move_in_rows(&self, sheet: &mut Worksheet, limit: f64) {
+        let Some(column) = sheet
+            .columns
+            .iter()
+            .position(|it| it.subject == self.subject)
+        else {
+            return;
+        };
+        for row in self.lines.iter().copied() {
+            let mut moved = sheet.lines[row].row.clone();
+            let ends = moved.when.iter_mut().filter(|it| self.is_in(it));
+            ends.for_each(|it| it.value = number_json(limit));
+            let text = sheet.columns[column].print(&moved);
+            sheet.set(Place { row, column }, &text);
+        }
+    }
+
+    pub fn move_in_text(&self, workspace: &Workspace, limit: f64) -> Option<Edit> {
+        let mut numbers = self.numbers.clone();
+        numbers.sort_by_key(|span| std::cmp::Reverse(span.start));
+        let mut text = numbers.first().and(workspace.policy.as_ref())?.text.clone();
+        for span in numbers {
+            text.replace_range(span, &round_to_digits(limit, 12).to_string());
+        }
+        Some(Edit::set(DocKind::Rules.key("dsl"), text))
+    }
+}

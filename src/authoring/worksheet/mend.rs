@@ -1,0 +1,84 @@
+//! The nearest things that work, for a cell that does not.
+
+use super::choices::{spelling_of, with_sign};
+use super::{Place, Trouble, Worksheet};
+use crate::condition::compile::Offer;
+use crate::condition::{CellError, Column, Fault};
+use crate::engine::coerce::{Kind, LimitError};
+use crate::words::closest;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mend {
+    /// Other text for the cell.
+    Retype(String),
+    /// Gives the param of this name one more value.
+    AddValue(String, String),
+    ChangeKind(String, Kind),
+    /// What the param of this name needs is for the author to say.
+    GoToParam(String),
+    MostSevere,
+}
+
+impl Worksheet {
+    pub fn mends(&self, place: Place) -> Vec<Mend> {
+        let line = self.lines.get(place.row);
+        let (text, column) = (self.text(place), self.columns.get(place.column));
+        match (line.and_then(|it| it.fault_in(place.column)), column) {
+            (Some(Trouble::Refused(why)), _) => {
+                Vec::from_iter(why.offer().and_then(|offer| offered(offer, text)))
+            }
+            (Some(Trouble::Unreadable(why)), Some(column)) => respellings(why, column, text),
+            (Some(Trouble::Unreadable(_)), None) => {
+                let meant = closest(text, ["pass", "flag", "reject"]);
+                Vec::from_iter(meant.map(|it| Mend::Retype(it.into())))
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn offered(offer: Offer, text: &str) -> Option<Mend> {
+    Some(match offer {
+        Offer::ChangeKind { param, kind } if kind != Kind::Enum => Mend::ChangeKind(param, kind),
+        Offer::ChangeKind { param, .. } | Offer::BoundRange(param) | Offer::Rename(param) => {
+            Mend::GoToParam(param)
+        }
+        Offer::AtTheMillion(limit) if text.starts_with('>') => Mend::Retype(format!(">= {limit}")),
+        Offer::AtTheMillion(limit) if text.starts_with('<') => Mend::Retype(format!("< {limit}")),
+        Offer::StartsWith(_) => {
+            Mend::Retype(format!("starts with{}", text.strip_prefix("contains")?))
+        }
+        Offer::MostSevere => Mend::MostSevere,
+        _ => return None,
+    })
+}
+
+fn respellings(why: &CellError, column: &Column, text: &str) -> Vec<Mend> {
+    let param = &column.param.name;
+    match why {
+        CellError::Unknown(Fault::Unknown { name, known, .. }) => {
+            let meant = closest(name, known.iter().map(String::as_str));
+            let retyped = meant.map(|it| text.replacen(name, &spelling_of(column, it), 1));
+            let added = Mend::AddValue(param.clone(), name.clone());
+            retyped
+                .map(Mend::Retype)
+                .into_iter()
+                .chain([added])
+                .collect()
+        }
+        CellError::AmbiguousNumber(LimitError::Ambiguous(readings)) if !text.contains("..") => {
+            let sign: String = text.chars().take_while(|it| "<>= ".contains(*it)).collect();
+            let retype = |value| Mend::Retype(format!("{sign}{}", readings.spell(value)));
+            [readings.likelier, readings.other].map(retype).into()
+        }
+        CellError::Unsuited { .. } if column.param.kind.is_free_text() => {
+            let kind = match text.contains('%') {
+                true => Kind::Percent,
+                false => Kind::Money,
+            };
+            let is_param = matches!(column.subject, crate::condition::Subject::Argument(_));
+            Vec::from_iter(is_param.then(|| Mend::ChangeKind(param.clone(), kind)))
+        }
+        _ => Vec::from_iter(with_sign(column, text).map(Mend::Retype)),
+    }
+}

@@ -103,7 +103,6 @@ impl Row {
     }
 
     /// Replaces one cell, as `Column::parse` gives it.
-    #[allow(dead_code)]
     pub fn set(&mut self, subject: &Subject, cell: Vec<Condition>) {
         let place = self.when.iter().position(|it| it.subject == *subject);
         self.when.retain(|it| it.subject != *subject);
@@ -142,7 +141,6 @@ impl Table {
     }
 
     /// The row that the gate's verdict came from. None if no row, or a rule beside the table, decided.
-    #[allow(dead_code)]
     pub fn deciding_row(&self, run: &Run) -> Option<usize> {
         run.action.as_ref().filter(|it| it.name == self.action)?;
         match run.decision()?.outcome {

@@ -2,7 +2,7 @@
 
 use crate::analysis::diff::{Clause, Region};
 use crate::analysis::solver::Loss;
-use crate::condition::{Condition, Op, Subject, Vocabulary};
+use crate::condition::{Column, Condition, Op, Row, Subject, Vocabulary};
 use crate::document::Json;
 use crate::engine::coerce::Kind;
 use crate::words::list_of;
@@ -96,6 +96,7 @@ fn phrase(condition: &Condition, kind: Kind, is_negated: bool) -> String {
     let shown = value_words(value, kind);
     let unless = if is_negated { "unless " } else { "" };
     match (subject, op) {
+        _ if condition.other.is_some() && !is_negated => condition.words(kind),
         (Subject::Argument(name), Op::Equal) if kind == Kind::Boolean && !is_negated => {
             format!("{} {name}", if *value == true { "with" } else { "without" })
         }
@@ -155,7 +156,9 @@ fn clauses_words(clauses: &[Clause]) -> String {
             phrases.last_mut(),
         ) {
             (Some(Clause::Is(lower, _)), Clause::Is(upper, kind), Some(last))
-                if lower.subject == upper.subject && upper.op.is_ordering() =>
+                if lower.subject == upper.subject
+                    && matches!(lower.op, Op::Greater | Op::AtLeast)
+                    && matches!(upper.op, Op::Less | Op::AtMost) =>
             {
                 let joint = if upper.op == Op::AtMost {
                     "up to"
@@ -168,6 +171,20 @@ fn clauses_words(clauses: &[Clause]) -> String {
         }
     }
     phrases.join(", ")
+}
+
+impl Row {
+    /// As short as it gets: "total over $75, without receipt".
+    pub fn phrase(&self, columns: &[Column]) -> String {
+        let clauses = columns.iter().flat_map(|column| {
+            let cell = self.cell(&column.subject).into_iter();
+            cell.map(|it| Clause::Is(it.clone(), column.param.kind))
+        });
+        match self.when.is_empty() {
+            true => "any call".into(),
+            false => clauses_words(&clauses.collect::<Vec<_>>()),
+        }
+    }
 }
 
 impl Region {

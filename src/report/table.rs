@@ -29,7 +29,7 @@ fn condition_words(condition: &Condition, columns: &[Column]) -> String {
     }
 }
 
-fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
+pub fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
     let in_order = cells(when).into_values().flatten();
     let each: Vec<String> = in_order.map(|it| condition_words(it, columns)).collect();
     each.join(" and ")
@@ -128,7 +128,7 @@ pub struct TableReport<'a> {
 }
 
 const GATE_OFF: &str = "The gate is switched off, so no rule runs.";
-const UNVERIFIED_ACTOR: &str = "The caller chooses the actor's name, so a row about the actor holds only behind a client that sets it honestly.";
+pub const UNVERIFIED_ACTOR: &str = "The caller chooses the actor's name, so a row about the actor holds only behind a client that sets it honestly.";
 
 impl Display for TableReport<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {

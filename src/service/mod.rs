@@ -8,6 +8,7 @@ pub mod batch;
 mod enforce;
 pub mod push;
 mod review;
+mod rules;
 mod strength;
 mod table;
 mod trial;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use advice::{Alternative, ChangedArgument};
 pub use enforce::{Attempt, Enforcement};
 pub use review::{Baseline, Review, ReviewRequest, Source};
+pub use rules::{ReadRule, Translation};
 pub use table::TableImport;
 pub use trial::{Objection, Trial, TriedExample};
 

@@ -27,6 +27,8 @@ pub enum CellError {
     EmptyRange,
     #[error("A value is missing. For empty text, write \"\".")]
     MissingValue,
+    #[error("This test takes one value.")]
+    SeveralValues,
     #[error("The quotes in {0} do not close. Inside quotes, write \\\" and \\\\.")]
     OpenQuote(String),
     #[error(

@@ -5,12 +5,14 @@
 
 mod guess;
 mod parts;
+mod plain;
 mod trial;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use parts::{Scope, shape, verdict};
+pub use plain::plainly_meant;
 
 use super::blocks::{Block, blocks};
 use super::compile::{Body, Compiler, Note, Order, Test, cells};
@@ -108,7 +110,6 @@ pub fn table_of(action: &Action, entries: &[Entry]) -> (Table, Vec<usize>) {
 
 impl TableReading {
     /// The rule of this name in words, whether it is a row or stands beside the table.
-    #[allow(dead_code)]
     pub fn row_named(&self, name: &str) -> Option<&Row> {
         let others = self.others.iter().flat_map(|other| &other.row);
         (self.table.rows.iter().chain(others)).find(|row| row.name == name)

@@ -104,11 +104,8 @@ pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
                     .filter_map(|used| unknown_concept(policy, line, &used.name)),
             );
         }
-        found.extend(
-            unknown_words(&rule.condition.text)
-                .next()
-                .map(|word| unknown_word(policy, catalog, rule, word)),
-        );
+        let words = words_to_tell(&rule.condition.text);
+        found.extend(words.map(|word| unknown_word(policy, catalog, rule, word)));
     }
     found
 }
@@ -185,6 +182,15 @@ fn unknown_words(condition: &str) -> impl Iterator<Item = Span> {
             }
         }
     })
+}
+
+/// The words in a comment or in curly quotes are all one mistake.
+fn words_to_tell(condition: &str) -> impl Iterator<Item = Span> {
+    const MOST: usize = 10;
+    let prose = condition.find(['#', '“', '‘']).unwrap_or(condition.len());
+    let mut is_told = false;
+    let words = unknown_words(condition).take(MOST);
+    words.take_while(move |word| !std::mem::replace(&mut is_told, word.start > prose))
 }
 
 fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> Diagnostic {

@@ -7,8 +7,10 @@ use serde_json::json;
 use super::recipes::{Answers, Recipe};
 use super::*;
 use crate::analysis::{self, scenario};
+use crate::condition::{Condition, Op, Row, Subject};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
+use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::Call;
 use crate::engine::workspace::Workspace;
@@ -136,58 +138,22 @@ fn deleting_or_duplicating_an_action_keeps_the_workspace_sound() {
 fn recipes_write_rules_that_raise_no_warning() {
     let params = json!([{"name": "discount", "kind": "percent"}, {"name": "total", "kind": "float"}, {"name": "why", "kind": "string"}]);
     let base = policy(params, "");
-    for (recipe, param, limit, stopped, allowed) in [
-        (
-            Recipe::CapAmount,
-            "total",
-            "$50,000",
-            json!({"total": "$2,000,000"}),
-            json!({"total": 50000}),
-        ),
-        (
-            Recipe::ReviewDiscount,
-            "discount",
-            "15",
-            json!({"discount": "15.1%"}),
-            json!({"discount": "15%"}),
-        ),
-        (
-            Recipe::ReviewDiscount,
-            "discount",
-            "15",
-            json!({"discount": 1e308}),
-            json!({"discount": 0}),
-        ),
-        (
-            Recipe::RequireReason,
-            "why",
-            "",
-            json!({"why": "  "}),
-            json!({"why": "Because"}),
-        ),
-    ] {
-        let answers = Answers {
-            recipe,
-            action: "Act".into(),
-            param: param.into(),
-            limit: limit.into(),
-            rejects: true,
-            reason: "It's \"no\"\\".into(),
-            ..Answers::default()
-        };
-        let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
-        assert_eq!(alarm_count(&workspace), 0, "{recipe:?}");
-        assert_eq!(
-            &*run(&workspace, &call("Act", stopped))
-                .audit()
-                .unwrap()
-                .cause
-                .unwrap()
-                .1,
-            answers.reason
-        );
-        assert_eq!(run(&workspace, &call("Act", allowed)).status(), 200);
-    }
+    let answers = Answers {
+        recipe: Recipe::RequireReason,
+        action: "Act".into(),
+        param: "why".into(),
+        rejects: true,
+        reason: "It's \"no\"\\".into(),
+        ..Answers::default()
+    };
+    let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
+    assert_eq!(alarm_count(&workspace), 0);
+    let giving = |why: &str| run(&workspace, &call("Act", json!({"why": why})));
+    assert_eq!(
+        &*giving("  ").audit().unwrap().cause.unwrap().1,
+        answers.reason
+    );
+    assert_eq!(giving("Because").status(), 200);
     let answers = Answers {
         recipe: Recipe::MatchConcept,
         concept: "act".into(),
@@ -283,20 +249,27 @@ fn limits_by_role_gives_each_tier_its_own_action() {
     );
 }
 
-fn capping(action: &str, limit: &str) -> Answers {
-    Answers {
-        action: action.into(),
-        param: "total".into(),
-        limit: limit.into(),
-        rejects: true,
-        ..Answers::default()
-    }
+fn capped(workspace: &Workspace, action: &str, limit: u32) -> Workspace {
+    let is_over = Condition::new(Subject::Argument("total".into()), Op::Greater, limit);
+    let row = Row::new(vec![is_over], Outcome::Reject, "");
+    after(
+        workspace,
+        &table::put(workspace, action, &[row]).unwrap().edits,
+    )
 }
 
 #[test]
 fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
-    let base = policy(json!([{"name": "total", "kind": "money"}]), "");
-    let plan = |limit: &str| recipes::plan(&base, &capping("Act", limit));
+    let plan = |limit: &str| {
+        let answers = Answers {
+            recipe: Recipe::LimitsByRole,
+            action: "IssueRefund".into(),
+            param: "amount".into(),
+            tiers: vec![("user".into(), limit.into())],
+            ..Answers::default()
+        };
+        recipes::plan(&sample(), &answers)
+    };
     assert!(plan("€1.234,50").unwrap().text.contains("amount > 1234.5)"));
     let refusal = plan("€10.000").unwrap_err().to_string();
     assert!(
@@ -308,8 +281,7 @@ fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
 #[test]
 fn a_cap_stops_an_exponent_even_where_the_gate_reads_no_amount() {
     let base = policy(json!([{"name": "total", "kind": "money"}]), "");
-    let plan = recipes::plan(&base, &capping("Act", "$50")).unwrap();
-    let capped = after(&base, &plan.edits);
+    let capped = capped(&base, "Act", 50);
     let status = |total: i32| run(&capped, &call("Act", json!({"total": total}))).status();
     assert_eq!([-2_000_000, -5, 2_000_000].map(status), [422, 200, 422]);
 }
@@ -320,7 +292,9 @@ fn a_required_reason_is_not_confused_with_a_longer_name() {
     let answers = Answers {
         recipe: Recipe::RequireReason,
         param: "reason".into(),
-        ..capping("Act", "")
+        action: "Act".into(),
+        rejects: true,
+        ..Answers::default()
     };
     let workspace = after(&base, &recipes::plan(&base, &answers).unwrap().edits);
     let status = |args| run(&workspace, &call("Act", args)).status();
@@ -351,7 +325,7 @@ proptest! {
         let [old, new] = [format!("A{}", names[0]), format!("B{}", names[1])];
         let action = json!({"name": old, "params": [{"name": "total", "kind": "money"}]});
         let base = crate::testing::workspace(json!({"actions": {"actions": [action]}}));
-        let capped = after(&base, &recipes::plan(&base, &capping(&old, "$50")).unwrap().edits);
+        let capped = capped(&base, &old, 50);
         let renamed = after(&capped, &rename::action(&capped, &actions::list().index(0), &new).edits);
         for (workspace, name) in [(capped, old), (renamed, new)] {
             prop_assert!(!workspace.is_refused());

@@ -9,11 +9,12 @@ use crate::app::tasks::local_api::LocalApi;
 use crate::app::tasks::remote::Address;
 use crate::app::theme::Tone;
 use crate::authoring::Change;
+use crate::condition::Row;
 use crate::document::{DocKind, Document, Json, Pointer};
 use crate::engine::rules::Span;
 use crate::engine::sandbox::Request;
 use crate::engine::workspace::{Webhook, Workspace};
-use crate::service::Finding;
+use crate::service::{Finding, Guarantee};
 use crate::store::Draft;
 
 /// What a field's text amounts to, given the workspace from before it was typed.
@@ -66,6 +67,9 @@ pub enum Question {
         requests: Vec<Request>,
     },
     AcceptFinding(Box<Finding>),
+    /// A rule of the action of this name.
+    EditRule(String, Row),
+    Enforce(Box<Guarantee>),
     SendWebhook(Webhook, Json),
 }
 

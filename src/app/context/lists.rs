@@ -5,9 +5,8 @@ use egui::Ui;
 use super::view_context::ViewContext;
 use crate::app::theme;
 use crate::app::widgets::{self, Icon};
-use crate::authoring::{Change, actions};
+use crate::authoring::actions;
 use crate::document::{Edit, Pointer};
-use crate::engine::workspace::Workspace;
 
 impl ViewContext<'_> {
     /// Ticks for each known name, and for any other that the list holds.
@@ -44,19 +43,6 @@ impl ViewContext<'_> {
 
     /// A list of short texts, each its own field.
     pub fn chips(&self, ui: &mut Ui, list: &Pointer, name: &str, stem: &str) {
-        self.chips_with(ui, list, name, stem, |_, at, text| {
-            [Edit::set(at.clone(), text)].into()
-        });
-    }
-
-    pub fn chips_with(
-        &self,
-        ui: &mut Ui,
-        list: &Pointer,
-        name: &str,
-        stem: &str,
-        rename: impl Fn(&Workspace, &Pointer, &str) -> Change + Clone + 'static,
-    ) {
         let most = ui.available_width() - 30.0;
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
@@ -67,10 +53,10 @@ impl ViewContext<'_> {
                     .min(most);
                 ui.allocate_ui(egui::vec2(width + 26.0, theme::ROW), |ui| {
                     ui.spacing_mut().item_spacing.x = 0.0;
-                    let (rename, place) = (rename.clone(), at.clone());
+                    let place = at.clone();
                     field
                         .width(width)
-                        .custom(ui, move |workspace, text| rename(workspace, &place, text));
+                        .custom(ui, move |_, text| [Edit::set(place, text)].into());
                     if widgets::icon_button(
                         ui,
                         Icon::X,
@@ -88,7 +74,7 @@ impl ViewContext<'_> {
         self.list_problems(ui, list);
     }
 
-    fn list_problems(&self, ui: &mut Ui, list: &Pointer) {
+    pub fn list_problems(&self, ui: &mut Ui, list: &Pointer) {
         self.problems(ui, list);
         self.documents()
             .items(list)

@@ -68,6 +68,10 @@ fn file_menu() -> Groups {
             keyed(Command::SaveAs, "Save as a folder…", CTRL_SHIFT, Key::S),
         ],
         vec![plain(Command::ExportCopy, "Export a copy to sign…")],
+        vec![
+            plain(Command::ImportTable, "Import a table…"),
+            plain(Command::ExportTable, "Export the table…"),
+        ],
         vec![keyed(Command::Quit, "Quit", CTRL, Key::Q)],
     ]
 }
@@ -82,6 +86,13 @@ fn edit_menu() -> Groups {
             keyed(Command::NewAction, "New action", CTRL, Key::N),
             keyed(Command::AddParam, "Add a param", CTRL, Key::P),
             keyed(Command::NewRule, "New rule…", CTRL_SHIFT, Key::R),
+            keyed(Command::FocusTable, "Go to the table", CTRL, Key::G),
+            keyed(
+                Command::Replace,
+                "Find and replace in rules",
+                CTRL_SHIFT,
+                Key::F,
+            ),
         ],
         vec![
             keyed(Command::DuplicateAction, "Duplicate action", CTRL, Key::D),

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use egui::Ui;
 
+use super::command::Command;
 use super::view_context::ViewContext;
 use super::view_info::ViewInfo;
 use crate::app::tasks::dropped::Dropped;
 use crate::app::theme::Tone;
+use crate::authoring::Change;
 use crate::document::Pointer;
 use crate::engine::rules::Span;
+use crate::engine::workspace::Workspace;
 
 /// A view owns its state, which lasts until another workspace is opened.
 pub trait View: std::any::Any {
@@ -25,6 +28,16 @@ pub trait View: std::any::Any {
 
     /// Offers it a file that was dropped on the window. The view that takes it is opened.
     fn take_file(&mut self, _kind: Dropped, _path: &Path) -> bool {
+        false
+    }
+
+    /// Gives the edit that is still being typed in it, before a command that must not miss it.
+    fn finish_typing(&mut self, _ctx: &egui::Context, _workspace: &Workspace) -> Option<Change> {
+        None
+    }
+
+    /// Offers a command to the open view first. Gives whether the view has dealt with it.
+    fn take_command(&mut self, _ctx: &egui::Context, _command: Command) -> bool {
         false
     }
 

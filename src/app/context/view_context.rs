@@ -16,6 +16,7 @@ use crate::app::state::outcome_map::OutcomeMapState;
 use crate::app::state::proofs::Proofs;
 use crate::app::state::selection::Selection;
 use crate::app::state::stamp::Stamp;
+use crate::app::state::table::TableState;
 use crate::app::state::timeline::Timeline;
 use crate::app::state::window::{Notice, WindowState};
 use crate::app::tasks::compare::{CompareTask, OtherVersion};
@@ -46,6 +47,7 @@ pub struct ViewContext<'a> {
     pub selection: Selection,
     pub dry_run: &'a DryRun,
     pub outcome_map: &'a OutcomeMapState,
+    pub table: &'a TableState,
     pub timeline: &'a Timeline,
     pub model: &'a ModelState,
     pub serving_port: Option<u16>,
@@ -76,6 +78,7 @@ impl<'a> ViewContext<'a> {
             selection: state.selection,
             dry_run: &state.dry_run,
             outcome_map: &state.outcome_map,
+            table: &state.table,
             timeline: &state.timeline,
             model: &state.model,
             serving_port: state.serving_port(),

@@ -29,6 +29,15 @@ pub fn header(ui: &mut Ui, title: &str, about: &str) {
     ui.add_space(2.0);
 }
 
+/// For a long report, so that the buttons below it stay in view.
+pub fn scrolling(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    let most = (ui.ctx().content_rect().height() - 340.0).max(120.0);
+    let area = egui::ScrollArea::vertical().id_salt("report");
+    area.max_height(most)
+        .min_scrolled_height(most)
+        .show(ui, content);
+}
+
 /// The main button and the others, from the right, each with what it means. Gives the meaning of the one pressed.
 pub fn buttons<T: Copy>(
     ui: &mut Ui,

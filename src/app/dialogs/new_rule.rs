@@ -1,15 +1,15 @@
-//! The dialog that writes a rule from a recipe.
+//! The dialog for a new rule: a sentence of conditions, or a recipe for what conditions cannot say.
 
 use egui::Ui;
 
-use super::controls::{Pressed, confirm_or_cancel, focus_first, header};
+use super::controls::{Pressed, confirm_or_cancel, header};
 use super::dialog::{Dialog, WIDE};
-use crate::app::context::{Intent, ViewContext};
+use super::rule_sentence::RuleSentence;
+use crate::app::context::ViewContext;
 use crate::app::jobs::Failure;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::recipes::{self, Answers, Plan, Recipe};
-use crate::document::DocKind;
 use crate::engine::rules::Fact;
 use crate::engine::workspace::Workspace;
 
@@ -21,6 +21,9 @@ const TEXTS: [(Fact, &str); 4] = [
 ];
 
 pub struct NewRuleDialog {
+    /// None while the rule is a sentence.
+    recipe: Option<Recipe>,
+    sentence: RuleSentence,
     answers: Answers,
     /// The plan, and the answers that it was made from.
     planned: Option<(Answers, Result<Plan, Failure>)>,
@@ -28,36 +31,38 @@ pub struct NewRuleDialog {
 
 impl NewRuleDialog {
     pub fn new(workspace: &Workspace, action: &str) -> Self {
-        let suits = |recipe: &Recipe| {
-            workspace.action(action).is_some_and(|action| {
-                action
-                    .params
-                    .iter()
-                    .any(|param| Some(param.kind) == recipe.kind())
-            })
-        };
         let tiers = workspace
             .roles
             .iter()
             .flat_map(|roles| roles.keys())
             .map(|role| (role.clone(), String::new()))
             .collect();
-        let mut answers = Answers {
-            recipe: Recipe::ALL.into_iter().find(suits).unwrap_or_default(),
+        let answers = Answers {
             action: action.into(),
             tiers,
             ..Answers::default()
         };
-        start_recipe(workspace, &mut answers);
         Self {
+            recipe: None,
+            sentence: RuleSentence::blank(workspace, action),
             answers,
             planned: None,
         }
     }
 
+    fn tabs(&mut self, ui: &mut Ui, workspace: &Workspace) {
+        let recipes = Recipe::ALL.map(|recipe| (Some(recipe), recipe.title()));
+        let tabs = [(None, "From conditions")].into_iter().chain(recipes);
+        if widgets::tabs(ui, &mut self.recipe, tabs) {
+            self.answers.recipe = self.recipe.unwrap_or_default();
+            start_recipe(workspace, &mut self.answers);
+        }
+        ui.separator();
+    }
+
     /// Gives the plan, if the answers are enough for one.
     fn fill_in(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<&Plan> {
-        let (answers, top) = (&mut self.answers, ui.cursor().top());
+        let answers = &mut self.answers;
         questions(ui, workspace, answers);
         self.planned.take_if(|(made_from, _)| made_from != answers);
         let (_, plan) = self.planned.get_or_insert_with(|| {
@@ -66,23 +71,17 @@ impl NewRuleDialog {
                 recipes::plan(workspace, answers).map_err(Failure::from),
             )
         });
-        // Every recipe gets the same height, so that the tabs stay under the pointer.
-        let height = ((ui.ctx().content_rect().height() - 200.0).min(470.0)
-            - (ui.cursor().top() - top))
-            .max(90.0);
-        egui::ScrollArea::vertical()
-            .max_height(height)
-            .min_scrolled_height(height)
-            .auto_shrink(false)
-            .show(ui, |ui| match &*plan {
-                Ok(plan) => {
-                    plan.remarks
-                        .iter()
-                        .for_each(|remark| widgets::note(ui, Tone::Accent, Icon::Info, remark));
-                    widgets::washed(ui, Tone::Neutral, |ui| widgets::code(ui, &plan.text));
+        match &*plan {
+            Ok(plan) => {
+                for remark in &plan.remarks {
+                    widgets::note(ui, Tone::Accent, Icon::Info, remark);
                 }
-                Err(why) => widgets::alert(ui, Tone::Neutral, &why.to_string()),
-            });
+                widgets::fold(ui, "Its text", "", false, |ui| {
+                    _ = widgets::code(ui, &plan.text)
+                });
+            }
+            Err(why) => widgets::alert(ui, Tone::Neutral, &why.to_string()),
+        }
         plan.as_ref().ok()
     }
 }
@@ -90,6 +89,13 @@ impl NewRuleDialog {
 impl Dialog for NewRuleDialog {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
         header(ui, "New rule", "");
+        self.tabs(ui, context.workspace);
+        if self.recipe.is_none() {
+            if let Some(name) = action_menu(ui, context.workspace, &self.sentence.action) {
+                self.sentence = RuleSentence::blank(context.workspace, name);
+            }
+            return self.sentence.show_form(ui, context, "Add rule");
+        }
         let plan = self.fill_in(ui, context.workspace);
         let pressed = confirm_or_cancel(
             ui,
@@ -102,13 +108,6 @@ impl Dialog for NewRuleDialog {
             return pressed.is_some();
         };
         context.edit(plan.edits.clone());
-        let (text, edited) = (
-            DocKind::Rules.key("dsl"),
-            context.documents().edited(&plan.edits),
-        );
-        let header = plan.text.lines().next().unwrap_or_default();
-        let start = edited.text(&text).find(header);
-        context.emit(Intent::Reveal(text, start.map(|start| start..start)));
         true
     }
 
@@ -118,14 +117,6 @@ impl Dialog for NewRuleDialog {
 }
 
 fn questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
-    if widgets::tabs(
-        ui,
-        &mut answers.recipe,
-        Recipe::ALL.map(|recipe| (recipe, recipe.title())),
-    ) {
-        start_recipe(workspace, answers);
-    }
-    ui.separator();
     if answers.recipe == Recipe::MatchConcept {
         concept_questions(ui, workspace, answers)
     } else {
@@ -167,7 +158,7 @@ fn start_recipe(workspace: &Workspace, answers: &mut Answers) {
     if let Some(action) = likeliest.filter(|_| !has_param(&answers.action)) {
         answers.action.clone_from(&action.name);
     }
-    answers.rejects = matches!(recipe, Recipe::CapAmount | Recipe::RequireReason);
+    answers.rejects = recipe == Recipe::RequireReason;
     answers.limit = if recipe == Recipe::MatchConcept {
         "0.4".into()
     } else {
@@ -175,17 +166,16 @@ fn start_recipe(workspace: &Workspace, answers: &mut Answers) {
     };
 }
 
+fn action_menu<'a>(ui: &mut Ui, workspace: &'a Workspace, shown: &str) -> Option<&'a str> {
+    let actions = workspace.catalog.actions.keys().map(String::as_str);
+    widgets::row(ui, "Action", |ui| {
+        widgets::choose_name(ui, "Rule's action", shown, 240.0, actions)
+    })
+}
+
 fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
     let recipe = answers.recipe;
-    if let Some(name) = widgets::row(ui, "Action", |ui| {
-        widgets::choose_name(
-            ui,
-            "Rule's action",
-            &answers.action,
-            240.0,
-            workspace.catalog.actions.keys().map(String::as_str),
-        )
-    }) {
+    if let Some(name) = action_menu(ui, workspace, &answers.action) {
         answers.action = name.into();
     }
     let params: Vec<_> = workspace
@@ -212,31 +202,10 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
     }) {
         answers.param = name.into();
     }
-    limit_questions(ui, answers);
-}
-
-fn limit_questions(ui: &mut Ui, answers: &mut Answers) {
-    let recipe = answers.recipe;
-    match recipe {
-        Recipe::RequireReason => {}
-        Recipe::LimitsByRole => {
-            for (role, limit) in &mut answers.tiers {
-                widgets::row(ui, role, |ui| {
-                    widgets::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0)
-                });
-            }
-        }
-        _ => {
-            let example = if recipe == Recipe::CapAmount {
-                "such as $50,000"
-            } else {
-                "such as 15%"
-            };
-            let field = widgets::row(ui, "When over", |ui| {
-                widgets::input(ui, "Limit", &mut answers.limit, example, 140.0)
-            });
-            focus_first(ui, &field, &answers.limit);
-        }
+    for (role, limit) in (answers.tiers.iter_mut()).filter(|_| recipe == Recipe::LimitsByRole) {
+        widgets::row(ui, role, |ui| {
+            widgets::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0)
+        });
     }
 }
 

@@ -35,14 +35,7 @@ impl PathPrompt {
 
     /// Gives whether a path was entered or picked.
     pub fn show(&mut self, ui: &mut Ui, takes_files: bool) -> bool {
-        let field = widgets::input(
-            ui,
-            "Path",
-            &mut self.text,
-            "Type or paste a path",
-            widgets::FILL,
-        );
-        focus_first(ui, &field, &self.text);
+        let field = self.field(ui);
         ui.horizontal(|ui| {
             if widgets::quiet(ui, Icon::FolderOpen, "Choose a folder…") {
                 self.choose(ui.ctx(), rfd::AsyncFileDialog::new().pick_folder());
@@ -56,6 +49,30 @@ impl PathPrompt {
                 );
             }
         });
+        self.answer(ui, &field)
+    }
+
+    /// As `show`, for a spreadsheet to read, or else for one to write under some `new_name`.
+    pub fn show_for_sheet(&mut self, ui: &mut Ui, new_name: Option<&str>) -> bool {
+        let field = self.field(ui);
+        if widgets::quiet(ui, Icon::FolderOpen, "Choose a file…") {
+            let dialog = rfd::AsyncFileDialog::new().add_filter("Spreadsheets", &["xlsx", "csv"]);
+            match new_name {
+                Some(name) => self.choose(ui.ctx(), dialog.set_file_name(name).save_file()),
+                None => self.choose(ui.ctx(), dialog.pick_file()),
+            }
+        }
+        self.answer(ui, &field)
+    }
+
+    fn field(&mut self, ui: &mut Ui) -> egui::Response {
+        let hint = "Type or paste a path";
+        let field = widgets::input(ui, "Path", &mut self.text, hint, widgets::FILL);
+        focus_first(ui, &field, &self.text);
+        field
+    }
+
+    fn answer(&mut self, ui: &mut Ui, field: &egui::Response) -> bool {
         let picked = self
             .chooser
             .take()
@@ -67,7 +84,7 @@ impl PathPrompt {
         self.error
             .iter()
             .for_each(|why| widgets::alert(ui, Tone::Bad, &why.to_string()));
-        let was_entered = widgets::was_entered(&field);
+        let was_entered = widgets::was_entered(field);
         // If the path turns out to be wrong, typing goes on where it stopped.
         if was_entered {
             field.request_focus();

@@ -134,6 +134,8 @@ pub struct Editor<'a> {
     pub holds_tab: bool,
     /// Bytes to select and scroll to.
     pub reveal: Option<Span>,
+    /// A byte to scroll to, while the focus stays where it is.
+    pub scroll_to: Option<usize>,
 }
 
 impl Editor<'_> {
@@ -201,22 +203,17 @@ impl Editor<'_> {
             ui.data_mut(|data| data.insert_temp(self.id, wanted));
             ui.ctx().request_repaint();
         }
+        let sought = self.scroll_to.map(|at| char_offset(text, at));
+        if let Some(character) = revealed.as_ref().map(|it| it.start).or(sought) {
+            let place = (output.galley).pos_from_cursor(egui::text::CCursor::new(character));
+            let place = place.translate(output.galley_pos.to_vec2());
+            ui.scroll_to_rect(place, Some(egui::Align::Center));
+        }
         if let Some(characters) = revealed {
-            self.scroll_to(ui, &output, characters);
+            output.response.response.request_focus();
+            select(ui.ctx(), self.id, characters);
         }
         output
-    }
-
-    fn scroll_to(&self, ui: &Ui, output: &TextEditOutput, characters: Range<usize>) {
-        let place = output
-            .galley
-            .pos_from_cursor(egui::text::CCursor::new(characters.start));
-        ui.scroll_to_rect(
-            place.translate(output.galley_pos.to_vec2()),
-            Some(egui::Align::Center),
-        );
-        output.response.response.request_focus();
-        select(ui.ctx(), self.id, characters);
     }
 }
 

@@ -1,10 +1,14 @@
 //! The commands that add, remove, move and step through actions.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::app::App;
 use crate::app::context::ViewId;
+use crate::app::dialogs::export_table::ExportTableDialog;
+use crate::app::dialogs::import_table::ImportTableDialog;
 use crate::app::parts::params::new_param;
+use crate::app::tasks::paths::suggested_folder;
 use crate::app::views::action::ActionView;
 use crate::authoring::actions;
 use crate::document::Edit;
@@ -69,6 +73,20 @@ impl App {
         self.reveal = Some(list.index(workspace.documents.items(&list).len()));
         let param = new_param(&workspace.documents, &list);
         self.edit([Edit::push(list, param)].into());
+    }
+
+    pub(super) fn selected_name(&self) -> &str {
+        (self.state.selected_action()).map_or("", |(_, node)| node.text("name"))
+    }
+
+    pub(super) fn import_table(&mut self, path: Option<PathBuf>) {
+        self.open_selected_action();
+        self.ask(ImportTableDialog::new(self.selected_name(), path));
+    }
+
+    pub(super) fn export_table(&mut self) {
+        let beside = suggested_folder(&self.state.session);
+        self.ask(ExportTableDialog::new(self.selected_name(), &beside));
     }
 
     /// Selects the next listed action in the given direction, going round at the ends.

@@ -32,6 +32,13 @@ impl App {
             || self.dialog.as_ref().is_some_and(|dialog| dialog.is_busy())
     }
 
+    pub(super) fn finish_typing(&mut self, ctx: &egui::Context) {
+        let workspace = self.state.session.workspace.clone();
+        if let Some(change) = self.screen.finish_typing(ctx, &workspace) {
+            self.edit(change);
+        }
+    }
+
     pub(super) fn ask(&mut self, dialog: impl Dialog) {
         self.dialog = Some(Box::new(dialog));
     }

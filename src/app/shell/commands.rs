@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference};
 
 use super::app::App;
-use crate::app::context::{Command, menu_items};
+use crate::app::context::{Command, View, ViewId, menu_items};
 use crate::app::dialogs::export_copy::ExportCopyDialog;
 use crate::app::dialogs::help::HelpDialog;
 use crate::app::dialogs::model_folder::ModelFolderDialog;
@@ -14,7 +14,9 @@ use crate::app::dialogs::search::SearchDialog;
 use crate::app::parts::request::describe;
 use crate::app::tasks::files::Destination;
 use crate::app::theme::Tone;
+use crate::app::views::action::ActionView;
 use crate::app::views::changes::ChangesView;
+use crate::app::views::rules::RulesView;
 use crate::document::History;
 use crate::engine::sandbox::reply::curl_command;
 use crate::engine::sandbox::{Call, Request};
@@ -45,7 +47,8 @@ impl App {
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
-        if command.enabled(&self.state).is_err() {
+        self.finish_typing(ctx);
+        if self.screen.offer_command(ctx, command) || command.enabled(&self.state).is_err() {
             return;
         }
         match command {
@@ -67,6 +70,10 @@ impl App {
             Command::NewRule => self.new_rule(),
             Command::Search => self.ask(SearchDialog::default()),
             Command::Find => self.screen.navigator.focus_search(),
+            Command::FocusTable => self.run_in::<ActionView>(ctx, command),
+            Command::Replace => self.run_in::<RulesView>(ctx, command),
+            Command::ImportTable => self.import_table(None),
+            Command::ExportTable => self.export_table(),
             Command::NextAction => self.step_through_actions(1),
             Command::PreviousAction => self.step_through_actions(-1),
             Command::FocusDryRun => self.screen.dry_run.focus_arguments(),
@@ -88,11 +95,13 @@ impl App {
         }
     }
 
+    fn run_in<V: View + 'static>(&mut self, ctx: &egui::Context, command: Command) {
+        self.run(ctx, Command::Go(ViewId::of::<V>()));
+        self.screen.offer_command(ctx, command);
+    }
+
     fn new_rule(&mut self) {
-        let action = self
-            .state
-            .selected_action()
-            .map_or("", |(_, node)| node.text("name"));
+        let action = self.selected_name();
         self.ask(NewRuleDialog::new(&self.state.session.workspace, action));
     }
 

@@ -212,16 +212,16 @@ impl App {
         }
         if is_closing && !self.files.is_quitting {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            self.finish_typing(ctx);
             self.leave_for(ctx, Destination::Quit);
         }
     }
 
     fn open_dropped(&mut self, ctx: &egui::Context, kind: Dropped, path: PathBuf) {
-        if kind == Dropped::Workspace {
-            self.leave_for(ctx, Destination::Path(path, None));
-        } else if !self.screen.offer_file(kind, &path) {
-            let why = "That file has a column named outcome and none named action, so it is no batch of calls.";
-            self.state.notify(Tone::Neutral, why);
+        match kind {
+            Dropped::Workspace => self.leave_for(ctx, Destination::Path(path, None)),
+            Dropped::DecisionTable => self.import_table(Some(path)),
+            Dropped::Batch => self.screen.offer_file(kind, &path),
         }
     }
 

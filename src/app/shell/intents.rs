@@ -3,6 +3,8 @@
 use super::app::App;
 use crate::app::context::{DryRunIntent, Intent, ModelIntent, Question, SandboxIntent, ViewId};
 use crate::app::dialogs::accept_finding::AcceptFindingDialog;
+use crate::app::dialogs::enforce::EnforceDialog;
+use crate::app::dialogs::rule_sentence::RuleSentence;
 use crate::app::dialogs::save_scenario::SaveScenarioDialog;
 use crate::app::dialogs::send_webhook::SendWebhookDialog;
 use crate::app::theme::Tone;
@@ -61,6 +63,12 @@ impl App {
                 self.ask(SaveScenarioDialog { name, requests })
             }
             Question::AcceptFinding(finding) => self.ask(AcceptFindingDialog::new(*finding)),
+            Question::EditRule(action, row) => self.ask(RuleSentence::of(
+                &self.state.session.workspace,
+                &action,
+                row,
+            )),
+            Question::Enforce(guarantee) => self.ask(EnforceDialog::new(*guarantee)),
             Question::SendWebhook(webhook, payload) => {
                 self.ask(SendWebhookDialog { webhook, payload })
             }

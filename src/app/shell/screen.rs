@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{Frame, Margin, Panel, Ui};
 
-use crate::app::context::{View, ViewContext, ViewId, ViewInfo};
+use crate::app::context::{Command, View, ViewContext, ViewId, ViewInfo};
 use crate::app::panels::document_check::check_document;
 use crate::app::panels::dry_run::DryRunPanel;
 use crate::app::panels::navigator::Navigator;
@@ -15,8 +15,10 @@ use crate::app::theme::{self, PADDING};
 use crate::app::views;
 use crate::app::views::action::ActionView;
 use crate::app::views::json::JsonView;
+use crate::authoring::Change;
 use crate::document::Pointer;
 use crate::engine::rules::Span;
+use crate::engine::workspace::Workspace;
 
 /// A view stops growing here, so that a field stays near its label on a wide screen.
 const WIDEST_VIEW: f32 = 1120.0;
@@ -79,12 +81,20 @@ impl Screen {
         }
     }
 
-    /// Opens the view that takes this file. Gives whether one did.
-    pub fn offer_file(&mut self, kind: Dropped, path: &Path) -> bool {
+    /// Opens the view that takes this file.
+    pub fn offer_file(&mut self, kind: Dropped, path: &Path) {
         let mut views = self.views.iter_mut();
         let taker = views.find_map(|view| view.take_file(kind, path).then(|| view.info().id));
         self.open_view = taker.unwrap_or(self.open_view);
-        taker.is_some()
+    }
+
+    pub fn finish_typing(&mut self, ctx: &egui::Context, workspace: &Workspace) -> Option<Change> {
+        (self.views.iter_mut()).find_map(|view| view.finish_typing(ctx, workspace))
+    }
+
+    /// Gives whether the open view has dealt with it.
+    pub fn offer_command(&mut self, ctx: &egui::Context, command: Command) -> bool {
+        (self.view(self.open_view)).is_some_and(|view| view.take_command(ctx, command))
     }
 
     pub fn is_busy(&mut self) -> bool {

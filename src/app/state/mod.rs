@@ -9,5 +9,6 @@ pub mod proofs;
 mod quick_findings;
 pub mod selection;
 pub mod stamp;
+pub mod table;
 pub mod timeline;
 pub mod window;

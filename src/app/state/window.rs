@@ -8,6 +8,7 @@ use super::model::ModelState;
 use super::outcome_map::OutcomeMapState;
 use super::selection::Selection;
 use super::stamp::Stamp;
+use super::table::TableState;
 use super::timeline::Timeline;
 use crate::app::environment::Environment;
 use crate::app::session::Session;
@@ -47,6 +48,7 @@ pub struct WindowState {
     pub analysis: Analysis,
     pub dry_run: DryRun,
     pub outcome_map: OutcomeMapState,
+    pub table: TableState,
     pub timeline: Timeline,
     pub local_api: Option<LocalApi>,
     pub notice: Option<Notice>,
@@ -69,6 +71,7 @@ impl WindowState {
             analysis: Analysis::default(),
             dry_run: DryRun::default(),
             outcome_map: OutcomeMapState::default(),
+            table: TableState::default(),
             timeline: Timeline::default(),
             local_api: None,
             notice: None,
@@ -126,6 +129,8 @@ impl WindowState {
         self.selection = Selection::at(documents, selected.map_or(0, |(index, _)| index));
         let selected = selected.map(|(_, node)| (node.text("name"), node.id()));
         self.dry_run.refresh(snapshot, selected, &self.timeline);
+        let selected = (selected.map(|(_, node)| node)).zip(self.dry_run.action.as_ref());
+        self.table.refresh(ctx, snapshot, stamp.draft, selected);
         self.outcome_map
             .refresh(ctx, &self.dry_run, &self.timeline.sandbox);
         self.age_notice(ctx);
@@ -142,6 +147,7 @@ impl WindowState {
 
     pub fn is_busy(&mut self) -> bool {
         self.outcome_map.is_busy()
+            || self.table.is_busy()
             || self.dry_run.is_sending()
             || self.model.is_busy()
             || self.analysis.is_reading()

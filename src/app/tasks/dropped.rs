@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::authoring::table::sheet::is_header;
 use crate::limits;
 use crate::service::batch::Calls;
 use crate::store::history::is_history;
@@ -32,8 +33,8 @@ fn is_decision_table(path: &Path) -> bool {
     let reader = Reader {
         path,
         byte_limit: limits::FILE_BYTES,
-        is_header: &|header| header.has("outcome") || Calls::is_header(header),
+        is_header: &|header| is_header(header) || Calls::is_header(header),
         wanted: "",
     };
-    (reader.header()).is_ok_and(|header| header.has("outcome") && !header.has("action"))
+    (reader.header()).is_ok_and(|header| is_header(&header) && !header.has("action"))
 }

@@ -12,4 +12,5 @@ pub mod paths;
 pub mod preferences;
 pub mod remote;
 pub mod signing;
+pub mod table;
 pub mod webhook;

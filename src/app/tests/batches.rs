@@ -33,7 +33,7 @@ impl egui::DroppedFile for File {
 }
 
 impl Window {
-    fn drop_file(&mut self, name: &str, content: &str) -> &mut Self {
+    pub fn drop_file(&mut self, name: &str, content: &str) -> &mut Self {
         let path = self.path(name);
         std::fs::write(&path, content).unwrap();
         self.harness

@@ -14,6 +14,15 @@ use crate::document::{DocKind, Json};
 use crate::remote::model::Hub;
 use crate::store::{self, UserData};
 
+/// Fields that are not shown at first, with the clicks that show each.
+const TUCKED_AWAY: [(&str, &[&str]); 5] = [
+    ("Rule text", &["As text"]),
+    ("Edge keyword", &["Audit trail section"]),
+    ("Effect", &["Audit trail section"]),
+    ("Policy", &["Audit trail section"]),
+    ("Param 1 description", &["More for Param 1", "Describe it"]),
+];
+
 pub struct Window {
     pub harness: Harness<'static, App>,
     /// Holds the sample as `ws`, and the user's data.
@@ -159,6 +168,13 @@ impl Window {
     /// Replaces a field's text.
     #[track_caller]
     pub fn fill(&mut self, label: &'static str, text: &str) -> &mut Self {
+        let (_, clicks) = TUCKED_AWAY
+            .iter()
+            .find(|(it, _)| *it == label)
+            .unwrap_or(&("", &[]));
+        if self.harness.query_all_by_label(label).next().is_none() {
+            clicks.iter().for_each(|it| _ = self.click(it));
+        }
         self.control(label).focus();
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);

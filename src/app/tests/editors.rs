@@ -14,9 +14,8 @@ fn an_action_form_edits_every_field_and_shows_problems_beside_them() {
         .expect("Verdict: Invalid arguments")
         .expect("20% is above the maximum of 12.5%. Try 10%");
     window
-        .click("Add Param 2 value")
-        .type_text("fax")
-        .click("Move Param 2 up")
+        .fill("Add Param 2 value", "fax,")
+        .pick("More for Param 2", "Move up")
         .pick("Handler", "Call a webhook")
         .expect("A webhook needs a url");
     window

@@ -17,17 +17,7 @@ impl Window {
     /// Presses Tab until the control of this name has the focus, and then Enter.
     #[track_caller]
     pub(super) fn tab_and_enter(&mut self, label: &'static str) -> &mut Self {
-        for _ in 0..150 {
-            let mut named = self.harness.query_all_by_label(label);
-            let has_focus = named.any(|node| node.accesskit_node().is_focused());
-            drop(named);
-            if has_focus {
-                return self.press(Modifiers::NONE, Key::Enter);
-            }
-            self.harness.key_press(Key::Tab);
-            self.harness.step();
-        }
-        panic!("Tab never reaches {label:?}");
+        self.tab_to(label).key(Key::Enter)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The window, used through its accessible labels as a person would use it.
 
+mod authoring;
 mod batches;
 mod deploying;
 mod describing;
@@ -15,5 +16,7 @@ mod names;
 mod problems;
 mod proving;
 mod rehearsing;
+mod tables;
+mod typing;
 mod view_list;
 mod whole_window;

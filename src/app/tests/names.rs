@@ -123,7 +123,9 @@ fn an_ambiguous_limit_is_refused_with_both_readings() {
         egui::Modifiers::COMMAND | egui::Modifiers::SHIFT,
         egui::Key::R,
     );
-    window.fill("Limit", "€5.000").expect("can mean 5000 or 5.");
+    window
+        .fill("Condition 1 value", "€5.000")
+        .expect("can mean 5000 or 5.");
     assert!(!window.is_enabled("Add rule"));
 }
 
@@ -138,7 +140,7 @@ fn new_rule_caps_an_action_of_any_name() {
         egui::Key::R,
     );
     window
-        .fill("Limit", "100")
+        .fill("Condition 1 value", "100")
         .click("Add rule")
         .fill("Argument total", "$101")
         .expect("Verdict: REJECT");

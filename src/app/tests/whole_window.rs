@@ -24,7 +24,7 @@ fn the_basic_job_from_an_empty_workspace_by_keyboard() {
     window
         .press(Modifiers::NONE, Key::Tab)
         .press(Modifiers::NONE, Key::Enter);
-    window.control("money").focus();
+    window.control("Amount · money").focus();
     window
         .press(Modifiers::NONE, Key::Enter)
         .shortcut(Key::R)
@@ -51,7 +51,7 @@ fn the_basic_job_from_an_empty_workspace_by_keyboard() {
         .restart()
         .fill("Argument total", "$2,000,000")
         .expect("Verdict: REJECT")
-        .expect("Rule 'Refund over $50,000'");
+        .expect("Rule 'Refund 1'");
 }
 
 #[test]

@@ -4,19 +4,28 @@ use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
 use crate::analysis::{Coverage, Reach};
 use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewInfo};
+use crate::app::parts::read_rules::ReadRules;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
+use crate::condition::Column;
 use crate::engine::rules::Outcome;
+use crate::service::ReadRule;
 use crate::words::list_of;
 
 const HEIGHT: f32 = 28.0;
 
 #[derive(Default)]
-pub struct CoverageView;
+pub struct CoverageView {
+    rules: ReadRules,
+}
 
 impl View for CoverageView {
     fn info(&self) -> ViewInfo {
         ViewInfo::new::<Self>("Rule overview", Icon::Grid3x3).in_section(Section::Review)
+    }
+
+    fn is_busy(&mut self) -> bool {
+        self.rules.is_busy()
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
@@ -43,10 +52,15 @@ impl View for CoverageView {
             .into_iter()
             .for_each(|caveat| _ = widgets::hint(ui, caveat));
         let width = ui.available_width();
+        let rules = self
+            .rules
+            .get(ui.ctx(), context)
+            .filter(|(_, is_current)| *is_current);
+        let rules = rules.map_or(&[][..], |(rules, _)| rules);
         egui::ScrollArea::both()
             .id_salt("coverage")
             .auto_shrink(false)
-            .show(ui, |ui| table(ui, context, &review.coverage, width));
+            .show(ui, |ui| table(ui, context, &review.coverage, rules, width));
     }
 }
 
@@ -59,7 +73,7 @@ fn wait_for_check(ui: &mut Ui, context: &ViewContext) {
 }
 
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
-fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
+fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, rules: &[ReadRule], room: f32) {
     let columns = coverage.columns();
     let longest = coverage
         .rules
@@ -67,7 +81,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
         .map(|rule| widgets::text_width(ui, rule, theme::body()))
         .fold(60.0, f32::max);
     let first = longest.min(room * 0.3) + 16.0;
-    let width = ((room - first - 8.0) / columns.len().max(1) as f32).clamp(84.0, 170.0);
+    let width = ((room - first - 8.0) / columns.len().max(1) as f32).clamp(110.0, 380.0);
     let area = ui
         .allocate_space(vec2(
             first + width * columns.len() as f32,
@@ -103,7 +117,11 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
             theme::body(),
         );
         for (column, actions) in columns.iter().copied().enumerate() {
-            let (rect, actions) = (place(row + 1, column), list_of(actions, "and"));
+            let rect = place(row + 1, column);
+            if !ui.is_rect_visible(rect) {
+                continue;
+            }
+            let (phrase, actions) = (phrase(rules, rule, actions), list_of(actions, "and"));
             let id = egui::Id::unique(("coverage", row, column));
             cell(
                 ui,
@@ -112,9 +130,21 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, room: f32) {
                 rect,
                 coverage.reach(row, column),
                 (rule, &actions),
+                phrase,
             );
         }
     }
+}
+
+/// The calls that the rule is about, if that reads the same for all of these actions.
+fn phrase(rules: &[ReadRule], rule: &str, actions: &[String]) -> Option<String> {
+    let rule = rules.iter().find(|it| it.is_on && it.name == rule)?;
+    let mut phrases = actions.iter().map(|name| {
+        let (action, entry) = rule.readings.iter().find(|(it, _)| it.name == *name)?;
+        Some(entry.row.as_ref()?.phrase(&Column::all(action)))
+    });
+    let first = phrases.next()?;
+    phrases.all(|it| it == first).then_some(first)?
 }
 
 fn label(ui: &mut Ui, rect: Rect, align: Align2, text: &str, font: egui::FontId) {
@@ -135,6 +165,7 @@ fn cell(
     rect: Rect,
     reach: &Reach,
     (rule, actions): (&str, &str),
+    phrase: Option<String>,
 ) {
     let Reach::Fires {
         outcome,
@@ -158,8 +189,10 @@ fn cell(
     let response = ui
         .interact(rect, id, Sense::click())
         .on_hover_cursor(egui::CursorIcon::PointingHand);
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{rule} {word} {actions}"))
+    let phrase = phrase.filter(|_| !is_doubtful && !is_shadowed);
+    response.widget_info(|| egui::WidgetInfo {
+        current_text_value: phrase.clone(),
+        ..egui::WidgetInfo::labeled(egui::Role::Button, true, format!("{rule} {word} {actions}"))
     });
     let outline = if response.hovered() || response.has_focus() {
         1.0
@@ -173,15 +206,10 @@ fn cell(
         (outline, tone.ink(ui)),
         egui::StrokeKind::Inside,
     );
-    widgets::paint_text(
-        ui,
-        rect,
-        Align2::CENTER_CENTER,
-        &word,
-        theme::bold(11.5),
-        tone.ink(ui),
-    );
-    if response.clicked() {
+    let shown = phrase.map_or(word, |phrase| format!("{verb}: {phrase}"));
+    let (room, font) = (rect.shrink2(vec2(6.0, 0.0)), theme::bold(11.5));
+    widgets::paint_text(ui, room, Align2::CENTER_CENTER, &shown, font, tone.ink(ui));
+    if response.on_hover_text(shown).clicked() {
         context.emit(Intent::Load(witness.clone()));
     }
 }

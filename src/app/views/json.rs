@@ -132,6 +132,7 @@ fn editor(ui: &mut Ui, context: &ViewContext, kind: DocKind, text: &str) {
         marks: &marks,
         colours: |_, _, _| Vec::new(),
         holds_tab: false,
+        scroll_to: None,
         reveal,
     };
     if let (_, Some(typed)) = context.typing(ui, id, text, |ui, text| {

@@ -10,7 +10,7 @@ mod guarantees;
 pub mod json;
 mod lifecycles;
 mod roles;
-mod rules;
+pub mod rules;
 mod sandbox;
 mod scenarios;
 mod server;

@@ -9,8 +9,8 @@ pub enum RecipeError {
     NoAction,
     #[error("{0} needs a {kind} param for this. Add one to the action first.", kind = .1.name())]
     NoParam(String, Kind),
-    #[error("Type a limit, such as {}.", if *.0 == Kind::Money { "$50,000" } else { "15%" })]
-    NoLimit(Kind),
+    #[error("Type a limit, such as $50,000.")]
+    NoLimit,
     #[error("{0}.")]
     AmbiguousLimit(#[from] LimitError),
     #[error(transparent)]

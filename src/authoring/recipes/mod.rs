@@ -18,26 +18,16 @@ use crate::engine::workspace::policy::append_rule;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Recipe {
     #[default]
-    CapAmount,
-    ReviewDiscount,
     RequireReason,
     MatchConcept,
     LimitsByRole,
 }
 
 impl Recipe {
-    pub const ALL: [Self; 5] = [
-        Self::CapAmount,
-        Self::ReviewDiscount,
-        Self::RequireReason,
-        Self::MatchConcept,
-        Self::LimitsByRole,
-    ];
+    pub const ALL: [Self; 3] = [Self::RequireReason, Self::MatchConcept, Self::LimitsByRole];
 
     pub fn title(self) -> &'static str {
         match self {
-            Self::CapAmount => "Cap an amount",
-            Self::ReviewDiscount => "Review a discount",
             Self::RequireReason => "Require a reason",
             Self::MatchConcept => "Match a concept",
             Self::LimitsByRole => "Limits by role",
@@ -47,8 +37,7 @@ impl Recipe {
     /// The kind of param that it is about.
     pub fn kind(self) -> Option<Kind> {
         match self {
-            Self::CapAmount | Self::LimitsByRole => Some(Kind::Money),
-            Self::ReviewDiscount => Some(Kind::Percent),
+            Self::LimitsByRole => Some(Kind::Money),
             Self::RequireReason => Some(Kind::Text),
             Self::MatchConcept => None,
         }
@@ -114,9 +103,8 @@ pub fn plan(workspace: &Workspace, answers: &Answers) -> Result<Plan, RecipeErro
         let param = param.ok_or_else(|| RecipeError::NoParam(action.name.clone(), wanted))?;
         writer.make_fit(param, wanted);
         match answers.recipe {
-            Recipe::RequireReason => writer.require_reason(&action.name, &param.name)?,
             Recipe::LimitsByRole => writer.limits_by_role(action)?,
-            _ => writer.cap(&action.name, wanted, &answers.limit, answers.rejects)?,
+            _ => writer.require_reason(&action.name, &param.name)?,
         }
     }
     writer.plan.text = writer.plan.text.trim().into();
@@ -191,17 +179,12 @@ impl Writer<'_> {
         }
     }
 
-    fn cap(
-        &mut self,
-        action: &str,
-        kind: Kind,
-        limit: &str,
-        rejects: bool,
-    ) -> Result<(), RecipeError> {
+    fn cap(&mut self, action: &str, limit: &str) -> Result<(), RecipeError> {
+        let kind = Kind::Money;
         let limit = match kind.parse_limit(limit) {
             Ok(limit) if limit >= 0.0 => limit.abs(),
             Err(error @ LimitError::Ambiguous(_)) => return Err(error.into()),
-            _ => return Err(RecipeError::NoLimit(kind)),
+            _ => return Err(RecipeError::NoLimit),
         };
         let param = Subject::Argument(self.answers.param.clone());
         let is_over = Condition::new(param, Op::Greater, number_json(limit));
@@ -210,7 +193,7 @@ impl Writer<'_> {
             action,
             &format!("{action} over {shown}"),
             is_over,
-            rejects,
+            true,
             &format!("Over {shown}"),
         )
     }

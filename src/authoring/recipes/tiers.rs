@@ -61,7 +61,7 @@ impl Writer<'_> {
                     .push(format!("{role} gets {name} in place of {}.", action.name));
             }
             self.apply(actions::set_grant(&self.workspace, role, name, true));
-            self.cap(name, Kind::Money, limit, true)
+            self.cap(name, limit)
                 .map_err(|why| RecipeError::InTier(role.clone(), why.into()))?;
         }
         Ok(())

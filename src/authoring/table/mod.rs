@@ -3,7 +3,6 @@
 //! Read a table with `Snapshot::table`, edit the `Table`, and pass it to `write`. Whatever the table does not show
 //! stays as it is written: comments, the rules beside it, and each row that did not change.
 
-#[allow(dead_code)]
 pub mod access;
 mod follow;
 mod place;
@@ -100,7 +99,6 @@ pub fn put(workspace: &Workspace, action: &str, rows: &[Row]) -> Result<Written,
 }
 
 /// Switches any rule off or on. It keeps its text, and the rows below it in a first-match table follow.
-#[allow(dead_code)]
 pub fn switch(workspace: &Workspace, rule: &str, is_on: bool) -> Result<Change, Refusal> {
     let blocks = blocks_of(workspace);
     let is_it = |block: &Block| *block.rule.name == *rule && block.is_on != is_on;
@@ -116,7 +114,6 @@ pub fn switch(workspace: &Workspace, rule: &str, is_on: bool) -> Result<Change, 
 }
 
 /// Deletes any rule, whether it is on or off.
-#[allow(dead_code)]
 pub fn remove(workspace: &Workspace, rule: &str) -> Result<Change, Refusal> {
     let blocks = blocks_of(workspace);
     let Some(block) = blocks.iter().position(|it| *it.rule.name == *rule) else {

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use crate::app::context::{Intent, ViewContext};
 use crate::app::parts::model_status::model_status;
+use crate::app::parts::rule_story::show_in_words;
 use crate::app::state::dry_run::DryRunResult;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
@@ -165,7 +166,11 @@ fn rule(ui: &mut Ui, context: &ViewContext, story: &RuleStory) {
                 RichText::new(widgets::shortened(story.summary.clone(), 300)).color(tone.ink(ui)),
             );
         }
-        observations(ui, story);
+        let has_run = matches!(story.standing, Standing::Fired | Standing::NotMet);
+        let has_fired = story.standing == Standing::Fired;
+        if !(has_run && show_in_words(ui, context, &story.rule().name, has_fired)) {
+            observations(ui, story);
+        }
     });
 }
 

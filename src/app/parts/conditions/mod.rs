@@ -1,11 +1,13 @@
 //! A list of conditions in a document, each built from menus: a subject, a test, and a value or another subject.
 
+mod clauses;
 mod draft;
 mod operand;
 
 use egui::Ui;
 use strum::VariantArray;
 
+pub use self::clauses::{Clauses, show_preview};
 use self::draft::Draft;
 pub use self::operand::{example, number_complaint, show_complaint};
 use crate::app::context::ViewContext;

@@ -3,17 +3,15 @@
 use egui::Ui;
 use serde_json::json;
 
+use super::restrictions::{self, RestrictionForm};
 use crate::app::context::ViewContext;
 use crate::app::parts::access::grant_box;
 use crate::app::widgets;
 use crate::authoring::actions;
 use crate::document::{DocKind, Edit, Node, Pointer};
 
-pub fn show(ui: &mut Ui, context: &ViewContext, name: &str) {
+pub fn show(ui: &mut Ui, context: &ViewContext, name: &str, form: &mut Option<RestrictionForm>) {
     let workspace = context.workspace;
-    if workspace.roles.is_none() && workspace.tenancy.is_none() {
-        return;
-    }
     widgets::heading(ui, "Access", |_| {});
     if let Some(roles) = &workspace.roles {
         widgets::row(ui, "Roles", |ui| {
@@ -24,6 +22,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, name: &str) {
             })
         });
     }
+    widgets::row(ui, "People", |ui| restrictions::show(ui, context, form));
     let tenants = context.documents().items(&DocKind::Gateway.key("tenants"));
     if let Some(tenancy) = workspace.tenancy.as_ref() {
         let ticks = |ui: &mut Ui| {

@@ -1,10 +1,9 @@
 //! An action's own fields: what it is called, and what it does.
 
 use egui::Ui;
-use serde_json::json;
 
 use crate::app::context::ViewContext;
-use crate::app::widgets;
+use crate::app::{theme, widgets};
 use crate::authoring::{actions, rename};
 use crate::document::{Edit, Node, Pointer};
 
@@ -34,15 +33,46 @@ pub(super) fn identity(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &
         "What it is for",
     );
     widgets::row(ui, "Object type", |ui| object_type(ui, context, at));
-    keyword(ui, context, at, node);
-    prose_row(
-        ui,
-        context,
-        "Effect",
-        &at.key("effect"),
-        "A few words for the audit trail",
-    );
-    policy(ui, context, at);
+}
+
+/// Few authors need these, so they fold away, unless one has a problem or is asked for.
+pub(super) fn audit_trail(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &Node) {
+    const TITLE: &str = "Audit trail";
+    let needs_showing = |key: &'static str| {
+        let at = at.key(key);
+        context.findings.at(&at).next().is_some() || context.reveal.borrow().as_ref() == Some(&at)
+    };
+    if ["relation_type", "effect", "policy_ref"]
+        .into_iter()
+        .any(needs_showing)
+    {
+        widgets::unfold(ui, TITLE);
+    }
+    let explain = |ui: &mut Ui, words: &str| {
+        ui.add_space(-4.0);
+        widgets::row(ui, "", |ui| widgets::hint(ui, words));
+    };
+    ui.add_space(theme::GAP);
+    widgets::fold(ui, TITLE, "Edge keyword, effect and policy", false, |ui| {
+        keyword(ui, context, at, node);
+        explain(
+            ui,
+            "The word on the link that each call leaves from its actor to its object.",
+        );
+        prose_row(
+            ui,
+            context,
+            "Effect",
+            &at.key("effect"),
+            "Such as: approval",
+        );
+        explain(ui, "A few words that are added to the record of each call.");
+        policy(ui, context, at);
+        explain(
+            ui,
+            "The written policy that the record cites. It decides nothing by itself.",
+        );
+    });
 }
 
 fn prose_row(ui: &mut Ui, context: &ViewContext, label: &str, at: &Pointer, hint: &str) {
@@ -67,7 +97,7 @@ fn keyword(ui: &mut Ui, context: &ViewContext, action: &Pointer, node: &Node) {
 fn policy(ui: &mut Ui, context: &ViewContext, action: &Pointer) {
     let (at, action) = (action.key("policy_ref"), action.clone());
     context.field_row(ui, "Policy", &at, |ui, field| {
-        let field = field.hint("The policy that it falls under");
+        let field = field.hint("Such as: ExpensePolicy");
         field.custom(ui, move |workspace, name| {
             rename::policy(workspace, &action, name)
         })
@@ -156,42 +186,5 @@ fn webhook(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
             );
         });
         context.problems_of(ui, at, &["method", "allow_internal"]);
-    });
-}
-
-pub(super) fn transition(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &Node) {
-    const STAYS: &str = "Does not move its object";
-    let transition = at.key("transition");
-    let moves = |param: &str| format!("Moves it to the state in {param}");
-    widgets::row(ui, "Lifecycle", |ui| {
-        let shown = node
-            .get("transition")
-            .filter(|it| it.is_truthy())
-            .map_or(STAYS.into(), |it| moves(it.text("to_param")));
-        let params = node
-            .get("params")
-            .into_iter()
-            .flat_map(Node::items)
-            .map(|param| param.text("name"));
-        match widgets::choose(
-            ui,
-            "Lifecycle",
-            &shown,
-            260.0,
-            [(None, STAYS.into())]
-                .into_iter()
-                .chain(params.map(|name| (Some(name), moves(name)))),
-        ) {
-            Some(Some(name)) if node.get("transition").is_some_and(Node::is_object) => {
-                context.edit([Edit::set(transition.key("to_param"), name)])
-            }
-            Some(Some(name)) => {
-                context.edit([Edit::Set(transition.clone(), json!({"to_param": name}))])
-            }
-            Some(None) => context.edit([Edit::Remove(transition.clone())]),
-            None => {}
-        }
-        context.problems(ui, &transition);
-        context.problems(ui, &transition.key("to_param"));
     });
 }

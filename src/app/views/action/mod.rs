@@ -1,19 +1,39 @@
-//! The form for one action.
+//! One action: what it decides, and then its params, what it does and who may invoke it.
+
+use std::collections::HashMap;
 
 use egui::{Key, Ui};
 
+use self::restrictions::RestrictionForm;
+use self::table::{RowCommand, TableEditor};
 use crate::app::context::{Command, View, ViewContext, ViewInfo};
 use crate::app::parts::params;
 use crate::app::widgets::{self, Icon};
-use crate::authoring::actions;
-use crate::document::DocKind;
+use crate::authoring::{Change, actions};
+use crate::document::{DocKind, Node, NodeId, Pointer};
+use crate::engine::workspace::Workspace;
 
 mod access;
 mod fields;
+mod movement;
 mod outcome_map;
+mod restrictions;
+mod table;
+mod thresholds;
 
 #[derive(Default)]
-pub struct ActionView;
+pub struct ActionView {
+    selected: Option<NodeId>,
+    /// The selected action's, and any other that has unfinished rows.
+    tables: HashMap<NodeId, TableEditor>,
+    restricting: Option<RestrictionForm>,
+    /// The table is to take the focus once it is read.
+    seeks_table: bool,
+}
+
+fn place(context: &ViewContext) -> Pointer {
+    actions::list().index(context.selection.index)
+}
 
 impl View for ActionView {
     fn info(&self) -> ViewInfo {
@@ -24,8 +44,48 @@ impl View for ActionView {
             .reveals(|at| at.is_within(&actions::list()) && at.steps.len() > 1)
     }
 
+    fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
+        let selected = context.documents().get(&place(context)).map(Node::id);
+        if std::mem::replace(&mut self.selected, selected) != selected {
+            self.restricting = None;
+        }
+        let read = context.table.latest();
+        if let Some((node, read)) = selected.zip(read) {
+            (self.tables.entry(node)).or_insert_with(|| TableEditor::new(read));
+        }
+        self.tables.retain(|node, table| {
+            let is_selected = Some(*node) == selected;
+            table.update(ctx, context, read.filter(|_| is_selected));
+            is_selected || table.holds_work()
+        });
+    }
+
+    fn finish_typing(&mut self, ctx: &egui::Context, workspace: &Workspace) -> Option<Change> {
+        self.table()?.finish_typing(ctx, workspace)
+    }
+
+    fn take_command(&mut self, ctx: &egui::Context, command: Command) -> bool {
+        match (self.table(), command) {
+            (Some(table), Command::Undo) => table.synced.step(true),
+            (Some(table), Command::Redo) => table.synced.step(false),
+            (Some(table), Command::DuplicateAction) if table::has_focus(ctx) => {
+                table.run(ctx, RowCommand::Duplicate);
+                true
+            }
+            (_, Command::FocusTable) => {
+                self.seeks_table = true;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn is_busy(&mut self) -> bool {
+        self.tables.values_mut().any(TableEditor::is_busy)
+    }
+
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let at = actions::list().index(context.selection.index);
+        let at = place(context);
         let Some(node) = context.documents().get(&at) else {
             if widgets::empty_state(
                 ui,
@@ -42,18 +102,48 @@ impl View for ActionView {
         widgets::page(ui, node.id(), |ui| {
             context.problems(ui, &at);
             fields::identity(ui, context, &at, node);
+            self.decisions(ui, context);
             widgets::heading(ui, "Parameters", |ui| {
                 if widgets::quiet(ui, Icon::Plus, "Add param") {
                     context.emit(Command::AddParam);
                 }
             });
             params::list(ui, context, &at, "params", "Param");
-            outcome_map::show(ui, context);
             widgets::heading(ui, "What it does", |_| {});
+            movement::show(ui, context, &at, node);
             fields::handler(ui, context, &at.key("handler"));
-            fields::transition(ui, context, &at, node);
-            access::show(ui, context, name);
+            access::show(ui, context, name, &mut self.restricting);
+            fields::audit_trail(ui, context, &at, node);
         });
+    }
+}
+
+impl ActionView {
+    fn table(&mut self) -> Option<&mut TableEditor> {
+        self.tables.get_mut(&self.selected?)
+    }
+
+    fn decisions(&mut self, ui: &mut Ui, context: &ViewContext) {
+        widgets::heading(ui, "What it decides", |_| {});
+        let table = self.selected.and_then(|node| self.tables.get_mut(&node));
+        let Some((table, read)) = table.zip(context.table.latest()) else {
+            return;
+        };
+        if std::mem::take(&mut self.seeks_table) {
+            table.show_cursor();
+        }
+        if read.sheet.action.params.is_empty()
+            && !table.has_rows()
+            && read.reading.others.is_empty()
+        {
+            let message = "Add what a caller must say, such as a total or a category. Each param becomes a column of the table that decides.";
+            widgets::soft(ui, message);
+        }
+        // Each has ids of its own, so that the fields below keep theirs when the map comes and goes.
+        ui.push_id("map", |ui| {
+            outcome_map::show(ui, context, &mut table.synced, read)
+        });
+        ui.push_id("table", |ui| table.show(ui, context, read));
     }
 }
 

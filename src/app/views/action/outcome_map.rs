@@ -2,9 +2,13 @@
 
 use egui::{Align2, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 
+use super::table::SyncedSheet;
+use super::thresholds::Thresholds;
 use crate::analysis::outcome_map::{Band, Cell, MapAxis, OutcomeMap, can_map};
 use crate::app::context::{DryRunIntent, ViewContext};
+use crate::app::parts::conditions::show_complaint;
 use crate::app::state::call_inputs::Argument;
+use crate::app::state::table::ReadTable;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
 use crate::engine::workspace::Action;
@@ -14,7 +18,7 @@ const ONE_PARAM: &str = "nothing else";
 /// A band of one axis. A cell lies in one for each axis.
 type AxisBand<'a> = (&'a MapAxis, &'a Band);
 
-pub fn show(ui: &mut Ui, context: &ViewContext) {
+pub fn show(ui: &mut Ui, context: &ViewContext, table: &mut SyncedSheet, read: &ReadTable) {
     let map = context
         .outcome_map
         .latest()
@@ -22,11 +26,20 @@ pub fn show(ui: &mut Ui, context: &ViewContext) {
     let Some((map, action)) = map.zip(context.dry_run.action.as_ref()) else {
         return;
     };
-    ui.add_space(theme::GAP);
+    let mut thresholds = Thresholds {
+        context,
+        table,
+        read,
+        map,
+        complaint: None,
+    };
     ui.horizontal_wrapped(|ui| choose_axes(ui, context, action, map));
-    for (axis, band) in draw(ui, map) {
+    for (axis, band) in draw(ui, map, &mut thresholds) {
         let argument = Argument::of(&axis.param, &band.value);
         context.emit(DryRunIntent::SetArgument(axis.param.name.clone(), argument));
+    }
+    if let Some(complaint) = thresholds.complaint {
+        show_complaint(ui, complaint);
     }
     let doubt = if map.cells.iter().flatten().any(|cell| !cell.is_exact) {
         " Undecided parts rest on an unknown score."
@@ -57,7 +70,8 @@ fn choose_axes(ui: &mut Ui, context: &ViewContext, action: &Action, map: &Outcom
         map.across.param.name.as_str(),
         map.down.as_ref().map(|down| down.param.name.as_str()),
     );
-    let heading = |text: &str| RichText::new(text).font(theme::bold(14.0));
+    let soft = palette(ui).soft;
+    let heading = |text: &str| RichText::new(text).color(soft);
     if names.len() <= 1 {
         ui.label(heading(&format!("Outcome by {across}")));
         return;
@@ -80,7 +94,7 @@ fn choose_axes(ui: &mut Ui, context: &ViewContext, action: &Action, map: &Outcom
 }
 
 /// Gives the bands that were clicked.
-fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<AxisBand<'a>> {
+fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap, thresholds: &mut Thresholds) -> Vec<AxisBand<'a>> {
     let OutcomeMap {
         across,
         down,
@@ -95,7 +109,7 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<AxisBand<'a>> {
     let whole = ui
         .allocate_space(vec2(
             ui.available_width(),
-            row_height * cells.len() as f32 + 20.0,
+            row_height * cells.len() as f32 + 24.0,
         ))
         .1;
     let margin = down
@@ -105,7 +119,7 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<AxisBand<'a>> {
         .fold(0.0, f32::max);
     let plot = whole
         .with_min_x(whole.left() + margin.min(whole.width() * 0.33))
-        .with_max_y(whole.bottom() - 20.0);
+        .with_max_y(whole.bottom() - 24.0);
     let width = plot.width() / across.bands.len().max(1) as f32;
     let mut clicked = Vec::new();
     for (row, cells) in cells.iter().enumerate() {
@@ -141,12 +155,12 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap) -> Vec<AxisBand<'a>> {
             }
         }
     }
-    label_columns(ui, plot, across);
+    label_columns(ui, plot, across, thresholds);
     clicked
 }
 
 /// Under the plot, leaving out any label that would overlap the one before it.
-fn label_columns(ui: &Ui, plot: Rect, across: &MapAxis) {
+fn label_columns(ui: &mut Ui, plot: Rect, across: &MapAxis, thresholds: &mut Thresholds) {
     let width = plot.width() / across.bands.len().max(1) as f32;
     let mut free_from = f32::MIN;
     let edges = across
@@ -164,18 +178,14 @@ fn label_columns(ui: &Ui, plot: Rect, across: &MapAxis) {
             .min(plot.right() - half);
         if centre - half >= free_from {
             let room = Rect::from_center_size(
-                pos2(centre, plot.bottom() + 10.0),
+                pos2(centre, plot.bottom() + 13.0),
                 vec2(half * 2.0 + 1.0, 16.0),
             );
-            widgets::paint_text(
-                ui,
-                room,
-                Align2::CENTER_CENTER,
-                label,
-                theme::small(),
-                palette(ui).soft,
-            );
-            free_from = centre + half + 6.0;
+            if !thresholds.field(ui, column as usize, label, room) {
+                let (font, ink) = (theme::small(), palette(ui).soft);
+                widgets::paint_text(ui, room, Align2::CENTER_CENTER, label, font, ink);
+            }
+            free_from = centre + half + 18.0;
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::standing::Status;
 use super::{form, free_name, list};
-use crate::app::context::{Intent, ViewContext};
+use crate::app::context::{Intent, Question, ViewContext};
 use crate::app::parts::conditions::show_complaint;
 use crate::app::widgets::{self, Icon};
 use crate::condition::ReadError;
@@ -61,7 +61,10 @@ impl Card<'_> {
             ui.spacing_mut().item_spacing.y = 4.0;
             widgets::sides(
                 ui,
-                |ui| self.buttons(ui, editing),
+                |ui| {
+                    self.buttons(ui, editing);
+                    self.remedy(ui, &status);
+                },
                 |ui| status.show_word(ui, self.name()),
             );
             if is_open {
@@ -104,6 +107,15 @@ impl Card<'_> {
         } else if widgets::quiet_named(ui, Icon::Pencil, "Edit", &format!("Edit {name}")) {
             *editing = Some(self.node.id());
             ui.ctx().request_repaint();
+        }
+    }
+
+    fn remedy(&self, ui: &mut Ui, status: &Status) {
+        let name = format!("Make it hold: {}", self.name());
+        if let Some(guarantee) = status.broken()
+            && widgets::quiet_named(ui, Icon::Wrench, "Make it hold…", &name)
+        {
+            (self.context).emit(Question::Enforce(guarantee.clone().into()));
         }
     }
 

@@ -37,6 +37,15 @@ impl<'a> Status<'a> {
         }
     }
 
+    pub fn broken(&self) -> Option<&Guarantee> {
+        match self {
+            Self::Settled(proof) if matches!(proof.standing, Standing::Broken(_)) => {
+                Some(&proof.guarantee)
+            }
+            _ => None,
+        }
+    }
+
     fn look(&self) -> (Tone, Icon, &'static str) {
         match self {
             Self::Settled(proof) => match proof.standing {

@@ -4,6 +4,7 @@ use egui::text_edit::TextEditOutput;
 use egui::{Id, Ui};
 
 use super::completion::Completion;
+use super::find::Find;
 use crate::app::context::ViewContext;
 use crate::app::parts::code_editor::{Editor, byte_offset, char_offset, rule_colours, word_at};
 use crate::app::state::findings::Listed;
@@ -15,10 +16,14 @@ use crate::engine::rules::{Fact, Span, brief};
 const EXAMPLE: &str =
     "rule \"refund cap\"\nwhen\n    amount > 50000\nthen\n    reject(\"Too much\")\nend";
 
+/// Each mark slows the layout of the text.
+const MOST_MARKED: usize = 300;
+
 #[derive(Default)]
 pub struct RuleEditor {
     /// The text to select and scroll to.
     pub reveal: Option<Span>,
+    pub find: Find,
     completion: Option<Completion>,
 }
 
@@ -31,7 +36,16 @@ impl RuleEditor {
                 listed.finding.severity.into(),
             ))
         };
-        let marks: Vec<(Span, Tone)> = problems.iter().filter_map(mark).collect();
+        let found = self.find.show(ui, context);
+        let current = found.current.iter().map(|it| (it.clone(), Tone::Accent));
+        let others = found
+            .all
+            .into_iter()
+            .take(MOST_MARKED)
+            .map(|it| (it, Tone::Neutral));
+        let marks: Vec<(Span, Tone)> = (current.chain(others))
+            .chain(problems.iter().filter_map(mark))
+            .collect();
         let mut output = None;
         let (_, typed) = context.typing(ui, id, context.documents().text(&at), |ui, text| {
             let goes_on_at = self.insert_completion(ui, id, text);
@@ -43,6 +57,11 @@ impl RuleEditor {
                 colours: rule_colours,
                 holds_tab: self.completion.is_some(),
                 reveal: self.reveal.take(),
+                scroll_to: found
+                    .current
+                    .as_ref()
+                    .filter(|_| found.has_moved)
+                    .map(|it| it.start),
             };
             let shown = editor.show(ui, text);
             self.offer_completion(ui, context, text, &shown, goes_on_at);

@@ -1,9 +1,11 @@
-//! The rules: their text, and the problems in it.
+//! The rules, in words or as their text, and the problems in them.
 
 use egui::{Key, Ui, vec2};
 
 use self::editor::RuleEditor;
+use self::translations::Translations;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo, first_key, is_inside};
+use crate::app::parts::read_rules::ReadRules;
 use crate::app::state::findings::Listed;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
@@ -12,10 +14,16 @@ use crate::engine::rules::Span;
 
 mod completion;
 mod editor;
+mod find;
+mod translations;
+mod words;
 
 #[derive(Default)]
 pub struct RulesView {
+    shows_text: bool,
+    rules: ReadRules,
     editor: RuleEditor,
+    translations: Translations,
 }
 
 impl View for RulesView {
@@ -32,7 +40,20 @@ impl View for RulesView {
     }
 
     fn reveal(&mut self, _: &Pointer, span: Option<Span>) {
+        self.shows_text |= span.is_some();
         self.editor.reveal = span;
+    }
+
+    fn take_command(&mut self, _: &egui::Context, command: Command) -> bool {
+        if command == Command::Replace {
+            self.shows_text = true;
+            self.editor.find.open();
+        }
+        command == Command::Replace
+    }
+
+    fn is_busy(&mut self) -> bool {
+        self.rules.is_busy() || self.translations.is_busy()
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
@@ -41,10 +62,38 @@ impl View for RulesView {
         }
         header(ui, context);
         let problems: Vec<&Listed> = context.findings.at(&DocKind::Rules.key("dsl")).collect();
+        self.tabs(ui, context);
+        if self.shows_text {
+            return self.text(ui, context, problems);
+        }
+        widgets::page(ui, "rules in words", |ui| {
+            self.problems(ui, context, problems);
+            if let Some((rules, _)) = self.rules.get(ui.ctx(), context) {
+                words::show(ui, context, rules);
+            }
+        });
+    }
+}
+
+impl RulesView {
+    fn tabs(&mut self, ui: &mut Ui, context: &ViewContext) {
+        ui.horizontal(|ui| {
+            widgets::tabs(
+                ui,
+                &mut self.shows_text,
+                [(false, "In words"), (true, "As text")],
+            );
+            if self.shows_text && widgets::quiet(ui, Icon::Search, "Find and replace") {
+                context.emit(Command::Replace);
+            }
+        });
+    }
+
+    fn text(&mut self, ui: &mut Ui, context: &ViewContext, problems: Vec<&Listed>) {
         let below = if problems.is_empty() {
             24.0
         } else {
-            (ui.available_height() * 0.3).clamp(60.0, 130.0)
+            (ui.available_height() * 0.4).clamp(60.0, 220.0)
         };
         ui.allocate_ui(
             vec2(
@@ -64,14 +113,17 @@ impl View for RulesView {
             ));
         }
         widgets::page(ui, "rule problems", |ui| {
-            widgets::some_of(ui, "rule problems", 10, problems, |ui, listed| {
-                ui.horizontal_top(|ui| self.problem(ui, context, listed));
-            });
+            self.problems(ui, context, problems)
         });
     }
-}
 
-impl RulesView {
+    fn problems(&mut self, ui: &mut Ui, context: &ViewContext, problems: Vec<&Listed>) {
+        self.translations.show(ui, context);
+        widgets::some_of(ui, "rule problems", 10, problems, |ui, listed| {
+            ui.horizontal_top(|ui| self.problem(ui, context, listed));
+        });
+    }
+
     fn no_rules(&mut self, ui: &mut Ui, context: &ViewContext) {
         widgets::title(ui, "Rules", "", |_| {});
         if widgets::empty_state(
@@ -86,7 +138,7 @@ impl RulesView {
             .inner
         {
             context.edit([Edit::set(DocKind::Rules.key("dsl"), "")]);
-            self.editor.reveal = Some(0..0);
+            (self.shows_text, self.editor.reveal) = (true, Some(0..0));
         }
     }
 
@@ -98,7 +150,7 @@ impl RulesView {
             .add(egui::Button::new(format!("Line {line}")).small())
             .clicked()
         {
-            self.editor.reveal = Some(span);
+            (self.shows_text, self.editor.reveal) = (true, Some(span));
         }
         context.problem(ui, listed);
     }

@@ -1,0 +1,175 @@
+//! Imports a spreadsheet as an action's table, after showing what that would change.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+
+use super::controls::{Pressed, confirm_or_cancel, header, scrolling};
+use super::dialog::{Dialog, WIDE};
+use super::path_prompt::PathPrompt;
+use crate::app::context::{Intent, ViewContext};
+use crate::app::jobs::Latest;
+use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::state::stamp::Stamp;
+use crate::app::tasks::table::{self, Imported};
+use crate::app::theme::Tone;
+use crate::app::widgets::{self, Icon};
+use crate::authoring::actions;
+use crate::service::TableImport;
+use crate::words::{count_of, list_of};
+
+#[derive(Clone, PartialEq)]
+struct Asked {
+    path: PathBuf,
+    action: String,
+    is_first_match: bool,
+    stamp: Stamp,
+    /// Asking again reads the file again, which may have been mended.
+    attempt: usize,
+}
+
+#[derive(Default)]
+pub struct ImportTableDialog {
+    prompt: PathPrompt,
+    path: Option<PathBuf>,
+    action: String,
+    is_first_match: bool,
+    attempt: usize,
+    import: Latest<Asked, Imported>,
+}
+
+impl ImportTableDialog {
+    pub fn new(action: &str, path: Option<PathBuf>) -> Self {
+        Self {
+            prompt: (path.as_deref().map(PathPrompt::starting_with)).unwrap_or_default(),
+            path,
+            action: action.into(),
+            ..Self::default()
+        }
+    }
+
+    fn questions(&mut self, ui: &mut Ui, context: &ViewContext) {
+        if widgets::row(ui, "File", |ui| self.prompt.show_for_sheet(ui, None)) {
+            self.read_file();
+        }
+        self.path
+            .take_if(|it| self.prompt.path().as_ref() != Some(it));
+        widgets::row(ui, "Action", |ui| {
+            let actions = context.workspace.catalog.actions.keys().map(String::as_str);
+            if let Some(name) =
+                widgets::choose_name(ui, "Import into", &self.action, 240.0, actions)
+            {
+                self.action = name.into();
+            }
+            let label = "The first row that fits decides";
+            if let Some(is_so) = widgets::checkbox(ui, label, label, self.is_first_match) {
+                self.is_first_match = is_so;
+            }
+        });
+    }
+
+    fn read_file(&mut self) {
+        (self.path, self.attempt) = (self.prompt.path(), self.attempt + 1);
+    }
+
+    /// Gives the import, if it is ready and changes something.
+    fn preview(
+        &mut self,
+        ui: &mut Ui,
+        context: &ViewContext,
+        asked: Asked,
+    ) -> Option<&TableImport> {
+        self.import.want(ui.ctx(), asked.clone(), || {
+            let (snapshot, it) = (context.snapshot.clone(), asked.clone());
+            move |progress| {
+                table::import(&snapshot, &it.action, &it.path, it.is_first_match, progress)
+            }
+        });
+        if self.import.key() != Some(&asked) {
+            widgets::busy(ui, "Comparing", self.import.progress().unwrap_or_default());
+            return None;
+        }
+        if let Some(why) = self.import.error() {
+            widgets::alert(ui, Tone::Bad, &why.to_string());
+        }
+        match self.import.value()? {
+            Err(faults) => {
+                scrolling(ui, |ui| {
+                    widgets::alert(ui, Tone::Bad, "The file cannot be imported as it is.");
+                    for fault in faults {
+                        widgets::note(ui, Tone::Bad, Icon::CircleX, fault.to_string());
+                    }
+                });
+                None
+            }
+            Ok(import) if import.written.edits.is_empty() => {
+                let message = format!("{} has this table already.", self.action);
+                widgets::alert(ui, Tone::Good, &message);
+                None
+            }
+            Ok(import) => {
+                scrolling(ui, |ui| changes(ui, context, import));
+                Some(import)
+            }
+        }
+    }
+}
+
+fn changes(ui: &mut Ui, context: &ViewContext, import: &TableImport) {
+    let (table, written) = (&import.table, &import.written);
+    let (rows, how) = (count_of(table.rows.len(), "row"), table.how_it_decides());
+    let summary = format!("{} gets {rows}, and {how}.", table.action);
+    widgets::text(ui, widgets::strong(summary));
+    if !written.removed.is_empty() {
+        let names = list_of(written.removed.iter().map(|it| format!("'{it}'")), "and");
+        widgets::soft(ui, widgets::shortened(format!("It replaces {names}."), 300));
+    }
+    for adjustment in &written.adjustments {
+        widgets::note(ui, Tone::Accent, Icon::Info, adjustment.to_string());
+    }
+    show_guarantees_at_risk(ui, context, &import.diff);
+    show_comparison(ui, context, &import.diff);
+}
+
+impl Dialog for ImportTableDialog {
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
+        let about =
+            "A CSV or XLSX file with a column for each param that matters, and one named outcome.";
+        header(ui, "Import a table", about);
+        self.questions(ui, context);
+        let Some(path) = self.path.clone() else {
+            let pressed = confirm_or_cancel(ui, "See what changes", self.prompt.can_confirm());
+            if pressed == Some(Pressed::Confirm) {
+                self.read_file();
+            }
+            return pressed == Some(Pressed::Cancel);
+        };
+        ui.separator();
+        let asked = Asked {
+            path,
+            action: self.action.clone(),
+            is_first_match: self.is_first_match,
+            stamp: context.stamp,
+            attempt: self.attempt,
+        };
+        let import = self.preview(ui, context, asked);
+        let enabled = widgets::enabled_if(import.is_some(), "There is nothing to import yet.");
+        let pressed = confirm_or_cancel(ui, "Import", enabled);
+        if let Some(import) = import.filter(|_| pressed == Some(Pressed::Confirm)) {
+            context.edit(import.written.clone());
+            if let Some(action) = context.workspace.action(&import.table.action) {
+                let index = actions::index_of(action);
+                context.emit(Intent::Select(index));
+            }
+        }
+        pressed.is_some()
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+
+    fn is_busy(&self) -> bool {
+        self.path.is_some() && self.import.progress().is_some()
+    }
+}

@@ -1,0 +1,129 @@
+//! The form that builds one rule as a sentence, for a new rule or one that is there.
+
+use egui::Ui;
+
+use super::controls::{Pressed, confirm_or_cancel, header};
+use super::dialog::{Dialog, WIDE};
+use crate::app::context::ViewContext;
+use crate::app::parts::conditions::{Clauses, show_preview};
+use crate::app::theme::Tone;
+use crate::app::widgets;
+use crate::authoring::table;
+use crate::condition::compile::Refusal;
+use crate::condition::{Column, Row};
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Outcome;
+use crate::engine::workspace::{Action, Workspace};
+
+const OUTCOMES: [(Outcome, &str); 3] = [
+    (Outcome::Flag, "Flag for review"),
+    (Outcome::Reject, "Reject"),
+    (Outcome::Pass, "Pass"),
+];
+
+pub struct RuleSentence {
+    pub action: String,
+    /// Its conditions are in `clauses`.
+    row: Row,
+    clauses: Clauses,
+    /// Only a row of a table can make an exception.
+    may_pass: bool,
+    /// The row that clashed with the action's other rules.
+    refused: Option<(Row, Refusal)>,
+}
+
+impl RuleSentence {
+    pub fn of(workspace: &Workspace, action: &str, row: Row) -> Self {
+        let columns = workspace.action(action).map(|it| Column::all(it));
+        Self {
+            action: action.into(),
+            clauses: Clauses::of(&row.when, &columns.unwrap_or_default()),
+            may_pass: row.outcome == Outcome::Pass,
+            row,
+            refused: None,
+        }
+    }
+
+    /// It starts as a limit, if the action has a number that rules can see.
+    pub fn blank(workspace: &Workspace, action: &str) -> Self {
+        let mut form = Self::of(workspace, action, Row::new(Vec::new(), Outcome::Reject, ""));
+        let columns = workspace.action(action).map(|it| Column::all(it));
+        let is_seen = |it: &&Column| matches!(it.param.kind, Kind::Money | Kind::Percent);
+        if let Some(column) = columns.iter().flatten().find(is_seen) {
+            form.clauses.add(column);
+        }
+        form
+    }
+
+    /// Gives the row, if it can be written.
+    fn fill_in(&mut self, ui: &mut Ui, action: &Action) -> Option<Row> {
+        let columns = Column::all(action);
+        let when = widgets::row(ui, "When", |ui| {
+            self.clauses.show(ui, &columns, "Condition")
+        });
+        let outcomes = OUTCOMES.into_iter().take(2 + usize::from(self.may_pass));
+        widgets::row(ui, "Then", |ui| {
+            widgets::tabs(ui, &mut self.row.outcome, outcomes)
+        });
+        widgets::row(ui, "Reason", |ui| {
+            let hint = "What the caller is told (optional)";
+            widgets::input(ui, "Reason", &mut self.row.reason, hint, widgets::FILL)
+        });
+        let row = Row {
+            when: when?,
+            ..self.row.clone()
+        };
+        match self.refused.as_ref().filter(|(refused, _)| *refused == row) {
+            Some((_, refusal)) => {
+                widgets::alert(ui, Tone::Bad, &refusal.to_string());
+                None
+            }
+            None => show_preview(ui, action, &row).then_some(row),
+        }
+    }
+
+    /// The form and its buttons. Gives whether it is done.
+    pub fn show_form(&mut self, ui: &mut Ui, context: &ViewContext, confirm: &str) -> bool {
+        let had_field = ui.ctx().text_edit_focused();
+        let row = match context.workspace.action(&self.action) {
+            Some(action) => self.fill_in(ui, action),
+            None => {
+                widgets::alert(
+                    ui,
+                    Tone::Neutral,
+                    "A rule is about an action. Add one first.",
+                );
+                None
+            }
+        };
+        let enabled = widgets::enabled_if(row.is_some(), "The rule is not complete.");
+        let pressed = confirm_or_cancel(ui, confirm, enabled);
+        let is_entered = had_field && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let Some(row) = row.filter(|_| pressed == Some(Pressed::Confirm) || is_entered) else {
+            return pressed.is_some();
+        };
+        match table::put(context.workspace, &self.action, std::slice::from_ref(&row)) {
+            Ok(written) => context.edit(written),
+            Err(refusal) => {
+                self.refused = Some((row, refusal));
+                return false;
+            }
+        }
+        true
+    }
+}
+
+impl Dialog for RuleSentence {
+    fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
+        header(
+            ui,
+            "Edit rule",
+            &format!("{}, for {}", self.row.name, self.action),
+        );
+        self.show_form(ui, context, "Change rule")
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}

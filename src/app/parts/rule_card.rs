@@ -1,0 +1,130 @@
+//! One rule, in words where conditions can say what it does, and else as its text.
+
+use egui::{RichText, Ui};
+
+use crate::app::context::{Intent, Question, ViewContext};
+use crate::app::theme::{Tone, palette};
+use crate::app::widgets::{self, Icon};
+use crate::authoring::{Change, table};
+use crate::condition::blocks::blocks;
+use crate::condition::compile::Refusal;
+use crate::condition::{Column, Row};
+use crate::document::DocKind;
+use crate::engine::sandbox::Verdict;
+use crate::engine::workspace::Action;
+
+pub struct RuleCard<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub is_on: bool,
+    /// The action in whose terms `row` and `meant` are.
+    pub action: Option<&'a Action>,
+    pub row: Option<&'a Row>,
+    /// What it comes close to saying.
+    pub meant: Option<&'a Row>,
+    /// It governs no other action.
+    pub is_own: bool,
+}
+
+/// Makes the change, or says why the compiler refuses it.
+pub fn apply(context: &ViewContext, change: Result<impl Into<Change>, Refusal>) {
+    match change {
+        Ok(change) => context.edit(change),
+        Err(refusal) => context.notify(Tone::Warning, refusal.to_string()),
+    }
+}
+
+/// Opens the rule text at this rule, whether it is on or off.
+fn reveal_text(context: &ViewContext, name: &str) {
+    let policy = context.workspace.policy.as_deref();
+    let blocks = policy.map(blocks).unwrap_or_default();
+    let found = blocks.iter().find(|block| *block.rule.name == *name);
+    let span = found.map(|block| block.span.start..block.span.start);
+    context.emit(Intent::Reveal(DocKind::Rules.key("dsl"), span));
+}
+
+pub fn switch(ui: &mut Ui, context: &ViewContext, name: &str, is_on: bool) {
+    let tick = widgets::checkbox_response(ui, "", &format!("{name} is on"), is_on);
+    if tick.on_hover_text("Switch it off or on").changed() {
+        apply(context, table::switch(context.workspace, name, !is_on));
+    }
+}
+
+/// Delete and the way to its text, from the right.
+pub fn buttons(ui: &mut Ui, context: &ViewContext, name: &str) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    if widgets::icon_button(ui, Icon::Trash2, &format!("Delete {name}"), Ok(())) {
+        apply(context, table::remove(context.workspace, name));
+    }
+    if widgets::icon_button(ui, Icon::Code, &format!("Show the text of {name}"), Ok(())) {
+        reveal_text(context, name);
+    }
+}
+
+impl RuleCard<'_> {
+    pub fn show(&self, ui: &mut Ui, context: &ViewContext) {
+        widgets::card(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            widgets::sides(
+                ui,
+                |ui| self.buttons(ui, context),
+                |ui| self.title(ui, context),
+            );
+            match self.row.zip(self.action) {
+                Some((row, action)) => self.words(ui, row, action),
+                None => self.text(ui, context),
+            }
+        });
+    }
+
+    fn title(&self, ui: &mut Ui, context: &ViewContext) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        switch(ui, context, self.name, self.is_on);
+        let off = if self.is_on { "" } else { " (switched off)" };
+        let title = RichText::new(format!("{}{off}", self.name));
+        widgets::line(ui, title.color(palette(ui).soft));
+    }
+
+    fn buttons(&self, ui: &mut Ui, context: &ViewContext) {
+        buttons(ui, context, self.name);
+        if let Some((row, action)) = self.row.zip(self.action).filter(|_| self.is_own)
+            && widgets::icon_button(ui, Icon::Pencil, &format!("Edit {}", self.name), Ok(()))
+        {
+            context.emit(Question::EditRule(action.name.clone(), row.clone()));
+        }
+    }
+
+    fn words(&self, ui: &mut Ui, row: &Row, action: &Action) {
+        let (tone, ink) = match self.is_on {
+            true => (row.outcome.into(), palette(ui).text),
+            false => (Tone::Neutral, palette(ui).faint),
+        };
+        let icon = widgets::verdict_icon(Verdict::Gate(row.outcome));
+        widgets::with_icon(ui, tone, icon, |ui| {
+            let sentence = format!("{}.", row.sentence(&Column::all(action)));
+            widgets::text(ui, RichText::new(sentence).color(ink));
+            if !row.reason.is_empty() {
+                widgets::hint(ui, format!("“{}”", row.reason));
+            }
+        });
+    }
+
+    fn text(&self, ui: &mut Ui, context: &ViewContext) {
+        let lines = self.text.lines().skip(1).map(str::trim);
+        let body: Vec<&str> = lines.filter(|it| !it.eq_ignore_ascii_case("end")).collect();
+        widgets::code(ui, widgets::shortened(body.join(" "), 400));
+        let Some((meant, action)) = self.meant.zip(self.action) else {
+            return;
+        };
+        let sentence = meant.sentence(&Column::all(action));
+        widgets::soft(
+            ui,
+            format!("It comes close to “{sentence}”, but not for every call."),
+        );
+        let name = format!("Make {} say just that", self.name);
+        if widgets::quiet_named(ui, Icon::Wrench, "Make it say just that", &name) {
+            let rows = std::slice::from_ref(meant);
+            apply(context, table::put(context.workspace, &action.name, rows));
+        }
+    }
+}

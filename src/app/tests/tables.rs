@@ -1,0 +1,217 @@
+//! The decision table, with the keyboard alone.
+
+use egui::{Event, Key, Modifiers, OutputCommand};
+use egui_kittest::kittest::Queryable;
+
+use super::driver::Window;
+use super::typing::expenses;
+
+const MEALS: &str = "Flag when category is meals and total is over $75";
+const LARGE: &str = "Reject when total is over $5,000";
+
+fn in_table() -> Window {
+    let mut window = Window::on_files(&expenses());
+    window.shortcut(Key::G);
+    window
+}
+
+fn with_two_rows() -> Window {
+    let mut window = in_table();
+    window.paste("meals\t>75\t\t\t\t\tflag\tAsk\r\n\t> 5000\t\t\t\t\treject\t\r\n");
+    window.key(Key::Home);
+    window
+}
+
+#[test]
+fn rows_are_typed_as_in_a_spreadsheet_and_the_deciding_one_lights_up() {
+    let mut window = in_table();
+    window
+        .keys("m\tover 75\t")
+        .expect("Row 1 has no outcome yet");
+    assert!(window.rows().is_empty());
+    window
+        .keys("\t\t\t\tf\tAsk finance\n")
+        .expect("At row 2, category");
+    window.key(Key::ArrowRight).keys(">5000\t\t\t\t\t");
+    window.key(Key::Enter).expect("Choose reject");
+    window
+        .key(Key::ArrowUp)
+        .key(Key::ArrowDown)
+        .key(Key::ArrowUp)
+        .key(Key::Enter)
+        .expect("At row 2, outcome");
+    assert_eq!(window.rows(), [MEALS, LARGE]);
+    window
+        .retype("Argument total", "$80")
+        .expect("Verdict: FLAG")
+        .expect("Row 1 decides the dry run")
+        .expect("✓ total is over $75")
+        .expect_no("decision_trace")
+        .retype("Argument total", "$2,000,000")
+        .expect("Row 2 decides the dry run");
+    window.shortcut(Key::Z).shortcut(Key::G).shortcut(Key::Z);
+    assert_eq!(window.rows(), [MEALS]);
+}
+
+#[test]
+fn escape_drops_what_is_typed_and_save_takes_it() {
+    let mut window = with_two_rows();
+    window.key(Key::ArrowRight).keys("> 9").key(Key::Escape);
+    window
+        .expect("Row 1, total: > $75")
+        .keys("> 90")
+        .shortcut(Key::S);
+    assert!(window.read("ws/rules.json").contains("amount > 90"));
+}
+
+#[test]
+fn a_faulty_cell_stays_says_why_and_offers_its_fix() {
+    let mut window = with_two_rows();
+    window
+        .keys("hotle\n")
+        .expect("Did you mean 'hotel'?")
+        .expect("Row 1 is not applied");
+    assert_eq!(window.rows(), [MEALS, LARGE]);
+    window.shortcut(Key::Z).expect("Row 1, category: meals");
+    window.shortcut(Key::Y).shortcut(Key::Num2).shortcut(Key::G);
+    window
+        .expect("Row 1, category: hotle")
+        .tab_and_enter("Change to hotel");
+    assert_eq!(window.rows()[0], MEALS.replace("meals", "hotel"));
+    window.keys("taxi\n").tab_and_enter("Add taxi to category");
+    assert_eq!(window.rows()[0], MEALS.replace("meals", "taxi"));
+    window
+        .keys("\t\t> 3\n")
+        .expect("Rules cannot compare nights");
+    window.tab_and_enter("Edit nights");
+    assert!(window.control("Param 3 name").is_focused());
+}
+
+#[test]
+fn rows_are_duplicated_moved_switched_and_deleted() {
+    let mut window = with_two_rows();
+    window
+        .shortcut(Key::D)
+        .expect("Row 2 never decides: its calls all go to row 1.");
+    window
+        .keys("hotel")
+        .expect_no("never decides")
+        .key(Key::Tab);
+    let hotel = MEALS.replace("meals", "hotel");
+    window
+        .press(Modifiers::ALT, Key::ArrowDown)
+        .shortcut(Key::E);
+    assert_eq!(window.rows(), [MEALS, LARGE, &format!("{hotel} (off)")]);
+    window
+        .shortcut(Key::E)
+        .key(Key::ArrowUp)
+        .press(Modifiers::SHIFT, Key::ArrowUp);
+    window.shortcut(Key::Backspace);
+    assert_eq!(window.rows(), [hotel]);
+    window.shortcut(Key::I).expect("Row 1 has no outcome yet");
+}
+
+#[test]
+fn a_range_is_copied_as_a_spreadsheet_reads_it() {
+    let mut window = with_two_rows();
+    window
+        .press(Modifiers::SHIFT, Key::ArrowRight)
+        .press(Modifiers::SHIFT, Key::ArrowDown);
+    window.harness.event(Event::Copy);
+    window.harness.step();
+    let copied = OutputCommand::CopyText("meals\t> $75\n\t> $5,000\n".into());
+    assert_eq!(window.harness.output().platform_output.commands, [copied]);
+}
+
+#[test]
+fn first_match_makes_exceptions_and_shows_overlaps_and_gaps() {
+    let mut window = in_table();
+    window.paste("total\tcategory\toutcome\n< 500\thotel\tpass\n> 75\t\tflag\n");
+    window.expect("a pass row makes an exception only with first match");
+    window.tab_and_enter("Let the first row that fits decide");
+    window.shortcut(Key::G).key(Key::ArrowDown);
+    window.expect("Some calls that fit row 2 get another outcome from row 1.");
+    window
+        .expect("No row fits a call where")
+        .tab_and_enter("Add a row for these")
+        .keys("p\n");
+    assert_eq!(window.rows().len(), 3);
+    assert!(
+        window
+            .app()
+            .state
+            .table
+            .latest()
+            .unwrap()
+            .reading
+            .table
+            .is_first_match
+    );
+}
+
+#[test]
+fn a_limit_is_typed_on_the_map_for_a_row_and_for_a_rule_in_text() {
+    let mut window = with_two_rows();
+    window
+        .retype("Limit of total at $75", "lots\n")
+        .expect("Type a number");
+    window.retype("Limit of total at $75", "120\n");
+    assert_eq!(window.rows(), [&MEALS.replace("75", "120"), LARGE]);
+    let mut window = Window::on_sample_folder();
+    window
+        .expect("Rules beside the table")
+        .retype("Limit of discount at 15%", "25\n");
+    window.expect("Verdict: PASS").expect("percent > 0.25");
+}
+
+#[test]
+fn an_import_shows_what_changes_first_and_an_export_reads_back() {
+    let mut window = with_two_rows();
+    let [good, bad, out] = ["good.csv", "bad.csv", "out.xlsx"].map(|it| window.path(it));
+    std::fs::write(&good, "Total;Outcome\n> 100;Flag\n").unwrap();
+    std::fs::write(&bad, "total,outcome\n€10.000,flag\n").unwrap();
+    window
+        .tab_and_enter("Export…")
+        .retype("Path", &format!("{}\n", out.display()));
+    window
+        .tab_and_enter("Import…")
+        .retype("Path", &format!("{}\n", out.display()));
+    window.expect("has this table already");
+    window
+        .retype("Path", &format!("{}\n", bad.display()))
+        .expect("Row 2, column total");
+    window
+        .retype("Path", &format!("{}\n", good.display()))
+        .expect("REJECT becomes FLAG");
+    assert_eq!(window.rows(), [MEALS, LARGE]);
+    window.tab_and_enter("Import");
+    assert_eq!(window.rows(), ["Flag when total is over $100"]);
+    window.shortcut(Key::Z);
+    assert_eq!(window.rows(), [MEALS, LARGE]);
+}
+
+#[test]
+fn a_dropped_sheet_with_outcomes_is_offered_as_the_table() {
+    let mut window = Window::on_files(&expenses());
+    window.drop_file("t.csv", "total,Outcome (first match)\n< 5,pass\n,flag\n");
+    window
+        .expect("the first row that fits decides")
+        .tab_and_enter("Import");
+    assert_eq!(
+        window.rows(),
+        ["Pass when total is under $5", "Flag any call"]
+    );
+}
+
+#[test]
+fn a_click_gives_the_table_the_keyboard() {
+    let mut window = with_two_rows();
+    window
+        .tab_to("Name")
+        .harness
+        .get_by_label("Row 2, total: > $5,000")
+        .click();
+    window.settle();
+    window.keys("> 9\n");
+    assert_eq!(window.rows()[1], "Reject when total is over $9");
+}

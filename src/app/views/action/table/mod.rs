@@ -1,0 +1,114 @@
+//! An action's decision table, which is edited like a spreadsheet.
+
+mod beside;
+mod cell_editor;
+mod commands;
+mod grid;
+mod keys;
+mod layout;
+mod marks;
+mod notes;
+mod paint;
+mod selection;
+mod sync;
+mod toolbar;
+
+use std::collections::VecDeque;
+
+use egui::{Event, Id, Ui};
+
+use self::cell_editor::Typing;
+pub use self::commands::RowCommand;
+use self::marks::Marks;
+use self::selection::Selection;
+pub use self::sync::SyncedSheet;
+use crate::app::context::ViewContext;
+use crate::app::jobs::Latest;
+use crate::app::state::table::ReadTable;
+use crate::authoring::Change;
+use crate::authoring::worksheet::Worksheet;
+use crate::engine::workspace::Workspace;
+
+/// The grid and the field in its cell share one focus, so that no key is lost between the two.
+fn focus_id() -> Id {
+    Id::unique("decision table")
+}
+
+pub fn has_focus(ctx: &egui::Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(focus_id()))
+}
+
+pub struct TableEditor {
+    pub synced: SyncedSheet,
+    selection: Selection,
+    typing: Option<Typing>,
+    /// Keys that came faster than frames.
+    keys: VecDeque<Event>,
+    /// For a version of the sheet, with the text that is being typed into it.
+    marks: Latest<(u64, Option<String>), Marks>,
+    /// What the next frame owes the user.
+    wants_focus: bool,
+    wants_scroll: bool,
+    /// The pointer is dragging the selected rows.
+    is_moving_rows: bool,
+}
+
+impl TableEditor {
+    pub fn new(read: &ReadTable) -> Self {
+        Self {
+            synced: SyncedSheet::new(read),
+            selection: Selection::default(),
+            typing: None,
+            keys: VecDeque::new(),
+            marks: Latest::default(),
+            wants_focus: false,
+            wants_scroll: false,
+            is_moving_rows: false,
+        }
+    }
+
+    fn sheet(&self) -> &Worksheet {
+        self.synced.sheet()
+    }
+
+    /// Runs on every frame. `read` is given while its action is the selected one.
+    pub fn update(&mut self, ctx: &egui::Context, context: &ViewContext, read: Option<&ReadTable>) {
+        if read.is_none() || !has_focus(ctx) && !self.wants_focus {
+            self.keys.clear();
+            self.commit(ctx);
+        }
+        let old = self.synced.update(ctx, context, read);
+        if let Some(old) = old.filter(|_| has_focus(ctx) || self.wants_focus) {
+            self.selection.follow(&old, self.synced.sheet());
+        }
+    }
+
+    /// Writes what is being typed, at once, for a command that must not miss it.
+    pub fn finish_typing(&mut self, ctx: &egui::Context, workspace: &Workspace) -> Option<Change> {
+        self.commit(ctx);
+        self.synced.write_now(workspace)
+    }
+
+    pub fn has_rows(&self) -> bool {
+        !self.sheet().lines.is_empty()
+    }
+
+    /// Whether dropping it would lose something that the user typed.
+    pub fn holds_work(&self) -> bool {
+        self.synced.is_writing() || self.sheet().has_faults()
+    }
+
+    pub fn is_busy(&mut self) -> bool {
+        self.marks.is_busy() || self.synced.is_writing() || !self.keys.is_empty()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, read: &ReadTable) {
+        self.toolbar(ui, context);
+        self.take_keys(ui, context);
+        self.refresh_marks(ui.ctx(), context);
+        self.grid(ui, context, read);
+        self.row_buttons(ui);
+        self.notes(ui, context, read);
+        beside::show(ui, context, read);
+    }
+}

@@ -1,0 +1,158 @@
+//! Keeps a worksheet and the draft's rules in step, in both directions and off the UI thread.
+
+use crate::app::context::ViewContext;
+use crate::app::jobs::Latest;
+use crate::app::state::table::ReadTable;
+use crate::authoring::Change;
+use crate::authoring::worksheet::{Applied, Worksheet};
+use crate::condition::compile::Refusal;
+use crate::engine::workspace::Workspace;
+
+pub struct SyncedSheet {
+    sheet: Worksheet,
+    /// Changes with the sheet.
+    pub version: u64,
+    /// The sheet has edits that the rules have not been given yet.
+    is_ahead: bool,
+    /// The revision of the draft that the sheet was last read from.
+    read_from: Option<u64>,
+    /// The last revision that holds nothing but what the sheet shows. None while its own edit is on the way.
+    known: Option<u64>,
+    writing: Latest<(u64, u64), Result<Applied, Refusal>>,
+    /// Steps that changed no rule, such as a mistyped cell, which the workspace's undo knows nothing of.
+    undone: Vec<Worksheet>,
+    done: Vec<Worksheet>,
+    /// Why the last edit was taken back.
+    pub refusal: Option<Refusal>,
+}
+
+impl SyncedSheet {
+    pub fn new(read: &ReadTable) -> Self {
+        Self {
+            sheet: read.sheet.clone(),
+            version: 0,
+            is_ahead: false,
+            read_from: Some(read.draft),
+            known: Some(read.draft),
+            writing: Latest::default(),
+            undone: Vec::new(),
+            done: Vec::new(),
+            refusal: None,
+        }
+    }
+
+    pub fn sheet(&self) -> &Worksheet {
+        &self.sheet
+    }
+
+    pub fn is_writing(&self) -> bool {
+        self.is_ahead
+    }
+
+    /// The draft has changed elsewhere, as by an undo, and the sheet does not show that yet.
+    pub fn is_behind(&self, context: &ViewContext) -> bool {
+        !self.is_ahead && self.known.is_some_and(|it| it != context.stamp.draft)
+    }
+
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Worksheet) -> T) -> T {
+        let before = self.sheet.clone();
+        let result = edit(&mut self.sheet);
+        if (&before.lines, before.is_first_match) != (&self.sheet.lines, self.sheet.is_first_match)
+        {
+            self.done.push(before);
+            self.undone.clear();
+            (self.version, self.is_ahead, self.refusal) = (self.version + 1, true, None);
+        }
+        result
+    }
+
+    /// Undoes or redoes a step that changed no rule. Gives whether there was one.
+    pub fn step(&mut self, is_back: bool) -> bool {
+        let (from, to) = match is_back {
+            true => (&mut self.done, &mut self.undone),
+            false => (&mut self.undone, &mut self.done),
+        };
+        let Some(sheet) = from.pop() else {
+            return false;
+        };
+        to.push(std::mem::replace(&mut self.sheet, sheet));
+        self.version += 1;
+        true
+    }
+
+    /// Gives the sheet as it was, if it has been read anew.
+    pub fn update(
+        &mut self,
+        ctx: &egui::Context,
+        context: &ViewContext,
+        read: Option<&ReadTable>,
+    ) -> Option<Worksheet> {
+        let draft = context.stamp.draft;
+        self.known.get_or_insert(draft);
+        if self.is_ahead {
+            self.write_in_background(ctx, context);
+            return None;
+        }
+        let read = read.filter(|it| it.draft == draft && self.read_from != Some(draft))?;
+        if self.known != Some(draft) {
+            self.forget_steps();
+        }
+        let old = std::mem::replace(&mut self.sheet, read.sheet.clone());
+        // An empty table has no rule to record how it decides.
+        self.sheet.is_first_match |= old.is_first_match && self.sheet.lines.is_empty();
+        self.is_ahead = self.sheet.keep_unfinished_of(&old);
+        (self.read_from, self.known) = (Some(draft), Some(draft));
+        self.version += 1;
+        ctx.request_repaint();
+        Some(old)
+    }
+
+    fn write_in_background(&mut self, ctx: &egui::Context, context: &ViewContext) {
+        let key = (context.stamp.draft, self.version);
+        self.writing.want(ctx, key, || {
+            let (sheet, workspace) = (self.sheet.clone(), context.snapshot.workspace.clone());
+            move |_| Ok(sheet.write(&workspace))
+        });
+        if self.writing.key() != Some(&key) {
+            return;
+        }
+        self.is_ahead = false;
+        if let Some(why) = self.writing.error() {
+            context.notify(crate::app::theme::Tone::Bad, why.to_string());
+        }
+        if let Some(change) = self.writing.value().cloned().and_then(|it| self.take(it)) {
+            context.edit(change);
+        }
+        ctx.request_repaint();
+    }
+
+    pub fn write_now(&mut self, workspace: &Workspace) -> Option<Change> {
+        std::mem::take(&mut self.is_ahead).then_some(())?;
+        self.take(self.sheet.clone().write(workspace))
+    }
+
+    fn take(&mut self, result: Result<Applied, Refusal>) -> Option<Change> {
+        self.version += 1;
+        match result {
+            Ok(Applied { sheet, change }) => {
+                self.sheet = sheet;
+                if change.edits.is_empty() {
+                    return None;
+                }
+                self.known = None;
+                self.forget_steps();
+                Some(change)
+            }
+            Err(refusal) => {
+                (self.refusal, self.read_from) = (Some(refusal), None);
+                self.forget_steps();
+                None
+            }
+        }
+    }
+
+    fn forget_steps(&mut self) {
+        self.done.clear();
+        self.undone.clear();
+    }
+}

@@ -1,0 +1,72 @@
+//! The controls above and below the grid.
+
+use egui::{RichText, Ui};
+
+use super::TableEditor;
+use super::commands::RowCommand;
+use crate::app::context::{Command, ViewContext};
+use crate::app::theme::palette;
+use crate::app::widgets::{self, Icon};
+use crate::authoring::worksheet::Place;
+
+const MODES: [(bool, &str); 2] = [
+    (false, "The most severe row decides"),
+    (true, "The first row that fits decides"),
+];
+
+impl TableEditor {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, context: &ViewContext) {
+        ui.horizontal_wrapped(|ui| {
+            let (_, shown) = MODES[usize::from(self.sheet().is_first_match)];
+            if let Some(mode) = widgets::choose(ui, "How the table decides", shown, 224.0, MODES) {
+                self.synced.edit(|sheet| sheet.is_first_match = mode);
+                ui.ctx().request_repaint();
+            }
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for (icon, label, command) in [
+                (Icon::Upload, "Import…", Command::ImportTable),
+                (Icon::Download, "Export…", Command::ExportTable),
+            ] {
+                if widgets::quiet(ui, icon, label) {
+                    context.emit(command);
+                }
+            }
+        });
+    }
+
+    pub(super) fn row_buttons(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if widgets::quiet(ui, Icon::Plus, "Add row") {
+                let row = self.sheet().lines.len();
+                self.go_to(Place { row, column: 0 });
+                self.start_typing(ui.ctx(), None);
+                ui.ctx().request_repaint();
+            }
+            if self.sheet().lines.is_empty() {
+                let advice = "or paste rows from a spreadsheet";
+                return drop(widgets::line(
+                    ui,
+                    RichText::new(advice).color(palette(ui).faint),
+                ));
+            }
+            for command in RowCommand::ALL {
+                let (icon, label) = command.look();
+                if widgets::icon_button(ui, icon, label, self.can(command)) {
+                    self.run(ui.ctx(), command);
+                    ui.ctx().request_repaint();
+                }
+            }
+            ui.add_space(8.0);
+            self.current_row_in_words(ui);
+        });
+    }
+
+    fn current_row_in_words(&self, ui: &mut Ui) {
+        let (sheet, row) = (self.sheet(), self.selection.cursor.row);
+        if let Some(line) = sheet.lines.get(row).filter(|line| line.faults.is_empty()) {
+            let words = format!("Row {}: {}.", row + 1, line.row.sentence(&sheet.columns));
+            widgets::line(ui, RichText::new(words).color(palette(ui).soft));
+        }
+    }
+}

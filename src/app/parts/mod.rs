@@ -10,7 +10,6 @@ mod edited_field;
 pub mod enum_values;
 pub mod model_status;
 pub mod params;
-pub mod read_rules;
 pub mod request;
 pub mod rule_card;
 pub mod rule_story;

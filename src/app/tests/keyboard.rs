@@ -1,7 +1,6 @@
 //! Finding, trying, connecting and reviewing, each with keys alone.
 
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::{NodeT, Queryable};
 use serde_json::json;
 
 use super::driver::Window;

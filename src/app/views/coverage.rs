@@ -1,10 +1,12 @@
 //! Which rules can fire for which actions.
 
+use std::collections::HashMap;
+
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
 use crate::analysis::{Coverage, Reach};
 use crate::app::context::{Command, Intent, Section, View, ViewContext, ViewInfo};
-use crate::app::parts::read_rules::ReadRules;
+use crate::app::jobs::Latest;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::condition::Column;
@@ -13,10 +15,15 @@ use crate::service::ReadRule;
 use crate::words::list_of;
 
 const HEIGHT: f32 = 28.0;
+const WIDEST: f32 = 340.0;
+
+/// The calls that each rule is about, by action and then by rule.
+#[derive(Default)]
+struct Phrases(HashMap<String, HashMap<String, String>>);
 
 #[derive(Default)]
 pub struct CoverageView {
-    rules: ReadRules,
+    phrases: Latest<u64, Phrases>,
 }
 
 impl View for CoverageView {
@@ -25,7 +32,7 @@ impl View for CoverageView {
     }
 
     fn is_busy(&mut self) -> bool {
-        self.rules.is_busy()
+        self.phrases.is_busy()
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
@@ -52,15 +59,21 @@ impl View for CoverageView {
             .into_iter()
             .for_each(|caveat| _ = widgets::hint(ui, caveat));
         let width = ui.available_width();
-        let rules = self
-            .rules
-            .get(ui.ctx(), context)
-            .filter(|(_, is_current)| *is_current);
-        let rules = rules.map_or(&[][..], |(rules, _)| rules);
+        self.phrases.want(ui.ctx(), context.stamp.draft, || {
+            let snapshot = context.snapshot.clone();
+            move |progress| Ok(Phrases::read(&snapshot.read_rules(progress)))
+        });
+        let (is_current, none) = (
+            self.phrases.key() == Some(&context.stamp.draft),
+            Phrases::default(),
+        );
+        let phrases = self.phrases.value().filter(|_| is_current).unwrap_or(&none);
         egui::ScrollArea::both()
             .id_salt("coverage")
             .auto_shrink(false)
-            .show(ui, |ui| table(ui, context, &review.coverage, rules, width));
+            .show(ui, |ui| {
+                table(ui, context, &review.coverage, phrases, width)
+            });
     }
 }
 
@@ -73,7 +86,7 @@ fn wait_for_check(ui: &mut Ui, context: &ViewContext) {
 }
 
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
-fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, rules: &[ReadRule], room: f32) {
+fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phrases, room: f32) {
     let columns = coverage.columns();
     let longest = coverage
         .rules
@@ -81,17 +94,22 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, rules: &[ReadR
         .map(|rule| widgets::text_width(ui, rule, theme::body()))
         .fold(60.0, f32::max);
     let first = longest.min(room * 0.3) + 16.0;
-    let width = ((room - first - 8.0) / columns.len().max(1) as f32).clamp(110.0, 380.0);
+    let mut edges = vec![first];
+    for actions in &columns {
+        let longest = phrases.longest(actions);
+        let wanted = widgets::text_width(ui, longest, theme::bold(11.5)) + 60.0;
+        edges.push(edges[edges.len() - 1] + wanted.clamp(96.0, WIDEST));
+    }
     let area = ui
         .allocate_space(vec2(
-            first + width * columns.len() as f32,
+            edges[columns.len()],
             HEIGHT * (coverage.rules.len() + 1) as f32,
         ))
         .1;
     let place = |row: usize, column: usize| {
         Rect::from_min_size(
-            area.min + vec2(first + width * column as f32, HEIGHT * row as f32),
-            vec2(width, HEIGHT),
+            area.min + vec2(edges[column], HEIGHT * row as f32),
+            vec2(edges[column + 1] - edges[column], HEIGHT),
         )
         .shrink(1.5)
     };
@@ -121,7 +139,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, rules: &[ReadR
             if !ui.is_rect_visible(rect) {
                 continue;
             }
-            let (phrase, actions) = (phrase(rules, rule, actions), list_of(actions, "and"));
+            let (phrase, actions) = (phrases.of(rule, actions).cloned(), list_of(actions, "and"));
             let id = egui::Id::unique(("coverage", row, column));
             cell(
                 ui,
@@ -136,15 +154,31 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, rules: &[ReadR
     }
 }
 
-/// The calls that the rule is about, if that reads the same for all of these actions.
-fn phrase(rules: &[ReadRule], rule: &str, actions: &[String]) -> Option<String> {
-    let rule = rules.iter().find(|it| it.is_on && it.name == rule)?;
-    let mut phrases = actions.iter().map(|name| {
-        let (action, entry) = rule.readings.iter().find(|(it, _)| it.name == *name)?;
-        Some(entry.row.as_ref()?.phrase(&Column::all(action)))
-    });
-    let first = phrases.next()?;
-    phrases.all(|it| it == first).then_some(first)?
+impl Phrases {
+    fn read(rules: &[ReadRule]) -> Self {
+        let mut phrases = Self::default();
+        for rule in rules.iter().filter(|it| it.is_on) {
+            for (action, entry) in &rule.readings {
+                let phrase = entry.row.as_ref().map(|it| it.phrase(&Column::all(action)));
+                let of_action = phrases.0.entry(action.name.clone()).or_default();
+                of_action.extend(phrase.map(|it| (rule.name.clone(), it)));
+            }
+        }
+        phrases
+    }
+
+    /// None unless it reads the same for all of these actions.
+    fn of(&self, rule: &str, actions: &[String]) -> Option<&String> {
+        let mut each = actions.iter().map(|action| self.0.get(action)?.get(rule));
+        let first = each.next()?;
+        each.all(|it| it == first).then_some(first)?
+    }
+
+    fn longest(&self, actions: &[String]) -> &str {
+        let of_first = actions.first().and_then(|it| self.0.get(it));
+        let phrases = of_first.into_iter().flat_map(HashMap::values);
+        phrases.max_by_key(|it| it.len()).map_or("", String::as_str)
+    }
 }
 
 fn label(ui: &mut Ui, rect: Rect, align: Align2, text: &str, font: egui::FontId) {

@@ -5,12 +5,13 @@ use egui::{Key, Ui, vec2};
 use self::editor::RuleEditor;
 use self::translations::Translations;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo, first_key, is_inside};
-use crate::app::parts::read_rules::ReadRules;
+use crate::app::jobs::Latest;
 use crate::app::state::findings::Listed;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, Pointer, line_and_column};
 use crate::engine::rules::Span;
+use crate::service::ReadRule;
 
 mod completion;
 mod editor;
@@ -21,7 +22,7 @@ mod words;
 #[derive(Default)]
 pub struct RulesView {
     shows_text: bool,
-    rules: ReadRules,
+    rules: Latest<u64, Vec<ReadRule>>,
     editor: RuleEditor,
     translations: Translations,
 }
@@ -66,9 +67,13 @@ impl View for RulesView {
         if self.shows_text {
             return self.text(ui, context, problems);
         }
+        self.rules.want(ui.ctx(), context.stamp.draft, || {
+            let snapshot = context.snapshot.clone();
+            move |progress| Ok(snapshot.read_rules(progress))
+        });
         widgets::page(ui, "rules in words", |ui| {
             self.problems(ui, context, problems);
-            if let Some((rules, _)) = self.rules.get(ui.ctx(), context) {
+            if let Some(rules) = self.rules.value() {
                 words::show(ui, context, rules);
             }
         });

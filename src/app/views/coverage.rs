@@ -97,7 +97,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
     let mut edges = vec![first];
     for actions in &columns {
         let longest = phrases.longest(actions);
-        let wanted = widgets::text_width(ui, longest, theme::bold(11.5)) + 60.0;
+        let wanted = widgets::text_width(ui, longest, theme::bold(11.5)) + 76.0;
         edges.push(edges[edges.len() - 1] + wanted.clamp(96.0, WIDEST));
     }
     let area = ui

@@ -4,6 +4,7 @@ pub mod actions;
 pub mod enforce;
 mod guarantees;
 pub mod lifecycles;
+pub mod merge;
 pub mod movement;
 pub mod proposal;
 pub mod recipes;

@@ -130,6 +130,11 @@ impl Document {
         (root.get(key).is_some() && !is_bare).then_some(Step::Key(key.into()))
     }
 
+    pub fn comments(&self) -> Vec<String> {
+        self.text()
+            .map_or(Vec::new(), |text| parse::comments(&text))
+    }
+
     /// Whether a strict JSON reader takes the file as it was loaded. Edits never add comments.
     pub fn is_plain_json(&self) -> bool {
         matches!(self, Self::Parsed(parsed) if serde_json::from_str::<serde::de::IgnoredAny>(&parsed.text).is_ok())

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
 use super::{Node, Shape, Step};
 use crate::limits;
@@ -37,6 +38,17 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
             message: "The file is empty".into(),
             offset: 0,
         })
+}
+
+/// The words of each comment, in order.
+pub fn comments(text: &str) -> Vec<String> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let tokens = std::iter::from_fn(|| scanner.scan().ok().flatten());
+    let words = |token| match token {
+        Token::CommentLine(words) | Token::CommentBlock(words) => Some(words.trim().to_owned()),
+        _ => None,
+    };
+    tokens.filter_map(words).collect()
 }
 
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {

@@ -78,6 +78,11 @@ impl Node {
         self.id
     }
 
+    /// The same value, as a node that no text has yet.
+    pub fn with_new_id(&self) -> Self {
+        Self::new(self.shape().clone())
+    }
+
     pub fn shape(&self) -> &Shape {
         &self.shape
     }

@@ -12,6 +12,7 @@ pub mod findings;
 pub mod guarantee;
 pub mod junit;
 mod markdown;
+mod merge;
 mod notes;
 pub mod page;
 pub mod place;
@@ -25,6 +26,7 @@ mod slips;
 pub mod steps;
 pub mod strength;
 pub mod table;
+pub mod time;
 mod trial;
 mod unknown;
 

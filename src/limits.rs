@@ -4,6 +4,11 @@
 pub const FILE_BYTES: u64 = 32 * 1024 * 1024;
 /// Levels of nesting in a document. It is below serde_json's own limit, so whatever opens can also be sent.
 pub const JSON_DEPTH: usize = 100;
+/// Earlier versions that are kept of one workspace, and the bytes that they may take in all.
+pub const EARLIER_VERSIONS: usize = 50;
+pub const VERSIONS_BYTES: u64 = 64 * 1024 * 1024;
+/// Lines of the sandbox's timeline that are kept for the next start.
+pub const KEPT_CALLS: usize = 2_000;
 /// Bytes in one request line or HTTP body.
 pub const REQUEST_BYTES: usize = 8 * 1024 * 1024;
 /// Columns in a spreadsheet.

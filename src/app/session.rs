@@ -7,13 +7,17 @@ use crate::authoring::Change;
 use crate::authoring::table::followed;
 use crate::document::{DocKind, Document, Documents, Edit, History};
 use crate::engine::workspace::Workspace;
-use crate::store::Location;
+use crate::store::{KeptVersion, Location};
 use crate::words::list_of;
 
 pub struct Session {
-    /// None for the built-in sample or a new workspace, until it is saved.
+    /// None for the sample, a template or a new workspace, until it is saved.
     pub location: Option<Location>,
     pub saved: Documents,
+    /// Changes whenever `saved` does, and is never the same for two sessions.
+    pub saved_revision: u64,
+    /// What was on disk before that, the latest first.
+    pub earlier_versions: Vec<KeptVersion>,
     history: History,
     pub workspace: Arc<Workspace>,
     pub unsaved: Vec<DocKind>,
@@ -22,8 +26,6 @@ pub struct Session {
     /// Changes with every change that is not typing, so that a field drops the text it was holding.
     pub epoch: u64,
     typing: Option<Typing>,
-    /// Documents that changed on disk while we have edits to them, as they are on disk.
-    pub conflicts: Vec<(DocKind, Document)>,
 }
 
 /// A run of keystrokes in one field. Each is applied afresh to the workspace from before the first, so the run is
@@ -46,12 +48,13 @@ impl Session {
             location,
             history: History::new(documents.clone()),
             saved: documents,
+            earlier_versions: Vec::new(),
+            saved_revision: next_number(),
             workspace: Arc::default(),
             unsaved: Vec::new(),
             revision: 0,
             epoch: 0,
             typing: None,
-            conflicts: Vec::new(),
         };
         session.settle();
         session
@@ -139,6 +142,7 @@ impl Session {
                 self.saved.version(kind),
             );
         }
+        self.saved_revision = next_number();
         self.settle();
     }
 
@@ -148,53 +152,18 @@ impl Session {
             self.history.adopt(kind, &document);
             self.saved[kind] = document;
         }
+        self.saved_revision = next_number();
         self.settle();
     }
 
-    /// Reloads what changed on disk and has no edits here, and gives those. The rest become conflicts.
-    pub fn reconcile(&mut self, on_disk: &Documents) -> Vec<DocKind> {
-        let has_edits = |kind: &DocKind| {
-            self.unsaved.contains(kind) && self.documents()[*kind] != on_disk[*kind]
-        };
-        let (conflicts, reloaded): (Vec<DocKind>, Vec<DocKind>) = on_disk
-            .differing(&self.saved)
-            .into_iter()
-            .partition(has_edits);
-        let with_content = |kinds: &[DocKind]| {
-            kinds
-                .iter()
-                .map(|kind| (*kind, on_disk[*kind].clone()))
-                .collect()
-        };
-        self.conflicts = with_content(&conflicts);
-        if !reloaded.is_empty() {
-            self.adopt(with_content(&reloaded));
-        }
-        reloaded
-    }
-
-    /// Settles the first conflict. Giving up our edits is an undo step like any other.
-    pub fn resolve_conflict(&mut self, keeps_ours: bool) {
-        if !self.conflicts.is_empty() {
-            let (kind, on_disk) = self.conflicts.remove(0);
-            self.saved[kind] = on_disk.clone();
-            self.apply(
-                Some(Edit::Replace(kind, on_disk))
-                    .filter(|_| !keeps_ours)
-                    .as_slice(),
-            );
-        }
+    /// Takes these documents as saved, and leaves the draft as it is.
+    pub fn set_saved(&mut self, on_disk: Documents) {
+        (self.saved, self.saved_revision) = (on_disk, next_number());
+        self.settle();
     }
 
     pub fn title(&self) -> String {
-        match &self.location {
-            Some(Location::Server { workspace, .. }) => workspace.clone(),
-            Some(location) => location.path().file_name().map_or_else(
-                || self.workspace.name(),
-                |name| name.to_string_lossy().into_owned(),
-            ),
-            None => self.workspace.name(),
-        }
+        (self.location.as_ref()).map_or_else(|| self.workspace.name(), Location::title)
     }
 
     /// The documents' files, as a list in words.

@@ -90,7 +90,7 @@ macro_rules! commands {
 }
 
 commands! {
-    /// Write the sample workspace to a folder
+    /// Write the sample workspace, or a template, to a folder
     Init(init::Init),
     /// One dry run, explained
     Invoke(invoke::Invoke),

@@ -61,6 +61,12 @@ impl Location {
         }
     }
 
+    /// What the window calls it.
+    pub fn title(&self) -> String {
+        let name = self.path().file_name().unwrap_or(self.path().as_os_str());
+        (self.workspace()).map_or_else(|| name.to_string_lossy().into(), Into::into)
+    }
+
     /// Names it in the user's data directory, the same however its path was spelled.
     pub fn key(&self) -> String {
         let path = self

@@ -9,28 +9,32 @@ mod git;
 pub mod history;
 pub mod journal;
 mod location;
-mod sample;
 mod save;
 mod source;
 #[allow(dead_code, unused_imports)]
 pub mod spreadsheet;
 pub mod table_file;
+mod template;
 #[cfg(test)]
 mod tests;
 mod user_data;
+mod versions;
 
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use counted::Counted;
-pub use draft::Draft;
+pub use draft::{Draft, DraftFile, Orphan};
 pub use error::{CreateError, OpenError};
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
-pub use sample::sample;
 pub use save::{SaveError, save, with_raised_versions, write_changes};
 pub use source::source_of;
+#[cfg(test)]
+pub use template::sample;
+pub use template::{SAMPLE, Template};
 pub use user_data::{Record, UserData};
+pub use versions::{KeptVersion, keep_version};
 
 use crate::document::{DocKind, Document, Documents, Encoding, line_and_column};
 use crate::limits;

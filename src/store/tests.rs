@@ -206,3 +206,39 @@ fn a_journal_drops_a_torn_last_line_and_refuses_a_damaged_one() {
             .is_err_and(|error| error.to_string().contains("line 2"))
     );
 }
+
+#[test]
+fn earlier_versions_are_bounded_and_never_repeat_the_latest() {
+    let (folder, location) = folder_with("actions.json", CATALOG);
+    let root = folder.path().join("user");
+    let (user_data, first) = (UserData { root }, load(&location));
+    let numbered = |number: usize| first.edited(&[Edit::set(DocKind::Actions.key("n"), number)]);
+    let keep = |number| keep_version(&user_data, &location, &numbered(number)).unwrap();
+    assert_eq!((keep(0).len(), keep(0).len(), keep(1).len()), (0, 0, 1));
+    let oldest = keep(1).remove(0);
+    assert_eq!(oldest.load(&first).unwrap(), numbered(0));
+    let latest = limits::EARLIER_VERSIONS + 1;
+    (2..latest).for_each(|number| _ = keep(number));
+    let kept = keep(latest);
+    assert_eq!(kept.len(), limits::EARLIER_VERSIONS);
+    assert_eq!(kept[0].load(&first).unwrap(), numbered(latest - 1));
+    assert!(oldest.load(&first).is_err());
+}
+
+#[test]
+fn a_draft_is_an_orphan_only_while_nobody_holds_it() {
+    let (folder, location) = folder_with("actions.json", CATALOG);
+    let root = folder.path().join("user");
+    let (user_data, saved) = (UserData { root }, load(&location));
+    let draft = Draft::new(Some(location.clone()), String::new(), &saved, &sample());
+    let file = DraftFile::create(&user_data, Some(&location)).unwrap();
+    file.write(Some(&draft)).unwrap();
+    assert_eq!(Orphan::all(&user_data, &[]), []);
+    drop(file);
+    let orphan = Orphan::all(&user_data, &[]).remove(0);
+    let (file, draft) = orphan.claim().unwrap();
+    assert_eq!(draft.restore(&saved), (saved, sample()));
+    assert!(orphan.is_of(&location) && orphan.claim().is_err());
+    drop(file);
+    assert_eq!(Orphan::all(&user_data, &[]), [orphan]);
+}

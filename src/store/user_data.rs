@@ -1,4 +1,4 @@
-//! What is kept in the user's data directory: drafts, preferences, and what pulls and pushes remember.
+//! What is kept in the user's data directory: drafts, earlier versions, preferences, and what pulls and pushes remember.
 
 use std::io;
 use std::path::PathBuf;
@@ -29,13 +29,15 @@ impl UserData {
         }
     }
 
-    /// One record on a shelf. Its file name follows from `key`, the same in every release.
+    /// One record on a shelf.
     pub fn record(&self, shelf: &str, key: &str) -> Record {
-        Record(self.root.join(shelf).join(format!(
-            "{}.json",
-            Uuid::new_v5(&Uuid::NAMESPACE_URL, key.as_bytes())
-        )))
+        Record(self.root.join(shelf).join(name_for(key) + ".json"))
     }
+}
+
+/// A file name that follows from `key`, the same in every release.
+pub(super) fn name_for(key: &str) -> String {
+    Uuid::new_v5(&Uuid::NAMESPACE_URL, key.as_bytes()).to_string()
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -9,6 +9,7 @@ mod evidence;
 mod reviewing;
 mod serving;
 mod tables;
+mod templates;
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;

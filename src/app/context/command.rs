@@ -9,6 +9,7 @@ use crate::document::DocKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
+    StartScreen,
     New,
     Open,
     OpenSample,
@@ -37,6 +38,7 @@ pub enum Command {
     Apply,
     SaveScenario,
     CopyCurl,
+    ClearInputs,
     ChooseModel,
     Go(ViewId),
     ToggleProblems,
@@ -47,6 +49,14 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it works on the start screen, which shows no workspace.
+    pub fn works_at_start(self) -> bool {
+        matches!(
+            self,
+            Self::New | Self::Open | Self::Quit | Self::Zoom(_) | Self::Help
+        )
+    }
+
     pub fn enabled(self, state: &WindowState) -> Enabled<'static> {
         let has_action = enabled_if(state.selected_action().is_some(), "There is no action yet.");
         let is_editable = |kind| {

@@ -6,6 +6,7 @@ use super::command::Command;
 use crate::app::state::call_inputs::{Argument, CallInputs};
 use crate::app::tasks::files::Destination;
 use crate::app::tasks::local_api::LocalApi;
+use crate::app::tasks::merging::Merging;
 use crate::app::tasks::remote::Address;
 use crate::app::theme::Tone;
 use crate::authoring::Change;
@@ -15,7 +16,7 @@ use crate::engine::rules::Span;
 use crate::engine::sandbox::Request;
 use crate::engine::workspace::{Webhook, Workspace};
 use crate::service::{Finding, Guarantee};
-use crate::store::Draft;
+use crate::store::{KeptVersion, Orphan};
 
 /// What a field's text amounts to, given the workspace from before it was typed.
 type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
@@ -40,6 +41,7 @@ pub enum Intent {
     Load(Vec<Request>),
     Notify(Tone, String),
     DismissNotice,
+    HideChecklist,
     /// Gives up on checking and proving this draft.
     StopChecking,
     CheckAgain,
@@ -106,12 +108,14 @@ pub enum FileIntent {
     SaveAs(PathBuf),
     /// Also calls off the leaving that was to follow the save.
     CancelSaveAs,
-    RestoreDraft(Draft),
-    DiscardDraft,
-    /// Settles the first document that changed both here and on disk.
-    ResolveConflict {
-        keeps_ours: bool,
-    },
+    CloseStartScreen,
+    /// Merges it into the open workspace.
+    RestoreDraft(Orphan),
+    AskToDiscardDraft(Orphan),
+    DiscardDraft(Orphan),
+    /// Goes on with a merge, after one of its conflicts was answered.
+    Merge(Box<Merging>),
+    RestoreVersion(KeptVersion),
     /// Takes these documents, which were just written, as both saved and current.
     Adopt(Vec<(DocKind, Document)>),
 }

@@ -59,6 +59,7 @@ pub fn menu_items(views: &[ViewInfo]) -> impl Iterator<Item = MenuItem> {
 fn file_menu() -> Groups {
     vec![
         vec![
+            keyed(Command::StartScreen, "Start screen", CTRL_SHIFT, Key::O),
             keyed(Command::New, "New workspace", CTRL_SHIFT, Key::N),
             keyed(Command::Open, "Open…", CTRL, Key::O),
             plain(Command::OpenSample, "Open the sample"),
@@ -120,6 +121,7 @@ fn run_menu() -> Groups {
             keyed(Command::Apply, "Apply to sandbox", CTRL, Key::Enter),
             keyed(Command::SaveScenario, "Save as scenario…", CTRL, Key::T),
             plain(Command::CopyCurl, "Copy as curl"),
+            plain(Command::ClearInputs, "Clear the sandbox and dry run"),
         ],
         vec![plain(Command::ChooseModel, "Similarity model…")],
     ]

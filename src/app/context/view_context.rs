@@ -38,6 +38,7 @@ pub struct ViewContext<'a> {
     pub workspace: &'a Workspace,
     /// The documents as they are on disk.
     pub saved: &'a Documents,
+    pub shows_checklist: bool,
     pub session: &'a Session,
     /// The other workspaces of a data folder.
     pub siblings: &'a [String],
@@ -70,6 +71,7 @@ impl<'a> ViewContext<'a> {
             stamp: state.stamp(),
             workspace: &state.snapshot.workspace,
             saved: &state.session.saved,
+            shows_checklist: state.shows_checklist,
             session: &state.session,
             siblings: &state.siblings,
             findings: &state.analysis.list,

@@ -1,100 +1,179 @@
-//! Asks whose version to keep of a document that changed both here and on disk.
+//! Asks whose version to keep of one thing that was changed both here and elsewhere.
 
-use egui::{RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{FontId, TextFormat, Ui};
+use similar::{ChangeTag, TextDiff};
 
-use super::controls::{buttons, header};
-use super::dialog::{Dialog, WIDE};
+use super::controls::header;
+use super::dialog::Dialog;
 use crate::app::context::{FileIntent, ViewContext};
-use crate::app::session::Session;
+use crate::app::tasks::merging::{Incoming, Merging};
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
-use crate::document::{DocKind, Document};
-use crate::engine::sandbox::guard::redact;
+use crate::authoring::merge::{Clash, Conflict, Keep};
+
+/// Characters of one side that are shown.
+const MOST_SHOWN: usize = 20_000;
+
+/// A side's text in runs, each with whether it differs. None is a side that removed it.
+type Marked = Option<Vec<(String, bool)>>;
 
 pub struct ConflictDialog {
-    kind: DocKind,
-    /// The lines by which ours differs from the disk's.
-    lines: String,
+    merging: Box<Merging>,
+    conflict: Conflict,
+    count: usize,
+    sides: [Marked; 2],
 }
 
-#[derive(Clone, Copy)]
-enum Choice {
-    Ours,
-    Disk,
-    Later,
+/// What the two sides are called.
+struct Names {
+    title: &'static str,
+    elsewhere: &'static str,
+    headings: [&'static str; 2],
+    buttons: [&'static str; 2],
+    put_off: &'static str,
 }
+
+const DISK: Names = Names {
+    title: "The files changed while you were editing",
+    elsewhere: "on disk",
+    headings: ["Yours", "On disk"],
+    buttons: ["Keep mine", "Take the disk's"],
+    put_off: "Nothing was merged or saved. Your edits are kept, and Save asks again.",
+};
+
+const DRAFT: Names = Names {
+    title: "The workspace changed after these edits were made",
+    elsewhere: "since then",
+    headings: ["Your unsaved edit", "As it is now"],
+    buttons: ["Restore mine", "Leave it as it is"],
+    put_off: "Nothing was restored. The edits are kept, under File > Start screen.",
+};
 
 impl ConflictDialog {
-    /// About the first conflict, if there is one.
-    pub fn new(session: &Session) -> Option<Self> {
-        let (kind, on_disk) = session.conflicts.first()?;
-        // Rule text is one JSON string, so its line ends are unfolded for the comparison.
-        let text = |document: &Document| {
-            redact(&document.text().unwrap_or_default())
-                .replace("\\n", "\n")
-                .replace('\r', "")
+    /// About the first conflict that has no answer, of `count` in all.
+    pub fn new(merging: Box<Merging>, conflict: &Conflict, count: usize) -> Self {
+        let ([ours, theirs], before) = (conflict.sides(), conflict.before());
+        let sides = [(&ours, &theirs), (&theirs, &ours)].map(|(own, other)| {
+            let other = other.as_deref().or(before.as_deref()).unwrap_or_default();
+            own.as_deref().map(|own| marked(own, other))
+        });
+        let conflict = conflict.clone();
+        Self {
+            merging,
+            conflict,
+            count,
+            sides,
+        }
+    }
+
+    fn names(&self) -> &'static Names {
+        match self.merging.incoming {
+            Incoming::Disk(_) => &DISK,
+            Incoming::Draft { .. } => &DRAFT,
+        }
+    }
+
+    fn show_sides(&self, ui: &mut Ui) -> Option<Keep> {
+        let is_code = self.conflict.clash == Clash::File
+            || self.conflict.document == crate::document::DocKind::Rules;
+        let font = if is_code {
+            theme::mono()
+        } else {
+            theme::body()
         };
-        let (theirs, ours) = (text(on_disk), text(&session.documents()[*kind]));
-        let lines = similar::TextDiff::configure()
-            .timeout(std::time::Duration::from_millis(50))
-            .diff_lines(&theirs, &ours);
-        let lines = lines
-            .unified_diff()
-            .context_radius(2)
-            .missing_newline_hint(false)
-            .to_string();
-        Some(Self { kind: *kind, lines })
+        let (names, mut kept) = (self.names(), None);
+        ui.columns(2, |columns| {
+            for ((ui, side), heading) in columns.iter_mut().zip(&self.sides).zip(names.headings) {
+                widgets::card(ui, |ui| {
+                    widgets::hint(ui, heading);
+                    let area = egui::ScrollArea::vertical().id_salt(heading);
+                    area.max_height(280.0)
+                        .show(ui, |ui| show_side(ui, side, &font));
+                });
+            }
+        });
+        ui.columns(2, |columns| {
+            let choices = names.buttons.into_iter().zip([Keep::Ours, Keep::Theirs]);
+            for (ui, (label, keep)) in columns.iter_mut().zip(choices) {
+                if ui
+                    .vertical_centered_justified(|ui| widgets::button(ui, label, Ok(())))
+                    .inner
+                {
+                    kept = Some(keep);
+                }
+            }
+        });
+        kept
     }
 }
 
 impl Dialog for ConflictDialog {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
-        header(
-            ui,
-            &format!(
-                "{} changed on disk",
-                context.session.file_names(&[self.kind])
-            ),
-            "You have edits to it too. Lines with − are on disk, and lines with + are yours.",
-        );
-        widgets::card(ui, |ui| {
-            egui::ScrollArea::vertical()
-                .max_height(280.0)
-                .show(ui, |ui| {
-                    ui.spacing_mut().item_spacing.y = 1.0;
-                    widgets::some_of(ui, "lines", 200, self.lines.lines(), show_line);
-                });
-        });
-        let others = [
-            (Choice::Disk, "Take the disk's"),
-            (Choice::Later, "Decide later"),
-        ];
-        let choice = buttons(ui, (Choice::Ours, "Keep mine"), Ok(()), &others);
-        match choice {
-            Some(Choice::Ours) => context.emit(FileIntent::ResolveConflict { keeps_ours: true }),
-            Some(Choice::Disk) => context.emit(FileIntent::ResolveConflict { keeps_ours: false }),
-            Some(Choice::Later) | None => {}
+        let (names, answered) = (self.names(), self.merging.answers.len());
+        let about = "Everything else merges by itself. Nothing changes until you have answered every question.";
+        header(ui, names.title, about);
+        widgets::text(ui, widgets::strong(self.conflict.subject()));
+        widgets::soft(ui, self.conflict.story(names.elsewhere));
+        let mut kept = self.show_sides(ui);
+        let (mut goes_back, mut is_put_off) = (false, false);
+        ui.add_space(6.0);
+        let others = |ui: &mut Ui| {
+            is_put_off = widgets::button(ui, "Decide later", Ok(()));
+            goes_back = answered > 0 && widgets::button(ui, "Back", Ok(()));
+            if self.conflict.clash == Clash::RuleName && widgets::button(ui, "Keep both", Ok(())) {
+                kept = Some(Keep::Both);
+            }
+        };
+        let position = format!("Question {} of {}", answered + 1, self.count);
+        widgets::sides(ui, others, |ui| _ = widgets::hint(ui, position));
+        if kept.is_none() && !goes_back {
+            return is_put_off && self.dismiss(context);
         }
-        choice.is_some()
+        let mut merging = self.merging.clone();
+        match kept {
+            Some(keep) => merging.answers.push(keep),
+            None => _ = merging.answers.pop(),
+        }
+        context.emit(FileIntent::Merge(merging));
+        true
+    }
+
+    fn dismiss(&self, context: &ViewContext) -> bool {
+        context.notify(Tone::Warning, self.names().put_off);
+        true
     }
 
     fn width(&self) -> f32 {
-        WIDE
+        720.0
     }
 }
 
-fn show_line(ui: &mut Ui, line: &str) {
-    let color = if line.starts_with('-') {
-        Tone::Bad.ink(ui)
-    } else if line.starts_with('+') {
-        Tone::Good.ink(ui)
-    } else {
-        palette(ui).faint
+fn marked(own: &str, other: &str) -> Vec<(String, bool)> {
+    let [own, other] = [own, other].map(|text| widgets::shortened(text.into(), MOST_SHOWN));
+    let words = TextDiff::configure()
+        .timeout(std::time::Duration::from_millis(20))
+        .diff_words(&other, &own);
+    let shown = words
+        .iter_all_changes()
+        .filter(|it| it.tag() != ChangeTag::Delete);
+    shown
+        .map(|it| (it.value().to_owned(), it.tag() == ChangeTag::Insert))
+        .collect()
+}
+
+fn show_side(ui: &mut Ui, side: &Marked, font: &FontId) {
+    let Some(runs) = side else {
+        widgets::soft(ui, "Removed");
+        return;
     };
-    widgets::text(
-        ui,
-        RichText::new(widgets::shortened(line.into(), 400))
-            .font(theme::mono())
-            .color(color),
-    );
+    let mut job = LayoutJob::default();
+    for (text, differs) in runs {
+        let mut format = TextFormat::simple(font.clone(), palette(ui).text);
+        if *differs {
+            (format.color, format.background) = (Tone::Accent.ink(ui), Tone::Accent.wash(ui));
+        }
+        job.append(text, 0.0, format);
+    }
+    ui.add(egui::Label::new(job).wrap());
 }

@@ -7,18 +7,10 @@ use crate::app::widgets::{self, Enabled, select};
 
 /// Gives a dialog's main field the focus, with its text selected, when nothing in the dialog has it yet.
 pub fn focus_first(ui: &Ui, field: &Response, text: &str) {
-    let (key, pass) = (field.id.with("last shown"), ui.ctx().cumulative_pass_nr());
-    if ui.is_sizing_pass() {
-        return;
-    }
-    if ui
-        .data(|data| data.get_temp::<u64>(key))
-        .is_none_or(|last| last + 1 < pass)
-    {
+    if widgets::is_first_sight(ui, field.id) {
         field.request_focus();
         select(ui.ctx(), field.id, 0..text.chars().count());
     }
-    ui.data_mut(|data| data.insert_temp(key, pass));
 }
 
 pub fn header(ui: &mut Ui, title: &str, about: &str) {
@@ -41,14 +33,33 @@ pub fn scrolling(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 /// The main button and the others, from the right, each with what it means. Gives the meaning of the one pressed.
 pub fn buttons<T: Copy>(
     ui: &mut Ui,
+    main: (T, &str),
+    enabled: Enabled,
+    others: &[(T, &str)],
+) -> Option<T> {
+    button_row(ui, main, enabled, others, false)
+}
+
+/// As `buttons`, where the main one is the safe answer and so starts with the focus.
+pub fn safe_first<T: Copy>(ui: &mut Ui, main: (T, &str), others: &[(T, &str)]) -> Option<T> {
+    button_row(ui, main, Ok(()), others, true)
+}
+
+fn button_row<T: Copy>(
+    ui: &mut Ui,
     (main, label): (T, &str),
     enabled: Enabled,
     others: &[(T, &str)],
+    takes_focus: bool,
 ) -> Option<T> {
     let mut pressed = None;
     ui.add_space(6.0);
     let right = |ui: &mut Ui| {
+        let id = ui.next_auto_id();
         pressed = widgets::primary(ui, label, enabled).then_some(main);
+        if takes_focus && widgets::is_first_sight(ui, id) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         for (meaning, label) in others {
             if widgets::button(ui, label, Ok(())) {
                 pressed = Some(*meaning);

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::controls::{buttons, header};
+use super::controls::{header, safe_first};
 use super::dialog::Dialog;
 use crate::app::context::{FileIntent, ViewContext};
 use crate::app::tasks::files::Destination;
@@ -27,7 +27,7 @@ impl Dialog for UnsavedDialog {
             &format!("There are unsaved edits to {files}."),
         );
         let others = [(Choice::Discard, "Discard edits"), (Choice::Stay, "Cancel")];
-        let choice = buttons(ui, (Choice::Save, "Save first"), Ok(()), &others);
+        let choice = safe_first(ui, (Choice::Save, "Save first"), &others);
         match choice {
             Some(Choice::Save) => context.emit(FileIntent::SaveAndLeave(self.destination.clone())),
             Some(Choice::Discard) => {

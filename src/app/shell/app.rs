@@ -1,9 +1,11 @@
 //! `App`, and the few changes to it that commands and intents are built from.
 
 use super::file_jobs::FileJobs;
+use super::keeper::Keeper;
 use super::screen::Screen;
 use crate::app::dialogs::dialog::Dialog;
 use crate::app::dialogs::save_as::SaveAsDialog;
+use crate::app::panels::start::StartScreen;
 use crate::app::state::selection::Selection;
 use crate::app::state::window::WindowState;
 use crate::authoring::Change;
@@ -13,7 +15,10 @@ use crate::document::Pointer;
 pub struct App {
     pub(crate) state: WindowState,
     pub(super) screen: Screen,
+    /// Takes the place of the screen while it is up.
+    pub(super) start: Option<StartScreen>,
     pub(super) files: FileJobs,
+    pub(super) keeper: Keeper,
     pub(super) dialog: Option<Box<dyn Dialog>>,
     /// The place that takes the focus in the next frame.
     pub(super) reveal: Option<Pointer>,
@@ -27,6 +32,7 @@ impl App {
     #[cfg_attr(not(any(test, feature = "internals")), expect(dead_code))]
     pub fn is_busy(&mut self) -> bool {
         self.files.is_busy()
+            || self.keeper.is_busy()
             || self.state.is_busy()
             || self.screen.is_busy()
             || self.dialog.as_ref().is_some_and(|dialog| dialog.is_busy())

@@ -21,6 +21,7 @@ use crate::document::History;
 use crate::engine::sandbox::reply::curl_command;
 use crate::engine::sandbox::{Call, Request};
 use crate::serve::USUAL_PORT;
+use crate::store::SAMPLE;
 
 impl App {
     /// Runs before any widget sees the keys. A field that is not part of a document keeps its own undo.
@@ -47,14 +48,18 @@ impl App {
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, command: Command) {
+        if self.start.is_some() && !command.works_at_start() {
+            return;
+        }
         self.finish_typing(ctx);
         if self.screen.offer_command(ctx, command) || command.enabled(&self.state).is_err() {
             return;
         }
         match command {
+            Command::StartScreen => self.show_start_screen(true),
             Command::New => self.leave_for(ctx, Destination::Empty),
             Command::Open => self.ask(OpenDialog::default()),
-            Command::OpenSample => self.leave_for(ctx, Destination::Sample),
+            Command::OpenSample => self.leave_for(ctx, Destination::Template(&SAMPLE)),
             Command::Save => self.save(ctx),
             Command::SaveAs => self.ask_for_folder(),
             Command::ExportCopy => self.export_copy(),
@@ -80,6 +85,7 @@ impl App {
             Command::Apply => self.apply_call(),
             Command::SaveScenario => self.save_call_as_scenario(),
             Command::CopyCurl => self.copy_call_as_curl(ctx),
+            Command::ClearInputs => self.state.clear_inputs(),
             Command::ChooseModel => {
                 self.ask(ModelFolderDialog::new(self.state.model.chosen.as_deref()))
             }
@@ -106,7 +112,8 @@ impl App {
     }
 
     fn export_copy(&mut self) {
-        if let Some(other) = self.screen.find().map(ChangesView::other_version) {
+        if let Some(changes) = self.screen.find::<ChangesView>() {
+            let other = changes.chosen_version(&self.state.session);
             self.ask(ExportCopyDialog::new(&self.state.session, other));
         }
     }

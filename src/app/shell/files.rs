@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use super::app::App;
 use super::file_jobs::Queued;
 use crate::app::context::FileIntent;
-use crate::app::dialogs::conflict::ConflictDialog;
-use crate::app::dialogs::recover::RecoverDialog;
+use crate::app::dialogs::recover::{DiscardDialog, RecoverDialog};
 use crate::app::dialogs::unsaved::UnsavedDialog;
 use crate::app::jobs::Job;
+use crate::app::panels::start::StartScreen;
 use crate::app::session::Session;
+use crate::app::state::kept_inputs::KeptInputs;
 use crate::app::tasks::dropped::Dropped;
 use crate::app::tasks::files::{self, Destination, FileResult, Opened, UNTITLED};
+use crate::app::tasks::merging::Merging;
 use crate::app::theme::Tone;
 use crate::document::{DocKind, Documents, Edit};
-use crate::store::{Draft, Location, SaveError};
+use crate::store::{Location, Orphan, SaveError};
 
 impl App {
     pub(super) fn carry_out_on_files(&mut self, ctx: &egui::Context, intent: FileIntent) {
@@ -27,20 +29,34 @@ impl App {
             FileIntent::DiscardAndLeave(destination) => self.go(ctx, destination),
             FileIntent::SaveAs(folder) => self.save_as(ctx, folder),
             FileIntent::CancelSaveAs => self.files.after_save = None,
-            FileIntent::RestoreDraft(draft) => self.restore(&draft),
-            FileIntent::DiscardDraft => {
-                self.files.has_own_draft = true;
-                self.files.spend_draft(&self.state.session);
+            FileIntent::CloseStartScreen => self.start = None,
+            FileIntent::RestoreDraft(orphan) => self
+                .files
+                .queue(move || Ok(FileResult::Claimed(orphan.claim()?))),
+            FileIntent::AskToDiscardDraft(orphan) => self.ask(DiscardDialog { orphan }),
+            FileIntent::DiscardDraft(orphan) => self.files.queue(move || files::discard(&orphan)),
+            FileIntent::Merge(merging) => self.merge(merging),
+            FileIntent::RestoreVersion(version) => {
+                let saved = self.state.session.saved.clone();
+                self.files
+                    .queue(move || Ok(FileResult::Version(version.load(&saved)?.into())));
             }
-            FileIntent::ResolveConflict { keeps_ours } => self.resolve_conflict(keeps_ours),
             FileIntent::Adopt(documents) => self.state.session.adopt(documents),
         }
+    }
+
+    pub(super) fn show_start_screen(&mut self, can_go_back: bool) {
+        (self.start, self.state.notice) = (Some(StartScreen::new(can_go_back)), None);
+        let user_data = self.state.environment.user_data.clone();
+        let recent = self.state.preferences.recent.clone();
+        self.files
+            .queue(move || Ok(files::find_orphans(&user_data, &recent)));
     }
 
     /// Asks first if there are unsaved edits.
     pub(super) fn leave_for(&mut self, ctx: &egui::Context, destination: Destination) {
         match (self.files.job.is_running(), self.state.session.is_unsaved()) {
-            (true, _) => self.files.queued = Some(Queued::Leave(destination)),
+            (true, _) => self.files.queued.push_back(Queued::Leave(destination)),
             (_, true) => self.ask(UnsavedDialog { destination }),
             _ => self.go(ctx, destination),
         }
@@ -49,7 +65,6 @@ impl App {
     /// Unsaved edits are given up only once the destination has opened.
     fn go(&mut self, ctx: &egui::Context, destination: Destination) {
         if matches!(destination, Destination::Quit) {
-            self.files.spend_draft(&self.state.session);
             self.files.is_quitting = true;
             return ctx.request_repaint();
         }
@@ -60,30 +75,37 @@ impl App {
     }
 
     pub(super) fn enter(&mut self, opened: Opened) {
-        let is_given_up =
-            self.files.has_own_draft && opened.session.location == self.state.session.location;
-        self.files.spend_draft(&self.state.session);
-        self.state
-            .preferences
-            .note_opened(opened.session.location.clone());
+        let location = opened.session.location.clone();
+        let is_from_start = self.start.take().is_some();
+        self.keeper.spend_own_draft();
+        self.state.preferences.note_opened(location.clone());
         self.state.start_afresh(opened.session, opened.siblings);
         (self.screen, self.dialog) = Default::default();
-        if let Some(draft) = opened.draft.filter(|_| !is_given_up) {
-            self.ask(RecoverDialog { draft });
+        let kept = opened
+            .inputs
+            .and_then(|json| serde_json::from_value(json).ok());
+        self.take_up(kept.unwrap_or_default());
+        let is_own = |orphan: &Orphan| location.as_ref().is_some_and(|it| orphan.is_of(it));
+        if !is_from_start && !opened.orphans.iter().all(is_own) {
+            let remark =
+                "Another workspace has unsaved edits to restore, under File > Start screen.";
+            self.state.notify(Tone::Accent, remark);
+        }
+        self.files.offers = opened.orphans.into_iter().filter(is_own).collect();
+        if let Some(claimed) = opened.claimed {
+            self.merge(Merging::of_draft(claimed, &self.state.session));
         }
     }
 
-    fn restore(&mut self, draft: &Draft) {
-        self.files.has_own_draft = true;
-        let on_disk = self.state.session.saved.clone();
-        let (saved, edited) = draft.restore(&on_disk);
-        self.state.session = Session::new(self.state.session.location.clone(), saved);
-        self.state
-            .session
-            .change_history(|history| _ = history.push(edited));
-        if self.state.session.location.is_some() {
-            self.take_disk(&on_disk);
+    fn take_up(&mut self, mut kept: KeptInputs) {
+        kept.shows_checklist |= self.state.selected_action().is_none();
+        if kept.has_calls_or_values() {
+            let remark =
+                "The sandbox and the dry run are as you left them. The Run menu can clear them.";
+            self.state.notify(Tone::Neutral, remark);
         }
+        self.state.take_up(kept);
+        self.keeper.note_opened(&self.state);
     }
 
     pub(super) fn save(&mut self, ctx: &egui::Context) {
@@ -91,7 +113,7 @@ impl App {
             return self.ask_for_folder();
         };
         if self.files.job.is_running() {
-            return self.files.queued = Some(Queued::Save);
+            return self.files.queued.push_back(Queued::Save);
         }
         let (saved, edited) = (
             self.state.session.saved.clone(),
@@ -115,51 +137,6 @@ impl App {
         self.files.job = Job::start(ctx, move |_| files::create(&folder, edited));
     }
 
-    fn read_disk(&mut self, ctx: &egui::Context) {
-        if let Some(location) = self
-            .state
-            .session
-            .location
-            .clone()
-            .filter(|_| !self.files.job.is_running())
-        {
-            self.files.job = Job::start(ctx, move |_| Ok(files::read_again(&location)));
-        }
-    }
-
-    fn take_disk(&mut self, on_disk: &Documents) {
-        let reloaded = self.state.session.reconcile(on_disk);
-        if !reloaded.is_empty() {
-            self.state.notify(
-                Tone::Accent,
-                format!(
-                    "Reloaded {}, which changed on disk.",
-                    self.state.session.file_names(&reloaded)
-                ),
-            );
-        }
-        if self.dialog.is_none() {
-            self.ask_about_conflict();
-        }
-    }
-
-    fn ask_about_conflict(&mut self) {
-        if let Some(dialog) = ConflictDialog::new(&self.state.session) {
-            self.ask(dialog);
-        }
-    }
-
-    fn resolve_conflict(&mut self, keeps_ours: bool) {
-        self.state.session.resolve_conflict(keeps_ours);
-        self.ask_about_conflict();
-        let done = if keeps_ours {
-            "Your version is kept. Saving now replaces the one on disk."
-        } else {
-            "Took the disk's version. Undo brings yours back."
-        };
-        self.state.notify(Tone::Accent, done);
-    }
-
     /// Runs on every frame: takes in finished file work, and starts what is due.
     pub(super) fn update_files(&mut self, ctx: &egui::Context) {
         self.take_window_events(ctx);
@@ -171,17 +148,42 @@ impl App {
             },
             None => {}
         }
-        match self.files.queued.take_if(|_| !self.files.job.is_running()) {
+        if !self.files.job.is_running() {
+            self.start_what_is_due(ctx);
+        }
+    }
+
+    fn start_what_is_due(&mut self, ctx: &egui::Context) {
+        match self.files.queued.pop_front() {
+            Some(Queued::Save) if !self.state.session.is_unsaved() => {}
             Some(Queued::Save) => self.save(ctx),
             Some(Queued::Leave(destination)) => self.leave_for(ctx, destination),
-            None => {}
+            Some(Queued::Work(work)) => self.files.job = Job::start(ctx, |_| work()),
+            None if self.dialog.is_some() || self.files.is_quitting => return,
+            None if let Some(orphan) = self.files.offers.pop_front() => {
+                let waiting = self.files.offers.len();
+                self.ask(RecoverDialog { orphan, waiting });
+            }
+            None if std::mem::take(&mut self.files.is_reading_due)
+                && let Some(location) = self.state.session.location.clone() =>
+            {
+                self.files.job = Job::start(ctx, move |_| Ok(files::read_again(&location)));
+            }
+            None => return,
         }
-        if let Some(why) = self.files.keep_user_data(ctx, &self.state)
+        ctx.request_repaint();
+    }
+
+    /// Runs on every frame, once the state is up to date. The window closes only when all is written.
+    pub(super) fn update_user_data(&mut self, ctx: &egui::Context) {
+        if let Some(why) = self
+            .keeper
+            .keep(ctx, &mut self.state, self.files.is_quitting)
             && self.state.notice.is_none()
         {
-            self.state.notify(Tone::Warning, why.to_string());
+            self.state.notify(Tone::Warning, why);
         }
-        if self.files.is_quitting && !self.files.is_busy() {
+        if self.files.is_quitting && !self.files.is_busy() && !self.keeper.is_busy() {
             ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         }
     }
@@ -200,7 +202,7 @@ impl App {
             )
         });
         if !std::mem::replace(&mut self.files.was_focused, is_focused) && is_focused {
-            self.read_disk(ctx);
+            self.files.is_reading_due = true;
         }
         if let Some(path) = dropped {
             self.files.dropped = Job::start(ctx, move |_| Ok((Dropped::of(&path), path)));
@@ -220,6 +222,10 @@ impl App {
     fn open_dropped(&mut self, ctx: &egui::Context, kind: Dropped, path: PathBuf) {
         match kind {
             Dropped::Workspace => self.leave_for(ctx, Destination::Path(path, None)),
+            _ if self.start.is_some() => {
+                let why = "Open a workspace first, and then drop that file on it.";
+                self.state.notify(Tone::Bad, why);
+            }
             Dropped::DecisionTable => self.import_table(Some(path)),
             Dropped::Batch => self.screen.offer_file(kind, &path),
         }
@@ -228,7 +234,20 @@ impl App {
     fn finish(&mut self, ctx: &egui::Context, result: FileResult) {
         match result {
             FileResult::Opened(opened) => return self.enter(*opened),
-            FileResult::Read(on_disk) => return self.take_disk(&on_disk),
+            FileResult::Read(_) if self.dialog.is_some() => {
+                return self.files.is_reading_due = true;
+            }
+            FileResult::Read(on_disk) => return self.take_disk(*on_disk),
+            FileResult::Version(version) => return self.restore_version(*version),
+            FileResult::Claimed(claimed) => {
+                return self.merge(Merging::of_draft(claimed, &self.state.session));
+            }
+            FileResult::Orphans(orphans) => {
+                return self.change_listed_orphans(|listed| *listed = orphans);
+            }
+            FileResult::Discarded(orphan) => {
+                return self.change_listed_orphans(|listed| listed.retain(|it| *it != orphan));
+            }
             FileResult::Saved {
                 snapshot,
                 written: Ok(written),
@@ -249,7 +268,7 @@ impl App {
                     SaveError::Failed(_, written) => {
                         self.state.session.note_saved(&snapshot, written)
                     }
-                    SaveError::Conflict(_) => self.read_disk(ctx),
+                    SaveError::Conflict(_) => self.files.is_reading_due = true,
                 }
             }
             FileResult::Created {
@@ -263,9 +282,15 @@ impl App {
         }
     }
 
+    fn change_listed_orphans(&mut self, change: impl FnOnce(&mut Vec<Orphan>)) {
+        if let Some(start) = &mut self.start {
+            change(&mut start.orphans);
+        }
+    }
+
     /// Carries on in the folder that `snapshot` was just written to.
     fn move_to(&mut self, location: Location, snapshot: &Documents, written: Documents) {
-        self.files.spend_draft(&self.state.session);
+        self.keeper.spend_own_draft();
         self.state.notify(
             Tone::Good,
             format!("Saved to {}.", location.path().display()),

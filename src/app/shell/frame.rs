@@ -4,6 +4,7 @@ use egui::Ui;
 
 use super::app::App;
 use super::file_jobs::FileJobs;
+use super::keeper::Keeper;
 use super::screen::Screen;
 use crate::app::context::{Intent, ViewContext};
 use crate::app::dialogs::dialog::show_modal;
@@ -13,6 +14,7 @@ use crate::app::tasks::files::{self, Destination};
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets;
+use crate::store::SAMPLE;
 
 impl App {
     pub fn new(ctx: &egui::Context, environment: Environment) -> Self {
@@ -25,19 +27,21 @@ impl App {
             .path
             .clone()
             .map(|path| Destination::Path(path, environment.workspace.clone()));
-        let destination = asked
-            .or(preferences.last.as_ref().map(Into::into))
-            .unwrap_or(Destination::Sample);
         let mut app = Self {
             state: WindowState::new(environment, preferences),
             screen: Screen::default(),
+            start: None,
             files: FileJobs::default(),
+            keeper: Keeper::default(),
             dialog: None,
             reveal: None,
             focused_field: None,
             window_title: String::new(),
         };
-        app.open_first(&destination);
+        match asked {
+            Some(destination) => app.open_first(&destination),
+            None => app.show_start_screen(false),
+        }
         app
     }
 
@@ -48,7 +52,7 @@ impl App {
             Ok(opened) => return self.enter(opened),
             Err(why) => why.to_string(),
         };
-        if let Ok(sample) = files::open(&Destination::Sample, &user_data) {
+        if let Ok(sample) = files::open(&Destination::Template(&SAMPLE), &user_data) {
             self.enter(sample);
         }
         let why = why.trim_end_matches('.');
@@ -64,6 +68,7 @@ impl App {
             self.take_shortcuts(ctx);
             self.state.refresh(ctx);
         }
+        self.update_user_data(ctx);
         self.update_title(ctx);
         for intent in self.draw(ui) {
             self.carry_out(ctx, intent);
@@ -76,7 +81,10 @@ impl App {
     fn draw(&mut self, ui: &mut Ui) -> Vec<Intent> {
         let views = self.screen.view_infos();
         let context = ViewContext::new(&self.state, &views, self.reveal.take());
-        self.screen.show(ui, &context);
+        match &mut self.start {
+            Some(start) => start.show(ui, &context, self.dialog.is_none()),
+            None => self.screen.show(ui, &context),
+        }
         if let Some(dialog) = &mut self.dialog
             && show_modal(ui.ctx(), &context, dialog.as_mut())
         {
@@ -92,7 +100,10 @@ impl App {
     fn update_title(&mut self, ctx: &egui::Context) {
         let session = &self.state.session;
         let mark = if session.is_unsaved() { " •" } else { "" };
-        let title = format!("{}{mark} – Gatewright", session.title());
+        let title = match self.start {
+            Some(_) => "Gatewright".into(),
+            None => format!("{}{mark} – Gatewright", session.title()),
+        };
         if title != self.window_title {
             ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.window_title = title;

@@ -37,6 +37,7 @@ impl App {
             Intent::Load(requests) => self.load(requests),
             Intent::Notify(tone, text) => self.state.notify(tone, text),
             Intent::DismissNotice => self.state.notice = None,
+            Intent::HideChecklist => self.state.shows_checklist = false,
             Intent::StopChecking => self.state.analysis.stop(self.state.stamp()),
             Intent::CheckAgain => self.state.analysis.resume(),
             Intent::Serve(api) => self.state.local_api = api,

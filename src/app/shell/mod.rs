@@ -7,6 +7,8 @@ mod file_jobs;
 mod files;
 mod frame;
 mod intents;
+mod keeper;
+mod merges;
 mod screen;
 
 pub use app::App;

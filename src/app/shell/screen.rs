@@ -9,14 +9,14 @@ use crate::app::panels::document_check::check_document;
 use crate::app::panels::dry_run::DryRunPanel;
 use crate::app::panels::navigator::Navigator;
 use crate::app::panels::problems::ProblemsPanel;
-use crate::app::panels::{notice, top_bar};
+use crate::app::panels::{checklist, notice, top_bar};
 use crate::app::tasks::dropped::Dropped;
 use crate::app::theme::{self, PADDING};
 use crate::app::views;
 use crate::app::views::action::ActionView;
 use crate::app::views::json::JsonView;
 use crate::authoring::Change;
-use crate::document::Pointer;
+use crate::document::{DocKind, Pointer};
 use crate::engine::rules::Span;
 use crate::engine::workspace::Workspace;
 
@@ -189,6 +189,15 @@ impl Screen {
 
     fn show_view(&mut self, ui: &mut Ui, context: &ViewContext) {
         self.start_of_view(ui);
+        if context.shows_checklist {
+            let catalog = &context.documents()[DocKind::Actions];
+            let is_empty = context.selection.action(context.documents()).is_none()
+                && (catalog.root().is_some() || !catalog.exists());
+            if is_empty && self.open_view == ViewId::of::<ActionView>() {
+                return checklist::show_page(ui, context);
+            }
+            checklist::show_strip(ui, context);
+        }
         let Some(view) = self.view(self.open_view) else {
             return;
         };

@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::timeline::Timeline;
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::gateway::tenants::QUOTAS;
+use crate::engine::sandbox::request::present;
 use crate::engine::sandbox::{AssumedResult, Call};
 use crate::engine::value::text::json_as_text;
 use crate::engine::workspace::{Action, Workspace};
 
 /// One argument's field.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Argument {
     pub text: String,
     /// Send it as text even if it looks like a number, or is empty.
@@ -58,28 +62,43 @@ impl Argument {
 }
 
 /// What is typed for one action. A param without an entry shows its example.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ActionInputs {
     pub arguments: HashMap<String, Argument>,
     /// The numbers first shown as examples. They stay put, so that editing a range never changes the call unasked.
+    #[serde(skip)]
     examples: HashMap<(String, Kind), Json>,
     /// Arguments that the action does not declare.
     pub extras: Vec<(String, String)>,
     pub preconditions: Vec<String>,
-    pub usage: HashMap<&'static str, String>,
+    pub usage: HashMap<String, String>,
     pub adapter: Option<String>,
     pub assumed: Option<AssumedResult>,
 }
 
+impl ActionInputs {
+    /// Without what the window filled in itself. None if that leaves nothing.
+    pub fn typed(&self) -> Option<Self> {
+        let mut typed = self.clone();
+        typed.examples.clear();
+        typed.usage.retain(|_, text| !text.is_empty());
+        (typed != Self::default()).then_some(typed)
+    }
+}
+
 /// Everything that the dry run's call is made from.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct CallInputs {
     /// The selected action's.
+    #[serde(skip)]
     pub of_action: ActionInputs,
     pub actor: Option<String>,
     /// By object type.
     pub objects: HashMap<String, String>,
     /// None is the default role, or without one the first role that may invoke the action.
+    #[serde(deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub role: Option<Option<String>>,
     pub tenant: Option<String>,
     pub pins: Vec<(Arc<str>, f64)>,
@@ -192,7 +211,7 @@ impl CallInputs {
             ) = (self.tenant.clone(), preconditions, adapter, assumed);
             call.quota_usage = usage
                 .into_iter()
-                .filter_map(|(key, text)| Some((key.into(), text.trim().parse().ok()?)))
+                .filter_map(|(key, text)| Some((key, text.trim().parse().ok()?)))
                 .collect();
         }
         call
@@ -211,7 +230,10 @@ impl CallInputs {
             .iter()
             .filter(|(name, _)| action.param(name).is_none());
         let usage = QUOTAS.iter().filter_map(|quota| {
-            Some((quota.usage, call.quota_usage.get(quota.usage)?.to_string()))
+            Some((
+                quota.usage.into(),
+                call.quota_usage.get(quota.usage)?.to_string(),
+            ))
         });
         self.of_action = ActionInputs {
             arguments: action.params.iter().map(typed).collect(),

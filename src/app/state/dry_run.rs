@@ -72,6 +72,21 @@ impl DryRun {
         self.loading = Some(call.clone());
     }
 
+    /// What the author typed and chose: for every action, and for each by its name.
+    pub fn typed(&self) -> (CallInputs, HashMap<String, ActionInputs>) {
+        let mut caller = self.inputs.clone();
+        let selected = std::mem::take(&mut caller.of_action);
+        let all =
+            (self.remembered.iter()).chain(self.action.iter().map(|it| (&it.name, &selected)));
+        let typed = all.filter_map(|(name, inputs)| Some((name.clone(), inputs.typed()?)));
+        (caller, typed.collect())
+    }
+
+    /// Replaces every input with what `typed` gave.
+    pub fn take_up(&mut self, caller: CallInputs, actions: HashMap<String, ActionInputs>) {
+        (self.inputs, self.remembered, self.action) = (caller, actions, None);
+    }
+
     pub fn send_webhook(&mut self, ctx: &egui::Context, webhook: Webhook, payload: Json) {
         self.sending = Job::start(ctx, move |_| Ok(tasks::webhook::send(&webhook, &payload)));
     }

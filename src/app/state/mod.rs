@@ -3,6 +3,7 @@
 pub mod call_inputs;
 pub mod dry_run;
 pub mod findings;
+pub mod kept_inputs;
 pub mod model;
 pub mod outcome_map;
 pub mod proofs;

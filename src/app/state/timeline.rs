@@ -1,8 +1,11 @@
 //! The calls applied to the sandbox. Stepping back, or editing the policy, replays them.
 
+use serde::{Deserialize, Serialize};
+
 use super::stamp::Stamp;
 use crate::app::tasks::local_api::LocalApi;
 use crate::engine::sandbox::{Request, Sandbox, Verdict};
+use crate::limits;
 use crate::service::Snapshot;
 
 /// How one applied call went.
@@ -11,6 +14,16 @@ pub struct AppliedCall {
     pub is_exact: bool,
     pub headline: String,
     pub inherits: Option<String>,
+}
+
+/// A timeline as it is kept for the next start.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct KeptCalls {
+    log: Vec<Request>,
+    position: usize,
+    set_aside: Vec<Request>,
+    is_borrowed: bool,
 }
 
 pub struct Timeline {
@@ -54,6 +67,22 @@ impl Default for Timeline {
 impl Timeline {
     pub fn applied(&self) -> &[Request] {
         &self.log[..self.position]
+    }
+
+    /// A long log keeps its first lines, since each call's verdict rests on those before it.
+    pub fn kept(&self) -> KeptCalls {
+        let first = |log: &[Request]| log.iter().take(limits::KEPT_CALLS).cloned().collect();
+        KeptCalls {
+            log: first(&self.log),
+            position: self.position.min(limits::KEPT_CALLS),
+            set_aside: first(&self.set_aside),
+            is_borrowed: self.is_borrowed && !self.log.is_empty(),
+        }
+    }
+
+    pub fn take_up(&mut self, kept: KeptCalls) {
+        (self.log, self.set_aside, self.is_borrowed) = (kept.log, kept.set_aside, kept.is_borrowed);
+        self.step_to(kept.position);
     }
 
     pub fn push(&mut self, request: Request) {

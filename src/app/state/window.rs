@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::dry_run::DryRun;
 use super::findings::Analysis;
+use super::kept_inputs::KeptInputs;
 use super::model::ModelState;
 use super::outcome_map::OutcomeMapState;
 use super::selection::Selection;
@@ -42,6 +43,8 @@ pub struct WindowState {
     pub session: Session,
     /// The other workspaces of a data folder.
     pub siblings: Vec<String>,
+    /// The workspace began empty, and its checklist was not hidden.
+    pub shows_checklist: bool,
     /// The draft and the model as of the last refresh.
     pub snapshot: Snapshot,
     pub selection: Selection,
@@ -66,6 +69,7 @@ impl WindowState {
             preferences,
             session: Session::new(None, Documents::default()),
             siblings: Vec::new(),
+            shows_checklist: false,
             snapshot: Snapshot::default(),
             selection: Selection::default(),
             analysis: Analysis::default(),
@@ -83,6 +87,29 @@ impl WindowState {
         (self.session, self.siblings) = (session, siblings);
         (self.selection, self.analysis, self.dry_run) = Default::default();
         (self.outcome_map, self.timeline, self.local_api, self.notice) = Default::default();
+    }
+
+    pub fn kept_inputs(&self) -> KeptInputs {
+        let (caller, actions) = self.dry_run.typed();
+        KeptInputs {
+            sandbox: self.timeline.kept(),
+            caller,
+            actions,
+            shows_checklist: self.shows_checklist,
+        }
+    }
+
+    pub fn take_up(&mut self, kept: KeptInputs) {
+        self.timeline.take_up(kept.sandbox);
+        self.dry_run.take_up(kept.caller, kept.actions);
+        self.shows_checklist = kept.shows_checklist;
+    }
+
+    /// The calls are only set aside, so Sandbox can bring them back.
+    pub fn clear_inputs(&mut self) {
+        self.timeline.replace(Vec::new());
+        self.dry_run.take_up(Default::default(), Default::default());
+        self.notice = None;
     }
 
     pub fn stamp(&self) -> Stamp {

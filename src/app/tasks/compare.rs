@@ -1,4 +1,4 @@
-//! Comparing the draft with the saved version, a git revision or another folder.
+//! Comparing the draft with the saved version, an earlier one, a git revision or another folder.
 
 use thiserror::Error;
 
@@ -10,13 +10,16 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 use crate::remote::model::Hub;
+use crate::report::time::date_and_time;
 use crate::service::{Baseline, PolicyDiff, Snapshot};
-use crate::store::{self, Location};
+use crate::store::{self, KeptVersion, Location};
 
 /// What the draft is compared with. A revision or path is as it was typed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum OtherVersion {
     Saved,
+    /// None if no earlier version is kept.
+    Earlier(Option<KeptVersion>),
     Revision(String),
     Folder(String),
 }
@@ -26,6 +29,10 @@ impl OtherVersion {
     pub fn name(&self) -> String {
         match self {
             Self::Saved => "the saved version".into(),
+            Self::Earlier(None) => "the previous save".into(),
+            Self::Earlier(Some(version)) => {
+                format!("the save of {}", date_and_time(version.saved_at))
+            }
             Self::Revision(name) => format!("git revision {}", or_head(name)),
             Self::Folder(path) => format!("the version in {path}"),
         }
@@ -44,6 +51,8 @@ fn or_head(revision: &str) -> &str {
 enum CompareError {
     #[error("This workspace is not on disk, so it has no revisions.")]
     NotOnDisk,
+    #[error("There is no earlier save yet. From now on, each is kept.")]
+    NoEarlierSave,
     #[error("Type the path of the workspace to compare with.")]
     NoPath,
     #[error("A server would not run the draft. {0}")]
@@ -97,6 +106,10 @@ impl CompareTask {
         let location = self.location.as_ref();
         match &self.other {
             OtherVersion::Saved => Ok((self.saved.clone(), location.cloned())),
+            OtherVersion::Earlier(None) => Err(CompareError::NoEarlierSave.into()),
+            OtherVersion::Earlier(Some(version)) => {
+                Ok((version.load(&self.saved)?, location.cloned()))
+            }
             OtherVersion::Revision(name) => {
                 let here = location.ok_or(CompareError::NotOnDisk)?;
                 Ok((

@@ -1,15 +1,14 @@
-//! Opening and saving a workspace, and keeping the draft of its unsaved edits.
+//! Opening and saving a workspace, and finding the drafts that were left behind.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use thiserror::Error;
 
 use super::failure::Failure;
-use super::preferences::Preferences;
+use super::keeping::InputsOwner;
 use crate::app::session::Session;
-use crate::document::{DocKind, Document, Documents};
-use crate::store::{self, Draft, Location, SaveError, UserData};
+use crate::document::{DocKind, Document, Documents, Json};
+use crate::store::{self, Draft, DraftFile, Location, Orphan, SaveError, Template, UserData};
 
 /// The name of a new workspace's catalog, until it is saved.
 pub const UNTITLED: &str = "untitled";
@@ -19,8 +18,10 @@ pub const UNTITLED: &str = "untitled";
 pub enum Destination {
     /// With the workspace to pick in a data folder.
     Path(PathBuf, Option<String>),
-    Sample,
+    Template(&'static Template),
     Empty,
+    /// The workspace of a draft that was left behind, with its edits.
+    Draft(Orphan),
     Quit,
 }
 
@@ -37,7 +38,12 @@ pub struct Opened {
     pub session: Session,
     /// The other workspaces of a data folder.
     pub siblings: Vec<String>,
-    pub draft: Option<Draft>,
+    /// The draft that it was opened for.
+    pub claimed: Option<(DraftFile, Draft)>,
+    /// The other drafts that were left behind, of any workspace.
+    pub orphans: Vec<Orphan>,
+    /// The sandbox's calls and the dry run's values from last time.
+    pub inputs: Option<Json>,
 }
 
 /// What a finished piece of file work hands back. A `snapshot` is the draft that was being saved.
@@ -53,15 +59,21 @@ pub enum FileResult {
         location: Location,
     },
     Read(Box<Documents>),
+    Version(Box<Documents>),
+    Orphans(Vec<Orphan>),
+    Claimed((DraftFile, Draft)),
+    Discarded(Orphan),
 }
 
 pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, Failure> {
+    let mut claimed = None;
     let (location, documents) = match destination {
         Destination::Path(path, workspace) => {
-            let (location, documents) = open_path(path, workspace.as_ref())?;
+            let (location, documents) = open_path(path, workspace.as_deref())?;
             (Some(location), documents)
         }
-        Destination::Sample => (None, store::sample()),
+        Destination::Template(template) => (None, template.documents()),
+        Destination::Draft(orphan) => home_of(orphan, &claimed.insert(orphan.claim()?).1),
         Destination::Empty | Destination::Quit => {
             let catalog = json!({"name": UNTITLED, "version": 1, "actions": []});
             (None, Documents::from_json(&json!({"actions": catalog})))
@@ -72,21 +84,37 @@ pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, F
         .filter(|it| it.workspace().is_some())
         .flat_map(|it| store::workspaces_in(it.path()))
         .collect();
-    let draft = Draft::record(user_data, location.as_ref()).read();
+    let orphans = Orphan::all(user_data, location.as_slice());
+    let session = Session::new(location, documents);
+    let inputs = match destination {
+        Destination::Empty => None,
+        _ => InputsOwner::of(&session).record(user_data).read(),
+    };
     Ok(Opened {
-        session: Session::new(location, documents),
+        session,
         siblings,
-        draft,
+        claimed,
+        orphans,
+        inputs,
     })
 }
 
-fn open_path(path: &Path, workspace: Option<&String>) -> Result<(Location, Documents), Failure> {
+/// A draft whose folder is gone opens as a workspace that is not on disk.
+fn home_of(orphan: &Orphan, draft: &Draft) -> (Option<Location>, Documents) {
+    let opened = (orphan.location.as_ref()).map(|it| open_path(it.path(), it.workspace()));
+    match opened {
+        Some(Ok((location, documents))) => (Some(location), documents),
+        _ => (None, draft.restore(&Documents::default()).0),
+    }
+}
+
+fn open_path(path: &Path, workspace: Option<&str>) -> Result<(Location, Documents), Failure> {
     let siblings = store::workspaces_in(path);
     let usual = siblings
         .iter()
         .find(|name| *name == "default")
         .or(siblings.first());
-    let location = Location::resolve(path, workspace.or(usual).map(String::as_str))?;
+    let location = Location::resolve(path, workspace.or(usual.map(String::as_str)))?;
     let is_empty_folder = path.read_dir().is_ok_and(|mut entries| {
         entries.all(|entry| entry.is_ok_and(|it| it.file_name().to_string_lossy().starts_with('.')))
     });
@@ -118,43 +146,11 @@ pub fn read_again(location: &Location) -> FileResult {
     FileResult::Read(Box::new(store::load(location)))
 }
 
-#[derive(Debug, Error)]
-#[error("Drafts cannot be kept in {}: {cause}. Save often.", folder.display())]
-pub struct UserDataError {
-    folder: PathBuf,
-    cause: std::io::Error,
+pub fn find_orphans(user_data: &UserData, recent: &[Location]) -> FileResult {
+    FileResult::Orphans(Orphan::all(user_data, recent))
 }
 
-/// Everything that is to be written to the user's own data folder.
-pub struct UserDataUpdate {
-    pub user_data: UserData,
-    pub preferences: Preferences,
-    /// The workspaces whose drafts were saved or given up.
-    pub spent_drafts: Vec<Option<Location>>,
-    pub location: Option<Location>,
-    /// The documents as saved and as edited, if a draft is to be kept.
-    pub unsaved: Option<(Documents, Documents)>,
-}
-
-impl UserDataUpdate {
-    pub fn write(&self) -> Result<(), UserDataError> {
-        self.write_drafts()
-            .and_then(|()| self.preferences.write(&self.user_data))
-            .map_err(|cause| UserDataError {
-                folder: self.user_data.root.clone(),
-                cause,
-            })
-    }
-
-    fn write_drafts(&self) -> std::io::Result<()> {
-        for spent in &self.spent_drafts {
-            Draft::record(&self.user_data, spent.as_ref()).write(None::<&Draft>)?;
-        }
-        if let Some((saved, edited)) = &self.unsaved
-            && let Some(draft) = Draft::of(saved, edited, self.location.is_some())
-        {
-            Draft::record(&self.user_data, self.location.as_ref()).write(Some(&draft))?;
-        }
-        Ok(())
-    }
+pub fn discard(orphan: &Orphan) -> Result<FileResult, Failure> {
+    orphan.claim()?.0.write(None)?;
+    Ok(FileResult::Discarded(orphan.clone()))
 }

@@ -13,8 +13,6 @@ const MOST_RECENT: usize = 8;
 pub struct Preferences {
     /// The latest first.
     pub recent: Vec<Location>,
-    /// What was open last; none for a workspace that has no place on disk.
-    pub last: Option<Location>,
     pub is_dark: Option<bool>,
     pub model_folder: Option<PathBuf>,
     pub server_url: String,
@@ -33,18 +31,23 @@ impl Preferences {
         Self::record(user_data).read().unwrap_or_default()
     }
 
-    /// Leaves the file alone if it already says the same.
-    pub fn write(&self, user_data: &UserData) -> std::io::Result<()> {
-        if Self::read(user_data) == *self {
+    /// Workspaces that other windows have opened stay in the list. The file is left alone if it says the same.
+    pub fn write(mut self, user_data: &UserData) -> std::io::Result<()> {
+        let written = Self::read(user_data);
+        for location in &written.recent {
+            if self.recent.len() < MOST_RECENT && !self.recent.contains(location) {
+                self.recent.push(location.clone());
+            }
+        }
+        if written == self {
             return Ok(());
         }
-        Self::record(user_data).write(Some(self))
+        Self::record(user_data).write(Some(&self))
     }
 
     pub fn note_opened(&mut self, location: Option<Location>) {
         self.recent.retain(|other| Some(other) != location.as_ref());
-        self.recent.splice(..0, location.clone());
+        self.recent.splice(..0, location);
         self.recent.truncate(MOST_RECENT);
-        self.last = location;
     }
 }

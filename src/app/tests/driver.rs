@@ -48,7 +48,16 @@ impl Window {
         Self::start(root, Some("ws"), "")
     }
 
+    /// Without a path, it goes on from the start screen to the sample.
     pub fn start(root: Rc<tempfile::TempDir>, path: Option<&str>, hub_url: &str) -> Self {
+        let mut window = Self::launch(root, path, hub_url);
+        if path.is_none() {
+            window.press(Modifiers::NONE, Key::Num1);
+        }
+        window
+    }
+
+    pub fn launch(root: Rc<tempfile::TempDir>, path: Option<&str>, hub_url: &str) -> Self {
         let environment = Environment {
             user_data: UserData {
                 root: root.path().join("user"),
@@ -74,11 +83,21 @@ impl Window {
         window
     }
 
-    /// As after a kill: this window gets no chance to say goodbye.
+    /// As after a kill: this window gets no chance to say goodbye. The new one is on the same folder, if it had one.
     pub fn restart(self) -> Self {
+        let location = self.app().state.session.location.clone();
+        self.restart_on(location.as_ref().and_then(|it| it.path().to_str()))
+    }
+
+    pub fn restart_on(self, path: Option<&str>) -> Self {
         let root = self.root.clone();
         drop(self);
-        Self::start(root, None, "")
+        Self::launch(root, path, "")
+    }
+
+    /// Another window of the same user.
+    pub fn beside(&self, path: Option<&str>) -> Self {
+        Self::launch(self.root.clone(), path, "")
     }
 
     pub fn app(&self) -> &App {
@@ -139,6 +158,13 @@ impl Window {
             .next()
             .unwrap()
             .click_accesskit();
+        self.settle();
+        self
+    }
+
+    #[track_caller]
+    pub fn click_containing(&mut self, words: &'static str) -> &mut Self {
+        self.harness.get_by_label_contains(words).click_accesskit();
         self.settle();
         self
     }

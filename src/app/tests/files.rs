@@ -7,12 +7,12 @@ use egui::{Key, Modifiers};
 use super::driver::Window;
 
 impl Window {
-    fn change_on_disk(&mut self, file: &str, old: &str, new: &str) -> &mut Self {
+    pub fn change_on_disk(&mut self, file: &str, old: &str, new: &str) -> &mut Self {
         fs::write(self.path(file), self.read(file).replace(old, new)).unwrap();
         self
     }
 
-    fn refocus(&mut self) -> &mut Self {
+    pub fn refocus(&mut self) -> &mut Self {
         for is_focused in [false, true] {
             self.harness.input_mut().focused = is_focused;
             self.settle();
@@ -164,8 +164,8 @@ fn a_change_on_disk_reloads_or_is_put_to_the_user() {
     window
         .change_on_disk("ws/actions.json", "\"approval\"", "\"theirs\"")
         .shortcut(Key::S)
-        .expect("-      \"effect\": \"theirs\"")
-        .expect("+      \"effect\": \"mine\"");
+        .expect("Action ApproveOrder › effect")
+        .expect("theirs");
     assert!(window.read("ws/actions.json").contains("theirs"));
     window.click("Take the disk's");
     assert_eq!(window.control("Effect").value().unwrap(), "theirs");

@@ -1,30 +1,22 @@
-//! What the draft changes, against the saved version, a git revision or another folder.
+//! What the draft changes, against the saved version, an earlier one, a git revision or another folder.
 
 use egui::{Key, Ui};
 
+use super::baseline::BaselinePicker;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
 use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk, show_summary};
 use crate::app::parts::waiting::result_or_wait;
+use crate::app::session::Session;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::compare::OtherVersion;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::service::PolicyDiff;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Source {
-    #[default]
-    Saved,
-    Revision,
-    Folder,
-}
-
 #[derive(Default)]
 pub struct ChangesView {
-    source: Source,
-    revision: String,
-    folder: String,
+    baseline: BaselinePicker,
     comparison: Latest<(Stamp, OtherVersion), PolicyDiff>,
 }
 
@@ -39,8 +31,12 @@ impl View for ChangesView {
         self.comparison.is_busy()
     }
 
+    fn update(&mut self, _: &egui::Context, context: &ViewContext) {
+        self.baseline.follow_saves(context.session);
+    }
+
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let key = (context.stamp, self.other_version());
+        let key = (context.stamp, self.baseline.other_version(context.session));
         let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(&key));
         widgets::title(ui, "Changes", "", |ui| {
             if widgets::button(
@@ -52,17 +48,17 @@ impl View for ChangesView {
             }
             copy_button(ui, context, current);
         });
-        self.choose_source(ui);
+        self.baseline.show(ui, context);
         self.pinned_summary(ui, context, &key);
         widgets::page(ui, "changes", |ui| {
             if let Some(comparison) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
                 show_guarantees_at_risk(ui, context, comparison);
                 show_comparison(ui, context, comparison);
             }
-            if self.source == Source::Saved && !context.session.is_unsaved() {
+            if key.1 == OtherVersion::Saved && !context.session.is_unsaved() {
                 widgets::hint(
                     ui,
-                    "There are no unsaved edits. To review a change that is already on disk, choose Git revision or Another folder.",
+                    "There are no unsaved edits. To review a change that is already on disk, choose what else to compare with.",
                 );
             }
         });
@@ -71,11 +67,11 @@ impl View for ChangesView {
 }
 
 impl ChangesView {
-    pub fn other_version(&self) -> OtherVersion {
-        match self.source {
-            Source::Saved => OtherVersion::Saved,
-            Source::Revision => OtherVersion::Revision(self.revision.trim().into()),
-            Source::Folder => OtherVersion::Folder(self.folder.trim().into()),
+    /// What the author chose to compare with. The previous save is only a default, and means nothing to a signer.
+    pub fn chosen_version(&self, session: &Session) -> OtherVersion {
+        match self.baseline.is_chosen() {
+            true => self.baseline.other_version(session),
+            false => OtherVersion::Saved,
         }
     }
 
@@ -96,7 +92,7 @@ impl ChangesView {
     }
 
     fn compare(&mut self, ctx: &egui::Context, context: &ViewContext) {
-        let other = self.other_version();
+        let other = self.baseline.other_version(context.session);
         let key = (context.stamp, other.clone());
         let has_arrived = self.comparison.want(ctx, key, || {
             let task = context.comparison_with(other);
@@ -104,37 +100,6 @@ impl ChangesView {
         });
         if has_arrived {
             ctx.request_repaint();
-        }
-    }
-
-    fn choose_source(&mut self, ui: &mut Ui) {
-        let sources = [
-            (Source::Saved, "Saved version"),
-            (Source::Revision, "Git revision"),
-            (Source::Folder, "Another folder"),
-        ];
-        let mut is_changed = widgets::row(ui, "Compare with", |ui| {
-            widgets::tabs(ui, &mut self.source, sources)
-        });
-        is_changed |= match self.source {
-            Source::Saved => false,
-            Source::Revision => widgets::row(ui, "Revision", |ui| {
-                widgets::input(ui, "Revision", &mut self.revision, "HEAD", widgets::FILL)
-            })
-            .changed(),
-            Source::Folder => widgets::row(ui, "Path", |ui| {
-                widgets::input(
-                    ui,
-                    "Path to compare with",
-                    &mut self.folder,
-                    "A folder or a catalog file",
-                    widgets::FILL,
-                )
-            })
-            .changed(),
-        };
-        if is_changed {
-            ui.ctx().request_repaint();
         }
     }
 }

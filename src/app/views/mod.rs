@@ -1,6 +1,7 @@
 //! The centre of the window, one file or folder a view.
 
 pub mod action;
+mod baseline;
 mod batches;
 pub mod changes;
 mod concepts;

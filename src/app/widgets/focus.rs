@@ -9,6 +9,17 @@ fn focused(ui: &Ui) -> Option<Response> {
         .read_response(ui.memory(|memory| memory.focused())?)
 }
 
+/// Whether a widget is shown now and was not a moment ago, which is when it may take the focus.
+pub fn is_first_sight(ui: &Ui, widget: Id) -> bool {
+    if ui.is_sizing_pass() {
+        return false;
+    }
+    let (key, pass) = (widget.with("last shown"), ui.ctx().cumulative_pass_nr());
+    let last = ui.data(|data| data.get_temp::<u64>(key));
+    ui.data_mut(|data| data.insert_temp(key, pass));
+    last.is_none_or(|last| last + 1 < pass)
+}
+
 /// Rings the control that has the focus, unless the pointer was used last. It goes over all else, so it is drawn last.
 pub fn paint_focus_ring(ui: &Ui) {
     let key = Id::unique("the keyboard was used last");

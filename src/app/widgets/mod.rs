@@ -7,6 +7,7 @@ mod labels;
 mod layout;
 mod list;
 mod painting;
+mod tile;
 
 pub use choices::*;
 pub use controls::*;
@@ -16,3 +17,4 @@ pub use layout::*;
 pub use list::*;
 pub use lucide_icons::Icon;
 pub use painting::*;
+pub use tile::Tile;

@@ -6,7 +6,7 @@ pub mod explain;
 pub mod guard;
 mod pipeline;
 pub mod reply;
-mod request;
+pub mod request;
 mod run;
 mod state;
 #[cfg(test)]

@@ -148,7 +148,7 @@ fn quotas(ui: &mut Ui, context: &ViewContext, tenant: &Tenant, inputs: &mut Acti
     for ((quota, limit), used) in QUOTAS.iter().zip(tenant.limits).zip(used) {
         let Some(limit) = limit else { continue };
         let uses = |ui: &mut Ui| {
-            let text = inputs.usage.entry(quota.usage).or_default();
+            let text = inputs.usage.entry(quota.usage.into()).or_default();
             let usual = if quota.usage == "actions" {
                 "uses 1"
             } else {

@@ -113,6 +113,11 @@ impl RuleForm {
             ..Needs::default()
         };
         let condition = match &rule.condition.parsed {
+            // `amount > 50,000` is a pair, and only True fires a rule.
+            Ok(Expr {
+                kind: ExprKind::Collect(..),
+                ..
+            }) => return None,
             Ok(expr) => logic(expr, &rule.condition, gate, &mut needs),
             Err(fault) if fault.leaves_doubt() => Logic::Test(Test::unreadable(&rule.condition)),
             Err(_) => return None,

@@ -57,6 +57,12 @@ fn what_is_not_followed_is_named_and_no_rule_is_called_dead_for_it() {
 }
 
 #[test]
+fn a_condition_that_is_a_pair_is_proved_to_do_nothing() {
+    let same = diff(&under("amount > 50,000"), &under("False"));
+    assert!(same.changes.is_empty() && same.unknowns.is_empty());
+}
+
+#[test]
 fn a_rule_that_is_not_followed_hinders_a_diff_only_if_it_or_its_inputs_change() {
     let scored = "sim(decision_trace, \"RISK\") > 0.4";
     let same = diff(&under(scored), &under(&format!("True and {scored}")));

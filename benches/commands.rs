@@ -12,29 +12,24 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 /// The median time in seconds, and the peak resident memory in MB where the system reports it.
 fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
-    let command = || {
-        Command::new(env!("CARGO_BIN_EXE_gatewright"))
-            .args(arguments)
-            .stdout(Stdio::null())
-            .spawn()
-    };
-    let mut times = Vec::new();
+    let (mut times, mut peak) = (Vec::new(), f64::NAN);
     for _ in 0..ROUNDS {
         let start = Instant::now();
-        assert!(
-            command()?.wait()?.code().is_some_and(|code| code < 2),
-            "{arguments:?} could not run"
-        );
+        let mut child = Command::new(env!("CARGO_BIN_EXE_gatewright"))
+            .args(arguments)
+            .stdout(Stdio::null())
+            .spawn()?;
+        while child.try_wait()?.is_none() {
+            peak = measure::peak_megabytes(child.id()).unwrap_or(peak);
+            std::thread::sleep(Duration::from_millis(2));
+        }
         times.push(start.elapsed().as_secs_f64());
-    }
-    let (mut child, mut peak) = (command()?, f64::NAN);
-    while child.try_wait()?.is_none() {
-        peak = measure::peak_megabytes(child.id()).unwrap_or(peak);
-        std::thread::sleep(Duration::from_micros(500));
+        let has_run = child.wait()?.code().is_some_and(|code| code < 2);
+        assert!(has_run, "{arguments:?} could not run");
     }
     Ok((measure::median(times), peak))
 }

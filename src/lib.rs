@@ -26,7 +26,6 @@ mod report;
 mod secrets;
 mod serve;
 mod service;
-#[allow(dead_code, unused_imports)]
 mod sheet;
 mod store;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Change, guarantees};
+use super::{Change, guarantees, set_listed};
 use crate::document::{DocKind, Edit, Json, Pointer, Step};
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::{list_of, unused_name};
@@ -198,20 +198,6 @@ pub fn set_grant(workspace: &Workspace, role: &str, target: &str, is_granted: bo
         );
     }
     edits
-}
-
-/// Adds `name` to the list of names at `list`, or takes it out.
-pub fn set_listed(workspace: &Workspace, list: &Pointer, name: &str, is_listed: bool) -> Vec<Edit> {
-    let places = workspace
-        .documents
-        .items(list)
-        .into_iter()
-        .rev()
-        .filter(|(_, node)| node.as_str() == Some(name));
-    places
-        .map(|(at, _)| Edit::Remove(at))
-        .chain(is_listed.then(|| Edit::push(list.clone(), name)))
-        .collect()
 }
 
 pub fn index_of(action: &Action) -> usize {

@@ -1,6 +1,6 @@
 //! The edits that keep `guarantees.json` saying the same when a name in the catalog changes or goes.
 
-use super::actions::set_listed;
+use super::set_listed;
 use crate::condition::{Op, Subject, Vocabulary};
 use crate::document::{DocKind, Edit, Node, Pointer};
 use crate::engine::workspace::{Action, Workspace};

@@ -15,7 +15,8 @@ mod tests;
 pub mod threshold;
 pub mod worksheet;
 
-use crate::document::Edit;
+use crate::document::{Edit, Pointer};
+use crate::engine::workspace::Workspace;
 
 /// Edits that are one undo step, and what the author should know about them.
 #[derive(Clone, Debug, Default)]
@@ -48,4 +49,18 @@ pub fn trimmed_name(text: &str) -> String {
         .filter(|line| !line.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// Adds `name` to the list of names at `list`, or takes it out.
+pub fn set_listed(workspace: &Workspace, list: &Pointer, name: &str, is_listed: bool) -> Vec<Edit> {
+    let places = workspace
+        .documents
+        .items(list)
+        .into_iter()
+        .rev()
+        .filter(|(_, node)| node.as_str() == Some(name));
+    places
+        .map(|(at, _)| Edit::Remove(at))
+        .chain(is_listed.then(|| Edit::push(list.clone(), name)))
+        .collect()
 }

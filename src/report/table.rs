@@ -87,7 +87,6 @@ impl DeadRow {
 }
 
 impl Overlap {
-    #[allow(dead_code)]
     pub fn message(&self) -> String {
         let (row, others) = (self.row + 1, rows_words(&self.beaten_by));
         format!("Some calls that fit row {row} get another outcome from {others}.")

@@ -1,5 +1,6 @@
 //! The server's HTTP API, answered on this machine, and its webhooks.
 
+mod exchange;
 pub mod host;
 pub mod mcp;
 mod queries;

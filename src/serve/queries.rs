@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 use time::Date;
 
+use super::exchange::{Answer, ApiRequest, Reply, refusal, usable};
 use super::host::Slot;
-use super::routes::{Answer, ApiRequest, Reply, refusal, usable};
 use crate::document::{DocKind, Json};
 use crate::engine::coerce::parse_day;
 use crate::engine::rules::{Gate, RuleResult, RuleRun};

@@ -1,40 +1,16 @@
 //! The HTTP API's routes, apart from the transport.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::host::{Host, HostError, Slot};
+use super::exchange::{Answer, ApiRequest, Reply, refusal, unexpected, usable};
+use super::host::{Host, Slot};
 use super::queries::{self, DecisionFilter};
 use super::webhook;
 use crate::document::{DocKind, Document, Edit, Json};
 use crate::engine::sandbox::{Call, Request, Run, is_workspace_name};
 use crate::engine::summary::{self, summary};
 use crate::engine::workspace::Workspace;
-
-pub struct ApiRequest {
-    pub method: String,
-    /// Decoded.
-    pub path: String,
-    pub query: String,
-    pub workspace: Option<String>,
-    pub role: Option<String>,
-    pub body: Vec<u8>,
-}
-
-impl ApiRequest {
-    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Reply> {
-        serde_json::from_slice(&self.body).map_err(unexpected)
-    }
-
-    pub fn query_value(&self, key: &str) -> Option<String> {
-        let pairs = url::form_urlencoded::parse(self.query.as_bytes());
-        pairs
-            .filter(|(name, _)| name == key)
-            .last()
-            .map(|(_, value)| value.into_owned())
-    }
-}
 
 /// Besides the documents' own. Another method on one of these is 405, not 404.
 const PATHS: [&str; 11] = [
@@ -50,19 +26,6 @@ const PATHS: [&str; 11] = [
     "health",
     "login",
 ];
-
-pub type Reply = (u16, Json);
-pub type Answer = Result<Reply, Reply>;
-
-pub fn refusal(status: u16, detail: impl Into<String>) -> Reply {
-    (status, json!({"detail": detail.into()}))
-}
-
-impl From<HostError> for Reply {
-    fn from(error: HostError) -> Self {
-        refusal(500, error.to_string())
-    }
-}
 
 /// Blocks on files and webhooks.
 pub fn answer(host: &Host, request: &ApiRequest) -> Reply {
@@ -152,29 +115,6 @@ fn read_only() -> Reply {
         405,
         "The window serves its draft read-only. Edit it there, or run `gatewright serve`.",
     )
-}
-
-fn unexpected(error: serde_json::Error) -> Reply {
-    refusal(422, format!("the body is not the expected JSON: {error}"))
-}
-
-/// A document that cannot be read is never taken for absent. `only` narrows the check to one document.
-pub fn usable(slot: &Slot, only: Option<DocKind>) -> Result<&Workspace, Reply> {
-    match slot
-        .workspace
-        .blockers()
-        .find(|problem| only.is_none_or(|kind| problem.at.doc == kind))
-    {
-        Some(problem) => Err(refusal(
-            500,
-            format!(
-                "{}.json cannot be used: {}",
-                problem.at.doc.name(),
-                problem.message
-            ),
-        )),
-        None => Ok(&slot.workspace),
-    }
 }
 
 fn store(host: &Host, slot: &mut Slot, kind: DocKind, edits: &[Edit]) -> Result<(), Reply> {

@@ -7,9 +7,10 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use super::exchange::{ApiRequest, Reply, refusal};
 use super::host::Host;
 use super::mcp;
-use super::routes::{ApiRequest, Reply, answer, refusal, workspace_named};
+use super::routes::{answer, workspace_named};
 use crate::limits;
 
 const WORKSPACE_HEADER: &str = "lightrag-workspace";

@@ -60,12 +60,6 @@ impl Header {
     pub fn has(&self, name: &str) -> bool {
         self.position(name).is_some()
     }
-
-    /// The first column in which `row` has a value although the column has no name.
-    pub fn stray_column(&self, row: &Row) -> Option<usize> {
-        let is_named = |column: usize| self.names.get(column).is_some_and(|it| !it.is_empty());
-        (0..row.cells.len()).find(|column| !is_named(*column) && !row.cell(*column).is_empty())
-    }
 }
 
 /// Whether a heading such as `Object Ref` spells a name such as `object_ref`.

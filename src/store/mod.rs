@@ -11,7 +11,6 @@ pub mod journal;
 mod location;
 mod save;
 mod source;
-#[allow(dead_code, unused_imports)]
 pub mod spreadsheet;
 pub mod table_file;
 mod template;

@@ -3,6 +3,7 @@
 mod mutant;
 mod phrase;
 mod rule_slips;
+mod slips;
 #[cfg(test)]
 mod tests;
 
@@ -105,7 +106,7 @@ pub fn strength(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -
         progress,
         passing: passing.map(|trial| trial.scenario).collect(),
     };
-    let mut mutants = mutant::all(workspace);
+    let mut mutants = slips::all(workspace);
     mutants.sort_by_key(Mutant::breadth);
     progress.expect(mutants.len());
     let mut strength = Strength::default();

@@ -59,7 +59,7 @@ fn each_part_of_a_rule_is_changed_on_its_own() {
         };
         Some(format!("{old} → {}", new.trim()))
     };
-    let changes: Vec<String> = mutant::all(&workspace)
+    let changes: Vec<String> = slips::all(&workspace)
         .into_iter()
         .filter_map(rewritten)
         .collect();
@@ -105,7 +105,7 @@ fn the_samples_missing_scenarios_pass_and_notice_what_they_claim() {
         "{names:?}"
     );
     assert!(strength.gaps.len() < strength.survivors());
-    let mutants = mutant::all(&workspace);
+    let mutants = slips::all(&workspace);
     for gap in &strength.gaps {
         let alone = [
             Edit::Remove(DocKind::Scenarios.key("scenarios")),
@@ -133,7 +133,7 @@ fn a_slip_that_alters_no_verdict_does_not_count_even_if_a_scenario_fails() {
 #[test]
 fn ranges_and_searches_are_put_into_words() {
     let condition = "10 < amount <= 20 or 'total=7' in decision_trace";
-    let mutants = mutant::all(&priced(&rule("r", condition, "notify('x')")));
+    let mutants = slips::all(&priced(&rule("r", condition, "notify('x')")));
     let all: String = mutants.iter().map(|it| it.slip.description()).collect();
     for words in [
         "“the amount is over $10” becomes “the amount is at least $10”",
@@ -190,7 +190,7 @@ fn a_cancelled_run_claims_nothing() {
     let progress = Progress::default();
     progress.cancel();
     let strength = strength(&sample(), &Scoring::default(), &progress);
-    assert_eq!(strength.unknown.len(), mutant::all(&sample()).len());
+    assert_eq!(strength.unknown.len(), slips::all(&sample()).len());
 }
 
 fn any_rule_text() -> impl Strategy<Value = String> {
@@ -223,7 +223,7 @@ proptest! {
             calls.map(|call| run(workspace, &call).verdict()).collect::<Vec<_>>()
         };
         let (before, mut altering) = (verdicts(&closed), 0);
-        for mutant in mutant::all(&closed) {
+        for mutant in slips::all(&closed) {
             let changed = mutant.applied_to(&closed);
             if verdicts(&changed) != before {
                 altering += 1;

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::view_context::ViewContext;
 use crate::app::theme;
 use crate::app::widgets::{self, Icon};
-use crate::authoring::actions;
+use crate::authoring::set_listed;
 use crate::document::{Edit, Pointer};
 
 impl ViewContext<'_> {
@@ -34,7 +34,7 @@ impl ViewContext<'_> {
                     &format!("{owner}: {name}"),
                     listed.contains(name),
                 ) {
-                    self.edit(actions::set_listed(self.workspace, list, name, is_listed));
+                    self.edit(set_listed(self.workspace, list, name, is_listed));
                 }
             }
         });

@@ -16,9 +16,10 @@ use crate::document::Json;
 use crate::engine::sandbox::{Call, Ending, Run};
 use crate::limits;
 use crate::progress::Progress;
+use crate::serve::exchange::{Answer, Reply};
 use crate::serve::host::{Host, Slot};
 use crate::serve::queries::{self, DecisionFilter};
-use crate::serve::routes::{self, Answer, Reply};
+use crate::serve::routes;
 
 #[derive(Deserialize, JsonSchema)]
 struct GetManifest {

@@ -18,7 +18,7 @@ pub use error::SheetError;
 pub use write::{render, write};
 
 use crate::progress::Progress;
-use crate::sheet::{Header, Row, Sheet};
+use crate::sheet::{Header, Row};
 
 /// Whether the file's name says that it is a spreadsheet, even of a kind that `Reader` asks to have saved anew.
 pub fn is_spreadsheet(path: &Path) -> bool {
@@ -44,10 +44,11 @@ pub struct Reader<'a> {
 type Visit<'a> = &'a mut dyn FnMut(&Header, Row);
 
 impl Reader<'_> {
-    pub fn read(&self) -> Result<Sheet, SheetError> {
+    #[cfg(test)]
+    pub fn read(&self) -> Result<crate::sheet::Sheet, SheetError> {
         let mut rows = Vec::new();
         let header = self.for_each(&Progress::default(), |_, row| rows.push(row))?;
-        Ok(Sheet { header, rows })
+        Ok(crate::sheet::Sheet { header, rows })
     }
 
     /// Reads no further than the first row below the header.

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
 
 use super::*;
+use crate::sheet::Sheet;
 use crate::sheet::{Cell, Flaw, column_letters};
 
 fn reader(path: &Path) -> Reader<'_> {
@@ -80,8 +81,8 @@ fn a_broken_file_is_refused_with_its_cause() {
 fn a_flawed_cell_spoils_only_itself() {
     let sheet = read(b"who,outcome\nRen\xe9,pass,extra\nTom,flag\n").unwrap();
     assert_eq!(*sheet.rows[0].cell(0), Cell::Unreadable(Flaw::NotUtf8));
-    assert_eq!(sheet.header.stray_column(&sheet.rows[0]), Some(2));
-    assert_eq!(sheet.header.stray_column(&sheet.rows[1]), None);
+    assert!(!sheet.rows[0].cell(2).is_empty());
+    assert!(sheet.rows[1].cell(2).is_empty());
     assert_eq!([2, 26, 702].map(column_letters), ["C", "AA", "AAA"]);
 }
 

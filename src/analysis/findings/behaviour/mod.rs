@@ -3,6 +3,7 @@
 mod avoidable;
 mod gaps;
 mod holes;
+mod loopholes;
 mod misreadings;
 mod rule_reach;
 #[cfg(test)]
@@ -99,7 +100,12 @@ pub fn find(
             policy,
             unknowns: &unknowns,
         };
-        let families = [misreadings::find, holes::find, gaps::find, avoidable::find];
+        let families = [
+            misreadings::find,
+            loopholes::find,
+            gaps::find,
+            avoidable::find,
+        ];
         families
             .into_iter()
             .flat_map(|find| find(&study))

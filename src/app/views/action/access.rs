@@ -7,7 +7,7 @@ use super::restrictions::{self, RestrictionForm};
 use crate::app::context::ViewContext;
 use crate::app::parts::access::grant_box;
 use crate::app::widgets;
-use crate::authoring::actions;
+use crate::authoring::set_listed;
 use crate::document::{DocKind, Edit, Node, Pointer};
 
 pub fn show(ui: &mut Ui, context: &ViewContext, name: &str, form: &mut Option<RestrictionForm>) {
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, name: &str, form: &mut Option<Re
                     &format!("Allow for {}", tenant.label),
                     is_allowed,
                 ) {
-                    context.edit(actions::set_listed(
+                    context.edit(set_listed(
                         workspace,
                         &at.key("allowed_actions"),
                         name,

@@ -41,11 +41,16 @@ impl View for ConceptsView {
         let at = DocKind::Rules.key("concepts");
         let add = || context.add_entry(&at, "CONCEPT", json!(["a phrase"]));
         let entries = context.documents().entries(&at);
-        widgets::title(ui, "Concepts", "", |ui| {
-            if widgets::quiet(ui, Icon::Plus, "Add concept") {
-                add();
-            }
-        });
+        widgets::title(
+            ui,
+            "Concepts",
+            "A concept is a few phrases with one meaning. A rule can ask how close a text is to it.",
+            |ui| {
+                if widgets::quiet(ui, Icon::Plus, "Add concept") {
+                    add();
+                }
+            },
+        );
         if entries.is_empty() {
             if widgets::empty_state(
                 ui,

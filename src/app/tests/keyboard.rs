@@ -4,7 +4,7 @@ use egui::{Key, Modifiers};
 use serde_json::json;
 
 use super::driver::Window;
-use crate::document::{DocKind, Edit, Json};
+use crate::document::{DocKind, Json};
 
 impl Window {
     pub(super) fn search(&mut self, words: &str) -> &mut Self {
@@ -13,7 +13,6 @@ impl Window {
             .press(Modifiers::NONE, Key::Enter)
     }
 
-    /// Presses Tab until the control of this name has the focus, and then Enter.
     #[track_caller]
     pub(super) fn tab_and_enter(&mut self, label: &'static str) -> &mut Self {
         self.tab_to(label).key(Key::Enter)
@@ -174,14 +173,11 @@ fn a_state_is_added_connected_restricted_and_planned_for() {
 #[test]
 fn a_change_is_reviewed_and_saved() {
     let mut window = Window::on_sample_folder();
-    let rules = window.read("ws/rules.json").replace("0.15", "0.2");
-    let rules: Json = serde_json::from_str(&rules).unwrap();
+    window.search("find and replace").type_text("0.15");
     window
-        .harness
-        .state_mut()
-        .state
-        .session
-        .apply(&[Edit::set(DocKind::Rules.key("dsl"), rules["dsl"].clone())]);
+        .tab_to("Replace with")
+        .type_text("0.2")
+        .tab_and_enter("Replace all");
     window
         .shortcut(Key::N)
         .type_text("One")
@@ -197,7 +193,7 @@ fn a_change_is_reviewed_and_saved() {
     }
     window
         .tab_and_enter("Save these changes")
-        .expect("Nothing differs.");
+        .expect_no("Save these changes");
     assert!(window.read("ws/rules.json").contains("percent > 0.2"));
 }
 

@@ -8,6 +8,7 @@ use super::driver::Window;
 use crate::document::DocKind;
 
 const OFFER: &str = "Restore unsaved edits?";
+const DESCRIPTION: &str = "Approve an order at a discount.";
 
 impl Window {
     fn draft_files(&self) -> usize {
@@ -27,18 +28,16 @@ impl Window {
 #[test]
 fn a_draft_is_its_windows_own_and_outlives_anothers_save() {
     let mut first = Window::on_sample_folder();
-    first.fill("Effect", "from the first");
+    first.fill("Description", "from the first");
     let mut second = first.beside(Some("ws"));
-    second
-        .expect_no(OFFER)
-        .fill("Param 1 description", "from the second");
+    second.expect_no(OFFER).fill("Param 1 maximum", "50%");
     second.shortcut(Key::S);
     first.beside(None).expect_no("Unsaved edits");
     drop(first);
     let mut third = second.restart();
     third.click("Restore them").expect("merged them");
-    assert_eq!(third.value("Effect"), "from the first");
-    assert_eq!(third.value("Param 1 description"), "from the second");
+    assert_eq!(third.value("Description"), "from the first");
+    assert_eq!(third.value("Param 1 maximum"), "50%");
     third.shortcut(Key::S);
     assert_eq!(third.draft_files(), 0);
 }
@@ -47,8 +46,8 @@ fn a_draft_is_its_windows_own_and_outlives_anothers_save() {
 fn every_orphan_is_offered_and_one_window_gets_each() {
     let mut first = Window::on_sample_folder();
     let mut second = first.beside(Some("ws"));
-    first.fill("Effect", "one");
-    second.fill("Param 1 description", "two");
+    first.fill("Description", "one");
+    second.fill("Param 1 maximum", "60%");
     drop(first);
     let mut third = second.restart();
     let mut rival = third.beside(Some("ws"));
@@ -65,8 +64,8 @@ fn every_orphan_is_offered_and_one_window_gets_each() {
     let mut last = last.restart();
     last.click("Restore them").expect_no(OFFER);
     assert_eq!(
-        [last.value("Effect"), last.value("Param 1 description")],
-        ["one", "two"]
+        [last.value("Description"), last.value("Param 1 maximum")],
+        ["one", "60%"]
     );
 }
 
@@ -74,29 +73,29 @@ fn every_orphan_is_offered_and_one_window_gets_each() {
 fn a_draft_whose_conflict_is_put_off_is_offered_again() {
     let mut window = Window::on_sample_folder();
     window
-        .fill("Effect", "mine")
-        .change_on_disk("ws/actions.json", "\"approval\"", "\"theirs\"");
+        .fill("Description", "mine")
+        .change_on_disk("ws/actions.json", DESCRIPTION, "theirs");
     let mut window = window.restart();
     window
         .click("Restore them")
-        .expect("Action ApproveOrder › effect")
+        .expect("Action ApproveOrder › description")
         .click("Decide later");
-    assert_eq!(window.value("Effect"), "theirs");
+    assert_eq!(window.value("Description"), "theirs");
     let mut window = window.restart();
     window.click("Restore them").click("Restore mine");
-    assert_eq!(window.value("Effect"), "mine");
+    assert_eq!(window.value("Description"), "mine");
 }
 
 #[test]
 fn a_draft_outlives_its_folder() {
     let mut window = Window::on_sample_folder();
-    window.fill("Effect", "stranded");
+    window.fill("Description", "stranded");
     fs::remove_dir_all(window.path("ws")).unwrap();
     let mut window = window.restart_on(None);
     window
         .click("Restore your edits to ws")
         .expect("Verdict: FLAG");
-    assert_eq!(window.value("Effect"), "stranded");
+    assert_eq!(window.value("Description"), "stranded");
 }
 
 #[test]
@@ -133,7 +132,7 @@ fn drafts_of_the_first_release_open_whole() {
 #[test]
 fn a_change_on_disk_merges_as_one_undo_step() {
     let mut window = Window::on_sample_folder();
-    window.fill("Effect", "mine");
+    window.fill("Description", "mine");
     let mine = window.text_of(DocKind::Actions);
     window
         .change_on_disk("ws/actions.json", "250000", "2.5e4")
@@ -153,9 +152,9 @@ fn a_change_on_disk_merges_as_one_undo_step() {
 fn conflicts_are_asked_one_by_one() {
     let mut window = Window::on_sample_folder();
     window
-        .fill("Effect", "mine")
+        .fill("Description", "mine")
         .fill("Param 1 maximum", "50%")
-        .change_on_disk("ws/actions.json", "\"approval\"", "\"theirs\"")
+        .change_on_disk("ws/actions.json", DESCRIPTION, "theirs")
         .change_on_disk("ws/actions.json", "\"maximum\": 1}", "\"maximum\": 0.9}")
         .shortcut(Key::S)
         .expect("Question 1 of 2")
@@ -168,7 +167,7 @@ fn conflicts_are_asked_one_by_one() {
         .expect("Question 2 of 2")
         .click("Take the disk's");
     let action = &window.draft(DocKind::Actions)["actions"][0];
-    assert_eq!(action["effect"], "mine");
+    assert_eq!(action["description"], "mine");
     assert_eq!(action["params"][0]["maximum"], 0.9);
 }
 
@@ -215,25 +214,26 @@ fn after_a_save_changes_compares_with_the_one_before_and_restores_it() {
         .unwrap()
         .modified()
         .unwrap();
-    window.fill("Effect", "second").shortcut(Key::S);
-    window.fill("Effect", "third").shortcut(Key::S);
+    window.fill("Description", "second").shortcut(Key::S);
+    window.fill("Description", "third").shortcut(Key::S);
     let mut window = window.restart();
     window
         .click("Changes")
         .expect_no("Nothing differs")
-        .expect("− second")
-        .expect("+ third");
+        .expect("second → third");
     window.click("Version");
-    window.click_containing("2 saves back").expect("− approval");
-    window.click("Restore").expect("+ approval");
+    window
+        .click_containing("2 saves back")
+        .expect("discount. → third");
+    window.click("Restore").expect("third → Approve an order");
     assert_eq!(window.app().state.session.unsaved, [DocKind::Actions]);
     assert!(!window.click("Undo").app().state.session.is_unsaved());
     window
         .press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
         .shortcut(Key::S);
-    window.expect("− third");
+    window.expect("third → Approve an order");
     let saved = window.read("ws/actions.json");
-    assert!(saved.contains("\"approval\"") && saved.contains("\"version\": 4"));
+    assert!(saved.contains(DESCRIPTION) && saved.contains("\"version\": 4"));
     assert_eq!(
         window
             .path("ws/rules.json")

@@ -61,17 +61,17 @@ fn enter_opens_the_latest_workspace_and_a_missing_one_says_so() {
 #[test]
 fn enter_still_opens_the_latest_workspace_once_unsaved_edits_are_listed() {
     let mut window = Window::on_sample_folder();
-    window.fill("Effect", "unsaved");
+    window.fill("Description", "unsaved");
     let mut window = window.restart_on(None);
     window.expect("Restore your edits to ws").key(Key::Enter);
     window.expect("Restore unsaved edits?").key(Key::Enter);
-    assert_eq!(window.control("Effect").value().unwrap(), "unsaved");
+    assert_eq!(window.control("Description").value().unwrap(), "unsaved");
 }
 
 #[test]
 fn edits_that_were_never_saved_are_listed_and_do_not_hold_up_a_demo() {
     let mut window = first_start();
-    window.key(Key::Num1).fill("Effect", "unsaved");
+    window.key(Key::Num1).fill("Description", "unsaved");
     let mut window = window.restart();
     window
         .key(Key::Num1)
@@ -80,7 +80,7 @@ fn edits_that_were_never_saved_are_listed_and_do_not_hold_up_a_demo() {
     window
         .pick("File", "Start screen")
         .click("Restore your edits to sales");
-    assert_eq!(window.control("Effect").value().unwrap(), "unsaved");
+    assert_eq!(window.control("Description").value().unwrap(), "unsaved");
     let mut window = window.restart();
     window
         .click("Discard your edits to sales")
@@ -101,7 +101,7 @@ fn the_checklist_ticks_itself_and_leads_the_way() {
         .click("To do: Give it a param")
         .type_text("total")
         .expect("2 of 6 done");
-    window.key(Key::Tab).key(Key::Enter).click("money");
+    window.key(Key::Tab).key(Key::Enter).click("Amount · money");
     window
         .click("To do: Write a rule")
         .type_text("500")

@@ -33,50 +33,57 @@ enum FoundBy {
 }
 
 macro_rules! codes {
-    ($($code:ident: $severity:ident, $found_by:ident;)+) => {
+    ($($code:ident: $severity:ident, $found_by:ident, $meaning:literal;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
         #[strum(serialize_all = "kebab-case")]
         pub enum Code { $($code),+ }
 
         const CODES: &[(Code, Severity, FoundBy)] = &[$((Code::$code, Severity::$severity, FoundBy::$found_by)),+];
+
+        impl Code {
+            /// What any finding with this code says, in one line.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$code => $meaning),+ }
+            }
+        }
     };
 }
 
 // Findings of one severity are listed in this order.
 codes! {
-    Refused: Error, Reading;
-    ServerIgnoresFile: Error, Reading;
-    RuleBroken: Error, Reading;
-    RuleDoesNothing: Error, Reading;
-    TextIgnored: Error, Reading;
-    ParamUnusable: Error, Reading;
-    DuplicateName: Error, Reading;
-    DuplicateKey: Error, Reading;
-    RuleNeverFires: Info, Proof;
-    RuleShadowed: Info, Proof;
-    RuleDuplicate: Info, Proof;
-    UnitSlip: Warning, Reading;
-    UnknownValue: Warning, Reading;
-    LooseMatch: Warning, Reading;
-    ConditionConstant: Warning, Reading;
-    Gap: Warning, Proof;
-    ValueMisread: Warning, Proof;
-    ParamUnseen: Warning, Proof;
-    RuleSkipped: Warning, Proof;
-    ContextInherited: Warning, Proof;
-    TextSteersRule: Warning, Proof;
-    UnknownReference: Warning, Reading;
-    ActionUnreachable: Warning, Reading;
-    NotEnforced: Warning, Reading;
-    WebhookBlocked: Warning, Reading;
-    SecretInUrl: Warning, Reading;
-    WrongType: Warning, Reading;
-    RuleUnpredictable: Warning, Reading;
-    ReasonOutdated: Info, Reading;
-    RuleAvoidable: Info, Proof;
-    ActorUnverified: Info, Proof;
-    FlagDoesNotHold: Info, Proof;
-    ActionUngoverned: Info, Proof;
+    Refused: Error, Reading, "The document would be refused, or cannot be read";
+    ServerIgnoresFile: Error, Reading, "The server takes the file for absent";
+    RuleBroken: Error, Reading, "The server saves the rule and then skips it";
+    RuleDoesNothing: Error, Reading, "The rule never rejects, flags or notifies";
+    TextIgnored: Error, Reading, "The server drops rule text that looks meant";
+    ParamUnusable: Error, Reading, "No value of a param can pass";
+    DuplicateName: Error, Reading, "An action or param is defined twice";
+    DuplicateKey: Error, Reading, "A JSON object repeats a key";
+    RuleNeverFires: Info, Proof, "No action can fire the rule";
+    RuleShadowed: Info, Proof, "A more severe rule always fires too";
+    RuleDuplicate: Info, Proof, "Another rule does the same for every call";
+    UnitSlip: Warning, Reading, "A fraction is compared with a number that no call can reach";
+    UnknownValue: Warning, Reading, "A rule tests for a value that never occurs";
+    LooseMatch: Warning, Reading, "A test on text matches more than was meant";
+    ConditionConstant: Warning, Reading, "Part of a condition is the same for every call";
+    Gap: Warning, Proof, "A sliver of values passes between two stricter bands";
+    ValueMisread: Warning, Proof, "The server misreads a value before the rules see it";
+    ParamUnseen: Warning, Proof, "An amount or percentage never reaches the rules";
+    RuleSkipped: Warning, Proof, "A missing value skips a rule that would fire";
+    ContextInherited: Warning, Proof, "An earlier call lets a later one through";
+    TextSteersRule: Warning, Proof, "Free text can pose as another argument";
+    UnknownReference: Warning, Reading, "A name is used that is not defined";
+    ActionUnreachable: Warning, Reading, "Nobody can invoke the action";
+    NotEnforced: Warning, Reading, "The server stores a setting and never applies it";
+    WebhookBlocked: Warning, Reading, "The server is sure to refuse the webhook's url";
+    SecretInUrl: Warning, Reading, "A webhook's url holds a password or token";
+    WrongType: Warning, Reading, "A value has another type than was meant";
+    RuleUnpredictable: Warning, Reading, "What the server does with the rule cannot be predicted";
+    ReasonOutdated: Info, Reading, "A reason quotes a limit that the rule no longer has";
+    RuleAvoidable: Info, Proof, "Leaving out an optional param avoids a rule";
+    ActorUnverified: Info, Proof, "A rule trusts a name that the caller chooses";
+    FlagDoesNotHold: Info, Proof, "A flagged call still fires its webhook";
+    ActionUngoverned: Info, Proof, "No rule can flag or reject the action";
 }
 
 impl Code {

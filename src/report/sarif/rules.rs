@@ -40,7 +40,7 @@ impl Rule {
     pub fn metadata(self) -> format::Rule {
         let (meaning, help) = match self {
             Self::Finding(code) => (
-                meaning(code),
+                code.meaning(),
                 "Open the workspace in Gatewright. Problems shows the finding, and offers a fix where there is one.",
             ),
             Self::GuaranteeBroken => (
@@ -62,43 +62,5 @@ impl Rule {
                 level: self.level(),
             },
         }
-    }
-}
-
-fn meaning(code: Code) -> &'static str {
-    match code {
-        Code::Refused => "The document would be refused, or cannot be read",
-        Code::ServerIgnoresFile => "The server takes the file for absent",
-        Code::RuleBroken => "The server saves the rule and then skips it",
-        Code::RuleDoesNothing => "The rule never rejects, flags or notifies",
-        Code::TextIgnored => "The server drops rule text that looks meant",
-        Code::ParamUnusable => "No value of a param can pass",
-        Code::DuplicateName => "An action or param is defined twice",
-        Code::DuplicateKey => "A JSON object repeats a key",
-        Code::RuleNeverFires => "No action can fire the rule",
-        Code::RuleShadowed => "A more severe rule always fires too",
-        Code::RuleDuplicate => "Another rule has the same condition and verb",
-        Code::UnitSlip => "A fraction is compared with a number that no call can reach",
-        Code::UnknownValue => "A rule tests for a value that never occurs",
-        Code::LooseMatch => "A test on text matches more than was meant",
-        Code::ConditionConstant => "Part of a condition is the same for every call",
-        Code::Gap => "A sliver of values passes between two stricter bands",
-        Code::ValueMisread => "The server misreads a value before the rules see it",
-        Code::ParamUnseen => "An amount or percentage never reaches the rules",
-        Code::RuleSkipped => "A missing value skips a rule that would fire",
-        Code::ContextInherited => "An earlier call lets a later one through",
-        Code::TextSteersRule => "Free text can pose as another argument",
-        Code::UnknownReference => "A name is used that is not defined",
-        Code::ActionUnreachable => "Nobody can invoke the action",
-        Code::NotEnforced => "The server stores a setting and never applies it",
-        Code::WebhookBlocked => "The server is sure to refuse the webhook's url",
-        Code::SecretInUrl => "A webhook's url holds a password or token",
-        Code::WrongType => "A value has another type than was meant",
-        Code::RuleUnpredictable => "What the server does with the rule cannot be predicted",
-        Code::ReasonOutdated => "A reason quotes a limit that the rule no longer has",
-        Code::RuleAvoidable => "Leaving out an optional param avoids a rule",
-        Code::ActorUnverified => "A rule trusts a name that the caller chooses",
-        Code::FlagDoesNotHold => "A flagged call still fires its webhook",
-        Code::ActionUngoverned => "No rule can flag or reject the action",
     }
 }

@@ -1,3 +1,9 @@
+//! The `gatewright` program.
+
+/// Calls and proofs make many small allocations, which this serves faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     gatewright::run()
 }

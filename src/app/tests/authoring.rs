@@ -34,19 +34,19 @@ fn a_rule_is_built_from_menus_and_shown_in_words_everywhere() {
         .expect(words)
         .expect_no("decision_trace");
     window
-        .tab_and_enter("Edit ApproveClaim 1")
+        .tab_and_enter("Edit Reject: category hotel, high total")
         .retype("Condition 2 value", "90\n");
     window
         .tab_and_enter("Rule overview")
         .expect("category hotel, total over $90");
     window
         .shortcut(Key::Num2)
-        .tab_to("ApproveClaim 1 is on")
+        .tab_to("Reject: category hotel, high total is on")
         .key(Key::Space);
     window
         .expect("(switched off)")
-        .tab_and_enter("Show the text of ApproveClaim 1");
-    window.expect("# rule \"ApproveClaim 1\"");
+        .tab_and_enter("Show the text of Reject: category hotel, high total");
+    window.expect("# rule \"Reject: category hotel, high total\"");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn the_basic_job_from_an_empty_workspace_by_keyboard() {
         .restart()
         .fill("Argument total", "$2,000,000")
         .expect("Verdict: REJECT")
-        .expect("Rule 'Refund 1'");
+        .expect("Rule 'Reject: high total'");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Keeps compiled rules saying the same when the catalog changes under them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::naming::is_outdated;
 use super::place::Placing;
 use super::{blocks_of, rewritten};
 use crate::authoring::Change;
@@ -81,7 +82,7 @@ fn follow(
         .collect();
     let blocks = blocks_of(after);
     let mut entries = Reader::new(after, new).entries(&blocks);
-    let (mut gone, mut stranded) = (Vec::new(), Vec::new());
+    let (mut gone, mut stranded, mut misnamed) = (Vec::new(), Vec::new(), HashSet::new());
     for (index, block) in blocks.iter().enumerate() {
         // A rule whose note has changed was written for the new catalog.
         let is_untouched = |it: &&&Entry| it.note == Note::in_text(&block.text);
@@ -91,11 +92,19 @@ fn follow(
         let when = was.row.as_ref().map_or(&[][..], |row| &row.when);
         entries.retain(|entry| entry.block != index);
         match fate(when, old, new) {
-            Fate::Lives(when) => entries.push(Entry {
-                block: index,
-                row: row_of(block, when),
-                ..(*was).clone()
-            }),
+            Fate::Lives(when) => {
+                let row = row_of(block, when);
+                let mut rows = was.row.iter().zip(&row);
+                misnamed.extend(
+                    rows.any(|(old, new)| is_outdated(old, new))
+                        .then_some(index),
+                );
+                entries.push(Entry {
+                    block: index,
+                    row,
+                    ..(*was).clone()
+                });
+            }
             Fate::Gone if block.is_on => gone.push(index),
             Fate::Gone => {}
             Fate::Stranded => stranded.push(index),
@@ -116,7 +125,7 @@ fn follow(
         return (Vec::new(), remarks);
     }
     let mut placing = Placing::new(after, new, &blocks, &entries);
-    placing.is_stale = true;
+    (placing.is_stale, placing.misnamed) = (true, misnamed);
     let mut edits = match placing.finish() {
         Ok(written) => {
             remarks.extend(written.adjustments.iter().map(ToString::to_string));

@@ -5,6 +5,7 @@
 
 pub mod access;
 mod follow;
+mod naming;
 mod place;
 pub mod sheet;
 #[cfg(test)]

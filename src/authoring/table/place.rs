@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::naming::{self, Namer};
 use super::{Written, rewritten};
 use crate::condition::blocks::{Block, Rewrite, switched};
 use crate::condition::compile::{Body, Note, Prepared, Refusal, Why, prepare, rule_text};
@@ -12,6 +13,7 @@ use crate::engine::coerce::Kind;
 use crate::engine::rules::Fact;
 use crate::engine::rules::writing::rule_name;
 use crate::engine::workspace::{Action, Workspace};
+use crate::words::unused_name;
 
 /// A row as it is to be.
 struct Draft<'a> {
@@ -36,6 +38,8 @@ pub struct Placing<'a> {
     beside: Vec<Draft<'a>>,
     /// Compiled rules are written anew even if no row changes.
     pub is_stale: bool,
+    /// The blocks that are named for what they said before the catalog changed.
+    pub misnamed: HashSet<usize>,
 }
 
 impl<'a> Placing<'a> {
@@ -68,6 +72,7 @@ impl<'a> Placing<'a> {
             table: rows,
             beside,
             is_stale: false,
+            misnamed: HashSet::new(),
         }
     }
 
@@ -150,6 +155,7 @@ impl<'a> Placing<'a> {
         edits.extend(rewritten(self.workspace, self.blocks, |it| {
             self.arrange(it, &texts)
         }));
+        edits.extend(naming::citations(self.workspace, &self.new_names()));
         let mut given: Vec<_> = self
             .drafts()
             .zip(texts)
@@ -185,27 +191,31 @@ impl<'a> Placing<'a> {
         let is_rewritten = |block: &usize| self.places.binary_search(block).is_ok();
         let staying = (0..self.blocks.len()).filter(|block| !is_rewritten(block));
         let staying = staying.chain(self.drafts().filter_map(|it| Some(it.was?.block)));
-        let mut taken: HashSet<String> = staying
-            .map(|it| self.blocks[it].rule.name.to_string())
-            .collect();
-        let mut numbered =
-            (1..).map(|number: usize| rule_name(&format!("{} {number}", self.action.name)));
+        let taken = staying.map(|it| self.blocks[it].rule.name.to_string());
+        let mut namer = Namer::avoiding(taken.collect());
         for Draft { row, was, .. } in self.table.iter_mut().chain(&mut self.beside) {
             let old = was.and_then(|was| was.row.as_ref());
             if let Some(old) = old.filter(|old| old.says_the_same_as(row, &self.columns)) {
                 (row.when, row.reason) = (old.when.clone(), old.reason.clone());
             }
+            let is_outdated = old.is_some_and(|old| naming::is_outdated(old, row));
             row.name = match was {
+                Some(was) if is_outdated || self.misnamed.contains(&was.block) => namer.name(row),
                 Some(was) => self.blocks[was.block].rule.name.to_string(),
-                None if row.name.is_empty() => {
-                    numbered.find(|it| !taken.contains(it)).unwrap_or_default()
-                }
-                None => {
-                    crate::words::unused_name(&rule_name(&row.name), " ", |it| taken.contains(it))
-                }
+                None if row.name.is_empty() => namer.name(row),
+                None => unused_name(&rule_name(&row.name), " ", |it| namer.taken.contains(it)),
             };
-            taken.insert(row.name.clone());
+            namer.taken.insert(row.name.clone());
         }
+    }
+
+    /// By the old name, for the rules that get another.
+    fn new_names(&self) -> HashMap<&str, &str> {
+        let names = self.drafts().filter_map(|draft| {
+            let old = &*self.blocks[draft.was?.block].rule.name;
+            Some((old, draft.row.name.as_str()))
+        });
+        names.filter(|(old, new)| old != new).collect()
     }
 
     fn is_as_it_was(&self) -> bool {
@@ -268,7 +278,8 @@ impl<'a> Placing<'a> {
         };
         let block = &self.blocks[was.block];
         let says_the_row = |old: &Row| old.says_the_same_as(row, &compiler.columns);
-        let is_still_right = was.row.as_ref().is_some_and(says_the_row)
+        let is_still_right = *block.rule.name == *row.name
+            && was.row.as_ref().is_some_and(says_the_row)
             && match &was.note {
                 Some(old) => *old == note && block.rule.condition.text == compiler.condition(body),
                 None => !is_in_order && reader.row(block).as_ref().is_some_and(says_the_row),

@@ -14,7 +14,7 @@ fn a_compiled_rule_reads_like_one_written_by_hand() {
         false,
         &["category: not(meals); total: [300..2000) => flag"],
     );
-    let expected = r#"rule "Act 1"
+    let expected = r#"rule "Flag: category not meals, middle total"
 # row: category: not(meals) | total: [$300..$2,000)
 when
     provenance == "action:Act"
@@ -38,7 +38,7 @@ fn rows_that_did_not_change_keep_their_text_and_comments() {
         lines(&added),
         ["total: > $900 => reject", "receipt: no => flag"]
     );
-    let removed = edited(&added, &remove(&added, "Act 1").unwrap().edits);
+    let removed = edited(&added, &remove(&added, "Flag: no receipt").unwrap().edits);
     assert_eq!(text(&removed), BY_HAND);
 }
 
@@ -105,14 +105,14 @@ fn a_comment_never_joins_a_rule_that_has_no_end() {
 
 #[test]
 fn the_rows_below_take_over_from_one_that_is_switched_off() {
-    let base = tiers();
-    let off = edited(&base, &switch(&base, "Act 1", false).unwrap().edits);
+    let (base, name) = (tiers(), "Pass: category meals, low total");
+    let off = edited(&base, &switch(&base, name, false).unwrap().edits);
     assert_eq!(lines(&off)[0], format!("{} (off)", TIERS[0]));
     assert_eq!(
         verdict(&off, json!({"category": "meals", "total": 20})),
         "FLAG"
     );
-    let on = edited(&off, &switch(&off, "Act 1", true).unwrap().edits);
+    let on = edited(&off, &switch(&off, name, true).unwrap().edits);
     assert_eq!(text(&on), text(&base));
 }
 
@@ -143,7 +143,7 @@ fn a_restriction_binds_even_where_a_first_match_row_passes() {
         is_on: true,
     };
     let workspace = edited(&base, &restrict(&base, "Act", &only).unwrap().edits);
-    only.name = "Act 4".into();
+    only.name = "Reject: object starts with EU-, actor not Ann or Tom".into();
     assert_eq!(restrictions(&reading(&workspace)), [only.clone()]);
     assert_eq!(lines(&workspace), TIERS);
     let status = |workspace: &Workspace, actor: &str, object: &str| {
@@ -172,6 +172,7 @@ fn a_restriction_binds_even_where_a_first_match_row_passes() {
         &workspace,
         &restrict(&workspace, "Act", &only).unwrap().edits,
     );
+    only.name = "Reject: object starts with EU-, memo is actor".into();
     assert_eq!(restrictions(&reading(&replaced)), [only]);
     assert_eq!(
         [

@@ -131,12 +131,14 @@ fn a_first_match_table_follows_a_new_order_and_a_new_kind() {
 fn a_row_that_cannot_follow_is_named() {
     let (workspace, remark) = after(&base(), [Edit::Remove(param(2))]);
     assert!(
-        remark.contains("'Act 1'") && !reading(&workspace).others[0].is_on,
+        remark.contains("'Flag: category not meals, no receipt'")
+            && !reading(&workspace).others[0].is_on,
         "{remark}"
     );
     assert_eq!(lines(&workspace), ROWS[1..]);
     let (workspace, remark) = after(&base(), [Edit::set(param(1).key("kind"), "integer")]);
-    assert!(remark.starts_with("'Act 2' could not follow"), "{remark}");
+    let start = "'Reject: category hotel, high total' could not follow";
+    assert!(remark.starts_with(start), "{remark}");
     assert_eq!(lines(&workspace), ROWS[..1]);
 }
 

@@ -2,6 +2,7 @@
 
 mod editing;
 mod following;
+mod naming;
 mod random_tables;
 mod reading;
 mod refusing;

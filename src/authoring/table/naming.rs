@@ -1,0 +1,135 @@
+//! Names for rows that were given none. A verdict cites the name, so it says what the row is about.
+//!
+//! It leaves out the row's limits, so that moving one renames nothing.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::condition::compile::cells;
+use crate::condition::{Condition, Op, Row, Subject};
+use crate::document::{DocKind, Edit, Json};
+use crate::engine::rules::Outcome;
+use crate::engine::rules::writing::rule_name;
+use crate::engine::workspace::Workspace;
+
+/// Characters of a name that tell of the row's cells.
+const LONGEST: usize = 60;
+
+/// Hands out names that no other rule has.
+pub struct Namer {
+    pub taken: HashSet<String>,
+    /// How far each stem has been numbered.
+    counts: HashMap<String, usize>,
+}
+
+impl Namer {
+    pub fn avoiding(taken: HashSet<String>) -> Self {
+        let counts = HashMap::new();
+        Self { taken, counts }
+    }
+
+    pub fn name(&mut self, row: &Row) -> String {
+        let stem = stem(row);
+        let count = self.counts.entry(stem.clone()).or_insert(1);
+        let mut name = stem.clone();
+        while self.taken.contains(&name) {
+            *count += 1;
+            name = format!("{stem} ({count})");
+        }
+        name
+    }
+}
+
+/// Whether `old` was named for what it said, and that name does not fit `new`. A name that someone chose stays.
+pub fn is_outdated(old: &Row, new: &Row) -> bool {
+    if (old.outcome, &old.when) == (new.outcome, &new.when) {
+        return false;
+    }
+    let was = stem(old);
+    let is_count = |rest: &str| {
+        let digits = rest.strip_prefix(" (").and_then(|it| it.strip_suffix(')'));
+        rest.is_empty() || digits.is_some_and(|it| it.parse::<usize>().is_ok())
+    };
+    old.name.strip_prefix(&was).is_some_and(is_count) && was != stem(new)
+}
+
+/// The edits that make scenarios and accepted findings cite each rule by its new name.
+pub fn citations(workspace: &Workspace, new_names: &HashMap<&str, &str>) -> Vec<Edit> {
+    let documents = &workspace.documents;
+    let scenarios = documents.items(&DocKind::Scenarios.key("scenarios"));
+    let steps = (scenarios.iter()).flat_map(|(at, _)| documents.items(&at.key("steps")));
+    let accepted = workspace.settings.accepted.iter();
+    let names = accepted.flat_map(|it| documents.items(&it.at.key("key").key("names")));
+    (steps.map(|(step, _)| step.key("expect").key("rule")))
+        .chain(names.map(|(at, _)| at))
+        .filter_map(|at| Some(Edit::set(at.clone(), *new_names.get(documents.text(&at))?)))
+        .collect()
+}
+
+/// "Flag: category meals, high total, no receipt".
+fn stem(row: &Row) -> String {
+    let verb = match row.outcome {
+        Outcome::Pass => "Pass",
+        Outcome::Flag => "Flag",
+        Outcome::Reject => "Reject",
+    };
+    let mut about = String::new();
+    for (subject, cell) in cells(&row.when) {
+        let phrase = phrase(subject, &cell);
+        if about.is_empty() {
+            about.extend(phrase.chars().take(LONGEST));
+        } else if about.chars().count() + phrase.chars().count() < LONGEST {
+            about.extend([", ", &phrase]);
+        } else {
+            about += " and more";
+            break;
+        }
+    }
+    match about.is_empty() {
+        true => format!("{verb}: any call"),
+        false => rule_name(&format!("{verb}: {about}")),
+    }
+}
+
+fn phrase(subject: &Subject, cell: &[&Condition]) -> String {
+    let name = subject_name(subject);
+    let has = |ops: [Op; 2]| cell.iter().any(|it| ops.contains(&it.op));
+    match (has([Op::Greater, Op::AtLeast]), has([Op::Less, Op::AtMost])) {
+        (true, true) => format!("middle {name}"),
+        (true, false) => format!("high {name}"),
+        (false, true) => format!("low {name}"),
+        (false, false) => Vec::from_iter(cell.iter().map(|it| test(&name, it))).join(" and "),
+    }
+}
+
+fn test(name: &str, condition: &Condition) -> String {
+    let is_negated = matches!(condition.op, Op::NotEqual | Op::NotIn);
+    let not = if is_negated { "not " } else { "" };
+    match (condition.op, &condition.other, &condition.value) {
+        (Op::Absent, ..) => format!("{name} left out"),
+        (Op::Present, ..) => format!("{name} given"),
+        (Op::Contains | Op::StartsWith, _, value) => {
+            let operand = condition.other.as_ref().map_or(spelt(value), subject_name);
+            format!("{name} {} {operand}", condition.op.name())
+        }
+        (_, Some(other), _) => format!("{name} is {not}{}", subject_name(other)),
+        (_, _, Json::Bool(truth)) if *truth == is_negated => format!("no {name}"),
+        (_, _, Json::Bool(_)) => name.into(),
+        (_, _, value) => format!("{name} {not}{}", spelt(value)),
+    }
+}
+
+fn subject_name(subject: &Subject) -> String {
+    match subject {
+        Subject::Argument(name) => name.clone(),
+        other => other.to_string(),
+    }
+}
+
+fn spelt(value: &Json) -> String {
+    match value {
+        Json::Array(values) => Vec::from_iter(values.iter().map(spelt)).join(" or "),
+        Json::String(text) => text.clone(),
+        Json::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
+}

@@ -92,6 +92,17 @@ impl RowVerdict {
         }
     }
 
+    /// Leaves it undecided if another way to read the row ends otherwise. Gives whether that is so.
+    pub fn allow_for(&mut self, other: &Self) -> bool {
+        let is_different = (self.verdict, self.at_worst) != (other.verdict, other.at_worst);
+        if is_different {
+            let possible = [self.verdict, self.at_worst, other.verdict, other.at_worst];
+            self.at_worst =
+                (possible.into_iter().flatten()).max_by_key(|it| (it.strictness(), *it));
+        }
+        is_different
+    }
+
     pub fn is_unexpected(&self) -> bool {
         (self.expected).is_some_and(|expected| self.standing() != Standing::Decided(expected))
     }

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{StoredDecision, trace};
+use serde_json::Map;
+
+use super::StoredDecision;
+use super::trace::{self, Reading};
 use crate::analysis::batch::thresholds::may_fire;
 use crate::analysis::batch::trial::{Basis, Mark, RowFault, RowVerdict, Trial};
+use crate::document::Json;
 use crate::engine::coerce::scan;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Decision, Fact, Gate, Outcome};
@@ -46,17 +50,29 @@ impl<'a> Judge<'a> {
 
     fn judge_action(&self, stored: &StoredDecision, name: &str, rest: &str) -> Trial {
         let action = self.workspace.action(name).map(Arc::as_ref);
-        let args = trace::arguments(rest, action, &stored.context);
-        let mark = args.is_none().then_some(Mark::AmbiguousTrace);
-        if let Some((mark, action)) = mark.zip(action) {
+        let reading = trace::arguments(rest, action, &stored.context);
+        let (is_read, mark) = (reading.is_some(), Mark::AmbiguousTrace);
+        if let Some(action) = action.filter(|_| !is_read) {
             return self.on_context(stored, stored.names(), Some(&action.keyword), mark);
         }
+        let Reading { args, fewest_args } = reading.unwrap_or_default();
+        let mut trial = self.judge_call(stored, name, args);
+        if !is_read || fewest_args.is_some() {
+            trial.summary.mark = Some(mark);
+        }
+        if let Some(args) = fewest_args {
+            (trial.summary).allow_for(&self.judge_call(stored, name, args).summary);
+        }
+        trial
+    }
+
+    fn judge_call(&self, stored: &StoredDecision, name: &str, args: Map<String, Json>) -> Trial {
         let [actor, object] = stored.names();
         let call = Call {
             action: name.into(),
             actor: actor.to_string(),
             object_ref: object.to_string(),
-            args: args.unwrap_or_default(),
+            args,
             ..Call::default()
         };
         let mut pipeline = self.sandbox.pipeline(&self.workspace, self.scoring);
@@ -69,7 +85,7 @@ impl<'a> Judge<'a> {
         });
         let mut trial = Trial::of_call(call, run);
         trial.summary.at_worst = trial.summary.at_worst.max(stricter);
-        trial.summary.mark = mark.or(stricter.map(|_| Mark::Inherited));
+        trial.summary.mark = stricter.map(|_| Mark::Inherited);
         trial
     }
 
@@ -80,16 +96,8 @@ impl<'a> Judge<'a> {
         let reversed = self
             .on_context(stored, [other, one], keyword, Mark::NoAction)
             .summary;
-        let own = &mut trial.summary;
-        if (own.verdict, own.at_worst) != (reversed.verdict, reversed.at_worst) {
-            let possible = [
-                own.verdict,
-                own.at_worst,
-                reversed.verdict,
-                reversed.at_worst,
-            ];
-            own.at_worst = possible.into_iter().flatten().max();
-            own.mark = Some(Mark::UnknownEdge);
+        if trial.summary.allow_for(&reversed) {
+            trial.summary.mark = Some(Mark::UnknownEdge);
         }
         trial
     }
@@ -150,7 +158,7 @@ fn inheritance(call: &Call, stored: &Context) -> Option<Context> {
             text.is_some() && text == value.as_str()
         })
     };
-    let has_own_quantities = call.args.keys().any(|it| trace::has_quantity(stored, it));
+    let has_own_quantities = (call.args.keys()).any(|it| trace::quantity(stored, it).is_some());
     let sentences = stored.supporting_sentences.iter();
     let inherited = Context {
         supporting_sentences: sentences.filter(|it| !is_own(it)).cloned().collect(),

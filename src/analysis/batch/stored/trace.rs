@@ -8,23 +8,31 @@ use serde_json::Map;
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::sandbox::Context;
-use crate::engine::value::text::strip;
+use crate::engine::value::text::{round_to_digits, strip};
 use crate::engine::workspace::Action;
 
 const BEFORE_EFFECT: &str = ") — ";
 /// A trace with more places at which its arguments could end is given up on.
 const MOST_ENDINGS: usize = 8;
 
-type Arguments<'a> = Vec<(&'a str, &'a str)>;
+struct Argument<'a> {
+    name: &'a str,
+    value: &'a str,
+    /// A call that left it out, and had it in the free text before it, would have been stored just the same.
+    may_be_text: bool,
+}
 
-/// Nothing if the trace can be read in two ways, or in none.
-pub fn arguments(
-    rest: &str,
-    action: Option<&Action>,
-    stored: &Context,
-) -> Option<Map<String, Json>> {
+#[derive(Default)]
+pub struct Reading {
+    pub args: Map<String, Json>,
+    /// The arguments if all that can be free text is, where that is another call.
+    pub fewest_args: Option<Map<String, Json>>,
+}
+
+/// Nothing if the trace has no plain reading, or more than one.
+pub fn arguments(rest: &str, action: Option<&Action>, stored: &Context) -> Option<Reading> {
     let Some(inside) = rest.strip_prefix('(') else {
-        return Some(Map::new());
+        return Some(Reading::default());
     };
     let params = action.map_or(&[][..], |action| &action.params);
     let reader = Reader { params, stored };
@@ -35,8 +43,17 @@ pub fn arguments(
     }
     let mut readings = lists.into_iter().filter_map(|list| reader.split(list));
     let only = readings.next().filter(|_| readings.next().is_none())?;
-    let typed = |(name, text): (&str, &str)| (name.to_owned(), reader.typed(name, text));
-    Some(only.into_iter().map(typed).collect())
+    let typed = |it: &Argument| (it.name.to_owned(), reader.typed(it.name, it.value));
+    let joined = |run: &[Argument]| {
+        let pieces = (run[1..].iter()).flat_map(|it| [", ", it.name, "=", it.value]);
+        let text: String = [run[0].value].into_iter().chain(pieces).collect();
+        (run[0].name.to_owned(), reader.typed(run[0].name, &text))
+    };
+    let runs = only.chunk_by(|_, next| next.may_be_text);
+    Some(Reading {
+        args: only.iter().map(typed).collect(),
+        fewest_args: (only.iter().any(|it| it.may_be_text)).then(|| runs.map(joined).collect()),
+    })
 }
 
 /// The arguments end before the draft's effect if the trace has it, and else at any bracket that could be the last.
@@ -61,17 +78,25 @@ impl Reader<'_> {
         self.params.iter().find(|param| param.name == name)
     }
 
-    fn split<'a>(&self, mut rest: &'a str) -> Option<Arguments<'a>> {
-        let (mut found, mut may_continue_text) = (Arguments::new(), false);
+    fn split<'a>(&self, mut rest: &'a str) -> Option<Vec<Argument<'a>>> {
+        let mut found: Vec<Argument> = Vec::new();
+        let mut may_continue_text = false;
         loop {
             let (name, after) = rest.split_once('=')?;
             let (length, is_certain) = self.value_length(name, after)?;
             let (value, after) = after.split_at_checked(length)?;
-            let is_repeated = found.iter().any(|(earlier, _)| *earlier == name);
+            let is_repeated = found.iter().any(|earlier| earlier.name == name);
             if is_repeated || may_continue_text && !self.is_plainly_argument(name, value) {
                 return None;
             }
-            found.push((name, value));
+            let follows_text = may_continue_text || found.last().is_some_and(|it| it.may_be_text);
+            found.push(Argument {
+                name,
+                value,
+                may_be_text: follows_text
+                    && self.param(name).is_some_and(|param| !param.required)
+                    && !self.is_confirmed(name, value),
+            });
             may_continue_text = !is_certain;
             match after.strip_prefix(", ") {
                 Some(next) => rest = next,
@@ -119,11 +144,23 @@ impl Reader<'_> {
             || self.params.iter().any(is_named)
     }
 
-    /// Whether `name=value` is an argument, and not more of the free text before it.
+    /// Whether the stored context repeats this very value.
+    fn is_confirmed(&self, name: &str, value: &str) -> bool {
+        let is_same_number = |written: &str| {
+            let (digits, scale) = match written.strip_suffix('%') {
+                Some(digits) => (digits, 100.0),
+                None => (written.trim_start_matches('$'), 1.0),
+            };
+            let number = value.parse().map(|it: f64| round_to_digits(it * scale, 6));
+            number.is_ok() && number == digits.parse()
+        };
+        self.sentence(name) == Some(value)
+            || quantity(self.stored, name).is_some_and(is_same_number)
+    }
+
+    /// Whether `name=value` reads as an argument, and not only as more of the free text before it.
     fn is_plainly_argument(&self, name: &str, value: &str) -> bool {
-        let is_repeated = self.sentence(name) == Some(value)
-            || has_quantity(self.stored, name) && literal(value).is_some();
-        is_repeated
+        self.is_confirmed(name, value)
             || self.param(name).is_some_and(|param| match param.kind {
                 Kind::Text => strip(value).is_empty(),
                 Kind::Money | Kind::Percent => false,
@@ -165,10 +202,11 @@ fn is_stored_form(param: &Param, text: &str) -> bool {
     written == text
 }
 
-pub fn has_quantity(stored: &Context, name: &str) -> bool {
+/// As the context has it, such as `$500` or `15%`.
+pub fn quantity<'a>(stored: &'a Context, name: &str) -> Option<&'a str> {
     let mut pieces = stored
         .quantitative_data
         .iter()
         .flat_map(|it| it.split("; "));
-    pieces.any(|piece| piece.rsplit_once(' ').is_some_and(|(own, _)| own == name))
+    pieces.find_map(|piece| Some(piece.rsplit_once(' ').filter(|(own, _)| *own == name)?.1))
 }

@@ -80,6 +80,37 @@ fn a_trace_that_reads_in_two_ways_is_marked_and_judged_by_the_rules() {
 }
 
 #[test]
+fn a_string_that_may_hold_an_omitted_param_is_marked() {
+    let old = catalog(&params(), "", "");
+    let judged = |args: Json, key: &str, value: Json| {
+        let mut params = params();
+        params[4][key] = value;
+        let summary = backtest(&old, args, &catalog(&params, "", "")).summary;
+        (summary.mark, summary.standing())
+    };
+    let (posing, marked) = (json!({"code": "x, nights=9"}), Some(Mark::AmbiguousTrace));
+    assert_eq!(judged(posing.clone(), "maximum", json!(10)), (marked, PASS));
+    assert_eq!(
+        judged(posing, "maximum", json!(5)),
+        (marked, Standing::Undecided)
+    );
+    // The string cannot reach past an argument that the context confirms, or that no call may leave out.
+    let apart = json!({"code": "x", "total": 5, "nights": 9});
+    assert_eq!(judged(apart, "maximum", json!(10)), (None, PASS));
+    let plain = json!({"code": "x", "nights": 9});
+    assert_eq!(judged(plain, "required", json!(true)), (None, PASS));
+}
+
+#[test]
+fn an_inherited_amount_does_not_confirm_another_in_a_string() {
+    let workspace = catalog(&params(), "", "");
+    let calls = [json!({"total": 500}), json!({"code": "x, total=5.0"})];
+    let batch = stored_after(&workspace, &calls.map(|it| testing::call("Act", it)));
+    let mark = trials(&workspace, &batch)[0].summary.mark;
+    assert_eq!(mark, Some(Mark::AmbiguousTrace));
+}
+
+#[test]
 fn a_changed_catalog_refuses_what_no_longer_fits() {
     let old = catalog(&params(), "", "");
     let args = || json!({"total": 500, "nights": 2});

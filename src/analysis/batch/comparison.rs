@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::input::Batch;
-use super::trial::{Basis, RowFault, RowVerdict, Standing, Trial};
+use super::trial::{Basis, RowFault, RowVerdict, Standing, Trial, unreadable_dates};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 
@@ -40,8 +40,9 @@ impl Verdicts {
                 self.faults.push((row, fault.clone()));
             }
             Basis::Call(call, run) if self.refusals.len() < REFUSALS_KEPT => {
-                let reason = run.refusal(call).map(|_| (row, run.headline(call)));
-                self.refusals.extend(reason);
+                let advice = unreadable_dates(call, run).map(|it| format!(". {}", it.message));
+                let reason = |_| (row, run.headline(call) + &String::from_iter(advice.take(1)));
+                self.refusals.extend(run.refusal(call).map(reason));
             }
             _ => {}
         }

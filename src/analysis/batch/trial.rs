@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::coerce::Kind;
+use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::cautions::Caution;
 use crate::engine::sandbox::{Call, Run, Verdict};
@@ -132,7 +132,8 @@ impl Verdict {
 
 impl Trial {
     pub fn of_call(call: Call, run: Run) -> Self {
-        let cautions = run.cautions(&call);
+        let mut cautions = run.cautions(&call);
+        cautions.extend(unreadable_dates(&call, &run));
         let doubt = run.decision().filter(|decision| !decision.is_exact());
         let summary = RowVerdict {
             verdict: Some(run.verdict()),
@@ -164,6 +165,22 @@ impl Trial {
             _ => None,
         }
     }
+}
+
+/// Spreadsheets write dates in their country's form, and the server's refusal does not say which it wants.
+pub(super) fn unreadable_dates(call: &Call, run: &Run) -> impl Iterator<Item = Caution> {
+    let params = run.action.iter().flat_map(|action| &action.params);
+    let is_unreadable = |param: &&Param| {
+        param.kind == Kind::Date
+            && (call.args.get(&param.name)).is_some_and(|sent| param.read(sent).is_err())
+    };
+    params.filter(is_unreadable).map(|param| Caution {
+        code: "date-unreadable",
+        message: format!(
+            "Write {} as YYYY-MM-DD, such as 2026-12-31. The server reads no date with the day or month first, or with a time.",
+            param.name
+        ),
+    })
 }
 
 /// A call that is refused for its role or its range still stands for its money.

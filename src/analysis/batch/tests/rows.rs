@@ -37,6 +37,20 @@ fn sent(kind: &str, batch: &Batch) -> Json {
 }
 
 #[test]
+fn a_date_in_a_local_form_is_refused_with_the_form_that_is_wanted() {
+    let workspace = testing::policy(json!([{"name": "due", "kind": "date"}]), "");
+    let batch = batch(&["object,due", "A,21/04/2026", "B,2026-04-21", "C,"]);
+    let advice = "Write due as YYYY-MM-DD, such as 2026-12-31.";
+    let is_advised = |trial: &Trial| trial.doubts().any(|it| it.starts_with(advice));
+    let advised = Vec::from_iter(trials(&workspace, &batch).iter().map(is_advised));
+    assert_eq!(advised, [true, false, false]);
+    let verdicts = compare(batch, None, &workspace).now;
+    assert_eq!(verdicts.rows[0].verdict, Some(Verdict::Status(400)));
+    let (_, reason) = &verdicts.refusals[0];
+    assert!(reason.contains("21/04/2026") && reason.contains(advice));
+}
+
+#[test]
 fn a_cell_is_sent_as_what_it_shows() {
     let symbol = '€';
     let cells = [

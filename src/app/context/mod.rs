@@ -14,5 +14,5 @@ pub use command::Command;
 pub use intent::{DryRunIntent, FileIntent, Intent, ModelIntent, Question, SandboxIntent};
 pub use menus::{MenuItem, menu_items, menus};
 pub use view::View;
-pub use view_context::ViewContext;
+pub use view_context::{UnfinishedRow, ViewContext};
 pub use view_info::{Section, ViewId, ViewInfo, first_key, is_inside};

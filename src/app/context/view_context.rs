@@ -29,6 +29,23 @@ use crate::engine::workspace::Workspace;
 use crate::service::Snapshot;
 use crate::words::unused_name;
 
+/// A table's row that the rules do not have, so that no save keeps it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnfinishedRow {
+    pub action: String,
+    /// Counted from 1.
+    pub number: usize,
+    pub why: String,
+}
+
+/// What the views, panels and dialogs tell the shell in one frame.
+pub struct FrameReport {
+    pub intents: Vec<Intent>,
+    /// The document field that has the focus.
+    pub focused_field: Option<Id>,
+    pub unfinished_rows: Vec<UnfinishedRow>,
+}
+
 pub struct ViewContext<'a> {
     /// The draft, to ask questions of. A job takes a copy.
     pub snapshot: &'a Snapshot,
@@ -62,6 +79,7 @@ pub struct ViewContext<'a> {
     pub(super) focused_field: Cell<Option<Id>>,
     state: &'a WindowState,
     intents: RefCell<Vec<Intent>>,
+    unfinished_rows: RefCell<Vec<UnfinishedRow>>,
 }
 
 impl<'a> ViewContext<'a> {
@@ -92,12 +110,21 @@ impl<'a> ViewContext<'a> {
             focused_field: Cell::default(),
             state,
             intents: RefCell::default(),
+            unfinished_rows: RefCell::default(),
         }
     }
 
-    /// Ends the frame. Gives what was asked for, and the document field that has the focus.
-    pub fn finish(self) -> (Vec<Intent>, Option<Id>) {
-        (self.intents.into_inner(), self.focused_field.get())
+    pub fn finish(self) -> FrameReport {
+        FrameReport {
+            intents: self.intents.into_inner(),
+            focused_field: self.focused_field.get(),
+            unfinished_rows: self.unfinished_rows.into_inner(),
+        }
+    }
+
+    /// Said on every frame, so that the window never closes on them without asking.
+    pub fn note_unfinished(&self, rows: impl IntoIterator<Item = UnfinishedRow>) {
+        self.unfinished_rows.borrow_mut().extend(rows);
     }
 
     pub fn enabled(&self, command: Command) -> Enabled<'static> {

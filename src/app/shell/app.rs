@@ -3,6 +3,7 @@
 use super::file_jobs::FileJobs;
 use super::keeper::Keeper;
 use super::screen::Screen;
+use crate::app::context::UnfinishedRow;
 use crate::app::dialogs::dialog::Dialog;
 use crate::app::dialogs::save_as::SaveAsDialog;
 use crate::app::panels::start::StartScreen;
@@ -24,6 +25,8 @@ pub struct App {
     pub(super) reveal: Option<Pointer>,
     /// The document field that had the focus in the last frame.
     pub(super) focused_field: Option<egui::Id>,
+    /// As the tables told them when they were last drawn.
+    pub(super) unfinished_rows: Vec<UnfinishedRow>,
     pub(super) window_title: String,
 }
 

@@ -22,6 +22,8 @@ pub struct FileJobs {
     /// Finds out what a dropped file holds.
     pub dropped: Job<(Dropped, PathBuf)>,
     pub queued: VecDeque<Queued>,
+    /// Where the author has just asked to go.
+    pub leaving: Option<Destination>,
     /// Where to go once the save that is under way has succeeded.
     pub after_save: Option<Destination>,
     /// The open workspace's drafts that are still to be offered.
@@ -34,7 +36,10 @@ pub struct FileJobs {
 
 impl FileJobs {
     pub fn is_busy(&self) -> bool {
-        self.job.is_running() || self.dropped.is_running() || !self.queued.is_empty()
+        self.job.is_running()
+            || self.dropped.is_running()
+            || !self.queued.is_empty()
+            || self.leaving.is_some()
     }
 
     pub fn queue(&mut self, work: impl FnOnce() -> Result<FileResult, Failure> + Send + 'static) {

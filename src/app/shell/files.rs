@@ -53,13 +53,26 @@ impl App {
             .queue(move || Ok(files::find_orphans(&user_data, &recent)));
     }
 
-    /// Asks first if there are unsaved edits.
+    /// It waits until the views are drawn, since only then is it known what the tables still hold.
     pub(super) fn leave_for(&mut self, ctx: &egui::Context, destination: Destination) {
-        match (self.files.job.is_running(), self.state.session.is_unsaved()) {
-            (true, _) => self.files.queued.push_back(Queued::Leave(destination)),
-            (_, true) => self.ask(UnsavedDialog { destination }),
-            _ => self.go(ctx, destination),
+        self.finish_typing(ctx);
+        self.files.leaving = Some(destination);
+        ctx.request_repaint();
+    }
+
+    /// Asks first if that would lose anything.
+    pub(super) fn leave_if_asked(&mut self, ctx: &egui::Context) {
+        let Some(destination) = self.files.leaving.take() else {
+            return;
+        };
+        if self.files.job.is_running() {
+            self.files.queued.push_back(Queued::Leave(destination));
+        } else if self.state.session.is_unsaved() || !self.unfinished_rows.is_empty() {
+            self.ask(UnsavedDialog::new(destination, &self.unfinished_rows));
+        } else {
+            self.go(ctx, destination);
         }
+        ctx.request_repaint();
     }
 
     /// Unsaved edits are given up only once the destination has opened.
@@ -214,7 +227,6 @@ impl App {
         }
         if is_closing && !self.files.is_quitting {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            self.finish_typing(ctx);
             self.leave_for(ctx, Destination::Quit);
         }
     }

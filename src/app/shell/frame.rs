@@ -36,6 +36,7 @@ impl App {
             dialog: None,
             reveal: None,
             focused_field: None,
+            unfinished_rows: Vec::new(),
             window_title: String::new(),
         };
         match asked {
@@ -70,7 +71,9 @@ impl App {
         }
         self.update_user_data(ctx);
         self.update_title(ctx);
-        for intent in self.draw(ui) {
+        let intents = self.draw(ui);
+        self.leave_if_asked(ctx);
+        for intent in intents {
             self.carry_out(ctx, intent);
             ctx.request_repaint();
         }
@@ -92,9 +95,12 @@ impl App {
             ui.ctx().request_repaint();
         }
         widgets::paint_focus_ring(ui);
-        let (intents, focused_field) = context.finish();
-        self.focused_field = focused_field;
-        intents
+        let report = context.finish();
+        self.focused_field = report.focused_field;
+        if self.start.is_none() {
+            self.unfinished_rows = report.unfinished_rows;
+        }
+        report.intents
     }
 
     fn update_title(&mut self, ctx: &egui::Context) {

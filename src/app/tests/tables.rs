@@ -88,6 +88,23 @@ fn a_faulty_cell_stays_says_why_and_offers_its_fix() {
 }
 
 #[test]
+fn quitting_asks_about_faulty_text_that_no_save_keeps() {
+    let mut window = with_two_rows();
+    let row = "ApproveClaim, row 1, category";
+    window.keys("hotle").shortcut(Key::Q).expect(row);
+    window.click("Save first").expect("Leave unfinished rows?");
+    window
+        .click("Go to the table")
+        .expect("Row 1, category: hotle");
+    window.key(Key::Home).keys("hotel\n").shortcut(Key::S);
+    window
+        .keys("taxi")
+        .press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N)
+        .expect("row 2, category");
+    window.click("Leave anyway").expect_no("ApproveClaim");
+}
+
+#[test]
 fn rows_are_duplicated_moved_switched_and_deleted() {
     let mut window = with_two_rows();
     window

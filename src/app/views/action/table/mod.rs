@@ -22,7 +22,7 @@ pub use self::commands::RowCommand;
 use self::marks::Marks;
 use self::selection::Selection;
 pub use self::sync::SyncedSheet;
-use crate::app::context::ViewContext;
+use crate::app::context::{UnfinishedRow, ViewContext};
 use crate::app::jobs::Latest;
 use crate::app::state::table::ReadTable;
 use crate::authoring::Change;
@@ -81,6 +81,21 @@ impl TableEditor {
         if let Some(old) = old.filter(|_| has_focus(ctx) || self.wants_focus) {
             self.selection.follow(&old, self.synced.sheet());
         }
+        context.note_unfinished(self.unfinished_rows());
+    }
+
+    /// A row with nothing typed in it is no loss.
+    fn unfinished_rows(&self) -> impl Iterator<Item = UnfinishedRow> {
+        let sheet = self.sheet();
+        (1..).zip(&sheet.lines).filter_map(|(number, line)| {
+            let (column, trouble) = line.faults.first()?;
+            let has_text = line.cells.iter().any(|text| !text.is_empty());
+            has_text.then(|| UnfinishedRow {
+                action: sheet.action.name.clone(),
+                number,
+                why: format!("{}: {trouble}", sheet.heading(*column)),
+            })
+        })
     }
 
     /// Writes what is being typed, at once, for a command that must not miss it.

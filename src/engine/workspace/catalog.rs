@@ -66,13 +66,14 @@ impl Action {
     }
 }
 
-pub fn compile(fields: &Fields) -> Catalog {
+/// `known` gives an action that need not be compiled again.
+pub fn compile(fields: &Fields, known: impl Fn(&Fields) -> Option<Arc<Action>>) -> Catalog {
     let mut catalog = Catalog {
         name: fields.nullable("name").text().unwrap_or("actions").into(),
         ..Catalog::default()
     };
     for definition in fields.optional("actions").objects() {
-        let action = Arc::new(action(&definition));
+        let action = known(&definition).unwrap_or_else(|| Arc::new(action(&definition)));
         if let Some(earlier) = catalog.actions.insert(action.name.clone(), action.clone()) {
             report_duplicate(&definition, "action", &action.name, &earlier.at);
         }

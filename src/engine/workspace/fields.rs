@@ -54,6 +54,10 @@ impl<'a> Fields<'a> {
         self.node.get(key).is_some()
     }
 
+    pub fn is_of(&self, node: &Node) -> bool {
+        self.node == node
+    }
+
     pub fn is_empty(&self) -> bool {
         self.node.entries().is_empty()
     }

@@ -61,13 +61,14 @@ impl Workspace {
         Self::default().recompile(documents)
     }
 
-    /// Compiles only the documents that differ from this workspace's.
+    /// Compiles only the documents, and the actions, that differ from this workspace's.
     pub fn recompile(&self, documents: &Documents) -> Self {
         let mut next = Self {
             documents: documents.clone(),
             ..self.clone()
         };
-        for kind in documents.differing(&self.documents) {
+        let changed = documents.differing(&self.documents);
+        for kind in changed.iter().copied() {
             let problems = Problems::default();
             let unreadable = files::unreadable(documents, kind);
             let body = documents.body(kind).filter(|_| unreadable.is_none());
@@ -78,22 +79,31 @@ impl Workspace {
             fields
                 .iter()
                 .for_each(|fields| files::read_heading(fields, kind));
-            next.read(kind, fields.as_ref());
+            next.read(kind, fields.as_ref(), self);
             next.own_problems
                 .insert(kind, Arc::new(problems.into_inner()));
         }
-        next.rule_refusals = next
-            .policy
-            .as_ref()
-            .map(|policy| policy::refusals(policy, &next.catalog))
-            .unwrap_or_default();
+        // The catalog only changes how a refusal is worded.
+        if changed.contains(&DocKind::Rules) || !self.rule_refusals.is_empty() {
+            let refusals = |policy: &Arc<Policy>| policy::refusals(policy, &next.catalog);
+            next.rule_refusals = next.policy.as_ref().map(refusals).unwrap_or_default();
+        }
         next
     }
 
-    fn read(&mut self, kind: DocKind, fields: Option<&Fields>) {
+    /// The action that was compiled from just this definition in just this place, unless it had problems to report.
+    fn compiled_action(&self, definition: &Fields) -> Option<Arc<Action>> {
+        let (at, problems) = (&definition.at, self.own_problems.get(&DocKind::Actions)?);
+        let node = self.documents.get(at).filter(|it| definition.is_of(it))?;
+        let action = self.action(node.text("name")).filter(|it| it.at == *at)?;
+        (!problems.iter().any(|it| it.at.is_within(at))).then(|| action.clone())
+    }
+
+    fn read(&mut self, kind: DocKind, fields: Option<&Fields>, earlier: &Self) {
         match kind {
             DocKind::Actions => {
-                self.catalog = Arc::new(fields.map(catalog::compile).unwrap_or_default())
+                let compile = |fields| catalog::compile(fields, |it| earlier.compiled_action(it));
+                self.catalog = Arc::new(fields.map(compile).unwrap_or_default())
             }
             DocKind::Rules => self.policy = fields.map(policy::compile).map(Arc::new),
             DocKind::Ontology => self.object_types = fields.map(ontology::compile).map(Arc::new),

@@ -224,3 +224,29 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn compiling_again_gives_what_compiling_afresh_does() {
+    let faulty = json!({"name": "Faulty", "params": [{"name": "size", "kind": "enum"}]});
+    let actions = json!([{"name": "First"}, faulty, {"name": "Last"}]);
+    let dsl = crate::testing::rule("r", "total > 5", "flag()");
+    let files = json!({"actions": {"actions": actions}, "rules": {"dsl": dsl}});
+    let before = Workspace::compile(&Documents::from_json(&files));
+    let list = DocKind::Actions.key("actions");
+    let total = json!({"name": "total", "kind": "money"});
+    let described = |it: &Workspace| format!("{:?}", (&it.catalog, Vec::from_iter(it.problems())));
+    for (edit, is_last_kept) in [
+        (Edit::push(list.index(0).key("params"), total), true),
+        (Edit::set(list.index(0).key("name"), "Last"), true),
+        (Edit::Remove(list.index(0)), false),
+    ] {
+        let documents = before.documents.edited(&[edit]);
+        let again = before.recompile(&documents);
+        assert_eq!(
+            described(&again),
+            described(&Workspace::compile(&documents))
+        );
+        let [old, new] = [&before, &again].map(|it| it.action("Last").unwrap());
+        assert_eq!(Arc::ptr_eq(old, new), is_last_kept);
+    }
+}

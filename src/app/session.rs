@@ -1,5 +1,6 @@
 //! The open workspace: its documents, their history, and how they stand against the disk.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -9,6 +10,25 @@ use crate::document::{DocKind, Document, Documents, Edit, History};
 use crate::engine::workspace::Workspace;
 use crate::store::{KeptVersion, Location};
 use crate::words::list_of;
+
+/// Undo and redo go this far without compiling anything.
+const COMPILED_STEPS: usize = 8;
+
+/// A change, with all that follows from it worked out. With large rules that takes long, so a job can make one.
+#[derive(Clone)]
+pub struct PreparedEdit {
+    pub change: Change,
+    pub result: Arc<Workspace>,
+}
+
+impl PreparedEdit {
+    pub fn of(workspace: &Workspace, change: impl Into<Change>) -> Self {
+        let change = followed(workspace, change.into());
+        let result = workspace.recompile(&workspace.documents.edited(&change.edits));
+        let result = result.into();
+        Self { change, result }
+    }
+}
 
 pub struct Session {
     /// None for the sample, a template or a new workspace, until it is saved.
@@ -20,6 +40,8 @@ pub struct Session {
     pub earlier_versions: Vec<KeptVersion>,
     history: History,
     pub workspace: Arc<Workspace>,
+    /// Steps near this one, the latest first.
+    compiled: VecDeque<Arc<Workspace>>,
     pub unsaved: Vec<DocKind>,
     /// Changes with every change to the documents, and is never the same for two sessions.
     pub revision: u64,
@@ -51,6 +73,7 @@ impl Session {
             earlier_versions: Vec::new(),
             saved_revision: next_number(),
             workspace: Arc::default(),
+            compiled: VecDeque::new(),
             unsaved: Vec::new(),
             revision: 0,
             epoch: 0,
@@ -73,8 +96,11 @@ impl Session {
     }
 
     fn recompile(&mut self) {
-        let workspace = Arc::new(self.workspace.recompile(self.history.current()));
-        self.unsaved = self.history.current().differing(&self.saved);
+        let documents = self.history.current();
+        let is_it = |known: &&Arc<Workspace>| known.documents == *documents;
+        let nearest = self.compiled.iter().find(is_it).unwrap_or(&self.workspace);
+        let workspace = Arc::new(nearest.recompile(documents));
+        self.unsaved = documents.differing(&self.saved);
         (self.workspace, self.revision) = (workspace, next_number());
     }
 
@@ -87,7 +113,20 @@ impl Session {
         self.change_history(|history| _ = history.push(history.current().edited(edits)));
     }
 
+    pub fn apply_prepared(&mut self, edit: &PreparedEdit) {
+        self.remember(edit.result.clone());
+        self.apply(&edit.change.edits);
+    }
+
+    fn remember(&mut self, workspace: Arc<Workspace>) {
+        self.compiled
+            .retain(|it| it.documents != workspace.documents);
+        self.compiled.push_front(workspace);
+        self.compiled.truncate(COMPILED_STEPS);
+    }
+
     pub fn change_history(&mut self, change: impl FnOnce(&mut History)) {
+        self.remember(self.workspace.clone());
         change(&mut self.history);
         self.settle();
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::command::Command;
+use crate::app::session::PreparedEdit;
 use crate::app::state::call_inputs::{Argument, CallInputs};
 use crate::app::tasks::files::Destination;
 use crate::app::tasks::local_api::LocalApi;
@@ -24,6 +25,8 @@ type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
 pub enum Intent {
     /// Edits the draft, as one undo step.
     Edit(Change),
+    /// As `Edit`, worked out beforehand for this very draft.
+    Apply(PreparedEdit),
     /// A keystroke in a document's field.
     Type {
         field: egui::Id,

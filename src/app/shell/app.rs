@@ -7,10 +7,10 @@ use crate::app::context::UnfinishedRow;
 use crate::app::dialogs::dialog::Dialog;
 use crate::app::dialogs::save_as::SaveAsDialog;
 use crate::app::panels::start::StartScreen;
+use crate::app::session::PreparedEdit;
 use crate::app::state::selection::Selection;
 use crate::app::state::window::WindowState;
 use crate::authoring::Change;
-use crate::authoring::table::followed;
 use crate::document::Pointer;
 
 pub struct App {
@@ -61,21 +61,21 @@ impl App {
         self.screen.navigator.scroll_to_selection();
     }
 
-    /// An edit to a document that has no place on disk asks for a folder instead.
     pub(super) fn edit(&mut self, change: Change) {
+        self.apply(PreparedEdit::of(&self.state.session.workspace, change));
+    }
+
+    /// An edit to a document that has no place on disk asks for a folder instead.
+    pub(super) fn apply(&mut self, edit: PreparedEdit) {
         let session = &mut self.state.session;
-        let change = followed(&session.workspace, change);
-        let changed = session
-            .documents()
-            .edited(&change.edits)
-            .differing(session.documents());
+        let changed = edit.result.documents.differing(session.documents());
         if changed
             .into_iter()
             .any(|kind| session.lacks_place_for(kind))
         {
             return self.ask_for_folder();
         }
-        session.apply(&change.edits);
-        self.state.remark(change.remark);
+        session.apply_prepared(&edit);
+        self.state.remark(edit.change.remark);
     }
 }

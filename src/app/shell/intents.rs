@@ -19,6 +19,7 @@ impl App {
     pub(super) fn carry_out(&mut self, ctx: &egui::Context, intent: Intent) {
         match intent {
             Intent::Edit(change) => self.edit(change),
+            Intent::Apply(edit) => self.apply(edit),
             Intent::Type {
                 field,
                 before,

@@ -1,12 +1,21 @@
 //! Keeps a worksheet and the draft's rules in step, in both directions and off the UI thread.
 
-use crate::app::context::ViewContext;
+use crate::app::context::{Intent, ViewContext};
 use crate::app::jobs::Latest;
+use crate::app::session::PreparedEdit;
 use crate::app::state::table::ReadTable;
 use crate::authoring::Change;
 use crate::authoring::worksheet::{Applied, Worksheet};
 use crate::condition::compile::Refusal;
 use crate::engine::workspace::Workspace;
+
+/// The sheet with each line's rule, and the edit if any rule changes.
+type Written<Edit> = Result<(Worksheet, Option<Edit>), Refusal>;
+
+fn written(sheet: Worksheet, workspace: &Workspace) -> Written<Change> {
+    let Applied { sheet, change } = sheet.write(workspace)?;
+    Ok((sheet, Some(change).filter(|it| !it.edits.is_empty())))
+}
 
 pub struct SyncedSheet {
     sheet: Worksheet,
@@ -18,7 +27,7 @@ pub struct SyncedSheet {
     read_from: Option<u64>,
     /// The last revision that holds nothing but what the sheet shows. None while its own edit is on the way.
     known: Option<u64>,
-    writing: Latest<(u64, u64), Result<Applied, Refusal>>,
+    writing: Latest<(u64, u64), Written<PreparedEdit>>,
     /// Steps that changed no rule, such as a mistyped cell, which the workspace's undo knows nothing of.
     undone: Vec<Worksheet>,
     done: Vec<Worksheet>,
@@ -111,7 +120,10 @@ impl SyncedSheet {
         let key = (context.stamp.draft, self.version);
         self.writing.want(ctx, key, || {
             let (sheet, workspace) = (self.sheet.clone(), context.snapshot.workspace.clone());
-            move |_| Ok(sheet.write(&workspace))
+            move |_| {
+                let prepare = |change| PreparedEdit::of(&workspace, change);
+                Ok(written(sheet, &workspace).map(|(sheet, change)| (sheet, change.map(prepare))))
+            }
         });
         if self.writing.key() != Some(&key) {
             return;
@@ -120,28 +132,27 @@ impl SyncedSheet {
         if let Some(why) = self.writing.error() {
             context.notify(crate::app::theme::Tone::Bad, why.to_string());
         }
-        if let Some(change) = self.writing.value().cloned().and_then(|it| self.take(it)) {
-            context.edit(change);
+        if let Some(edit) = self.writing.value().cloned().and_then(|it| self.take(it)) {
+            context.emit(Intent::Apply(edit));
         }
         ctx.request_repaint();
     }
 
     pub fn write_now(&mut self, workspace: &Workspace) -> Option<Change> {
         std::mem::take(&mut self.is_ahead).then_some(())?;
-        self.take(self.sheet.clone().write(workspace))
+        self.take(written(self.sheet.clone(), workspace))
     }
 
-    fn take(&mut self, result: Result<Applied, Refusal>) -> Option<Change> {
+    fn take<T>(&mut self, result: Written<T>) -> Option<T> {
         self.version += 1;
         match result {
-            Ok(Applied { sheet, change }) => {
+            Ok((sheet, edit)) => {
                 self.sheet = sheet;
-                if change.edits.is_empty() {
-                    return None;
+                if edit.is_some() {
+                    self.known = None;
+                    self.forget_steps();
                 }
-                self.known = None;
-                self.forget_steps();
-                Some(change)
+                edit
             }
             Err(refusal) => {
                 (self.refusal, self.read_from) = (Some(refusal), None);

@@ -10,12 +10,13 @@ use super::path_prompt::PathPrompt;
 use crate::app::context::{Intent, ViewContext};
 use crate::app::jobs::Latest;
 use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
-use crate::app::tasks::table::{self, Imported};
+use crate::app::tasks::table::{self, Imported, ReadyImport};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
-use crate::service::TableImport;
+use crate::service::{PolicyDiff, Snapshot};
 use crate::words::{count_of, list_of};
 
 #[derive(Clone, PartialEq)]
@@ -36,6 +37,8 @@ pub struct ImportTableDialog {
     is_first_match: bool,
     attempt: usize,
     import: Latest<Asked, Imported>,
+    /// Of that import.
+    diff: Latest<(), PolicyDiff>,
 }
 
 impl ImportTableDialog {
@@ -77,16 +80,15 @@ impl ImportTableDialog {
         &mut self,
         ui: &mut Ui,
         context: &ViewContext,
-        asked: Asked,
-    ) -> Option<&TableImport> {
+        asked: &Asked,
+    ) -> Option<&ReadyImport> {
         self.import.want(ui.ctx(), asked.clone(), || {
             let (snapshot, it) = (context.snapshot.clone(), asked.clone());
-            move |progress| {
-                table::import(&snapshot, &it.action, &it.path, it.is_first_match, progress)
-            }
+            move |_| table::import(&snapshot, &it.action, &it.path, it.is_first_match)
         });
-        if self.import.key() != Some(&asked) {
-            widgets::busy(ui, "Comparing", self.import.progress().unwrap_or_default());
+        if self.import.key() != Some(asked) {
+            self.diff = Latest::default();
+            widgets::busy(ui, "Reading", (0, 0));
             return None;
         }
         if let Some(why) = self.import.error() {
@@ -108,14 +110,17 @@ impl ImportTableDialog {
                 None
             }
             Ok(import) => {
-                scrolling(ui, |ui| changes(ui, context, import));
+                scrolling(ui, |ui| {
+                    summary(ui, import);
+                    changed_calls(ui, context, import, &mut self.diff);
+                });
                 Some(import)
             }
         }
     }
 }
 
-fn changes(ui: &mut Ui, context: &ViewContext, import: &TableImport) {
+fn summary(ui: &mut Ui, import: &ReadyImport) {
     let (table, written) = (&import.table, &import.written);
     let (rows, how) = (count_of(table.rows.len(), "row"), table.how_it_decides());
     let summary = format!("{} gets {rows}, and {how}.", table.action);
@@ -127,8 +132,30 @@ fn changes(ui: &mut Ui, context: &ViewContext, import: &TableImport) {
     for adjustment in &written.adjustments {
         widgets::note(ui, Tone::Accent, Icon::Info, adjustment.to_string());
     }
-    show_guarantees_at_risk(ui, context, &import.diff);
-    show_comparison(ui, context, &import.diff);
+}
+
+/// The proof can take long for a large table, so the import does not wait for it.
+fn changed_calls(
+    ui: &mut Ui,
+    context: &ViewContext,
+    import: &ReadyImport,
+    diff: &mut Latest<(), PolicyDiff>,
+) {
+    if let Some(diff) = result_or_wait(ui, diff, &(), "Comparing") {
+        show_guarantees_at_risk(ui, context, diff);
+        return show_comparison(ui, context, diff);
+    }
+    let doubt = "It is not known yet which calls this changes, or whether it breaks a guarantee. \
+        If you import it now, Changes shows that before you save, and Undo takes it back.";
+    widgets::note(ui, Tone::Warning, Icon::CircleQuestionMark, doubt);
+    let has_arrived = diff.want(ui.ctx(), (), || {
+        let before = context.snapshot.clone();
+        let after = Snapshot::new(import.edit.result.clone(), before.scoring.clone());
+        move |progress| Ok(after.diff_from(&before, progress))
+    });
+    if has_arrived {
+        ui.ctx().request_repaint();
+    }
 }
 
 impl Dialog for ImportTableDialog {
@@ -138,6 +165,7 @@ impl Dialog for ImportTableDialog {
         header(ui, "Import a table", about);
         self.questions(ui, context);
         let Some(path) = self.path.clone() else {
+            (self.import, self.diff) = Default::default();
             let pressed = confirm_or_cancel(ui, "See what changes", self.prompt.can_confirm());
             if pressed == Some(Pressed::Confirm) {
                 self.read_file();
@@ -152,11 +180,11 @@ impl Dialog for ImportTableDialog {
             stamp: context.stamp,
             attempt: self.attempt,
         };
-        let import = self.preview(ui, context, asked);
+        let import = self.preview(ui, context, &asked);
         let enabled = widgets::enabled_if(import.is_some(), "There is nothing to import yet.");
         let pressed = confirm_or_cancel(ui, "Import", enabled);
         if let Some(import) = import.filter(|_| pressed == Some(Pressed::Confirm)) {
-            context.edit(import.written.clone());
+            context.emit(Intent::Apply(import.edit.clone()));
             if let Some(action) = context.workspace.action(&import.table.action) {
                 let index = actions::index_of(action);
                 context.emit(Intent::Select(index));
@@ -170,6 +198,6 @@ impl Dialog for ImportTableDialog {
     }
 
     fn is_busy(&self) -> bool {
-        self.path.is_some() && self.import.progress().is_some()
+        self.import.progress().or(self.diff.progress()).is_some()
     }
 }

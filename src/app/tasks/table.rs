@@ -3,13 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
-use crate::authoring::table::action_named;
-use crate::authoring::table::sheet::SheetFault;
-use crate::progress::Progress;
-use crate::service::{Snapshot, TableImport};
+use crate::app::session::PreparedEdit;
+use crate::authoring::table::sheet::{Import, SheetFault};
+use crate::authoring::table::{Written, action_named};
+use crate::condition::Table;
+use crate::service::Snapshot;
 use crate::store::table_file;
 
-pub type Imported = Result<TableImport, Vec<SheetFault>>;
+/// What a sheet would make of an action's table. Finding the calls that it changes is another, longer job.
+pub struct ReadyImport {
+    pub table: Table,
+    pub written: Written,
+    pub edit: PreparedEdit,
+}
+
+pub type Imported = Result<ReadyImport, Vec<SheetFault>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TableFileError {
@@ -24,14 +32,19 @@ pub fn import(
     action: &str,
     path: &Path,
     is_first_match: bool,
-    progress: &Progress,
 ) -> Result<Imported, Failure> {
     if snapshot.workspace.is_refused() {
         return Err(TableFileError::DraftRefused.into());
     }
     let action = action_named(&snapshot.workspace, action)?;
     let sheet = table_file::read(path)?;
-    Ok(snapshot.import_table(action, &sheet, is_first_match, progress))
+    let ready = |(table, written): (Table, Written)| ReadyImport {
+        edit: PreparedEdit::of(&snapshot.workspace, written.clone()),
+        table,
+        written,
+    };
+    let import = Import::of(action, &sheet);
+    Ok((import.and_then(|it| it.write(&snapshot.workspace, is_first_match))).map(ready))
 }
 
 /// Gives the path back.

@@ -9,6 +9,18 @@ use super::typing::expenses;
 const MEALS: &str = "Flag when category is meals and total is over $75";
 const LARGE: &str = "Reject when total is over $5,000";
 
+impl Window {
+    /// Stops at the first frame that shows these words, whatever is still under way.
+    fn step_until(&mut self, words: &str) {
+        let is_shown = (0..20_000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            self.harness.step();
+            self.shows(words)
+        });
+        assert!(is_shown, "the window never shows {words:?}");
+    }
+}
+
 fn in_table() -> Window {
     let mut window = Window::on_files(&expenses());
     window.shortcut(Key::G);
@@ -205,6 +217,24 @@ fn an_import_shows_what_changes_first_and_an_export_reads_back() {
     assert_eq!(window.rows(), ["Flag when total is over $100"]);
     window.shortcut(Key::Z);
     assert_eq!(window.rows(), [MEALS, LARGE]);
+}
+
+#[test]
+fn an_import_does_not_wait_for_its_proof_and_says_so() {
+    let mut window = in_table();
+    let path = window.path("t.csv");
+    std::fs::write(&path, "total,outcome\n> 100,flag\n").unwrap();
+    let typed = path.display().to_string();
+    window.tab_and_enter("Import…").retype("Path", &typed);
+    window.control("See what changes").click_accesskit();
+    // The frame that starts the proof cannot have its result.
+    window.step_until("ApproveClaim gets 1 row");
+    window
+        .expect("Comparing")
+        .expect("It is not known yet which calls this changes");
+    assert!(window.is_enabled("Import"));
+    window.click("Import");
+    assert_eq!(window.rows(), ["Flag when total is over $100"]);
 }
 
 #[test]

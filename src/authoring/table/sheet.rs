@@ -1,11 +1,12 @@
 //! A table as the rows of a spreadsheet, and back. What is exported reads as the same table.
 
+use super::{Written, write};
 use crate::condition::compile::Refusal;
 use crate::condition::{
     CellError, Column, Fault, Row, Subject, Table, parse_outcome, parse_switch,
 };
 use crate::engine::coerce::Kind;
-use crate::engine::workspace::Action;
+use crate::engine::workspace::{Action, Workspace};
 use crate::limits;
 use crate::sheet::{self, Cell, Flaw, Header, Sheet, column_letters, is_same_name};
 
@@ -220,6 +221,18 @@ impl<'a> Import<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The table, with each row's name, and what writing it as the action's comes to.
+    pub fn write(
+        &self,
+        workspace: &Workspace,
+        is_first_match: bool,
+    ) -> Result<(Table, Written), Vec<SheetFault>> {
+        let mut table = self.table(is_first_match)?;
+        let written = write(workspace, &table).map_err(|it| vec![self.place(it)])?;
+        table.rows.clone_from(&written.rows);
+        Ok((table, written))
     }
 
     /// A refusal of the table that `table` gave, at its place in the sheet.

@@ -132,6 +132,27 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         has_arrived
     }
 
+    /// As `want`, for work that is usually quick: a job that this starts has `patience` to end within this frame.
+    pub fn want_within<Work>(
+        &mut self,
+        patience: std::time::Duration,
+        ctx: &egui::Context,
+        key: Key,
+        prepare: impl FnOnce() -> Work,
+    ) where
+        Work: FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
+    {
+        let mut has_started = false;
+        self.want(ctx, key, || {
+            has_started = true;
+            prepare()
+        });
+        if has_started {
+            self.job.wait_at_most(patience);
+            self.collect();
+        }
+    }
+
     /// Takes in a finished job. What a cancelled one gives is incomplete, and is dropped.
     fn collect(&mut self) -> bool {
         let finished = self

@@ -65,6 +65,17 @@ pub enum Intent {
     File(FileIntent),
 }
 
+impl Intent {
+    pub fn is_edit(&self) -> bool {
+        matches!(self, Self::Edit(_) | Self::Apply(_) | Self::Type { .. })
+    }
+
+    pub fn changes_verdict(&self) -> bool {
+        use DryRunIntent::{SetArgument, SetInputs};
+        self.is_edit() || matches!(self, Self::DryRun(SetInputs(_) | SetArgument(..)))
+    }
+}
+
 /// A dialog to open.
 pub enum Question {
     SaveScenario {

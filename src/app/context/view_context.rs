@@ -164,6 +164,11 @@ impl<'a> ViewContext<'a> {
         self.emit(Intent::Edit(change.into()));
     }
 
+    /// Whether an edit has been asked for in this frame, so that the draft is about to change.
+    pub fn has_edit(&self) -> bool {
+        self.intents.borrow().iter().any(Intent::is_edit)
+    }
+
     pub fn notify(&self, tone: Tone, text: impl Into<String>) {
         self.emit(Intent::Notify(tone, text.into()));
     }

@@ -41,6 +41,14 @@ impl App {
             || self.dialog.as_ref().is_some_and(|dialog| dialog.is_busy())
     }
 
+    /// The call and the rule text that the verdict in view was worked out from.
+    #[cfg(feature = "internals")]
+    pub fn what_is_judged(&self) -> String {
+        let dry_run = &self.state.dry_run;
+        let rules = dry_run.snapshot.workspace.gate().map_or("", |it| &it.text);
+        (dry_run.result()).map_or(String::new(), |it| format!("{:?}\n{rules}", it.call))
+    }
+
     pub(super) fn finish_typing(&mut self, ctx: &egui::Context) {
         let workspace = self.state.session.workspace.clone();
         if let Some(change) = self.screen.finish_typing(ctx, &workspace) {

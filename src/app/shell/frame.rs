@@ -73,6 +73,9 @@ impl App {
         self.update_title(ctx);
         let intents = self.draw(ui);
         self.leave_if_asked(ctx);
+        if intents.iter().any(Intent::changes_verdict) {
+            ctx.request_discard("The verdict is to be painted with the key that changed it");
+        }
         for intent in intents {
             self.carry_out(ctx, intent);
             ctx.request_repaint();

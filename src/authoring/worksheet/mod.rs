@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub use choices::Choice;
 pub use line::{Line, Trouble};
 pub use mend::Mend;
+pub use paste::PasteError;
 pub use write::Applied;
 
 use crate::condition::{Column, Row, Table};

@@ -4,10 +4,10 @@ use egui::{Event, FocusDirection, Key, Modifiers, Ui};
 
 use super::commands::RowCommand;
 use super::layout::ROWS_IN_VIEW;
+use super::pasting::EMPTY_CELL;
 use super::selection::Selection;
 use super::{TableEditor, has_focus};
 use crate::app::context::ViewContext;
-use crate::app::theme::Tone;
 use crate::authoring::worksheet::Place;
 
 fn is_typed(event: &Event) -> bool {
@@ -35,6 +35,7 @@ impl TableEditor {
         ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
         let mut for_field = Vec::new();
         while !self.synced.is_behind(context)
+            && self.pasting.is_none()
             && let Some(event) = self.keys.pop_front()
         {
             match (&self.typing, &event) {
@@ -63,33 +64,29 @@ impl TableEditor {
             Event::Copy => ctx.copy_text(self.sheet().copy(rows, columns)),
             Event::Cut => {
                 ctx.copy_text(self.sheet().copy(rows, columns));
-                self.clear(ctx);
+                self.clear(ctx, context);
             }
-            Event::Paste(text) => {
-                let (row, column) = (rows.start, columns.start);
-                match self.synced.edit(|sheet| sheet.paste(rows, columns, &text)) {
-                    Ok(far) => {
-                        self.go_to(Place { row, column });
-                        self.selection.far = far;
-                    }
-                    Err(why) => context.notify(Tone::Warning, why.to_string()),
-                }
-            }
-            Event::Key { key, modifiers, .. } => self.on_key(ctx, key, modifiers),
+            Event::Paste(text) => self.paste(ctx, context, text),
+            Event::Key { key, modifiers, .. } => self.on_key(ctx, context, key, modifiers),
             _ => {}
         }
     }
 
     /// Whole rows are deleted, since rows with no text are of no use.
-    fn clear(&mut self, ctx: &egui::Context) {
-        let (rows, columns) = (self.selection.rows(), self.selection.columns());
-        match columns.len() == self.sheet().width() {
+    fn clear(&mut self, ctx: &egui::Context, context: &ViewContext) {
+        match self.selection.columns().len() == self.sheet().width() {
             true => self.run(ctx, RowCommand::Delete),
-            false => self.synced.edit(|sheet| sheet.fill(rows, columns, "")),
+            false => self.paste(ctx, context, EMPTY_CELL.into()),
         }
     }
 
-    fn on_key(&mut self, ctx: &egui::Context, key: Key, modifiers: Modifiers) {
+    fn on_key(
+        &mut self,
+        ctx: &egui::Context,
+        context: &ViewContext,
+        key: Key,
+        modifiers: Modifiers,
+    ) {
         let is_pressed = |command: &RowCommand| {
             let shortcut = command.shortcut();
             shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
@@ -102,7 +99,7 @@ impl TableEditor {
             Key::Enter | Key::F2 => self.start_typing(ctx, None),
             Key::Tab => self.tab(ctx, modifiers.shift),
             Key::Escape => self.leave(ctx, FocusDirection::Next),
-            Key::Delete | Key::Backspace => self.clear(ctx),
+            Key::Delete | Key::Backspace => self.clear(ctx, context),
             Key::Space if modifiers.shift => {
                 self.selection = Selection::of_rows(cursor.row, far.row, sheet)
             }

@@ -9,6 +9,7 @@ mod layout;
 mod marks;
 mod notes;
 mod paint;
+mod pasting;
 mod selection;
 mod sync;
 mod toolbar;
@@ -20,6 +21,7 @@ use egui::{Event, Id, Ui};
 use self::cell_editor::Typing;
 pub use self::commands::RowCommand;
 use self::marks::Marks;
+use self::pasting::Pasting;
 use self::selection::Selection;
 pub use self::sync::SyncedSheet;
 use crate::app::context::{UnfinishedRow, ViewContext};
@@ -42,6 +44,7 @@ pub struct TableEditor {
     pub synced: SyncedSheet,
     selection: Selection,
     typing: Option<Typing>,
+    pasting: Option<Pasting>,
     /// Keys that came faster than frames.
     keys: VecDeque<Event>,
     /// For a version of the sheet, with the text that is being typed into it.
@@ -59,6 +62,7 @@ impl TableEditor {
             synced: SyncedSheet::new(read),
             selection: Selection::default(),
             typing: None,
+            pasting: None,
             keys: VecDeque::new(),
             marks: Latest::default(),
             wants_focus: false,
@@ -77,6 +81,7 @@ impl TableEditor {
             self.keys.clear();
             self.commit(ctx);
         }
+        self.go_on_pasting(ctx, context);
         let old = self.synced.update(ctx, context, read);
         if let Some(old) = old.filter(|_| has_focus(ctx) || self.wants_focus) {
             self.selection.follow(&old, self.synced.sheet());
@@ -101,6 +106,7 @@ impl TableEditor {
     /// Writes what is being typed, at once, for a command that must not miss it.
     pub fn finish_typing(&mut self, ctx: &egui::Context, workspace: &Workspace) -> Option<Change> {
         self.commit(ctx);
+        self.paste_now();
         self.synced.write_now(workspace)
     }
 
@@ -110,16 +116,20 @@ impl TableEditor {
 
     /// Whether dropping it would lose something that the user typed.
     pub fn holds_work(&self) -> bool {
-        self.synced.is_writing() || self.sheet().has_faults()
+        self.pasting.is_some() || self.synced.is_writing() || self.sheet().has_faults()
     }
 
     pub fn is_busy(&mut self) -> bool {
-        self.marks.is_busy() || self.synced.is_writing() || !self.keys.is_empty()
+        self.marks.is_busy()
+            || self.pasting.is_some()
+            || self.synced.is_writing()
+            || !self.keys.is_empty()
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, read: &ReadTable) {
         self.toolbar(ui, context);
         self.take_keys(ui, context);
+        self.synced.write_soon(ui.ctx(), context);
         self.refresh_marks(ui.ctx(), context);
         self.grid(ui, context, read);
         self.row_buttons(ui);

@@ -9,6 +9,9 @@ use crate::authoring::worksheet::{Applied, Worksheet};
 use crate::condition::compile::Refusal;
 use crate::engine::workspace::Workspace;
 
+/// A table of ordinary size is written within this, so that the verdict comes in the frame of the key.
+pub const PATIENCE: std::time::Duration = std::time::Duration::from_millis(5);
+
 /// The sheet with each line's rule, and the edit if any rule changes.
 type Written<Edit> = Result<(Worksheet, Option<Edit>), Refusal>;
 
@@ -116,9 +119,16 @@ impl SyncedSheet {
         Some(old)
     }
 
+    /// Starts on an edit in the frame that made it. If that frame edits the draft too, the next one must.
+    pub fn write_soon(&mut self, ctx: &egui::Context, context: &ViewContext) {
+        if self.is_ahead && !context.has_edit() {
+            self.write_in_background(ctx, context);
+        }
+    }
+
     fn write_in_background(&mut self, ctx: &egui::Context, context: &ViewContext) {
         let key = (context.stamp.draft, self.version);
-        self.writing.want(ctx, key, || {
+        self.writing.want_within(PATIENCE, ctx, key, || {
             let (sheet, workspace) = (self.sheet.clone(), context.snapshot.workspace.clone());
             move |_| {
                 let prepare = |change| PreparedEdit::of(&workspace, change);

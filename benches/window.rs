@@ -1,254 +1,328 @@
-//! On the varied workload: the time from a keystroke to the updated dry run, and whether an idle window repaints.
-//! Then the same for a table of 500 rows by 20 columns, with scrolling.
-//! It covers both passes that a keystroke takes, with layout and tessellation, and no GPU.
+//! How long the window takes over a keystroke, a scroll or a click. Each is checked to have had its effect.
 //!
-//!     cargo bench --bench window --features internals
+//!     cargo bench --bench window --features internals [-- typing | table | batch | oversized]
 
+mod headless;
 mod measure;
 mod varied;
 mod workload;
 
+use std::io::Result;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers};
-use gatewright::internals::{App, Environment, Hub, UserData};
+use headless::{Stopwatch, Window, click_at, press};
 use serde_json::json;
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const KEYSTROKES: usize = 60;
+/// For an input that starts seconds of work.
+const FEW: usize = 4;
 const TABLE_ROWS: usize = 500;
 /// With the total, the actor, the object, the outcome and the reason, there are 20 columns.
 const CHOICES: usize = 15;
 
-struct Window {
-    ctx: egui::Context,
-    app: App,
-    start: Instant,
-    /// For the next frame.
-    dropped: Vec<egui::DroppedFileHandle>,
+fn key(key: Key) -> Event {
+    press(Modifiers::NONE, key)
 }
 
-impl Window {
-    fn open(root: &std::path::Path, name: &str) -> Self {
-        let ctx = egui::Context::default();
-        let environment = Environment {
-            user_data: UserData {
-                root: root.join("data"),
-            },
-            hub: Hub {
-                cache: root.join("hub"),
-                endpoint: String::new(),
-            },
-            language_model: Default::default(),
-            path: Some(root.join(name)),
-            workspace: None,
-            model: None,
-        };
-        Self {
-            dropped: Vec::new(),
-            app: App::new(&ctx, environment),
-            ctx,
-            start: Instant::now(),
-        }
-    }
-
-    /// Gives whether the window asked for another frame.
-    fn frame(&mut self, events: Vec<Event>) -> bool {
-        let screen_rect = Some(egui::Rect::from_min_size(
-            egui::Pos2::ZERO,
-            egui::vec2(1920.0, 1080.0),
-        ));
-        let input = egui::RawInput {
-            screen_rect,
-            events,
-            dropped_files: std::mem::take(&mut self.dropped),
-            time: Some(self.start.elapsed().as_secs_f64()),
-            ..Default::default()
-        };
-        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
-        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0));
-        let wants_more = output
-            .viewport_output
-            .values()
-            .any(|viewport| viewport.repaint_delay < Duration::MAX);
-        output.drop_without_applying_deltas();
-        wants_more
-    }
-
-    /// Gives whether the window came to rest.
-    fn settle(&mut self) -> bool {
-        (0..3_000).any(|_| {
-            std::thread::sleep(Duration::from_millis(10));
-            !self.app.is_busy() & !self.frame(Vec::new())
-        })
-    }
-
-    fn shortcut(&mut self, key: Key) {
-        self.frame(vec![press(key, Modifiers::COMMAND)]);
-        self.settle();
-    }
-
-    /// Types a digit and takes it back, over and over, at a typist's pace and with the background jobs running.
-    fn time_typing(&mut self, place: &str) {
-        self.frame(vec![press(Key::Home, Modifiers::NONE)]);
-        self.time(&format!("keystroke in {place}"), |count| match count % 2 {
-            0 => Event::Text("1".into()),
-            _ => press(Key::Backspace, Modifiers::NONE),
-        });
-    }
-
-    fn time(&mut self, what: &str, event: impl Fn(usize) -> Event) {
-        let once = |count: usize| {
-            let start = Instant::now();
-            self.frame(vec![event(count)]);
-            self.frame(Vec::new());
-            let time = start.elapsed().as_secs_f64() * 1e3;
-            std::thread::sleep(Duration::from_millis(80));
-            time
-        };
-        let times: Vec<f64> = (0..KEYSTROKES).map(once).collect();
-        println!(
-            "{what:32} median {:5.2} ms, slowest {:5.2} ms",
-            measure::median(times.clone()),
-            times.into_iter().fold(0.0, f64::max)
-        );
-    }
-
-    /// Until the edit is in the rules and all is checked. Gives the slowest frame on the way, in milliseconds.
-    fn slowest_frame_after(&mut self, event: Event) -> f64 {
-        let (mut events, mut slowest, mut calm) = (vec![event], Duration::ZERO, 0);
-        while calm < 3 {
-            let start = Instant::now();
-            self.frame(std::mem::take(&mut events));
-            slowest = slowest.max(start.elapsed());
-            calm = if self.app.is_busy() { 0 } else { calm + 1 };
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        slowest.as_secs_f64() * 1e3
-    }
+fn shortcut(key: Key) -> Event {
+    press(Modifiers::COMMAND, key)
 }
 
-/// Every cell of a param is filled, and no two rows are alike.
-fn table_text() -> String {
-    let line = |row: usize| {
-        let choice = |column: usize| ["red\t", "green\t", "red, blue\t"][(row >> (column % 9)) % 3];
-        let choices: String = (0..CHOICES).map(choice).collect();
-        let outcome = ["flag", "reject"][row % 2];
-        format!("> {}\t{choices}\t\t{outcome}\tReason {row}\n", 100 + row)
+fn text(text: &str) -> Event {
+    Event::Text(text.into())
+}
+
+/// Whether the verdict in view was worked out from a call, an action or rules with these words in them.
+fn is_judged(window: &Window, words: &str) -> bool {
+    window.app.what_is_judged().contains(words)
+}
+
+/// Types a 7 and takes it back, over and over. `has_it` tells whether the 7 has arrived.
+fn time_typing(window: &mut Window, what: &str, has_it: impl Fn(&Window) -> bool) {
+    let mut watch = Stopwatch::default();
+    for is_typed in [true, false].repeat(KEYSTROKES / 2) {
+        let event = if is_typed {
+            text("7")
+        } else {
+            key(Key::Backspace)
+        };
+        watch.time(window, vec![event], |it| has_it(it) == is_typed);
+        watch.pause(window);
+    }
+    watch.print(what);
+}
+
+/// Times the Enter that puts each new limit into the rules. `type_it` is given the old limit and the new.
+fn time_entering(
+    window: &mut Window,
+    what: &str,
+    limits: &[usize],
+    type_it: impl Fn(&mut Window, usize, usize),
+) {
+    let mut watch = Stopwatch::default();
+    for pair in limits.windows(2) {
+        type_it(window, pair[0], pair[1]);
+        let rule = format!("amount > {}", pair[1]);
+        watch.time(window, vec![key(Key::Enter)], |it| is_judged(it, &rule));
+        watch.pause(window);
+    }
+    watch.print(what);
+}
+
+/// Types over the cell above the cursor, to which Enter has just moved it.
+fn type_in_cell_above(window: &mut Window, _: usize, limit: usize) {
+    window.send([key(Key::ArrowUp), text(&format!("> {limit}"))]);
+    window.wait_for("the cell's field", |it| it.shows(&format!("> {limit}")));
+}
+
+/// Times inputs that each bring other texts starting with `row` into view.
+fn time_moving(
+    window: &mut Window,
+    what: &str,
+    row: &str,
+    inputs: impl IntoIterator<Item = Vec<Event>>,
+) {
+    let rows = |window: &Window| {
+        let texts = window.texts().into_iter();
+        String::from_iter(texts.filter(|it| it.starts_with(row)))
     };
-    (0..TABLE_ROWS).map(line).collect()
-}
-
-fn time_table(root: &Path) -> std::io::Result<()> {
-    let choice = |number| json!({"name": format!("choice{number:02}"), "kind": "enum", "required": true, "enum_values": ["red", "green", "blue"]});
-    let total = json!({"name": "total", "kind": "money", "required": true});
-    let params: Vec<_> = [total]
-        .into_iter()
-        .chain((0..CHOICES).map(choice))
-        .collect();
-    let catalog = json!({"actions": [{"name": "Claim", "params": params}]});
-    std::fs::create_dir(root.join("table"))?;
-    std::fs::write(root.join("table/actions.json"), catalog.to_string())?;
-    let mut window = Window::open(root, "table");
-    window.settle();
-    window.shortcut(Key::G);
-    let pasting = window.slowest_frame_after(Event::Paste(table_text()));
-    window.shortcut(Key::S);
-    let rules = std::fs::read_to_string(root.join("table/rules.json"))?;
-    assert_eq!(rules.matches("# row:").count(), TABLE_ROWS);
-    println!("pasting the table: slowest frame {pasting:.2} ms");
-    window.shortcut(Key::Home);
-    window.time("paging down the table", |count| match count {
-        ..40 => press(Key::PageDown, Modifiers::NONE),
-        _ => press(Key::ArrowRight, Modifiers::NONE),
-    });
-    window.shortcut(Key::Home);
-    window.frame(vec![press(Key::Enter, Modifiers::NONE)]);
-    window.time("keystroke in a cell", |count| match count % 2 {
-        0 => press(Key::Backspace, Modifiers::NONE),
-        _ => Event::Text("5".into()),
-    });
-    let entering = window.slowest_frame_after(press(Key::Enter, Modifiers::NONE));
-    println!("entering the cell: slowest frame {entering:.2} ms");
-    Ok(())
-}
-
-#[derive(Debug)]
-struct Dropped(std::path::PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &std::path::Path {
-        &self.0
+    let mut watch = Stopwatch::default();
+    for events in inputs {
+        let before = rows(window);
+        watch.time(window, events, |it| rows(it) != before);
     }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
+    watch.print(what);
 }
 
-/// Drops a spreadsheet on a window on the usual workload, and types in its search.
-fn time_batch(root: &std::path::Path, rows: usize) -> std::io::Result<()> {
-    let name = format!("batch-{rows}");
-    workload::write(&root.join(&name), 50, &workload::conditions(20), rows)?;
-    let mut window = Window::open(root, &name);
-    window.settle();
-    let (file, start) = (Dropped(root.join(name).join("calls.csv")), Instant::now());
-    window.dropped.push(std::sync::Arc::new(file));
-    window.settle();
-    println!(
-        "{rows} rows are in view after {:.2} s",
-        start.elapsed().as_secs_f64()
-    );
-    let search = egui::Id::unique("Search the rows");
-    window.ctx.memory_mut(|memory| memory.request_focus(search));
-    window.settle();
-    window.time_typing("their search");
-    Ok(())
+fn wheel(place: egui::Pos2, down: f32) -> Vec<Vec<Event>> {
+    let turn = Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(0.0, -down),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Trackpad,
+        modifiers: Modifiers::NONE,
+    };
+    vec![vec![Event::PointerMoved(place), turn]; KEYSTROKES]
 }
 
-fn press(key: Key, modifiers: Modifiers) -> Event {
-    Event::Key {
-        key,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers,
-    }
-}
-
-fn main() -> std::io::Result<()> {
-    let root = tempfile::tempdir()?;
+fn typing(root: &Path) -> Result<()> {
     let workspace = varied::Varied {
         actions: 500,
         rules: 200,
         requests: 0,
         is_edited: false,
     };
-    workspace.write(&root.path().join("varied"))?;
-    let mut window = Window::open(root.path(), "varied");
-    println!("an idle window repaints: {}", !window.settle());
-    window.shortcut(Key::R);
-    window.time_typing("an argument");
-    window.shortcut(Key::D);
-    window.time_typing("an action's name");
-    // Find and replace opens the rules as text.
-    window.frame(vec![press(Key::F, Modifiers::COMMAND | Modifiers::SHIFT)]);
-    window.settle();
-    window
-        .ctx
-        .memory_mut(|memory| memory.request_focus(egui::Id::unique("rule text")));
-    window.settle();
-    window.time_typing("the rule text");
-    println!(
-        "after typing, an idle window repaints: {}",
-        !window.settle()
+    workspace.write(&root.join("varied"))?;
+    let window = &mut Window::open(root, "varied");
+    assert!(window.comes_to_rest(), "an idle window repaints");
+    println!("500 actions and 200 rules, from a key to the verdict");
+    window.click("Argument total");
+    window.send([shortcut(Key::A), text("$4321")]);
+    time_typing(window, "  a value in the dry run", |it| {
+        is_judged(it, "$43217")
+    });
+    window.click("Name");
+    window.send([key(Key::End)]);
+    time_typing(window, "  an action's name", |it| is_judged(it, "Action07"));
+
+    window.send([
+        shortcut(Key::G),
+        Event::Paste("total\toutcome\n> 200\treject\n".into()),
+    ]);
+    window.wait_for("the row", |it| is_judged(it, "amount > 200"));
+    window.send([key(Key::Home), key(Key::ArrowRight), key(Key::ArrowDown)]);
+    let limits = Vec::from_iter(200..=200 + 2 * KEYSTROKES);
+    time_entering(
+        window,
+        "  a table's cell",
+        &limits[..=KEYSTROKES],
+        type_in_cell_above,
     );
-    println!(
-        "peak memory without a GPU driver: {:.0} MB",
-        measure::peak_megabytes(std::process::id()).unwrap_or(f64::NAN)
+    time_entering(
+        window,
+        "  a threshold on the map",
+        &limits[KEYSTROKES..],
+        |window, old, new| {
+            window.click(&format!("Limit of total at ${old}"));
+            window.send([shortcut(Key::A), text(&new.to_string())]);
+        },
     );
-    drop(window);
-    time_table(root.path())?;
-    time_batch(root.path(), 100_000)?;
-    time_batch(root.path(), 1_000_000)
+
+    window.send([shortcut(Key::Num2)]);
+    window.click("As text");
+    window.click("Rule text");
+    // Into the first rule's condition, on the third line.
+    let keys = [Key::ArrowDown, Key::ArrowDown, Key::End].map(key);
+    window.send([shortcut(Key::Home)].into_iter().chain(keys));
+    window.send([text(" and amount != 4321")]);
+    time_typing(window, "  the rule text", |it| {
+        is_judged(it, "amount != 43217")
+    });
+    let peak = measure::peak_megabytes(std::process::id()).unwrap_or(f64::NAN);
+    println!("  peak memory without a GPU driver: {peak:.0} MB");
+    Ok(())
+}
+
+/// Every cell of a param is filled, and no two rows are alike.
+fn sheet(rows: usize, separator: &str) -> String {
+    let headings = (0..CHOICES).map(|number| format!("choice{number:02}\t"));
+    let line = |row: usize| {
+        let choice =
+            |column: usize| ["red\t", "green\t", "not(green)\t"][(row >> (column % 9)) % 3];
+        let choices: String = (0..CHOICES).map(choice).collect();
+        let outcome = ["flag", "reject"][row % 2];
+        format!("> {}\t{choices}\t\t{outcome}\tReason {row}\n", 100 + row)
+    };
+    let header = format!(
+        "total\t{}actor\tobject\toutcome\treason\n",
+        String::from_iter(headings)
+    );
+    (header + &String::from_iter((0..rows).map(line))).replace('\t', separator)
+}
+
+/// On one action, whose table is empty and has the focus.
+fn table_window(root: &Path, name: &str) -> Result<Window> {
+    let choice = |number| json!({"name": format!("choice{number:02}"), "kind": "enum", "required": true, "enum_values": ["red", "green", "blue"]});
+    let total = json!({"name": "total", "kind": "money", "required": true});
+    let params = Vec::from_iter([total].into_iter().chain((0..CHOICES).map(choice)));
+    let catalog = json!({"actions": [{"name": "Claim", "params": params}]});
+    std::fs::create_dir(root.join(name))?;
+    std::fs::write(root.join(name).join("actions.json"), catalog.to_string())?;
+    let mut window = Window::open(root, name);
+    window.send([shortcut(Key::G)]);
+    Ok(window)
+}
+
+fn time_once(
+    window: &mut Window,
+    what: &str,
+    events: Vec<Event>,
+    has_landed: impl Fn(&Window) -> bool,
+) {
+    let mut watch = Stopwatch::default();
+    watch.time(window, events, has_landed);
+    watch.pause(window);
+    watch.print(what);
+}
+
+fn table(root: &Path) -> Result<()> {
+    println!("A table of {TABLE_ROWS} rows by {} columns", CHOICES + 5);
+    let window = &mut table_window(root, "table")?;
+    let last_row = format!("Reason {}", TABLE_ROWS - 1);
+    let is_written = |it: &Window| is_judged(it, &last_row);
+    std::fs::write(root.join("table.csv"), sheet(TABLE_ROWS, ","))?;
+    window.drop_file(root.join("table.csv"));
+    time_once(
+        window,
+        "  dropping it, until it can be imported",
+        Vec::new(),
+        |it| it.shows("gets 500 rows"),
+    );
+    let button = click_at(window.find("Import"));
+    time_once(window, "  importing it", button, is_written);
+    time_once(window, "  undoing that", vec![shortcut(Key::Z)], |it| {
+        !is_written(it)
+    });
+    window.wait_for("an empty table", |it| it.shows("or paste rows"));
+    window.send([shortcut(Key::G)]);
+    time_once(
+        window,
+        "  pasting it",
+        vec![Event::Paste(sheet(TABLE_ROWS, "\t"))],
+        is_written,
+    );
+
+    window.send([shortcut(Key::Home)]);
+    window.wait_for("the first row", |it| it.shows("Row 1: "));
+    let pages = [vec![key(Key::PageDown); 30], vec![key(Key::PageUp); 30]].concat();
+    time_moving(
+        window,
+        "  a page down or up",
+        "Row ",
+        pages.into_iter().map(|it| vec![it]),
+    );
+    let grid = window.find("Table cells");
+    time_moving(
+        window,
+        "  scrolling with the wheel",
+        "> $",
+        wheel(grid, 150.0),
+    );
+    window.send([shortcut(Key::Home), text("> 4321")]);
+    time_typing(window, "  a keystroke in a cell", |it| {
+        it.shows("total is over $43,217")
+    });
+    window.send([key(Key::Enter)]);
+    window.wait_for("the cell", |it| is_judged(it, "amount > 4321"));
+    let limits = Vec::from_iter(4321..=4321 + FEW);
+    time_entering(window, "  entering a cell", &limits, type_in_cell_above);
+    time_once(window, "  saving", vec![shortcut(Key::S)], |it| {
+        it.shows("Saved ")
+    });
+    let rules = std::fs::read_to_string(root.join("table/rules.json"))?;
+    assert_eq!(rules.matches("# row:").count(), TABLE_ROWS);
+    Ok(())
+}
+
+fn oversized(root: &Path) -> Result<()> {
+    println!("Refusing a table of 100,000 rows");
+    let window = &mut table_window(root, "oversized")?;
+    let paste = vec![Event::Paste(sheet(100_000, "\t"))];
+    time_once(window, "  pasted", paste, |it| {
+        it.shows("Nothing was pasted")
+    });
+    std::fs::write(root.join("oversized.csv"), sheet(100_000, ","))?;
+    window.drop_file(root.join("oversized.csv"));
+    time_once(window, "  dropped", Vec::new(), |it| {
+        it.shows("Row 2002: A table holds at most")
+    });
+    Ok(())
+}
+
+fn batch(root: &Path, rows: usize) -> Result<()> {
+    println!("A batch of {rows} rows");
+    let name = format!("batch-{rows}");
+    workload::write(&root.join(&name), 50, &workload::conditions(20), rows)?;
+    let window = &mut Window::open(root, &name);
+    window.drop_file(root.join(name).join("calls.csv"));
+    time_once(window, "  dropping it", Vec::new(), |it| {
+        it.shows("Order#0")
+    });
+    let below_heading = window.find("Sort by object") + egui::vec2(0.0, 100.0);
+    time_moving(
+        window,
+        "  scrolling with the wheel",
+        "Order#",
+        wheel(below_heading, 600.0),
+    );
+    let headings =
+        ["amount", "actor", "draft", "object"].map(|it| window.find(&format!("Sort by {it}")));
+    time_moving(window, "  sorting", "Order#", headings.map(click_at));
+    window.click("Search the rows");
+    let searches = ["#4", "3", "2"].map(|it| vec![text(it)]);
+    time_moving(window, "  filtering", "Order#", searches);
+    time_typing(window, "  a keystroke in the filter", |it| {
+        it.texts().contains(&"#4327")
+    });
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let root = tempfile::tempdir()?;
+    let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-'));
+    let parts: [(&str, fn(&Path) -> Result<()>); 5] = [
+        ("typing", typing),
+        ("table", table),
+        ("oversized", oversized),
+        ("batch", |root| batch(root, 100_000)),
+        ("batch", |root| batch(root, 1_000_000)),
+    ];
+    Stopwatch::print_heading();
+    let is_wanted = |name: &str| wanted.as_deref().is_none_or(|it| it == name);
+    (parts.iter().filter(|(name, _)| is_wanted(name))).try_for_each(|(_, part)| part(root.path()))
 }

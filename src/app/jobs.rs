@@ -2,11 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use poll_promise::Promise;
 
 pub use super::tasks::failure::Failure;
 use crate::progress::Progress;
+
+/// An edit to rules of ordinary size is worked out within this, so that its verdict comes in the frame of the key.
+pub const PATIENCE: Duration = Duration::from_millis(5);
 
 #[derive(Debug, thiserror::Error)]
 enum JobError {
@@ -55,7 +59,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Gives a job that is usually quick the chance to end within this frame.
-    pub fn wait_at_most(&self, limit: std::time::Duration) {
+    pub fn wait_at_most(&self, limit: Duration) {
         let start = std::time::Instant::now();
         let is_pending = || self.promise.as_ref().is_some_and(|it| it.ready().is_none());
         while is_pending() && start.elapsed() < limit {
@@ -81,7 +85,7 @@ impl<T: Send + 'static> Drop for Job<T> {
 
 /// Holds a heavy job back for a moment, since the next keystroke would only cancel it.
 pub fn wait_for_pause(progress: &Progress) -> Result<(), Failure> {
-    std::thread::sleep(std::time::Duration::from_millis(120));
+    std::thread::sleep(Duration::from_millis(120));
     if progress.is_cancelled() {
         Err(JobError::Cancelled.into())
     } else {
@@ -135,7 +139,7 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
     /// As `want`, for work that is usually quick: a job that this starts has `patience` to end within this frame.
     pub fn want_within<Work>(
         &mut self,
-        patience: std::time::Duration,
+        patience: Duration,
         ctx: &egui::Context,
         key: Key,
         prepare: impl FnOnce() -> Work,

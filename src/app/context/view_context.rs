@@ -44,6 +44,7 @@ pub struct FrameReport {
     /// The document field that has the focus.
     pub focused_field: Option<Id>,
     pub unfinished_rows: Vec<UnfinishedRow>,
+    pub has_pending_edit: bool,
 }
 
 pub struct ViewContext<'a> {
@@ -80,6 +81,7 @@ pub struct ViewContext<'a> {
     state: &'a WindowState,
     intents: RefCell<Vec<Intent>>,
     unfinished_rows: RefCell<Vec<UnfinishedRow>>,
+    has_pending_edit: Cell<bool>,
 }
 
 impl<'a> ViewContext<'a> {
@@ -111,6 +113,7 @@ impl<'a> ViewContext<'a> {
             state,
             intents: RefCell::default(),
             unfinished_rows: RefCell::default(),
+            has_pending_edit: Cell::default(),
         }
     }
 
@@ -119,7 +122,13 @@ impl<'a> ViewContext<'a> {
             intents: self.intents.into_inner(),
             focused_field: self.focused_field.get(),
             unfinished_rows: self.unfinished_rows.into_inner(),
+            has_pending_edit: self.has_pending_edit.get(),
         }
+    }
+
+    /// A job is working out an edit that the author has made, so the window must not close yet.
+    pub fn note_pending_edit(&self) {
+        self.has_pending_edit.set(true);
     }
 
     /// Said on every frame, so that the window never closes on them without asking.

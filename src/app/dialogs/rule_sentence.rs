@@ -4,8 +4,11 @@ use egui::Ui;
 
 use super::controls::{Pressed, confirm_or_cancel, header};
 use super::dialog::{Dialog, WIDE};
-use crate::app::context::ViewContext;
+use crate::app::context::{Intent, ViewContext};
+use crate::app::jobs::{Latest, PATIENCE};
 use crate::app::parts::conditions::{Clauses, show_preview};
+use crate::app::session::PreparedEdit;
+use crate::app::state::stamp::Stamp;
 use crate::app::theme::Tone;
 use crate::app::widgets;
 use crate::authoring::table;
@@ -30,6 +33,9 @@ pub struct RuleSentence {
     may_pass: bool,
     /// The row that clashed with the action's other rules.
     refused: Option<(Row, Refusal)>,
+    /// The row that was confirmed, while it is being written. Among a large table's rows that takes a while.
+    confirmed: Option<Row>,
+    writing: Latest<(Stamp, Row), Result<PreparedEdit, Refusal>>,
 }
 
 impl RuleSentence {
@@ -41,6 +47,8 @@ impl RuleSentence {
             may_pass: row.outcome == Outcome::Pass,
             row,
             refused: None,
+            confirmed: None,
+            writing: Latest::default(),
         }
     }
 
@@ -99,17 +107,40 @@ impl RuleSentence {
         let enabled = widgets::enabled_if(row.is_some(), "The rule is not complete.");
         let pressed = confirm_or_cancel(ui, confirm, enabled);
         let is_entered = had_field && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let Some(row) = row.filter(|_| pressed == Some(Pressed::Confirm) || is_entered) else {
-            return pressed.is_some();
+        let is_confirmed = pressed == Some(Pressed::Confirm) || is_entered;
+        self.confirmed = row.filter(|row| is_confirmed || self.confirmed.as_ref() == Some(row));
+        pressed == Some(Pressed::Cancel) || self.write(ui, context)
+    }
+
+    /// Gives whether the confirmed row is now in the rules.
+    fn write(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
+        let Some(row) = self.confirmed.clone() else {
+            return false;
         };
-        match table::put(context.workspace, &self.action, std::slice::from_ref(&row)) {
-            Ok(written) => context.edit(written),
-            Err(refusal) => {
-                self.refused = Some((row, refusal));
-                return false;
-            }
+        let key = (context.stamp, row.clone());
+        self.writing
+            .want_within(PATIENCE, ui.ctx(), key.clone(), || {
+                let workspace = context.snapshot.workspace.clone();
+                let (action, rows) = (self.action.clone(), [row.clone()]);
+                move |_| {
+                    Ok(table::put(&workspace, &action, &rows)
+                        .map(|it| PreparedEdit::of(&workspace, it)))
+                }
+            });
+        if self.writing.key() != Some(&key) {
+            widgets::busy(ui, "Writing", (0, 0));
+            context.note_pending_edit();
+            return false;
         }
-        true
+        self.confirmed = None;
+        ui.ctx().request_repaint();
+        match self.writing.value() {
+            Some(Ok(edit)) => context.emit(Intent::Apply(edit.clone())),
+            Some(Err(refusal)) => self.refused = Some((row, refusal.clone())),
+            None => (self.writing.error().iter())
+                .for_each(|why| context.notify(Tone::Bad, why.to_string())),
+        }
+        matches!(self.writing.value(), Some(Ok(_)))
     }
 }
 

@@ -27,6 +27,8 @@ pub struct App {
     pub(super) focused_field: Option<egui::Id>,
     /// As the tables told them when they were last drawn.
     pub(super) unfinished_rows: Vec<UnfinishedRow>,
+    /// An edit is on its way into the draft.
+    pub(super) has_pending_edit: bool,
     pub(super) window_title: String,
 }
 
@@ -35,6 +37,7 @@ impl App {
     #[cfg_attr(not(any(test, feature = "internals")), expect(dead_code))]
     pub fn is_busy(&mut self) -> bool {
         self.files.is_busy()
+            || self.has_pending_edit
             || self.keeper.is_busy()
             || self.state.is_busy()
             || self.screen.is_busy()

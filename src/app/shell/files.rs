@@ -62,7 +62,7 @@ impl App {
 
     /// Asks first if that would lose anything.
     pub(super) fn leave_if_asked(&mut self, ctx: &egui::Context) {
-        let Some(destination) = self.files.leaving.take() else {
+        let Some(destination) = self.files.leaving.take_if(|_| !self.has_pending_edit) else {
             return;
         };
         if self.files.job.is_running() {

@@ -37,6 +37,7 @@ impl App {
             reveal: None,
             focused_field: None,
             unfinished_rows: Vec::new(),
+            has_pending_edit: false,
             window_title: String::new(),
         };
         match asked {
@@ -100,6 +101,8 @@ impl App {
         widgets::paint_focus_ring(ui);
         let report = context.finish();
         self.focused_field = report.focused_field;
+        self.has_pending_edit =
+            report.has_pending_edit || report.intents.iter().any(Intent::is_edit);
         if self.start.is_none() {
             self.unfinished_rows = report.unfinished_rows;
         }

@@ -87,6 +87,9 @@ impl TableEditor {
             self.selection.follow(&old, self.synced.sheet());
         }
         context.note_unfinished(self.unfinished_rows());
+        if self.is_editing() {
+            context.note_pending_edit();
+        }
     }
 
     /// A row with nothing typed in it is no loss.
@@ -116,14 +119,15 @@ impl TableEditor {
 
     /// Whether dropping it would lose something that the user typed.
     pub fn holds_work(&self) -> bool {
-        self.pasting.is_some() || self.synced.is_writing() || self.sheet().has_faults()
+        self.is_editing() || self.sheet().has_faults()
+    }
+
+    fn is_editing(&self) -> bool {
+        self.pasting.is_some() || self.synced.is_writing()
     }
 
     pub fn is_busy(&mut self) -> bool {
-        self.marks.is_busy()
-            || self.pasting.is_some()
-            || self.synced.is_writing()
-            || !self.keys.is_empty()
+        self.marks.is_busy() || self.is_editing() || !self.keys.is_empty()
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, read: &ReadTable) {

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::TableEditor;
-use super::sync::PATIENCE;
 use crate::app::context::ViewContext;
-use crate::app::jobs::Latest;
+use crate::app::jobs::{Latest, PATIENCE};
 use crate::app::theme::Tone;
 use crate::authoring::worksheet::{PasteError, Place, Worksheet};
 

@@ -1,16 +1,13 @@
 //! Keeps a worksheet and the draft's rules in step, in both directions and off the UI thread.
 
 use crate::app::context::{Intent, ViewContext};
-use crate::app::jobs::Latest;
+use crate::app::jobs::{Latest, PATIENCE};
 use crate::app::session::PreparedEdit;
 use crate::app::state::table::ReadTable;
 use crate::authoring::Change;
 use crate::authoring::worksheet::{Applied, Worksheet};
 use crate::condition::compile::Refusal;
 use crate::engine::workspace::Workspace;
-
-/// A table of ordinary size is written within this, so that the verdict comes in the frame of the key.
-pub const PATIENCE: std::time::Duration = std::time::Duration::from_millis(5);
 
 /// The sheet with each line's rule, and the edit if any rule changes.
 type Written<Edit> = Result<(Worksheet, Option<Edit>), Refusal>;

@@ -9,6 +9,7 @@ use super::histogram::Histogram;
 use super::totals::Totals;
 use super::trial::{RowVerdict, Standing};
 use crate::engine::coerce::Kind;
+use crate::progress::Progress;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
@@ -56,11 +57,19 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(comparison: Comparison, query: &Query) -> Self {
-        let found = search(&comparison, query);
-        let totals = Totals::of(&comparison, found.iter().copied());
+    /// Once it is cancelled, it leaves out what is still to do.
+    pub fn of(comparison: Comparison, query: &Query, progress: &Progress) -> Self {
+        let found = search(&comparison, query, progress);
+        let wanted = || {
+            found
+                .iter()
+                .copied()
+                .take_while(|_| !progress.is_cancelled())
+        };
+        let totals = Totals::of(&comparison, wanted());
         let histograms = [Kind::Money, Kind::Percent]
             .into_iter()
+            .filter(|_| !progress.is_cancelled())
             .filter_map(|kind| Histogram::of(&comparison, &found, kind))
             .collect();
         let is_shown = |(position, row): &(usize, &RowVerdict)| match &query.show {
@@ -72,7 +81,7 @@ impl Listing {
             Show::WithCautions => row.has_cautions,
             Show::Marked => row.mark.is_some(),
         };
-        let rows = sorted(&comparison, found.into_iter().filter(is_shown), query);
+        let rows = sorted(&comparison, wanted().filter(is_shown), query);
         Self {
             comparison,
             rows,
@@ -82,7 +91,11 @@ impl Listing {
     }
 }
 
-fn search<'a>(comparison: &'a Comparison, query: &Query) -> Vec<(usize, &'a RowVerdict)> {
+fn search<'a>(
+    comparison: &'a Comparison,
+    query: &Query,
+    progress: &Progress,
+) -> Vec<(usize, &'a RowVerdict)> {
     let (batch, sought) = (&comparison.batch, query.search.trim());
     let pattern = RegexBuilder::new(&regex::escape(sought))
         .case_insensitive(true)
@@ -94,7 +107,8 @@ fn search<'a>(comparison: &'a Comparison, query: &Query) -> Vec<(usize, &'a RowV
                 || row.rule.as_deref().is_some_and(is_match)
                 || batch.has_text(*position, is_match))
     };
-    comparison.rows().filter(is_found).collect()
+    let rows = comparison.rows().take_while(|_| !progress.is_cancelled());
+    rows.filter(is_found).collect()
 }
 
 /// What a row is sorted by.

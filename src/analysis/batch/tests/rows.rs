@@ -190,7 +190,7 @@ fn capped_at(cap: u32) -> Workspace {
 fn a_listing_sorts_filters_and_adds_up() {
     let batch = batch(&["object,total", "B10,300", "B9,150", "A,", "C,50", "D,1000"]);
     let comparison = compare(batch, Some(&capped_at(200)), &capped_at(100));
-    let list = |query: Query| Listing::of(comparison.clone(), &query);
+    let list = |query: Query| Listing::of(comparison.clone(), &query, &Progress::default());
     let by = |sort, is_descending| {
         list(Query {
             sort,
@@ -266,7 +266,8 @@ fn the_made_up_calls_fall_on_both_sides_of_the_thresholds() {
     let sample = testing::sample();
     let batch = snapshot(&sample).example_batch().unwrap();
     assert_eq!(batch.warnings(&sample), []);
-    let listing = Listing::of(compare(batch, None, &sample), &Query::default());
+    let comparison = compare(batch, None, &sample);
+    let listing = Listing::of(comparison, &Query::default(), &Progress::default());
     assert_eq!(
         Vec::from_iter(listing.totals.by_standing.into_keys()),
         [PASS, FLAG, REJECT]

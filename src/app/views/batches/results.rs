@@ -90,7 +90,7 @@ impl Results {
         };
         self.listing.want(ctx, (stamp, self.query.clone()), || {
             let (comparison, query) = (judged.comparison.clone(), self.query.clone());
-            move |_| Ok(Listing::of(comparison, &query))
+            move |progress| Ok(Listing::of(comparison, &query, progress))
         });
         self.card.update(ctx, stamp, &judged.comparison);
     }
@@ -157,6 +157,9 @@ impl Results {
             }
             if widgets::button(ui, "Export…", Ok(())) {
                 self.export.is_open ^= true;
+            }
+            if let Some(progress) = self.listing.progress() {
+                widgets::busy(ui, "Listing", progress);
             }
         });
         wish

@@ -312,10 +312,13 @@ fn batch(root: &Path, rows: usize) -> Result<()> {
     Ok(())
 }
 
+/// Measures one part of the window, with its files under the given folder.
+type Part = fn(&Path) -> Result<()>;
+
 fn main() -> Result<()> {
     let root = tempfile::tempdir()?;
     let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-'));
-    let parts: [(&str, fn(&Path) -> Result<()>); 5] = [
+    let parts: [(&str, Part); 5] = [
         ("typing", typing),
         ("table", table),
         ("oversized", oversized),

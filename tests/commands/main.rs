@@ -11,6 +11,7 @@ mod reviewing;
 mod serving;
 mod tables;
 mod templates;
+mod tutorials;
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;

@@ -9,9 +9,11 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, TypeVar
 
 import dbus
 
@@ -22,12 +24,15 @@ LABEL = 29  # The role's number in AT-SPI.
 FOCUSED = 12  # The state's.
 PATIENCE = 30  # seconds
 
+Address = tuple[str, str]  # A program on the bus, and one of its objects.
+Found = TypeVar("Found")
 
-def run(*arguments):
+
+def run(*arguments: object) -> str:
     return subprocess.run([str(it) for it in arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def accessibility_bus():
+def accessibility_bus() -> dbus.bus.BusConnection:
     """Switches screen readers on for this private session, which makes the window publish its controls."""
     launcher = dbus.SessionBus().get_object("org.a11y.Bus", "/org/a11y/bus")
     for switch in ("IsEnabled", "ScreenReaderEnabled"):
@@ -37,18 +42,18 @@ def accessibility_bus():
 
 @dataclass
 class Control:
-    address: tuple
+    address: Address
     name: str
 
 
 class Window:
-    def __init__(self, bus, window_id):
+    def __init__(self, bus: dbus.bus.BusConnection, window_id: str) -> None:
         self.bus, self.id = bus, window_id
 
-    def ask(self, address, interface, method, signature="", *arguments):
+    def ask(self, address: Address, interface: str, method: str, signature: str = "", *arguments: object) -> Any:
         return self.bus.call_blocking(*address, interface, method, signature, arguments)
 
-    def controls(self, address=("org.a11y.atspi.Registry", ROOT)):
+    def controls(self, address: Address = ("org.a11y.atspi.Registry", ROOT)) -> Iterator[Control]:
         """Every control, in the order of Tab."""
         # A control can vanish between two questions.
         with contextlib.suppress(dbus.DBusException):
@@ -56,7 +61,7 @@ class Window:
                 yield Control(child, str(self.ask(child, PROPERTIES, "Get", "ss", ACCESSIBLE, "Name")))
                 yield from self.controls(child)
 
-    def until(self, what, look):
+    def until(self, what: str, look: Callable[[], Found | None]) -> Found:
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             if found := look():
@@ -64,52 +69,52 @@ class Window:
             time.sleep(0.1)
         raise TimeoutError(f"Waited in vain until {what}. The window has: {self.names()}")
 
-    def names(self):
+    def names(self) -> list[str]:
         return [it.name for it in self.controls() if it.name]
 
-    def wait_for(self, what, fits):
+    def wait_for(self, what: str, fits: Callable[[Control], bool]) -> Control:
         return self.until(f"{what!r} is there", lambda: next(filter(fits, self.controls()), None))
 
-    def find(self, name):
+    def find(self, name: str) -> Control:
         """A control, and not the label beside it. A * in the name stands for any text."""
         return self.wait_for(
             name, lambda it: fnmatchcase(it.name, name) and self.ask(it.address, ACCESSIBLE, "GetRole") != LABEL
         )
 
-    def see(self, *texts):
+    def see(self, *texts: str) -> None:
         for text in texts:
             self.wait_for(text, lambda it: text in it.name)
 
-    def press(self, *names):
+    def press(self, *names: str) -> None:
         for name in names:
             self.ask(self.find(name).address, "org.a11y.atspi.Action", "DoAction", "i", 0)
             time.sleep(0.3)
 
-    def focus(self, name):
+    def focus(self, name: str) -> None:
         address = self.find(name).address
         self.ask(address, COMPONENT, "GrabFocus")
         self.until(f"{name!r} has the focus", lambda: self.ask(address, ACCESSIBLE, "GetState")[0] >> FOCUSED & 1)
 
-    def keys(self, *keys):
+    def keys(self, *keys: str) -> None:
         run("xdotool", "key", "--delay", 200, *keys, "sleep", 0.15)
 
-    def type(self, text):
+    def type(self, text: str) -> None:
         r"""A \t in the text is Tab, and \r is Enter."""
         run("xdotool", "type", "--delay", 50, "--", text)
         time.sleep(0.15)
 
-    def fill(self, name, text):
+    def fill(self, name: str, text: str) -> None:
         self.focus(name)
         self.keys("ctrl+a")
         self.type(text)
 
-    def go(self, name):
+    def go(self, name: str) -> None:
         """Opens an action, a rule or a view, or runs a command."""
         self.keys("ctrl+k")
         self.type(name)
         self.keys("Return")
 
-    def settle(self):
+    def settle(self) -> None:
         """Waits for the checks in the background, and clears any message away."""
         time.sleep(0.6)
         self.until("the checks end", lambda: not any(it.startswith(("Checking", "Proving")) for it in self.names()))
@@ -117,12 +122,18 @@ class Window:
             self.press("Dismiss")
         time.sleep(0.3)
 
-    def capture(self, file):
+    def capture(self, file: str | Path) -> None:
         run("import", "-silent", "-window", self.id, "-strip", file)
 
 
 @contextlib.contextmanager
-def opened(bus, binary, is_dark=False, size=(1280, 800), environment=None):
+def opened(
+    bus: dbus.bus.BusConnection,
+    binary: Path,
+    is_dark: bool = False,
+    size: tuple[int, int] = (1280, 800),
+    environment: dict[str, str] | None = None,
+) -> Iterator[Window]:
     """A window that has nothing of the user's own."""
     with tempfile.TemporaryDirectory() as data:
         Path(data, "preferences.json").write_text(json.dumps({"is_dark": is_dark}))

@@ -39,14 +39,20 @@ pub fn show_modal(ctx: &egui::Context, context: &ViewContext, dialog: &mut dyn D
         .inner_margin(18)
         .corner_radius(10);
     let id = Id::unique(("dialog", (*dialog).type_id()));
-    let shown = egui::Modal::new(id).frame(frame).show(ctx, |ui| {
-        let room = ctx.content_rect().size() - egui::vec2(70.0, 70.0);
-        ui.set_width(dialog.width().min(room.x));
-        egui::ScrollArea::vertical()
-            .max_height(room.y)
-            .min_scrolled_height(room.y)
-            .show(ui, |ui| dialog.show(ui, context))
-            .inner
-    });
+    // It hangs from a fixed line, so that its controls stay under the pointer as it grows.
+    let top = (ctx.content_rect().height() * 0.25 - 130.0).max(16.0);
+    let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
+    let shown = egui::Modal::new(id)
+        .area(area)
+        .frame(frame)
+        .show(ctx, |ui| {
+            let room = ctx.content_rect().size() - egui::vec2(70.0, top + 54.0);
+            ui.set_width(dialog.width().min(room.x));
+            egui::ScrollArea::vertical()
+                .max_height(room.y)
+                .min_scrolled_height(room.y)
+                .show(ui, |ui| dialog.show(ui, context))
+                .inner
+        });
     shown.inner || shown.should_close() && dialog.dismiss(context)
 }

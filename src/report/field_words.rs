@@ -1,9 +1,10 @@
 //! An edited field's values as words, for readers who do not know JSON.
 
 use crate::analysis::diff::FieldEdit;
-use crate::document::Json;
+use crate::document::{DocKind, Json};
 use crate::engine::sandbox::explain::sentence;
 use crate::engine::sandbox::guard::redact;
+use crate::words::count_of;
 
 /// The start of a place as the files spell it, and as the window does.
 const PLACES: [(&str, &str); 4] = [
@@ -28,13 +29,22 @@ impl FieldEdit {
 
     /// The old and the new value, with an object's fields on a line each.
     pub fn in_words(&self) -> [Option<String>; 2] {
+        let is_whole_scenario =
+            self.place.starts_with(DocKind::Scenarios.name()) && self.values.contains(&None);
         self.values.each_ref().map(|value| {
             Some(redact(&match value.as_ref()? {
+                value if is_whole_scenario && let Some(size) = size_of_scenarios(value) => size,
                 Json::Object(fields) if !fields.is_empty() => entries(fields).join("\n"),
                 other => words(other),
             }))
         })
     }
+}
+
+/// A scenario's name says what it is for, and Scenarios shows its calls.
+fn size_of_scenarios(value: &Json) -> Option<String> {
+    let count = |key: &str, noun: &str| Some(count_of(value.get(key)?.as_array()?.len(), noun));
+    count("steps", "step").or_else(|| count("scenarios", "scenario"))
 }
 
 fn entries(fields: &serde_json::Map<String, Json>) -> Vec<String> {

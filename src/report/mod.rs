@@ -19,6 +19,7 @@ pub mod place;
 mod plan;
 pub mod prompt;
 pub mod push;
+pub mod rule_edits;
 pub mod sarif;
 pub mod scenarios;
 pub mod signing;

@@ -4,12 +4,14 @@ use std::cmp::Ordering;
 
 use egui::{RichText, Ui};
 
-use super::edited_field::edited_field;
+use super::edited_field::{edited_field, edited_words};
 use super::steps::Steps;
-use crate::analysis::diff::{Change, Note};
+use crate::analysis::diff::{Change, FieldEdit, Note};
 use crate::app::context::{Intent, ViewContext};
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
+use crate::engine::sandbox::Verdict;
+use crate::report::rule_edits::RuleEdits;
 use crate::service::PolicyDiff;
 use crate::words::{count_of, list_of};
 
@@ -62,7 +64,29 @@ pub fn show_guarantees_at_risk(ui: &mut Ui, context: &ViewContext, comparison: &
     });
 }
 
+/// For edits that are proposed, and already shown in words. Their rule text is folded away.
 pub fn show_comparison(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
+    effects(ui, context, comparison);
+    edited_fields(ui, comparison, FieldEdit::is_of_the_rules);
+}
+
+/// For edits that were made. Only the rule text that `rules` puts into words is folded away.
+pub fn show_review(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff, rules: &RuleEdits) {
+    effects(ui, context, comparison);
+    if !rules.sentences.is_empty() {
+        widgets::heading(ui, "Edited rules", |_| {});
+    }
+    widgets::some_of(
+        ui,
+        "edited rules",
+        30,
+        &rules.sentences,
+        |ui, (name, words)| edited_words(ui, name.clone(), words.clone()),
+    );
+    edited_fields(ui, comparison, |edit| rules.cover(edit));
+}
+
+fn effects(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
     changed_verdicts(ui, context, comparison);
     conclusion(ui, comparison);
     other_effects(ui, comparison);
@@ -79,6 +103,7 @@ pub fn show_unendorsed_comparison(ui: &mut Ui, context: &ViewContext, comparison
         None => conclusion(ui, comparison),
     }
     other_effects(ui, comparison);
+    edited_fields(ui, comparison, FieldEdit::is_of_the_rules);
 }
 
 fn other_effects(ui: &mut Ui, comparison: &PolicyDiff) {
@@ -95,7 +120,6 @@ fn other_effects(ui: &mut Ui, comparison: &PolicyDiff) {
         };
         widgets::note(ui, tone, icon, note.message());
     }
-    edited_fields(ui, comparison);
 }
 
 fn guarantee(ui: &mut Ui, context: &ViewContext, note: &Note) {
@@ -111,10 +135,12 @@ fn guarantee(ui: &mut Ui, context: &ViewContext, note: &Note) {
 }
 
 fn changed_verdicts(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff) {
-    let (later, at_once): (Vec<_>, Vec<_>) = (comparison
+    let (later, mut at_once): (Vec<_>, Vec<_>) = (comparison
         .lines_where(|it| comparison.is_of_kept_action(it))
         .into_iter())
     .partition(|(_, it)| it.region.needs_earlier_calls);
+    // A call that used to crash the server is never what an edit was about.
+    at_once.sort_by_key(|(_, it)| !it.is_loosening() && it.from == Verdict::Status(500));
     let list = |ui: &mut Ui, id: &str, lines: &[(String, &Change)]| {
         widgets::some_of(ui, id, 30, lines, |ui, (line, change)| {
             changed_verdict(ui, context, line, change)
@@ -234,9 +260,15 @@ fn conclusion(ui: &mut Ui, comparison: &PolicyDiff) {
     }
 }
 
-fn edited_fields(ui: &mut Ui, comparison: &PolicyDiff) {
-    if !comparison.fields.is_empty() {
+fn edited_fields(ui: &mut Ui, comparison: &PolicyDiff, is_folded: impl Fn(&FieldEdit) -> bool) {
+    let (folded, shown): (Vec<_>, Vec<_>) = comparison.fields.iter().partition(|it| is_folded(it));
+    if !folded.is_empty() {
+        widgets::fold(ui, "Rule text", "as the server reads it", false, |ui| {
+            widgets::some_of(ui, "rule text", 30, folded, edited_field)
+        });
+    }
+    if !shown.is_empty() {
         widgets::heading(ui, "Edited fields", |_| {});
     }
-    widgets::some_of(ui, "fields", 30, &comparison.fields, edited_field);
+    widgets::some_of(ui, "fields", 30, shown, edited_field);
 }

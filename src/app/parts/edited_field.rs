@@ -22,13 +22,16 @@ enum Fate {
 }
 
 pub fn edited_field(ui: &mut Ui, edit: &FieldEdit) {
+    edited_words(ui, edit.place_in_words(), edit.in_words());
+}
+
+/// `values` are the old and the new. None is a version that does not have it.
+pub fn edited_words(ui: &mut Ui, title: String, values: [Option<String>; 2]) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    let [old, new] = edit
-        .in_words()
-        .map(|value| value.map(|it| widgets::shortened(it, LONGEST)));
+    let [old, new] = values.map(|value| value.map(|it| widgets::shortened(it, LONGEST)));
     let (tone, word, whole) = match (old, new) {
         (Some(old), Some(new)) => {
-            widgets::text(ui, widgets::strong(edit.place_in_words()));
+            widgets::text(ui, widgets::strong(title));
             ui.label(marked(ui, &pieces(&old, &new)));
             if old == new {
                 widgets::hint(
@@ -43,7 +46,7 @@ pub fn edited_field(ui: &mut Ui, edit: &FieldEdit) {
     };
     ui.horizontal(|ui| {
         widgets::badge(ui, tone, word);
-        widgets::line(ui, widgets::strong(edit.place_in_words()));
+        widgets::line(ui, widgets::strong(title));
     });
     ui.label(marked(ui, &[(Fate::Kept, whole.unwrap_or_default())]));
     ui.add_space(8.0);
@@ -52,7 +55,7 @@ pub fn edited_field(ui: &mut Ui, edit: &FieldEdit) {
 /// A number stays in one piece, so that 0.15 against 0.2 does not read as 15 against 2.
 fn tokens(text: &str) -> Vec<&str> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)-?\d+(?:[.,_]\d+)*|\w+|[<>=!]+|.").expect("a valid pattern")
+        Regex::new(r"(?s)-?\$?\d+(?:[.,_]\d+)*|\w+|[<>=!]+|.").expect("a valid pattern")
     });
     TOKEN.find_iter(text).map(|found| found.as_str()).collect()
 }

@@ -40,6 +40,11 @@ impl BaselinePicker {
         }
     }
 
+    /// Takes what is shown as the author's own choice.
+    pub fn confirm(&mut self, session: &Session) {
+        self.source = Some(self.source(session));
+    }
+
     pub fn is_chosen(&self) -> bool {
         self.source.is_some()
     }

@@ -5,19 +5,20 @@ use egui::{Key, Ui};
 use super::baseline::BaselinePicker;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
-use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk, show_summary};
+use crate::app::parts::comparison::{show_guarantees_at_risk, show_review, show_summary};
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::session::Session;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::compare::OtherVersion;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::report::rule_edits::RuleEdits;
 use crate::service::PolicyDiff;
 
 #[derive(Default)]
 pub struct ChangesView {
     baseline: BaselinePicker,
-    comparison: Latest<(Stamp, OtherVersion), PolicyDiff>,
+    comparison: Latest<(Stamp, OtherVersion), (PolicyDiff, RuleEdits)>,
 }
 
 impl View for ChangesView {
@@ -38,12 +39,14 @@ impl View for ChangesView {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let key = (context.stamp, self.baseline.other_version(context.session));
         let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(&key));
+        let current = current.map(|(comparison, _)| comparison);
         widgets::title(ui, "Changes", "", |ui| {
             if widgets::button(
                 ui,
                 "Export a copy to sign…",
                 context.enabled(Command::ExportCopy),
             ) {
+                self.baseline.confirm(context.session);
                 context.emit(Command::ExportCopy);
             }
             copy_button(ui, context, current);
@@ -51,9 +54,11 @@ impl View for ChangesView {
         self.baseline.show(ui, context);
         self.pinned_summary(ui, context, &key);
         widgets::page(ui, "changes", |ui| {
-            if let Some(comparison) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
+            if let Some((comparison, rules)) =
+                result_or_wait(ui, &mut self.comparison, &key, "Comparing")
+            {
                 show_guarantees_at_risk(ui, context, comparison);
-                show_comparison(ui, context, comparison);
+                show_review(ui, context, comparison, rules);
             }
             if key.1 == OtherVersion::Saved && !context.session.is_unsaved() {
                 widgets::hint(
@@ -85,7 +90,7 @@ impl ChangesView {
         };
         widgets::card(ui, |ui| {
             widgets::sides(ui, next_step, |ui| match current {
-                Some(comparison) => show_summary(ui, comparison),
+                Some((comparison, _)) => show_summary(ui, comparison),
                 None => _ = widgets::line(ui, egui::RichText::new("No summary yet").weak()),
             })
         });
@@ -96,7 +101,14 @@ impl ChangesView {
         let key = (context.stamp, other.clone());
         let has_arrived = self.comparison.want(ctx, key, || {
             let task = context.comparison_with(other);
-            move |progress| task.run(progress)
+            move |progress| {
+                let comparison = task.run(progress)?;
+                let rules = match comparison.fields.iter().any(|it| it.is_of_the_rules()) {
+                    true => RuleEdits::between(&task.baseline()?.snapshot, &task.draft, progress),
+                    false => RuleEdits::default(),
+                };
+                Ok((comparison, rules))
+            }
         });
         if has_arrived {
             ctx.request_repaint();

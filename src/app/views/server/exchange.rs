@@ -110,7 +110,7 @@ impl Exchange {
             Ok(Reply::Planned(match errand {
                 Errand::Pull => Plan::Pull(transfer.plan_pull()?.into()),
                 Errand::Push(options) => Plan::Push(
-                    PendingPush::new(transfer.review(options, progress)?, options).into(),
+                    PendingPush::new(transfer.review(options, progress)?, options, progress).into(),
                 ),
             }))
         });

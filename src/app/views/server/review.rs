@@ -3,11 +3,14 @@
 use egui::{Frame, Margin, Panel, Ui};
 
 use crate::app::context::ViewContext;
-use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk, show_summary};
+use crate::app::parts::comparison::{show_guarantees_at_risk, show_review, show_summary};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::progress::Progress;
 use crate::remote::{Delivery, Review, names};
+use crate::report::rule_edits::RuleEdits;
 use crate::service::push::{Notice, PushOptions, PushPreview, Refusal};
+use crate::service::{PolicyDiff, Snapshot};
 use crate::words::count_of;
 
 pub enum Answer {
@@ -18,14 +21,20 @@ pub enum Answer {
 
 pub struct PendingPush {
     pub review: Review,
+    rules: RuleEdits,
     options: PushOptions,
     /// The user has agreed once, and is being asked again.
     is_asking_again: bool,
 }
 
 impl PendingPush {
-    pub fn new(review: Review, options: PushOptions) -> Self {
+    /// It reads the rules, so it belongs in a job.
+    pub fn new(review: Review, options: PushOptions, progress: &Progress) -> Self {
+        let preview = &review.preview;
+        let result = Snapshot::new(preview.result.clone(), Default::default());
+        let added = |diff: &PolicyDiff| RuleEdits::added(&diff.fields, &result, progress);
         Self {
+            rules: preview.comparison.as_ref().map(added).unwrap_or_default(),
             review,
             options,
             is_asking_again: false,
@@ -54,7 +63,7 @@ impl PendingPush {
                 }));
         let answer = footer.show(ui, |ui| self.footer(ui)).inner;
         widgets::page(ui, "push review", |ui| {
-            details(ui, context, &self.review.preview)
+            details(ui, context, &self.review.preview, &self.rules)
         });
         answer
     }
@@ -183,7 +192,7 @@ fn ask_again(ui: &mut Ui, question: &str) -> Option<Answer> {
     send.or(cancel)
 }
 
-fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview) {
+fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview, rules: &RuleEdits) {
     if let Some(refusal) = &preview.refusal {
         widgets::alert(ui, Tone::Bad, &refusal_in_words(refusal));
     }
@@ -203,7 +212,7 @@ fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview) {
         }
     }
     if let Some(comparison) = &preview.comparison {
-        show_comparison(ui, context, comparison);
+        show_review(ui, context, comparison, rules);
     }
     if !preview.findings.is_empty() {
         widgets::heading(ui, "Open problems", |_| {});

@@ -1,8 +1,10 @@
 //! A merge's conflicts in plain words.
 
 use crate::authoring::merge::{Clash, Conflict, Part};
-use crate::document::Json;
+use crate::document::{DocKind, Edit, Json};
 use crate::engine::sandbox::guard::redact;
+use crate::progress::Progress;
+use crate::service::Snapshot;
 
 /// What one of the things under this key is called.
 fn noun(key: &str) -> Option<&'static str> {
@@ -84,6 +86,27 @@ impl Conflict {
     /// Ours and theirs, without secrets. None is a side that removed it.
     pub fn sides(&self) -> [Option<String>; 2] {
         [&self.ours, &self.theirs].map(|side| side.as_ref().map(in_lines))
+    }
+
+    /// As `sides`, for a rule that conditions can say, with the actions of `draft`. None if words would not tell them apart.
+    pub fn sides_in_words(
+        &self,
+        draft: &Snapshot,
+        progress: &Progress,
+    ) -> Option<[Option<String>; 2]> {
+        if self.document != DocKind::Rules || !matches!(self.clash, Clash::Value | Clash::RuleName)
+        {
+            return None;
+        }
+        let words = |text: &Json| {
+            let alone = draft.edited(&[Edit::set(DocKind::Rules.key("dsl"), text.as_str()?)]);
+            match &alone.read_rules(progress)[..] {
+                [rule] => rule.in_words(),
+                _ => None,
+            }
+        };
+        let sides = [&self.ours, &self.theirs].map(|side| side.as_ref().map(words));
+        (!sides.contains(&Some(None)) && sides[0] != sides[1]).then(|| sides.map(Option::flatten))
     }
 
     /// What both sides started from, in the form of `sides`.

@@ -7,6 +7,7 @@ use similar::{ChangeTag, TextDiff};
 use super::controls::header;
 use super::dialog::Dialog;
 use crate::app::context::{FileIntent, ViewContext};
+use crate::app::jobs::Latest;
 use crate::app::tasks::merging::{Incoming, Merging};
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
@@ -23,6 +24,9 @@ pub struct ConflictDialog {
     conflict: Conflict,
     count: usize,
     sides: [Marked; 2],
+    /// The sides of a rule as sentences, if it has any.
+    in_words: Latest<(), Option<[Marked; 2]>>,
+    prefers_text: bool,
 }
 
 /// What the two sides are called.
@@ -53,17 +57,15 @@ const DRAFT: Names = Names {
 impl ConflictDialog {
     /// About the first conflict that has no answer, of `count` in all.
     pub fn new(merging: Box<Merging>, conflict: &Conflict, count: usize) -> Self {
-        let ([ours, theirs], before) = (conflict.sides(), conflict.before());
-        let sides = [(&ours, &theirs), (&theirs, &ours)].map(|(own, other)| {
-            let other = other.as_deref().or(before.as_deref()).unwrap_or_default();
-            own.as_deref().map(|own| marked(own, other))
-        });
+        let sides = both_marked(conflict.sides(), conflict.before());
         let conflict = conflict.clone();
         Self {
             merging,
             conflict,
             count,
             sides,
+            in_words: Latest::default(),
+            prefers_text: false,
         }
     }
 
@@ -74,17 +76,34 @@ impl ConflictDialog {
         }
     }
 
+    fn choose_form(&mut self, ui: &mut Ui, context: &ViewContext) {
+        self.in_words.want(ui.ctx(), (), || {
+            let (conflict, draft) = (self.conflict.clone(), context.snapshot.clone());
+            move |progress| {
+                let sides = conflict.sides_in_words(&draft, progress);
+                Ok(sides.map(|sides| both_marked(sides, None)))
+            }
+        });
+        if matches!(self.in_words.value(), Some(Some(_))) {
+            let forms = [(false, "In words"), (true, "As text")];
+            widgets::tabs(ui, &mut self.prefers_text, forms);
+        }
+    }
+
     fn show_sides(&self, ui: &mut Ui) -> Option<Keep> {
+        let words = self.in_words.value().and_then(Option::as_ref);
+        let words = words.filter(|_| !self.prefers_text);
         let is_code = self.conflict.clash == Clash::File
             || self.conflict.document == crate::document::DocKind::Rules;
-        let font = if is_code {
+        let sides = words.unwrap_or(&self.sides);
+        let font = if is_code && words.is_none() {
             theme::mono()
         } else {
             theme::body()
         };
         let (names, mut kept) = (self.names(), None);
         ui.columns(2, |columns| {
-            for ((ui, side), heading) in columns.iter_mut().zip(&self.sides).zip(names.headings) {
+            for ((ui, side), heading) in columns.iter_mut().zip(sides).zip(names.headings) {
                 widgets::card(ui, |ui| {
                     widgets::hint(ui, heading);
                     let area = egui::ScrollArea::vertical().id_salt(heading);
@@ -115,6 +134,7 @@ impl Dialog for ConflictDialog {
         header(ui, names.title, about);
         widgets::text(ui, widgets::strong(self.conflict.subject()));
         widgets::soft(ui, self.conflict.story(names.elsewhere));
+        ui.push_id("form", |ui| self.choose_form(ui, context));
         let mut kept = self.show_sides(ui);
         let (mut goes_back, mut is_put_off) = (false, false);
         ui.add_space(6.0);
@@ -147,6 +167,18 @@ impl Dialog for ConflictDialog {
     fn width(&self) -> f32 {
         720.0
     }
+
+    fn is_busy(&self) -> bool {
+        self.in_words.progress().is_some()
+    }
+}
+
+/// Each side against the other, or against what was there `before` if the other removed it.
+fn both_marked([ours, theirs]: [Option<String>; 2], before: Option<String>) -> [Marked; 2] {
+    [(&ours, &theirs), (&theirs, &ours)].map(|(own, other)| {
+        let other = other.as_deref().or(before.as_deref()).unwrap_or_default();
+        own.as_deref().map(|own| marked(own, other))
+    })
 }
 
 fn marked(own: &str, other: &str) -> Vec<(String, bool)> {

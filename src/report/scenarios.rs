@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::junit::{Case, Suite};
 use super::strength::{FAILING_ARE_LEFT_OUT, Minimum, StrengthSummary};
 use crate::analysis::scenario::{Mismatch, TestReport, UnknownName};
+use crate::engine::sandbox::Verdict;
 use crate::engine::sandbox::guard::redact;
 use crate::words::one_line;
 
@@ -58,6 +59,26 @@ impl Mismatch {
             )
         };
         redact(&format!("step {}: {fault}", step + 1))
+    }
+}
+
+impl Mismatch {
+    /// For the window, which shows it under its step and calls a verdict by its words, not by its HTTP status.
+    pub fn in_words(&self) -> String {
+        let Self {
+            expected, actual, ..
+        } = self;
+        redact(&match self.what.as_str() {
+            _ if !self.unknown_names.is_empty() => return self.message(),
+            "verdict" => {
+                let [expected, actual] = [expected, actual].map(|it| Verdict::words_for(it));
+                format!("Expected {expected}, but it is now {actual}.")
+            }
+            "coerced" => {
+                format!("Expected the server to read {expected}, but it now reads {actual}.")
+            }
+            what => format!("Expected the {what} to be {expected}, but it is now {actual}."),
+        })
     }
 }
 

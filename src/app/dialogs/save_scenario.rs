@@ -35,7 +35,9 @@ impl Dialog for SaveScenarioDialog {
         header(
             ui,
             "Save as scenario",
-            &format!("It will expect today's verdict, rule and coerced values.{steps}"),
+            &format!(
+                "It runs again after every edit, and fails if its verdict, its rule or the values that the server reads change.{steps}"
+            ),
         );
         let answer = ask_text(ui, "Scenario's name", name, "Save scenario");
         if answer == Some(Pressed::Confirm) {

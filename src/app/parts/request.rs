@@ -13,10 +13,12 @@ pub fn describe(request: &Request) -> String {
                 .args
                 .iter()
                 .map(|(name, value)| {
-                    format!(
-                        "{name}: {}",
-                        widgets::shortened(json_as_text(value).into(), 24)
-                    )
+                    let words = match value.as_bool() {
+                        Some(true) => "yes".into(),
+                        Some(false) => "no".into(),
+                        None => widgets::shortened(json_as_text(value).into(), 24),
+                    };
+                    format!("{name}: {words}")
                 })
                 .collect();
             let arguments = if arguments.is_empty() {

@@ -223,7 +223,7 @@ fn a_change_is_reviewed_and_a_failing_scenario_accepted() {
         .expect("ApproveOrder, discount over 15% up to 20%: FLAG becomes PASS");
     window
         .click("Scenarios")
-        .expect("expected verdict FLAG, got PASS")
+        .expect("Expected FLAG, but it is now PASS.")
         .click("Accept new result of 20% goes to finance");
     window
         .click("Delete High credit is reviewed")

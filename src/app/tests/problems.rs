@@ -34,7 +34,7 @@ fn a_failing_scenario_is_named_and_a_click_away() {
         .expect("The scenario 'large' fails.");
     window
         .click("1 failing scenario")
-        .expect("step 1: expected verdict REJECT, got 400")
+        .expect("Expected REJECT, but it is now Invalid arguments.")
         .click("Accept new result of large");
     assert!(window.is_green());
 }

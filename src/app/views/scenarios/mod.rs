@@ -177,8 +177,13 @@ fn scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current: bool)
             format!(" → {}", Verdict::words_for(&json_as_text(verdict)))
         });
         widgets::hint(ui, format!("{}{expected}", describe(&step.request)));
-        for mismatch in mismatches.iter().filter(|mismatch| mismatch.step == index) {
-            show_mismatch(ui, mismatch);
+        let own: Vec<&Mismatch> = mismatches.iter().filter(|it| it.step == index).collect();
+        if !own.is_empty() {
+            ui.add_space(4.0);
+            widgets::washed(ui, Tone::Bad, |ui| {
+                own.iter()
+                    .for_each(|it| _ = widgets::text(ui, it.in_words()))
+            });
         }
     }
     if !mismatches.is_empty()
@@ -237,10 +242,6 @@ fn scenario_header(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current
     {
         context.edit([Edit::Remove(at.clone())]);
     }
-}
-
-fn show_mismatch(ui: &mut Ui, mismatch: &Mismatch) {
-    widgets::washed(ui, Tone::Bad, |ui| widgets::text(ui, mismatch.message()));
 }
 
 /// The edits that make the step expect what it gives now.

@@ -46,6 +46,8 @@ fn the_first_guarantee_is_built_from_menus_and_saved() {
     let mut window = open(&files);
     window
         .click("New guarantee")
+        .expect("Not finished: New guarantee")
+        .expect_no("Make it hold")
         .type_text("capped")
         .expect("No Pay goes through.")
         .expect("Broken: capped")
@@ -98,8 +100,12 @@ fn a_condition_stays_valid_whichever_of_its_menus_is_changed() {
         ("Condition 1 test", "is none of", "kind is not meal goes"),
         ("Condition 1 test", "is left out", "kind is left out goes"),
         ("Condition 1 subject", "payee", "payee is left out goes"),
-        ("Condition 1 test", "is another field…", "payee is kind"),
-        ("Condition 1 other field", "the actor", "payee is the actor"),
+        (
+            "Condition 1 test",
+            "is another field…",
+            "payee is the actor",
+        ),
+        ("Condition 1 other field", "kind", "payee is kind"),
         ("Condition 1 subject", "total", "total is $0 goes"),
     ] {
         window.pick(menu, option).expect(words);

@@ -47,7 +47,7 @@ pub fn edit_conditions(
     let menu = format!("Add {}", name.to_lowercase());
     if let Some(subject) = widgets::choose(ui, &menu, shown, 150.0, subjects(vocabulary)) {
         let condition = Draft::default().about(subject, vocabulary);
-        context.edit([Edit::push(list.clone(), condition.to_json())]);
+        context.append(list, condition.to_json());
     }
 }
 
@@ -102,7 +102,9 @@ impl Row<'_> {
         let kind = self.draft.kind(self.vocabulary);
         let ops = || Op::VARIANTS.iter().copied().filter(|op| op.suits(kind));
         let with_value = ops().map(|op| ((op, None), op.words(kind).to_owned()));
-        let other = (self.draft.other.as_ref()).or(self.draft.peers(self.vocabulary).next());
+        // A name in a param is nearly always compared with the actor's.
+        let likeliest = (self.draft.peers(self.vocabulary)).min_by_key(|it| **it != Subject::Actor);
+        let other = self.draft.other.as_ref().or(likeliest);
         let with_other = ops()
             .filter(|op| other.is_some() && !op.takes_a_list() && !op.takes_nothing())
             .map(|op| ((op, other), format!("{} another field…", op.words(kind))));

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::standing::Status;
-use super::{form, free_name, list};
+use super::{UNNAMED, form, free_name, list};
 use crate::app::context::{Intent, Question, ViewContext};
 use crate::app::parts::conditions::show_complaint;
 use crate::app::widgets::{self, Icon};
@@ -55,15 +55,18 @@ impl Card<'_> {
         let context = self.context;
         let read = self.written.readable.iter().find(|(at, ..)| at == self.at);
         let sentence = read.map(|(.., sentence)| sentence.as_str());
-        let status = Status::of(context, read.map(|(_, guarantee, _)| guarantee));
         let is_open = *editing == Some(self.node.id());
+        let status = match read.map(|(_, guarantee, _)| guarantee) {
+            Some(_) if is_open && self.is_blank() => Status::Unfinished,
+            guarantee => Status::of(context, guarantee),
+        };
         widgets::card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             widgets::sides(
                 ui,
                 |ui| {
-                    self.buttons(ui, editing);
-                    self.remedy(ui, &status);
+                    self.buttons(ui, editing, sentence);
+                    self.remedy(ui, &status, sentence);
                 },
                 |ui| status.show_word(ui, self.name()),
             );
@@ -87,7 +90,28 @@ impl Card<'_> {
         self.node.text("name")
     }
 
-    fn buttons(&self, ui: &mut Ui, editing: &mut Option<NodeId>) {
+    fn is_unnamed(&self) -> bool {
+        let number = self.name().strip_prefix(UNNAMED);
+        number.is_some_and(|it| it.trim().chars().all(|it| it.is_ascii_digit()))
+    }
+
+    /// It is still as it was added, and so forbids every call.
+    fn is_blank(&self) -> bool {
+        let has = |key: &str| self.node.get(key).is_some();
+        self.is_unnamed() && !["when", "after", "unless_after"].into_iter().any(has)
+    }
+
+    /// Names it by its sentence if nobody has named it, since reports and the rules that keep it quote its name. Gives the name.
+    fn settle_name(&self, sentence: Option<&str>) -> String {
+        let Some(sentence) = sentence.filter(|_| self.is_unnamed()) else {
+            return self.name().into();
+        };
+        let name = free_name(self.context, sentence.trim_end_matches('.'));
+        (self.context).edit([Edit::set(self.at.key("name"), name.as_str())]);
+        name
+    }
+
+    fn buttons(&self, ui: &mut Ui, editing: &mut Option<NodeId>, sentence: Option<&str>) {
         let (context, name) = (self.context, self.name());
         ui.spacing_mut().item_spacing.x = 0.0;
         if widgets::icon_button(ui, Icon::Trash2, &format!("Delete {name}"), Ok(())) {
@@ -103,6 +127,7 @@ impl Card<'_> {
         if *editing == Some(self.node.id()) {
             if widgets::quiet(ui, Icon::Check, "Done") {
                 *editing = None;
+                self.settle_name(sentence);
             }
         } else if widgets::quiet_named(ui, Icon::Pencil, "Edit", &format!("Edit {name}")) {
             *editing = Some(self.node.id());
@@ -110,12 +135,16 @@ impl Card<'_> {
         }
     }
 
-    fn remedy(&self, ui: &mut Ui, status: &Status) {
+    fn remedy(&self, ui: &mut Ui, status: &Status, sentence: Option<&str>) {
         let name = format!("Make it hold: {}", self.name());
         if let Some(guarantee) = status.broken()
             && widgets::quiet_named(ui, Icon::Wrench, "Make it hold…", &name)
         {
-            (self.context).emit(Question::Enforce(guarantee.clone().into()));
+            let named = Guarantee {
+                name: self.settle_name(sentence),
+                ..guarantee.clone()
+            };
+            self.context.emit(Question::Enforce(named.into()));
         }
     }
 

@@ -18,6 +18,9 @@ use crate::document::{DocKind, Json, NodeId, Pointer, Step};
 use crate::engine::rules::Span;
 use crate::words::unused_name;
 
+/// What a guarantee is called until its author or its sentence names it.
+const UNNAMED: &str = "New guarantee";
+
 #[derive(Default)]
 pub struct GuaranteesView {
     /// The one whose form is open.
@@ -94,7 +97,7 @@ impl View for GuaranteesView {
 impl GuaranteesView {
     /// It starts out about the action that the dry run has.
     fn add_blank(&mut self, context: &ViewContext) {
-        let mut blank = json!({"name": free_name(context, "New guarantee")});
+        let mut blank = json!({"name": free_name(context, UNNAMED)});
         if let Some(action) = &context.dry_run.action {
             blank["actions"] = json!([action.name]);
         }

@@ -16,6 +16,8 @@ pub enum Status<'a> {
     /// The proofs were stopped, or a server would refuse the draft.
     NotProved,
     Unreadable,
+    /// It was just added, and says nothing yet that its author meant.
+    Unfinished,
 }
 
 impl<'a> Status<'a> {
@@ -59,6 +61,7 @@ impl<'a> Status<'a> {
             Self::Proving(_) => (Tone::Neutral, Icon::Hourglass, "Proving…"),
             Self::NotProved => (Tone::Neutral, Icon::CircleQuestionMark, "Not proved"),
             Self::Unreadable => (Tone::Bad, Icon::CircleX, "Has an error"),
+            Self::Unfinished => (Tone::Neutral, Icon::Pencil, "Not finished"),
         }
     }
 
@@ -72,6 +75,12 @@ impl<'a> Status<'a> {
 
     /// Earlier grounds keep their room, unseen, so that the page does not jump at every keystroke.
     pub fn show_grounds(&self, ui: &mut Ui, context: &ViewContext) {
+        if matches!(self, Self::Unfinished) {
+            widgets::hint(
+                ui,
+                "So far it is about every call. Add a condition to say which.",
+            );
+        }
         let (Self::Settled(proof) | Self::Proving(Some(proof))) = self else {
             return;
         };

@@ -2,13 +2,13 @@
 
 use egui::{RichText, Ui};
 
-use crate::app::context::{Command, DryRunIntent, Intent, ViewContext};
+use crate::app::context::{Command, DryRunIntent, Intent, SandboxIntent, ViewContext};
 use crate::app::state::dry_run::DryRunResult;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::engine::gateway::ActionStatus;
 use crate::engine::rules::Outcome::{Flag, Pass, Reject};
-use crate::engine::sandbox::{Ending, Run, Verdict};
+use crate::engine::sandbox::{Ending, Placement, Request, Run, Verdict};
 use crate::words::count_of;
 
 /// The verdict keeps this much room, so that the fields below it do not jump while they are typed in.
@@ -101,9 +101,14 @@ fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
             )
             .accessible_name(format!("Verdict: {word}"));
         });
-        widgets::text(ui, reason(result));
+        widgets::text(ui, reason(context, result));
         remarks(ui, context, run);
         other_roles(ui, context, result);
+        if let Some(place) = legal_start(context, result)
+            && widgets::button(ui, &format!("Put it in {} first", place.state), Ok(()))
+        {
+            context.emit(SandboxIntent::Push(Request::Place(place)));
+        }
     });
 }
 
@@ -147,6 +152,26 @@ fn other_roles(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
     });
 }
 
+/// Where the object would have to be, if the lifecycle has no such move from where it is.
+fn legal_start(context: &ViewContext, result: &DryRunResult) -> Option<Placement> {
+    let (action, movement) = (
+        context.dry_run.action.as_ref()?,
+        result.run.movement.as_ref()?,
+    );
+    let (machine, to) = (
+        context.workspace.machine(action)?,
+        movement.to.as_ref()?.as_str()?,
+    );
+    let is_misplaced = result.run.ending == Ending::IllegalMove
+        && machine.transition(&movement.from, to).is_none();
+    let way_in = machine.transitions.iter().find(|it| it.to == to)?;
+    is_misplaced.then(|| Placement {
+        object_type: action.object_type.clone(),
+        object_ref: result.call.object_ref.clone(),
+        state: way_in.from.clone(),
+    })
+}
+
 /// No rule is left in doubt, now that scores are pinned.
 fn is_pinned(run: &Run) -> bool {
     run.decision().is_some_and(|it| {
@@ -163,13 +188,14 @@ fn passes_with_cautions(result: &DryRunResult) -> bool {
     ) && !result.cautions.is_empty()
 }
 
-fn reason(result: &DryRunResult) -> String {
+fn reason(context: &ViewContext, result: &DryRunResult) -> String {
     let run = &result.run;
     // A pass that rests on skipped rules has its own headline, which says more than a count of cautions.
     let rests_on_skips = run
         .decision()
         .is_some_and(|decision| decision.decider().is_none())
         && run.skipped_rules() > 0;
+    let has_rules = (context.workspace.policy.as_ref()).is_some_and(|it| !it.rules.is_empty());
     match &result.either_way {
         Some(either_way) if is_pinned(run) => format!("With the pinned score. {either_way}"),
         Some(either_way) => either_way.clone(),
@@ -177,6 +203,9 @@ fn reason(result: &DryRunResult) -> String {
             "It goes through, with {} below.",
             count_of(result.cautions.len(), "caution")
         ),
+        None if run.verdict() == Verdict::Recorded && !has_rules => {
+            "There are no rules yet, so none checks this call".into()
+        }
         None if run.ending == Ending::RoleDenied => match &run.role {
             Some(role) => format!("The role {role} may not use {}.", result.call.action),
             None => format!(

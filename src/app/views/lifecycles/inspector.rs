@@ -6,8 +6,10 @@ use super::makers::Makers;
 use crate::app::context::ViewContext;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
-use crate::authoring::{lifecycles, rename};
+use crate::authoring::movement::{Destination, send_to};
+use crate::authoring::{Change, actions, lifecycles, rename};
 use crate::document::{Edit, Pointer, Step};
+use crate::engine::sandbox::explain::sentence;
 use crate::engine::workspace::{Machine, Transition};
 
 #[derive(Default)]
@@ -145,10 +147,10 @@ impl Inspector {
         let makers = Makers::of(context.workspace, object_type, transition);
         let (actions, roles) = (makers.action_words(), makers.role_words());
         if makers.actions.is_empty() {
-            let advice = format!(
-                "No action can make this move yet. Open one, and let it move its {object_type} to {}.",
-                transition.to
-            );
+            widgets::row(ui, "Made with", |ui| {
+                choose_action(ui, context, object_type, &transition.to)
+            });
+            let advice = "No action can make this move yet.";
             widgets::note(ui, Tone::Warning, Icon::TriangleAlert, advice);
         } else {
             let tone = if makers.is_anyone_able() {
@@ -174,20 +176,25 @@ impl Inspector {
             ("From", "Move from", &mut *from),
             ("To", "Move to", &mut *to),
         ] {
+            let shown = if state.is_empty() {
+                "Choose…"
+            } else {
+                &*state
+            };
             let choose =
-                |ui: &mut Ui| widgets::choose_name(ui, name, state, widgets::FILL, states(machine));
+                |ui: &mut Ui| widgets::choose_name(ui, name, shown, widgets::FILL, states(machine));
             if let Some(picked) = widgets::row(ui, label, choose) {
                 *state = picked.into();
             }
         }
         let (from, to) = (from.clone(), to.clone());
-        let can_add =
-            widgets::enabled_if(states(machine).any(|it| it == to), "Choose where it leads.").and(
-                widgets::enabled_if(
-                    machine.transition(&from, &to).is_none(),
-                    "That move is there already.",
-                ),
-            );
+        let is_state = |name: &str| states(machine).any(|it| it == name);
+        let can_add = widgets::enabled_if(is_state(&from), "Choose where it starts.")
+            .and(widgets::enabled_if(is_state(&to), "Choose where it leads."))
+            .and(widgets::enabled_if(
+                machine.transition(&from, &to).is_none(),
+                "That move is there already.",
+            ));
         ui.horizontal(|ui| {
             if widgets::primary(ui, "Add this move", can_add) {
                 self.connect(context, machine, &from, &to);
@@ -197,6 +204,34 @@ impl Inspector {
             }
         });
     }
+}
+
+/// Offers the type's actions that move nothing yet, and a new one.
+fn choose_action(ui: &mut Ui, context: &ViewContext, object_type: &str, state: &str) {
+    let (workspace, destination) = (context.workspace, Destination::State(state.into()));
+    let idle =
+        (workspace.actions()).filter(|it| it.object_type == object_type && it.to_param.is_none());
+    let options = (idle.map(|it| (Some(it), it.name.as_str()))).chain([(None, "A new action")]);
+    match widgets::choose(ui, "Made with", "Choose an action…", widgets::FILL, options) {
+        Some(Some(action)) => context.edit(send_to(workspace, action, &destination)),
+        Some(None) => context.edit(new_action_to(context, object_type, state)),
+        None => {}
+    }
+}
+
+fn new_action_to(context: &ViewContext, object_type: &str, state: &str) -> Change {
+    let words = format!("mark {object_type} {state}");
+    let stem: String = words.split([' ', '_']).map(sentence).collect();
+    let name = actions::free_name(context.workspace, &stem);
+    let mut edits = actions::add_named(context.workspace, name.clone(), object_type).edits;
+    let added = context.snapshot.edited(&edits).workspace;
+    if let Some(action) = added.action(&name) {
+        edits.extend(send_to(&added, action, &Destination::State(state.into())).edits);
+    }
+    let remark = Some(format!(
+        "Added the action {name}. Open it to rename it or give it rules."
+    ));
+    Change { edits, remark }
 }
 
 fn states(machine: &Machine) -> impl Iterator<Item = &str> {

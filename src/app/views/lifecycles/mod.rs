@@ -172,7 +172,7 @@ impl LifecyclesView {
             let gesture = diagram.show(ui, context);
             widgets::hint(
                 ui,
-                "Drag from one state to another to add a move. Click an arrow's label to say who may make it, \
+                "Drag from one state to another to add a move. Click an arrow's label to say which action and role make it, \
                  or a state to see how an object gets there.",
             );
             gesture
@@ -193,6 +193,10 @@ impl LifecyclesView {
         ui.spacing_mut().item_spacing.x = 0.0;
         if widgets::quiet(ui, Icon::Plus, "Add move") {
             let (from, to) = lifecycles::proposed_move(machine).unwrap_or((&machine.initial, ""));
+            // Only the author knows whether a state where objects now end is meant to be final.
+            let is_end =
+                from != machine.initial && machine.transitions.iter().all(|it| it.from != from);
+            let from = if is_end { "" } else { from };
             self.inspector = Inspector::NewMove {
                 from: from.into(),
                 to: to.into(),

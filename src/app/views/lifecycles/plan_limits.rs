@@ -117,7 +117,7 @@ impl Limits {
         let is_free = |name: &&str| !self.arguments.contains_key(*name);
         let free: Vec<&str> = params.keys().copied().filter(is_free).collect();
         let menu = |ui: &mut Ui| {
-            widgets::choose_name(ui, "Fix an argument", "Fix one…", 160.0, free.clone())
+            widgets::choose_name(ui, "Fix an argument", "Set one…", 160.0, free.clone())
         };
         if !free.is_empty()
             && let Some(name) = widgets::row(ui, "Arguments", menu)

@@ -109,12 +109,19 @@ fn column(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
 }
 
 /// `noun` starts each field's accessible name.
-pub fn list(ui: &mut Ui, context: &ViewContext, owner: &Pointer, key: &'static str, noun: &str) {
+pub fn list(
+    ui: &mut Ui,
+    context: &ViewContext,
+    owner: &Pointer,
+    key: &'static str,
+    noun: &str,
+    when_empty: &str,
+) {
     let list = owner.key(key);
     let items = context.documents().items(&list);
     context.problems(ui, &list);
     if items.is_empty() {
-        return drop(widgets::hint(ui, "None yet."));
+        return drop(widgets::hint(ui, when_empty));
     }
     let widths = Widths::within(ui.available_width());
     headings(ui, widths);

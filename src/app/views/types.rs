@@ -241,5 +241,12 @@ fn type_fields(
         }
     };
     widgets::sides(ui, add, |ui| _ = ui.label(widgets::strong("Properties")));
-    params::list(ui, context, at, "properties", &format!("{label} property"));
+    params::list(
+        ui,
+        context,
+        at,
+        "properties",
+        &format!("{label} property"),
+        "None yet.",
+    );
 }

@@ -29,6 +29,8 @@ pub struct ActionView {
     restricting: Option<RestrictionForm>,
     /// The table is to take the focus once it is read.
     seeks_table: bool,
+    /// It had no params when it was opened. They then come before the table, whose columns they become.
+    is_new: bool,
 }
 
 fn place(context: &ViewContext) -> Pointer {
@@ -48,6 +50,7 @@ impl View for ActionView {
         let selected = context.documents().get(&place(context)).map(Node::id);
         if std::mem::replace(&mut self.selected, selected) != selected {
             self.restricting = None;
+            self.is_new = (context.documents().items(&place(context).key("params"))).is_empty();
         }
         let read = context.table.latest();
         if let Some((node, read)) = selected.zip(read) {
@@ -102,13 +105,13 @@ impl View for ActionView {
         widgets::page(ui, node.id(), |ui| {
             context.problems(ui, &at);
             fields::identity(ui, context, &at, node);
-            self.decisions(ui, context);
-            widgets::heading(ui, "Parameters", |ui| {
-                if widgets::quiet(ui, Icon::Plus, "Add param") {
-                    context.emit(Command::AddParam);
-                }
-            });
-            params::list(ui, context, &at, "params", "Param");
+            if self.is_new {
+                parameters(ui, context, &at);
+                self.decisions(ui, context);
+            } else {
+                self.decisions(ui, context);
+                parameters(ui, context, &at);
+            }
             widgets::heading(ui, "What it does", |_| {});
             movement::show(ui, context, &at, node);
             fields::handler(ui, context, &at.key("handler"));
@@ -132,11 +135,8 @@ impl ActionView {
         if std::mem::take(&mut self.seeks_table) {
             table.show_cursor();
         }
-        if read.sheet.action.params.is_empty()
-            && !table.has_rows()
-            && read.reading.others.is_empty()
-        {
-            let message = "Add what a caller must say, such as a total or a category. Each param becomes a column of the table that decides.";
+        if !table.has_rows() && read.reading.others.is_empty() {
+            let message = "Each row flags or rejects the calls that fit it. Type in a cell, such as “over 500”, and choose an outcome.";
             widgets::soft(ui, message);
         }
         // Each has ids of its own, so that the fields below keep theirs when the map comes and goes.
@@ -145,6 +145,16 @@ impl ActionView {
         });
         ui.push_id("table", |ui| table.show(ui, context, read));
     }
+}
+
+fn parameters(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
+    widgets::heading(ui, "Parameters", |ui| {
+        if widgets::quiet(ui, Icon::Plus, "Add param") {
+            context.emit(Command::AddParam);
+        }
+    });
+    let when_empty = "Add what a caller must say, such as a total or a category. Each param becomes a column of the table.";
+    params::list(ui, context, at, "params", "Param", when_empty);
 }
 
 fn buttons(ui: &mut Ui, context: &ViewContext) {

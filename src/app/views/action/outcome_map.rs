@@ -26,6 +26,10 @@ pub fn show(ui: &mut Ui, context: &ViewContext, table: &mut SyncedSheet, read: &
     let Some((map, action)) = map.zip(context.dry_run.action.as_ref()) else {
         return;
     };
+    // One value, such as the state that the action always moves to, makes no map.
+    if map.down.is_none() && map.across.param.values.len() == 1 {
+        return;
+    }
     let mut thresholds = Thresholds {
         context,
         table,
@@ -150,7 +154,15 @@ fn draw<'a>(ui: &mut Ui, map: &'a OutcomeMap, thresholds: &mut Thresholds) -> Ve
             let bands: Vec<AxisBand> = [(across, band)].into_iter().chain(row_band).collect();
             let is_current = across.current == Some(column)
                 && down.as_ref().is_none_or(|down| down.current == Some(row));
-            if draw_cell(ui, rect, (row, column), cell, &bands, is_current) {
+            if draw_cell(
+                ui,
+                rect,
+                (row, column),
+                cell,
+                &bands,
+                is_current,
+                thresholds.read,
+            ) {
                 clicked = bands;
             }
         }
@@ -197,6 +209,7 @@ fn draw_cell(
     cell: &Cell,
     bands: &[AxisBand],
     is_current: bool,
+    read: &ReadTable,
 ) -> bool {
     let (tone, _, word) = widgets::verdict_look(cell.verdict, cell.is_exact);
     let (tone, detail) = if cell.has_skips && cell.is_exact {
@@ -230,7 +243,8 @@ fn draw_cell(
     } else {
         Stroke::NONE
     };
-    paint_cell(ui, rect, tone, outline, word, detail);
+    let caption = detail.map(|detail| caption(read, detail));
+    paint_cell(ui, rect, tone, outline, word, caption.as_deref());
     let exact = bands.iter().filter_map(|(axis, band)| {
         band.range.map(|(from, to)| {
             format!(
@@ -245,6 +259,18 @@ fn draw_cell(
         .on_hover_cursor(egui::CursorIcon::PointingHand)
         .on_hover_ui(|ui| _ = ui.label(summary + &exact.collect::<String>()))
         .clicked()
+}
+
+/// A row that nobody named is known by its reason or its number, not by the name that its rule was given.
+fn caption(read: &ReadTable, rule: &str) -> String {
+    let number = rule.strip_prefix(&read.sheet.action.name);
+    let is_unnamed = number.is_some_and(|it| it.trim().parse::<u32>().is_ok());
+    let mut rows = read.reading.table.rows.iter().enumerate();
+    match rows.find(|(_, row)| is_unnamed && row.name == rule) {
+        Some((position, row)) if row.reason.is_empty() => format!("Row {}", position + 1),
+        Some((_, row)) => row.reason.clone(),
+        None => rule.into(),
+    }
 }
 
 fn paint_cell(ui: &Ui, rect: Rect, tone: Tone, outline: Stroke, word: &str, detail: Option<&str>) {

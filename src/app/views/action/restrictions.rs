@@ -1,6 +1,7 @@
 //! Object access: who may invoke the action on which objects.
 
 use egui::{RichText, Ui};
+use serde_json::json;
 
 use crate::app::context::ViewContext;
 use crate::app::parts::conditions::{Clauses, show_preview};
@@ -8,11 +9,12 @@ use crate::app::parts::rule_card;
 use crate::app::theme::palette;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::table::access::{Restriction, Who, restrict, restrictions};
-use crate::authoring::trimmed_name;
+use crate::authoring::{Change, trimmed_name};
 use crate::condition::{Column, Subject};
+use crate::document::Edit;
 use crate::engine::workspace::Action;
 use crate::report::table::{UNVERIFIED_ACTOR, conditions_words};
-use crate::words::list_of;
+use crate::words::{list_of, unused_name};
 
 pub struct RestrictionForm {
     /// Its names are in `names`, and its conditions in `on`.
@@ -33,7 +35,11 @@ pub fn show(ui: &mut Ui, context: &ViewContext, form: &mut Option<RestrictionFor
         }
     });
     if let Some(open) = form {
-        if widgets::card(ui, |ui| open.show(ui, context, action, columns)) {
+        let is_done = widgets::card(ui, |ui| open.show(ui, context, action, columns));
+        if widgets::is_first_sight(ui, egui::Id::unique("restriction form")) {
+            ui.scroll_to_rect(ui.min_rect().expand(24.0), None);
+        }
+        if is_done {
             *form = None;
         }
     } else if widgets::quiet(ui, Icon::Plus, "Restrict who may…") {
@@ -106,7 +112,7 @@ impl RestrictionForm {
     }
 
     /// Gives nobody until a list has a name.
-    fn who(&mut self, ui: &mut Ui, action: &Action) -> Option<Who> {
+    fn who(&mut self, ui: &mut Ui, context: &ViewContext, action: &Action) -> Option<Who> {
         let texts = action.params.iter().filter(|it| it.kind.is_free_text());
         let named = texts
             .flat_map(|it| [Who::NeverNamedBy, Who::OnlyNamedBy].map(|who| who(it.name.clone())));
@@ -117,6 +123,9 @@ impl RestrictionForm {
         let shown = who_words(&self.restriction.who);
         if let Some(who) = widgets::choose(ui, "Who may", &shown, 200.0, options) {
             self.restriction.who = who;
+        }
+        if !action.params.iter().any(|it| it.kind.is_free_text()) {
+            self.offer_submitter(ui, context, action);
         }
         let mut who = self.restriction.who.clone();
         if let Who::Only(names) | Who::Never(names) = &mut who {
@@ -132,6 +141,21 @@ impl RestrictionForm {
         Some(who)
     }
 
+    /// Rules see only the call, so the call must say whose the object is.
+    fn offer_submitter(&mut self, ui: &mut Ui, context: &ViewContext, action: &Action) {
+        if widgets::quiet(ui, Icon::UserX, "Never the person who submitted it") {
+            let name = unused_name("submitter", "", |name| action.param(name).is_some());
+            let param = json!({"name": name, "kind": "string", "required": true});
+            context.edit(Change {
+                edits: vec![Edit::push(action.at.key("params"), param)],
+                remark: Some(format!(
+                    "Added the param {name}, in which callers say who submitted it."
+                )),
+            });
+            self.restriction.who = Who::NeverNamedBy(name);
+        }
+    }
+
     /// Gives whether it is done.
     fn show(
         &mut self,
@@ -140,7 +164,7 @@ impl RestrictionForm {
         action: &Action,
         all: &[Column],
     ) -> bool {
-        let who = self.who(ui, action);
+        let who = self.who(ui, context, action);
         widgets::soft(ui, "On every object, or only when:");
         let columns = all.iter().rev().filter(|it| it.subject != Subject::Actor);
         let on = self

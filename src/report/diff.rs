@@ -37,7 +37,7 @@ impl Change {
     pub fn aside(&self) -> Option<&'static str> {
         self.region
             .has_unusual_calls
-            .then_some("So do some calls with misread values, posing text or inherited context.")
+            .then_some("So do some unusual calls: with misread numbers, text that imitates an argument, or data left by earlier calls.")
     }
 }
 

@@ -204,7 +204,13 @@ fn param_questions(ui: &mut Ui, workspace: &Workspace, answers: &mut Answers) {
     }
     for (role, limit) in (answers.tiers.iter_mut()).filter(|_| recipe == Recipe::LimitsByRole) {
         widgets::row(ui, role, |ui| {
-            widgets::input(ui, &format!("Limit for {role}"), limit, "no tier", 140.0)
+            widgets::input(
+                ui,
+                &format!("Limit for {role}"),
+                limit,
+                "no new limit",
+                140.0,
+            )
         });
     }
 }

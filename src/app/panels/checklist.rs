@@ -7,6 +7,8 @@ use crate::app::theme::{Tone, palette};
 use crate::app::widgets::{self, Icon, Tile};
 use crate::document::DocKind;
 
+const ALL_DONE: &str = "That is a first policy. Problems, below, lists what still needs a look.";
+
 struct Step {
     title: &'static str,
     about: &'static str,
@@ -148,7 +150,7 @@ pub fn show_strip(ui: &mut Ui, context: &ViewContext) {
         widgets::sides(ui, hide, |ui| {
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.label(widgets::strong(format!("{done} of {} done", steps.len())));
-            let about = next.map_or("Your first policy is ready.", |next| steps[next].about);
+            let about = next.map_or(ALL_DONE, |next| steps[next].about);
             widgets::line(ui, RichText::new(about).color(palette(ui).soft));
         });
         ui.horizontal_wrapped(|ui| {

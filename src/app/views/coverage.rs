@@ -159,7 +159,14 @@ impl Phrases {
         let mut phrases = Self::default();
         for rule in rules.iter().filter(|it| it.is_on) {
             for (action, entry) in &rule.readings {
-                let phrase = entry.row.as_ref().map(|it| it.phrase(&Column::all(action)));
+                let columns = Column::all(action);
+                let exact = entry.row.as_ref().map(|it| it.phrase(&columns));
+                let phrase = exact.or_else(|| {
+                    Some(format!(
+                        "roughly {}",
+                        entry.meant.as_ref()?.phrase(&columns)
+                    ))
+                });
                 let of_action = phrases.0.entry(action.name.clone()).or_default();
                 of_action.extend(phrase.map(|it| (rule.name.clone(), it)));
             }

@@ -81,7 +81,9 @@ pub fn words(flaw: &Flaw) -> Words {
             let facts = list_of(facts.iter().map(|fact| fact.name()), "and");
             helped(
                 said(
-                    format!("Rule '{rule}' trusts {facts}, and a caller can give any name."),
+                    format!(
+                        "Rule '{rule}' trusts the actor's name ({facts}), and a caller can give any name."
+                    ),
                     &**rule,
                 ),
                 "Only roles are verified. Make one action for each tier, and grant each to its role.",
@@ -115,7 +117,8 @@ fn why_never(reads: FactSet) -> String {
         .iter()
         .filter(|fact| surprising.contains(fact))
         .map(|fact| format!("{}: {}. ", fact.name(), fact.meaning()));
-    hints.collect::<String>() + "It may still govern decisions that are not actions."
+    hints.collect::<String>()
+        + "A call that the roles or the lifecycle refuse never reaches it. It may still govern decisions that are not actions."
 }
 
 fn of_gap(

@@ -1,0 +1,102 @@
+//! Looking back over edits with the keyboard alone: conflicts, drafts, earlier saves and the overview.
+
+use egui::Key;
+use serde_json::json;
+
+use super::driver::Window;
+use crate::document::DocKind;
+
+#[test]
+fn a_conflict_over_a_rule_is_put_in_words_and_as_text_on_request() {
+    let mut window = Window::on_sample_folder();
+    window
+        .retype("Limit of discount at 40%", "45\n")
+        .change_on_disk("ws/rules.json", "percent > 0.4", "percent > 0.3")
+        .shortcut(Key::S)
+        .expect("ApproveOrder: Reject when discount is over 45%.")
+        .expect("ApproveOrder: Reject when discount is over 30%.")
+        .expect_no("percent > 0.3")
+        .tab_and_enter("As text")
+        .expect("percent > 0.3")
+        .tab_and_enter("Take the disk's");
+    assert_eq!(window.rows(), ["Reject when discount is over 30%"]);
+}
+
+#[test]
+fn rules_that_words_cannot_tell_apart_stay_as_text() {
+    let mut window = Window::on_sample_folder();
+    let priority = |number: u32| format!("ceiling\" priority {number}");
+    window
+        .search("find and replace")
+        .keys(&priority(20))
+        .retype("Replace with", &format!("{}\n", priority(21)))
+        .search("changes")
+        .expect_no("Edited rules")
+        .expect("20 → 21");
+    window
+        .change_on_disk(
+            "ws/rules.json",
+            "ceiling\\\" priority 20",
+            "ceiling\\\" priority 22",
+        )
+        .shortcut(Key::S)
+        .expect(&priority(22))
+        .expect_no("In words");
+}
+
+#[test]
+fn a_draft_and_the_sandbox_outlive_a_kill() {
+    let mut window = Window::on_sample_folder();
+    window
+        .retype("Description", "mine")
+        .retype("Argument discount", "25%")
+        .shortcut(Key::Enter);
+    let mut window = window.restart();
+    window.tab_and_enter("Restore them");
+    assert_eq!(
+        window.draft(DocKind::Actions)["actions"][0]["description"],
+        "mine"
+    );
+    window.search("sandbox").expect("(discount: 25%)");
+}
+
+#[test]
+fn an_earlier_save_is_reviewed_exported_and_restored() {
+    let mut window = Window::on_sample_folder();
+    let copy = window.path("copy.md");
+    window
+        .retype("Limit of discount at 40%", "45\n")
+        .shortcut(Key::S)
+        .search("changes")
+        .expect("Previous save, ")
+        .expect("discount is over 40 → 45%")
+        .tab_and_enter("Export a copy to sign…")
+        .retype("Path", &format!("{}\n", copy.display()));
+    assert!(window.read("copy.md").contains("Since the save of"));
+    window.tab_and_enter("Restore").shortcut(Key::Num1);
+    assert_eq!(window.rows(), ["Reject when discount is over 40%"]);
+}
+
+#[test]
+fn a_new_scenario_is_listed_by_its_name_alone() {
+    let mut window = Window::on_sample_folder();
+    window
+        .tab_and_enter("Save as scenario")
+        .keys("usual\n")
+        .search("changes")
+        .expect("Scenarios › usual")
+        .expect("1 step")
+        .expect_no("coerced");
+    assert_eq!(
+        window.draft(DocKind::Scenarios)["scenarios"][8]["name"],
+        json!("usual")
+    );
+}
+
+#[test]
+fn the_overview_says_what_a_rule_in_text_comes_close_to() {
+    Window::on_sample_folder()
+        .search("rule overview")
+        .expect("discount over 40%")
+        .expect("roughly amount over $50,000");
+}

@@ -13,7 +13,11 @@ fn a_policy_is_written_proved_saved_and_changed_without_rule_text() {
     let mut window = Window::launch(tempfile::tempdir().unwrap().into(), None, "");
     window.key(Key::Num5).key(Key::Enter).keys("Claim");
     window.expect("There are no rules yet");
-    window.shortcut(Key::P).keys("total\t\n");
+    window
+        .shortcut(Key::P)
+        .keys("total")
+        .key(Key::Tab)
+        .key(Key::Enter);
     window.tab_and_enter("Amount · money");
     assert!(window.height_of("Parameters") < window.height_of("What it decides"));
     window
@@ -123,4 +127,23 @@ fn a_dialog_keeps_its_controls_in_place_as_it_grows() {
     let before = window.control("Add condition").rect();
     window.keys("75").expect("Reject when total is over $75");
     assert_eq!(window.control("Add condition").rect(), before);
+}
+
+#[test]
+fn the_checklist_leads_to_each_step() {
+    let mut window = Window::launch(tempfile::tempdir().unwrap().into(), None, "");
+    window.key(Key::Num5).key(Key::Enter).keys("Claim");
+    window
+        .tab_and_enter("To do: Give it a param")
+        .keys("total")
+        .key(Key::Tab)
+        .key(Key::Enter)
+        .tab_and_enter("Amount · money")
+        .tab_and_enter("To do: Write a rule")
+        .keys("500\n")
+        .tab_and_enter("To do: Keep a scenario")
+        .key(Key::Enter)
+        .expect("4 of 6 done")
+        .tab_and_enter("Hide the checklist")
+        .expect_no("of 6 done");
 }

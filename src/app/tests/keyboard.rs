@@ -216,3 +216,37 @@ fn the_sandbox_lists_a_flagged_call_even_after_a_later_pass() {
         .tab_and_enter("Reset the sandbox")
         .expect("Awaiting review (0)");
 }
+
+#[test]
+fn the_sidebar_opens_a_view_of_each_stage() {
+    let mut window = Window::on_sample_folder();
+    window.shortcut(Key::Enter);
+    for (view, words) in [
+        ("Lifecycles", "Add move"),
+        ("Sandbox", "Awaiting review"),
+        ("Changes", "Compare with"),
+        ("Server", "Server address"),
+    ] {
+        window.expect_no(words).tab_and_enter(view).expect(words);
+    }
+}
+
+#[test]
+fn the_audit_trail_unfolds_and_explains_its_fields() {
+    let mut window = Window::on_sample_folder();
+    window
+        .expect_no("The word on the link")
+        .tab_and_enter("Audit trail section")
+        .expect("The word on the link")
+        .retype("Edge keyword", "SIGNED")
+        .expect("Sarah -SIGNED-> Order#123");
+}
+
+#[test]
+fn the_shortcuts_are_a_key_away() {
+    Window::on_sample_folder()
+        .key(Key::F1)
+        .expect("Go to the arguments")
+        .key(Key::Escape)
+        .expect_no("Go to the arguments");
+}

@@ -100,3 +100,36 @@ fn the_overview_says_what_a_rule_in_text_comes_close_to() {
         .expect("discount over 40%")
         .expect("roughly amount over $50,000");
 }
+
+#[test]
+fn two_windows_keep_their_own_edits_and_values() {
+    let mut first = Window::on_sample_folder();
+    first.retype("Description", "from the first");
+    let mut second = first.beside(Some("ws"));
+    second
+        .expect_no("Restore unsaved edits?")
+        .retype("Param 1 maximum", "50%")
+        .shortcut(Key::S)
+        .retype("Argument discount", "45%");
+    drop(first);
+    let mut third = second.restart();
+    third.tab_and_enter("Restore them").expect("merged them");
+    let fields = ["Description", "Param 1 maximum", "Argument discount"];
+    assert_eq!(
+        fields.map(|it| third.control(it).value().unwrap()),
+        ["from the first", "50%", "45%"]
+    );
+}
+
+#[test]
+fn edits_to_different_actions_merge_without_a_question() {
+    let mut window = Window::on_sample_folder();
+    window
+        .retype("Description", "mine")
+        .change_on_disk("ws/actions.json", "250000", "240000")
+        .shortcut(Key::S)
+        .expect_no("Take the disk's")
+        .shortcut(Key::S);
+    let saved = window.read("ws/actions.json");
+    assert!(saved.contains("\"mine\"") && saved.contains("240000"));
+}

@@ -16,6 +16,9 @@ impl Slip {
     pub fn description(&self) -> String {
         let sentence = match self {
             Self::Rule { rule, change } => match change {
+                RuleChange::Reworded(_, phrases) if let Some(word) = misspelt_word(phrases) => {
+                    format!("In rule '{rule}', “{word}” is misspelt.")
+                }
                 RuleChange::Reworded(_, phrases) => {
                     let [old, new] = &**phrases;
                     format!("In rule '{rule}', “{old}” becomes “{new}”.")
@@ -67,6 +70,23 @@ impl Slip {
         };
         one_line(&redact(&sentence))
     }
+}
+
+/// The text that differs, without the rule language's `action:` before an action's name.
+fn misspelt_word([old, new]: &[Phrase; 2]) -> Option<&str> {
+    fn texts(phrase: &Phrase) -> Vec<&str> {
+        match phrase {
+            Phrase::Text(text) => vec![text],
+            Phrase::List(items) => items.iter().flat_map(texts).collect(),
+            Phrase::Joined(left, _, right) | Phrase::Compare(left, _, right) => {
+                [texts(left), texts(right)].concat()
+            }
+            _ => Vec::new(),
+        }
+    }
+    let mut pairs = texts(old).into_iter().zip(texts(new));
+    let (word, _) = pairs.find(|(old, new)| old != new && new.starts_with(old))?;
+    Some(word.trim_start_matches("action:")).filter(|it| !it.trim().is_empty())
 }
 
 impl Display for Phrase {
@@ -177,6 +197,8 @@ fn seen_by_rule(workspace: &Workspace, rule: &str, call: &Call, run: &Run) -> Ve
     let reads = reads.unwrap_or_default();
     let is_seen = |param: &&Param| match param.kind {
         Kind::Money | Kind::Percent => true,
+        // It is the same in every call.
+        Kind::Enum if param.required && param.values.len() == 1 => false,
         kind => !kind.is_free_text() && reads.has(Fact::DecisionTrace),
     };
     let params = run.action.iter().flat_map(|action| &action.params);

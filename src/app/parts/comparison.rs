@@ -20,7 +20,11 @@ pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
     let notes =
         |is_counted: fn(&Note) -> bool| comparison.notes.iter().filter(|it| is_counted(it)).count();
     let lines = comparison.lines_where(|change| comparison.is_of_kept_action(change));
-    let going = |way| lines.iter().filter(|(_, it)| it.direction() == way).count();
+    // Those that need earlier calls are folded away, so they are counted apart.
+    let (later, at_once): (Vec<&Change>, Vec<_>) =
+        (lines.iter().map(|(_, it)| *it)).partition(|it| it.region.needs_earlier_calls);
+    let going = |way| at_once.iter().filter(|it| it.direction() == way).count();
+    let looser_later = later.iter().filter(|it| it.is_loosening()).count();
     let counts = [
         (
             Tone::Bad,
@@ -47,6 +51,13 @@ pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
         ui.spacing_mut().item_spacing = egui::vec2(6.0, 0.0);
         for (tone, count, noun) in counts.iter().filter(|(_, count, _)| *count > 0) {
             widgets::badge(ui, *tone, &count_of(*count, noun));
+        }
+        if looser_later > 0 {
+            let label = format!("{looser_later} looser after earlier calls");
+            widgets::badge(ui, Tone::Warning, &label);
+        } else if !later.is_empty() {
+            let label = format!("{} after earlier calls", later.len());
+            widgets::badge(ui, Tone::Neutral, &label);
         }
         match (comparison.proof(), comparison.verdicts.changes.is_empty()) {
             (None, _) => _ = widgets::badge(ui, Tone::Warning, "May be incomplete"),

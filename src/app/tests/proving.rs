@@ -103,6 +103,9 @@ fn changes_that_only_follow_from_earlier_calls_are_folded() {
         .fill("Rule text", &never)
         .click("Changes")
         .expect("PASS becomes REJECT")
+        .expect("1 stricter outcome")
+        .expect(" after earlier calls")
+        .expect_no("different outcome")
         .expect_no("Illegal move")
         .click("Only after earlier calls section")
         .expect("Illegal move");

@@ -35,7 +35,8 @@ fn a_failing_scenario_is_named_and_a_click_away() {
     window
         .click("1 failing scenario")
         .expect("Expected REJECT, but it is now Invalid arguments.")
-        .click("Accept new result of large");
+        .click("Accept new result of large")
+        .expect("Does its name still fit?");
     assert!(window.is_green());
 }
 

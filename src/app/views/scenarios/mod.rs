@@ -201,6 +201,12 @@ fn scenario(ui: &mut Ui, context: &ViewContext, trial: &Trial, is_current: bool)
                 .iter()
                 .flat_map(|mismatch| accept(trial, mismatch)),
         );
+        if mismatches.iter().any(|it| it.what == "verdict") {
+            let name = &scenario.name;
+            let reminder =
+                format!("“{name}” now expects another verdict. Does its name still fit?");
+            context.notify(Tone::Neutral, reminder);
+        }
     }
 }
 

@@ -277,7 +277,7 @@ fn of_hole(hole: &Hole) -> Words {
                 "free text",
             ),
             format!(
-                "decision_trace holds every argument as plain text. Make one action for each case and test relation_type, or make {param} an enum."
+                "Rules read all the arguments as one text. Make {param} a choice from a list (an enum), or give each case an action of its own."
             ),
         ),
         Cause::Inherited {

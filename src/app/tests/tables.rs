@@ -141,6 +141,16 @@ fn rows_are_duplicated_moved_switched_and_deleted() {
 }
 
 #[test]
+fn a_limit_in_words_is_pasted_as_it_is_typed() {
+    let mut window = in_table();
+    window.paste("meals\tOver 75\t\t\t\t\tflag\tover 9\n");
+    assert_eq!(window.rows(), [MEALS]);
+    window.expect("Row 1, reason: over 9");
+    window.key(Key::Home).key(Key::ArrowRight).paste("up to 20");
+    window.expect("Row 1, total: <= $20");
+}
+
+#[test]
 fn a_range_is_copied_as_a_spreadsheet_reads_it() {
     let mut window = with_two_rows();
     window

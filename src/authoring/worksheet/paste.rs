@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::choices::with_sign;
 use super::{Place, Worksheet};
 use crate::authoring::table::sheet::{Import, SheetFault, is_header};
 use crate::limits;
@@ -38,8 +39,18 @@ impl Worksheet {
     pub fn fill(&mut self, rows: Range<usize>, columns: Range<usize>, text: &str) {
         let last = self.lines.len() + usize::from(!text.is_empty());
         for row in rows.start..rows.end.min(last) {
-            self.rewrite(row, columns.clone().map(|column| (column, text)));
+            self.put(row, columns.clone().map(|column| (column, text)));
         }
+    }
+
+    /// "over 75" goes in as `> $75`, as it does when it is typed.
+    fn put<'a>(&mut self, row: usize, texts: impl Iterator<Item = (usize, &'a str)>) {
+        let signed = |column: usize, text: &str| with_sign(self.columns.get(column)?, text.trim());
+        let texts = texts.map(|(column, text)| (column, text, signed(column, text)));
+        let texts: Vec<_> = texts.collect();
+        let cells = (texts.iter())
+            .map(|(column, text, signed)| (*column, signed.as_deref().unwrap_or(text)));
+        self.rewrite(row, cells);
     }
 
     /// One cell fills the whole range, and more go from its corner. Rows that come with their headings go in above it.
@@ -73,7 +84,7 @@ impl Worksheet {
             return Err(PasteError::TooWide(width));
         }
         for (row, line) in (rows.start..).zip(&grid) {
-            self.rewrite(row, (columns.start..).zip(line.iter().map(String::as_str)));
+            self.put(row, (columns.start..).zip(line.iter().map(String::as_str)));
         }
         Ok(Place {
             row: rows.start + grid.len().saturating_sub(1),

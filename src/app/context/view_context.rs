@@ -1,6 +1,6 @@
 //! All that a view, panel or dialog sees during one frame. It reads, and emits intents; it changes nothing itself.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 
 use egui::Id;
 
@@ -23,7 +23,7 @@ use crate::app::tasks::compare::{CompareTask, OtherVersion};
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::Tone;
 use crate::app::widgets::Enabled;
-use crate::authoring::Change;
+use crate::authoring::{Change, actions};
 use crate::document::{DocKind, Documents, Edit, Json, Node, Pointer, Step};
 use crate::engine::workspace::Workspace;
 use crate::service::Snapshot;
@@ -134,6 +134,22 @@ impl<'a> ViewContext<'a> {
     /// Said on every frame, so that the window never closes on them without asking.
     pub fn note_unfinished(&self, rows: impl IntoIterator<Item = UnfinishedRow>) {
         self.unfinished_rows.borrow_mut().extend(rows);
+    }
+
+    /// Whole once the views are updated, which is before anything is drawn.
+    pub fn unfinished_rows(&self) -> Ref<'_, Vec<UnfinishedRow>> {
+        self.unfinished_rows.borrow()
+    }
+
+    /// Opens the table that has the first of these rows.
+    pub fn go_to_rows(&self, rows: &[UnfinishedRow]) {
+        if let Some(action) = rows
+            .iter()
+            .find_map(|row| self.workspace.action(&row.action))
+        {
+            self.emit(Intent::Select(actions::index_of(action)));
+            self.emit(Command::FocusTable);
+        }
     }
 
     pub fn enabled(&self, command: Command) -> Enabled<'static> {

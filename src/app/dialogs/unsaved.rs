@@ -4,11 +4,10 @@ use egui::Ui;
 
 use super::controls::{header, safe_first};
 use super::dialog::Dialog;
-use crate::app::context::{Command, FileIntent, Intent, UnfinishedRow, ViewContext};
+use crate::app::context::{FileIntent, UnfinishedRow, ViewContext};
 use crate::app::tasks::files::Destination;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
-use crate::authoring::actions;
 
 const ROWS_AT_FIRST: usize = 3;
 
@@ -73,11 +72,7 @@ impl UnsavedDialog {
 
     fn go_to_table(&self, context: &ViewContext) {
         context.emit(FileIntent::CloseStartScreen);
-        let mut listed = self.rows.iter();
-        if let Some(action) = listed.find_map(|row| context.workspace.action(&row.action)) {
-            context.emit(Intent::Select(actions::index_of(action)));
-            context.emit(Command::FocusTable);
-        }
+        context.go_to_rows(&self.rows);
     }
 }
 

@@ -151,6 +151,19 @@ fn a_limit_in_words_is_pasted_as_it_is_typed() {
 }
 
 #[test]
+fn a_row_that_is_not_applied_keeps_problems_from_being_green() {
+    let mut window = in_table();
+    window.paste("hotle\t\t\t\t\t\tflag\n").search("roles");
+    assert!(!window.is_green());
+    window
+        .tab_and_enter("1 unfinished row")
+        .expect("Row 1, category: hotle")
+        .key(Key::Home)
+        .keys("hotel\n")
+        .expect_no("unfinished row");
+}
+
+#[test]
 fn a_range_is_copied_as_a_spreadsheet_reads_it() {
     let mut window = with_two_rows();
     window

@@ -8,6 +8,7 @@ use crate::words::count_of;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Concern {
     Errors,
+    UnfinishedRows,
     Warnings,
     BrokenGuarantees,
     UnprovedGuarantees,
@@ -18,8 +19,9 @@ pub enum Concern {
 
 impl Concern {
     /// The most pressing first.
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Errors,
+        Self::UnfinishedRows,
         Self::BrokenGuarantees,
         Self::FailingScenarios,
         Self::Warnings,
@@ -42,7 +44,9 @@ impl Concern {
     pub fn tone(self) -> Tone {
         match self {
             Self::Errors | Self::BrokenGuarantees | Self::FailingScenarios => Tone::Bad,
-            Self::Warnings | Self::UnprovedGuarantees | Self::DeadRules => Tone::Warning,
+            Self::UnfinishedRows | Self::Warnings | Self::UnprovedGuarantees | Self::DeadRules => {
+                Tone::Warning
+            }
             Self::NotFullyChecked => Tone::Neutral,
         }
     }
@@ -57,6 +61,7 @@ impl Concern {
         };
         match self {
             Self::Errors => alarms(Severity::Error),
+            Self::UnfinishedRows => context.unfinished_rows().len(),
             Self::Warnings => alarms(Severity::Warning),
             Self::BrokenGuarantees => context.proofs.broken().count(),
             Self::UnprovedGuarantees => context.proofs.unknown().count(),
@@ -69,6 +74,7 @@ impl Concern {
     fn words(self, count: usize) -> String {
         match self {
             Self::Errors => count_of(count, "error"),
+            Self::UnfinishedRows => count_of(count, "unfinished row"),
             Self::Warnings => count_of(count, "warning"),
             Self::BrokenGuarantees => count_of(count, "broken guarantee"),
             Self::UnprovedGuarantees => count_of(count, "unproved guarantee"),

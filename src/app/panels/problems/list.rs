@@ -31,6 +31,14 @@ pub fn show(ui: &mut Ui, context: &ViewContext, sought: Option<Concern>) {
     };
     begin(ui, Concern::Errors);
     findings(ui, context, "errors", alarms(Severity::Error));
+    let rows = context.unfinished_rows();
+    widgets::some_of(ui, "rows not applied", 5, rows.iter(), |ui, row| {
+        let words = format!(
+            "{}, row {} is not applied. {}",
+            row.action, row.number, row.why
+        );
+        widgets::note(ui, Tone::Warning, Icon::Pencil, words);
+    });
     begin(ui, Concern::BrokenGuarantees);
     widgets::some_of(
         ui,

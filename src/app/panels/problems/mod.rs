@@ -90,6 +90,7 @@ impl ProblemsPanel {
     /// Opens the view that is about this concern, or else its part of the list.
     fn go_to(&mut self, ui: &Ui, context: &ViewContext, concern: Concern) {
         let document = match concern {
+            Concern::UnfinishedRows => return context.go_to_rows(&context.unfinished_rows()),
             Concern::FailingScenarios => Some(DocKind::Scenarios),
             Concern::BrokenGuarantees | Concern::UnprovedGuarantees => Some(DocKind::Guarantees),
             _ => None,

@@ -37,6 +37,14 @@ fn the_dry_run_needs_no_scrolling_in_the_usual_window() {
 }
 
 #[test]
+fn the_samples_overview_fits_the_smallest_window() {
+    let mut window = sample_at(1024.0, 680.0);
+    window.click("Rule overview");
+    let last = window.control("high credit review can flag ExtendCredit");
+    assert!(last.rect().right() < 1024.0 - 54.0);
+}
+
+#[test]
 fn dragging_from_one_state_to_another_adds_the_move_once() {
     let mut window = Window::on_files(&claims());
     window.click("Lifecycles");

@@ -14,7 +14,7 @@ use crate::engine::rules::Outcome;
 use crate::service::ReadRule;
 use crate::words::list_of;
 
-const HEIGHT: f32 = 28.0;
+const HEIGHT: f32 = 38.0;
 const WIDEST: f32 = 340.0;
 
 /// The calls that each rule is about, by action and then by rule.
@@ -87,7 +87,11 @@ fn wait_for_check(ui: &mut Ui, context: &ViewContext) {
 
 /// Rules run down the side, since their names are the longer. Actions that the rules cannot tell apart share a column.
 fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phrases, room: f32) {
-    let columns = coverage.columns();
+    let mut columns: Vec<_> = coverage.columns().into_iter().enumerate().collect();
+    // Those that no rule reaches go last, where a narrow window cuts them off.
+    columns.sort_by_cached_key(|(group, _)| {
+        (0..coverage.rules.len()).all(|rule| matches!(coverage.reach(rule, *group), Reach::Never))
+    });
     let longest = coverage
         .rules
         .iter()
@@ -95,9 +99,9 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
         .fold(60.0, f32::max);
     let first = longest.min(room * 0.3) + 16.0;
     let mut edges = vec![first];
-    for actions in &columns {
+    for (_, actions) in &columns {
         let longest = phrases.longest(actions);
-        let wanted = widgets::text_width(ui, longest, theme::bold(11.5)) + 76.0;
+        let wanted = widgets::text_width(ui, longest, theme::small()) + 24.0;
         edges.push(edges[edges.len() - 1] + wanted.clamp(96.0, WIDEST));
     }
     let area = ui
@@ -113,7 +117,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
         )
         .shrink(1.5)
     };
-    for (column, actions) in columns.iter().copied().enumerate() {
+    for (column, (_, actions)) in columns.iter().copied().enumerate() {
         label(
             ui,
             place(0, column),
@@ -134,7 +138,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
             rule,
             theme::body(),
         );
-        for (column, actions) in columns.iter().copied().enumerate() {
+        for (column, (group, actions)) in columns.iter().copied().enumerate() {
             let rect = place(row + 1, column);
             if !ui.is_rect_visible(rect) {
                 continue;
@@ -146,7 +150,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
                 context,
                 id,
                 rect,
-                coverage.reach(row, column),
+                coverage.reach(row, group),
                 (rule, &actions),
                 phrase,
             );
@@ -247,9 +251,15 @@ fn cell(
         (outline, tone.ink(ui)),
         egui::StrokeKind::Inside,
     );
+    let (room, ink) = (rect.shrink2(vec2(6.0, 3.0)), tone.ink(ui));
+    let font = theme::bold(11.5);
+    if let Some(phrase) = &phrase {
+        widgets::paint_text(ui, room, Align2::CENTER_TOP, verb, font, ink);
+        widgets::paint_text(ui, room, Align2::CENTER_BOTTOM, phrase, theme::small(), ink);
+    } else {
+        widgets::paint_text(ui, room, Align2::CENTER_CENTER, &word, font, ink);
+    }
     let shown = phrase.map_or(word, |phrase| format!("{verb}: {phrase}"));
-    let (room, font) = (rect.shrink2(vec2(6.0, 0.0)), theme::bold(11.5));
-    widgets::paint_text(ui, room, Align2::CENTER_CENTER, &shown, font, tone.ink(ui));
     if response.on_hover_text(shown).clicked() {
         context.emit(Intent::Load(witness.clone()));
     }

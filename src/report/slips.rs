@@ -242,3 +242,31 @@ fn verdict_words(verdict: Verdict) -> &'static str {
         Verdict::Status(_) => "fails",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::progress::Progress;
+    use crate::service::Snapshot;
+    use crate::testing::{policy, rule};
+
+    #[test]
+    fn a_missing_scenario_quotes_no_made_up_name_and_no_fixed_param() {
+        let choice = |name: &str, values: &[&str]| json!({"name": name, "kind": "enum", "required": true, "enum_values": values});
+        let params = json!([choice("kind", &["hotel", "taxi"]), choice("to", &["paid"])]);
+        let when = "provenance == 'action:Act' and 'kind=hotel' in decision_trace";
+        let snapshot = Snapshot::new(
+            policy(params, &rule("r", when, "reject()")),
+            Default::default(),
+        );
+        let gaps = snapshot.score_scenarios(&Progress::default()).gaps;
+        let is_rejected = |name: &str| name == "Act with kind hotel is rejected";
+        assert!(gaps.iter().any(|it| is_rejected(&it.scenario.name)));
+        let slips = gaps.iter().flat_map(|it| &it.slips);
+        let all: String = slips.map(|it| it.description()).collect();
+        for word in ["Act", "kind=hotel"] {
+            assert!(all.contains(&format!("“{word}” is misspelt.")), "{all}");
+        }
+    }
+}

@@ -115,8 +115,8 @@ fn header<'a>(ui: &mut Ui, context: &ViewContext<'a>) -> Option<&'a str> {
                 added = widgets::choose_name(
                     ui,
                     "Add a lifecycle",
-                    "Add for…",
-                    110.0,
+                    "Add a lifecycle…",
+                    150.0,
                     without.iter().copied(),
                 );
             }

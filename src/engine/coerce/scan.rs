@@ -16,7 +16,7 @@ pub fn is_digit(character: char) -> bool {
     character.is_ascii_digit() || !character.is_ascii() && digit_value(character).is_some()
 }
 
-fn skip(text: &str, from: usize, wanted: fn(char) -> bool) -> usize {
+fn skip(text: &str, from: usize, wanted: impl Fn(char) -> bool) -> usize {
     text.len() - text[from..].trim_start_matches(wanted).len()
 }
 
@@ -29,10 +29,13 @@ fn skip_fraction(text: &str, from: usize) -> usize {
 }
 
 pub fn percent(text: &str) -> Option<Found> {
-    percent_from(text, 0)
+    let (range, number) = percent_from(text, 0)?;
+    let value = parse_float(number)? / 100.0;
+    Some(Found { value, range })
 }
 
-fn percent_from(text: &str, mut from: usize) -> Option<Found> {
+/// Where the next percentage stands, and its number.
+fn percent_from(text: &str, mut from: usize) -> Option<(Range<usize>, &str)> {
     loop {
         let start = from + text[from..].find(is_digit)?;
         from = skip(text, start, is_digit);
@@ -44,21 +47,21 @@ fn percent_from(text: &str, mut from: usize) -> Option<Found> {
             .is_some_and(|word| word.eq_ignore_ascii_case("percent"))
             && !rest[7..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
         if is_word || rest.starts_with('%') {
-            let value = parse_float(&text[start..end])? / 100.0;
-            return Some(Found {
-                value,
-                range: start..unit + if is_word { 7 } else { 1 },
-            });
+            return Some((start..unit + if is_word { 7 } else { 1 }, &text[start..end]));
         }
     }
 }
 
 pub fn amount(text: &str) -> Option<Found> {
     // Blanking byte for byte keeps the ranges true to the caller's text.
-    let mut blanked = String::with_capacity(text.len());
-    while let Some(Found { range, .. }) = percent_from(text, blanked.len()) {
+    let mut blanked = String::new();
+    while let Some((range, _)) = percent_from(text, blanked.len()) {
+        blanked.reserve(text.len() - blanked.len());
         blanked.push_str(&text[blanked.len()..range.start]);
         blanked.extend(std::iter::repeat_n(' ', range.len()));
+    }
+    if blanked.is_empty() {
+        return amount_without_percents(text);
     }
     blanked.push_str(&text[blanked.len()..]);
     amount_without_percents(&blanked)

@@ -15,18 +15,59 @@ pub struct RuleIndex {
     /// For each of the naming facts, the rules whose first test asks for a certain value of it.
     by_name: [HashMap<Arc<str>, Vec<usize>>; 2],
     general: Vec<usize>,
-    count: usize,
+    /// For each rule, the thresholds that its condition starts with, after any such name.
+    thresholds: Vec<Vec<Threshold>>,
+}
+
+/// A test such as `amount > 500`.
+#[derive(Clone, Debug)]
+struct Threshold {
+    fact: Fact,
+    comparison: Comparison,
+    limit: f64,
+}
+
+impl Threshold {
+    fn of(test: &Expr) -> Option<Self> {
+        let ExprKind::Compare(left, comparisons) = &test.kind else {
+            return None;
+        };
+        let (ExprKind::Fact(fact), [(comparison, right)]) = (&left.kind, &comparisons[..]) else {
+            return None;
+        };
+        let limit = match right.kind {
+            ExprKind::Literal(Value::Float(limit)) => limit,
+            ExprKind::Literal(Value::Int(limit)) => i32::try_from(limit).ok()?.into(),
+            _ => return None,
+        };
+        Some(Self {
+            fact: *fact,
+            comparison: *comparison,
+            limit,
+        })
+    }
+
+    /// None if only the evaluator can tell, as when it would raise.
+    fn holds(&self, facts: &Facts) -> Option<bool> {
+        match (&facts[self.fact], self.comparison) {
+            (Value::Float(value), Comparison::Less) => Some(*value < self.limit),
+            (Value::Float(value), Comparison::LessOrEqual) => Some(*value <= self.limit),
+            (Value::Float(value), Comparison::Greater) => Some(*value > self.limit),
+            (Value::Float(value), Comparison::GreaterOrEqual) => Some(*value >= self.limit),
+            _ => None,
+        }
+    }
 }
 
 impl RuleIndex {
     pub fn of(rules: &[Rule]) -> Self {
-        let mut index = Self {
-            count: rules.len(),
-            ..Self::default()
-        };
+        let mut index = Self::default();
         for (position, rule) in rules.iter().enumerate() {
-            let condition = rule.condition.parsed.as_ref().ok();
-            match condition.and_then(names_asked_first) {
+            let tests = rule.condition.parsed.as_ref().map_or(&[][..], joined_tests);
+            let names = tests.first().and_then(names_asked);
+            let after_names = tests.iter().skip(usize::from(names.is_some()));
+            (index.thresholds).push(after_names.map_while(Threshold::of).collect());
+            match names {
                 Some((fact, names)) => names.into_iter().for_each(|name| {
                     index.by_name[fact].entry(name).or_default().push(position);
                 }),
@@ -44,27 +85,40 @@ impl RuleIndex {
                 Value::Text(name) => found.extend(by_name.get(name).into_iter().flatten()),
                 Value::None => {}
                 // Looking for a list in a set raises, and the server reports that.
-                _ => return (0..self.count).collect(),
+                _ => return (0..self.thresholds.len()).collect(),
             }
         }
         if found.len() > self.general.len() {
             found.sort();
             found.dedup();
         }
+        found.retain(|rule| {
+            let mut known = (self.thresholds[*rule].iter()).map_while(|it| it.holds(facts));
+            known.all(|holds| holds)
+        });
         found
     }
 }
 
-/// Only the first test counts, since one before it could raise, and the server reports that.
-fn names_asked_first(condition: &Expr) -> Option<(usize, Vec<Arc<str>>)> {
-    let (left, comparisons) = match &condition.kind {
-        ExprKind::And(tests) => return names_asked_first(tests.first()?),
-        ExprKind::Compare(left, comparisons) => (left, comparisons.as_slice()),
-        _ => return None,
+/// The tests that a condition starts with, all of which must hold. Only these count, since any other before them
+/// could raise, and the server reports that.
+fn joined_tests(condition: &Expr) -> &[Expr] {
+    match &condition.kind {
+        ExprKind::And(tests) => match tests.first() {
+            Some(first) if matches!(first.kind, ExprKind::And(_)) => joined_tests(first),
+            _ => tests,
+        },
+        _ => std::slice::from_ref(condition),
+    }
+}
+
+fn names_asked(test: &Expr) -> Option<(usize, Vec<Arc<str>>)> {
+    let ExprKind::Compare(left, comparisons) = &test.kind else {
+        return None;
     };
     let is_left = |fact: &Fact| matches!(left.kind, ExprKind::Fact(own) if own == *fact);
     let fact = NAMING_FACTS.iter().position(is_left)?;
-    let names = match comparisons {
+    let names = match &comparisons[..] {
         [(Comparison::Equal, name)] => vec![text_of(name)?],
         [(Comparison::In, list)] => match &list.kind {
             ExprKind::Collect(_, names) => names.iter().map(text_of).collect::<Option<_>>()?,
@@ -91,7 +145,7 @@ mod tests {
     use crate::engine::value::Value;
     use crate::testing::rule;
 
-    const TESTS: [&str; 11] = [
+    const TESTS: [&str; 16] = [
         "provenance == \"a\"",
         "provenance == \"b\"",
         "provenance != \"a\"",
@@ -103,6 +157,11 @@ mod tests {
         "relation_type == \"a\" == provenance",
         "amount > 1",
         "sim(provenance, \"RISK\") > 0.5",
+        "amount >= 1",
+        "amount < 1.0",
+        "percent <= 1",
+        "amount == 1",
+        "(percent > 0.5 and amount is None)",
     ];
 
     #[test]
@@ -123,8 +182,9 @@ mod tests {
 
         #[test]
         fn the_decision_is_that_of_running_every_rule(
-            conditions in prop::collection::vec((0..11usize, prop::sample::select(vec!["and", "or"]), 0..11usize), 1..6),
+            conditions in prop::collection::vec((0..TESTS.len(), prop::sample::select(vec!["and", "or"]), 0..TESTS.len()), 1..6),
             names in [0..4usize, 0..4usize],
+            numbers in prop::array::uniform2(prop::option::of(prop::sample::select(vec![0.5, 1.0, 2.0, f64::NAN]))),
         ) {
             let written = |(one, joint, other): &(usize, &str, usize)| {
                 rule("r", &format!("{} {joint} {}", TESTS[*one], TESTS[*other]), "flag()")
@@ -133,6 +193,7 @@ mod tests {
             let (mut facts, scoring) = (Facts::default(), Scoring::default());
             let values = [Value::text("a"), Value::text("b"), Value::None, Value::Int(1)];
             (facts[Fact::Provenance], facts[Fact::RelationType]) = (values[names[0]].clone(), values[names[1]].clone());
+            [facts[Fact::Amount], facts[Fact::Percent]] = numbers.map(|it| it.map_or(Value::None, Value::Float));
             let (gate, all) = (Gate::new(&policy, &facts, &scoring), Vec::from_iter(0..conditions.len()));
             prop_assert_eq!(format!("{:?}", gate.decide(None)), format!("{:?}", gate.decide(Some(&all))));
         }

@@ -171,7 +171,11 @@ impl Line {
                 threshold,
             })
         };
-        CALL.captures_iter(&self.text).filter_map(found).collect()
+        // Compiling the pattern takes longer than all the rest of a short command.
+        match self.text.contains("sim") {
+            true => CALL.captures_iter(&self.text).filter_map(found).collect(),
+            false => Vec::new(),
+        }
     }
 }
 

@@ -191,7 +191,8 @@ impl Pipeline<'_> {
             agent_id: id(&call.agent).into(),
             action: gateway::Action {
                 name: action.name.clone(),
-                params: Json::Object(call.args.clone()),
+                // Neither the tenant's checks nor the simulated adapter read them.
+                params: Json::Null,
                 side_effect_class: settings
                     .and_then(|it| it.side_effect_class.clone())
                     .unwrap_or(SideEffectClass::External),

@@ -1,6 +1,7 @@
 //! Documents as editable trees. An editor must hold what the server would refuse, keys we don't know and text
 //! that does not parse, so nothing here knows what a document means.
 
+mod cursor;
 mod edit;
 mod history;
 pub mod layout;
@@ -14,9 +15,10 @@ mod tree;
 use std::ops::{Index, IndexMut, Range};
 use std::sync::Arc;
 
+pub use cursor::{Cursor, StringCursor};
 pub use edit::Edit;
 pub use history::History;
-pub use parse::{SyntaxError, line_and_column, offset_in_string};
+pub use parse::{SyntaxError, line_and_column};
 pub use pointer::{DocKind, Pointer, Step};
 pub use tree::{Node, NodeId, Shape};
 

@@ -5,6 +5,7 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
+use super::parse::offset_in_string;
 use super::*;
 
 const KIND: DocKind = DocKind::Actions;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::analysis::Finding;
-use crate::document::{DocKind, Pointer, line_and_column, offset_in_string};
+use crate::document::{Cursor, DocKind, Pointer, StringCursor};
 use crate::engine::rules::Span;
 use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Workspace;
@@ -46,17 +46,22 @@ pub fn places_of(workspace: &Workspace, spots: &[Spot]) -> Vec<Place> {
         }
         let located = workspace.documents.locate(kind, &pointers);
         let (text, ranges) = located.unwrap_or(("".into(), vec![0..0; own.len()]));
-        for (index, range) in own.into_iter().zip(ranges) {
+        let mut located: Vec<(usize, Range<usize>)> = own.into_iter().zip(ranges).collect();
+        located.sort_by_key(|(index, range)| (range.start, spots[*index].1.map(|span| span.start)));
+        let (mut in_file, mut in_rules) = (Cursor::new(&text), None);
+        for (index, range) in located {
             places[index] = match spots[index].1.zip(workspace.policy.as_ref()) {
                 Some((span, policy)) => {
-                    let written = |at| range.start + offset_in_string(&text[range.clone()], at);
-                    let in_file = written(span.start)..written(span.end);
+                    let in_rules = in_rules
+                        .get_or_insert_with(|| StringCursor::new(&policy.text, &text, &range));
+                    let start = in_rules.move_to(span.start);
+                    let written = start..in_rules.clone().move_to(span.end);
                     Place {
-                        rule_line: Some(line_and_column(&policy.text, span.start).0),
-                        ..Place::new(&text, &in_file, excerpt(&policy.text, span))
+                        rule_line: Some(in_rules.line()),
+                        ..Place::new(&mut in_file, &written, excerpt(&policy.text, span))
                     }
                 }
-                None => Place::new(&text, &range, excerpt(&text, &range)),
+                None => Place::new(&mut in_file, &range, excerpt(&text, &range)),
             };
         }
     }
@@ -64,12 +69,16 @@ pub fn places_of(workspace: &Workspace, spots: &[Spot]) -> Vec<Place> {
 }
 
 impl Place {
-    fn new(file: &str, range: &Range<usize>, (source, highlight): (String, Range<usize>)) -> Self {
-        let (line, column) = line_and_column(file, range.start);
+    fn new(
+        file: &mut Cursor,
+        range: &Range<usize>,
+        (source, highlight): (String, Range<usize>),
+    ) -> Self {
+        let (line, column) = file.move_to(range.start);
         Self {
             line,
             column,
-            end: line_and_column(file, range.end),
+            end: file.clone().move_to(range.end),
             rule_line: None,
             source,
             highlight,

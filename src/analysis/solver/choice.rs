@@ -44,7 +44,7 @@ impl Choice {
         let same = |(own, other): (&Variable, &Variable)| {
             Formula::variable(*own).iff(&Formula::variable(*other))
         };
-        Formula::all(self.bits.iter().zip(&other.bits).rev().map(same))
+        Formula::all(self.bits.iter().zip(&other.bits).map(same))
     }
 
     pub fn case_in(&self, assignment: &Assignment) -> usize {
@@ -73,18 +73,41 @@ impl Choice {
 /// A run of variable numbers, handed out in order.
 ///
 /// The order decides how large the diagrams get. Rules mostly test a few discrete things and then a threshold, so
-/// numbers go below everything else, and the numbers that an edge holds below those of the call.
+/// numbers go below everything else. Each thing that an edge holds stands just below the part of the call that sets it,
+/// since a diagram must remember a value all the way from the one to the other.
 #[derive(Clone, Debug)]
 pub struct Variables(Range<Variable>);
 
 const NAMES_AND_STATES: Range<Variable> = 0..15_000;
-const CALL: Range<Variable> = 15_000..45_000;
-const CALL_NUMBERS: Range<Variable> = 45_000..55_000;
-const EDGE: Range<Variable> = 55_000..VARIABLES;
+const CALL: Range<Variable> = 15_000..40_000;
+const EDGE: Range<Variable> = 40_000..40_500;
+const CALL_PERCENTS: Range<Variable> = 40_500..46_500;
+const EDGE_PERCENT: Range<Variable> = 46_500..47_000;
+const CALL_NUMBERS: Range<Variable> = 47_000..57_000;
+const EDGE_QUANTITIES: Range<Variable> = 57_000..VARIABLES;
 
 /// Whether the variable describes one call, and not the history around it.
 pub fn is_of_the_call(variable: Variable) -> bool {
-    (CALL.start..CALL_NUMBERS.end).contains(&variable)
+    [CALL, CALL_PERCENTS, CALL_NUMBERS]
+        .iter()
+        .any(|range| range.contains(&variable))
+}
+
+/// The variables for one call.
+pub struct CallVariables {
+    pub discrete: Variables,
+    pub percents: Variables,
+    pub other_numbers: Variables,
+}
+
+impl Default for CallVariables {
+    fn default() -> Self {
+        Self {
+            discrete: Variables(CALL),
+            percents: Variables(CALL_PERCENTS),
+            other_numbers: Variables(CALL_NUMBERS),
+        }
+    }
 }
 
 impl Variables {
@@ -92,16 +115,16 @@ impl Variables {
         Self(NAMES_AND_STATES)
     }
 
-    pub fn for_call() -> Self {
-        Self(CALL)
-    }
-
-    pub fn for_call_numbers() -> Self {
-        Self(CALL_NUMBERS)
-    }
-
     pub fn for_edge() -> Self {
         Self(EDGE)
+    }
+
+    pub fn for_edge_percent() -> Self {
+        Self(EDGE_PERCENT)
+    }
+
+    pub fn for_edge_quantities() -> Self {
+        Self(EDGE_QUANTITIES)
     }
 
     pub fn choice(&mut self, cases: usize) -> Choice {

@@ -35,8 +35,7 @@ impl<'a> Solver<'a> {
         if goal.is_empty() {
             return proved();
         }
-        let goal = goal & &model.is_possible(self);
-        let surely = model.has_doubts().then(|| model.whatever_the_doubts(&goal));
+        let surely = model.has_doubts().then(|| model.whatever_the_doubts(goal));
         let wishes = surely.into_iter().chain(model.plain_traits(self)).collect();
         let search = Search {
             solver: self,
@@ -44,10 +43,12 @@ impl<'a> Solver<'a> {
             wishes,
             shows,
         };
-        let guessed = &goal & &model.as_guessed();
-        if let Some(witness) = search.among(&(&guessed & self.start()), 0, RETRIES) {
+        let (is_possible, as_guessed) = (model.is_possible(self), model.as_guessed());
+        let first_calls = goal & &(&(&is_possible & &as_guessed) & self.start());
+        if let Some(witness) = search.among(&first_calls, 0, RETRIES) {
             return Answer::Witness(witness);
         }
+        let goal = goal & &is_possible;
         let needed = goal.and_hiding(&self.history.has_possible_names(), is_of_the_call);
         if needed.is_empty() {
             return proved();
@@ -59,7 +60,7 @@ impl<'a> Solver<'a> {
                 .clone()
                 .map_or_else(proved, Answer::Unknown);
         }
-        if let Some(witness) = search.after_earlier_calls(&guessed, RETRIES) {
+        if let Some(witness) = search.after_earlier_calls(&(&goal & &as_guessed), RETRIES) {
             return Answer::Witness(witness);
         }
         let possible = &goal & &histories;

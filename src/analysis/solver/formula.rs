@@ -1,7 +1,7 @@
 //! Boolean formulas as binary decision diagrams, with a budget for the work spent on them.
 
 use std::cell::Cell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 use std::rc::Rc;
 
@@ -53,6 +53,7 @@ impl Meter {
     }
 
     /// Counts a step.
+    #[inline]
     fn is_overdrawn(&self) -> bool {
         self.taken.set(self.taken.get() + 1);
         self.taken.get() > self.allowed
@@ -95,6 +96,34 @@ fn number_of(variable: BddVariable) -> Variable {
     variable.to_index() as Variable
 }
 
+/// The same diagram over `count` variables, if `rename` keeps each node above its children.
+fn renumbered(
+    diagram: &Bdd,
+    count: Variable,
+    rename: impl Fn(Variable) -> Variable,
+) -> Option<Bdd> {
+    let mut nodes = diagram.clone().to_nodes();
+    for (position, node) in nodes.iter_mut().enumerate() {
+        node.var = numbered(match position {
+            0 | 1 => count,
+            _ => rename(number_of(node.var)),
+        });
+    }
+    Bdd::from_nodes(&nodes).ok()
+}
+
+/// Joins neighbours first, which keeps the diagrams on the way small.
+fn in_pairs(mut level: Vec<Formula>, join: fn(&Formula, &Formula) -> Formula) -> Option<Formula> {
+    while level.len() > 1 {
+        let joined = |pair: &[Formula]| match pair {
+            [one, other] => join(one, other),
+            _ => pair[0].clone(),
+        };
+        level = level.chunks(2).map(joined).collect();
+    }
+    level.pop()
+}
+
 impl Formula {
     pub fn lost() -> Self {
         Self(None)
@@ -115,57 +144,56 @@ impl Formula {
 
     /// `table` has one entry for each code of `bits`, which are in rising order and the most significant first.
     pub fn from_truth_table(bits: &[Variable], table: &[bool]) -> Self {
+        if bits.contains(&VARIABLES) {
+            return Self::lost();
+        }
+        if table.iter().all(|truth| *truth == table[0]) {
+            return table[0].into();
+        }
         let mut nodes: IndexSet<BddNode> = terminals().into();
         let mut level: Vec<BddPointer> = table
             .iter()
             .map(|truth| BddPointer::from_bool(*truth))
             .collect();
         for bit in bits.iter().rev() {
-            let join = |pair: &[BddPointer]| {
-                let node = BddNode::mk_node(numbered(*bit), pair[0], pair[1]);
-                if pair[0] == pair[1] {
-                    pair[0]
+            let pairs = level.len() / 2;
+            for pair in 0..pairs {
+                let (low, high) = (level[2 * pair], level[2 * pair + 1]);
+                level[pair] = if low == high {
+                    low
                 } else {
+                    let node = BddNode::mk_node(numbered(*bit), low, high);
                     BddPointer::from_index(nodes.insert_full(node).0)
-                }
-            };
-            level = level.chunks(2).map(join).collect();
+                };
+            }
+            level.truncate(pairs);
         }
-        match level[0].as_bool() {
-            _ if bits.contains(&VARIABLES) => Self::lost(),
-            Some(truth) => truth.into(),
-            None => Self::from_nodes(&Vec::from_iter(nodes)),
-        }
+        Self::from_nodes(&Vec::from_iter(nodes))
     }
 
+    /// Every operation copies its operands, so the largest one is joined last.
     pub fn all(formulas: impl IntoIterator<Item = Self>) -> Self {
-        formulas
-            .into_iter()
-            .fold(true.into(), |all, next| &all & &next)
+        let mut formulas: Vec<Self> = (formulas.into_iter())
+            .filter(|formula| !formula.is_always())
+            .collect();
+        let largest = (0..formulas.len()).max_by_key(|at| formulas[*at].size());
+        let largest = largest.map_or(true.into(), |at| formulas.remove(at));
+        &in_pairs(formulas, |one, other| one & other).unwrap_or(true.into()) & &largest
     }
 
-    /// Joins neighbours first, which keeps the diagrams on the way small.
     pub fn any(formulas: impl IntoIterator<Item = Self>) -> Self {
-        let mut level: Vec<Self> = formulas
-            .into_iter()
-            .filter(|formula| !formula.is_empty())
-            .collect();
-        while level.len() > 1 {
-            level = level
-                .chunks(2)
-                .map(|pair| {
-                    pair[1..]
-                        .iter()
-                        .fold(pair[0].clone(), |one, other| &one | other)
-                })
-                .collect();
-        }
-        level.pop().unwrap_or(false.into())
+        let formulas = formulas.into_iter().filter(|formula| !formula.is_empty());
+        in_pairs(formulas.collect(), |one, other| one | other).unwrap_or(false.into())
     }
 
     /// Proved to hold for no assignment.
     pub fn is_empty(&self) -> bool {
         self.0.as_ref().is_some_and(|diagram| diagram.is_false())
+    }
+
+    /// Whichever of the two has the smaller diagram.
+    pub fn or_if_smaller<'a>(&'a self, other: &'a Self) -> &'a Self {
+        std::cmp::min_by_key(self, other, |formula| formula.size())
     }
 
     pub fn is_always(&self) -> bool {
@@ -179,6 +207,10 @@ impl Formula {
     /// Proved to hold for some assignment.
     pub fn is_possible(&self) -> bool {
         !self.is_empty() && !self.is_lost()
+    }
+
+    fn size(&self) -> usize {
+        self.0.as_ref().map_or(0, |diagram| diagram.size())
     }
 
     fn combined(&self, other: &Self, operator: impl Operator) -> Self {
@@ -215,16 +247,27 @@ impl Formula {
         if self.is_empty() || other.is_empty() {
             return false.into();
         }
-        let (Some(left), Some(right)) = (&self.0, &other.0) else {
+        let used = Vec::from_iter(&self.variables() | &other.variables());
+        let is_hidden: Vec<bool> = used.iter().map(|variable| hidden(*variable)).collect();
+        if !is_hidden.contains(&true) {
+            return self & other;
+        }
+        // At each hidden node the library sets aside room for every variable, so it is only told of those in use.
+        let packed = |formula: &Self| {
+            let place = |variable| used.partition_point(|it| *it < variable) as Variable;
+            renumbered(formula.0.as_ref()?, used.len() as Variable, place)
+        };
+        let (Some(left), Some(right)) = (packed(self), packed(other)) else {
             return Self::lost();
         };
-        Meter::run(|meter| {
+        let result = Meter::run(|meter| {
             let (and, or) = (
                 meter.counting(op_function::and),
                 meter.counting(op_function::or),
             );
-            Bdd::binary_op_nested(left, right, |variable| hidden(number_of(variable)), and, or)
-        })
+            Bdd::binary_op_nested(&left, &right, |at| is_hidden[at.to_index()], and, or)
+        });
+        result.renamed(|place| used[usize::from(place)])
     }
 
     pub fn hiding(&self, hidden: impl Fn(Variable) -> bool) -> Self {
@@ -237,27 +280,39 @@ impl Formula {
         self.and_hiding(fixed, |variable| variables.contains(&variable))
     }
 
-    pub fn variables(&self) -> HashSet<Variable> {
-        self.0
-            .iter()
-            .flat_map(|diagram| diagram.support_set())
-            .map(number_of)
-            .collect()
-    }
-
-    /// The renaming must keep the order of the variables that are in use.
-    pub fn renamed(&self, rename: impl Fn(Variable) -> Variable) -> Self {
-        let Some(diagram) = &self.0 else {
-            return Self::lost();
-        };
-        let mut nodes = Bdd::clone(diagram).to_nodes();
-        for node in nodes.iter_mut().skip(2) {
-            node.var = numbered(rename(number_of(node.var)));
+    pub fn variables(&self) -> BTreeSet<Variable> {
+        let mut variables = BTreeSet::new();
+        if let Some(diagram) = &self.0 {
+            let nodes = diagram.pointers().skip(2);
+            variables.extend(nodes.map(|node| number_of(diagram.var_of(node))));
         }
-        Self::from_nodes(&nodes)
+        variables
     }
 
-    pub fn swapping(&self, one: Variable, other: Variable) -> Self {
+    /// No two variables may get the same name. It is lost if the renaming upsets their order.
+    pub fn renamed(&self, rename: impl Fn(Variable) -> Variable) -> Self {
+        let renamed = |diagram: &Rc<Bdd>| renumbered(diagram, VARIABLES, &rename);
+        Self(self.0.as_ref().and_then(renamed).map(Rc::new))
+    }
+
+    /// With the two variables of each pair in each other's places.
+    pub fn swapping(&self, pairs: &[(Variable, Variable)]) -> Self {
+        let partners: BTreeMap<Variable, Variable> = (pairs.iter())
+            .flat_map(|&(one, other)| [(one, other), (other, one)])
+            .collect();
+        let renamed = self.renamed(|variable| *partners.get(&variable).unwrap_or(&variable));
+        if !renamed.is_lost() {
+            return renamed;
+        }
+        let used = self.variables();
+        (pairs.iter())
+            .filter(|(one, other)| used.contains(one) || used.contains(other))
+            .fold(self.clone(), |formula, pair| {
+                formula.rebuilt_swapping(*pair)
+            })
+    }
+
+    fn rebuilt_swapping(&self, (one, other): (Variable, Variable)) -> Self {
         let are_alike = Self::variable(one).iff(&Self::variable(other));
         let (Some(diagram), Some(are_alike)) = (&self.0, &are_alike.0) else {
             return Self::lost();
@@ -278,7 +333,7 @@ impl Formula {
 
     /// Narrowed by each wish in turn, where that leaves something.
     pub fn preferring(&self, wishes: &[Self]) -> Self {
-        let ideal = self & &Self::all(wishes.iter().rev().cloned());
+        let ideal = self & &Self::all(wishes.iter().cloned());
         if ideal.is_possible() {
             return ideal;
         }

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::solver::cases::numbers::Cuts;
+use crate::analysis::solver::cases::numbers::Steps;
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::cases::text::text_interest;
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
@@ -45,14 +45,11 @@ pub struct Name {
 }
 
 impl Name {
-    fn new(needs: &TextNeeds, states: &States, sides: usize, variables: &mut Variables) -> Self {
+    fn new(needs: &TextNeeds, variables: &mut Variables) -> Self {
         Self {
             listed: variables.choice(needs.values.len() + 1),
             open: OpenText::new(needs.clone(), variables),
-            states: states
-                .values()
-                .map(|names| slots(variables, names.len() + 1, sides))
-                .collect(),
+            states: Vec::new(),
         }
     }
 
@@ -88,7 +85,7 @@ impl Name {
 /// What the edge between the two holds, on one side.
 pub struct Edge {
     pub has_quantities: Slot,
-    /// A class of the history's cuts, counted from 1, or 0 for None.
+    /// A class of the history's steps, counted from 1, or 0 for None.
     pub amount: Slot,
     pub percent: Slot,
     /// Whether its `quantitative_data` contains each literal that rules look for there.
@@ -127,8 +124,8 @@ pub struct History {
     possible_names: Formula,
     /// What the rules ask of inherited money and percent values.
     pub inherited: Needs,
-    pub amounts: Cuts,
-    pub percents: Cuts,
+    pub amounts: Steps,
+    pub percents: Steps,
     pub policies: Vec<Value>,
     /// No rule tells the last case of `evidence` from a higher count.
     pub counts_far_enough: bool,
@@ -147,12 +144,15 @@ impl History {
             .map(|pattern| pattern.same_actor)
             .map(mark)
             .collect();
-        let [object, actor] = [(); 2].map(|()| Name::new(&names, &states, count, variables));
+        // With the two names side by side, and then their states, a formula can mostly be mirrored by renaming.
+        let [mut object, mut actor] = [(); 2].map(|()| Name::new(&names, variables));
+        for name in [&mut object, &mut actor] {
+            let by_side = |states: &IndexSet<String>| slots(variables, states.len() + 1, count);
+            name.states = states.values().map(by_side).collect();
+        }
 
-        let (amounts, percents): (Cuts, Cuts) = (
-            inherited.amounts.iter().copied().collect(),
-            inherited.percents.iter().copied().collect(),
-        );
+        let amounts = Steps::at(&inherited.amount_steps);
+        let percents = Steps::at(&inherited.percent_steps);
         let written = sides
             .iter()
             .flat_map(|side| side.workspace.actions())
@@ -178,22 +178,17 @@ impl History {
         let is_evidence_apart = slots(variables, evidence_cases.min(count), 1).swap_remove(0);
         let evidence = slots(variables, evidence_cases, count);
         let policy = slots(variables, policies.len() + 1, count);
+        let percent_cases = cases_if(Fact::Percent, 1 + percents.classes());
+        let percent = slots(&mut Variables::for_edge_percent(), percent_cases, count);
+        let variables = &mut Variables::for_edge_quantities();
+        let amount_cases = cases_if(Fact::Amount, 1 + amounts.classes());
+        let amount = slots(variables, amount_cases, count);
         let has_quantities = slots(variables, cases_if(Fact::QuantitativeData, 2), count);
         let literals: Vec<_> = inherited
             .in_quantities
             .iter()
             .map(|_| slots(variables, 2, count))
             .collect();
-        let amount = slots(
-            variables,
-            cases_if(Fact::Amount, 1 + amounts.classes()),
-            count,
-        );
-        let percent = slots(
-            variables,
-            cases_if(Fact::Percent, 1 + percents.classes()),
-            count,
-        );
         let edge = |side: usize| Edge {
             has_quantities: has_quantities[side].clone(),
             amount: amount[side].clone(),

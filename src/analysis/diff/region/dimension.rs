@@ -163,7 +163,6 @@ pub fn grow(
         Formula::all(
             sets.iter()
                 .enumerate()
-                .rev()
                 .filter(|(at, _)| *at != own)
                 .map(|(_, set)| set.clone()),
         )

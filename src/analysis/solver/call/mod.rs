@@ -16,7 +16,7 @@ pub use spell::Speller;
 use super::access::GatewayCase;
 use super::cases::echo::Echo;
 use super::cases::text::text_interest;
-use super::choice::{Choice, Variables};
+use super::choice::{CallVariables, Choice, Variables};
 use super::formula::{Assignment, Formula};
 use super::inputs::argument::{Argument, Interests};
 use super::inputs::facts::Posing;
@@ -52,17 +52,17 @@ impl<'a> CallModel<'a> {
             .into_iter()
             .filter(|fact| inherited.reads.has(*fact))
             .for_each(|fact| needs.reads.insert(fact));
-        needs.amounts.extend(solver.history.amounts.iter());
-        needs.percents.extend(solver.history.percents.iter());
+        needs.amounts.extend(&inherited.amounts);
+        needs.percents.extend(&inherited.percents);
         needs
             .in_quantities
             .extend(inherited.in_quantities.iter().cloned());
 
-        let mut variables = Variables::for_call();
+        let mut variables = CallVariables::default();
         let gateway_cases = group.gateway_cases(&solver.sides);
         let (role, gateway) = (
-            variables.choice(solver.roles.len()),
-            variables.choice(gateway_cases.len()),
+            variables.discrete.choice(solver.roles.len()),
+            variables.discrete.choice(gateway_cases.len()),
         );
         let (arguments, posings) = arguments(solver, group, &needs, &mut variables);
         let repeats = (0..solver.sides.len()).map(|side| {
@@ -70,7 +70,8 @@ impl<'a> CallModel<'a> {
                 argument.params[side].is_some_and(|param| param.kind == Kind::Text)
             };
             let most_stored = solver.history.edges[side].evidence.now.cases().len() - 1;
-            variables.choice(1 + arguments.iter().filter(is_text).count().min(most_stored))
+            let most = arguments.iter().filter(is_text).count().min(most_stored);
+            variables.discrete.choice(1 + most)
         });
         let mut model = Self {
             repeats: repeats.collect(),
@@ -84,7 +85,7 @@ impl<'a> CallModel<'a> {
             needs,
             possible: OnceCell::new(),
             plain: OnceCell::new(),
-            doubts: Doubts::new(variables).into(),
+            doubts: Doubts::new(variables.discrete).into(),
             copies: RefCell::default(),
         };
         model.sides = (0..solver.sides.len())
@@ -113,21 +114,18 @@ impl<'a> CallModel<'a> {
     }
 
     fn without_contradictions(&self, solver: &Solver) -> Formula {
-        let mut possible = !&solver.history.actor.is("");
-        self.arguments
-            .iter()
-            .for_each(|argument| possible &= &argument.open.is_consistent());
+        let mut demands = vec![!&solver.history.actor.is("")];
+        demands.extend((self.arguments.iter()).map(|argument| argument.open.is_consistent()));
         for Posing { holds, .. } in &self.posings {
             for (literal, holds_it) in holds {
                 let longer = holds
                     .iter()
                     .filter(|(other, _)| *other != literal && other.contains(literal));
-                possible = possible.without(
-                    &Formula::any(longer.map(|(_, it)| it.is(1))).without(&holds_it.is(1)),
-                );
+                let holds_longer = Formula::any(longer.map(|(_, it)| it.is(1)));
+                demands.push(&!&holds_longer | &holds_it.is(1));
             }
         }
-        possible
+        Formula::all(demands)
     }
 
     /// The calls that the formulas describe exactly: no doubt departs from its guess, and no evidence is repeated.
@@ -281,7 +279,7 @@ fn arguments<'a>(
     solver: &Solver<'a>,
     group: &Group<'a>,
     needs: &Needs,
-    variables: &mut Variables,
+    variables: &mut CallVariables,
 ) -> (Vec<Argument<'a>>, Vec<Posing>) {
     let declared = group
         .versions
@@ -323,7 +321,7 @@ fn arguments<'a>(
             }
         }
     };
-    let (mut arguments, mut numbers) = (Vec::new(), Variables::for_call_numbers());
+    let mut arguments = Vec::new();
     // Free text decides whether any literal can be posed, so the diagrams are smallest when it comes first.
     let (free, others): (Vec<&str>, Vec<&str>) = names.iter().partition(|name| {
         let mut params = params_named(name).into_iter().flatten();
@@ -341,12 +339,13 @@ fn arguments<'a>(
             params_named(name),
             interests,
             needs,
-            [variables, &mut numbers],
+            variables,
         ));
         // A literal's variable stands beside the param that it is about, since rules ask for the one or the other.
-        add_poses(variables, &|literal| literal.contains(&format!("{name}=")));
+        let label = format!("{name}=");
+        add_poses(&mut variables.discrete, &|literal| literal.contains(&label));
     }
-    add_poses(variables, &|_| true);
+    add_poses(&mut variables.discrete, &|_| true);
     arguments.sort_by_key(|argument| names.get_index_of(argument.name));
     (arguments, posings)
 }

@@ -59,10 +59,6 @@ impl Cuts {
         self.0.iter().copied()
     }
 
-    pub fn classes(&self) -> usize {
-        2 * self.0.len() + 1
-    }
-
     pub fn class_of(&self, value: f64) -> usize {
         let below = self.0.partition_point(|cut| *cut < value);
         2 * below + usize::from(self.0.get(below) == Some(&value))
@@ -77,6 +73,34 @@ impl Cuts {
             (Some(cut), true) => (cut, true),
             (Some(cut), false) => (cut.next_up(), false),
             (None, _) => (self.0.first().map_or(1.0, |cut| cut.next_down()), false),
+        }
+    }
+}
+
+/// The numbers at which some test gives another result than just below, in rising order. `amount > 5` has one, where
+/// `Cuts` would make three classes of it, and a search through histories slows with the square of their number.
+#[derive(Clone, Debug)]
+pub struct Steps(Cuts);
+
+impl Steps {
+    pub fn at(numbers: &[f64]) -> Self {
+        Self(numbers.iter().copied().collect())
+    }
+
+    pub fn classes(&self) -> usize {
+        self.0.0.len() + 1
+    }
+
+    pub fn class_of(&self, value: f64) -> usize {
+        self.0.0.partition_point(|step| *step <= value)
+    }
+
+    /// A value of the class, and whether it is the only one.
+    pub fn sample(&self, class: usize) -> (f64, bool) {
+        let steps = &self.0.0;
+        match class.checked_sub(1).map(|below| steps[below]) {
+            Some(lowest) => (lowest, steps.get(class) == Some(&lowest.next_up())),
+            None => self.0.sample(0),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::analysis::solver::cases::numbers::{
     self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale,
 };
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds};
-use crate::analysis::solver::choice::{Choice, Variables};
+use crate::analysis::solver::choice::{CallVariables, Choice};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS};
 use crate::condition::value_of;
@@ -32,6 +32,8 @@ pub enum Loss {
 #[derive(Clone)]
 pub struct Reading {
     pub coerced: Result<Option<Coerced>, ArgumentError>,
+    /// The value as `decision_trace` has it.
+    pub written: Option<String>,
     /// Its piece of `quantitative_data`, and what the two scans find there.
     pub quantity: Option<Arc<str>>,
     pub amount: Option<f64>,
@@ -50,7 +52,13 @@ impl Reading {
             .and_then(|(param, number)| quantity_text(param, number));
         let scanned =
             |scan: fn(&str) -> Option<scan::Found>| Some(scan(quantity.as_deref()?)?.value);
+        let written = |value: &Coerced| {
+            let mut text = String::new();
+            value.write(&mut text);
+            text
+        };
         Self {
+            written: coerced.iter().flatten().next().map(written),
             amount: scanned(scan::amount),
             percent: scanned(scan::percent),
             quantity: quantity.map(Into::into),
@@ -116,13 +124,12 @@ pub struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    /// `variables` are those for the call, and those for its numbers.
     pub fn new(
         name: &'a str,
         params: Vec<Option<&'a Param>>,
         mut interests: Interests,
         needs: &Needs,
-        variables: [&mut Variables; 2],
+        variables: &mut CallVariables,
     ) -> Self {
         let sought = literals::sought_values(name, needs);
         let is_free = params
@@ -172,16 +179,15 @@ impl<'a> Argument<'a> {
                 .partial_cmp(&order(other))
                 .unwrap_or(std::cmp::Ordering::Equal)
         });
-        let [for_call, for_numbers] = variables;
-        let is_number = params.iter().flatten().any(|param| param.kind.is_numeric());
+        let mut kinds = params.iter().flatten().map(|param| param.kind);
+        let own_variables = match kinds.find(|kind| kind.is_numeric()) {
+            Some(Kind::Percent) => &mut variables.percents,
+            Some(_) => &mut variables.other_numbers,
+            None => &mut variables.discrete,
+        };
         Self {
             name,
-            choice: if is_number {
-                for_numbers
-            } else {
-                &mut *for_call
-            }
-            .choice(cases.len()),
+            choice: own_variables.choice(cases.len()),
             usual_case: cases
                 .iter()
                 .position(|case| Some(&case.sent) == usual.as_ref())
@@ -192,7 +198,7 @@ impl<'a> Argument<'a> {
                 } else {
                     TextNeeds::default()
                 },
-                for_call,
+                &mut variables.discrete,
             ),
             cases,
             params,

@@ -90,7 +90,7 @@ impl Sources<'_> {
     /// A scan finds the first argument that it can read. With no such text at all, the stored one is scanned.
     fn scanned(&self, inherits: &Formula, fact: Fact) -> Samples {
         let (edge, is_amount) = (&self.history.edges[self.side], fact == Fact::Amount);
-        let (stored, stored_cuts, cuts) = match is_amount {
+        let (stored, steps, cuts) = match is_amount {
             true => (&edge.amount, &self.history.amounts, &self.needs.amounts),
             false => (&edge.percent, &self.history.percents, &self.needs.percents),
         };
@@ -116,7 +116,7 @@ impl Sources<'_> {
         }
         samples.add(is_unfound.without(inherits), Sample::only(Value::None));
         samples.add_cases(inherits.clone(), &stored.now, |case| {
-            let stored = case.checked_sub(1).map(|class| stored_cuts.sample(class));
+            let stored = case.checked_sub(1).map(|class| steps.sample(class));
             Some(
                 stored.map_or(Sample::only(Value::None), |(value, is_alone)| {
                     number_sample(value, is_alone)

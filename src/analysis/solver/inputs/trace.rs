@@ -71,8 +71,12 @@ impl Search<'_> {
         let open = &argument.open;
         let mut by_result: IndexMap<Option<Place>, Vec<usize>> = IndexMap::new();
         let mut split = Split::new();
+        // Values that share no character with the literal, as most numbers do, all lead to one place.
+        let is_unrelated =
+            |text: &str| !text.is_empty() && !text.contains(|c| self.literal.contains(c));
+        let mut after_unrelated = None;
         for (number, case) in argument.cases.iter().enumerate() {
-            let result = match case.readings[side].value() {
+            let result = match &case.readings[side].written {
                 None => Some((matched, has_arguments)),
                 Some(_) if case.is_open && open.start.cases().len() > 1 => {
                     for start in open.start.cases() {
@@ -85,11 +89,10 @@ impl Search<'_> {
                     }
                     continue;
                 }
-                Some(value) => {
-                    let mut text = String::new();
-                    value.write(&mut text);
-                    after(&text)
+                Some(text) if is_unrelated(text) => {
+                    *after_unrelated.get_or_insert_with(|| after(text))
                 }
+                Some(text) => after(text),
             };
             by_result.entry(result).or_default().push(number);
         }
@@ -119,7 +122,10 @@ pub fn contains(
     let mut found = Formula::from(is_found);
     let mut places: Split<Place> = [((matched, false), true.into())].into();
     for argument in arguments {
-        found |= &(&argument.is_open(side) & &argument.open.implies(literal));
+        let is_implied = argument.open.implies(literal);
+        if !is_implied.is_empty() {
+            found |= &(&argument.is_open(side) & &is_implied);
+        }
         let mut next = Split::new();
         for (place, here) in &places {
             let results = search.past(*place, argument, side);

@@ -47,6 +47,12 @@ pub fn exact(expr: &Expr, fact: Fact, gate: Gate) -> Option<Vec<f64>> {
     Some(cuts)
 }
 
+/// Whether the test gives another result for this value of its one fact than for the value just below.
+pub fn is_step(expr: &Expr, fact: Fact, value: f64, gate: Gate) -> bool {
+    let result = |value: f64| value_at(expr, &[(fact, value)], gate);
+    result(value) != result(value.next_down())
+}
+
 /// Whether the result only ever rises, or only ever falls, as the one fact in it rises.
 fn keeps_order(expr: &Expr, gate: Gate) -> bool {
     let is_number = |expr: &Expr| {

@@ -62,6 +62,9 @@ pub struct Needs {
     pub amounts: Vec<f64>,
     pub percents: Vec<f64>,
     pub counts: Vec<f64>,
+    /// Each of `amounts` or `percents`, or the next number up, if a test gives another result there than just below.
+    pub amount_steps: Vec<f64>,
+    pub percent_steps: Vec<f64>,
     /// For the actor and the object alike, since one edge joins them in either direction.
     pub names: TextNeeds,
     pub in_trace: IndexSet<String>,
@@ -77,6 +80,8 @@ impl Needs {
         self.amounts.extend(&other.amounts);
         self.percents.extend(&other.percents);
         self.counts.extend(&other.counts);
+        self.amount_steps.extend(&other.amount_steps);
+        self.percent_steps.extend(&other.percent_steps);
         self.names.extend(&other.names);
         self.in_trace.extend(other.in_trace.iter().cloned());
         self.in_quantities
@@ -85,10 +90,17 @@ impl Needs {
         self.quotes_trace |= other.quotes_trace;
     }
 
-    fn add_cuts(&mut self, fact: Fact, cuts: impl IntoIterator<Item = f64>) {
+    fn add_cuts(&mut self, fact: Fact, cuts: &[f64], is_step: impl Fn(f64) -> bool) {
+        let steps = (cuts.iter().flat_map(|cut| [*cut, cut.next_up()])).filter(|it| is_step(*it));
         match fact {
-            Fact::Amount => self.amounts.extend(cuts),
-            Fact::Percent => self.percents.extend(cuts),
+            Fact::Amount => {
+                self.amounts.extend(cuts);
+                self.amount_steps.extend(steps);
+            }
+            Fact::Percent => {
+                self.percents.extend(cuts);
+                self.percent_steps.extend(steps);
+            }
             Fact::EvidenceCount => self.counts.extend(cuts),
             _ => {}
         }

@@ -85,7 +85,7 @@ impl Test {
             }
             &[fact @ (Fact::Amount | Fact::Percent | Fact::EvidenceCount)] => {
                 crossings::exact(expr, fact, gate).map(|cuts| {
-                    needs.add_cuts(fact, cuts);
+                    needs.add_cuts(fact, &cuts, |at| crossings::is_step(expr, fact, at, gate));
                     TestKind::Settled
                 })
             }
@@ -325,7 +325,7 @@ fn opaque(expr: &Expr, varying: &[Fact], gate: Gate, needs: &mut Needs) -> TestK
             },
             ExprKind::Literal(number) => varying
                 .iter()
-                .for_each(|fact| needs.add_cuts(*fact, number.as_float())),
+                .for_each(|fact| needs.add_cuts(*fact, number.as_float().as_slice(), |_| true)),
             _ => {}
         }
     }
@@ -335,7 +335,7 @@ fn opaque(expr: &Expr, varying: &[Fact], gate: Gate, needs: &mut Needs) -> TestK
             Fact::DecisionTrace => needs.phrases.extend(texts.iter().cloned()),
             Fact::Amount | Fact::Percent | Fact::EvidenceCount => {
                 obstacle = Obstacle::Arithmetic;
-                needs.add_cuts(*fact, crossings::likely(expr, *fact, gate));
+                needs.add_cuts(*fact, &crossings::likely(expr, *fact, gate), |_| true);
             }
             _ => {}
         }

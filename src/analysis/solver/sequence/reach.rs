@@ -1,7 +1,7 @@
 //! The histories that calls can bring about: found step by step for witnesses, and bounded from above for proofs.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -9,8 +9,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::transition::{Branch, branches, leaves_a_trace};
 use crate::analysis::solver::call::CallModel;
 use crate::analysis::solver::formula::{Formula, Variable};
-use crate::analysis::solver::history::{History, Slot, as_new};
-use crate::analysis::solver::{Solver, Unknown};
+use crate::analysis::solver::history::{History, Name, Slot, as_new};
+use crate::analysis::solver::{Choice, Solver, Unknown};
 use crate::limits;
 
 /// Who calls on whom, of the pair that is followed.
@@ -30,7 +30,7 @@ pub struct Step {
     pub changed: Vec<Slot>,
 }
 
-fn now_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> HashSet<Variable> {
+fn now_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> BTreeSet<Variable> {
     slots
         .into_iter()
         .flat_map(|slot| slot.now.bits())
@@ -38,7 +38,7 @@ fn now_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> HashSet<Variable> 
         .collect()
 }
 
-fn both_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> HashSet<Variable> {
+fn both_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> BTreeSet<Variable> {
     slots
         .into_iter()
         .flat_map(|slot| slot.now.bits().iter().chain(slot.next.bits()))
@@ -168,10 +168,13 @@ impl<'a> Reach<'a> {
                 for (step, taken) in own.iter().zip(&mut taken) {
                     let new = bound.without(taken);
                     *taken = bound.clone();
-                    bound |= &step.after(&new);
+                    bound |= &step.after(new.or_if_smaller(taken));
                 }
-                for step in third_party_steps(solver, &self.could, &bound) {
-                    bound |= &step.after(&bound);
+                // What third parties can do takes longer to work out, so it waits until the pair is done.
+                if bound.without(&before).is_empty() {
+                    for step in third_party_steps(solver, &self.could, &bound) {
+                        bound |= &step.after(&bound);
+                    }
                 }
                 match bound.without(&before) {
                     more if more.is_empty() => return bound,
@@ -286,20 +289,16 @@ fn by_another(history: &History, [one, other]: [&Formula; 2]) -> Formula {
 
 /// With the actor and the object in each other's places.
 pub fn mirrored(history: &History, formula: &Formula) -> Formula {
-    let bits = |name: &crate::analysis::solver::history::Name| -> Vec<Variable> {
-        let states = name.state_slots().flat_map(|slot| [&slot.now, &slot.next]);
-        name.choices()
-            .chain(states)
-            .flat_map(|choice| choice.bits())
-            .copied()
-            .collect()
+    let of_name =
+        |name: &Name| -> Vec<Variable> { name.choices().flat_map(Choice::bits).copied().collect() };
+    let of_states = |name: &Name| -> Vec<Variable> {
+        let choices = name.state_slots().flat_map(|slot| [&slot.now, &slot.next]);
+        choices.flat_map(Choice::bits).copied().collect()
     };
-    let used = formula.variables();
-    let pairs = bits(&history.actor).into_iter().zip(bits(&history.object));
-    let pairs = pairs.filter(|(one, other)| used.contains(one) || used.contains(other));
-    pairs.fold(formula.clone(), |formula, (one, other)| {
-        formula.swapping(one, other)
-    })
+    let pairs = |bits: &dyn Fn(&Name) -> Vec<Variable>| {
+        Vec::from_iter(bits(&history.actor).into_iter().zip(bits(&history.object)))
+    };
+    (formula.swapping(&pairs(&of_name))).swapping(&pairs(&of_states))
 }
 
 /// The same calls, made on the actor. Marks are about the object, so they play no part.

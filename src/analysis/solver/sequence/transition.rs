@@ -1,7 +1,7 @@
 //! What one call leaves for the next, as a relation between each slot's `now` and `next`.
 
 use crate::analysis::solver::call::{CallModel, has_same_sentences};
-use crate::analysis::solver::cases::numbers::{Cuts, is_quantity};
+use crate::analysis::solver::cases::numbers::{Steps, is_quantity};
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::choice::is_of_the_call;
 use crate::analysis::solver::formula::Formula;
@@ -99,8 +99,12 @@ pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
             &apart.now.is(1) | &Formula::any(adds.map(|facts| facts.adds_evidence.clone()));
         Branch {
             calls: &sides.clone().fold(true.into(), on_side) & &allowed,
-            update: &Formula::all(sides.clone().map(update))
-                & &becomes_true_where(apart, &is_apart),
+            update: Formula::all(
+                sides
+                    .clone()
+                    .map(update)
+                    .chain([becomes_true_where(apart, &is_apart)]),
+            ),
         }
     };
     (1..1 << sides.len())
@@ -180,11 +184,11 @@ fn written(solver: &Solver, model: &CallModel, side: usize) -> Formula {
 /// The edge takes the merged context, which is what the gate saw.
 fn edge_written(history: &History, facts: &CallFacts, side: usize) -> Formula {
     let edge = &history.edges[side];
-    let class = |cuts: &Cuts, sample: &Sample| {
+    let class = |steps: &Steps, sample: &Sample| {
         sample
             .value
             .as_float()
-            .map_or(0, |value| 1 + cuts.class_of(value))
+            .map_or(0, |value| 1 + steps.class_of(value))
     };
     let policy = |sample: &Sample| {
         history

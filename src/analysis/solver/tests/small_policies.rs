@@ -12,15 +12,19 @@ use crate::engine::sandbox::{Call, Run, Sandbox};
 use crate::engine::workspace::Workspace;
 use crate::testing::{rule, workspace};
 
-const TESTS: [&str; 26] = [
+const TESTS: [&str; 31] = [
     "amount > 500",
     "amount >= 500",
     "amount < 3",
+    "amount <= 450",
+    "amount == 500",
+    "amount != 2",
     "100 < amount <= 500",
     "amount * 2 > 900",
     "amount is None",
     "(amount is not None and amount > 100)",
     "percent > 0.15",
+    "percent >= 0.2",
     "evidence_count < 1",
     "evidence_count < 2",
     "evidence_count == 1",
@@ -28,6 +32,7 @@ const TESTS: [&str; 26] = [
     "\"via=slack,\" not in decision_trace",
     "\"to=paid\" in decision_trace",
     "\"urgent\" in decision_trace",
+    "\"why=\" + src + \")\" in decision_trace",
     "\"e+\" in quantitative_data",
     "quantitative_data is None",
     "src == \"Tom\"",
@@ -122,6 +127,7 @@ fn calls() -> Vec<Call> {
             (None, None),
             (Some("slack"), Some("urgent")),
             (Some("mail"), Some("via=slack, to=paid")),
+            (None, Some("Tom")),
         ] {
             arguments.push(("Note", json!({"total": total, "via": via, "why": why})));
         }

@@ -38,7 +38,8 @@ pub use choice::{Choice, is_of_the_call};
 pub use formula::{Assignment, Formula};
 pub use groups::Group;
 pub use history::{History, Name};
-pub use inputs::argument::{Argument, Case, Loss};
+pub use inputs::argument::Argument;
+pub use inputs::case::{Case, Loss};
 pub use inputs::literals::poses_as_another;
 pub use rules::links;
 

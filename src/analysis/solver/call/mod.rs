@@ -19,7 +19,7 @@ use super::cases::text::text_interest;
 use super::choice::{CallVariables, Choice, Variables};
 use super::formula::{Assignment, Formula};
 use super::inputs::argument::{Argument, Interests};
-use super::inputs::facts::Posing;
+use super::inputs::sources::Posing;
 use super::rules::{Needs, QUANTITY_FACTS};
 use super::{Group, Solver, Unknown};
 use crate::condition::Subject;

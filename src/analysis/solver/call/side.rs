@@ -9,8 +9,9 @@ use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::groups::{
     can_inherit_policy, can_inherit_quantities, crashes_on_its_webhook,
 };
-use crate::analysis::solver::inputs::argument::Reading;
-use crate::analysis::solver::inputs::facts::{CallFacts, Sources};
+use crate::analysis::solver::inputs::case::Reading;
+use crate::analysis::solver::inputs::facts::CallFacts;
+use crate::analysis::solver::inputs::sources::Sources;
 use crate::analysis::solver::rules::Test;
 use crate::condition::{Condition, Op, Subject};
 use crate::document::Json;

@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::argument::{Argument, Case};
+use super::argument::Argument;
+use super::case::Case;
 use super::literals::{could_be_in_digits, overlaps};
 use crate::analysis::solver::cases::samples::{Split, join};
 use crate::analysis::solver::cases::text::ANYTHING_ELSE;

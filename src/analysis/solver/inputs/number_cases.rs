@@ -1,0 +1,178 @@
+//! The numbers that a caller could send for one argument, gathered into cases.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::case::{Case, Loss, Reading};
+use super::literals;
+use crate::analysis::solver::cases::numbers::{
+    self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale,
+};
+use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS};
+use crate::condition::value_of;
+use crate::engine::coerce::{Kind, Param};
+use crate::engine::rules::Fact;
+use crate::engine::sandbox::cautions::is_named_like;
+use crate::engine::value::text::round_to_digits;
+
+/// One case for each set of numbers that nothing tells apart.
+pub fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -> Vec<Case> {
+    let numeric: Vec<&Param> = params
+        .iter()
+        .flatten()
+        .copied()
+        .filter(|param| param.kind.is_numeric())
+        .collect();
+    let bounds = numeric
+        .iter()
+        .flat_map(|param| [param.minimum, param.maximum])
+        .flatten();
+    let limits = Limits {
+        own: bounds
+            .chain(asked_about.iter().copied())
+            .chain(literals::sought_quantities(needs))
+            .collect(),
+        amounts: needs.amounts.iter().copied().collect(),
+        percents: needs.percents.iter().copied().collect(),
+    };
+    let mut alike: IndexMap<Vec<usize>, Case> = IndexMap::new();
+    let mut tried = HashSet::new();
+    for param in &numeric {
+        let is_read_back = needs.reads.has_any(&QUANTITY_FACTS);
+        let example = Reading::of(Some(param), &param.example()).number();
+        let mut refused = HashSet::new();
+        for number in example.into_iter().chain(numbers::candidates(
+            param.kind,
+            &limits_for(param, &limits),
+            is_read_back,
+        )) {
+            // Of the numbers that no side lets in, one on each side of each bound is enough.
+            let is_refused = !numeric
+                .iter()
+                .any(|param| param.admits(number) || param.admits(number.trunc()));
+            if !tried.insert(number.to_bits())
+                || is_refused && !refused.insert(limits.own.class_of(number))
+            {
+                continue;
+            }
+            let mut found = Case::of(params, number.into());
+            let number = found
+                .readings
+                .iter()
+                .find_map(Reading::number)
+                .unwrap_or(number);
+            found.loss = loss_of(param, number, &found, &limits);
+            let known = alike
+                .entry(signature(&found, number, params, &limits, needs))
+                .or_insert_with(|| {
+                    let sent = if number == 0.0 && number.is_sign_negative() {
+                        number.into()
+                    } else {
+                        param.spell(number)
+                    };
+                    let is_same = numeric.len() == params.iter().flatten().count()
+                        && numeric.iter().all(|it| it.kind == param.kind);
+                    Case {
+                        sent: if is_same { sent } else { found.sent.clone() },
+                        ..found
+                    }
+                });
+            known.range = Some(known.range.map_or((number, number), |(low, high)| {
+                (low.min(number), high.max(number))
+            }));
+        }
+    }
+    alike.into_values().collect()
+}
+
+/// A plain number is held against a fact's constants only if its name promises that fact.
+fn limits_for(param: &Param, limits: &Limits) -> Limits {
+    let own = limits
+        .own
+        .iter()
+        .chain(meant_cuts(param, limits).into_iter().flat_map(Cuts::iter))
+        .collect();
+    match is_quantity(param.kind) {
+        true => Limits {
+            own: limits.own.clone(),
+            amounts: limits.amounts.clone(),
+            percents: limits.percents.clone(),
+        },
+        false => Limits {
+            own,
+            ..Limits::default()
+        },
+    }
+}
+
+/// The constants that the author takes this param to be held against.
+fn meant_cuts<'a>(param: &Param, limits: &'a Limits) -> Option<&'a Cuts> {
+    match param.kind {
+        Kind::Money => Some(&limits.amounts),
+        Kind::Percent => Some(&limits.percents),
+        _ if is_named_like(param, Fact::Amount) => Some(&limits.amounts),
+        _ => is_named_like(param, Fact::Percent).then_some(&limits.percents),
+    }
+}
+
+fn loss_of(param: &Param, number: f64, case: &Case, limits: &Limits) -> Option<Loss> {
+    let printed = number * scale(param.kind);
+    let rounded = round_to_digits(number, 6);
+    let is_moved = |cuts: &Cuts| cuts.class_of(rounded) != cuts.class_of(number);
+    match printed {
+        _ if !is_quantity(param.kind)
+            || case
+                .readings
+                .iter()
+                .all(|reading| reading.value().is_none()) =>
+        {
+            None
+        }
+        _ if printed.is_sign_negative() => Some(Loss::Negative),
+        FIRST_MILLION.. => Some(Loss::Million),
+        _ if printed > 0.0 && rounded * scale(param.kind) < SMALLEST_PLAIN * 0.9999995 => {
+            Some(Loss::Tiny)
+        }
+        _ => (is_moved(&limits.own) || meant_cuts(param, limits).is_some_and(is_moved))
+            .then_some(Loss::Rounding),
+    }
+}
+
+/// Everything about a number that anything asks.
+fn signature(
+    case: &Case,
+    number: f64,
+    params: &[Option<&Param>],
+    limits: &Limits,
+    needs: &Needs,
+) -> Vec<usize> {
+    let class = |cuts: &Cuts, value: Option<f64>| value.map_or(0, |value| 1 + cuts.class_of(value));
+    let losses = [Loss::Million, Loss::Negative, Loss::Tiny, Loss::Rounding]
+        .map(|loss| usize::from(case.loss == Some(loss)));
+    let mut signature = [limits.own.class_of(number)]
+        .into_iter()
+        .chain(losses)
+        .collect::<Vec<_>>();
+    for (param, reading) in params.iter().zip(&case.readings) {
+        let Some((param, value)) = param.zip(reading.value()) else {
+            signature.push(usize::MAX);
+            continue;
+        };
+        signature.extend([
+            class(&limits.own, value_of(param.kind, value).as_float()),
+            meant_cuts(param, limits).map_or(0, |cuts| class(cuts, value.number())),
+            class(&limits.amounts, reading.amount),
+            class(&limits.percents, reading.percent),
+        ]);
+        let quantity = reading.quantity.as_deref().unwrap_or_default();
+        signature.extend(
+            needs
+                .in_quantities
+                .iter()
+                .map(|part| usize::from(quantity.contains(part))),
+        );
+        signature.extend(literals::digits_found(param, value, needs).map(usize::from));
+    }
+    signature
+}

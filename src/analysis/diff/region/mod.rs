@@ -3,7 +3,9 @@
 //! Each list starts as one call that shows the change, and grows along every dimension for as long as no call that
 //! it takes in behaves otherwise.
 
+mod clauses;
 mod dimension;
+mod growing;
 
 use std::cell::OnceCell;
 
@@ -128,7 +130,7 @@ impl<'s, 'a> Describer<'s, 'a> {
                 break;
             };
             let (clauses, calls) =
-                dimension::grow(&dimensions, &call, &(changed & &setting), &unlike);
+                growing::grow(&dimensions, &call, &(changed & &setting), &unlike);
             region.alternatives.push(clauses);
             (left, covered) = (left.without(&calls), &covered | &calls);
         }

@@ -61,9 +61,8 @@ impl PolicyDiff {
 
     /// A verdict changes, a webhook goes elsewhere, or a guarantee that held no longer does.
     pub fn changes_behaviour(&self) -> bool {
-        let matters =
-            |note: &Note| matches!(note, Note::Webhook { .. } | Note::GuaranteeBroken { .. });
-        !self.verdicts.changes.is_empty() || self.notes.iter().any(matters)
+        let moves_a_webhook = (self.notes.iter()).any(|note| matches!(note, Note::Webhook { .. }));
+        !self.verdicts.changes.is_empty() || moves_a_webhook || self.breaks_a_guarantee()
     }
 }
 

@@ -108,26 +108,18 @@ pub(super) fn is_access_edited(old: &Workspace, new: &Workspace) -> bool {
 /// A rule's name, priority and place have no bearing on a verdict.
 pub(super) fn is_edited(solver: &Solver, group: &Group) -> bool {
     let [old, new] = [0, 1].map(|side| solver.sides[side].workspace);
-    let essence = |workspace: &Workspace, name: &str| {
-        let Action {
-            params,
-            keyword,
-            effect,
-            policy_ref,
-            webhook,
-            to_param,
-            object_type,
-            ..
-        } = Action::clone(workspace.action(name)?);
-        Some((
-            params,
-            keyword,
-            effect,
-            policy_ref,
-            webhook,
-            to_param,
-            object_type,
-        ))
+    let is_alike = |old: &Action, new: &Action| {
+        old.params == new.params
+            && old.keyword == new.keyword
+            && old.effect == new.effect
+            && old.policy_ref == new.policy_ref
+            && old.webhook == new.webhook
+            && old.to_param == new.to_param
+            && old.object_type == new.object_type
+    };
+    let is_kept = |name: &&str| match (old.action(name), new.action(name)) {
+        (Some(old), Some(new)) => is_alike(old, new),
+        (old, new) => old.is_none() && new.is_none(),
     };
     let [old_rules, new_rules] = [(old, 0), (new, 1)].map(|(workspace, side)| -> Vec<&Rule> {
         workspace
@@ -146,10 +138,7 @@ pub(super) fn is_edited(solver: &Solver, group: &Group) -> bool {
         .gate()
         .zip(new.gate())
         .is_some_and(|(old, new)| old.scores_like(new));
-    group
-        .names
-        .iter()
-        .any(|name| essence(old, name) != essence(new, name))
+    !group.names.iter().all(is_kept)
         || texts(&old_rules) != texts(&new_rules)
         || !scores_alike && new_rules.iter().any(|rule| rule.uses_similarity())
 }

@@ -1,10 +1,8 @@
 //! Work off the UI thread. A job gets a snapshot, can be cancelled, and wakes the window when it ends.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
-
-use poll_promise::Promise;
 
 pub use super::tasks::failure::Failure;
 use crate::progress::Progress;
@@ -20,18 +18,29 @@ enum JobError {
     Cancelled,
 }
 
+/// Where a job's thread leaves its result.
+type Slot<T> = Arc<Mutex<Option<Result<T, Failure>>>>;
+
 pub struct Job<T: Send + 'static> {
-    promise: Option<Promise<Result<T, Failure>>>,
+    slot: Option<Slot<T>>,
     pub progress: Arc<Progress>,
 }
 
 impl<T: Send + 'static> Default for Job<T> {
     fn default() -> Self {
         Self {
-            promise: None,
+            slot: None,
             progress: Arc::default(),
         }
     }
+}
+
+/// Not generic, so that the machinery of a thread is compiled once and not for each kind of job.
+fn spawn(ctx: egui::Context, work: Box<dyn FnOnce() + Send>) {
+    std::thread::spawn(move || {
+        work();
+        ctx.request_repaint();
+    });
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -39,41 +48,40 @@ impl<T: Send + 'static> Job<T> {
         ctx: &egui::Context,
         work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     ) -> Self {
-        let (sender, promise) = Promise::new();
-        let progress = Arc::<Progress>::default();
-        let (ctx, shared) = (ctx.clone(), progress.clone());
-        std::thread::spawn(move || {
+        let (slot, progress) = (Slot::default(), Arc::<Progress>::default());
+        let job = Self {
+            slot: Some(slot.clone()),
+            progress: progress.clone(),
+        };
+        let guarded = move || {
             // A fault in a job must not take the window, and its unsaved edits, down with it.
-            let result = catch_unwind(AssertUnwindSafe(|| work(&shared)));
-            sender.send(result.unwrap_or_else(|_| Err(JobError::Panicked.into())));
-            ctx.request_repaint();
-        });
-        Self {
-            promise: Some(promise),
-            progress,
-        }
+            let result = catch_unwind(AssertUnwindSafe(|| work(&progress)));
+            if let Ok(mut slot) = slot.lock() {
+                *slot = Some(result.unwrap_or_else(|_| Err(JobError::Panicked.into())));
+            }
+        };
+        spawn(ctx.clone(), Box::new(guarded));
+        job
     }
 
     pub fn is_running(&self) -> bool {
-        self.promise.is_some()
+        self.slot.is_some()
     }
 
     /// Gives a job that is usually quick the chance to end within this frame.
     pub fn wait_at_most(&self, limit: Duration) {
         let start = std::time::Instant::now();
-        let is_pending = || self.promise.as_ref().is_some_and(|it| it.ready().is_none());
-        while is_pending() && start.elapsed() < limit {
+        let is_empty = |slot: &Slot<T>| slot.lock().is_ok_and(|result| result.is_none());
+        while self.slot.as_ref().is_some_and(is_empty) && start.elapsed() < limit {
             std::thread::sleep(limit / 20);
         }
     }
 
     /// The result, once, when the job has ended.
     pub fn take(&mut self) -> Option<Result<T, Failure>> {
-        self.promise
-            .take()?
-            .try_take()
-            .map_err(|pending| self.promise = Some(pending))
-            .ok()
+        let result = self.slot.as_ref()?.lock().ok()?.take()?;
+        self.slot = None;
+        Some(result)
     }
 }
 

@@ -39,6 +39,19 @@ impl Choice {
         Formula::from_truth_table(&self.bits, &chosen)
     }
 
+    /// For each case, whether `formula` can hold in it. The formula must have no other variable.
+    pub fn cases_allowed_by(&self, formula: &Formula) -> Vec<bool> {
+        let mut is_allowed = vec![false; self.cases];
+        for code in 0..1_usize << self.bits.len() {
+            let is_set = |variable| {
+                let later_bits = self.bits.iter().filter(|bit| **bit > variable).count();
+                code >> later_bits & 1 == 1
+            };
+            is_allowed[code.min(self.cases - 1)] |= formula.may_hold_where(is_set);
+        }
+        is_allowed
+    }
+
     /// Both must have the same cases.
     pub fn equals(&self, other: &Self) -> Formula {
         let same = |(own, other): (&Variable, &Variable)| {

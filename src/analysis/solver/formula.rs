@@ -345,6 +345,20 @@ impl Formula {
         wishes.iter().fold(self.clone(), narrow)
     }
 
+    /// Whether it holds for the assignment. A lost formula may.
+    pub fn may_hold_where(&self, is_set: impl Fn(Variable) -> bool) -> bool {
+        self.0.as_ref().is_none_or(|diagram| {
+            let mut node = diagram.root_pointer();
+            while !node.is_terminal() {
+                node = match is_set(number_of(diagram.var_of(node))) {
+                    true => diagram.high_link_of(node),
+                    false => diagram.low_link_of(node),
+                };
+            }
+            node.is_one()
+        })
+    }
+
     /// An assignment for which it holds, which follows `guide` wherever it can.
     pub fn example(&self, guide: &Assignment) -> Option<Assignment> {
         let diagram = self.0.as_ref().filter(|diagram| !diagram.is_false())?;

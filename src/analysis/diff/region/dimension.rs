@@ -113,9 +113,6 @@ impl<'m> Dimension<'m> {
     /// The cases in which `formula` can hold.
     pub fn cases_of(&self, formula: &Formula, others: &Formula) -> Vec<bool> {
         let own = formula.and_hiding(others, |variable| !self.choice.bits().contains(&variable));
-        self.choice
-            .cases()
-            .map(|case| !(&own & &self.choice.is(case)).is_empty())
-            .collect()
+        self.choice.cases_allowed_by(&own)
     }
 }

@@ -23,6 +23,7 @@ pub enum Parties {
     OtherOnActor,
 }
 
+#[derive(Clone)]
 pub struct Step {
     pub parties: Parties,
     pub relation: Formula,
@@ -74,12 +75,15 @@ type Mover<'a> = (Rc<CallModel<'a>>, Vec<Branch>);
 pub struct Reach<'a> {
     /// Each distinct thing that a call can do to the history, and the first group that does it.
     pub relations: IndexMap<Formula, usize>,
+    /// All of those together.
+    does: Formula,
     /// What calls could do, however the doubts turn out.
     could: Formula,
     pub doubts: IndexSet<Unknown>,
     /// Some calls are missing from `could`.
     pub blind_spot: Option<Unknown>,
-    pub steps: Vec<Step>,
+    pair_steps: OnceCell<Vec<Step>>,
+    steps: OnceCell<Vec<Step>>,
     layers: RefCell<Vec<Layer>>,
     /// All layers so far, and whether a further one would add nothing.
     seen: RefCell<(Formula, bool)>,
@@ -117,11 +121,17 @@ impl<'a> Reach<'a> {
             could.insert(may);
         }
         let does = Formula::any(relations.keys().cloned());
+        let could = match could.iter().eq(relations.keys()) {
+            true => does.clone(),
+            false => Formula::any(could),
+        };
         let start = start(solver);
         Self {
-            steps: steps(solver, &does, &as_new(solver.history.pair_slots())),
             relations,
-            could: Formula::any(could),
+            does,
+            could,
+            pair_steps: OnceCell::new(),
+            steps: OnceCell::new(),
             doubts,
             blind_spot,
             layers: vec![Layer {
@@ -135,12 +145,27 @@ impl<'a> Reach<'a> {
         }
     }
 
+    fn pair_steps(&self, solver: &Solver) -> &[Step] {
+        (self.pair_steps).get_or_init(|| pair_steps(solver, &self.does))
+    }
+
+    /// What a witness is made of.
+    pub fn steps(&self, solver: &Solver) -> &[Step] {
+        self.steps.get_or_init(|| {
+            let mut steps = self.pair_steps(solver).to_vec();
+            let newcomers = as_new(solver.history.pair_slots());
+            // A story reads best if the two act the usual way round, so that comes last.
+            steps.splice(1..1, third_party_steps(solver, &self.does, &newcomers));
+            steps
+        })
+    }
+
     /// None once more calls can bring nothing new about.
     pub fn layer(&self, solver: &Solver, calls: usize) -> Option<Layer> {
         let (mut layers, mut seen) = (self.layers.borrow_mut(), self.seen.borrow_mut());
         while layers.len() <= calls.min(limits::PROOF_CALLS) && !seen.1 && !solver.should_stop() {
             let before = &layers[layers.len() - 1].with_newcomers;
-            let reached = Formula::any(self.steps.iter().map(|step| step.after(before)));
+            let reached = Formula::any(self.steps(solver).iter().map(|step| step.after(before)));
             let with_newcomers = &reached | &newcomers_after(&solver.history, &reached);
             *seen = (
                 &seen.0 | &with_newcomers,
@@ -160,7 +185,11 @@ impl<'a> Reach<'a> {
     /// real sequence, the part of it that concerns any one pair is in here.
     pub fn bound(&self, solver: &Solver) -> &Formula {
         self.bound.get_or_init(|| {
-            let (mut bound, own) = (start(solver), pair_steps(solver, &self.could));
+            let own = match self.could == self.does {
+                true => self.pair_steps(solver).to_vec(),
+                false => pair_steps(solver, &self.could),
+            };
+            let mut bound = start(solver);
             // For each of the pair's steps, the histories that it has been taken from.
             let mut taken = vec![Formula::from(false); own.len()];
             loop {
@@ -308,13 +337,6 @@ fn on_the_actor(history: &History, relation: &Formula) -> Formula {
         history,
         &relation.hiding(|variable| marks.contains(&variable)),
     )
-}
-
-fn steps(solver: &Solver, relation: &Formula, third_parties: &Formula) -> Vec<Step> {
-    let mut steps = pair_steps(solver, relation);
-    // A story reads best if the two act the usual way round, so that comes last.
-    steps.splice(1..1, third_party_steps(solver, relation, third_parties));
-    steps
 }
 
 fn pair_steps(solver: &Solver, relation: &Formula) -> Vec<Step> {

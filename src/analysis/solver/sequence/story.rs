@@ -61,7 +61,7 @@ impl Storyteller<'_, '_> {
             }
             let before = reach.layer(solver, calls - 1)?.with_newcomers;
             let (step, change) = reach
-                .steps
+                .steps(solver)
                 .iter()
                 .find_map(|step| Some((step, step_into(history, step, &before, &after)?)))?;
             let (group, assignment) =

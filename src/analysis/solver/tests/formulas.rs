@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use crate::analysis::solver::choice::Variables;
 use crate::analysis::solver::formula::{Formula, Variable};
 
 /// With gaps between them, as real variables have.
@@ -43,6 +44,13 @@ proptest! {
         };
         let found = formula(|row| table[row]).swapping(&pairs.map(|(one, other)| (BITS[one], BITS[other])));
         prop_assert!(found.iff(&formula(|row| table[pairs.iter().fold(row, swapped)])).is_always());
+    }
+
+    #[test]
+    fn the_cases_that_a_formula_allows_are_those_it_was_made_of(is_chosen in prop::collection::vec(any::<bool>(), 1..20)) {
+        let choice = Variables::for_edge().interleaved(is_chosen.len(), 2).remove(1);
+        prop_assert_eq!(&choice.cases_allowed_by(&choice.such_that(|case| is_chosen[case])), &is_chosen);
+        prop_assert!(!choice.cases_allowed_by(&Formula::lost()).contains(&false));
     }
 
     #[test]

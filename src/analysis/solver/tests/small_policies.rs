@@ -32,7 +32,7 @@ const TESTS: [&str; 31] = [
     "\"via=slack,\" not in decision_trace",
     "\"to=paid\" in decision_trace",
     "\"urgent\" in decision_trace",
-    "\"why=\" + src + \")\" in decision_trace",
+    "(relation_type == \"NOTE\" and \"why=\" + src + \")\" in decision_trace)",
     "\"e+\" in quantitative_data",
     "quantitative_data is None",
     "src == \"Tom\"",

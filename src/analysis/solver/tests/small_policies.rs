@@ -12,7 +12,7 @@ use crate::engine::sandbox::{Call, Run, Sandbox};
 use crate::engine::workspace::Workspace;
 use crate::testing::{rule, workspace};
 
-const TESTS: [&str; 31] = [
+const TESTS: [&str; 30] = [
     "amount > 500",
     "amount >= 500",
     "amount < 3",
@@ -32,7 +32,6 @@ const TESTS: [&str; 31] = [
     "\"via=slack,\" not in decision_trace",
     "\"to=paid\" in decision_trace",
     "\"urgent\" in decision_trace",
-    "(relation_type == \"NOTE\" and \"why=\" + src + \")\" in decision_trace)",
     "\"e+\" in quantitative_data",
     "quantitative_data is None",
     "src == \"Tom\"",
@@ -45,6 +44,7 @@ const TESTS: [&str; 31] = [
     "provenance == \"action:Move\"",
     "amount",
 ];
+const IS_THE_ACTOR: &str = r#"relation_type == "NOTE" and "why=" + src + ")" in decision_trace"#;
 const THENS: [&str; 6] = [
     "flag()",
     "reject()",
@@ -59,6 +59,8 @@ pub struct SmallPolicy {
     pub rules: Vec<(String, &'static str)>,
     /// Whether the total is required, has a range, and whether the last move needs a manager.
     pub switches: [bool; 3],
+    /// The free text is a name, which is no evidence, and the first rule also fires if it is the actor's.
+    pub compares_a_name: bool,
 }
 
 fn condition() -> impl Strategy<Value = String> {
@@ -77,8 +79,14 @@ pub fn a_rule() -> impl Strategy<Value = (String, &'static str)> {
 }
 
 pub fn a_policy() -> impl Strategy<Value = SmallPolicy> {
-    (prop::collection::vec(a_rule(), 1..4), any::<[bool; 3]>())
-        .prop_map(|(rules, switches)| SmallPolicy { rules, switches })
+    let rules = prop::collection::vec(a_rule(), 1..4);
+    (rules, any::<[bool; 3]>(), prop::bool::weighted(0.3)).prop_map(
+        |(rules, switches, compares_a_name)| SmallPolicy {
+            rules,
+            switches,
+            compares_a_name,
+        },
+    )
 }
 
 impl SmallPolicy {
@@ -88,7 +96,12 @@ impl SmallPolicy {
         if has_range {
             (total["minimum"], total["maximum"]) = (0.into(), 900.into());
         }
-        let note = json!([{"name": "via", "kind": "enum", "enum_values": ["slack", "mail"]}, total, {"name": "why", "kind": "text"}]);
+        let kind = if self.compares_a_name {
+            "string"
+        } else {
+            "text"
+        };
+        let note = json!([{"name": "via", "kind": "enum", "enum_values": ["slack", "mail"]}, total, {"name": "why", "kind": kind}]);
         let to = json!({"name": "to", "kind": "enum", "required": true, "enum_values": ["sent", "paid"]});
         let actions = json!([
             {"name": "Note", "object_type": "Claim", "policy_ref": "Gold", "params": note},
@@ -97,11 +110,12 @@ impl SmallPolicy {
         let roles: &[&str] = if needs_manager { &["manager"] } else { &[] };
         let moves =
             json!([{"from": "new", "to": "sent"}, {"from": "sent", "to": "paid", "roles": roles}]);
-        let rules = self
-            .rules
-            .iter()
-            .enumerate()
-            .map(|(at, (when, then))| rule(&format!("r{at}"), when, then));
+        let rules = self.rules.iter().enumerate().map(|(at, (when, then))| {
+            match at == 0 && self.compares_a_name {
+                true => rule("r0", &format!("{IS_THE_ACTOR} or ({when})"), then),
+                false => rule(&format!("r{at}"), when, then),
+            }
+        });
         workspace(json!({
             "actions": {"actions": actions},
             "rules": {"dsl": rules.collect::<String>()},

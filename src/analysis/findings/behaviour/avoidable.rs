@@ -3,6 +3,7 @@
 use super::{Flaw, Study, about_rule};
 use crate::analysis::findings::{Finding, Key};
 use crate::analysis::solver::{Argument, Case, Formula, Witness};
+use crate::document::Json;
 use crate::engine::diagnostic::Code;
 
 pub fn find(study: &Study) -> Vec<Finding> {
@@ -47,22 +48,19 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     .without(&own.rejects);
     let shows = |witness: &Witness| {
         let left_out = study.outcome_if(witness, None, |_| {});
-        let with = |case: &Case| {
-            let sent = if case.is_open {
-                "Noted".into()
-            } else {
-                case.sent.clone()
-            };
+        let call = witness.last_call();
+        // A rule may be about a text that is the actor's or the object's name.
+        let values_of = |case: &Case| match case.is_open {
+            true => Vec::from(["Noted", &call.actor, &call.object_ref].map(Json::from)),
+            false => vec![case.sent.clone()],
+        };
+        let with = |sent: Json| {
             study.outcome_if(witness, None, |call| {
                 _ = call.args.insert(argument.name.into(), sent.clone())
             })
         };
-        left_out.is_some()
-            && argument
-                .cases
-                .iter()
-                .filter(|case| is_given(case))
-                .any(|case| with(case) > left_out)
+        let given_cases = argument.cases.iter().filter(|case| is_given(case));
+        left_out.is_some() && (given_cases.flat_map(values_of)).any(|sent| with(sent) > left_out)
     };
     let (rule, witness) = effects.into_iter().find_map(|(rule, effect)| {
         let if_given =

@@ -34,6 +34,21 @@ fn with_code(workspace: &Workspace, code: Code) -> Vec<Finding> {
         .collect()
 }
 
+#[test]
+fn a_rule_against_approving_ones_own_is_avoided_by_naming_no_submitter() {
+    let own = rule(
+        "own",
+        r#""submitter=" + src + ")" in decision_trace"#,
+        "reject()",
+    );
+    for is_required in [false, true] {
+        let submitter = json!({"name": "submitter", "kind": "string", "required": is_required});
+        let report = checked(&policy(json!([submitter]), &own));
+        let is_avoidable = (report.findings.iter()).any(|it| it.code == Code::RuleAvoidable);
+        assert_eq!((is_avoidable, report.is_sampled()), (!is_required, false));
+    }
+}
+
 fn total() -> Json {
     json!({"name": "total", "kind": "money", "required": true, "minimum": 0, "maximum": 900_000})
 }

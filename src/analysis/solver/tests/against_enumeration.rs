@@ -9,7 +9,7 @@ use serde_json::json;
 use super::small_policies::{a_policy, a_rule, enumerate};
 use crate::analysis::guarantee::{self, Standing};
 use crate::analysis::plan::{Goal, Route, plan};
-use crate::analysis::solver::{Ending, Errand};
+use crate::analysis::solver::{Ending, Errand, Unknown};
 use crate::analysis::{PolicyDiff, Reach, check};
 use crate::document::{DocKind, Edit};
 use crate::engine::rules::Outcome;
@@ -52,9 +52,12 @@ proptest! {
             4 => new.rules[0].1 = other.1,
             _ => new.rules[0] = other,
         }
+        let counts_evidence = old.rules.iter().chain(&new.rules).any(|(when, _)| when.contains("evidence_count"));
         let (old, new, scoring) = (old.compile(), new.compile(), Scoring::default());
         let found = PolicyDiff::between((&old, &scoring), (&new, &scoring), &Progress::default()).verdicts;
-        prop_assert!(found.unknowns.is_empty(), "{:?}", found.unknowns);
+        // Of evidence the prover follows only the count, which cannot tell how two versions' sentences overlap.
+        let is_excused = |unknown: &Unknown| counts_evidence && *unknown == Unknown::Sequence;
+        prop_assert!(found.unknowns.iter().all(is_excused), "{:?}", found.unknowns);
         for change in &found.changes {
             prop_assert_eq!([&old, &new].map(|side| replay(side, &change.witness).verdict()), [change.from, change.to]);
         }

@@ -42,6 +42,13 @@ fn is_judged(window: &Window, words: &str) -> bool {
     window.app.what_is_judged().contains(words)
 }
 
+fn has_limit(window: &Window, limit: usize) -> bool {
+    let judged = window.app.what_is_judged();
+    [' ', '\n']
+        .iter()
+        .any(|end| judged.contains(&format!("amount > {limit}{end}")))
+}
+
 /// Types a 7 and takes it back, over and over. `has_it` tells whether the 7 has arrived.
 fn time_typing(window: &mut Window, what: &str, has_it: impl Fn(&Window) -> bool) {
     let mut watch = Stopwatch::default();
@@ -67,8 +74,7 @@ fn time_entering(
     let mut watch = Stopwatch::default();
     for pair in limits.windows(2) {
         type_it(window, pair[0], pair[1]);
-        let rule = format!("amount > {}", pair[1]);
-        watch.time(window, vec![key(Key::Enter)], |it| is_judged(it, &rule));
+        watch.time(window, vec![key(Key::Enter)], |it| has_limit(it, pair[1]));
         watch.pause(window);
     }
     watch.print(what);
@@ -134,7 +140,7 @@ fn typing(root: &Path) -> Result<()> {
         shortcut(Key::G),
         Event::Paste("total\toutcome\n> 200\treject\n".into()),
     ]);
-    window.wait_for("the row", |it| is_judged(it, "amount > 200"));
+    window.wait_for("the row", |it| has_limit(it, 200));
     window.send([key(Key::Home), key(Key::ArrowRight), key(Key::ArrowDown)]);
     let limits = Vec::from_iter(200..=200 + 2 * KEYSTROKES);
     time_entering(
@@ -258,7 +264,7 @@ fn table(root: &Path) -> Result<()> {
         it.shows("total is over $43,217")
     });
     window.send([key(Key::Enter)]);
-    window.wait_for("the cell", |it| is_judged(it, "amount > 4321"));
+    window.wait_for("the cell", |it| has_limit(it, 4321));
     let limits = Vec::from_iter(4321..=4321 + FEW);
     time_entering(window, "  entering a cell", &limits, type_in_cell_above);
     time_once(window, "  saving", vec![shortcut(Key::S)], |it| {

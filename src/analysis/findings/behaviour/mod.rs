@@ -179,15 +179,14 @@ impl<'a> Study<'_, 'a> {
 
     fn for_the_group(&self, finding: Finding) -> Finding {
         Finding {
-            actions: self
-                .model
-                .group
-                .names
-                .iter()
-                .map(|name| (*name).into())
-                .collect(),
+            actions: self.action_names(),
             ..finding
         }
+    }
+
+    fn action_names(&self) -> Vec<String> {
+        let names = self.model.group.names.iter();
+        names.map(|name| (*name).into()).collect()
     }
 
     fn actions(&self) -> impl Iterator<Item = &'a Arc<Action>> {

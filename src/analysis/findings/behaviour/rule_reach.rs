@@ -142,16 +142,7 @@ impl Tally {
                 }
             )
         });
-        self.coverage.groups.push((
-            study
-                .model
-                .group
-                .names
-                .iter()
-                .map(|name| (*name).into())
-                .collect(),
-            cells,
-        ));
+        self.coverage.groups.push((study.action_names(), cells));
         Vec::from_iter(if governs {
             sends_when_flagged(study)
         } else {

@@ -24,7 +24,8 @@ impl TableEditor {
     pub(super) fn grid(&mut self, ui: &mut Ui, context: &ViewContext, read: &ReadTable) {
         let mut layout = Layout::of(ui, self.sheet());
         let height = (layout.size().y).min(ROW_HEIGHT * (ROWS_IN_VIEW as f32 + 1.5));
-        let scroll = egui::ScrollArea::new([true, layout.size().y > height])
+        let scrolls_down = layout.size().y > height;
+        let scroll = egui::ScrollArea::new([true, scrolls_down])
             .id_salt(focus_id())
             .auto_shrink([false, true])
             .max_height(height)
@@ -35,6 +36,10 @@ impl TableEditor {
         let content = |ui: &mut Ui, viewport: Rect| {
             layout.origin = ui.max_rect().min;
             layout.view = viewport.translate(layout.origin.to_vec2());
+            if !scrolls_down {
+                // The viewport is then only what is left of the page's first screenful.
+                layout.view.set_height(height);
+            }
             layout.fill_view();
             ui.allocate_space(layout.size());
             to_show = self.cells(ui, &layout, deciding);

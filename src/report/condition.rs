@@ -187,29 +187,17 @@ impl Row {
     }
 }
 
-/// False for a clause that lists no value, or that quotes one of the prover's own stand-ins, which are noncharacters.
-fn is_sayable(clause: &Clause) -> bool {
-    let lists_nothing = matches!(clause, Clause::Is(it, _) if it.op == Op::In && it.value.as_array().is_some_and(Vec::is_empty));
-    !lists_nothing && !clause_words(clause).contains(|it| ('\u{fdd0}'..='\u{fdef}').contains(&it))
-}
-
 impl Region {
     /// Empty if it holds every call.
     pub fn words(&self) -> String {
-        let sayable = self
-            .alternatives
-            .iter()
-            .filter(|it| it.iter().all(is_sayable));
-        let sayable: Vec<_> = sayable.collect();
-        let is_whole = self.is_whole && sayable.len() == self.alternatives.len();
-        match (sayable.as_slice(), self.needs_earlier_calls) {
+        match (self.alternatives.as_slice(), self.needs_earlier_calls) {
             (_, true) => "after certain earlier calls".into(),
             ([], _) if self.turns_on_a_score => "for some similarity scores".into(),
             ([], _) => "for some calls".into(),
             (alternatives, _) => {
                 let listed = alternatives.iter().map(|clauses| clauses_words(clauses));
                 listed
-                    .chain((!is_whole).then(|| "in other cases".into()))
+                    .chain((!self.is_whole).then(|| "in other cases".into()))
                     .collect::<Vec<_>>()
                     .join("; or ")
             }

@@ -38,6 +38,28 @@ fn required(name: &str, kind: &str, low: f64, high: f64) -> Json {
 }
 
 #[test]
+fn a_region_says_whether_the_submitter_is_the_actor() {
+    let submitter = json!({"name": "submitter", "kind": "string", "required": true});
+    let params = json!([required("total", "money", 0.0, 900.0), submitter]);
+    let own = rule(
+        "own",
+        r#""submitter=" + src + ")" in decision_trace"#,
+        "reject()",
+    );
+    let capped = |cap: u32| rule("cap", &format!("amount > {cap}"), "reject()");
+    let version = |rules: String| policy(params.clone(), &rules);
+    let old = version(capped(100) + &own);
+    assert_eq!(
+        lines(&old, &version(capped(120) + &own)),
+        ["Act, total over $100 up to $120, unless submitter is the actor: REJECT becomes PASS"]
+    );
+    assert_eq!(
+        lines(&old, &version(capped(100))),
+        ["Act, total up to $100, submitter is the actor: REJECT becomes PASS"]
+    );
+}
+
+#[test]
 fn narrow_loosenings_are_found() {
     let money = |low: f64, high: f64| required("total", "money", low, high);
     let percent = |low: f64, high: f64| required("discount", "percent", low, high);

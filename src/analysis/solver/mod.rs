@@ -31,6 +31,7 @@ use serde_json::Map;
 
 pub use answer::{Answer, Obstacle, Unknown, Witness};
 pub use call::{CallModel, Effect, Ending, SideModel};
+pub use cases::echo::with_names;
 pub use cases::numbers;
 pub use cases::samples::{Sample, Samples};
 pub use cases::text::OpenText;

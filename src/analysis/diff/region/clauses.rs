@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::Clause;
 use super::dimension::{About, Dimension};
 use crate::analysis::boundary::Boundary;
-use crate::analysis::solver::{Argument, Case};
+use crate::analysis::solver::{Argument, Case, with_names};
 use crate::condition::{Condition, Op, Subject};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, number_json};
@@ -27,13 +27,6 @@ impl Cases {
 
     fn barred(&self) -> impl Iterator<Item = usize> {
         (0..self.is_barred.len()).filter(|case| self.is_barred[*case])
-    }
-}
-
-fn one_of(subject: Subject, values: IndexSet<Json>) -> Condition {
-    match Vec::from_iter(values).as_slice() {
-        [only] => Condition::new(subject, Op::Equal, only.clone()),
-        values => Condition::new(subject, Op::In, values),
     }
 }
 
@@ -72,8 +65,21 @@ impl Dimension<'_> {
                 text_test(subject, Op::Contains, part),
                 Kind::String,
             )),
+            About::Copy(name, other) => {
+                let is_same = Condition {
+                    other: Some(other.clone()),
+                    ..Condition::new(Subject::Argument(name.clone()), Op::Equal, Json::Null)
+                };
+                only_own(match cases.own {
+                    0 => Clause::IsNot(is_same, Kind::String),
+                    _ => Clause::Is(is_same, Kind::String),
+                })
+            }
             About::Odd(subject) => only_own(Clause::OddText(subject.clone())),
-            About::Words(words) => only_own(Clause::Mentions((*words).into(), cases.own > 0)),
+            About::Words(words) => only_own(Clause::Mentions(
+                with_names(words, "<actor>", "<object>"),
+                cases.own > 0,
+            )),
             About::Gateway(tenants) => {
                 let names = |chosen: &mut dyn Iterator<Item = usize>| -> IndexSet<String> {
                     chosen.filter_map(|case| tenants[case].clone()).collect()
@@ -132,10 +138,14 @@ fn say_listed(
             Condition::new(Subject::Role, Op::Absent, Json::Null),
             Kind::Enum,
         )),
-        (true, _) => (!barred_names.is_empty())
-            .then(|| Clause::IsNot(one_of(subject.clone(), barred_names), Kind::Enum)),
+        (true, _) => (!barred_names.is_empty()).then(|| {
+            Clause::IsNot(
+                Condition::one_of(subject.clone(), Vec::from_iter(barred_names)),
+                Kind::Enum,
+            )
+        }),
         (false, _) => Some(Clause::Is(
-            one_of(subject.clone(), wanted_names),
+            Condition::one_of(subject.clone(), Vec::from_iter(wanted_names)),
             Kind::Enum,
         )),
     };
@@ -208,7 +218,7 @@ fn say_argument(argument: &Argument, cases: &Cases) -> Said {
             is(Op::Present)
         }
         (true, _) if !barred.is_empty() && (takes_other || !kind.is_free_text()) => {
-            Clause::IsNot(one_of(subject, barred), kind)
+            Clause::IsNot(Condition::one_of(subject, Vec::from_iter(barred)), kind)
         }
         (false, true) => Clause::Is(
             Condition::new(subject, Op::NotIn, Vec::from_iter(barred)),
@@ -216,7 +226,10 @@ fn say_argument(argument: &Argument, cases: &Cases) -> Said {
         ),
         _ => {
             return (
-                vec![Clause::Is(one_of(subject, wanted), kind)],
+                vec![Clause::Is(
+                    Condition::one_of(subject, Vec::from_iter(wanted)),
+                    kind,
+                )],
                 wanted_where(&|case| !case.sent.is_null() && !case.is_open),
             );
         }

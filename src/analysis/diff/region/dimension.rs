@@ -4,7 +4,7 @@ use crate::analysis::solver::{Argument, CallModel, Choice, Formula, Name, OpenTe
 use crate::condition::Subject;
 
 pub struct Dimension<'m> {
-    pub choice: &'m Choice,
+    pub choice: Choice,
     pub about: About<'m>,
 }
 
@@ -16,6 +16,8 @@ pub enum About<'m> {
     Part(Subject, &'m str),
     Odd(Subject),
     Words(&'m str),
+    /// Whether the argument of this name is the same text as the subject.
+    Copy(String, Subject),
     Gateway(Vec<Option<String>>),
 }
 
@@ -31,7 +33,10 @@ fn of_text<'m>(subject: Subject, text: &'m OpenText) -> impl Iterator<Item = Dim
     fixed
         .into_iter()
         .chain(parts)
-        .map(|(choice, about)| Dimension { choice, about })
+        .map(|(choice, about)| Dimension {
+            choice: choice.clone(),
+            about,
+        })
 }
 
 fn of_name(subject: Subject, name: &Name) -> impl Iterator<Item = Dimension<'_>> {
@@ -41,7 +46,7 @@ fn of_name(subject: Subject, name: &Name) -> impl Iterator<Item = Dimension<'_>>
         .map(|case| name.listed_in(case).map(str::to_owned))
         .collect();
     of_text(subject.clone(), &name.open).chain([Dimension {
-        choice: &name.listed,
+        choice: name.listed.clone(),
         about: About::Listed(subject, values),
     }])
 }
@@ -66,13 +71,13 @@ impl<'m> Dimension<'m> {
                 .map(Some)
                 .collect();
             all.push(Self {
-                choice: &solver.history.object.states[position][0].now,
+                choice: solver.history.object.states[position][0].now.clone(),
                 about: About::Listed(Subject::From, states),
             });
         }
         for argument in &model.arguments {
             all.push(Self {
-                choice: &argument.choice,
+                choice: argument.choice.clone(),
                 about: About::Argument(argument),
             });
             all.extend(of_text(
@@ -80,9 +85,18 @@ impl<'m> Dimension<'m> {
                 &argument.open,
             ));
         }
+        all.extend(
+            model
+                .copies()
+                .into_iter()
+                .map(|((name, other), choice)| Self {
+                    choice,
+                    about: About::Copy(name, other),
+                }),
+        );
         let posed = model.posings.iter().flat_map(|posing| &posing.holds);
         all.extend(posed.map(|(words, choice)| Self {
-            choice,
+            choice: choice.clone(),
             about: About::Words(words),
         }));
         all.extend(
@@ -95,7 +109,7 @@ impl<'m> Dimension<'m> {
             .map(|case| solver.role_in(1, case).map(str::to_owned))
             .collect();
         all.push(Self {
-            choice: &model.role,
+            choice: model.role.clone(),
             about: About::Listed(Subject::Role, roles),
         });
         let tenants = model
@@ -104,7 +118,7 @@ impl<'m> Dimension<'m> {
             .map(|case| case.tenant.clone())
             .collect();
         all.push(Self {
-            choice: &model.gateway,
+            choice: model.gateway.clone(),
             about: About::Gateway(tenants),
         });
         all

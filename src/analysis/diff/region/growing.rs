@@ -5,13 +5,14 @@ use super::clauses::Cases;
 use super::dimension::Dimension;
 use crate::analysis::solver::{Assignment, Formula};
 
-/// The widest list of clauses around `call` that takes in no `unlike` call, and the calls that it covers.
+/// The widest list of clauses around `call` that takes in no `unlike` call, and the calls that it covers. There is none
+/// if an `unlike` call differs from it only in something that no clause can speak of.
 pub fn grow(
     dimensions: &[Dimension],
     call: &Assignment,
     changed: &Formula,
     unlike: &Formula,
-) -> (Vec<Clause>, Formula) {
+) -> Option<(Vec<Clause>, Formula)> {
     let mut sets: Vec<Formula> = dimensions
         .iter()
         .map(|dimension| dimension.choice.as_in(call))
@@ -24,6 +25,9 @@ pub fn grow(
                 .map(|(_, set)| set.clone()),
         )
     };
+    if !(unlike & &Formula::all(sets.clone())).is_empty() {
+        return None;
+    }
     // Dropping a clause shortens the sentence more than widening one does, so that is tried first.
     for own in (0..sets.len()).rev() {
         if (unlike & &others(&sets, own)).is_empty() {
@@ -50,5 +54,5 @@ pub fn grow(
             clauses.extend(said);
         }
     }
-    (clauses, Formula::all(sets))
+    Some((clauses, Formula::all(sets)))
 }

@@ -12,7 +12,7 @@ use std::cell::OnceCell;
 use serde::Serialize;
 
 use crate::analysis::solver::{
-    CallModel, Ending, Formula, Loss, SideModel, Solver, Unknown, is_of_the_call,
+    Argument, CallModel, Ending, Formula, Loss, SideModel, Solver, Unknown, is_of_the_call,
 };
 use crate::condition::Condition;
 use crate::engine::coerce::Kind;
@@ -92,14 +92,15 @@ impl<'s, 'a> Describer<'s, 'a> {
                 ..Region::default()
             };
         }
-        let is_valid = |argument: &crate::analysis::solver::Argument| {
+        let is_valid = |argument: &Argument| {
             argument.such_that(|case| case.readings.iter().any(|reading| reading.coerced.is_ok()))
         };
         let ordinary = Formula::all(
             model
                 .plain_traits(self.solver)
                 .into_iter()
-                .chain(model.arguments.iter().map(is_valid)),
+                .chain(model.arguments.iter().map(is_valid))
+                .chain([model.copies_only_open_text()]),
         );
         let is_ordinary = (&shown & &ordinary).is_possible();
         let setting = if is_ordinary {
@@ -123,14 +124,12 @@ impl<'s, 'a> Describer<'s, 'a> {
                 .any(|bit| variables.contains(bit))
         });
         while region.alternatives.len() < if is_ordinary { MOST_ALTERNATIVES } else { 1 } {
-            let Some(call) = left
-                .preferring(&model.plain_traits(self.solver))
-                .example(&model.usual_call())
-            else {
+            let call =
+                (left.preferring(&model.plain_traits(self.solver))).example(&model.usual_call());
+            let around = |call| growing::grow(&dimensions, &call, &(changed & &setting), &unlike);
+            let Some((clauses, calls)) = call.and_then(around) else {
                 break;
             };
-            let (clauses, calls) =
-                growing::grow(&dimensions, &call, &(changed & &setting), &unlike);
             region.alternatives.push(clauses);
             (left, covered) = (left.without(&calls), &covered | &calls);
         }

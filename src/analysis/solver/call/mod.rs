@@ -98,6 +98,18 @@ impl<'a> CallModel<'a> {
         self.arguments.iter().find(|argument| argument.name == name)
     }
 
+    /// For each free-text argument that is compared with another subject, whether the two are the same.
+    pub fn copies(&self) -> Vec<((String, Subject), Choice)> {
+        self.copies.borrow().clone().into_iter().collect()
+    }
+
+    /// No argument is said to be a copy while it is blank, left out or one of the texts that rules list.
+    pub fn copies_only_open_text(&self) -> Formula {
+        Formula::all(self.copies().iter().filter_map(|((name, _), is_copy)| {
+            Some(&is_copy.is(0) | &self.argument(name)?.such_that(|case| case.is_open))
+        }))
+    }
+
     pub fn has_valid_arguments(&self) -> Formula {
         Formula::all(
             self.arguments
@@ -242,7 +254,8 @@ impl<'a> CallModel<'a> {
             .arguments
             .iter()
             .map(|argument| argument.such_that(|case| case.is_ordinary()));
-        [is_short, self.has_harmless_text()]
+        let quotes_no_name = self.poses_none(|literal, _| Echo::of(literal).is_some());
+        [is_short, self.has_harmless_text(), quotes_no_name]
             .into_iter()
             .chain(values)
             .filter(|wish| !wish.is_always())

@@ -35,9 +35,21 @@ impl<T: Send + 'static> Default for Job<T> {
     }
 }
 
+/// One keystroke starts more jobs than a small machine has cores. On Linux, `nice` lowers only the calling thread.
+#[cfg(target_os = "linux")]
+fn give_way_to_the_window() {
+    use std::ffi::c_int;
+    unsafe extern "C" {
+        safe fn nice(increment: c_int) -> c_int;
+    }
+    nice(10);
+}
+
 /// Not generic, so that the machinery of a thread is compiled once and not for each kind of job.
 fn spawn(ctx: egui::Context, work: Box<dyn FnOnce() + Send>) {
     std::thread::spawn(move || {
+        #[cfg(target_os = "linux")]
+        give_way_to_the_window();
         work();
         ctx.request_repaint();
     });

@@ -156,7 +156,7 @@ impl Window {
         self.texts.iter().any(|it| it.text().contains(words))
     }
 
-    /// The middle of the control that has this name for a screen reader, once it is there.
+    /// A place on the control that has this name for a screen reader, once it is there.
     pub fn find(&mut self, name: &str) -> Pos2 {
         let mut middle = None;
         self.ctx.enable_accesskit();
@@ -165,12 +165,15 @@ impl Window {
             let nodes = window.controls.iter().flat_map(|tree| &tree.nodes);
             let mut named = nodes.filter(|(_, node)| node.label() == Some(name));
             middle = named.find_map(|(_, node)| {
-                Some(node.bounds()?.origin() + node.bounds()?.size().to_vec2() / 2.0)
+                // The middle of a long text is far below the window.
+                let bounds = node.bounds()?;
+                let middle_height = bounds.height().min(200.0) / 2.0;
+                Some((bounds.x0.midpoint(bounds.x1), bounds.y0 + middle_height))
             });
             middle.is_some()
         });
         self.ctx.disable_accesskit();
-        middle.map_or(Pos2::ZERO, |it| Pos2::new(it.x as f32, it.y as f32))
+        middle.map_or(Pos2::ZERO, |(x, y)| Pos2::new(x as f32, y as f32))
     }
 
     pub fn click(&mut self, name: &str) {

@@ -136,7 +136,19 @@ fn typing(root: &Path) -> Result<()> {
     window.send([key(Key::End)]);
     time_typing(window, "  an action's name", |it| is_judged(it, "Action07"));
 
+    window.send([shortcut(Key::Num2)]);
+    window.click("As text");
+    window.click("Rule text");
+    // Into the first rule's condition, on the third line.
+    let keys = [Key::ArrowDown, Key::ArrowDown, Key::End].map(key);
+    window.send([shortcut(Key::Home)].into_iter().chain(keys));
+    window.send([text(" and amount != 4321")]);
+    time_typing(window, "  the rule text", |it| {
+        is_judged(it, "amount != 43217")
+    });
+
     window.send([
+        shortcut(Key::Num1),
         shortcut(Key::G),
         Event::Paste("total\toutcome\n> 200\treject\n".into()),
     ]);
@@ -158,17 +170,6 @@ fn typing(root: &Path) -> Result<()> {
             window.send([shortcut(Key::A), text(&new.to_string())]);
         },
     );
-
-    window.send([shortcut(Key::Num2)]);
-    window.click("As text");
-    window.click("Rule text");
-    // Into the first rule's condition, on the third line.
-    let keys = [Key::ArrowDown, Key::ArrowDown, Key::End].map(key);
-    window.send([shortcut(Key::Home)].into_iter().chain(keys));
-    window.send([text(" and amount != 4321")]);
-    time_typing(window, "  the rule text", |it| {
-        is_judged(it, "amount != 43217")
-    });
     let peak = measure::peak_megabytes(std::process::id()).unwrap_or(f64::NAN);
     println!("  peak memory without a GPU driver: {peak:.0} MB");
     Ok(())

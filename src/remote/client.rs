@@ -173,7 +173,7 @@ impl Client {
 
     /// A server may quote the request in its complaint.
     fn without_secret(&self, detail: &Json) -> String {
-        let text = crate::engine::sandbox::guard::redact(
+        let text = crate::secrets::redact(
             &detail
                 .as_str()
                 .map_or_else(|| detail.to_string(), str::to_owned),

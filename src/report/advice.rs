@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::document::Json;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::sandbox::{Call, Ending, Run};
+use crate::secrets::redact;
 use crate::service::{Alternative, ChangedArgument, Snapshot};
 use crate::words::{list_of, one_line};
 

@@ -3,7 +3,7 @@
 use crate::analysis::diff::FieldEdit;
 use crate::document::{DocKind, Json};
 use crate::engine::sandbox::explain::sentence;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::words::count_of;
 
 /// The start of a place as the files spell it, and as the window does.

@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, Report, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 
 /// A case with no failures has passed.
 pub struct Case {

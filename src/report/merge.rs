@@ -2,8 +2,8 @@
 
 use crate::authoring::merge::{Clash, Conflict, Part};
 use crate::document::{DocKind, Edit, Json};
-use crate::engine::sandbox::guard::redact;
 use crate::progress::Progress;
+use crate::secrets::redact;
 use crate::service::Snapshot;
 
 /// What one of the things under this key is called.

@@ -1,8 +1,8 @@
 //! The words of a diff's notes.
 
 use crate::analysis::diff::{Movers, Note, ScenarioFate};
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Webhook;
+use crate::secrets::redact;
 use crate::words::list_of;
 
 impl Note {

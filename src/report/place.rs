@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::analysis::Finding;
 use crate::document::{Cursor, DocKind, Pointer, StringCursor};
 use crate::engine::rules::Span;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Workspace;
+use crate::secrets::redact;
 
 /// Characters shown on each side of the place, on a long line.
 const REACH: usize = 100;

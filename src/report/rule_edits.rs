@@ -5,8 +5,8 @@ use indexmap::{IndexMap, IndexSet};
 use crate::analysis::diff::FieldEdit;
 use crate::condition::Column;
 use crate::document::DocKind;
-use crate::engine::sandbox::guard::redact;
 use crate::progress::Progress;
+use crate::secrets::redact;
 use crate::service::{ReadRule, Snapshot};
 use crate::words::{count_of, list_of};
 

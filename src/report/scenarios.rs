@@ -8,7 +8,7 @@ use super::junit::{Case, Suite};
 use super::strength::{FAILING_ARE_LEFT_OUT, Minimum, StrengthSummary};
 use crate::analysis::scenario::{Mismatch, TestReport, UnknownName};
 use crate::engine::sandbox::Verdict;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::words::one_line;
 
 const NO_SCENARIOS: &str =

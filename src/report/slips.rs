@@ -6,10 +6,10 @@ use super::condition::value_words;
 use crate::analysis::mutation::{Constraint, Gap, Phrase, RuleChange, Slip};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::{Fact, Outcome};
-use crate::engine::sandbox::guard::redact;
 use crate::engine::sandbox::{Call, Run, Verdict};
 use crate::engine::value::compare::Comparison;
 use crate::engine::workspace::Workspace;
+use crate::secrets::redact;
 use crate::words::{count_of, list_of, one_line};
 
 impl Slip {

@@ -8,7 +8,7 @@ use super::junit::Case;
 use crate::analysis::mutation::Strength;
 use crate::analysis::scenario::{Share, TestReport};
 use crate::document::Json;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::words::count_of;
 
 pub const FAILING_ARE_LEFT_OUT: &str = "Scenarios that fail are left out of the score.";

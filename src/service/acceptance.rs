@@ -11,8 +11,8 @@ use super::Finding;
 use crate::analysis::findings::Key;
 use crate::document::{DocKind, Edit, Node};
 use crate::engine::diagnostic::Severity;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::{Acceptance, Workspace};
+use crate::secrets::redact;
 
 /// An acceptance of a finding's cause.
 struct Cover<'a> {

@@ -3,8 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::document::{DocKind, Json, Node};
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Workspace;
+use crate::secrets::redact;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct FieldEdit {

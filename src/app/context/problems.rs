@@ -9,7 +9,7 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::document::Pointer;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::words::list_of;
 
 impl ViewContext<'_> {

@@ -17,7 +17,7 @@ use crate::app::tasks::local_api::LocalApi;
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::Tone;
 use crate::document::{Documents, Node};
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::service::Snapshot;
 
 /// The message at the foot of the editor.

@@ -9,7 +9,7 @@ use crate::app::theme::{self, Tone, palette};
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 
 pub fn glyph(icon: Icon, color: Color32) -> RichText {
     RichText::new(icon.unicode())

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::controls::primary;
 use super::labels::{glyph, hint, line, soft, strong, text, tone_icon};
 use crate::app::theme::{self, GAP, PADDING, RADIUS, ROW, Tone, palette};
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 
 const LABEL_WIDTH: f32 = 100.0;
 

@@ -6,6 +6,7 @@ use super::guard::{self, Target};
 use super::{Call, Ending, Run};
 use crate::engine::coerce::{Kind, Param, misreading};
 use crate::engine::rules::{Fact, Gate, Outcome, Rule, RuleRun, similarity::Scoring};
+use crate::secrets;
 use crate::words::{closest, count_of, list_of};
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,7 +61,7 @@ impl Run {
     pub fn cautions(&self, call: &Call) -> Vec<Caution> {
         let mut found = Vec::new();
         let mut add = |code: &'static str, message: String| {
-            let message = guard::redact(&message);
+            let message = secrets::redact(&message);
             found.push(Caution { code, message });
         };
         for (param, _) in self.params() {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::guard::redact;
 use super::{Call, Ending, Run};
 use crate::document::Json;
 use crate::engine::gateway::VerificationResult;
@@ -13,6 +12,7 @@ use crate::engine::rules::{
 };
 use crate::engine::value::Verb;
 use crate::engine::workspace::Workspace;
+use crate::secrets::redact;
 use crate::words::list_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,6 @@ use ipnet::IpNet;
 use url::{Host, ParseError, Url};
 
 use crate::engine::workspace::Webhook;
-pub use crate::secrets::{redact, without_secrets};
 
 pub enum Target {
     /// It may be sent, if its host's addresses pass.

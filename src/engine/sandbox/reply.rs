@@ -7,6 +7,7 @@ use super::{Call, Ending, Run};
 use crate::document::Json;
 use crate::engine::coerce::Coerced;
 use crate::engine::rules::Outcome;
+use crate::secrets;
 
 impl Run {
     pub fn coerced_json(&self) -> Json {
@@ -107,7 +108,7 @@ impl Run {
             handler["error"] = error.into();
         }
         handler["request"] = json!({
-            "method": webhook.method.to_uppercase(), "url": guard::redact(&webhook.url), "body": self.webhook_payload(workspace_name),
+            "method": webhook.method.to_uppercase(), "url": secrets::redact(&webhook.url), "body": self.webhook_payload(workspace_name),
         });
         handler
     }
@@ -144,6 +145,6 @@ pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
             "LIGHTRAG-WORKSPACE: {}",
             workspace_name.replace(char::is_control, "_")
         )),
-        quote(&guard::redact(&call.body().to_string())),
+        quote(&secrets::redact(&call.body().to_string())),
     )
 }

@@ -8,9 +8,9 @@ use serde_json::json;
 use url::Url;
 
 use crate::document::Json;
-use crate::engine::sandbox::guard::redact;
 use crate::limits;
 use crate::remote::http::{self, SetupError};
+use crate::secrets::redact;
 use crate::words::{one_line, root_cause};
 
 pub const HOW_TO_GET_A_MODEL: &str = "Any OpenAI-compatible endpoint will do. To keep everything on this machine, install Ollama \

@@ -14,8 +14,8 @@ use crate::analysis::batch::calls::{ARGUMENT_PREFIX, ColumnWarning};
 use crate::analysis::batch::{Basis, Batch, Mark, RowVerdict, Standing, Tally, Threshold, Trial};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::value::text::group_thousands;
+use crate::secrets::redact;
 
 /// What a back-test can and cannot show.
 pub const WHAT_IS_STORED: &str = "A server stores only the calls that went through, only the last for each actor and object, \

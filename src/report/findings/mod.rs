@@ -4,7 +4,7 @@ mod behaviour;
 mod reading;
 
 use crate::analysis::findings::{Finding, Problem};
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::words::list_of;
 
 #[derive(Default)]

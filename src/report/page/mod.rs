@@ -11,8 +11,8 @@ use std::path::Path;
 use crate::analysis::outcome_map::{Cell, OutcomeMap};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::{Machine, Transition};
+use crate::secrets::redact;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {

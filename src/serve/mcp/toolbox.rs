@@ -13,8 +13,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::sandbox::guard::redact;
 use crate::progress::Progress;
+use crate::secrets::redact;
 
 /// Why a tool gave no result. It is only ever shown.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -6,6 +6,7 @@ use crate::document::Edit;
 use crate::engine::diagnostic::Code;
 use crate::engine::sandbox::guard::{self, Target};
 use crate::engine::workspace::Workspace;
+use crate::secrets;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WebhookSlip {
@@ -30,7 +31,7 @@ pub(super) fn report(workspace: &Workspace, findings: &mut Findings) {
         };
         let (at, url) = (
             action.at.key("handler").key("url"),
-            guard::redact(&webhook.url),
+            secrets::redact(&webhook.url),
         );
         let finding = |code: Code, fault: WebhookFault| {
             let slip = WebhookSlip {
@@ -53,7 +54,7 @@ pub(super) fn report(workspace: &Workspace, findings: &mut Findings) {
             Target::Sendable(_) => {}
         }
         if url != webhook.url {
-            let fix = Edit::set(at.clone(), guard::without_secrets(&webhook.url));
+            let fix = Edit::set(at.clone(), secrets::without_secrets(&webhook.url));
             findings.add(finding(Code::SecretInUrl, WebhookFault::HoldsSecret).mended_by([fix]));
         }
     }

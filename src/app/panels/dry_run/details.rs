@@ -12,8 +12,8 @@ use crate::app::widgets::{self, Icon};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Ending;
 use crate::engine::sandbox::explain::Check;
-use crate::engine::sandbox::guard::redact;
 use crate::engine::workspace::Action;
+use crate::secrets::redact;
 
 pub fn show(
     ui: &mut Ui,

@@ -11,7 +11,7 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::diagnostic::Severity;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::words::count_of;
 
 const HINTS: &str = "Hints";

@@ -16,7 +16,7 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::proposal::Proposal;
 use crate::document::DocKind;
-use crate::engine::sandbox::guard::redact;
+use crate::secrets::redact;
 use crate::service::Trial;
 
 #[derive(Default)]

@@ -7,8 +7,8 @@ use crate::app::jobs::Latest;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::author::{Endpoint, HOW_TO_GET_A_MODEL};
 use crate::app::widgets;
-use crate::engine::sandbox::guard::redact;
 use crate::report::prompt;
+use crate::secrets::redact;
 
 pub struct ModelSettings {
     /// As typed. A key from the environment is never put here.

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::engine::sandbox::guard::{redact, without_secrets};
 use crate::engine::sandbox::reply::curl_command;
+use crate::secrets::{redact, without_secrets};
 use crate::testing::seeded;
 use crate::testing::{call, run, workspace};
 

@@ -22,9 +22,13 @@ pub enum Unenforceable {
         refusal: Box<Refusal>,
     },
     #[error(
-        "Rules see one call, and not the earlier calls on its object. Require the earlier step in the lifecycle, or give the two steps to different roles."
+        "Rules see one call, and not the earlier calls on its object. Only the lifecycle can require an earlier step, or forbid what follows one."
     )]
     NeedsHistory,
+    #[error(
+        "Rules see one call, and not who made the earlier calls on its object. Roles do not help, since one person can hold two. The nearest that a server can keep is for each call to name that person in a param such as submitter, with a guarantee about the calls where submitter is the actor."
+    )]
+    NeedsEarlierActor,
     #[error(
         "It asks for a milder verdict, and a new rule can only make one stricter. Change or switch off the rule that decides the calls which break it."
     )]
@@ -110,6 +114,9 @@ fn outcome_for(guarantee: &Guarantee, workspace: &Workspace) -> Result<Outcome, 
         forbids(Outcome::Flag),
         forbids(Outcome::Reject),
     ) {
+        _ if guarantee.after.as_ref().is_some_and(|it| it.same_actor) => {
+            Err(Unenforceable::NeedsEarlierActor)
+        }
         _ if guarantee.after.is_some() || guarantee.unless_after.is_some() => {
             Err(Unenforceable::NeedsHistory)
         }

@@ -3,6 +3,7 @@
 use super::Guarantee;
 use crate::analysis::solver::{links, rules_for_each};
 use crate::condition::{Condition, Op, Pattern, Subject};
+use crate::document::Json;
 use crate::engine::coerce::{Kind, number_json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, Outcome, Rule};
@@ -203,6 +204,27 @@ fn separations_of_duty(workspace: &Workspace) -> Vec<Guarantee> {
     };
     approvals
         .take(MOST_SUGGESTIONS)
-        .filter_map(separation)
+        .flat_map(|approval| [not_by_its_named_maker(approval), separation(approval)])
+        .flatten()
         .collect()
+}
+
+/// The form of that promise which a rule can keep, if the call says who made the object.
+fn not_by_its_named_maker(approval: &Action) -> Option<Guarantee> {
+    let makers = [
+        "submitte", "requeste", "requesto", "claimant", "creator", "owner",
+    ];
+    let maker = approval.params.iter().find(|param| {
+        let name = param.name.to_lowercase();
+        param.kind == Kind::String && makers.iter().any(|word| name.starts_with(word))
+    })?;
+    let is_the_actor = Condition {
+        other: Some(Subject::Actor),
+        ..Condition::new(Subject::Argument(maker.name.clone()), Op::Equal, Json::Null)
+    };
+    Some(about(
+        approval,
+        vec![is_the_actor],
+        &[Outcome::Pass, Outcome::Flag],
+    ))
 }

@@ -193,6 +193,25 @@ fn an_unknown_score_neither_keeps_nor_breaks_one() {
 }
 
 #[test]
+fn an_approval_that_names_its_submitter_is_offered_a_guarantee_that_a_rule_can_keep() {
+    let submitter = json!({"name": "submitter", "kind": "string", "required": true});
+    let actions = json!([{"name": "ApproveClaim", "params": [submitter]}]);
+    let own = rule(
+        "own",
+        r#""submitter=" + src + ")" in decision_trace"#,
+        "reject()",
+    );
+    let claims =
+        crate::testing::workspace(json!({"actions": {"actions": actions}, "rules": {"dsl": own}}));
+    let [suggested] = super::suggest(&claims, &Scoring::default())
+        .try_into()
+        .unwrap();
+    let when = json!([{"subject": "args.submitter", "op": "==", "other": "actor"}]);
+    assert_eq!(json!(suggested.calls.when), when);
+    assert!(matches!(standing(&claims, when), Standing::Holds));
+}
+
+#[test]
 fn suggestions_come_from_the_rules_and_can_be_read_back() {
     let suggested = Snapshot::new(sample(), Scoring::default()).suggest_guarantees();
     let names: Vec<&str> = suggested

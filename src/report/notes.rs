@@ -27,8 +27,8 @@ impl Note {
             Self::Scenario { name, fate } => {
                 let fate = match fate {
                     ScenarioFate::EditedToFit => "was edited to fit this change",
-                    ScenarioFate::Fails => "no longer passes",
-                    ScenarioFate::Removed => "would no longer pass, and is removed",
+                    ScenarioFate::Fails => "no longer gets the result that it expects",
+                    ScenarioFate::Removed => "would fail, and is removed",
                 };
                 format!("The scenario '{name}' {fate}.")
             }

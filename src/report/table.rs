@@ -127,7 +127,7 @@ pub struct TableReport<'a> {
 }
 
 const GATE_OFF: &str = "The gate is switched off, so no rule runs.";
-pub const UNVERIFIED_ACTOR: &str = "The caller chooses the actor's name, so a row about the actor holds only behind a client that sets it honestly.";
+pub const UNVERIFIED_ACTOR: &str = "The server takes the caller's word for the actor's name, and to it Sarah and sarah are two people. So the app that sends the calls must fill in names itself.";
 
 impl Display for TableReport<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {

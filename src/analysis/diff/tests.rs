@@ -275,7 +275,7 @@ fn notes_tell_of_scenarios_states_and_the_gate() {
     let looser = with_rule_text(&sample(), "0.15", "0.2");
     assert_eq!(
         notes(&looser),
-        ["The scenario '20% goes to finance' no longer passes."]
+        ["The scenario '20% goes to finance' no longer gets the result that it expects."]
     );
     let hushed = edited(
         &looser,
@@ -283,7 +283,7 @@ fn notes_tell_of_scenarios_states_and_the_gate() {
     );
     assert_eq!(
         notes(&hushed),
-        ["The scenario '20% goes to finance' would no longer pass, and is removed."]
+        ["The scenario '20% goes to finance' would fail, and is removed."]
     );
     let state = DocKind::Lifecycle
         .key("machines")

@@ -116,7 +116,7 @@ fn a_broken_guarantee_is_made_to_hold_in_one_step_or_says_why_not() {
 
 #[test]
 fn access_is_restricted_by_object_and_by_who_submitted() {
-    const NOTE: &str = "The caller chooses the actor's name";
+    const NOTE: &str = "takes the caller's word for the actor's name";
     let mut window = Window::on_files(&expenses());
     window
         .expect_no(NOTE)

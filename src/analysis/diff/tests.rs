@@ -60,6 +60,16 @@ fn a_region_says_whether_the_submitter_is_the_actor() {
 }
 
 #[test]
+fn a_value_of_the_wrong_kind_for_a_new_param_is_called_invalid() {
+    let receipt = json!([{"name": "receipt", "kind": "boolean"}]);
+    let flags = rule("all", "True", "flag()");
+    assert_eq!(
+        lines(&policy(json!([]), &flags), &policy(receipt, &flags)),
+        ["Act, with an invalid receipt: FLAG becomes Invalid arguments"]
+    );
+}
+
+#[test]
 fn narrow_loosenings_are_found() {
     let money = |low: f64, high: f64| required("total", "money", low, high);
     let percent = |low: f64, high: f64| required("discount", "percent", low, high);

@@ -170,8 +170,17 @@ fn say_argument(argument: &Argument, cases: &Cases) -> Said {
             .filter(|case| is_like(&argument.cases[*case]))
             .collect()
     };
+    // A version without the param takes anything for it, which makes a value of the wrong kind no less invalid.
+    let is_of_another_kind = |case: &Case| {
+        let mut readings = case.readings.iter().zip(&argument.params);
+        !case.sent.is_null()
+            && case.range.is_none()
+            && readings.all(|(reading, param)| param.is_none() || reading.coerced.is_err())
+    };
     let is_invalid = |case: &Case| {
-        !case.is_ordinary() || case.readings.iter().all(|reading| reading.coerced.is_err())
+        !case.is_ordinary()
+            || case.readings.iter().all(|reading| reading.coerced.is_err())
+            || is_of_another_kind(case)
     };
     let listed = |chosen: &mut dyn Iterator<Item = usize>| -> IndexSet<Json> {
         let chosen = chosen.map(|case| &argument.cases[case]);

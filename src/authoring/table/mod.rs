@@ -5,7 +5,7 @@
 
 pub mod access;
 mod follow;
-mod naming;
+pub mod naming;
 mod place;
 pub mod sheet;
 #[cfg(test)]

@@ -41,15 +41,18 @@ impl Namer {
 
 /// Whether `old` was named for what it said, and that name does not fit `new`. A name that someone chose stays.
 pub fn is_outdated(old: &Row, new: &Row) -> bool {
-    if (old.outcome, &old.when) == (new.outcome, &new.when) {
-        return false;
-    }
-    let was = stem(old);
+    (old.outcome, &old.when) != (new.outcome, &new.when)
+        && has_made_up_name(old)
+        && stem(old) != stem(new)
+}
+
+/// Whether the row is named for what it tests, as one is that nobody named.
+pub fn has_made_up_name(row: &Row) -> bool {
     let is_count = |rest: &str| {
         let digits = rest.strip_prefix(" (").and_then(|it| it.strip_suffix(')'));
         rest.is_empty() || digits.is_some_and(|it| it.parse::<usize>().is_ok())
     };
-    old.name.strip_prefix(&was).is_some_and(is_count) && was != stem(new)
+    row.name.strip_prefix(&stem(row)).is_some_and(is_count)
 }
 
 /// The edits that make scenarios and accepted findings cite each rule by its new name.

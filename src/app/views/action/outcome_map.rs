@@ -11,6 +11,7 @@ use crate::app::state::call_inputs::Argument;
 use crate::app::state::table::ReadTable;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
+use crate::authoring::table::naming::has_made_up_name;
 use crate::engine::workspace::Action;
 
 const ONE_PARAM: &str = "nothing else";
@@ -263,10 +264,8 @@ fn draw_cell(
 
 /// A row that nobody named is known by its reason or its number, not by the name that its rule was given.
 fn caption(read: &ReadTable, rule: &str) -> String {
-    let number = rule.strip_prefix(&read.sheet.action.name);
-    let is_unnamed = number.is_some_and(|it| it.trim().parse::<u32>().is_ok());
     let mut rows = read.reading.table.rows.iter().enumerate();
-    match rows.find(|(_, row)| is_unnamed && row.name == rule) {
+    match rows.find(|(_, row)| row.name == rule && has_made_up_name(row)) {
         Some((position, row)) if row.reason.is_empty() => format!("Row {}", position + 1),
         Some((_, row)) => row.reason.clone(),
         None => rule.into(),

@@ -1,7 +1,7 @@
 //! The findings that need no proof. Reading a whole workspace takes longer as it grows, so it is done in a job.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::stamp::Stamp;
 use crate::app::jobs::Job;
@@ -16,6 +16,7 @@ const PATIENCE: Duration = Duration::from_millis(2);
 struct Reading {
     workspace: Arc<Workspace>,
     lints: RuleLints,
+    took: Duration,
 }
 
 #[derive(Default)]
@@ -40,16 +41,25 @@ impl QuickFindings {
             Reading {
                 workspace,
                 mut lints,
+                took,
             },
             snapshot,
         ) = (std::mem::take(&mut self.last), snapshot.clone());
         self.job = Job::start(ctx, move |_| {
+            let start = Instant::now();
             lints.follow(&workspace, &snapshot.workspace);
             let findings = snapshot.quick_findings(&lints);
-            let workspace = snapshot.workspace;
-            Ok((stamp, Reading { workspace, lints }, findings))
+            let reading = Reading {
+                workspace: snapshot.workspace,
+                lints,
+                took: start.elapsed(),
+            };
+            Ok((stamp, reading, findings))
         });
-        self.job.wait_at_most(PATIENCE);
+        // In a large workspace, waiting would only delay the verdict.
+        if took < PATIENCE {
+            self.job.wait_at_most(PATIENCE);
+        }
         self.collect() || has_arrived
     }
 

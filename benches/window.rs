@@ -44,9 +44,9 @@ fn is_judged(window: &Window, words: &str) -> bool {
 
 fn has_limit(window: &Window, limit: usize) -> bool {
     let judged = window.app.what_is_judged();
-    [' ', '\n']
-        .iter()
-        .any(|end| judged.contains(&format!("amount > {limit}{end}")))
+    let start = format!("amount > {limit}");
+    let mut what_follows = judged.split(&start).skip(1);
+    what_follows.any(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
 }
 
 /// Types a 7 and takes it back, over and over. `has_it` tells whether the 7 has arrived.

@@ -52,7 +52,7 @@ use crate::store::{self, Location};
 struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
-    /// What the window opens; by default the last workspace, or the built-in sample
+    /// What the window opens; without it, the start screen offers the sample, templates and recent workspaces
     path: Option<PathBuf>,
     #[command(flatten)]
     options: Options,

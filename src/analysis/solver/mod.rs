@@ -54,6 +54,7 @@ use crate::engine::workspace::{Action, Workspace};
 use crate::limits;
 use crate::progress::Progress;
 use access::{Grants, RoleCase};
+use inputs::number_cases::RecentNumberCases;
 use rules::Scope;
 use sequence::reach::Reach;
 
@@ -147,6 +148,7 @@ pub struct Solver<'a> {
     progress: &'a Progress,
     /// By the first action of their group.
     models: RefCell<HashMap<&'a str, Rc<CallModel<'a>>>>,
+    number_cases: RecentNumberCases<'a>,
     start: OnceCell<Formula>,
     /// Worked out only for a question that one call does not settle.
     reach: OnceCell<Reach<'a>>,
@@ -194,6 +196,7 @@ impl<'a> Solver<'a> {
             question,
             progress,
             models: RefCell::default(),
+            number_cases: RecentNumberCases::default(),
             start: OnceCell::new(),
             reach: OnceCell::new(),
         }

@@ -353,6 +353,7 @@ fn arguments<'a>(
             interests,
             needs,
             variables,
+            &solver.number_cases,
         ));
         // A literal's variable stands beside the param that it is about, since rules ask for the one or the other.
         let label = format!("{name}=");

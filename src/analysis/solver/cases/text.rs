@@ -22,7 +22,7 @@ pub enum TextTest {
     Part(String),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TextNeeds {
     pub values: IndexSet<String>,
     starts: IndexSet<String>,

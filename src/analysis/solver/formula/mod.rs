@@ -1,15 +1,19 @@
 //! Boolean formulas as binary decision diagrams, with a budget for the work spent on them.
 
-use std::cell::Cell;
+mod budget;
+mod memory;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 use std::rc::Rc;
 
 use biodivine_lib_bdd::{Bdd, BddNode, BddPointer, BddVariable, op_function};
-
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-use crate::limits;
+use budget::{Meter, Operator};
+pub use budget::{is_budget_spent, set_budget};
+use memory::{Diagram, Id, Operation};
 
 /// A variable's number is its place in every diagram, lowest on top.
 pub type Variable = u16;
@@ -18,62 +22,10 @@ pub const VARIABLES: Variable = 60_000;
 /// The variables that are true.
 pub type Assignment = BTreeSet<Variable>;
 
-/// Gives the result for two operands as soon as enough of them is known.
-trait Operator: Fn(Option<bool>, Option<bool>) -> Option<bool> + Copy {}
-impl<Function: Fn(Option<bool>, Option<bool>) -> Option<bool> + Copy> Operator for Function {}
-
-thread_local! {
-    /// A question is answered on one thread, so its budget can live here and formulas can be plain operators.
-    static STEPS_LEFT: Cell<usize> = const { Cell::new(usize::MAX) };
-}
-
-pub fn set_budget(steps: usize) {
-    STEPS_LEFT.set(steps);
-}
-
-pub fn is_budget_spent() -> bool {
-    STEPS_LEFT.get() == 0
-}
-
-/// Counts the steps of one operation, and cuts it short when they run out.
-struct Meter {
-    allowed: usize,
-    taken: Cell<usize>,
-}
-
-impl Meter {
-    fn run(operation: impl FnOnce(&Self) -> Bdd) -> Formula {
-        let meter = Self {
-            allowed: STEPS_LEFT.get().min(limits::PROOF_STEPS_AT_ONCE),
-            taken: Cell::new(0),
-        };
-        let result = operation(&meter);
-        STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(meter.taken.get()));
-        Formula((meter.taken.get() <= meter.allowed).then(|| Rc::new(result)))
-    }
-
-    /// Counts a step.
-    #[inline]
-    fn is_overdrawn(&self) -> bool {
-        self.taken.set(self.taken.get() + 1);
-        self.taken.get() > self.allowed
-    }
-
-    fn counting(
-        &self,
-        operator: impl Operator,
-    ) -> impl Fn(Option<bool>, Option<bool>) -> Option<bool> {
-        move |left, right| match self.is_overdrawn() {
-            true => Some(false),
-            false => operator(left, right),
-        }
-    }
-}
-
 /// A set of assignments. One that outgrew the budget is lost, and so is whatever depends on it: a lost formula is
 /// never empty and has no example, so it can give neither a proof nor a witness.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Formula(Option<Rc<Bdd>>);
+pub struct Formula(Option<Rc<Diagram>>);
 
 impl From<bool> for Formula {
     fn from(truth: bool) -> Self {
@@ -112,6 +64,28 @@ fn renumbered(
     Bdd::from_nodes(&nodes).ok()
 }
 
+fn tabled(bits: &[Variable], table: &[bool]) -> Option<Bdd> {
+    let mut nodes: IndexSet<BddNode, FxBuildHasher> = terminals().into_iter().collect();
+    let mut level: Vec<BddPointer> = table
+        .iter()
+        .map(|truth| BddPointer::from_bool(*truth))
+        .collect();
+    for bit in bits.iter().rev() {
+        let pairs = level.len() / 2;
+        for pair in 0..pairs {
+            let (low, high) = (level[2 * pair], level[2 * pair + 1]);
+            level[pair] = if low == high {
+                low
+            } else {
+                let node = BddNode::mk_node(numbered(*bit), low, high);
+                BddPointer::from_index(nodes.insert_full(node).0)
+            };
+        }
+        level.truncate(pairs);
+    }
+    Bdd::from_nodes(&Vec::from_iter(nodes)).ok()
+}
+
 /// Joins neighbours first, which keeps the diagrams on the way small.
 fn in_pairs(mut level: Vec<Formula>, join: fn(&Formula, &Formula) -> Formula) -> Option<Formula> {
     while level.len() > 1 {
@@ -130,7 +104,7 @@ impl Formula {
     }
 
     fn from_nodes(nodes: &[BddNode]) -> Self {
-        Self(Bdd::from_nodes(nodes).ok().map(Rc::new))
+        Self(Bdd::from_nodes(nodes).ok().map(memory::diagram))
     }
 
     pub fn variable(variable: Variable) -> Self {
@@ -150,25 +124,8 @@ impl Formula {
         if table.iter().all(|truth| *truth == table[0]) {
             return table[0].into();
         }
-        let mut nodes: IndexSet<BddNode> = terminals().into();
-        let mut level: Vec<BddPointer> = table
-            .iter()
-            .map(|truth| BddPointer::from_bool(*truth))
-            .collect();
-        for bit in bits.iter().rev() {
-            let pairs = level.len() / 2;
-            for pair in 0..pairs {
-                let (low, high) = (level[2 * pair], level[2 * pair + 1]);
-                level[pair] = if low == high {
-                    low
-                } else {
-                    let node = BddNode::mk_node(numbered(*bit), low, high);
-                    BddPointer::from_index(nodes.insert_full(node).0)
-                };
-            }
-            level.truncate(pairs);
-        }
-        Self::from_nodes(&Vec::from_iter(nodes))
+        let operation = Operation::TruthTable(bits.to_vec(), table.to_vec());
+        Self(memory::result_of(operation, |_| tabled(bits, table)))
     }
 
     /// Every operation copies its operands, so the largest one is joined last.
@@ -213,18 +170,25 @@ impl Formula {
         self.0.as_ref().map_or(0, |diagram| diagram.size())
     }
 
-    fn combined(&self, other: &Self, operator: impl Operator) -> Self {
+    fn combined(
+        &self,
+        other: &Self,
+        operation: fn([Id; 2]) -> Operation,
+        operator: impl Operator,
+    ) -> Self {
         let (Some(left), Some(right)) = (&self.0, &other.0) else {
             return Self::lost();
         };
-        Meter::run(|meter| Bdd::binary_op(left, right, meter.counting(operator)))
+        Self(memory::result_of(operation([left.id, right.id]), |meter| {
+            Some(Bdd::binary_op(left, right, meter.counting(operator)))
+        }))
     }
 
     pub fn without(&self, other: &Self) -> Self {
         if self.is_empty() || other.is_empty() {
             self.clone()
         } else {
-            self.combined(other, op_function::and_not)
+            self.combined(other, Operation::Without, op_function::and_not)
         }
     }
 
@@ -234,7 +198,7 @@ impl Formula {
     }
 
     pub fn iff(&self, other: &Self) -> Self {
-        self.combined(other, op_function::iff)
+        self.combined(other, Operation::Iff, op_function::iff)
     }
 
     /// `then` where this holds, and `otherwise` elsewhere.
@@ -247,27 +211,29 @@ impl Formula {
         if self.is_empty() || other.is_empty() {
             return false.into();
         }
-        let used = Vec::from_iter(&self.variables() | &other.variables());
+        let (Some(left), Some(right)) = (&self.0, &other.0) else {
+            return Self::lost();
+        };
+        let used = Vec::from_iter(left.variables().union(&right.variables()).copied());
         let is_hidden: Vec<bool> = used.iter().map(|variable| hidden(*variable)).collect();
         if !is_hidden.contains(&true) {
             return self & other;
         }
         // At each hidden node the library sets aside room for every variable, so it is only told of those in use.
-        let packed = |formula: &Self| {
+        let packed = |diagram: &Bdd| {
             let place = |variable| used.partition_point(|it| *it < variable) as Variable;
-            renumbered(formula.0.as_ref()?, used.len() as Variable, place)
+            renumbered(diagram, used.len() as Variable, place)
         };
-        let (Some(left), Some(right)) = (packed(self), packed(other)) else {
-            return Self::lost();
-        };
-        let result = Meter::run(|meter| {
+        let operation = Operation::AndHiding([left.id, right.id], is_hidden.clone());
+        Self(memory::result_of(operation, |meter| {
             let (and, or) = (
                 meter.counting(op_function::and),
                 meter.counting(op_function::or),
             );
-            Bdd::binary_op_nested(&left, &right, |at| is_hidden[at.to_index()], and, or)
-        });
-        result.renamed(|place| used[usize::from(place)])
+            let hides = |at: BddVariable| is_hidden[at.to_index()];
+            let result = Bdd::binary_op_nested(&packed(left)?, &packed(right)?, hides, and, or);
+            renumbered(&result, VARIABLES, |place| used[usize::from(place)])
+        }))
     }
 
     pub fn hiding(&self, hidden: impl Fn(Variable) -> bool) -> Self {
@@ -280,19 +246,14 @@ impl Formula {
         self.and_hiding(fixed, |variable| variables.contains(&variable))
     }
 
-    pub fn variables(&self) -> BTreeSet<Variable> {
-        let mut variables = BTreeSet::new();
-        if let Some(diagram) = &self.0 {
-            let nodes = diagram.pointers().skip(2);
-            variables.extend(nodes.map(|node| number_of(diagram.var_of(node))));
-        }
-        variables
+    pub fn variables(&self) -> Rc<BTreeSet<Variable>> {
+        self.0.as_ref().map(|it| it.variables()).unwrap_or_default()
     }
 
     /// No two variables may get the same name. It is lost if the renaming upsets their order.
     pub fn renamed(&self, rename: impl Fn(Variable) -> Variable) -> Self {
-        let renamed = |diagram: &Rc<Bdd>| renumbered(diagram, VARIABLES, &rename);
-        Self(self.0.as_ref().and_then(renamed).map(Rc::new))
+        let renamed = |diagram: &Rc<Diagram>| renumbered(diagram, VARIABLES, &rename);
+        Self(self.0.as_ref().and_then(renamed).map(memory::diagram))
     }
 
     /// With the two variables of each pair in each other's places.
@@ -319,16 +280,16 @@ impl Formula {
         };
         // Where the two differ, a swap flips both. Flipping `other` in the result as well makes that one pass.
         let (one, other) = (Some(numbered(one)), Some(numbered(other)));
-        Meter::run(|meter| {
-            let choose = |is_alike: Option<bool>, same, flipped| match meter.is_overdrawn() {
-                true => Some(false),
-                false if is_alike? => same,
-                false => flipped,
-            };
-            let operands = [(are_alike, other), (diagram, other), (diagram, one)];
-            let [test, same, flipped] = operands.map(|(diagram, flip)| (&**diagram, flip));
-            Bdd::fused_ternary_flip_op(test, same, flipped, other, choose)
-        })
+        let meter = Meter::start();
+        let choose = |is_alike: Option<bool>, same, flipped| match meter.is_overdrawn() {
+            true => Some(false),
+            false if is_alike? => same,
+            false => flipped,
+        };
+        let operands: [(&Bdd, _); 3] = [(are_alike, other), (diagram, other), (diagram, one)];
+        let [test, same, flipped] = operands;
+        let result = Bdd::fused_ternary_flip_op(test, same, flipped, other, choose);
+        Self(meter.settle().map(|_| memory::diagram(result)))
     }
 
     /// Narrowed by each wish in turn, where that leaves something.
@@ -387,7 +348,7 @@ impl BitAnd for &Formula {
         } else if other.is_empty() || self.is_always() {
             other.clone()
         } else {
-            self.combined(other, op_function::and)
+            self.combined(other, Operation::And, op_function::and)
         }
     }
 }
@@ -401,7 +362,7 @@ impl BitOr for &Formula {
         } else if other.is_always() || self.is_empty() {
             other.clone()
         } else {
-            self.combined(other, op_function::or)
+            self.combined(other, Operation::Or, op_function::or)
         }
     }
 }
@@ -410,11 +371,10 @@ impl Not for &Formula {
     type Output = Formula;
 
     fn not(self) -> Formula {
-        Formula(
-            self.0
-                .as_ref()
-                .map(|diagram| Rc::new(diagram.as_ref().not())),
-        )
+        let negated = |diagram: &Rc<Diagram>| {
+            memory::result_of(Operation::Not(diagram.id), |_| Some(Bdd::not(diagram)))
+        };
+        Formula(self.0.as_ref().and_then(negated))
     }
 }
 

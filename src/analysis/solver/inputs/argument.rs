@@ -2,7 +2,7 @@
 
 use super::case::{Case, Reading};
 use super::literals;
-use super::number_cases::number_cases;
+use super::number_cases::RecentNumberCases;
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds};
 use crate::analysis::solver::choice::{CallVariables, Choice};
 use crate::analysis::solver::formula::Formula;
@@ -37,6 +37,7 @@ impl<'a> Argument<'a> {
         mut interests: Interests,
         needs: &Needs,
         variables: &mut CallVariables,
+        number_cases: &RecentNumberCases<'a>,
     ) -> Self {
         let sought = literals::sought_values(name, needs);
         let is_free = params
@@ -67,7 +68,7 @@ impl<'a> Argument<'a> {
             Some(fixed) => vec![Case::of(&params, fixed.clone())],
             None => [
                 other_cases(&params, &interests),
-                number_cases(&params, &interests.numbers, needs),
+                number_cases.of(&params, &interests.numbers, needs),
             ]
             .concat(),
         };

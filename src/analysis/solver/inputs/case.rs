@@ -78,10 +78,10 @@ pub struct Case {
 
 impl Case {
     pub fn of(params: &[Option<&Param>], sent: Json) -> Self {
-        let readings = params
-            .iter()
-            .map(|param| Reading::of(*param, &sent))
-            .collect();
+        let readings = match params {
+            [old, new] if old == new => vec![Reading::of(*old, &sent); 2],
+            _ => Vec::from_iter(params.iter().map(|param| Reading::of(*param, &sent))),
+        };
         Self {
             sent,
             readings,

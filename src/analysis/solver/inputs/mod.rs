@@ -4,7 +4,7 @@ pub mod argument;
 pub mod case;
 pub mod facts;
 pub mod literals;
-mod number_cases;
+pub mod number_cases;
 mod searches;
 pub mod sources;
 mod trace;

@@ -1,8 +1,9 @@
 //! The numbers that a caller could send for one argument, gathered into cases.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
 
 use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::case::{Case, Loss, Reading};
 use super::literals;
@@ -16,8 +17,50 @@ use crate::engine::rules::Fact;
 use crate::engine::sandbox::cautions::is_named_like;
 use crate::engine::value::text::round_to_digits;
 
+const RECENT_KEPT: usize = 16;
+
+/// The cases of the latest arguments, the last one first. Many actions have the same param under the same rules.
+#[derive(Default)]
+pub struct RecentNumberCases<'a>(RefCell<Vec<Recent<'a>>>);
+
+struct Recent<'a> {
+    params: Vec<Option<&'a Param>>,
+    asked_about: Vec<f64>,
+    needs: Needs,
+    cases: Vec<Case>,
+}
+
+impl<'a> RecentNumberCases<'a> {
+    pub fn of(
+        &self,
+        params: &[Option<&'a Param>],
+        asked_about: &[f64],
+        needs: &Needs,
+    ) -> Vec<Case> {
+        if !params.iter().flatten().any(|param| param.kind.is_numeric()) {
+            return Vec::new();
+        }
+        let mut recent = self.0.borrow_mut();
+        let is_same = |it: &Recent| {
+            it.params == params && it.asked_about == asked_about && it.needs == *needs
+        };
+        let found = match recent.iter().position(is_same) {
+            Some(at) => recent.remove(at),
+            None => Recent {
+                params: params.to_vec(),
+                asked_about: asked_about.to_vec(),
+                needs: needs.clone(),
+                cases: number_cases(params, asked_about, needs),
+            },
+        };
+        recent.insert(0, found);
+        recent.truncate(RECENT_KEPT);
+        recent[0].cases.clone()
+    }
+}
+
 /// One case for each set of numbers that nothing tells apart.
-pub fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -> Vec<Case> {
+fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -> Vec<Case> {
     let numeric: Vec<&Param> = params
         .iter()
         .flatten()
@@ -36,12 +79,12 @@ pub fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Need
         amounts: needs.amounts.iter().copied().collect(),
         percents: needs.percents.iter().copied().collect(),
     };
-    let mut alike: IndexMap<Vec<usize>, Case> = IndexMap::new();
-    let mut tried = HashSet::new();
+    let mut alike: IndexMap<Vec<usize>, Case, FxBuildHasher> = IndexMap::default();
+    let mut tried = FxHashSet::default();
     for param in &numeric {
         let is_read_back = needs.reads.has_any(&QUANTITY_FACTS);
         let example = Reading::of(Some(param), &param.example()).number();
-        let mut refused = HashSet::new();
+        let mut refused = FxHashSet::default();
         for number in example.into_iter().chain(numbers::candidates(
             param.kind,
             &limits_for(param, &limits),

@@ -56,7 +56,7 @@ pub struct RuleForm {
 }
 
 /// The constants by which rules tell calls apart.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Needs {
     pub reads: FactSet,
     pub amounts: Vec<f64>,

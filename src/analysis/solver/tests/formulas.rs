@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::analysis::solver::choice::Variables;
-use crate::analysis::solver::formula::{Formula, Variable};
+use crate::analysis::solver::formula::{Formula, Variable, set_budget};
 
 /// With gaps between them, as real variables have.
 const BITS: [Variable; 5] = [3, 4, 900, 15_000, 59_999];
@@ -59,4 +59,18 @@ proptest! {
         prop_assert!(Formula::all(formulas()).iff(&formula(|row| tables.iter().all(|it| it[row]))).is_always());
         prop_assert!(Formula::any(formulas()).iff(&formula(|row| tables.iter().any(|it| it[row]))).is_always());
     }
+}
+
+/// What is remembered must cost what it cost to work out, or an answer would depend on the questions before it.
+#[test]
+fn a_remembered_result_is_lost_to_a_budget_that_would_not_have_covered_it() {
+    let [odd, high] = [
+        formula(|row| row.count_ones() % 2 == 1),
+        formula(|row| row > 10),
+    ];
+    assert!((&odd & &high).is_possible());
+    set_budget(3);
+    assert!((&odd & &high).is_lost());
+    set_budget(usize::MAX);
+    assert!((&odd & &high).is_possible());
 }

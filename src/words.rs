@@ -118,6 +118,16 @@ pub fn count_of(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// What a yes-or-no param is about, to follow "with" or "no": `has receipt` is about a receipt.
+pub fn thing_had(name: &str) -> &str {
+    let things = ["has ", "has_"].map(|verb| name.strip_prefix(verb));
+    things
+        .into_iter()
+        .flatten()
+        .find(|it| !it.is_empty())
+        .unwrap_or(name)
+}
+
 /// `stem`, or else `stem` with the first number from 2 that makes it free.
 pub fn unused_name(stem: &str, separator: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number: usize| format!("{stem}{separator}{number}"));

@@ -5,7 +5,24 @@ use crate::analysis::solver::Loss;
 use crate::condition::{Column, Condition, Op, Row, Subject, Vocabulary};
 use crate::document::Json;
 use crate::engine::coerce::Kind;
-use crate::words::list_of;
+use crate::words::{list_of, thing_had};
+
+impl Kind {
+    /// As a menu names it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::String => "Short text",
+            Self::Text => "Long text",
+            Self::Integer => "Whole number",
+            Self::Float => "Number",
+            Self::Boolean => "Yes or no",
+            Self::Date => "Date",
+            Self::Enum => "Choice",
+            Self::Percent => "Percentage",
+            Self::Money => "Amount",
+        }
+    }
+}
 
 impl Subject {
     /// As a sentence or a menu names it.
@@ -98,7 +115,8 @@ fn phrase(condition: &Condition, kind: Kind, is_negated: bool) -> String {
     match (subject, op) {
         _ if condition.other.is_some() && !is_negated => condition.words(kind),
         (Subject::Argument(name), Op::Equal) if kind == Kind::Boolean && !is_negated => {
-            format!("{} {name}", if *value == true { "with" } else { "without" })
+            let word = if *value == true { "with" } else { "without" };
+            format!("{word} {}", thing_had(name))
         }
         (Subject::Argument(name), Op::Absent) => format!("{name} left out"),
         (Subject::Argument(name), Op::Present) => format!("{name} given"),

@@ -2,6 +2,7 @@
 
 use crate::analysis::diff::FieldEdit;
 use crate::document::{DocKind, Json};
+use crate::engine::coerce::Kind;
 use crate::engine::sandbox::explain::sentence;
 use crate::secrets::redact;
 use crate::words::count_of;
@@ -13,6 +14,17 @@ const PLACES: [(&str, &str); 4] = [
     ("ontology › object_types", "object types"),
     ("gateway › tenants", "tenants"),
 ];
+
+/// Keys as the files spell them, and as the window does.
+const KEYS: [(&str, &str); 5] = [
+    ("object_type", "object type"),
+    ("relation_type", "edge keyword"),
+    ("policy_ref", "policy"),
+    ("enum_values", "choices"),
+    ("to_param", "to the state in"),
+];
+
+type Fields = serde_json::Map<String, Json>;
 
 impl FieldEdit {
     pub fn place_in_words(&self) -> String {
@@ -34,7 +46,7 @@ impl FieldEdit {
         self.values.each_ref().map(|value| {
             Some(redact(&match value.as_ref()? {
                 value if is_whole_scenario && let Some(size) = size_of_scenarios(value) => size,
-                Json::Object(fields) if !fields.is_empty() => entries(fields).join("\n"),
+                Json::Object(fields) if !fields.is_empty() => outline(fields, "").join("\n"),
                 other => words(other),
             }))
         })
@@ -47,9 +59,59 @@ fn size_of_scenarios(value: &Json) -> Option<String> {
     count("steps", "step").or_else(|| count("scenarios", "scenario"))
 }
 
-fn entries(fields: &serde_json::Map<String, Json>) -> Vec<String> {
-    let entry = |(key, value): (&String, &Json)| format!("{key}: {}", words(value));
-    fields.iter().map(entry).collect()
+/// A line for each field, and an indented one for each of the things that it lists, such as actions and their params.
+fn outline(fields: &Fields, indent: &str) -> Vec<String> {
+    let deeper = format!("{indent}    ");
+    let item_lines = |item: &Json| match (item["name"].as_str(), item.as_object()) {
+        (Some(name), Some(fields)) if fields.values().any(is_list_of_objects) => {
+            let mut lines = vec![format!("{deeper}{name}")];
+            lines.extend(outline(&without_name(fields), &format!("{deeper}    ")));
+            lines
+        }
+        _ => vec![format!("{deeper}{}", words(item))],
+    };
+    let mut lines = Vec::new();
+    for (key, value) in fields {
+        match value.as_array().filter(|_| is_list_of_objects(value)) {
+            Some(items) => {
+                lines.push(format!("{indent}{key}:"));
+                lines.extend(items.iter().flat_map(item_lines));
+            }
+            None => lines.push(format!("{indent}{}", entry(fields, key, value))),
+        }
+    }
+    lines
+}
+
+fn is_list_of_objects(value: &Json) -> bool {
+    (value.as_array()).is_some_and(|items| items.iter().any(Json::is_object))
+}
+
+fn without_name(fields: &Fields) -> Fields {
+    let mut rest = fields.clone();
+    rest.shift_remove("name");
+    rest
+}
+
+fn entries(fields: &Fields) -> String {
+    let entries = fields.iter().map(|(key, value)| entry(fields, key, value));
+    Vec::from_iter(entries).join("; ")
+}
+
+/// One of the `fields`. Those of a param read as they do in its form.
+fn entry(fields: &Fields, key: &str, value: &Json) -> String {
+    let kind = (fields.get("kind").and_then(Json::as_str)).and_then(Kind::named);
+    match (kind, key, value.as_f64()) {
+        (Some(kind), "kind", _) => kind.words().into(),
+        (Some(_), "required", _) if *value == true => "required".into(),
+        (Some(_), "required", _) if *value == false => "optional".into(),
+        (Some(kind), "minimum", Some(limit)) => format!("at least {}", kind.show(limit)),
+        (Some(kind), "maximum", Some(limit)) => format!("at most {}", kind.show(limit)),
+        _ => {
+            let shown = KEYS.iter().find(|(spelled, _)| *spelled == key);
+            format!("{}: {}", shown.map_or(key, |it| it.1), words(value))
+        }
+    }
 }
 
 fn words(value: &Json) -> String {
@@ -64,13 +126,41 @@ fn words(value: &Json) -> String {
             items.iter().map(words).collect::<Vec<_>>().join(", ")
         }
         Json::Object(fields) if !fields.is_empty() => {
-            let mut rest = fields.clone();
-            match rest.shift_remove("name").map(|name| words(&name)) {
+            let rest = without_name(fields);
+            match fields.get("name").map(words) {
                 Some(name) if rest.is_empty() => name,
-                Some(name) => format!("{name} ({})", entries(&rest).join("; ")),
-                None => format!("({})", entries(&rest).join("; ")),
+                Some(name) => format!("{name} ({})", entries(&rest)),
+                None => format!("({})", entries(&rest)),
             }
         }
         Json::Array(_) | Json::Object(_) => "none".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::outline;
+
+    #[test]
+    fn a_catalog_is_an_outline_with_a_line_for_each_param() {
+        let params = json!([
+            {"name": "total", "kind": "money", "required": true, "maximum": 5000},
+            {"name": "category", "kind": "enum", "required": false, "enum_values": ["meals", "hotel"]},
+        ]);
+        let catalog = json!({"actions": [{"name": "Claim", "object_type": "Expense", "params": params}, {"name": "Pay"}]});
+        assert_eq!(
+            outline(catalog.as_object().unwrap(), ""),
+            [
+                "actions:",
+                "    Claim",
+                "        object type: Expense",
+                "        params:",
+                "            total (Amount; required; at most $5,000)",
+                "            category (Choice; optional; choices: meals, hotel)",
+                "    Pay",
+            ]
+        );
     }
 }

@@ -51,20 +51,6 @@ pub fn new_param(documents: &Documents, list: &Pointer) -> Json {
     param
 }
 
-pub fn kind_words(kind: Kind) -> &'static str {
-    match kind {
-        Kind::String => "Short text",
-        Kind::Text => "Long text",
-        Kind::Integer => "Whole number",
-        Kind::Float => "Number",
-        Kind::Boolean => "Yes or no",
-        Kind::Date => "Date",
-        Kind::Enum => "Choice",
-        Kind::Percent => "Percentage",
-        Kind::Money => "Amount",
-    }
-}
-
 /// What the new kind cannot use goes too, since it would make every value fail.
 pub fn kind_edits(param: &Pointer, kind: Kind) -> Vec<Edit> {
     let unused = [
@@ -216,7 +202,7 @@ impl ParamRow<'_> {
     }
 
     fn kind_menu(&self, ui: &mut Ui, width: f32) {
-        let both = |kind: Kind| format!("{} · {}", kind_words(kind), kind.name());
+        let both = |kind: Kind| format!("{} · {}", kind.words(), kind.name());
         let written = self
             .node
             .get("kind")

@@ -10,6 +10,7 @@ use crate::document::{DocKind, Edit, Json};
 use crate::engine::rules::Outcome;
 use crate::engine::rules::writing::rule_name;
 use crate::engine::workspace::Workspace;
+use crate::words::thing_had;
 
 /// Characters of a name that tell of the row's cells.
 const LONGEST: usize = 60;
@@ -115,7 +116,7 @@ fn test(name: &str, condition: &Condition) -> String {
             format!("{name} {} {operand}", condition.op.name())
         }
         (_, Some(other), _) => format!("{name} is {not}{}", subject_name(other)),
-        (_, _, Json::Bool(truth)) if *truth == is_negated => format!("no {name}"),
+        (_, _, Json::Bool(truth)) if *truth == is_negated => format!("no {}", thing_had(name)),
         (_, _, Json::Bool(_)) => name.into(),
         (_, _, value) => format!("{name} {not}{}", spelt(value)),
     }

@@ -2,7 +2,7 @@
 
 use super::results::{replayed, unproved};
 use crate::analysis::diff::{Change, FieldEdit, Note};
-use crate::report::page::{Block, Text, Tone, badge, code, text};
+use crate::report::page::{Block, Text, Tone, badge, text};
 use crate::service::Review;
 
 pub fn blocks(review: &Review) -> Vec<Block> {
@@ -65,6 +65,9 @@ pub fn blocks(review: &Review) -> Vec<Block> {
 }
 
 fn field(edit: &FieldEdit) -> Vec<Text> {
-    let value = |value: &Option<String>| value.as_ref().map_or(text("(not there)"), code);
-    vec![text(&edit.place), value(&edit.old), value(&edit.new)]
+    let [old, new] = edit.in_words().map(|value| {
+        let mut lines = value.as_deref().unwrap_or("(not there)").lines();
+        text(lines.next().unwrap_or_default()).details(lines.map(str::trim_start))
+    });
+    vec![text(edit.place_in_words()), old, new]
 }

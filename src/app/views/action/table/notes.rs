@@ -6,7 +6,7 @@ use super::TableEditor;
 use super::marks::{Mark, Marks};
 use crate::analysis::table_review::{Death, Gap};
 use crate::app::context::{Intent, ViewContext};
-use crate::app::parts::params::{kind_edits, kind_words};
+use crate::app::parts::params::kind_edits;
 use crate::app::state::table::ReadTable;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
@@ -100,7 +100,7 @@ fn mend_label(mend: &Mend) -> String {
     match mend {
         Mend::Retype(text) => format!("Change to {text}"),
         Mend::AddValue(param, value) => format!("Add {value} to {param}"),
-        Mend::ChangeKind(param, kind) => format!("Change {param} to {}", kind_words(*kind)),
+        Mend::ChangeKind(param, kind) => format!("Change {param} to {}", kind.words()),
         Mend::GoToParam(param) => format!("Edit {param}"),
         Mend::MostSevere => "Let the most severe row decide".into(),
     }

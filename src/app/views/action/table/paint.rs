@@ -6,7 +6,6 @@ use super::focus_id;
 use super::layout::{CELL_PADDING, GUTTER, Layout};
 use super::marks::{Mark, Marks};
 use super::selection::Selection;
-use crate::app::parts::params::kind_words;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon, paint_text};
 use crate::authoring::worksheet::{Line, Place, Trouble, Worksheet};
@@ -87,7 +86,7 @@ impl Painting<'_> {
         let about = match self.sheet.columns.get(column) {
             Some(_) if column + 2 == self.sheet.columns.len() => "The caller's name",
             Some(_) if column + 1 == self.sheet.columns.len() => "The name of what is acted on",
-            Some(own) => kind_words(own.param.kind),
+            Some(own) => own.param.kind.words(),
             None if column == self.sheet.outcome_column() => "Pass, flag or reject",
             None => "What the caller is told",
         };

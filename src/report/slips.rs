@@ -103,6 +103,18 @@ impl Display for Phrase {
             }
             Self::Joined(left, word, right) => write!(out, "{left} {word} {right}"),
             Self::Compare(left, comparison, right) => match (&**left, comparison, &**right) {
+                (
+                    Self::Text(sought),
+                    Comparison::In | Comparison::NotIn,
+                    Self::Fact(Fact::DecisionTrace),
+                ) if let Some((param, value)) = argument_sought(sought) => {
+                    let is = if *comparison == Comparison::In {
+                        "is"
+                    } else {
+                        "is not"
+                    };
+                    write!(out, "{param} {is} {value}")
+                }
                 (Self::Text(sought), Comparison::In, Self::Fact(_)) => {
                     write!(out, "{right} has '{sought}'")
                 }
@@ -123,6 +135,15 @@ impl Display for Phrase {
             },
         }
     }
+}
+
+/// The param and the whole value, if the text is one argument as the call's text spells it, up to the mark that ends it.
+fn argument_sought(sought: &str) -> Option<(&str, &str)> {
+    let argument = sought.trim_end().strip_suffix([',', ')'])?;
+    let (param, value) = argument
+        .trim_start_matches(['(', ',', ' '])
+        .split_once('=')?;
+    (!param.is_empty() && !value.is_empty()).then_some((param, value))
 }
 
 fn fact_words(fact: Fact) -> &'static str {

@@ -132,13 +132,15 @@ fn a_slip_that_alters_no_verdict_does_not_count_even_if_a_scenario_fails() {
 
 #[test]
 fn ranges_and_searches_are_put_into_words() {
-    let condition = "10 < amount <= 20 or 'total=7' in decision_trace";
+    let condition =
+        "10 < amount <= 20 or 'total=7' in decision_trace or '(total=8)' in decision_trace";
     let mutants = slips::all(&priced(&rule("r", condition, "notify('x')")));
     let all: String = mutants.iter().map(|it| it.slip.description()).collect();
     for words in [
         "“the amount is over $10” becomes “the amount is at least $10”",
         "becomes “the amount is over $10 and the amount is at most $22”",
         "“the call's text has 'total=7'” becomes “the call's text lacks 'total=7'”",
+        "“total is 8” becomes “total is not 8”",
         "Rule 'r' flags where it now notifies.",
     ] {
         assert!(all.contains(words), "{all}");

@@ -68,6 +68,7 @@ impl App {
         self.state.refresh(ctx);
         if self.dialog.is_none() {
             self.take_shortcuts(ctx);
+            self.dismiss_notice_on_escape(ctx);
             self.state.refresh(ctx);
         }
         self.update_user_data(ctx);
@@ -82,6 +83,14 @@ impl App {
             ctx.request_repaint();
         }
         self.state.session.note_focus(self.focused_field);
+    }
+
+    /// The key is left for the view, where it may also end an edit.
+    fn dismiss_notice_on_escape(&mut self, ctx: &egui::Context) {
+        let is_pressed = ctx.input(|input| input.key_pressed(egui::Key::Escape));
+        if is_pressed && !egui::Popup::is_any_open(ctx) {
+            self.state.notice = None;
+        }
     }
 
     /// Gives what was asked for.

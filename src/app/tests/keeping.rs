@@ -244,3 +244,16 @@ fn after_a_save_changes_compares_with_the_one_before_and_restores_it() {
         rules
     );
 }
+
+#[test]
+fn drafts_are_restored_and_discarded_by_keyboard() {
+    let mut window = Window::on_sample_folder();
+    window.retype("Description", "unwanted");
+    let mut window = window.restart();
+    window.tab_and_enter("Discard them").expect_no(OFFER);
+    assert_eq!(window.value("Description"), DESCRIPTION);
+    window.retype("Description", "wanted");
+    let mut window = window.restart();
+    window.tab_and_enter("Restore them").expect_no(OFFER);
+    assert_eq!(window.value("Description"), "wanted");
+}

@@ -15,11 +15,13 @@ const PLAIN: (f64, f64) = (0.0001, 999_999.0);
 const HUGE: &str = "e+";
 /// A percentage that is too large to multiply by 100, which the gate sees as None.
 const OVERFLOW: &str = "inf%";
+/// An amount of more than 308 digits. The gate sees None, and the server crashes only after it has written the edge.
+const ENDLESS: &str = "$inf";
 const MINUS: &str = "-";
 /// In place of `MINUS`, where a param's name has a hyphen.
 const MINUS_IN_A_NUMBER: [&str; 3] = ["$-", " -", "e-"];
 /// Every text that a compiled rule looks for in `quantitative_data`.
-pub const GUARDS: [&str; 6] = [HUGE, OVERFLOW, MINUS, "$-", " -", "e-"];
+pub const GUARDS: [&str; 7] = [HUGE, OVERFLOW, ENDLESS, MINUS, "$-", " -", "e-"];
 
 /// What a value is multiplied by before it is printed.
 pub fn scale(kind: Kind) -> f64 {
@@ -80,7 +82,9 @@ impl Compiler<'_> {
             let text = quantity_text(other, 7.0 / scale(other.kind)).unwrap_or_default();
             let found = [scan::amount(&text), scan::percent(&text)].map(|it| Some(it?.value));
             found != [Some(7.0), None] && found != [None, Some(0.07)]
-                || [HUGE, OVERFLOW].iter().any(|it| other.name.contains(it))
+                || [HUGE, OVERFLOW, ENDLESS]
+                    .iter()
+                    .any(|it| other.name.contains(it))
         };
         match self.quantities().find(is_misread) {
             Some(other) => Err(Why::Confusable(other.name.clone()).into()),
@@ -108,6 +112,9 @@ impl Compiler<'_> {
             || overflows(param.minimum) && !may_raise
         {
             ways.push(looks_like(OVERFLOW, true));
+        }
+        if param.kind == Kind::Money && param.maximum.is_none() && meets_huge {
+            ways.push(looks_like(ENDLESS, true));
         }
         if meets_small && can_be_small(param) || spoilers().any(can_be_small) {
             ways.extend(self.minus_signs()?.iter().map(|it| looks_like(it, true)));

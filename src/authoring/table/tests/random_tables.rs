@@ -11,7 +11,7 @@ use crate::condition::Pattern;
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::{Call, Run};
+use crate::engine::sandbox::{Call, Run, Verdict};
 use crate::progress::Progress;
 use crate::sheet::{Cell, Header, Sheet};
 use crate::testing::{replay, seeded, workspace};
@@ -235,10 +235,9 @@ impl Case {
         let (mut milder, mut is_taken) = (Formula::from(false), Formula::from(false));
         for row in self.table.rows.iter().filter(|row| row.is_on) {
             let fits = Formula::all(row.when.iter().map(|it| model.meets(&solver, it)));
-            let ends_milder = model.sides[0].such_that(|ending| {
-                ending.goes_through()
-                    && ending.verdict.strictness()
-                        < crate::engine::sandbox::Verdict::Gate(row.outcome).strictness()
+            let ends_milder = model.sides[0].such_that(|ending| match ending.verdict {
+                Verdict::Status(_) => ending.writes && row.outcome == Outcome::Reject,
+                verdict => verdict.strictness() < Verdict::Gate(row.outcome).strictness(),
             });
             milder |= &(&fits.without(&is_taken) & &ends_milder);
             if self.table.is_first_match {

@@ -133,12 +133,15 @@ impl Run {
                 detail,
             });
         }
-        if let Some((movement, machine)) = self
-            .movement
-            .as_ref()
-            .zip(self.action.as_ref().and_then(|it| workspace.machine(it)))
+        if let Some((movement, action)) = self.movement.as_ref().zip(self.action.as_ref())
+            && let Some(machine) = workspace.machine(action)
         {
-            let legal = list_of(machine.legal_targets(&movement.from, role), "or");
+            let has_an_action = |state: &&str| {
+                let mut movers = workspace.movers_to(&action.object_type, state);
+                movers.any(|it| workspace.may_invoke(role, &it.name))
+            };
+            let targets = machine.legal_targets(&movement.from, role).into_iter();
+            let legal = list_of(targets.filter(has_an_action), "or");
             let detail = match &movement.refusal {
                 None => format!(
                     "{} → {}",

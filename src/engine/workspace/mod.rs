@@ -21,7 +21,7 @@ pub use lifecycle::{Machine, Machines, Transition};
 pub use roles::{Grant, Role, Roles};
 pub use tenancy::{ActionSettings, Tenancy};
 
-use crate::document::{DocKind, Documents};
+use crate::document::{DocKind, Documents, Json};
 use crate::engine::diagnostic::Diagnostic;
 use crate::engine::rules::Policy;
 
@@ -165,6 +165,16 @@ impl Workspace {
             .to_param
             .as_ref()
             .and_then(|_| self.machines.get(&action.object_type))
+    }
+
+    /// The actions that can ask for an object of this type to be moved to the state.
+    pub fn movers_to(&self, object_type: &str, state: &str) -> impl Iterator<Item = &Arc<Action>> {
+        let target = Json::from(state);
+        self.actions().filter(move |action| {
+            let param = action.to_param.as_ref().and_then(|name| action.param(name));
+            action.object_type == object_type
+                && param.is_some_and(|it| it.coerce(Some(&target)).is_ok())
+        })
     }
 
     pub fn grant(&self, role: Option<&str>, action: &str) -> Option<&Grant> {

@@ -1,6 +1,5 @@
 //! Which actions and roles can make a move, as far as the lifecycle and the grants decide. Rules may still stop it.
 
-use crate::document::Json;
 use crate::engine::workspace::{Transition, Workspace};
 use crate::words::list_of;
 
@@ -16,13 +15,7 @@ enum Roles<'a> {
 
 impl<'a> Makers<'a> {
     pub fn of(workspace: &'a Workspace, object_type: &str, transition: &'a Transition) -> Self {
-        let target = Json::from(transition.to.as_str());
-        let actions: Vec<&str> = (workspace.actions())
-            .filter(|action| action.object_type == object_type)
-            .filter(|action| {
-                let param = action.to_param.as_ref().and_then(|name| action.param(name));
-                param.is_some_and(|param| param.coerce(Some(&target)).is_ok())
-            })
+        let actions: Vec<&str> = (workspace.movers_to(object_type, &transition.to))
             .map(|action| action.name.as_str())
             .collect();
         let named: Vec<&str> = transition.roles.iter().map(String::as_str).collect();

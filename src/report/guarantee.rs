@@ -8,7 +8,7 @@ use super::condition::all_of;
 use super::junit::{Case, Suite};
 use super::steps::{step_words, write_steps};
 use crate::analysis::guarantee::{Guarantee, Proof, ProofReport, Standing};
-use crate::condition::{Pattern, Vocabulary};
+use crate::condition::{Pattern, Subject, Vocabulary};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::{Call, Verdict};
 use crate::engine::workspace::Workspace;
@@ -91,25 +91,47 @@ impl Proof {
 
     /// Why it is unknown, or what to know about how it holds.
     pub fn reason(&self) -> Option<String> {
-        match (&self.standing, &self.rounding) {
-            (Standing::Unknown(why), _) => Some(why.to_string()),
-            (Standing::HoldsEmptily, _) => {
+        match &self.standing {
+            Standing::Unknown(why) => Some(why.to_string()),
+            Standing::HoldsEmptily => {
                 Some("It holds only because no call can meet its conditions.".into())
             }
-            (Standing::Holds, Some(rounding)) => {
-                let [limit, reach] =
-                    [rounding.limit, rounding.reach].map(|value| rounding.kind.show(value));
-                let direction = if rounding.reach > rounding.limit {
-                    "up"
-                } else {
-                    "down"
-                };
-                Some(format!(
-                    "The server rounds to six digits, so values {direction} to {reach} count as {limit}."
-                ))
+            Standing::Holds => {
+                let remarks = [self.rounding_words(), self.trust_words()];
+                remarks
+                    .into_iter()
+                    .flatten()
+                    .reduce(|all, it| all + " " + &it)
             }
-            _ => None,
+            Standing::Broken(_) => None,
         }
+    }
+
+    fn rounding_words(&self) -> Option<String> {
+        let rounding = self.rounding?;
+        let [limit, reach] =
+            [rounding.limit, rounding.reach].map(|value| rounding.kind.show(value));
+        let direction = if rounding.reach > rounding.limit {
+            "up"
+        } else {
+            "down"
+        };
+        Some(format!(
+            "The server rounds to six digits, so values {direction} to {reach} count as {limit}."
+        ))
+    }
+
+    fn trust_words(&self) -> Option<String> {
+        let compared = self.guarantee.calls.when.iter().find_map(|it| {
+            match (&it.subject, it.other.as_ref()?) {
+                (Subject::Argument(name), Subject::Actor)
+                | (Subject::Actor, Subject::Argument(name)) => Some(name),
+                _ => None,
+            }
+        })?;
+        Some(format!(
+            "It trusts the caller to name the actor and the {compared} truthfully."
+        ))
     }
 }
 

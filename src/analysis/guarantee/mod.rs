@@ -8,7 +8,7 @@ mod tests;
 use serde::Serialize;
 
 pub use prove::{Standing, prove};
-pub use suggest::suggest;
+pub use suggest::{is_named_as_a_maker, suggest};
 
 use crate::condition::{Fault, Field, Pattern, ReadError, read_pattern};
 use crate::document::{DocKind, Pointer};

@@ -179,16 +179,8 @@ fn separations_of_duty(workspace: &Workspace) -> Vec<Guarantee> {
         let others = workspace
             .actions()
             .filter(|it| it.object_type == approval.object_type && it.name != approval.name);
-        let makers = [
-            "creat", "submit", "request", "claim", "propos", "file", "place", "open", "raise",
-        ];
-        let starts_so = |action: &Action| {
-            makers
-                .iter()
-                .any(|word| action.name.to_lowercase().starts_with(word))
-        };
         let names: Vec<String> = others
-            .filter(|action| starts_so(action))
+            .filter(|action| is_named_as_a_maker(action))
             .map(|action| action.name.clone())
             .collect();
         let after = Pattern {
@@ -204,9 +196,17 @@ fn separations_of_duty(workspace: &Workspace) -> Vec<Guarantee> {
     };
     approvals
         .take(MOST_SUGGESTIONS)
-        .flat_map(|approval| [not_by_its_named_maker(approval), separation(approval)])
-        .flatten()
+        .filter_map(|approval| not_by_its_named_maker(approval).or_else(|| separation(approval)))
         .collect()
+}
+
+/// Whether its name says that it brings its object into being.
+pub fn is_named_as_a_maker(action: &Action) -> bool {
+    let name = action.name.to_lowercase();
+    let words = [
+        "creat", "submit", "request", "claim", "propos", "file", "place", "open", "raise",
+    ];
+    words.iter().any(|word| name.starts_with(word))
 }
 
 /// The form of that promise which a rule can keep, if the call says who made the object.

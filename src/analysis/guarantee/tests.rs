@@ -195,7 +195,7 @@ fn an_unknown_score_neither_keeps_nor_breaks_one() {
 #[test]
 fn an_approval_that_names_its_submitter_is_offered_a_guarantee_that_a_rule_can_keep() {
     let submitter = json!({"name": "submitter", "kind": "string", "required": true});
-    let actions = json!([{"name": "ApproveClaim", "params": [submitter]}]);
+    let actions = json!([{"name": "ApproveClaim", "params": [submitter]}, {"name": "SubmitClaim"}]);
     let own = rule(
         "own",
         r#""submitter=" + src + ")" in decision_trace"#,

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::Change;
-use crate::document::{Edit, Node};
+use crate::document::{DocKind, Edit, Node, Pointer};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::unused_name;
@@ -43,6 +43,7 @@ pub fn destination_of(action: &Action) -> Destination {
     }
 }
 
+/// The action's calls in scenarios follow.
 pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination) -> Change {
     let transition = action.at.key("transition");
     let name_it = |param: &str| match workspace
@@ -57,27 +58,54 @@ pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination
         (Destination::GivenIn(param), _) => [name_it(param)].into(),
         (Destination::Nowhere, param) => {
             let is_fixed = matches!(destination_of(action), Destination::State(_));
-            let unneeded = param.filter(|_| is_fixed).map(|it| it.at.clone());
-            let places = unneeded.into_iter().chain([transition.clone()]);
-            places.map(Edit::Remove).into()
+            let unneeded = param.filter(|_| is_fixed);
+            let in_scenarios = (unneeded.iter())
+                .flat_map(|param| scenario_arguments(workspace, action, &param.name))
+                .filter(|at| workspace.documents.get(at).is_some());
+            let places = in_scenarios.chain(unneeded.map(|it| it.at.clone()));
+            places.chain([transition.clone()]).map(Edit::Remove).into()
         }
-        (Destination::State(state), Some(Param { at, .. })) => Change::from([
-            Edit::set(at.key("kind"), Kind::Enum.name()),
-            Edit::set(at.key("required"), true),
-            Edit::Set(at.key("enum_values"), json!([state])),
-        ]),
+        (Destination::State(state), Some(Param { at, name, .. })) => {
+            let mut edits = vec![
+                Edit::set(at.key("kind"), Kind::Enum.name()),
+                Edit::set(at.key("required"), true),
+                Edit::Set(at.key("enum_values"), json!([state])),
+            ];
+            // A scenario that picked another state among several was about that state, and must be seen to fail.
+            if let Destination::State(old) = destination_of(action) {
+                let sent = scenario_arguments(workspace, action, name).into_iter();
+                let as_fixed = sent.filter(|at| workspace.documents.text(at) == old);
+                edits.extend(as_fixed.map(|at| Edit::set(at, state.as_str())));
+            }
+            edits.into()
+        }
         (Destination::State(state), None) => {
             let name = unused_name("to", "", |name| action.param(name).is_some());
             let param =
                 json!({"name": name, "kind": "enum", "required": true, "enum_values": [state]});
+            let mut edits = vec![Edit::push(action.at.key("params"), param), name_it(&name)];
+            let sent = scenario_arguments(workspace, action, &name).into_iter();
+            edits.extend(sent.map(|at| Edit::set(at, state.as_str())));
             Change {
-                edits: vec![Edit::push(action.at.key("params"), param), name_it(&name)],
+                edits,
                 remark: Some(format!(
                     "The server reads the state from an argument, so callers now send {name} = {state}."
                 )),
             }
         }
     }
+}
+
+/// Where each of the action's calls in the scenarios has this argument, or would have it.
+fn scenario_arguments(workspace: &Workspace, action: &Action, param: &str) -> Vec<Pointer> {
+    let documents = &workspace.documents;
+    let scenarios = documents.items(&DocKind::Scenarios.key("scenarios"));
+    (scenarios.iter())
+        .flat_map(|(at, _)| documents.items(&at.key("steps")))
+        .map(|(step, _)| step.key("request"))
+        .filter(|request| documents.text(&request.key("action")) == action.name)
+        .map(|request| request.key("args").entry(param))
+        .collect()
 }
 
 /// None unless the caller can pick among several.

@@ -7,7 +7,8 @@ use super::{Boundary, intervals};
 use crate::analysis::mentions::Mentions;
 use crate::analysis::solver::numbers::{is_quantity, scale, step};
 use crate::analysis::{check, values};
-use crate::engine::coerce::Kind;
+use crate::document::Json;
+use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Rule;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Sandbox};
@@ -70,6 +71,7 @@ pub fn suggest_scenarios(
 
 fn at_boundaries(mapper: &Mapper, action: &Action, rule: &Rule) -> Vec<(String, Call)> {
     let mut calls = Vec::new();
+    let choices = choices_made(mapper.base, action);
     for param in action
         .params
         .iter()
@@ -84,7 +86,7 @@ fn at_boundaries(mapper: &Mapper, action: &Action, rule: &Rule) -> Vec<(String, 
             let edge = Boundary::between(param.kind, pair[0].to, pair[1].from);
             for value in [edge.value, just_past(param.kind, edge)] {
                 let name = format!(
-                    "{} with {} {}",
+                    "{} with {choices}{} {}",
                     action.name,
                     param.name,
                     param.kind.show(value)
@@ -94,6 +96,19 @@ fn at_boundaries(mapper: &Mapper, action: &Action, rule: &Rule) -> Vec<(String, 
         }
     }
     calls
+}
+
+/// "category meals, receipt no, ": one amount gets different verdicts with different choices.
+fn choices_made(call: &Call, action: &Action) -> String {
+    let words = |param: &Param| {
+        let value = match call.args.get(&param.name)? {
+            Json::Bool(true) => "yes",
+            Json::Bool(false) => "no",
+            sent => sent.as_str().filter(|_| param.values.len() > 1)?,
+        };
+        Some(format!("{} {value}, ", param.name))
+    };
+    action.params.iter().filter_map(words).collect()
 }
 
 /// The nearest value on the other side, but no finer than a cent or a hundredth of a percent.

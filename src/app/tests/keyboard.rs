@@ -208,6 +208,7 @@ fn the_sandbox_lists_a_flagged_call_even_after_a_later_pass() {
         .search("sandbox");
     window
         .expect("Awaiting review (1)")
+        .expect("An earlier call was flagged.")
         .expect("Over 15%: ask finance (rule 'large discount review')");
     window
         .tab_and_enter("Show Sarah APPROVED Order#123")
@@ -249,4 +250,13 @@ fn the_shortcuts_are_a_key_away() {
         .expect("Go to the arguments")
         .key(Key::Escape)
         .expect_no("Go to the arguments");
+}
+
+#[test]
+fn escape_dismisses_a_banner_that_would_stay() {
+    let root = tempfile::tempdir().unwrap().into();
+    Window::launch(root, Some("missing"), "")
+        .expect("The sample is open instead")
+        .key(Key::Escape)
+        .expect_no("The sample is open instead");
 }

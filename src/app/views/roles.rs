@@ -52,7 +52,7 @@ impl View for RolesView {
         widgets::title(
             ui,
             "Roles",
-            "Tick the actions that each role may use. A stock login has the role user, and an API key has none.",
+            "Tick the actions that each role may use. Unless your server is set up otherwise, a person who logs in has the role user, and a program with an API key has none.",
             |ui| {
                 if widgets::quiet(ui, Icon::Plus, "Add role") {
                     context.add_entry(&at, "role", json!([]));

@@ -102,6 +102,13 @@ fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
             .accessible_name(format!("Verdict: {word}"));
         });
         widgets::text(ui, reason(context, result));
+        let last_applied = context.timeline.applied().last().and_then(Request::call);
+        if run.ending == Ending::IllegalMove && last_applied == Some(&result.call) {
+            widgets::hint(
+                ui,
+                "You have just applied this call. This is the answer to a second one.",
+            );
+        }
         remarks(ui, context, run);
         other_roles(ui, context, result);
         if let Some(place) = legal_start(context, result)

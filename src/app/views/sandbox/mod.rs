@@ -8,7 +8,8 @@ use crate::app::parts::edge::edge_context;
 use crate::app::parts::steps::describe_with_actor;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
-use crate::engine::sandbox::{Edge, Request};
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::{Edge, Request, Verdict};
 
 mod graph;
 
@@ -113,6 +114,12 @@ impl SandboxView {
                         }
                         None => {}
                     }
+                    if was_written_over(context, edge) {
+                        widgets::hint(
+                            ui,
+                            "An earlier call was flagged. The server keeps one edge between the two, named after the latest call.",
+                        );
+                    }
                 });
             },
         );
@@ -147,6 +154,23 @@ impl SandboxView {
                 .for_each(|edge| widgets::page(ui, "edge", |ui| edge_context(ui, edge)));
         });
     }
+}
+
+/// Whether the latest call that went through between the edge's two ends passed.
+fn was_written_over(context: &ViewContext, edge: &Edge) -> bool {
+    let timeline = context.timeline;
+    let mut steps = timeline.applied().iter().zip(&timeline.steps).rev();
+    let has_passed = steps.find_map(|(request, step)| {
+        let call = request.call()?;
+        let ends = [call.actor(), call.object_ref.as_str()];
+        match step.as_ref()?.verdict {
+            _ if !ends.contains(&&*edge.src) || !ends.contains(&&*edge.tgt) => None,
+            Verdict::Gate(Outcome::Pass) => Some(true),
+            Verdict::Gate(Outcome::Flag) => Some(false),
+            _ => None,
+        }
+    });
+    has_passed.unwrap_or(false)
 }
 
 fn edge_words(edge: &Edge) -> String {

@@ -6,7 +6,7 @@ use crate::condition::compile::{Adjustment, Refusal};
 use crate::condition::recover::read_table;
 use crate::condition::{Column, Condition, Op, Row, Subject};
 use crate::document::{Edit, Json};
-use crate::engine::coerce::Kind;
+use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::value::Value;
@@ -35,6 +35,29 @@ pub enum Unenforceable {
     NeedsLeniency,
     #[error("The gate is switched off, so no rule runs. Switch it on first.")]
     GateOff,
+    #[error(
+        "In {action}, {param} has no maximum. A number too large to store crashes the server after it has moved the object, and a call that crashes has not gone through."
+    )]
+    NeedsMaximum { action: String, param: String },
+}
+
+impl Unenforceable {
+    /// The cause, if the guarantee is broken by way of an earlier call that crashed on an endless amount.
+    pub fn of_crash(standing: &Standing) -> Option<Self> {
+        let Standing::Broken(witness) = standing else {
+            return None;
+        };
+        let mut crashes = witness.runs[0].iter().filter(|run| run.status() == 500);
+        crashes.find_map(|run| {
+            let is_endless = |(param, number): &(&Param, f64)| {
+                param.maximum.is_none() && *number == f64::INFINITY
+            };
+            Some(Self::NeedsMaximum {
+                action: run.action.as_ref()?.name.clone(),
+                param: run.numbers().find(is_endless)?.0.name.clone(),
+            })
+        })
+    }
 }
 
 /// The rules for one guarantee.

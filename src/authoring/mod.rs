@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod enforce;
+pub mod first_step;
 mod guarantees;
 pub mod lifecycles;
 pub mod merge;

@@ -71,8 +71,12 @@ impl Snapshot {
             return (attempt, Vec::new());
         }
         let found = remedy(guarantee, &self.workspace, &self.scoring, progress);
-        let Ok(found) = found.map_err(|why| attempt.obstacle = Some(why)) else {
-            return (attempt, Vec::new());
+        let found = match found {
+            Ok(found) => found,
+            Err(why) => {
+                attempt.obstacle = Unenforceable::of_crash(&attempt.standing).or(Some(why));
+                return (attempt, Vec::new());
+            }
         };
         // A rule that the prover cannot follow is still better than a guarantee that is known to be broken.
         match (

@@ -4,12 +4,16 @@ use egui::Ui;
 
 use super::controls::{Pressed, buttons, confirm_or_cancel, header, scrolling};
 use super::dialog::{Dialog, WIDE};
-use crate::app::context::ViewContext;
+use crate::app::context::{Intent, ViewContext};
 use crate::app::jobs::Latest;
 use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::first_step::show_skippable;
 use crate::app::state::stamp::Stamp;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::authoring::enforce::Unenforceable;
+use crate::authoring::first_step::SkippableStep;
+use crate::engine::coerce::Param;
 use crate::service::{Enforcement, Guarantee};
 
 pub struct EnforceDialog {
@@ -47,7 +51,8 @@ impl Dialog for EnforceDialog {
         };
         scrolling(ui, |ui| describe(ui, context, found));
         if found.edits.is_empty() {
-            return buttons(ui, ((), "Close"), Ok(()), &[]).is_some();
+            let is_taken = offer_a_way_out(ui, context, &self.guarantee, found);
+            return buttons(ui, ((), "Close"), Ok(()), &[]).is_some() || is_taken;
         }
         let pressed = confirm_or_cancel(ui, "Apply", Ok(()));
         if pressed == Some(Pressed::Confirm) {
@@ -62,6 +67,35 @@ impl Dialog for EnforceDialog {
 
     fn is_busy(&self) -> bool {
         self.enforcement.progress().is_some()
+    }
+}
+
+/// Offers the edit that can do what no rule can. Gives whether the author took it.
+fn offer_a_way_out(
+    ui: &mut Ui,
+    context: &ViewContext,
+    guarantee: &Guarantee,
+    found: &Enforcement,
+) -> bool {
+    let workspace = context.workspace;
+    match found.attempts.first().and_then(|it| it.obstacle.as_ref()) {
+        Some(Unenforceable::NeedsMaximum { action, param }) => {
+            let param = workspace.action(action).and_then(|it| it.param(param));
+            let label = |param: &Param| format!("Give {} a maximum", param.name);
+            let chosen = param.filter(|it| widgets::quiet(ui, Icon::Wrench, &label(it)));
+            (chosen.inspect(|it| context.emit(Intent::Reveal(it.at.key("maximum"), None))))
+                .is_some()
+        }
+        Some(Unenforceable::NeedsHistory) => {
+            let required =
+                (guarantee.unless_after.iter()).flat_map(|it| it.actions.iter().flatten());
+            let mut steps = required.filter_map(|name| {
+                SkippableStep::of(workspace, &workspace.action(name)?.object_type)
+                    .filter(|it| it.action.name == *name)
+            });
+            (steps.next()).is_some_and(|step| show_skippable(ui, context, &step))
+        }
+        _ => false,
     }
 }
 

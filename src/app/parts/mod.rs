@@ -8,6 +8,7 @@ pub mod document;
 pub mod edge;
 mod edited_field;
 pub mod enum_values;
+pub mod first_step;
 pub mod model_status;
 pub mod params;
 pub mod request;

@@ -9,6 +9,7 @@ mod editors;
 mod evidence;
 mod files;
 mod first_day;
+mod first_step;
 mod fixes;
 mod guarantees;
 mod keeping;

@@ -3,8 +3,10 @@
 use egui::Ui;
 
 use crate::app::context::{Command, ViewContext};
+use crate::app::parts::first_step::show_skippable;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::authoring::first_step::SkippableStep;
 use crate::authoring::movement::{Destination, Freedom, destination_of, freedom_of, send_to};
 use crate::document::{DocKind, Node, Pointer};
 use crate::engine::workspace::Action;
@@ -60,6 +62,10 @@ fn remarks(ui: &mut Ui, context: &ViewContext, action: &Action) {
         {
             context.emit(Command::Go(view));
         }
+    }
+    let skippable = SkippableStep::of(context.workspace, &action.object_type);
+    if let Some(step) = skippable.filter(|it| it.action.name == action.name) {
+        show_skippable(ui, context, &step);
     }
     let Some(Freedom {
         states,

@@ -7,7 +7,9 @@ use self::diagram::{Diagram, Gesture};
 use self::inspector::Inspector;
 use self::planner::Planner;
 use crate::app::context::{Section, View, ViewContext, ViewInfo, is_inside};
+use crate::app::parts::first_step::show_skippable;
 use crate::app::widgets::{self, Icon};
+use crate::authoring::first_step::SkippableStep;
 use crate::authoring::lifecycles;
 use crate::document::{DocKind, Document, Edit, Pointer, Step};
 use crate::engine::rules::Span;
@@ -147,6 +149,9 @@ impl LifecyclesView {
                     .is_none_or(|ticks| !it.finding.at.is_within(ticks))
             })
             .for_each(|listed| context.problem(ui, listed));
+        if let Some(step) = SkippableStep::of(context.workspace, name) {
+            show_skippable(ui, context, &step);
+        }
         let width = ui.available_width();
         if width < SIDE_BY_SIDE {
             self.canvas(ui, context, name, machine);

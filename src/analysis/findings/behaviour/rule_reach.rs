@@ -112,6 +112,10 @@ impl Tally {
     /// Takes in one group, and gives the findings about its actions.
     pub fn add(&mut self, study: &Study) -> Vec<Finding> {
         let mut cells = BTreeMap::new();
+        #[expect(
+            clippy::mutable_key_type,
+            reason = "what a formula caches takes no part in its hash"
+        )]
         let mut alike: HashMap<(usize, [Formula; 3]), usize> = HashMap::new();
         for (rule, effect) in &study.own().effects {
             let reach = self.reach(study, *rule, effect);

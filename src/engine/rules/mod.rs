@@ -6,23 +6,24 @@ mod facts;
 mod gate;
 mod index;
 pub mod lexer;
+mod line;
 pub mod outline;
 mod parser;
 pub mod similarity;
 pub mod writing;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 pub use eval::{Observation, SIMILAR_THRESHOLD, brief};
 pub use expr::{Expr, ExprKind};
 pub use facts::{Fact, FactSet, Facts};
 pub use gate::{Audit, Decision, Gate, Outcome, RuleResult, RuleRun};
-use regex::Regex;
+use line::KnownLines;
+pub use line::{ConceptUse, Line};
 use similarity::Concept;
 
 use crate::document::DEFAULT_MODEL;
 use crate::engine::value::{Failure, Value};
-use crate::limits;
 
 pub type Span = std::ops::Range<usize>;
 
@@ -69,116 +70,6 @@ impl Fault {
     }
 }
 
-/// A condition, with its lines joined, or one `then` line.
-#[derive(Clone, Debug)]
-pub struct Line {
-    pub text: String,
-    /// Where the joined lines stand in the rule text.
-    pub pieces: Vec<Span>,
-    pub parsed: Result<Expr, Box<Fault>>,
-    /// A leading `NAME =`, which the server drops.
-    pub dropped: Option<Span>,
-}
-
-/// A quoted concept name in a `sim(` or `similar(` call, found by pattern as the server finds it.
-pub struct ConceptUse {
-    pub name: Span,
-    pub threshold: Option<f64>,
-}
-
-impl Line {
-    fn new(source: &str, pieces: Vec<Span>) -> Self {
-        let text = pieces
-            .iter()
-            .map(|piece| &source[piece.clone()])
-            .collect::<Vec<_>>()
-            .join(" ");
-        let too_long = || format!("it is longer than {} bytes", limits::EXPRESSION_BYTES);
-        let result = match text.len() > limits::EXPRESSION_BYTES {
-            true => Err(Box::new(Fault::OverLimit(
-                too_long(),
-                0..text.floor_char_boundary(40),
-            ))),
-            false => parser::parse_line(&text),
-        };
-        let dropped = result
-            .as_ref()
-            .ok()
-            .and_then(|(_, dropped)| dropped.clone());
-        Self {
-            text,
-            pieces,
-            parsed: result.map(|(expr, _)| expr),
-            dropped,
-        }
-    }
-
-    /// A span of this line, as a span of the rule text.
-    pub fn locate(&self, span: &Span) -> Span {
-        let place = |mut offset: usize| {
-            for piece in &self.pieces {
-                if offset <= piece.len() {
-                    return piece.start + offset;
-                }
-                offset -= piece.len() + 1;
-            }
-            self.pieces.last().map_or(0, |piece| piece.end)
-        };
-        place(span.start)..place(span.end)
-    }
-
-    /// The text of a span, with any brackets that grouping left outside it.
-    pub fn quote(&self, span: &Span) -> String {
-        let text = &self.text[span.clone()];
-        let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
-        format!(
-            "{}{text}{}",
-            "(".repeat(closed.saturating_sub(opened)),
-            ")".repeat(opened.saturating_sub(closed))
-        )
-    }
-
-    pub fn whole(&self) -> Span {
-        self.locate(&(0..self.text.len()))
-    }
-
-    pub fn descendants(&self) -> impl Iterator<Item = &Expr> {
-        self.parsed.iter().flat_map(Expr::descendants)
-    }
-
-    pub fn uses_similarity(&self) -> bool {
-        match &self.parsed {
-            Ok(expr) => expr
-                .descendants()
-                .any(|expr| matches!(expr.called(), Some("sim" | "similar"))),
-            // The server may run what we cannot parse.
-            Err(fault) => fault.leaves_doubt() && !self.concept_uses().is_empty(),
-        }
-    }
-
-    pub fn concept_uses(&self) -> Vec<ConceptUse> {
-        static CALL: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r#"(?-u:\b)sim(ilar)?\s*\([^,]+,\s*["']([^"']+)["'](?:\s*\)\s*(?:[<>]=?|==)\s*([0-9]*\.?[0-9]+))?"#;
-            Regex::new(pattern).expect("a valid pattern")
-        });
-        let found = |call: regex::Captures| {
-            let threshold = call
-                .get(3)
-                .filter(|_| call.get(1).is_none())
-                .and_then(|number| number.as_str().parse().ok());
-            Some(ConceptUse {
-                name: call.get(2)?.range(),
-                threshold,
-            })
-        };
-        // Compiling the pattern takes longer than all the rest of a short command.
-        match self.text.contains("sim") {
-            true => CALL.captures_iter(&self.text).filter_map(found).collect(),
-            false => Vec::new(),
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub name: Arc<str>,
@@ -200,12 +91,12 @@ pub struct Rule {
 pub const SCORE_STEP: f64 = 1e-7;
 
 impl Rule {
-    fn new(source: &str, outline: outline::RuleOutline) -> Self {
-        let condition = Line::new(source, outline.condition);
+    fn new(source: &str, outline: outline::RuleOutline, known: &KnownLines) -> Self {
+        let condition = Line::new(source, outline.condition, known);
         let thens: Vec<Line> = outline
             .thens
             .into_iter()
-            .map(|piece| Line::new(source, vec![piece]))
+            .map(|piece| Line::new(source, vec![piece], known))
             .collect();
         let mut reads = FactSet::default();
         let mut cuts = vec![0.0, eval::SIMILAR_THRESHOLD];
@@ -290,6 +181,12 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(text: &str, concepts: Vec<Concept>) -> Self {
+        Self::revised(text, concepts, &[])
+    }
+
+    /// The same as `new`, and quicker where the text has lines of the `earlier` rules.
+    pub fn revised(text: &str, concepts: Vec<Concept>, earlier: &[Rule]) -> Self {
+        let known = KnownLines::of(earlier);
         let outline::Outline {
             rules,
             dropped,
@@ -297,7 +194,7 @@ impl Policy {
         } = outline::outline(text);
         let mut rules: Vec<Rule> = rules
             .into_iter()
-            .map(|rule| Rule::new(text, rule))
+            .map(|rule| Rule::new(text, rule, &known))
             .collect();
         rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
         Self {

@@ -105,7 +105,10 @@ impl Workspace {
                 let compile = |fields| catalog::compile(fields, |it| earlier.compiled_action(it));
                 self.catalog = Arc::new(fields.map(compile).unwrap_or_default())
             }
-            DocKind::Rules => self.policy = fields.map(policy::compile).map(Arc::new),
+            DocKind::Rules => {
+                let compile = |fields| policy::compile(fields, earlier.policy.as_deref());
+                self.policy = fields.map(compile).map(Arc::new)
+            }
             DocKind::Ontology => self.object_types = fields.map(ontology::compile).map(Arc::new),
             DocKind::Rbac => self.roles = fields.map(roles::compile).map(Arc::new),
             DocKind::Lifecycle => {

@@ -13,7 +13,7 @@ use crate::words::{closest, unused_name};
 
 const WORDS: [&str; 8] = ["and", "or", "not", "in", "is", "true", "false", "none"];
 
-pub fn compile(fields: &Fields) -> Policy {
+pub fn compile(fields: &Fields, earlier: Option<&Policy>) -> Policy {
     let concept = |(name, phrases): (&str, Field)| Concept {
         name: Concept::key(name).into(),
         phrases: phrases
@@ -31,7 +31,8 @@ pub fn compile(fields: &Fields) -> Policy {
         .entries()
         .into_iter()
         .map(concept);
-    let mut policy = Policy::new(text.unwrap_or_default(), concepts.collect());
+    let earlier = earlier.map_or(&[][..], |it| &it.rules);
+    let mut policy = Policy::revised(text.unwrap_or_default(), concepts.collect(), earlier);
     policy.enabled = fields.optional("enabled").parsed_switch().unwrap_or(true);
     if let Some(model_id) = fields.nullable("model_id").filled_text() {
         policy.model_id = model_id.into();

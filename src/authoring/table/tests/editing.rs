@@ -182,3 +182,12 @@ fn a_restriction_binds_even_where_a_first_match_row_passes() {
         [200, 422]
     );
 }
+
+#[test]
+fn a_cap_rejects_an_amount_so_large_that_the_server_would_crash_after_the_write() {
+    let total = json!([{"name": "total", "kind": "money", "required": true}]);
+    let workspace = with_table(&policy(total, ""), false, &["total: > 100 => reject"]);
+    let endless = call("Act", json!({"total": format!("${}", "9".repeat(310))}));
+    let ended = run(&workspace, &endless);
+    assert_eq!((ended.status(), ended.writes()), (422, false));
+}

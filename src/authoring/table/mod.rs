@@ -82,7 +82,7 @@ pub fn write(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
         action_named(workspace, &table.action)?,
         blocks_of(workspace),
     );
-    let entries = Reader::new(workspace, action).entries(&blocks);
+    let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
     let mut placing = Placing::new(workspace, action, &blocks, &entries);
     placing.replace_table(table);
     placing.finish()
@@ -93,7 +93,7 @@ pub fn write(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
 /// A row that has the name of a rule for this action alone takes that rule's place.
 pub fn put(workspace: &Workspace, action: &str, rows: &[Row]) -> Result<Written, Refusal> {
     let (action, blocks) = (action_named(workspace, action)?, blocks_of(workspace));
-    let entries = Reader::new(workspace, action).entries(&blocks);
+    let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
     let mut placing = Placing::new(workspace, action, &blocks, &entries);
     rows.iter().for_each(|row| placing.put(row));
     placing.finish()
@@ -137,7 +137,10 @@ fn first_match_table(
     let action = workspace
         .actions()
         .find(|action| condition.contains(&literal(&action.provenance)))?;
-    let (table, places) = table_of(action, &Reader::new(workspace, action).entries(blocks));
+    let (table, places) = table_of(
+        action,
+        &Reader::new(workspace, action).entries_for_writing(blocks),
+    );
     let row = places.iter().position(|place| *place == block)?;
     table.is_first_match.then_some((table, row))
 }

@@ -127,6 +127,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn entries(&self, blocks: &[Block]) -> Vec<Entry> {
+        self.entries_trying(blocks, |_| true)
+    }
+
+    /// Enough to write the action's table. A hand-written rule that governs other actions too is not put into words.
+    pub fn entries_for_writing(&self, blocks: &[Block]) -> Vec<Entry> {
+        self.entries_trying(blocks, |entry| entry.is_own)
+    }
+
+    /// Reading a hand-written rule takes a trial of many calls, so only the chosen ones get it.
+    fn entries_trying(&self, blocks: &[Block], is_tried: fn(&Entry) -> bool) -> Vec<Entry> {
         let applies = |(_, block): &(usize, &Block)| self.scope.admits(&block.rule);
         let entry = |(index, block): (usize, &Block)| {
             let note = Note::in_text(&block.text);
@@ -151,14 +161,20 @@ impl<'a> Reader<'a> {
             .collect();
         let mut settled = 0;
         while settled < entries.len() {
-            settled = self.settle(blocks, &mut entries, settled);
+            settled = self.settle(blocks, &mut entries, settled, is_tried);
         }
         entries
     }
 
     /// Replaces what the notes say with what the rules do, from `from` on. It stops after a first-match row that was
     /// edited by hand, since the rows below must then be held against its new conditions.
-    fn settle(&self, blocks: &[Block], entries: &mut [Entry], from: usize) -> usize {
+    fn settle(
+        &self,
+        blocks: &[Block],
+        entries: &mut [Entry],
+        from: usize,
+        is_tried: fn(&Entry) -> bool,
+    ) -> usize {
         let noted = ordered_rows(entries);
         let mut order = Order::of(&self.compiler.columns, noted.iter().map(Option::as_ref));
         for index in from..entries.len() {
@@ -185,7 +201,8 @@ impl<'a> Reader<'a> {
             }
             order.leave_out(index);
             let entry = &mut entries[index];
-            (entry.row, entry.is_in_order) = (self.exact(block, &noted_when, &[]), false);
+            let row = is_tried(entry).then(|| self.exact(block, &noted_when, &[]));
+            (entry.row, entry.is_in_order) = (row.flatten(), false);
             if entry.row.is_none() && entry.is_own {
                 let meant = self.conditions(&block.rule, &noted_when, &[]);
                 entry.meant = meant.and_then(|(when, _)| row_of(block, when));

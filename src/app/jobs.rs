@@ -10,6 +10,9 @@ use crate::progress::Progress;
 /// An edit to rules of ordinary size is worked out within this, so that its verdict comes in the frame of the key.
 pub const PATIENCE: Duration = Duration::from_millis(5);
 
+/// A result that nobody waits for shows in the next frame at the earliest, so its job leaves the cores to this one for so long.
+const REST_OF_THE_FRAME: Duration = Duration::from_millis(8);
+
 #[derive(Debug, thiserror::Error)]
 enum JobError {
     #[error("Gatewright failed at this. Your edits are safe.")]
@@ -46,10 +49,11 @@ fn give_way_to_the_window() {
 }
 
 /// Not generic, so that the machinery of a thread is compiled once and not for each kind of job.
-fn spawn(ctx: egui::Context, work: Box<dyn FnOnce() + Send>) {
+fn spawn(ctx: egui::Context, delay: Duration, work: Box<dyn FnOnce() + Send>) {
     std::thread::spawn(move || {
         #[cfg(target_os = "linux")]
         give_way_to_the_window();
+        std::thread::sleep(delay);
         work();
         ctx.request_repaint();
     });
@@ -57,6 +61,15 @@ fn spawn(ctx: egui::Context, work: Box<dyn FnOnce() + Send>) {
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(
+        ctx: &egui::Context,
+        work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
+    ) -> Self {
+        Self::start_within(Duration::ZERO, ctx, work)
+    }
+
+    /// Gives a job that is usually quick `patience` to end within this frame.
+    pub fn start_within(
+        patience: Duration,
         ctx: &egui::Context,
         work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     ) -> Self {
@@ -72,7 +85,13 @@ impl<T: Send + 'static> Job<T> {
                 *slot = Some(result.unwrap_or_else(|_| Err(JobError::Panicked.into())));
             }
         };
-        spawn(ctx.clone(), Box::new(guarded));
+        let delay = if patience.is_zero() {
+            REST_OF_THE_FRAME
+        } else {
+            Duration::ZERO
+        };
+        spawn(ctx.clone(), delay, Box::new(guarded));
+        job.wait_at_most(patience);
         job
     }
 
@@ -80,8 +99,7 @@ impl<T: Send + 'static> Job<T> {
         self.slot.is_some()
     }
 
-    /// Gives a job that is usually quick the chance to end within this frame.
-    pub fn wait_at_most(&self, limit: Duration) {
+    fn wait_at_most(&self, limit: Duration) {
         let start = std::time::Instant::now();
         let is_empty = |slot: &Slot<T>| slot.lock().is_ok_and(|result| result.is_none());
         while self.slot.as_ref().is_some_and(is_empty) && start.elapsed() < limit {
@@ -144,16 +162,7 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
     where
         Work: FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     {
-        let has_arrived = self.collect();
-        self.stopped.take_if(|stopped| *stopped != key);
-        match &self.running {
-            Some(running) if *running != key => self.job.progress.cancel(),
-            None if self.key() != Some(&key) && !self.is_stopped() => {
-                (self.job, self.running) = (Job::start(ctx, prepare()), Some(key))
-            }
-            _ => {}
-        }
-        has_arrived
+        self.want_within(Duration::ZERO, ctx, key, prepare)
     }
 
     /// As `want`, for work that is usually quick: a job that this starts has `patience` to end within this frame.
@@ -163,18 +172,21 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         ctx: &egui::Context,
         key: Key,
         prepare: impl FnOnce() -> Work,
-    ) where
+    ) -> bool
+    where
         Work: FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     {
-        let mut has_started = false;
-        self.want(ctx, key, || {
-            has_started = true;
-            prepare()
-        });
-        if has_started {
-            self.job.wait_at_most(patience);
-            self.collect();
+        let mut has_arrived = self.collect();
+        self.stopped.take_if(|stopped| *stopped != key);
+        match &self.running {
+            Some(running) if *running != key => self.job.progress.cancel(),
+            None if self.key() != Some(&key) && !self.is_stopped() => {
+                (self.job, self.running) = (Job::start_within(patience, ctx, prepare()), Some(key));
+                has_arrived |= self.collect();
+            }
+            _ => {}
         }
+        has_arrived
     }
 
     /// Takes in a finished job. What a cancelled one gives is incomplete, and is dropped.

@@ -45,7 +45,13 @@ impl QuickFindings {
             },
             snapshot,
         ) = (std::mem::take(&mut self.last), snapshot.clone());
-        self.job = Job::start(ctx, move |_| {
+        // In a large workspace, waiting would only delay the verdict.
+        let patience = if took < PATIENCE {
+            PATIENCE
+        } else {
+            Duration::ZERO
+        };
+        self.job = Job::start_within(patience, ctx, move |_| {
             let start = Instant::now();
             lints.follow(&workspace, &snapshot.workspace);
             let findings = snapshot.quick_findings(&lints);
@@ -56,10 +62,6 @@ impl QuickFindings {
             };
             Ok((stamp, reading, findings))
         });
-        // In a large workspace, waiting would only delay the verdict.
-        if took < PATIENCE {
-            self.job.wait_at_most(PATIENCE);
-        }
         self.collect() || has_arrived
     }
 

@@ -1,5 +1,7 @@
 //! The sidebar: the actions by object type, and the other views in the order of the work.
 
+use std::sync::Arc;
+
 use egui::{Align2, Ui, vec2};
 use indexmap::IndexMap;
 
@@ -9,6 +11,7 @@ use crate::app::views::action::ActionView;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::document::{Documents, Node};
+use crate::engine::workspace::{Catalog, Workspace};
 use crate::words::list_of;
 
 const SEARCH: &str = "Search actions";
@@ -24,11 +27,43 @@ pub struct Navigator {
     scrolls_to_selection: bool,
     /// Whether More is unfolded, once the author has chosen.
     shows_more: Option<bool>,
+    listing: Listing,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Row<'a> {
-    ObjectType(&'a str),
+/// The rows under Actions, kept until the catalog or the search changes.
+#[derive(Default)]
+struct Listing {
+    catalog: Arc<Catalog>,
+    search: String,
+    rows: Vec<Row>,
+}
+
+impl Listing {
+    fn rows(&mut self, workspace: &Workspace, search: &str) -> &[Row] {
+        if !Arc::ptr_eq(&self.catalog, &workspace.catalog) || self.search != search {
+            let group = |(name, members): (&str, Vec<usize>)| {
+                let heading = Row::ObjectType(name.into());
+                [heading]
+                    .into_iter()
+                    .chain(members.into_iter().map(Row::Action))
+            };
+            *self = Self {
+                catalog: workspace.catalog.clone(),
+                search: search.into(),
+                rows: Vec::from_iter(
+                    matching(&workspace.documents, search)
+                        .into_iter()
+                        .flat_map(group),
+                ),
+            };
+        }
+        &self.rows
+    }
+}
+
+#[derive(PartialEq)]
+enum Row {
+    ObjectType(String),
     Action(usize),
 }
 
@@ -144,15 +179,7 @@ impl Navigator {
         marks_selection: bool,
         height: f32,
     ) {
-        let groups = matching(context.documents(), &self.search);
-        let rows: Vec<Row> = groups
-            .iter()
-            .flat_map(|(name, members)| {
-                [Row::ObjectType(name)]
-                    .into_iter()
-                    .chain(members.iter().copied().map(Row::Action))
-            })
-            .collect();
+        let rows = self.listing.rows(context.workspace, &self.search);
         let scrolls = std::mem::take(&mut self.scrolls_to_selection);
         let selected = context.selection.index;
         egui::ScrollArea::vertical()
@@ -186,11 +213,11 @@ impl Navigator {
                     );
                 }
                 for row in rows.get(visible).unwrap_or_default() {
-                    match *row {
-                        Row::Action(index) => {
+                    match row {
+                        &Row::Action(index) => {
                             action_row(ui, context, index, marks_selection && index == selected)
                         }
-                        Row::ObjectType("") => remark_row(ui, "Any object"),
+                        Row::ObjectType(name) if name.is_empty() => remark_row(ui, "Any object"),
                         Row::ObjectType(name) => remark_row(ui, name),
                     }
                 }

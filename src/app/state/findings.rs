@@ -146,9 +146,12 @@ impl Analysis {
                 })
             }
         });
-        if has_arrived || has_read || self.listed_for != stamp {
-            self.listed_for = stamp;
+        let is_edited = std::mem::replace(&mut self.listed_for, stamp) != stamp;
+        if has_arrived || has_read {
             self.list = self.merged(snapshot);
+        } else if is_edited {
+            // The quick findings are a frame or two away, and the list is made anew then.
+            self.list.all.iter_mut().for_each(|it| it.is_stale = true);
         }
     }
 

@@ -65,7 +65,11 @@ impl View for RulesView {
         let problems: Vec<&Listed> = context.findings.at(&DocKind::Rules.key("dsl")).collect();
         self.tabs(ui, context);
         if self.shows_text {
+            self.rules.stop(context.stamp.draft);
             return self.text(ui, context, problems);
+        }
+        if self.rules.is_stopped() {
+            self.rules.resume();
         }
         self.rules.want(ui.ctx(), context.stamp.draft, || {
             let snapshot = context.snapshot.clone();
@@ -124,7 +128,7 @@ impl RulesView {
 
     fn problems(&mut self, ui: &mut Ui, context: &ViewContext, problems: Vec<&Listed>) {
         self.translations.show(ui, context);
-        widgets::some_of(ui, "rule problems", 10, problems, |ui, listed| {
+        widgets::some_of(ui, "rule problems", 5, problems, |ui, listed| {
             ui.horizontal_top(|ui| self.problem(ui, context, listed));
         });
     }

@@ -38,22 +38,26 @@ impl<T: Send + 'static> Default for Job<T> {
     }
 }
 
-/// One keystroke starts more jobs than a small machine has cores. On Linux, `nice` lowers only the calling thread.
-#[cfg(target_os = "linux")]
+/// One keystroke starts more jobs than a small machine has cores, so those that the frame does not wait for stand back.
 fn give_way_to_the_window() {
-    use std::ffi::c_int;
-    unsafe extern "C" {
-        safe fn nice(increment: c_int) -> c_int;
+    #[cfg(target_os = "linux")]
+    {
+        use std::ffi::c_int;
+        unsafe extern "C" {
+            safe fn nice(increment: c_int) -> c_int;
+        }
+        // Only on Linux does this lower the calling thread alone.
+        nice(10);
     }
-    nice(10);
+    std::thread::sleep(REST_OF_THE_FRAME);
 }
 
 /// Not generic, so that the machinery of a thread is compiled once and not for each kind of job.
-fn spawn(ctx: egui::Context, delay: Duration, work: Box<dyn FnOnce() + Send>) {
+fn spawn(ctx: egui::Context, is_waited_for: bool, work: Box<dyn FnOnce() + Send>) {
     std::thread::spawn(move || {
-        #[cfg(target_os = "linux")]
-        give_way_to_the_window();
-        std::thread::sleep(delay);
+        if !is_waited_for {
+            give_way_to_the_window();
+        }
         work();
         ctx.request_repaint();
     });
@@ -85,12 +89,7 @@ impl<T: Send + 'static> Job<T> {
                 *slot = Some(result.unwrap_or_else(|_| Err(JobError::Panicked.into())));
             }
         };
-        let delay = if patience.is_zero() {
-            REST_OF_THE_FRAME
-        } else {
-            Duration::ZERO
-        };
-        spawn(ctx.clone(), delay, Box::new(guarded));
+        spawn(ctx.clone(), !patience.is_zero(), Box::new(guarded));
         job.wait_at_most(patience);
         job
     }

@@ -146,9 +146,9 @@ pub(super) fn is_edited(solver: &Solver, group: &Group) -> bool {
 fn add_changes<'a>(describer: &Describer<'_, 'a>, model: &CallModel<'a>, found: &mut Changes) {
     let solver = describer.solver;
     found.unknowns.extend(model.blind_spot());
-    for (before, was_so) in &model.sides[0].endings {
+    for (before, was_so) in model.sides[0].endings() {
         for (after, is_so) in model.sides[1]
-            .endings
+            .endings()
             .iter()
             .filter(|(after, _)| after.verdict != before.verdict)
         {

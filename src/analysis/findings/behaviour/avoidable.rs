@@ -65,8 +65,8 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     let (rule, witness) = effects.into_iter().find_map(|(rule, effect)| {
         let if_given =
             |fires: &Formula| fires.and_hiding(&given, |variable| bits.contains(&variable));
-        let goal =
-            &through & &(&if_given(&effect.rejects) | &if_given(&effect.flags).without(&own.flags));
+        let goal = &through
+            & &(&if_given(&effect.rejects) | &if_given(&effect.flags).without(own.flags()));
         Some((
             &study.policy.rules[*rule],
             study.ask(&goal, &shows).witness()?,

@@ -74,7 +74,7 @@ fn on_scale(study: &Study, scale: &Scale) -> Vec<Finding> {
         study.model.has_harmless_text(),
         study.model.as_guessed(),
     ]);
-    let is_stopped = &(&own.rejects | &own.flags) & &is_plain;
+    let is_stopped = &(&own.rejects | own.flags()) & &is_plain;
     let stopped: Vec<Formula> = scale
         .cases
         .iter()

@@ -126,7 +126,7 @@ impl Study<'_, '_> {
         meaning: &'m Meaning,
     ) -> impl Iterator<Item = Parting> + 'm {
         let through = (calls & &self.is_decided()).without(&self.own().rejects);
-        let passes = through.without(&self.own().flags);
+        let passes = through.without(self.own().flags());
         let mut effects: Vec<_> = meaning.effects.iter().collect();
         effects.sort_by_key(|(_, effect)| effect.rejects.is_empty());
         effects.into_iter().filter_map(move |(rule, effect)| {

@@ -1,5 +1,7 @@
 //! The steps of the pipeline as formulas, for one side.
 
+use std::cell::OnceCell;
+
 use super::CallModel;
 use super::lower::{Effect, Lowering, Memo};
 use crate::analysis::solver::Solver;
@@ -47,8 +49,12 @@ impl Ending {
 }
 
 pub struct SideModel {
-    /// They cover every call, and never overlap.
-    pub endings: Vec<(Ending, Formula)>,
+    /// The endings before the gate.
+    refusals: Vec<(Ending, Formula)>,
+    /// Worked out when asked for, like `flags`: they are large, and of an earlier call it matters only whether it `writes`.
+    endings: OnceCell<Vec<(Ending, Formula)>>,
+    /// The verdict on a call that no rule stops.
+    clean: Verdict,
     /// The role may invoke the action.
     pub is_granted: Formula,
     /// The gateway lets the tenant through.
@@ -62,7 +68,7 @@ pub struct SideModel {
     pub effects: Vec<(usize, Effect)>,
     /// Some rule does so, wherever the gate is reached.
     pub rejects: Formula,
-    pub flags: Formula,
+    flags: OnceCell<Formula>,
     pub facts: Option<CallFacts>,
     /// The ends of its move, or None if it makes none.
     pub from: Samples,
@@ -76,14 +82,19 @@ impl SideModel {
             is_granted: model
                 .role
                 .such_that(|case| grants.allow(&solver.roles[case], model.group.names[0])),
-            endings: Vec::new(),
+            refusals: Vec::new(),
+            endings: OnceCell::new(),
+            clean: match solver.sides[side].scope {
+                Some(_) => Verdict::Gate(Outcome::Pass),
+                None => Verdict::Recorded,
+            },
             is_cleared: true.into(),
             reaches_gate: true.into(),
             writes: false.into(),
             would_crash: false.into(),
             effects: Vec::new(),
             rejects: false.into(),
-            flags: false.into(),
+            flags: OnceCell::new(),
             facts: None,
             from: Samples::constant(Value::None),
             to: Samples::constant(Value::None),
@@ -99,26 +110,51 @@ impl SideModel {
         own
     }
 
+    /// They cover every call, and never overlap.
+    pub fn endings(&self) -> &[(Ending, Formula)] {
+        self.endings.get_or_init(|| {
+            let crashes = (&self.reaches_gate & &self.would_crash).without(&self.rejects);
+            let done = self.writes.without(&crashes);
+            let rejected = &self.reaches_gate & &self.rejects;
+            let at_the_gate = [
+                (Verdict::Gate(Outcome::Reject), false, rejected),
+                (Verdict::Status(500), true, crashes),
+                (Verdict::Gate(Outcome::Flag), true, &done & self.flags()),
+                (self.clean, true, done.without(self.flags())),
+            ]
+            .map(|(verdict, writes, when)| (Ending { verdict, writes }, when));
+            (self.refusals.iter().cloned().chain(at_the_gate))
+                .filter(|(_, when)| !when.is_empty())
+                .collect()
+        })
+    }
+
+    /// Some rule does so, wherever the gate is reached.
+    pub fn flags(&self) -> &Formula {
+        let of_each = self.effects.iter().map(|(_, effect)| effect.flags.clone());
+        self.flags.get_or_init(|| Formula::any(of_each))
+    }
+
     pub fn such_that(&self, is_chosen: impl Fn(Ending) -> bool) -> Formula {
         Formula::any(
-            self.endings
+            self.endings()
                 .iter()
                 .filter(|(ending, _)| is_chosen(*ending))
                 .map(|(_, when)| when.clone()),
         )
     }
 
-    fn end(&mut self, verdict: Verdict, writes: bool, when: Formula) {
-        let ending = Ending { verdict, writes };
-        match self.endings.iter_mut().find(|(known, _)| *known == ending) {
-            Some((_, known)) => *known |= &when,
-            None if when.is_empty() => {}
-            None => self.endings.push((ending, when)),
-        }
-    }
-
     fn refuse(&mut self, status: u16, when: &Formula) {
-        self.end(Verdict::Status(status), false, &self.reaches_gate & when);
+        let ending = Ending {
+            verdict: Verdict::Status(status),
+            writes: false,
+        };
+        let refused = &self.reaches_gate & when;
+        match self.refusals.iter_mut().find(|(known, _)| *known == ending) {
+            Some((_, known)) => *known |= &refused,
+            None if refused.is_empty() => {}
+            None => self.refusals.push((ending, refused)),
+        }
         self.reaches_gate = self.reaches_gate.without(when);
     }
 
@@ -207,23 +243,7 @@ impl SideModel {
                 .iter()
                 .map(|(_, effect)| effect.rejects.clone()),
         );
-        self.flags = Formula::any(self.effects.iter().map(|(_, effect)| effect.flags.clone()));
-        self.end(
-            Verdict::Gate(Outcome::Reject),
-            false,
-            &self.reaches_gate & &self.rejects,
-        );
         self.writes = self.reaches_gate.without(&self.rejects);
-        let crashes = (&self.reaches_gate & &self.would_crash).without(&self.rejects);
-        let done = self.writes.without(&crashes);
-        self.end(Verdict::Status(500), true, crashes);
-        self.end(Verdict::Gate(Outcome::Flag), true, &done & &self.flags);
-        let clean = if solver.sides[side].scope.is_some() {
-            Verdict::Gate(Outcome::Pass)
-        } else {
-            Verdict::Recorded
-        };
-        self.end(clean, true, done.without(&self.flags));
     }
 }
 

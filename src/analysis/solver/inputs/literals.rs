@@ -64,11 +64,11 @@ fn value_starts<'a>(literal: &'a str, name: &'a str) -> impl Iterator<Item = usi
     )
 }
 
-/// The pieces of `literal` that could lie within this param's value, and whether each would be the whole of it.
-pub fn overlaps<'a>(
-    literal: &'a str,
-    name: &'a str,
-) -> impl Iterator<Item = (&'a str, bool, bool)> + 'a {
+/// Part of a literal, whether it must stand at the start of a value, and whether at its end.
+pub type Piece<'a> = (&'a str, bool, bool);
+
+/// The pieces of `literal` that could lie within this param's value.
+pub fn overlaps<'a>(literal: &'a str, name: &'a str) -> impl Iterator<Item = Piece<'a>> + 'a {
     value_starts(literal, name).filter_map(move |start| {
         let rest = &literal[start..];
         let end = rest.find([',', ')']).unwrap_or(rest.len());
@@ -76,7 +76,7 @@ pub fn overlaps<'a>(
     })
 }
 
-pub fn could_be_in_digits((piece, is_at_start, is_at_end): &(&str, bool, bool)) -> bool {
+pub fn could_be_in_digits((piece, is_at_start, is_at_end): &Piece) -> bool {
     piece
         .chars()
         .all(|c| c.is_ascii_digit() || ".e+-".contains(c))
@@ -85,18 +85,17 @@ pub fn could_be_in_digits((piece, is_at_start, is_at_end): &(&str, bool, bool)) 
         && (!is_at_end || piece.ends_with(|c: char| c.is_ascii_digit()))
 }
 
-/// For each literal that could touch a number's digits, whether this value has the piece that it needs.
-pub fn digits_found<'a>(
-    param: &'a Param,
-    value: &'a Coerced,
-    needs: &'a Needs,
-) -> impl Iterator<Item = bool> {
-    let pieces = needs
-        .in_trace
-        .iter()
-        .flat_map(|literal| overlaps(literal, &param.name))
-        .filter(could_be_in_digits);
-    pieces.map(move |(piece, is_at_start, is_at_end)| {
+/// The pieces of literals that could lie within the digits of this param's number.
+pub fn digit_pieces<'a>(name: &'a str, needs: &'a Needs) -> Vec<Piece<'a>> {
+    (needs.in_trace.iter())
+        .flat_map(|literal| overlaps(literal, name))
+        .filter(could_be_in_digits)
+        .collect()
+}
+
+/// Whether the value has each of the pieces.
+pub fn digits_found(pieces: &[Piece], value: &Coerced) -> impl Iterator<Item = bool> {
+    pieces.iter().map(move |&(piece, is_at_start, is_at_end)| {
         let mut text = String::new();
         value.write(&mut text);
         match (is_at_start, is_at_end) {

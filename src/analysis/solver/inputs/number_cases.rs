@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::case::{Case, Loss, Reading};
-use super::literals;
+use super::literals::{self, Piece};
 use crate::analysis::solver::cases::numbers::{
     self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale,
 };
@@ -82,6 +82,7 @@ fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -
     let mut alike: IndexMap<Vec<usize>, Case, FxBuildHasher> = IndexMap::default();
     let mut tried = FxHashSet::default();
     for param in &numeric {
+        let pieces = literals::digit_pieces(&param.name, needs);
         let is_read_back = needs.reads.has_any(&QUANTITY_FACTS);
         let example = Reading::of(Some(param), &param.example()).number();
         let mut refused = FxHashSet::default();
@@ -107,7 +108,7 @@ fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -
                 .unwrap_or(number);
             found.loss = loss_of(param, number, &found, &limits);
             let known = alike
-                .entry(signature(&found, number, params, &limits, needs))
+                .entry(signature(&found, number, params, &limits, needs, &pieces))
                 .or_insert_with(|| {
                     let sent = if number == 0.0 && number.is_sign_negative() {
                         number.into()
@@ -189,6 +190,7 @@ fn signature(
     params: &[Option<&Param>],
     limits: &Limits,
     needs: &Needs,
+    digit_pieces: &[Piece],
 ) -> Vec<usize> {
     let class = |cuts: &Cuts, value: Option<f64>| value.map_or(0, |value| 1 + cuts.class_of(value));
     let losses = [Loss::Million, Loss::Negative, Loss::Tiny, Loss::Rounding]
@@ -215,7 +217,7 @@ fn signature(
                 .iter()
                 .map(|part| usize::from(quantity.contains(part))),
         );
-        signature.extend(literals::digits_found(param, value, needs).map(usize::from));
+        signature.extend(literals::digits_found(digit_pieces, value).map(usize::from));
     }
     signature
 }

@@ -1,6 +1,7 @@
 //! When `decision_trace` contains a literal: "Executed action Name(a=1, b=x) — effect".
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::argument::Argument;
 use super::case::Case;
@@ -27,6 +28,7 @@ pub fn rests_on_digits(literal: &str, arguments: &[&Argument], side: usize) -> F
 /// A search for one literal, as the trace is written from left to right.
 struct Search<'a> {
     literal: &'a str,
+    has_byte: [bool; 256],
     /// A param, and the text to take for its value whenever it is given.
     supposed: Option<(&'a str, &'a str)>,
 }
@@ -70,11 +72,11 @@ impl Search<'_> {
             (!is_found).then_some((matched, true))
         };
         let open = &argument.open;
-        let mut by_result: IndexMap<Option<Place>, Vec<usize>> = IndexMap::new();
+        let mut by_result: IndexMap<Option<Place>, Vec<bool>, FxBuildHasher> = IndexMap::default();
         let mut split = Split::new();
         // Values that share no character with the literal, as most numbers do, all lead to one place.
         let is_unrelated =
-            |text: &str| !text.is_empty() && !text.contains(|c| self.literal.contains(c));
+            |text: &str| !text.is_empty() && !text.bytes().any(|it| self.has_byte[usize::from(it)]);
         let mut after_unrelated = None;
         for (number, case) in argument.cases.iter().enumerate() {
             let result = match &case.readings[side].written {
@@ -95,15 +97,14 @@ impl Search<'_> {
                 }
                 Some(text) => after(text),
             };
-            by_result.entry(result).or_default().push(number);
+            let no_cases = || vec![false; argument.cases.len()];
+            by_result.entry(result).or_insert_with(no_cases)[number] = true;
         }
-        for (result, cases) in by_result {
+        for (result, leads_there) in by_result {
             join(
                 &mut split,
                 result,
-                &argument
-                    .choice
-                    .such_that(|case| cases.binary_search(&case).is_ok()),
+                &argument.choice.such_that(|case| leads_there[case]),
             );
         }
         split
@@ -118,7 +119,15 @@ pub fn contains(
     arguments: &[&Argument],
     side: usize,
 ) -> Formula {
-    let search = Search { literal, supposed };
+    let mut has_byte = [false; 256];
+    for byte in literal.bytes() {
+        has_byte[usize::from(byte)] = true;
+    }
+    let search = Search {
+        literal,
+        has_byte,
+        supposed,
+    };
     let (is_found, matched) = search.advance(0, &format!("Executed action {}", action.name));
     let mut found = Formula::from(is_found);
     let mut places: Split<Place> = [((matched, false), true.into())].into();

@@ -147,6 +147,10 @@ fn query_secrets(text: &str) -> Vec<Secret> {
     static KEY: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:&amp;|\\u0026|[?&#])([\w.%\[\]-]+)="));
     static VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^(?:[^&#\s"'`\\<>]|'\w|\\/)+"#));
+    // Most texts have no query, and compiling the pattern takes longer than reading a small workspace.
+    if !text.contains(['?', '&', '#', '\\']) {
+        return Vec::new();
+    }
     let mut done = 0;
     let secret = |found: regex::Captures| {
         let (lead, key) = (found.get(0)?, found.get(1)?);

@@ -8,7 +8,7 @@ mod tests;
 use serde::Serialize;
 
 pub use prove::{Standing, prove};
-pub use suggest::{is_named_as_a_maker, suggest};
+pub use suggest::{is_named_as_a_maker, maker_param, suggest};
 
 use crate::condition::{Fault, Field, Pattern, ReadError, read_pattern};
 use crate::document::{DocKind, Pointer};

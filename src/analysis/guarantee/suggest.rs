@@ -4,7 +4,7 @@ use super::Guarantee;
 use crate::analysis::solver::{links, rules_for_each};
 use crate::condition::{Condition, Op, Pattern, Subject};
 use crate::document::Json;
-use crate::engine::coerce::{Kind, number_json};
+use crate::engine::coerce::{Kind, Param, number_json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, Outcome, Rule};
 use crate::engine::sandbox::cautions::QUANTITIES;
@@ -209,15 +209,20 @@ pub fn is_named_as_a_maker(action: &Action) -> bool {
     words.iter().any(|word| name.starts_with(word))
 }
 
-/// The form of that promise which a rule can keep, if the call says who made the object.
-fn not_by_its_named_maker(approval: &Action) -> Option<Guarantee> {
+/// The param in which a call says who made its object.
+pub fn maker_param(action: &Action) -> Option<&Param> {
     let makers = [
         "submitte", "requeste", "requesto", "claimant", "creator", "owner",
     ];
-    let maker = approval.params.iter().find(|param| {
+    action.params.iter().find(|param| {
         let name = param.name.to_lowercase();
         param.kind == Kind::String && makers.iter().any(|word| name.starts_with(word))
-    })?;
+    })
+}
+
+/// The form of that promise which a rule can keep, if the call says who made the object.
+fn not_by_its_named_maker(approval: &Action) -> Option<Guarantee> {
+    let maker = maker_param(approval)?;
     let is_the_actor = Condition {
         other: Some(Subject::Actor),
         ..Condition::new(Subject::Argument(maker.name.clone()), Op::Equal, Json::Null)

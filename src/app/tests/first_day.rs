@@ -102,9 +102,17 @@ fn an_object_is_put_where_the_move_starts() {
         .tab_and_enter("Moves it to")
         .tab_and_enter("paid")
         .expect("Verdict: Illegal move")
+        .expect_no("Use a new Claim")
         .tab_and_enter("Put it in approved first")
         .expect("Verdict: RECORDED")
         .expect_no("Put it in");
+    Window::on_files(&files)
+        .tab_and_enter("Moves it to")
+        .tab_and_enter("approved")
+        .shortcut(Key::Enter)
+        .expect("Verdict: Illegal move")
+        .tab_and_enter("Use a new Claim")
+        .expect("Verdict: RECORDED");
 }
 
 #[test]

@@ -111,12 +111,30 @@ fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
         }
         remarks(ui, context, run);
         other_roles(ui, context, result);
-        if let Some(place) = legal_start(context, result)
-            && widgets::button(ui, &format!("Put it in {} first", place.state), Ok(()))
-        {
-            context.emit(SandboxIntent::Push(Request::Place(place)));
+        if let Some(place) = legal_start(context, result) {
+            ui.horizontal_wrapped(|ui| other_starts(ui, context, place));
         }
     });
+}
+
+/// Buttons that bring this object to `place`, or take a new one that is there already.
+fn other_starts(ui: &mut Ui, context: &ViewContext, place: Placement) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    let machine = context.workspace.machines.get(&place.object_type);
+    if machine.is_some_and(|machine| machine.initial == place.state)
+        && widgets::button(ui, &format!("Use a new {}", place.object_type), Ok(()))
+    {
+        let state = &context.timeline.sandbox.state;
+        let is_used = |name: &str| state.states().any(|(object, ..)| object == name);
+        let mut names = (1..).map(|number: usize| format!("{}#{number}", place.object_type));
+        let name = names.find(|name| !is_used(name)).unwrap_or_default();
+        let mut inputs = context.dry_run.inputs.clone();
+        inputs.objects.insert(place.object_type.clone(), name);
+        context.emit(DryRunIntent::SetInputs(Box::new(inputs)));
+    }
+    if widgets::button(ui, &format!("Put it in {} first", place.state), Ok(())) {
+        context.emit(SandboxIntent::Push(Request::Place(place)));
+    }
 }
 
 /// A button for each role that may make a call which this one may not.

@@ -37,7 +37,7 @@ impl Change {
     pub fn aside(&self) -> Option<&'static str> {
         self.region
             .has_unusual_calls
-            .then_some("So do some unusual calls: with a number that the server misreads, a note that quotes another field, or values left by an earlier call.")
+            .then_some("Some unusual calls change too, such as those with a number that the server misreads, text that poses as another field, or values left by an earlier call.")
     }
 }
 

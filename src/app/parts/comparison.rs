@@ -6,7 +6,7 @@ use egui::{RichText, Ui};
 
 use super::edited_field::{edited_field, edited_words};
 use super::steps::Steps;
-use crate::analysis::diff::{Change, FieldEdit, Note};
+use crate::analysis::diff::{Change, FieldEdit, Note, ScenarioFate};
 use crate::app::context::{Intent, ViewContext};
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
@@ -14,6 +14,8 @@ use crate::engine::sandbox::Verdict;
 use crate::report::rule_edits::RuleEdits;
 use crate::service::PolicyDiff;
 use crate::words::{count_of, list_of};
+
+const KNOCK_ON: &str = "Where a call now ends differently, the next one finds its object in another state. So a stricter rule can make a later call looser, and the other way round.";
 
 /// The whole comparison as a few badges, to stay in view beside the button that acts on it.
 pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
@@ -28,13 +30,14 @@ pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
     let counts = [
         (
             Tone::Bad,
-            notes(|it| matches!(it, Note::GuaranteeBroken { .. })),
+            notes(breaks_a_guarantee),
             "newly broken guarantee",
         ),
+        (Tone::Bad, notes(fails_a_scenario), "newly failing scenario"),
         (Tone::Warning, going(Ordering::Less), "looser outcome"),
         (
             Tone::Warning,
-            notes(|it| it.is_warning() && !matches!(it, Note::GuaranteeBroken { .. })),
+            notes(|it| it.is_warning() && !breaks_a_guarantee(it) && !fails_a_scenario(it)),
             "caution",
         ),
         (Tone::Neutral, going(Ordering::Greater), "stricter outcome"),
@@ -65,6 +68,14 @@ pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
             (Some(_), false) => {}
         }
     });
+}
+
+fn breaks_a_guarantee(note: &Note) -> bool {
+    matches!(note, Note::GuaranteeBroken { .. })
+}
+
+fn fails_a_scenario(note: &Note) -> bool {
+    matches!(note, Note::Scenario { fate, .. } if *fate == ScenarioFate::Fails)
 }
 
 /// What a review leads with, above `show_comparison`.
@@ -166,6 +177,9 @@ fn changed_verdicts(ui: &mut Ui, context: &ViewContext, comparison: &PolicyDiff)
         let summary = format!("{}, {looser} looser", count_of(later.len(), "change"));
         let title = "Only after earlier calls";
         widgets::fold(ui, title, &summary, at_once.is_empty(), |ui| {
+            if !at_once.is_empty() {
+                widgets::hint(ui, KNOCK_ON);
+            }
             list(ui, "later changes", &later)
         });
     }

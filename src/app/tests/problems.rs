@@ -27,8 +27,9 @@ fn a_failing_scenario_is_named_and_a_click_away() {
         .fill("Scenario's name", "large\n")
         .click("Save scenario");
     assert!(window.is_green());
-    window.fill("Param 1 maximum", "800");
+    window.click("Save").fill("Param 1 maximum", "800");
     assert!(!window.is_green());
+    window.search("changes").expect("1 newly failing scenario");
     window
         .click("Problems")
         .expect("The scenario 'large' fails.");

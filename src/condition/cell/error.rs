@@ -35,7 +35,7 @@ pub enum CellError {
         "not(…) takes values, or 'same as actor'. For any other test, put a pass row first in a first-match table."
     )]
     NegatedTest,
-    #[error("'{0}' is not an outcome. Write pass, flag or reject.")]
+    #[error("'{0}' is not an outcome. Write pass, flag (for review) or reject.")]
     NotAnOutcome(String),
     #[error("The outcome is missing. Write pass, flag or reject.")]
     NoOutcome,

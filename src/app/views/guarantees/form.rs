@@ -94,7 +94,7 @@ fn name(ui: &mut Ui, context: &ViewContext, at: &Pointer, sentence: Option<&str>
 
 /// With none listed, it is about any action.
 fn actions(ui: &mut Ui, context: &ViewContext, owner: &Pointer, name: &str) {
-    const WIDTH: f32 = 150.0;
+    const WIDTH: f32 = 200.0;
     let list = owner.key("actions");
     let items = context.documents().items(&list);
     let unlisted = || {

@@ -78,7 +78,7 @@ impl<'a> Status<'a> {
         if matches!(self, Self::Unfinished) {
             widgets::hint(
                 ui,
-                "So far it is about every call. Add a condition to say which.",
+                "So far it is about every call, so Problems may count it as broken. Add a condition to say which.",
             );
         }
         let (Self::Settled(proof) | Self::Proving(Some(proof))) = self else {

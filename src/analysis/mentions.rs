@@ -50,7 +50,6 @@ impl Mentions {
                     mentions.studies_trace |= !is_search
                         && expr
                             .children()
-                            .iter()
                             .any(|it| matches!(it.kind, ExprKind::Fact(Fact::DecisionTrace)));
                     mentions.add_crossings(expr, policy, scoring);
                 }
@@ -101,10 +100,10 @@ impl Mentions {
 
     /// Where a comparison that computes with `amount` or `percent` changes its answer, found by bisection.
     fn add_crossings(&mut self, comparison: &Expr, policy: &Policy, scoring: &Scoring) {
-        let is_plain = |operand: &&Expr| {
+        let is_plain = |operand: &Expr| {
             matches!(operand.kind, ExprKind::Fact(_)) || operand.reads().is_empty()
         };
-        if comparison.children().iter().all(is_plain) {
+        if comparison.children().all(is_plain) {
             return;
         }
         let reads = comparison.reads();
@@ -194,5 +193,5 @@ fn constants(expr: &Expr, gate: &Gate) -> Vec<Value> {
         false if child.called().is_some() => Vec::new(),
         false => constants(child, gate),
     };
-    expr.children().into_iter().flat_map(part).collect()
+    expr.children().flat_map(part).collect()
 }

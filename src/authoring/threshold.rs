@@ -90,7 +90,7 @@ impl Threshold {
             ExprKind::Literal(Value::Int(number)) => is_same(number as f64, self.value),
             _ => false,
         };
-        let sides = expr.children();
+        let sides = Vec::from_iter(expr.children());
         let is_about_it =
             matches!(expr.kind, ExprKind::Compare(..)) && sides.iter().any(|it| is_fact(it));
         let limits = sides.into_iter().filter(|it| is_about_it && is_limit(it));

@@ -79,11 +79,11 @@ fn of_action(
 
 /// The numbers that the rule's condition compares the bare fact with.
 fn constants<'a>(rule: &'a Rule, fact: Fact, gate: &'a Gate) -> impl Iterator<Item = f64> + 'a {
-    let is_fact = move |expr: &&Expr| matches!(expr.kind, ExprKind::Fact(own) if own == fact);
+    let is_fact = move |expr: &Expr| matches!(expr.kind, ExprKind::Fact(own) if own == fact);
     (rule.condition.descendants())
         .filter(|expr| matches!(expr.kind, ExprKind::Compare(..)))
         .map(Expr::children)
-        .filter(move |sides| sides.iter().any(is_fact))
+        .filter(move |sides| sides.clone().any(is_fact))
         .flatten()
         .filter(|side| side.reads().is_empty())
         .filter_map(|side| gate.value_of(side)?.as_float())

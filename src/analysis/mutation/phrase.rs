@@ -68,7 +68,7 @@ impl Phraser<'_> {
                 items.iter().map(|item| self.in_units(item, kind)).collect(),
             )),
             ExprKind::Compare(_, rest) => {
-                let links = expr.children().into_iter().zip(rest);
+                let links = expr.children().zip(rest);
                 links
                     .map(|(left, (comparison, right))| self.comparison(left, *comparison, right))
                     .reduce(|first, next| Phrase::Joined(first.into(), "and", next.into()))

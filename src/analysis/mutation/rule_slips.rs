@@ -67,7 +67,9 @@ impl<'a> Walk<'a> {
             }
             // Positions in a text are not the policy's constants.
             ExprKind::Slice(_) | ExprKind::Index(_) | ExprKind::Join(_) => {}
-            _ => (expr.children().iter()).for_each(|child| self.visit(child, test, units)),
+            _ => expr
+                .children()
+                .for_each(|child| self.visit(child, test, units)),
         }
     }
 
@@ -108,7 +110,7 @@ impl<'a> Walk<'a> {
     }
 
     fn comparisons(&mut self, whole: &Expr, first: &Expr, rest: &[(Comparison, Expr)]) {
-        let (phraser, operands) = (self.as_written(), whole.children());
+        let (phraser, operands) = (self.as_written(), Vec::from_iter(whole.children()));
         let lefts = [first].into_iter().chain(rest.iter().map(|(_, it)| it));
         for (left, (old, right)) in lefts.zip(rest) {
             let Some(span) = self.operator(left, right) else {

@@ -58,7 +58,7 @@ pub fn beyond_scope(rule: &Rule) -> Option<Vec<&Expr>> {
         let mut leaves = vec![*part];
         std::iter::from_fn(|| {
             let next = leaves.pop()?;
-            leaves.extend(next.children().into_iter().filter(|_| is_joint(next)));
+            leaves.extend(next.children().filter(|_| is_joint(next)));
             Some(is_joint(next) || matches!(next.kind, ExprKind::Compare(..)))
         })
         .all(|is_so| is_so)
@@ -128,7 +128,7 @@ pub fn shape(expr: &Expr, source: &str) -> String {
         ExprKind::Not(_) => "not",
         _ => return source[expr.span.clone()].into(),
     };
-    let parts = expr.children().into_iter().map(|part| shape(part, source));
+    let parts = expr.children().map(|part| shape(part, source));
     format!("{joint}{:?}", parts.collect::<Vec<_>>())
 }
 

@@ -1,5 +1,7 @@
 //! The expression tree, with spans in its own line of text.
 
+use std::slice;
+
 use super::{Fact, FactSet, Span};
 use crate::engine::value::compare::Comparison;
 use crate::engine::value::{Collection, Value};
@@ -45,37 +47,37 @@ impl Expr {
             span,
             depth: 0,
         };
-        expr.depth = 1 + expr
-            .children()
-            .iter()
-            .map(|child| child.depth)
-            .max()
-            .unwrap_or(0);
+        expr.depth = 1 + expr.children().map(|child| child.depth).max().unwrap_or(0);
         expr
     }
 
-    pub fn children(&self) -> Vec<&Expr> {
-        match &self.kind {
-            ExprKind::Literal(_) | ExprKind::Fact(_) | ExprKind::Name(_) => Vec::new(),
+    /// In written order, except that a `Choose` has its test first.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Expr> + Clone {
+        let (mut compared, mut arguments): (&[_], &[_]) = (&[], &[]);
+        let leading: &[Expr] = match &self.kind {
+            ExprKind::Literal(_) | ExprKind::Fact(_) | ExprKind::Name(_) => &[],
             ExprKind::And(all)
             | ExprKind::Or(all)
             | ExprKind::Collect(_, all)
-            | ExprKind::Join(all) => all.iter().collect(),
-            ExprKind::Not(one) | ExprKind::Unary(_, one) | ExprKind::Attribute(one) => vec![one],
-            ExprKind::Binary(_, two) | ExprKind::Index(two) | ExprKind::Format(two) => {
-                two.iter().collect()
+            | ExprKind::Join(all) => all,
+            ExprKind::Not(one) | ExprKind::Unary(_, one) | ExprKind::Attribute(one) => {
+                slice::from_ref(one)
             }
-            ExprKind::Choose(three) => three.iter().collect(),
-            ExprKind::Slice(four) => four.iter().collect(),
-            ExprKind::Compare(first, rest) => [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|(_, e)| e))
-                .collect(),
-            ExprKind::Call(callee, rest) => [&**callee]
-                .into_iter()
-                .chain(rest.iter().map(|(_, e)| e))
-                .collect(),
-        }
+            ExprKind::Binary(_, two) | ExprKind::Index(two) | ExprKind::Format(two) => &two[..],
+            ExprKind::Choose(three) => &three[..],
+            ExprKind::Slice(four) => &four[..],
+            ExprKind::Compare(first, rest) => {
+                compared = rest;
+                slice::from_ref(first)
+            }
+            ExprKind::Call(callee, rest) => {
+                arguments = rest;
+                slice::from_ref(callee)
+            }
+        };
+        (leading.iter())
+            .chain(compared.iter().map(|(_, operand)| operand))
+            .chain(arguments.iter().map(|(_, argument)| argument))
     }
 
     /// This expression and everything in it, outermost first.
@@ -83,7 +85,7 @@ impl Expr {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let next = pending.pop()?;
-            pending.extend(next.children().into_iter().rev());
+            pending.extend(next.children().rev());
             Some(next)
         })
     }

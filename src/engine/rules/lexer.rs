@@ -18,7 +18,7 @@ pub enum Token {
     Bad(Failure),
 }
 
-const SYMBOLS: [&str; 46] = [
+static SYMBOLS: [&str; 46] = [
     "**=", "//=", "<<=", ">>=", "...", "**", "//", "<<", ">>", "<=", ">=", "==", "!=", ":=", "+=",
     "-=", "*=", "/=", "%=", "&=", "|=", "^=", "@=", "+", "-", "*", "/", "%", "@", "&", "|", "^",
     "~", "<", ">", "(", ")", "[", "]", "{", "}", ",", ":", ";", ".", "=",
@@ -26,6 +26,19 @@ const SYMBOLS: [&str; 46] = [
 
 fn is_name_part(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
+}
+
+fn is_string_prefix(word: &str) -> bool {
+    ["", "r", "u", "f", "b", "fr", "rf", "br", "rb"]
+        .iter()
+        .any(|prefix| word.eq_ignore_ascii_case(prefix))
+}
+
+fn leading_symbol(text: &str) -> Option<&'static str> {
+    // Comparing one byte first is several times quicker than comparing each symbol whole.
+    let first = text.bytes().next();
+    (SYMBOLS.iter().copied())
+        .find(|symbol| symbol.bytes().next() == first && text.starts_with(symbol))
 }
 
 /// The tokens of `text[within]`, with spans in `text`.
@@ -39,9 +52,6 @@ pub fn tokens(text: &str, within: Span) -> Vec<(Token, Span)> {
             continue;
         }
         let word = &rest[..rest.find(|c| !is_name_part(c)).unwrap_or(rest.len())];
-        let is_prefix = ["", "r", "u", "f", "b", "fr", "rf", "br", "rb"]
-            .iter()
-            .any(|p| word.eq_ignore_ascii_case(p));
         let (token, length) = if first == '#' {
             (Token::Comment, rest.len())
         } else if rest
@@ -50,11 +60,11 @@ pub fn tokens(text: &str, within: Span) -> Vec<(Token, Span)> {
             .starts_with(|c: char| c.is_ascii_digit())
         {
             number(rest)
-        } else if is_prefix && rest[word.len()..].starts_with(['"', '\'']) {
+        } else if rest[word.len()..].starts_with(['"', '\'']) && is_string_prefix(word) {
             quoted(rest, word, at)
         } else if !word.is_empty() {
             (Token::Name, word.len())
-        } else if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol)) {
+        } else if let Some(symbol) = leading_symbol(rest) {
             (Token::Symbol(symbol), symbol.len())
         } else {
             (
@@ -138,8 +148,8 @@ fn quoted(text: &str, prefix: &str, offset: usize) -> (Token, usize) {
         let end = start + at;
         if character == '\\' {
             characters.next();
-        } else if text[end..].starts_with(quote) {
-            let has = |letter: char| prefix.to_ascii_lowercase().contains(letter);
+        } else if matches!(character, '"' | '\'') && text[end..].starts_with(quote) {
+            let has = |letter: char| prefix.contains([letter, letter.to_ascii_uppercase()]);
             let token = match has('b') {
                 true => Token::Bad(Failure::Unpredictable("bytes".into())),
                 false => Token::Quoted {

@@ -38,7 +38,7 @@ impl<'a> Test<'a> {
     }
 
     pub fn is_single(&self) -> bool {
-        self.whole.children().len() == 2
+        self.whole.children().count() == 2
     }
 
     pub fn is_membership(&self) -> bool {

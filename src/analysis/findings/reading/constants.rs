@@ -252,11 +252,7 @@ fn of_like_types(test: &Test, fact: Fact, other: &Expr) -> Option<Option<String>
         _ if !test.is_equality() => None,
         ExprKind::Collect(..) => {
             let sign = if test.is_negative() { "not in" } else { "in" };
-            let items: Vec<&str> = other
-                .children()
-                .into_iter()
-                .map(|it| test.written(it))
-                .collect();
+            let items: Vec<&str> = other.children().map(|it| test.written(it)).collect();
             Some(Some(format!(
                 "{} {sign} [{}]",
                 fact.name(),
@@ -292,7 +288,7 @@ impl<'a> Bound<'a> {
         let test = Test::single(line, expr)?;
         let pairs = test.against_literals();
         let constants: Vec<&Value> = pairs.iter().filter_map(|(_, it)| literal(it)).collect();
-        let is_whole = !test.is_membership() || constants.len() == test.right.children().len();
+        let is_whole = !test.is_membership() || constants.len() == test.right.children().count();
         let is_plain = |value: &&Value| match value {
             Value::Text(_) => !test.comparison.is_ordering(),
             _ => matches!(value, Value::Int(_) | Value::Float(_)),

@@ -307,7 +307,7 @@ fn is_only_wording(expr: &Expr) -> bool {
         ExprKind::Slice(four) => four[1..].iter().all(is_constant),
         _ => false,
     };
-    is_safe && expr.children().into_iter().all(is_only_wording)
+    is_safe && expr.children().all(is_only_wording)
 }
 
 /// Notes values that are likely to make a difference, so that a search for witnesses has them to try.

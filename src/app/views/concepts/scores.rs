@@ -31,7 +31,7 @@ fn thresholds(policy: &Policy, concept: &Concept) -> Vec<(f64, Arc<str>)> {
             .filter(|expr| expr.called() == Some("similar"))
         {
             let literal = |at: usize| {
-                if let ExprKind::Literal(value) = &call.children().get(at)?.kind {
+                if let ExprKind::Literal(value) = &call.children().nth(at)?.kind {
                     Some(value.clone())
                 } else {
                     None

@@ -69,7 +69,7 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn new(text: &'a str, within: Span, nesting: usize) -> Parsed<Self> {
         let mut tokens = tokens(text, within.clone());
-        tokens.retain(|(token, _)| *token != Token::Comment);
+        tokens.retain(|(token, _)| !matches!(token, Token::Comment));
         match tokens
             .iter()
             .find(|(token, _)| matches!(token, Token::Bad(_)))
@@ -95,6 +95,13 @@ impl<'a> Parser<'a> {
         self.word_at(self.position)
     }
 
+    fn next_symbol(&self) -> Option<&'static str> {
+        match self.tokens.get(self.position)? {
+            (Token::Symbol(symbol), _) => Some(symbol),
+            _ => None,
+        }
+    }
+
     fn is_done(&self) -> bool {
         self.position >= self.tokens.len()
     }
@@ -114,7 +121,10 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_any(&mut self, symbols: &[&'static str]) -> Option<&'static str> {
-        symbols.iter().copied().find(|symbol| self.eat(symbol))
+        let next = self.next_symbol()?;
+        let matches = symbols.contains(&next);
+        self.position += usize::from(matches);
+        matches.then_some(next)
     }
 
     fn expect(&mut self, word: &str) -> Parsed<()> {
@@ -184,9 +194,8 @@ impl<'a> Parser<'a> {
         let mut dropped = None;
         loop {
             let expr = self.tuple_or_one()?;
-            let sign = self.peek();
-            let is_symbol = matches!(self.tokens.get(self.position), Some((Token::Symbol(_), _)));
-            if !is_symbol || !sign.ends_with('=') || sign == ":=" {
+            let sign = self.next_symbol().unwrap_or_default();
+            if !sign.ends_with('=') || sign == ":=" {
                 return Ok((expr, dropped));
             }
             if !is_assignable(&expr) {
@@ -288,9 +297,10 @@ impl<'a> Parser<'a> {
     fn binary(&mut self, loosest: usize) -> Parsed<Expr> {
         let start = self.here().start;
         let mut left = self.signed()?;
-        while let Some((level, operator)) =
-            (loosest..LEVELS.len()).find_map(|at| Some((at, self.eat_any(LEVELS[at])?)))
+        while let Some(operator) = self.next_symbol()
+            && let Some(level) = (loosest..LEVELS.len()).find(|at| LEVELS[*at].contains(&operator))
         {
+            self.position += 1;
             let right = self.binary(level + 1)?;
             left = self.node(ExprKind::Binary(operator, Box::new([left, right])), start)?;
         }

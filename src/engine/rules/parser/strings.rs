@@ -26,6 +26,15 @@ pub fn join_literals(text: &str, literals: &[(Token, Span)], nesting: usize) -> 
             }
         }
     }
+    if let [
+        Expr {
+            kind: whole @ ExprKind::Literal(Value::Text(_)),
+            ..
+        },
+    ] = &parts[..]
+    {
+        return Ok(whole.clone());
+    }
     let constant = |part: &Expr| {
         if let ExprKind::Literal(Value::Text(text)) = &part.kind {
             Some(text.to_string())

@@ -48,11 +48,7 @@ fn in_group<'a>(solver: &Solver<'a>, group: &Group<'a>) -> Answer {
     let shows = |witness: &Witness| {
         witness.is_exact() && witness.last_run(0).verdict() != witness.last_run(1).verdict()
     };
-    let mut pairs: Vec<Formula> = Vec::new();
-    for (before, was_so) in model.sides[0].endings() {
-        let others = (model.sides[1].endings().iter()).filter(|it| it.0.verdict != before.verdict);
-        pairs.extend(others.map(|(_, is_so)| was_so & is_so));
-    }
+    let pairs: Vec<Formula> = model.differences().map(|(_, calls)| calls).collect();
     // Asked all at once, the plainest call wins. Asked apart, a pair that is in doubt cannot hide one that is not.
     match solver.find(&model, &Formula::any(pairs.iter().cloned()), &shows) {
         Answer::Unknown(why) if !solver.should_stop() => {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::Version;
 use super::region::{Describer, Region};
 use crate::analysis::solver::{
-    Answer, CallModel, Ending, Formula, Group, Question, Solver, Unknown, Witness,
+    Answer, CallModel, Ending, Group, Question, Solver, Unknown, Witness,
 };
 use crate::document::DocKind;
 use crate::engine::rules::Rule;
@@ -146,37 +146,18 @@ pub(super) fn is_edited(solver: &Solver, group: &Group) -> bool {
 fn add_changes<'a>(describer: &Describer<'_, 'a>, model: &CallModel<'a>, found: &mut Changes) {
     let solver = describer.solver;
     found.unknowns.extend(model.blind_spot());
-    for (before, was_so) in model.sides[0].endings() {
-        for (after, is_so) in model.sides[1]
-            .endings()
-            .iter()
-            .filter(|(after, _)| after.verdict != before.verdict)
-        {
-            let pair = [*before, *after];
-            let Some(goal) = both(model, pair, [was_so, is_so]) else {
-                continue;
-            };
-            let shows =
-                |witness: &Witness| [0, 1].map(|side| Ending::of(witness.last_run(side))) == pair;
-            match solver.find(model, &goal, &shows) {
-                Answer::Witness(witness) => {
-                    let region = describer.region(model, &goal, pair);
-                    add_for_each_action(solver, model, &witness, &region, &shows, found);
-                }
-                Answer::Unknown(why) => _ = found.unknowns.insert(why),
-                Answer::Proved => {}
+    for (pair, goal) in model.differences() {
+        let shows =
+            |witness: &Witness| [0, 1].map(|side| Ending::of(witness.last_run(side))) == pair;
+        match solver.find(model, &goal, &shows) {
+            Answer::Witness(witness) => {
+                let region = describer.region(model, &goal, pair);
+                add_for_each_action(solver, model, &witness, &region, &shows, found);
             }
+            Answer::Unknown(why) => _ = found.unknowns.insert(why),
+            Answer::Proved => {}
         }
     }
-}
-
-/// The calls that end as `pair`. What the gate does takes a large formula, so a small one rules out most pairs first.
-fn both(model: &CallModel, pair: [Ending; 2], calls: [&Formula; 2]) -> Option<Formula> {
-    let [before, after] = [0, 1].map(|side| match pair[side].is_at_the_gate() {
-        true => &model.sides[side].reaches_gate,
-        false => calls[side],
-    });
-    (!(before & after).is_empty()).then(|| calls[0] & calls[1])
 }
 
 fn add_for_each_action(

@@ -1,5 +1,6 @@
 //! One call as formulas: for each side, where it ends in each way.
 
+mod ending;
 mod lower;
 mod side;
 mod spell;
@@ -9,8 +10,9 @@ use std::cell::{OnceCell, RefCell};
 
 use indexmap::{IndexMap, IndexSet};
 
+pub use ending::Ending;
 pub use lower::Effect;
-pub use side::{Ending, SideModel, has_same_sentences};
+pub use side::{SideModel, has_same_sentences};
 pub use spell::Speller;
 
 use super::access::GatewayCase;

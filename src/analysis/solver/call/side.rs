@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::CallModel;
+use super::ending::{Deed, Ending, Way};
 use super::lower::{Effect, Lowering, Memo};
 use crate::analysis::solver::Solver;
 use crate::analysis::solver::cases::numbers::is_quantity;
@@ -19,42 +20,13 @@ use crate::condition::{Condition, Op, Subject};
 use crate::document::Json;
 use crate::engine::coerce::ArgumentError;
 use crate::engine::rules::{Fact, Gate, Outcome};
-use crate::engine::sandbox::{Run, Verdict};
+use crate::engine::sandbox::Verdict;
 use crate::engine::value::Value;
 use crate::engine::workspace::{Action, Machine};
 
-/// How a call ends, as far as a reviewer cares. A crash may come before the edge is written, or after.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ending {
-    pub verdict: Verdict,
-    pub writes: bool,
-}
-
-impl Ending {
-    pub fn of(run: &Run) -> Self {
-        Self {
-            verdict: run.verdict(),
-            writes: run.writes(),
-        }
-    }
-
-    pub fn is_at_the_gate(self) -> bool {
-        self.writes || !matches!(self.verdict, Verdict::Status(_))
-    }
-
-    /// It is answered with 200.
-    pub fn goes_through(self) -> bool {
-        self.writes && !matches!(self.verdict, Verdict::Status(_))
-    }
-}
-
 pub struct SideModel {
-    /// The endings before the gate.
-    refusals: Vec<(Ending, Formula)>,
-    /// Worked out when asked for, like `flags`: they are large, and of an earlier call it matters only whether it `writes`.
-    endings: OnceCell<Vec<(Ending, Formula)>>,
-    /// The verdict on a call that no rule stops.
-    clean: Verdict,
+    /// They cover every call, and never overlap.
+    pub(super) ways: Vec<Way>,
     /// The role may invoke the action.
     pub is_granted: Formula,
     /// The gateway lets the tenant through.
@@ -68,6 +40,7 @@ pub struct SideModel {
     pub effects: Vec<(usize, Effect)>,
     /// Some rule does so, wherever the gate is reached.
     pub rejects: Formula,
+    /// Worked out when asked for, since of an earlier call it matters only whether it `writes`.
     flags: OnceCell<Formula>,
     pub facts: Option<CallFacts>,
     /// The ends of its move, or None if it makes none.
@@ -82,12 +55,7 @@ impl SideModel {
             is_granted: model
                 .role
                 .such_that(|case| grants.allow(&solver.roles[case], model.group.names[0])),
-            refusals: Vec::new(),
-            endings: OnceCell::new(),
-            clean: match solver.sides[side].scope {
-                Some(_) => Verdict::Gate(Outcome::Pass),
-                None => Verdict::Recorded,
-            },
+            ways: Vec::new(),
             is_cleared: true.into(),
             reaches_gate: true.into(),
             writes: false.into(),
@@ -104,29 +72,11 @@ impl SideModel {
             Some(action) => {
                 own.check_before_the_gate(solver, model, side, action);
                 own.run_the_gate(solver, model, side, action);
+                own.add_ways_through_the_gate(solver.sides[side].scope.is_some());
             }
             None => own.refuse(404, &true.into()),
         }
         own
-    }
-
-    /// They cover every call, and never overlap.
-    pub fn endings(&self) -> &[(Ending, Formula)] {
-        self.endings.get_or_init(|| {
-            let crashes = (&self.reaches_gate & &self.would_crash).without(&self.rejects);
-            let done = self.writes.without(&crashes);
-            let rejected = &self.reaches_gate & &self.rejects;
-            let at_the_gate = [
-                (Verdict::Gate(Outcome::Reject), false, rejected),
-                (Verdict::Status(500), true, crashes),
-                (Verdict::Gate(Outcome::Flag), true, &done & self.flags()),
-                (self.clean, true, done.without(self.flags())),
-            ]
-            .map(|(verdict, writes, when)| (Ending { verdict, writes }, when));
-            (self.refusals.iter().cloned().chain(at_the_gate))
-                .filter(|(_, when)| !when.is_empty())
-                .collect()
-        })
     }
 
     /// Some rule does so, wherever the gate is reached.
@@ -135,25 +85,16 @@ impl SideModel {
         self.flags.get_or_init(|| Formula::any(of_each))
     }
 
-    pub fn such_that(&self, is_chosen: impl Fn(Ending) -> bool) -> Formula {
-        Formula::any(
-            self.endings()
-                .iter()
-                .filter(|(ending, _)| is_chosen(*ending))
-                .map(|(_, when)| when.clone()),
-        )
-    }
-
     fn refuse(&mut self, status: u16, when: &Formula) {
         let ending = Ending {
             verdict: Verdict::Status(status),
             writes: false,
         };
         let refused = &self.reaches_gate & when;
-        match self.refusals.iter_mut().find(|(known, _)| *known == ending) {
-            Some((_, known)) => *known |= &refused,
+        match self.ways.iter_mut().find(|way| way.ending == ending) {
+            Some(known) => known.calls |= &refused,
             None if refused.is_empty() => {}
-            None => self.refusals.push((ending, refused)),
+            None => self.ways.push(Way::new(ending, refused, &[])),
         }
         self.reaches_gate = self.reaches_gate.without(when);
     }
@@ -244,6 +185,31 @@ impl SideModel {
                 .map(|(_, effect)| effect.rejects.clone()),
         );
         self.writes = self.reaches_gate.without(&self.rejects);
+    }
+
+    fn add_ways_through_the_gate(&mut self, is_gate_on: bool) {
+        let (reached, crashing) = (&self.reaches_gate, &self.would_crash);
+        let (crashes, ends_well) = (reached & crashing, reached.without(crashing));
+        let clean = match is_gate_on {
+            true => Verdict::Gate(Outcome::Pass),
+            false => Verdict::Recorded,
+        };
+        let [rejected, flagged] = [Outcome::Reject, Outcome::Flag].map(Verdict::Gate);
+        let ending = |verdict| Ending {
+            verdict,
+            writes: verdict != rejected,
+        };
+        let not_reject = (Deed::Reject, false);
+        self.ways.extend([
+            Way::new(ending(rejected), reached.clone(), &[(Deed::Reject, true)]),
+            Way::new(ending(Verdict::Status(500)), crashes, &[not_reject]),
+            Way::new(
+                ending(flagged),
+                ends_well.clone(),
+                &[not_reject, (Deed::Flag, true)],
+            ),
+            Way::new(ending(clean), ends_well, &[not_reject, (Deed::Flag, false)]),
+        ]);
     }
 }
 

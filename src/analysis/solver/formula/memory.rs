@@ -77,6 +77,15 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// The order of the operands changes neither the result nor its cost.
+    pub fn and([one, other]: [Id; 2]) -> Self {
+        Self::And([one.min(other), one.max(other)])
+    }
+
+    pub fn or([one, other]: [Id; 2]) -> Self {
+        Self::Or([one.min(other), one.max(other)])
+    }
+
     fn bytes(&self) -> usize {
         match self {
             Self::AndHiding(_, list) | Self::TruthTable(_, list) => ENTRY_BYTES + list.len(),

@@ -187,6 +187,8 @@ impl Formula {
     pub fn without(&self, other: &Self) -> Self {
         if self.is_empty() || other.is_empty() {
             self.clone()
+        } else if self == other && !self.is_lost() {
+            false.into()
         } else {
             self.combined(other, Operation::Without, op_function::and_not)
         }
@@ -348,7 +350,7 @@ impl BitAnd for &Formula {
         } else if other.is_empty() || self.is_always() {
             other.clone()
         } else {
-            self.combined(other, Operation::And, op_function::and)
+            self.combined(other, Operation::and, op_function::and)
         }
     }
 }
@@ -362,7 +364,7 @@ impl BitOr for &Formula {
         } else if other.is_always() || self.is_empty() {
             other.clone()
         } else {
-            self.combined(other, Operation::Or, op_function::or)
+            self.combined(other, Operation::or, op_function::or)
         }
     }
 }

@@ -1,0 +1,121 @@
+//! The calls that end in a certain way, on one side or differently on two.
+
+use std::cell::OnceCell;
+
+use super::{CallModel, SideModel};
+use crate::analysis::solver::formula::Formula;
+use crate::engine::sandbox::{Run, Verdict};
+
+/// How a call ends, as far as a reviewer cares. A crash may come before the edge is written, or after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ending {
+    pub verdict: Verdict,
+    pub writes: bool,
+}
+
+impl Ending {
+    pub fn of(run: &Run) -> Self {
+        Self {
+            verdict: run.verdict(),
+            writes: run.writes(),
+        }
+    }
+
+    /// It is answered with 200.
+    pub fn goes_through(self) -> bool {
+        self.writes && !matches!(self.verdict, Verdict::Status(_))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Deed {
+    Reject,
+    Flag,
+}
+
+/// How a call comes to an ending. What the rules do takes large formulas, so it is kept apart until it is needed.
+pub(super) struct Way {
+    pub ending: Ending,
+    /// Those that the other steps of the pipeline allow.
+    pub calls: Formula,
+    /// With whether some rule must do it, or none may.
+    rules_must: Vec<(Deed, bool)>,
+    /// The calls that do end so.
+    whole: OnceCell<Formula>,
+}
+
+impl Way {
+    pub fn new(ending: Ending, calls: Formula, rules_must: &[(Deed, bool)]) -> Self {
+        Self {
+            ending,
+            calls,
+            rules_must: rules_must.into(),
+            whole: OnceCell::new(),
+        }
+    }
+}
+
+impl SideModel {
+    pub fn such_that(&self, is_chosen: impl Fn(Ending) -> bool) -> Formula {
+        let whole = |way: &Way| {
+            let work_out = || self.narrowed(way.calls.clone(), &way.rules_must);
+            way.whole.get_or_init(work_out).clone()
+        };
+        Formula::any(
+            self.ways
+                .iter()
+                .filter(|way| is_chosen(way.ending))
+                .map(whole),
+        )
+    }
+
+    fn some_rule_does(&self, deed: Deed) -> &Formula {
+        match deed {
+            Deed::Reject => &self.rejects,
+            Deed::Flag => self.flags(),
+        }
+    }
+
+    fn narrowed(&self, calls: Formula, rules_must: &[(Deed, bool)]) -> Formula {
+        rules_must
+            .iter()
+            .fold(calls, |calls, (deed, is_done)| match is_done {
+                _ if calls.is_empty() => calls,
+                true => &calls & self.some_rule_does(*deed),
+                false => calls.without(self.some_rule_does(*deed)),
+            })
+    }
+}
+
+impl CallModel<'_> {
+    /// Each pair of endings with different verdicts that a call may have on the two sides, and those calls.
+    pub fn differences(&self) -> impl Iterator<Item = ([Ending; 2], Formula)> {
+        self.sides[0].ways.iter().flat_map(move |old| {
+            self.sides[1].ways.iter().filter_map(move |new| {
+                let is_change = old.ending.verdict != new.ending.verdict;
+                let calls = is_change.then(|| self.going([old, new]))?;
+                (!calls.is_empty()).then_some(([old.ending, new.ending], calls))
+            })
+        })
+    }
+
+    fn going(&self, [old, new]: [&Way; 2]) -> Formula {
+        let mut calls = &old.calls & &new.calls;
+        let mut rules_must = [old, new].map(|way| way.rules_must.clone());
+        // The sides mostly agree, so starting where they must part leaves little or nothing.
+        let is_opposed =
+            |(deed, is_done): &&(Deed, bool)| new.rules_must.contains(&(*deed, !is_done));
+        if !calls.is_empty()
+            && let Some((deed, was_done)) = old.rules_must.iter().find(is_opposed)
+        {
+            let [before, after] = [0, 1].map(|side| self.sides[side].some_rule_does(*deed));
+            calls &= &match was_done {
+                true => before.without(after),
+                false => after.without(before),
+            };
+            (rules_must.iter_mut()).for_each(|rest| rest.retain(|(other, _)| other != deed));
+        }
+        let calls = self.sides[0].narrowed(calls, &rules_must[0]);
+        self.sides[1].narrowed(calls, &rules_must[1])
+    }
+}

@@ -1,5 +1,7 @@
 //! The things about a call that a clause can speak of.
 
+use std::collections::BTreeSet;
+
 use crate::analysis::solver::{Argument, CallModel, Choice, Formula, Name, OpenText, Solver};
 use crate::condition::Subject;
 
@@ -122,6 +124,12 @@ impl<'m> Dimension<'m> {
             about: About::Gateway(tenants),
         });
         all
+    }
+
+    /// What `formula` says about these dimensions alone. That is all that clauses can tell, and far less to search.
+    pub fn keeping_only(dimensions: &[Self], formula: &Formula) -> Formula {
+        let bits = BTreeSet::from_iter(dimensions.iter().flat_map(|it| it.choice.bits()));
+        formula.hiding(|variable| !bits.contains(&variable))
     }
 
     /// The cases in which `formula` can hold.

@@ -123,10 +123,12 @@ impl<'s, 'a> Describer<'s, 'a> {
                 .iter()
                 .any(|bit| variables.contains(bit))
         });
+        let [changed_in_words, unlike] =
+            [&left, &unlike].map(|calls| Dimension::keeping_only(&dimensions, calls));
         while region.alternatives.len() < if is_ordinary { MOST_ALTERNATIVES } else { 1 } {
             let call =
                 (left.preferring(&model.plain_traits(self.solver))).example(&model.usual_call());
-            let around = |call| growing::grow(&dimensions, &call, &(changed & &setting), &unlike);
+            let around = |call| growing::grow(&dimensions, &call, &changed_in_words, &unlike);
             let Some((clauses, calls)) = call.and_then(around) else {
                 break;
             };

@@ -29,6 +29,8 @@ pub fn rests_on_digits(literal: &str, arguments: &[&Argument], side: usize) -> F
 struct Search<'a> {
     literal: &'a str,
     has_byte: [bool; 256],
+    /// Where in the literal a piece could start, last first. A match that has come to any other place is over.
+    breaks: Vec<usize>,
     /// A param, and the text to take for its value whenever it is given.
     supposed: Option<(&'a str, &'a str)>,
 }
@@ -39,15 +41,10 @@ type Place = (usize, bool);
 impl Search<'_> {
     /// Whether the literal is found once `piece` follows, and how much of it is then under way.
     fn advance(&self, matched: usize, piece: &str) -> (bool, usize) {
-        let text = format!("{}{piece}", &self.literal[..matched]);
-        // Every piece starts with one of these, so a match that needs anything else next is over.
-        let mut could_go_on = self
-            .literal
-            .rmatch_indices([',', '(', ')', ' '])
-            .map(|(at, _)| at);
+        let text = [&self.literal[..matched], piece].concat();
         (
             text.contains(self.literal),
-            could_go_on
+            (self.breaks.iter().copied())
                 .find(|at| text.ends_with(&self.literal[..*at]))
                 .unwrap_or(0),
         )
@@ -63,11 +60,8 @@ impl Search<'_> {
         let supposed = self.supposed.filter(|(name, _)| *name == argument.name);
         let after = |value: &str| {
             let value = supposed.map_or(value, |(_, text)| text);
-            let piece = format!(
-                "{}{}={value}",
-                if has_arguments { ", " } else { "(" },
-                argument.name
-            );
+            let opening = if has_arguments { ", " } else { "(" };
+            let piece = [opening, argument.name, "=", value].concat();
             let (is_found, matched) = self.advance(matched, &piece);
             (!is_found).then_some((matched, true))
         };
@@ -126,6 +120,11 @@ pub fn contains(
     let search = Search {
         literal,
         has_byte,
+        breaks: Vec::from_iter(
+            literal
+                .rmatch_indices([',', '(', ')', ' '])
+                .map(|(at, _)| at),
+        ),
         supposed,
     };
     let (is_found, matched) = search.advance(0, &format!("Executed action {}", action.name));

@@ -70,15 +70,17 @@
 //! # Ok::<(), GatewayError>(())
 //! ```
 
+pub(crate) mod checks;
 pub(crate) mod tenants;
 mod types;
 mod verified;
 
+pub use checks::{Clearance, Verification};
 pub use types::{
     Action, ActionId, ActionOutcome, ActionRequest, ActionStatus, AdapterError, AdapterResult,
     AgentId, CostEstimate, GatewayError, QuotaUsage, SideEffectClass, TenantId, VerificationResult,
 };
-pub use verified::{Clearance, Verification, VerifiedActionGateway};
+pub use verified::VerifiedActionGateway;
 
 /// Performs an action's side effect.
 pub trait ActionAdapter: Send + Sync {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde_json::json;
 use time::{Duration, OffsetDateTime};
 
-use super::verified::require_all;
+use super::checks::require_all;
 use super::{Action, AgentId, QuotaUsage, TenantAccess, TenantId, VerificationResult};
 
 pub struct Quota {
@@ -217,11 +217,12 @@ impl TenantAccess for CallAccess {
                 );
             }
         }
-        result.and(require_all(
+        result.join(require_all(
             &action.required_permissions,
             &tenant.allowed_permissions,
             "permission_denied",
-        ))
+        ));
+        result
     }
 
     fn verify_quota(&self, _: &TenantId, _: &AgentId, usage: QuotaUsage) -> VerificationResult {

@@ -177,17 +177,19 @@ impl VerificationResult {
         self.artifacts[reason] = artifact;
     }
 
-    pub(crate) fn and(mut self, other: Self) -> Self {
+    pub(crate) fn join(&mut self, other: Self) {
         self.allowed &= other.allowed;
         self.reasons.extend(other.reasons);
-        self.artifacts = match (self.artifacts, other.artifacts) {
-            (only, Value::Null) | (Value::Null, only) => only,
+        if other.artifacts.is_null() {
+            return;
+        }
+        self.artifacts = match (self.artifacts.take(), other.artifacts) {
+            (Value::Null, only) => only,
             (Value::Object(first), Value::Object(second)) => {
                 Value::Object(first.into_iter().chain(second).collect())
             }
             (first, second) => Value::Array(vec![first, second]),
         };
-        self
     }
 }
 

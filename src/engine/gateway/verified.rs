@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::json;
 use time::OffsetDateTime;
 
+use super::checks::{Checks, Clearance, ListedConditions, Verification};
 use super::{
-    Action, ActionAdapter, ActionGateway, ActionOutcome, ActionRequest, ActionStatus, GatewayError,
-    InvariantEvaluator, TenantAccess, VerificationResult,
+    ActionAdapter, ActionGateway, ActionOutcome, ActionRequest, GatewayError, InvariantEvaluator,
+    TenantAccess,
 };
 
 /// Checks policy, quota and preconditions, runs the action's adapter, and then checks its postconditions.
@@ -20,22 +20,6 @@ pub struct VerifiedActionGateway {
     adapters: BTreeMap<String, (String, Arc<dyn ActionAdapter>)>,
     invariants: Option<Arc<dyn InvariantEvaluator>>,
     clock: Box<dyn Fn() -> OffsetDateTime + Send + Sync>,
-}
-
-/// The first half's answer.
-#[must_use]
-pub enum Verification<'a> {
-    /// Every check passed.
-    Cleared(Clearance<'a>),
-    /// A check said no.
-    Denied(Box<ActionOutcome>),
-}
-
-/// Proof that one request passed its checks. It cannot be made or copied, so it buys one execution of that request.
-pub struct Clearance<'a> {
-    request: &'a ActionRequest,
-    adapter: &'a dyn ActionAdapter,
-    verification: VerificationResult,
 }
 
 impl VerifiedActionGateway {
@@ -73,8 +57,12 @@ impl VerifiedActionGateway {
         self.invariants = Some(invariants);
     }
 
-    fn invariants(&self) -> &dyn InvariantEvaluator {
-        self.invariants.as_deref().unwrap_or(&ListedConditions)
+    fn checks(&self) -> Checks<'_> {
+        Checks {
+            access: self.access.as_ref(),
+            invariants: self.invariants.as_deref().unwrap_or(&ListedConditions),
+            clock: &self.clock,
+        }
     }
 
     /// Runs all three checks. Quota is counted whenever its own check passes, even if another denies.
@@ -82,84 +70,16 @@ impl VerifiedActionGateway {
         &'a self,
         request: &'a ActionRequest,
     ) -> Result<Verification<'a>, GatewayError> {
-        let ActionRequest {
-            action,
-            tenant_id,
-            agent_id,
-            ..
-        } = request;
-        let unregistered = || {
-            GatewayError::AdapterFailed(format!("no adapter is registered for '{}'", action.name))
-        };
-        let (adapter_id, adapter) = self.adapters.get(&action.name).ok_or_else(unregistered)?;
-        let mut verification = VerificationResult::allow();
-        match &request.adapter {
-            Some(asked) if asked != adapter_id => {
-                verification.refuse(
-                    "adapter_mismatch",
-                    json!({"asked": asked, "registered": adapter_id}),
-                );
-            }
-            _ => {
-                verification = (self
-                    .access
-                    .verify_policy(tenant_id, action, Some(adapter_id)))
-                .and(
-                    self.access
-                        .verify_quota(tenant_id, agent_id, request.quota_usage),
-                )
-                .and(
-                    self.invariants()
-                        .verify_pre(action, &request.satisfied_preconditions),
-                );
-            }
-        }
-        Ok(match verification.allowed {
-            true => Verification::Cleared(Clearance {
-                request,
-                adapter: adapter.as_ref(),
-                verification,
-            }),
-            false => Verification::Denied(Box::new(ActionOutcome::denied(
-                request.action_id,
-                verification,
-                (self.clock)(),
-            ))),
-        })
+        let name = &request.action.name;
+        let unregistered =
+            || GatewayError::AdapterFailed(format!("no adapter is registered for '{name}'"));
+        let (adapter_id, adapter) = self.adapters.get(name).ok_or_else(unregistered)?;
+        Ok(self.checks().verify(request, adapter_id, adapter.as_ref()))
     }
 
     /// Runs the cleared request's adapter and checks its postconditions.
     pub fn execute(&self, clearance: Clearance) -> ActionOutcome {
-        let Clearance {
-            request,
-            adapter,
-            verification,
-        } = clearance;
-        let (post_verification, output, error) = match adapter.execute(request) {
-            Ok(result) => {
-                let post = self
-                    .invariants()
-                    .verify_post(&request.action, &result.satisfied_postconditions);
-                let error = (!post.allowed).then(|| post.reasons.join(", "));
-                (Some(post), Some(result.output), error)
-            }
-            Err(error) => (None, None, Some(error.to_string())),
-        };
-        let status = if error.is_some() {
-            ActionStatus::Failed
-        } else {
-            ActionStatus::Executed
-        };
-        let (action_id, completed_at) = (request.action_id, (self.clock)());
-        ActionOutcome {
-            action_id,
-            status,
-            verification,
-            post_verification,
-            output,
-            error,
-            completed_at,
-        }
+        self.checks().execute(clearance)
     }
 }
 
@@ -170,35 +90,4 @@ impl ActionGateway for VerifiedActionGateway {
             Verification::Denied(outcome) => *outcome,
         })
     }
-}
-
-struct ListedConditions;
-
-impl InvariantEvaluator for ListedConditions {
-    fn verify_pre(&self, action: &Action, satisfied: &[String]) -> VerificationResult {
-        require_all(&action.preconditions, satisfied, "precondition_missing")
-    }
-
-    fn verify_post(&self, action: &Action, satisfied: &[String]) -> VerificationResult {
-        require_all(&action.postconditions, satisfied, "postcondition_missing")
-    }
-}
-
-pub(super) fn require_all(
-    required: &[String],
-    held: &[String],
-    reason: &str,
-) -> VerificationResult {
-    let mut result = VerificationResult::allow();
-    let missing: Vec<&String> = required
-        .iter()
-        .filter(|name| !held.contains(name))
-        .collect();
-    if !missing.is_empty() {
-        result.refuse(
-            reason,
-            json!({"asked": required, "allowed": held, "missing": missing}),
-        );
-    }
-    result
 }

@@ -234,9 +234,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Value, Box<Fault>> {
         let fail = |failure: Failure| Fault::failed(failure, &call.span);
         let verb = match call.called() {
-            Some("reject") => Verb::Reject,
-            Some("flag") => Verb::Flag,
-            Some("notify") => Verb::Notify,
+            Some(name) if let Some(verb) = Verb::named(name) => verb,
             Some(name @ ("sim" | "similar")) => {
                 if arguments.iter().any(|(keyword, _)| keyword.is_some()) {
                     return Err(fail(Failure::Unpredictable(format!(

@@ -62,11 +62,13 @@ impl PartialOrd for Outcome {
     }
 }
 
+/// The verbs that a rule's `then` lines gave, with their reasons.
+pub type Verbs = Arc<[(Verb, Arc<str>)]>;
+
 #[derive(Clone, Debug)]
 pub enum RuleResult {
     NotMet,
-    /// The verbs that its `then` lines gave, with their reasons.
-    Fired(Vec<(Verb, Arc<str>)>),
+    Fired(Verbs),
     /// With the index of the `then` line at fault, or none for the condition.
     Skipped(Box<Fault>, Option<usize>),
 }
@@ -251,6 +253,9 @@ fn run_rule<'a>(rule: &'a Rule, evaluator: &mut Evaluator<'a>) -> RuleResult {
         },
         Err(fault) => return RuleResult::Skipped(fault, None),
     }
+    if let Some(verbs) = &rule.fixed_verbs {
+        return RuleResult::Fired(verbs.clone());
+    }
     let mut verbs = Vec::new();
     for (index, line) in rule.thens.iter().enumerate() {
         match eval(line).map(std::borrow::Cow::into_owned) {
@@ -259,7 +264,7 @@ fn run_rule<'a>(rule: &'a Rule, evaluator: &mut Evaluator<'a>) -> RuleResult {
             Err(fault) => return RuleResult::Skipped(fault, Some(index)),
         }
     }
-    RuleResult::Fired(verbs)
+    RuleResult::Fired(verbs.into())
 }
 
 /// What the server records of a decision.

@@ -1,13 +1,15 @@
 //! Finds the rules that can apply to a call, so that a large policy costs a call no more than a small one.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Expr, ExprKind, Fact, Facts, Rule};
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;
 
 const NAMING_FACTS: [Fact; 2] = [Fact::Provenance, Fact::RelationType];
+const NUMBER_FACTS: [Fact; 2] = [Fact::Amount, Fact::Percent];
 
 /// Rules by position.
 #[derive(Clone, Debug, Default)]
@@ -16,46 +18,59 @@ pub struct RuleIndex {
     by_name: [HashMap<Arc<str>, Vec<usize>>; 2],
     general: Vec<usize>,
     /// For each rule, the thresholds that its condition starts with, after any such name.
-    thresholds: Vec<Vec<Threshold>>,
+    bounds: Vec<Bounds>,
 }
 
-/// A test such as `amount > 500`.
-#[derive(Clone, Debug)]
-struct Threshold {
-    fact: Fact,
-    comparison: Comparison,
-    limit: f64,
-}
+/// The amounts and percentages that pass some tests such as `amount > 500`, from the least to the greatest.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bounds([Option<(f64, f64)>; 2]);
 
-impl Threshold {
-    fn of(test: &Expr) -> Option<Self> {
-        let ExprKind::Compare(left, comparisons) = &test.kind else {
-            return None;
-        };
-        let (ExprKind::Fact(fact), [(comparison, right)]) = (&left.kind, &comparisons[..]) else {
-            return None;
-        };
-        let limit = match right.kind {
-            ExprKind::Literal(Value::Float(limit)) => limit,
-            ExprKind::Literal(Value::Int(limit)) => i32::try_from(limit).ok()?.into(),
-            _ => return None,
-        };
-        Some(Self {
-            fact: *fact,
-            comparison: *comparison,
-            limit,
-        })
+impl Bounds {
+    fn of_leading(tests: &[Expr]) -> Self {
+        let mut bounds = Self::default();
+        for (fact, low, high) in tests.iter().map_while(threshold) {
+            let (own_low, own_high) = bounds.0[fact].unwrap_or((low, high));
+            bounds.0[fact] = Some((own_low.max(low), own_high.min(high)));
+        }
+        bounds
     }
 
-    /// None if only the evaluator can tell, as when it would raise.
-    fn holds(&self, facts: &Facts) -> Option<bool> {
-        match (&facts[self.fact], self.comparison) {
-            (Value::Float(value), Comparison::Less) => Some(*value < self.limit),
-            (Value::Float(value), Comparison::LessOrEqual) => Some(*value <= self.limit),
-            (Value::Float(value), Comparison::Greater) => Some(*value > self.limit),
-            (Value::Float(value), Comparison::GreaterOrEqual) => Some(*value >= self.limit),
-            _ => None,
+    /// Whether one of the tests is false and none can raise, as it would on a fact that is no number.
+    fn rule_out(&self, numbers: [Option<f64>; 2]) -> bool {
+        let mut is_outside = false;
+        for pair in self.0.iter().zip(numbers) {
+            match pair {
+                (Some((low, high)), Some(number)) => {
+                    is_outside |= !(*low..=*high).contains(&number)
+                }
+                (Some(_), None) => return false,
+                (None, _) => {}
+            }
         }
+        is_outside
+    }
+}
+
+/// Which of the number facts the test is about, and the least and greatest value that pass.
+fn threshold(test: &Expr) -> Option<(usize, f64, f64)> {
+    let ExprKind::Compare(left, comparisons) = &test.kind else {
+        return None;
+    };
+    let (ExprKind::Fact(fact), [(comparison, right)]) = (&left.kind, &comparisons[..]) else {
+        return None;
+    };
+    let fact = NUMBER_FACTS.iter().position(|it| it == fact)?;
+    let limit = match right.kind {
+        ExprKind::Literal(Value::Float(limit)) if limit.is_finite() => limit,
+        ExprKind::Literal(Value::Int(limit)) => i32::try_from(limit).ok()?.into(),
+        _ => return None,
+    };
+    match comparison {
+        Comparison::Less => Some((fact, f64::NEG_INFINITY, limit.next_down())),
+        Comparison::LessOrEqual => Some((fact, f64::NEG_INFINITY, limit)),
+        Comparison::Greater => Some((fact, limit.next_up(), f64::INFINITY)),
+        Comparison::GreaterOrEqual => Some((fact, limit, f64::INFINITY)),
+        _ => None,
     }
 }
 
@@ -65,8 +80,8 @@ impl RuleIndex {
         for (position, rule) in rules.iter().enumerate() {
             let tests = rule.condition.parsed.as_ref().map_or(&[][..], joined_tests);
             let names = tests.first().and_then(names_asked);
-            let after_names = tests.iter().skip(usize::from(names.is_some()));
-            (index.thresholds).push(after_names.map_while(Threshold::of).collect());
+            let after_names = &tests[usize::from(names.is_some())..];
+            index.bounds.push(Bounds::of_leading(after_names));
             match names {
                 Some((fact, names)) => names.into_iter().for_each(|name| {
                     index.by_name[fact].entry(name).or_default().push(position);
@@ -79,23 +94,29 @@ impl RuleIndex {
 
     /// In running order. The condition of every other rule is plainly false.
     pub fn candidates(&self, facts: &Facts) -> Vec<usize> {
-        let mut found = self.general.clone();
+        let numbers = NUMBER_FACTS.map(|fact| match facts[fact] {
+            Value::Float(number) => Some(number),
+            _ => None,
+        });
+        let mut found = Vec::with_capacity(self.general.len());
+        let mut take = |rules: &[usize]| {
+            found.extend(
+                rules
+                    .iter()
+                    .filter(|rule| !self.bounds[**rule].rule_out(numbers)),
+            );
+        };
+        take(&self.general);
         for (fact, by_name) in NAMING_FACTS.into_iter().zip(&self.by_name) {
             match &facts[fact] {
-                Value::Text(name) => found.extend(by_name.get(name).into_iter().flatten()),
+                Value::Text(name) => take(by_name.get(name).map_or(&[], Vec::as_slice)),
                 Value::None => {}
                 // Looking for a list in a set raises, and the server reports that.
-                _ => return (0..self.thresholds.len()).collect(),
+                _ => return (0..self.bounds.len()).collect(),
             }
         }
-        if found.len() > self.general.len() {
-            found.sort();
-            found.dedup();
-        }
-        found.retain(|rule| {
-            let mut known = (self.thresholds[*rule].iter()).map_while(|it| it.holds(facts));
-            known.all(|holds| holds)
-        });
+        found.sort();
+        found.dedup();
         found
     }
 }
@@ -145,7 +166,7 @@ mod tests {
     use crate::engine::value::Value;
     use crate::testing::rule;
 
-    const TESTS: [&str; 16] = [
+    const TESTS: [&str; 19] = [
         "provenance == \"a\"",
         "provenance == \"b\"",
         "provenance != \"a\"",
@@ -161,6 +182,9 @@ mod tests {
         "amount < 1.0",
         "percent <= 1",
         "amount == 1",
+        "amount > 0",
+        "amount < 0",
+        "percent < 1e999",
         "(percent > 0.5 and amount is None)",
     ];
 
@@ -178,13 +202,13 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(crate::testing::seeded(1000))]
 
         #[test]
         fn the_decision_is_that_of_running_every_rule(
             conditions in prop::collection::vec((0..TESTS.len(), prop::sample::select(vec!["and", "or"]), 0..TESTS.len()), 1..6),
             names in [0..4usize, 0..4usize],
-            numbers in prop::array::uniform2(prop::option::of(prop::sample::select(vec![0.5, 1.0, 2.0, f64::NAN]))),
+            numbers in prop::array::uniform2(prop::option::of(prop::sample::select(vec![-0.0, 0.5, 1.0, 2.0, f64::INFINITY, f64::NAN]))),
         ) {
             let written = |(one, joint, other): &(usize, &str, usize)| {
                 rule("r", &format!("{} {joint} {}", TESTS[*one], TESTS[*other]), "flag()")

@@ -23,7 +23,7 @@ pub use line::{ConceptUse, Line};
 use similarity::Concept;
 
 use crate::document::DEFAULT_MODEL;
-use crate::engine::value::{Failure, Value};
+use crate::engine::value::{Failure, Value, Verb};
 
 pub type Span = std::ops::Range<usize>;
 
@@ -78,6 +78,8 @@ pub struct Rule {
     pub whole: Span,
     pub condition: Line,
     pub thens: Vec<Line>,
+    /// What its `then` lines give, if each is a verb with a reason that is written out.
+    fixed_verbs: Option<gate::Verbs>,
     pub reads: FactSet,
     /// The most severe outcome that its `then` lines name.
     pub most_severe: Outcome,
@@ -145,6 +147,7 @@ impl Rule {
                 .filter_map(threshold)
                 .collect(),
             telling_scores,
+            fixed_verbs: thens.iter().map(fixed_verb).collect(),
             condition,
             thens,
         }
@@ -163,6 +166,22 @@ impl Rule {
     pub fn line(&self, then: Option<usize>) -> &Line {
         then.and_then(|index| self.thens.get(index))
             .unwrap_or(&self.condition)
+    }
+}
+
+fn fixed_verb(line: &Line) -> Option<(Verb, Arc<str>)> {
+    let call = line.parsed.as_ref().ok()?;
+    let ExprKind::Call(_, arguments) = &call.kind else {
+        return None;
+    };
+    let [(None, reason)] = &arguments[..] else {
+        return None;
+    };
+    match &reason.kind {
+        ExprKind::Literal(Value::Text(reason)) => {
+            Some((Verb::named(call.called()?)?, reason.clone()))
+        }
+        _ => None,
     }
 }
 

@@ -38,6 +38,17 @@ pub enum Verb {
     Reject,
 }
 
+impl Verb {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "notify" => Some(Self::Notify),
+            "flag" => Some(Self::Flag),
+            "reject" => Some(Self::Reject),
+            _ => None,
+        }
+    }
+}
+
 /// Why an operation gave no value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {

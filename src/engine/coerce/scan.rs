@@ -16,8 +16,21 @@ pub fn is_digit(character: char) -> bool {
     character.is_ascii_digit() || !character.is_ascii() && digit_value(character).is_some()
 }
 
-fn skip(text: &str, from: usize, wanted: impl Fn(char) -> bool) -> usize {
-    text.len() - text[from..].trim_start_matches(wanted).len()
+#[inline]
+fn skip(text: &str, mut from: usize, wanted: impl Fn(char) -> bool) -> usize {
+    // Every call is scanned several times, and ASCII needs no decoding.
+    while let Some(&byte) = text.as_bytes().get(from) {
+        match byte.is_ascii() {
+            true if wanted(byte.into()) => from += 1,
+            true => break,
+            false => return text.len() - text[from..].trim_start_matches(wanted).len(),
+        }
+    }
+    from
+}
+
+fn next_digit(text: &str, from: usize) -> Option<usize> {
+    Some(skip(text, from, |character| !is_digit(character))).filter(|at| *at < text.len())
 }
 
 /// Past `.digits`, if they stand at `from`.
@@ -28,16 +41,27 @@ fn skip_fraction(text: &str, from: usize) -> usize {
     }
 }
 
+/// Digits, with any commas between thousands and any fraction.
+fn value_of(number: &str) -> Option<f64> {
+    // Most are short whole numbers, which a float adds up exactly.
+    let add = |sum: f64, byte: u8| match byte {
+        b'0'..=b'9' if number.len() <= 15 => Some(sum * 10.0 + f64::from(byte - b'0')),
+        b',' => Some(sum),
+        _ => None,
+    };
+    (number.bytes().try_fold(0.0, add)).or_else(|| parse_float(&number.replace(',', "")))
+}
+
 pub fn percent(text: &str) -> Option<Found> {
     let (range, number) = percent_from(text, 0)?;
-    let value = parse_float(number)? / 100.0;
+    let value = value_of(number)? / 100.0;
     Some(Found { value, range })
 }
 
 /// Where the next percentage stands, and its number.
 fn percent_from(text: &str, mut from: usize) -> Option<(Range<usize>, &str)> {
     loop {
-        let start = from + text[from..].find(is_digit)?;
+        let start = next_digit(text, from)?;
         from = skip(text, start, is_digit);
         let end = skip_fraction(text, from);
         let unit = skip(text, end, is_space);
@@ -70,10 +94,10 @@ pub fn amount(text: &str) -> Option<Found> {
 fn amount_without_percents(text: &str) -> Option<Found> {
     let mut from = 0;
     loop {
-        let start = from + text[from..].find(is_digit)?;
+        let start = next_digit(text, from)?;
         let whole = skip(text, start, is_digit);
         let mut end = whole;
-        if text[start..whole].chars().count() <= 3 {
+        if text[start..whole].chars().nth(3).is_none() {
             while let Some(group) = thousands_group(&text[end..]) {
                 end += group;
             }
@@ -90,12 +114,7 @@ fn amount_without_percents(text: &str) -> Option<Found> {
             _ => None,
         };
         if symbol.is_some() || end > whole || factor.is_some() {
-            let digits = &text[start..end];
-            let value = if digits.contains(',') {
-                parse_float(&digits.replace(',', ""))
-            } else {
-                parse_float(digits)
-            }?;
+            let value = value_of(&text[start..end])?;
             let range = symbol.map_or(start, |before| from + before.len())
                 ..factor.map_or(end, |_| letter + 1);
             return Some(Found {
@@ -116,4 +135,27 @@ fn thousands_group(text: &str) -> Option<usize> {
             .filter(|c| is_digit(*c))
             .map(|c| length + c.len_utf8())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn adding_up_digits_gives_what_parsing_them_does(number in r"[0-9٣]{1,3}([0-9]{0,18}|(,[0-9]{3}){0,6})(\.[0-9]{1,3})?") {
+            prop_assert_eq!(value_of(&number), parse_float(&number.replace(',', "")));
+        }
+
+        #[test]
+        fn skipping_bytes_ends_where_skipping_characters_does(text in "[1٣ \u{a0}\u{1c}aé]{0,8}") {
+            for wanted in [is_digit, is_space, |character| !is_digit(character)] {
+                prop_assert_eq!(&text[skip(&text, 0, wanted)..], text.trim_start_matches(wanted));
+            }
+        }
+    }
 }

@@ -59,8 +59,7 @@ pub fn write_float(out: &mut String, value: f64) {
         return out.push_str("nan");
     }
     if value.fract() == 0.0 && (1.0..1e15).contains(&value) {
-        let _ = write!(out, "{}.0", value as u64);
-        return;
+        return out.extend([itoa::Buffer::new().format(value as u64), ".0"]);
     }
     // Rust switches to an exponent at the same sizes as Python, and only spells it differently.
     let start = out.len();
@@ -85,11 +84,13 @@ pub fn write_general(out: &mut String, value: f64, digits: usize) {
     }
     let digits = digits.max(1);
     let is_plain = |rounded: &f64| (1e-4..POWERS_OF_TEN[digits]).contains(&rounded.abs());
-    let _ = match quickly_rounded(value, digits).filter(is_plain) {
-        Some(rounded) if rounded.fract() == 0.0 => write!(out, "{}", rounded as i64),
-        Some(rounded) => write!(out, "{rounded}"),
-        None => return write_general_by_its_exact_digits(out, value, digits),
-    };
+    match quickly_rounded(value, digits).filter(is_plain) {
+        Some(whole) if whole.fract() == 0.0 => {
+            out.push_str(itoa::Buffer::new().format(whole as i64))
+        }
+        Some(rounded) => _ = write!(out, "{rounded}"),
+        None => write_general_by_its_exact_digits(out, value, digits),
+    }
 }
 
 fn write_general_by_its_exact_digits(out: &mut String, value: f64, digits: usize) {

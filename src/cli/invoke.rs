@@ -190,7 +190,11 @@ fn edge_lines(run: &Run) -> Vec<String> {
     match run.write().and_then(|write| write.edge) {
         Some(edge) => vec![
             format!("{} -{}-> {}", edge.src, edge.relation_type, edge.tgt),
-            edge.context.decision_trace.unwrap_or_default().to_string(),
+            edge.context
+                .decision_trace
+                .as_deref()
+                .unwrap_or_default()
+                .to_string(),
         ],
         None => vec!["Nothing would be written.".into()],
     }

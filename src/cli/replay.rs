@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::batch::BatchRun;
@@ -141,9 +142,11 @@ impl Replay {
     }
 }
 
+type CountsByAction = IndexMap<String, BTreeMap<Verdict, usize>, RandomState>;
+
 #[derive(Default)]
 struct Tally {
-    by_action: IndexMap<String, BTreeMap<Verdict, usize>>,
+    by_action: CountsByAction,
     undecided: usize,
     with_skips: usize,
 }
@@ -173,10 +176,7 @@ impl Tally {
     }
 }
 
-fn print_counts(
-    out: &mut impl Write,
-    mut counts: IndexMap<String, BTreeMap<Verdict, usize>>,
-) -> io::Result<()> {
+fn print_counts(out: &mut impl Write, mut counts: CountsByAction) -> io::Result<()> {
     counts.sort_keys();
     let mut totals: BTreeMap<Verdict, usize> = BTreeMap::new();
     counts

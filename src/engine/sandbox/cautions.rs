@@ -163,7 +163,7 @@ impl Run {
     pub fn inheritance(&self) -> Option<String> {
         let super::run::Gated {
             context, inherited, ..
-        } = self.gated.as_ref()?;
+        } = self.gated.as_deref()?;
         let taken = [
             context
                 .quantitative_data

@@ -13,6 +13,11 @@ use crate::engine::workspace::Action;
 
 type Text = Option<Arc<str>>;
 
+thread_local! {
+    /// Every edge holds this word, so they share one copy.
+    static SYSTEM: Arc<str> = "system".into();
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Context {
@@ -117,7 +122,7 @@ impl Context {
             decision_trace: Some(trace.into()),
             provenance: Some(action.provenance.clone()),
             approved_by: Some(actor.clone()),
-            approved_via: Some("system".into()),
+            approved_via: Some(SYSTEM.with(Arc::clone)),
             policy_ref: action.policy_ref.clone(),
             ..Self::default()
         }

@@ -10,10 +10,11 @@ use super::run::{Ending, Gated, Movement, Run};
 use super::{Call, Context, State};
 use crate::document::{Json, Node};
 use crate::engine::coerce::{ArgumentError, Coerced};
+use crate::engine::gateway::checks::{Checks, ListedConditions};
 use crate::engine::gateway::tenants::CallAccess;
 use crate::engine::gateway::{
     self, ActionAdapter, ActionId, ActionOutcome, ActionRequest, AdapterError, AdapterResult,
-    SideEffectClass, Verification, VerificationResult, VerifiedActionGateway,
+    SideEffectClass, Verification, VerificationResult,
 };
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Gate, Outcome};
@@ -43,8 +44,9 @@ impl Pipeline<'_> {
             .role
             .clone()
             .unwrap_or_else(|| self.workspace.settings.default_role.clone());
-        let mut run = Run::new(call, role, self.workspace.action(&call.action).cloned());
-        run.ending = self.steps(call, &mut run);
+        let action = self.workspace.action(&call.action);
+        let mut run = Run::new(call, role, action.cloned());
+        run.ending = self.steps(call, action.map(Arc::as_ref), &mut run);
         if run.action.is_some()
             && let Some(reason) = run.ending.denial()
         {
@@ -57,18 +59,18 @@ impl Pipeline<'_> {
         run
     }
 
-    fn steps(&self, call: &Call, run: &mut Run) -> Ending {
+    fn steps(&self, call: &Call, action: Option<&Action>, run: &mut Run) -> Ending {
         if !self.workspace.may_invoke(run.role.as_deref(), &call.action) {
             return Ending::RoleDenied;
         }
-        let Some(action) = self.workspace.action(&call.action) else {
+        let Some(action) = action else {
             return Ending::UnknownAction;
         };
 
         run.arguments = action
             .params
             .iter()
-            .map(|param| param.coerce(call.args.get(&param.name)))
+            .map(|param| param.coerce(call.argument(&param.name)))
             .collect();
         if let Some(Err(ArgumentError::Crash(why))) = run
             .arguments
@@ -92,32 +94,30 @@ impl Pipeline<'_> {
 
         let (crash, handler_error) = handler_prospects(action, call, run);
         let (access, request, adapter_id) = self.gateway_request(action, call);
-        let now = self.now;
-        let mut gateway = VerifiedActionGateway::with_clock(access.clone(), move || now);
-        let satisfied = call
-            .adapter_result
-            .as_ref()
-            .and_then(|assumed| assumed.satisfied_postconditions.clone());
-        gateway.register_adapter(
-            &*action.name,
-            adapter_id,
-            Arc::new(Simulated(crash.clone().or(handler_error), satisfied)),
+        let gateway = Checks {
+            access: &access,
+            invariants: &ListedConditions,
+            clock: &|| self.now,
+        };
+        let assumed = call.adapter_result.as_ref();
+        let adapter = Simulated(
+            crash.clone().or(handler_error),
+            assumed.and_then(|it| it.satisfied_postconditions.clone()),
         );
-        let verification = gateway.verify(&request);
+        let verification = gateway.verify(&request, adapter_id, &adapter);
         run.ledger = access.ledger();
         let clearance = match verification {
-            Ok(Verification::Cleared(clearance)) => clearance,
-            Ok(Verification::Denied(outcome)) => {
+            Verification::Cleared(clearance) => clearance,
+            Verification::Denied(outcome) => {
                 run.outcome = Some(*outcome);
                 return Ending::GatewayDenied;
             }
-            Err(error) => return Ending::CrashBeforeWrite(error.to_string()),
         };
 
         if run.actor == run.object {
             return Ending::Hang;
         }
-        run.gated = Some(self.gate(action, run));
+        run.gated = Some(Box::new(self.gate(action, run)));
         if run
             .decision()
             .is_some_and(|decision| decision.outcome == Outcome::Reject)
@@ -160,7 +160,7 @@ impl Pipeline<'_> {
         &'a self,
         action: &Action,
         call: &Call,
-    ) -> (Arc<CallAccess>, ActionRequest, &'a str) {
+    ) -> (CallAccess, ActionRequest, &'a str) {
         let tenancy = self
             .workspace
             .tenancy
@@ -211,7 +211,7 @@ impl Pipeline<'_> {
             requested_at: self.now,
         };
         (
-            Arc::new(access),
+            access,
             request,
             settings
                 .and_then(|it| it.adapter.as_deref())
@@ -224,7 +224,7 @@ impl Pipeline<'_> {
         let stored = self
             .suppose
             .stored_context
-            .or_else(|| Some(&self.state.edge(&run.actor, &run.object)?.context));
+            .or_else(|| Some(&*self.state.edge(&run.actor, &run.object)?.context));
         let inherited = stored
             .map(|stored| context.merge(stored))
             .unwrap_or_default();
@@ -237,7 +237,7 @@ impl Pipeline<'_> {
         };
         Gated {
             decided: self.workspace.gate().map(decide),
-            context,
+            context: Arc::new(context),
             inherited,
             facts,
         }

@@ -163,6 +163,18 @@ impl Call {
         }
     }
 
+    pub fn argument(&self, name: &str) -> Option<&Json> {
+        // Among a few names, looking at each is quicker than hashing one.
+        match self.args.len() {
+            ..=8 => self
+                .args
+                .iter()
+                .find(|(own, _)| *own == name)
+                .map(|(_, value)| value),
+            _ => self.args.get(name),
+        }
+    }
+
     pub fn usage(&self) -> QuotaUsage {
         let mut usage = QuotaUsage::single_action();
         for (quota, amount) in QUOTAS.iter().zip(usage.amounts()) {

@@ -123,7 +123,7 @@ pub struct Movement {
 
 #[derive(Clone, Debug)]
 pub struct Gated {
-    pub context: Context,
+    pub context: Arc<Context>,
     pub inherited: Inherited,
     pub facts: Facts,
     /// None when there are no rules, or the gate is off.
@@ -141,7 +141,7 @@ pub struct Run {
     pub movement: Option<Movement>,
     /// The tenant's counters after this call.
     pub ledger: Option<(TenantId, Ledger)>,
-    pub gated: Option<Gated>,
+    pub gated: Option<Box<Gated>>,
     pub ending: Ending,
     pub outcome: Option<ActionOutcome>,
 }

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use indexmap::{Equivalent, IndexMap};
+use foldhash::fast::RandomState;
+use indexmap::set::MutableValues;
+use indexmap::{Equivalent, IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::Context;
@@ -17,7 +19,7 @@ pub struct Edge {
     pub src: Arc<str>,
     pub tgt: Arc<str>,
     pub relation_type: Arc<str>,
-    pub context: Context,
+    pub context: Arc<Context>,
     /// The audit of the last FLAG. While there is one the edge needs review; a later PASS does not clear it.
     pub review: Option<Box<Audit>>,
 }
@@ -34,34 +36,68 @@ pub struct Write {
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
-    /// Keyed by the pair of names in sorted order: one edge joins them, in either direction.
-    edges: IndexMap<(Arc<str>, Arc<str>), Edge>,
-    states: IndexMap<(String, String), String>,
+    edges: IndexSet<StoredEdge, RandomState>,
+    states: IndexMap<(String, String), String, RandomState>,
     ledgers: HashMap<TenantId, Ledger>,
 }
 
-/// Looks up a pair of owned strings without making one.
+/// Looks up two names without copying them.
+#[derive(PartialEq, Hash)]
 struct Pair<'a>(&'a str, &'a str);
 
-impl Hash for Pair<'_> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.0, self.1).hash(hasher);
+impl<'a> Pair<'a> {
+    fn in_either_order(one: &'a str, other: &'a str) -> Self {
+        if one <= other {
+            Self(one, other)
+        } else {
+            Self(other, one)
+        }
     }
 }
 
-impl<S: AsRef<str>> Equivalent<(S, S)> for Pair<'_> {
-    fn equivalent(&self, key: &(S, S)) -> bool {
-        self.0 == key.0.as_ref() && self.1 == key.1.as_ref()
+impl Equivalent<(String, String)> for Pair<'_> {
+    fn equivalent(&self, key: &(String, String)) -> bool {
+        *self == Pair(&key.0, &key.1)
+    }
+}
+
+impl Equivalent<StoredEdge> for Pair<'_> {
+    fn equivalent(&self, edge: &StoredEdge) -> bool {
+        *self == edge.ends()
+    }
+}
+
+/// Known by its ends alone: one edge joins two names, in either direction.
+#[derive(Clone, Debug)]
+struct StoredEdge(Edge);
+
+impl StoredEdge {
+    fn ends(&self) -> Pair<'_> {
+        Pair::in_either_order(&self.0.src, &self.0.tgt)
+    }
+}
+
+impl PartialEq for StoredEdge {
+    fn eq(&self, other: &Self) -> bool {
+        self.ends() == other.ends()
+    }
+}
+
+impl Eq for StoredEdge {}
+
+impl Hash for StoredEdge {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.ends().hash(hasher);
     }
 }
 
 impl State {
     pub fn edge(&self, one: &str, other: &str) -> Option<&Edge> {
-        self.edges.get(&Pair(one.min(other), one.max(other)))
+        Some(&self.edges.get(&Pair::in_either_order(one, other))?.0)
     }
 
     pub fn edges(&self) -> impl ExactSizeIterator<Item = &Edge> {
-        self.edges.values()
+        self.edges.iter().map(|stored| &stored.0)
     }
 
     pub fn state_of(&self, object: &str, prop: &str) -> Option<&str> {
@@ -91,15 +127,10 @@ impl State {
             self.states.insert((object, prop), state);
         }
         let Some(edge) = write.edge else { return };
-        match self.edges.entry((
-            (&edge.src).min(&edge.tgt).clone(),
-            (&edge.src).max(&edge.tgt).clone(),
-        )) {
-            indexmap::map::Entry::Occupied(mut stored) => {
-                let review = edge.review.or(stored.get_mut().review.take());
-                stored.insert(Edge { review, ..edge });
-            }
-            indexmap::map::Entry::Vacant(slot) => _ = slot.insert(edge),
+        if let (position, Some(StoredEdge(earlier))) = self.edges.replace_full(StoredEdge(edge))
+            && let Some(StoredEdge(edge)) = self.edges.get_index_mut2(position)
+        {
+            edge.review = edge.review.take().or(earlier.review);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::fields::Fields;
@@ -13,7 +14,7 @@ use crate::engine::value::text::strip;
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub name: String,
-    pub actions: IndexMap<String, Arc<Action>>,
+    pub actions: IndexMap<String, Arc<Action>, RandomState>,
 }
 
 #[derive(Clone, Debug)]

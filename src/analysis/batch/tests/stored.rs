@@ -29,7 +29,7 @@ fn history(context: Context, keyword: Option<&str>) -> Batch {
 fn stored_after(workspace: &Workspace, calls: &[Call]) -> Batch {
     let requests: Vec<_> = calls.iter().cloned().map(Into::into).collect();
     history(
-        testing::replay(workspace, &requests).gated.unwrap().context,
+        Context::clone(&testing::replay(workspace, &requests).gated.unwrap().context),
         None,
     )
 }

@@ -184,7 +184,7 @@ impl Case {
             let other = self.ordinary_call();
             let gated = run(&self.workspace, &other).gated;
             let trace = gated
-                .and_then(|it| it.context.decision_trace)
+                .and_then(|it| it.context.decision_trace.clone())
                 .unwrap_or_default();
             let starts = trace
                 .match_indices(['=', 'E'])

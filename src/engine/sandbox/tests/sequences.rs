@@ -15,7 +15,7 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Sandbox};
 use crate::engine::workspace::Workspace;
 use crate::testing::seeded;
-use crate::testing::{call, sample};
+use crate::testing::{call, policy, rule, sample};
 
 /// Mostly sound arguments, on few enough objects that calls meet.
 fn calls(workspace: &Workspace) -> impl Strategy<Value = Call> + use<> {
@@ -75,5 +75,28 @@ fn a_refused_call_never_changes_the_graph_or_runs_a_handler() {
     assert_eq!(
         seen.into_inner(),
         [200, 400, 403, 409, 422, 429, 500].into()
+    );
+}
+
+#[test]
+fn one_edge_joins_two_names_either_way_round_and_keeps_its_place_and_its_review() {
+    let params = json!([{"name": "total", "kind": "money"}]);
+    let workspace = policy(params, &rule("large", "amount > 100", "flag(\"large\")"));
+    let mut sandbox = Sandbox::default();
+    for (actor, object, total) in [("A", "B", 500), ("A", "C", 5), ("B", "A", 7)] {
+        let call = Call {
+            actor: actor.into(),
+            object_ref: object.into(),
+            ..call("Act", json!({"total": total}))
+        };
+        sandbox.apply(&workspace, &Scoring::default(), &call.into());
+    }
+    let edges = sandbox.state.edges().map(|edge| {
+        let quantities = &edge.context.quantitative_data;
+        json!([edge.src, edge.tgt, quantities, edge.review.is_some()])
+    });
+    assert_eq!(
+        Json::from_iter(edges),
+        json!([["B", "A", "total $7", true], ["A", "C", "total $5", false]])
     );
 }

@@ -1,5 +1,6 @@
 //! Progress bars, drawn only on a terminal and only for work that lasts.
 
+use std::io::IsTerminal;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -13,6 +14,9 @@ pub const BYTES: &str = "{msg} {wide_bar} {bytes} of {total_bytes}";
 
 pub fn with_progress<T>(message: &str, template: &str, work: impl FnOnce(&Progress) -> T) -> T {
     let progress = Progress::default();
+    if !std::io::stderr().is_terminal() {
+        return work(&progress);
+    }
     let (running, finished) = channel::<()>();
     std::thread::scope(|scope| {
         let progress = &progress;

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::mpsc::sync_channel;
 
 use super::Failure;
 use crate::engine::sandbox::Request;
@@ -29,31 +28,17 @@ fn without_line(error: &serde_json::Error) -> String {
     error.to_string().replace(&place, " at column")
 }
 
-/// Requests that were at hand together.
-#[derive(Default)]
-struct Chunk {
-    requests: Vec<Request>,
-    bytes: usize,
-    /// What is wrong with the line after them.
-    error: Option<InputError>,
-    is_last: bool,
-}
-
-/// Enough that passing a chunk between threads costs little, and few enough to stay in the cache.
-const CHUNK_REQUESTS: usize = 256;
-
 pub struct Requests {
     name: String,
-    reader: BufReader<Box<dyn Read + Send>>,
+    reader: BufReader<Box<dyn Read>>,
     size: usize,
     line_number: usize,
-    has_read_a_request: bool,
 }
 
 impl Requests {
     /// `-` is standard input.
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let (name, source): (String, Box<dyn Read + Send>) = if path.as_os_str() == "-" {
+        let (name, source): (String, Box<dyn Read>) = if path.as_os_str() == "-" {
             ("standard input".into(), Box::new(io::stdin()))
         } else {
             let name = path.display().to_string();
@@ -70,69 +55,49 @@ impl Requests {
             reader: BufReader::with_capacity(64 * 1024, Box::new(decoded)),
             size: path.metadata().map_or(0, |file| file.len() as usize),
             line_number: 0,
-            has_read_a_request: false,
         })
     }
 
-    /// Streams the requests, which another thread reads ahead. `handle` is also told when more may be slow to come.
+    /// Streams the requests. `handle` is also told when the next may be slow to come, since a caller may be waiting for
+    /// an answer before it sends more.
+    ///
+    /// Reading ahead on another thread gains nothing: passing a request between cores costs as much as parsing it.
     pub fn for_each(
         mut self,
         progress: &Progress,
         mut handle: impl FnMut(&Request, bool) -> io::Result<()>,
     ) -> Result<(), Failure> {
         progress.expect(self.size);
-        let (sender, chunks) = sync_channel(4);
-        // It is not waited for, since standard input may stay open after the output has been closed.
-        std::thread::Builder::new().spawn(move || {
-            loop {
-                let mut chunk = Chunk::default();
-                chunk.error = self.fill(&mut chunk).err();
-                let has_ended = chunk.is_last || chunk.error.is_some();
-                if sender.send(chunk).is_err() || has_ended {
-                    break;
+        let (mut line, mut is_first) = (Vec::new(), true);
+        while self.read_line(&mut line)? {
+            progress.advance_by(line.len());
+            match line.trim_ascii().first() {
+                Some(b'[') if is_first => {
+                    let requests = self.rest_of_array(line)?;
+                    return Ok(requests.iter().try_for_each(|it| handle(it, false))?);
                 }
-            }
-        })?;
-        for chunk in chunks {
-            for (position, request) in chunk.requests.iter().enumerate() {
-                handle(request, position + 1 == chunk.requests.len())?;
-            }
-            progress.advance_by(chunk.bytes);
-            if let Some(error) = chunk.error {
-                return Err(error.into());
+                _ if line.len() > limits::REQUEST_BYTES => {
+                    return Err(InputError::LongLine(self.name, self.line_number).into());
+                }
+                None => {}
+                Some(_) => {
+                    let is_input_idle = self.reader.buffer().trim_ascii_start().is_empty();
+                    handle(&self.parse(&line)?, is_input_idle)?;
+                    is_first = false;
+                }
             }
         }
         Ok(())
     }
 
-    /// Stops short of waiting for input, since a caller may be waiting for an answer before it sends more.
-    fn fill(&mut self, chunk: &mut Chunk) -> Result<(), InputError> {
-        let mut line = Vec::new();
-        loop {
-            line.clear();
-            self.line_number += 1;
-            let mut limited = self.reader.by_ref().take(limits::REQUEST_BYTES as u64 + 1);
-            let length = (limited.read_until(b'\n', &mut line))
-                .map_err(|error| InputError::Unreadable(self.name.clone(), error))?;
-            chunk.bytes += length;
-            chunk.is_last = length == 0;
-            match line.trim_ascii().first() {
-                Some(b'[') if !self.has_read_a_request => {
-                    (chunk.requests, chunk.is_last) = (self.rest_of_array(line)?, true);
-                    return Ok(());
-                }
-                _ if length > limits::REQUEST_BYTES => {
-                    return Err(InputError::LongLine(self.name.clone(), self.line_number));
-                }
-                None => {}
-                Some(_) => {
-                    chunk.requests.push(self.parse(&line)?);
-                    self.has_read_a_request = true;
-                }
-            }
-            if self.reader.buffer().is_empty() || chunk.requests.len() == CHUNK_REQUESTS {
-                return Ok(());
-            }
+    /// False at the end of the input. A line is cut just past the limit.
+    fn read_line(&mut self, line: &mut Vec<u8>) -> Result<bool, InputError> {
+        line.clear();
+        self.line_number += 1;
+        let mut limited = self.reader.by_ref().take(limits::REQUEST_BYTES as u64 + 1);
+        match limited.read_until(b'\n', line) {
+            Ok(length) => Ok(length > 0),
+            Err(error) => Err(InputError::Unreadable(self.name.clone(), error)),
         }
     }
 

@@ -166,7 +166,8 @@ impl Formula {
         !self.is_empty() && !self.is_lost()
     }
 
-    fn size(&self) -> usize {
+    /// The nodes of its diagram.
+    pub fn size(&self) -> usize {
         self.0.as_ref().map_or(0, |diagram| diagram.size())
     }
 

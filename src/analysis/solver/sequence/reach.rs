@@ -199,8 +199,10 @@ impl<'a> Reach<'a> {
                     *taken = bound.clone();
                     bound |= &step.after(new.or_if_smaller(taken));
                 }
-                // What third parties can do takes longer to work out, so it waits until the pair is done.
-                if bound.without(&before).is_empty() {
+                // What third parties can do takes longer to work out, so it waits until the pair is done. But it also
+                // unties the object's state from the edge, which shrinks a bound that has grown large.
+                let is_large = bound.size() > self.could.size() / 10;
+                if is_large || bound.without(&before).is_empty() {
                     for step in third_party_steps(solver, &self.could, &bound) {
                         bound |= &step.after(&bound);
                     }

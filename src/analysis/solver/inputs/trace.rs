@@ -129,7 +129,9 @@ pub fn contains(
     };
     let (is_found, matched) = search.advance(0, &format!("Executed action {}", action.name));
     let mut found = Formula::from(is_found);
-    let mut places: Split<Place> = [((matched, false), true.into())].into();
+    // A literal without punctuation cannot tell the first argument from a later one.
+    let start: Place = (matched, search.breaks.is_empty());
+    let mut places: Split<Place> = [(start, true.into())].into();
     for argument in arguments {
         let is_implied = argument.open.implies(literal);
         if !is_implied.is_empty() {

@@ -75,6 +75,8 @@ struct Options {
 macro_rules! commands {
     ($($(#[$help:meta])* $name:ident($arguments:ty),)+) => {
         #[derive(Subcommand)]
+        // Only the chosen command's flags are built, which shortens every start.
+        #[command(defer = true)]
         enum Command {
             $($(#[$help])* $name($arguments),)+
         }

@@ -6,6 +6,7 @@ mod checking;
 mod deploying;
 mod drafting;
 mod evidence;
+mod help;
 mod links;
 mod reviewing;
 mod serving;

@@ -18,7 +18,7 @@ use crate::remote::{Client, Credentials, Remote};
 use crate::store::{self, Location, UserData};
 use crate::words::list_of;
 
-/// Secrets never go on the command line, where other users and the shell's history would see them.
+// Secrets never go on the command line, where other users and the shell's history would see them.
 #[derive(clap::Args)]
 #[command(
     after_help = "Credentials come from a prompt, or from GATEWRIGHT_API_KEY, GATEWRIGHT_TOKEN, or GATEWRIGHT_USER and GATEWRIGHT_PASSWORD."

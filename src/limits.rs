@@ -44,6 +44,8 @@ pub const PROOF_STEPS_AT_ONCE: usize = if cfg!(test) { 600_000 } else { 6_000_00
 /// Steps in all the operations for one question: this many, and `PROOF_STEPS_PER_ACTION` for each action.
 pub const PROOF_STEPS: usize = 200_000_000;
 pub const PROOF_STEPS_PER_ACTION: usize = 200_000;
+/// Guarantees that are proved at the same time, since each takes its own memory.
+pub const PROOFS_AT_ONCE: usize = 4;
 /// Calls in the longest sequence that a proof searches for.
 pub const PROOF_CALLS: usize = 80;
 /// Sentences of evidence that a proof counts one by one.

@@ -13,6 +13,7 @@ pub mod outcome_map;
 pub mod plan;
 pub mod portrait;
 pub mod scenario;
+mod side_by_side;
 pub mod solver;
 pub mod table_review;
 pub mod values;

@@ -10,6 +10,7 @@ use serde::Serialize;
 pub use prove::{Standing, prove};
 pub use suggest::{is_named_as_a_maker, maker_param, suggest};
 
+use super::side_by_side::answer_all;
 use crate::condition::{Fault, Field, Pattern, ReadError, read_pattern};
 use crate::document::{DocKind, Pointer};
 use crate::engine::rules::Outcome;
@@ -194,18 +195,18 @@ impl ProofReport {
 pub fn prove_all(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -> ProofReport {
     let Guarantees { readable, errors } = read(workspace);
     progress.expect(readable.len());
-    let proof = |(at, guarantee): (Pointer, Guarantee)| {
-        let standing = prove(&guarantee, workspace, scoring, progress);
+    let proof = |(at, guarantee): &(Pointer, Guarantee)| {
+        let standing = prove(guarantee, workspace, scoring, progress);
         progress.advance();
         Proof {
-            at,
-            rounding: prove::rounding(&guarantee, workspace),
-            guarantee,
+            at: at.clone(),
+            rounding: prove::rounding(guarantee, workspace),
+            guarantee: guarantee.clone(),
             standing,
         }
     };
     ProofReport {
-        proofs: readable.into_iter().map(proof).collect(),
+        proofs: answer_all(&readable, proof),
         errors,
     }
 }

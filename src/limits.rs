@@ -4,6 +4,10 @@
 pub const FILE_BYTES: u64 = 32 * 1024 * 1024;
 /// Levels of nesting in a document. It is below serde_json's own limit, so whatever opens can also be sent.
 pub const JSON_DEPTH: usize = 100;
+/// Values in a document or an array of requests. In memory each takes many times the two bytes that it may take on disk.
+pub const JSON_VALUES: usize = 2_000_000;
+/// Items in one list of a document, each of which may be a finding of its own.
+pub const JSON_ITEMS: usize = 100_000;
 /// Earlier versions that are kept of one workspace, and the bytes that they may take in all.
 pub const EARLIER_VERSIONS: usize = 50;
 pub const VERSIONS_BYTES: u64 = 64 * 1024 * 1024;
@@ -11,6 +15,10 @@ pub const VERSIONS_BYTES: u64 = 64 * 1024 * 1024;
 pub const KEPT_CALLS: usize = 2_000;
 /// Bytes in one request line or HTTP body.
 pub const REQUEST_BYTES: usize = 8 * 1024 * 1024;
+/// Sheets in a workbook.
+pub const WORKBOOK_SHEETS: usize = 255;
+/// Bytes in one row of a spreadsheet.
+pub const SHEET_ROW_BYTES: u64 = 8 * 1024 * 1024;
 /// Columns in a spreadsheet.
 pub const SHEET_COLUMNS: usize = 1_000;
 /// Rows with text in them, and bytes of CSV, within which a spreadsheet's header must stand.
@@ -23,6 +31,8 @@ pub const TABLE_BYTES: u64 = 16 * 1024 * 1024;
 pub const TABLE_REVIEW_STEPS: usize = 5_000_000;
 /// Bytes in a spreadsheet of calls, unpacked, or in a server's stored decisions.
 pub const BATCH_BYTES: u64 = 2 * 1024 * 1024 * 1024;
+/// Bytes in one stored decision.
+pub const DECISION_BYTES: usize = 8 * 1024 * 1024;
 /// Rows or stored decisions in a batch, and cells in all its rows.
 pub const BATCH_ROWS: usize = 2_000_000;
 pub const BATCH_CELLS: usize = 50_000_000;

@@ -36,7 +36,7 @@ struct Listing<'a> {
 
 impl Check {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
-        let sarif = self.sarif.begin("check")?;
+        let sarif = self.sarif.begin("check", &options.inputs([&self.path]))?;
         let checked = self.check(options);
         sarif.finish(&checked, |(location, snapshot, report)| {
             Log::of_check(report, &snapshot.workspace, &sources(location))

@@ -9,7 +9,6 @@ use super::{Failure, Found, Options, print_json};
 use crate::condition::Fault;
 use crate::report::enforce::EnforceReport;
 use crate::service::{Guarantee, Snapshot};
-use crate::store;
 
 #[derive(clap::Args)]
 pub struct Enforce {
@@ -24,6 +23,7 @@ pub struct Enforce {
 
 impl Enforce {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        let mut writer = options.writer(&self.path, !self.dry_run)?;
         let (location, workspace) = options.open(&self.path)?;
         let snapshot = options.snapshot(workspace)?;
         refuse_unreadable_guarantees(&location, &snapshot)?;
@@ -34,8 +34,9 @@ impl Enforce {
         let is_saved = !self.dry_run && !enforcement.edits.is_empty();
         if is_saved {
             let saved = &snapshot.workspace.documents;
-            store::save(&location, saved, &saved.edited(&enforcement.edits))?;
+            writer.save(saved, &saved.edited(&enforcement.edits))?;
         }
+        drop(writer);
         let report = EnforceReport {
             enforcement: &enforcement,
             workspace: &snapshot.workspace,

@@ -31,6 +31,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
@@ -38,7 +39,7 @@ use crate::document::Documents;
 use crate::engine::workspace::Workspace;
 use crate::remote::model::{Hub, Model};
 use crate::service::{Finding, Snapshot};
-use crate::store::{self, Location};
+use crate::store::{self, Inputs, Location, NotSaved, SaveError, Writer};
 
 /// Edit action catalogs, and rehearse them before they are deployed.
 ///
@@ -197,6 +198,31 @@ impl Options {
         Ok((location, workspace))
     }
 
+    /// For a command that may save, before it opens the workspace. If it `will_save`, it waits for its turn and keeps
+    /// it, so that it builds on what the last writer left.
+    fn writer(&self, path: &Path, will_save: bool) -> Result<Writer, Failure> {
+        let mut writer = Writer::new(&self.locate(path)?);
+        // Any other failure to lock, as in a read-only folder, matters only if there is something to save.
+        if will_save
+            && matches!(
+                writer.lock(Duration::from_secs(1)),
+                Err(SaveError::Failed(NotSaved::Busy, _))
+            )
+        {
+            let notice = "Waiting for another Gatewright that is changing this workspace.";
+            let _ = writeln!(terminal::stderr(), "{notice}");
+            let _ = writer.lock(Duration::MAX);
+        }
+        Ok(writer)
+    }
+
+    /// What every command on these workspaces reads, and so must not write its results over.
+    fn inputs<'a>(&self, workspaces: impl IntoIterator<Item = &'a PathBuf>) -> Inputs {
+        let model = self.model.iter().flat_map(|folder| Model::files_in(folder));
+        let inputs = model.fold(Inputs::default(), Inputs::file);
+        (workspaces.into_iter()).fold(inputs, |inputs, path| inputs.workspace(path))
+    }
+
     /// The workspace with the model that scores it.
     fn snapshot(&self, workspace: Workspace) -> Result<Snapshot, Failure> {
         let scoring = self.scoring(&workspace)?;
@@ -223,13 +249,17 @@ impl Options {
 
 fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, Failure> {
     let workspace = Workspace::compile(documents);
-    let refusals: Vec<Finding> = workspace.blockers().cloned().map(Finding::from).collect();
+    let refusals: Vec<Finding> = workspace
+        .blockers()
+        .take(20)
+        .cloned()
+        .map(Finding::from)
+        .collect();
     if refusals.is_empty() {
         return Ok(workspace);
     }
     let shown: Vec<String> = excerpt::place(location, &workspace, &refusals)
         .iter()
-        .take(20)
         .map(excerpt::Placed::render)
         .collect();
     Err(format!(

@@ -12,7 +12,7 @@ use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
 use crate::report::sarif::Log;
 use crate::service::{ProofReport, RuleLints, Snapshot};
-use crate::store::Location;
+use crate::store::{Location, is_same_file};
 
 #[derive(clap::Args)]
 pub struct Prove {
@@ -26,9 +26,15 @@ pub struct Prove {
 
 impl Prove {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        if let (Some(sarif), Some(junit)) = (&self.sarif.sarif, &self.junit.junit)
+            && is_same_file(sarif, junit)
+        {
+            return Err("--sarif and --junit name the same file. Give each its own.".into());
+        }
+        let inputs = options.inputs([&self.path]);
         // Each file is emptied even if the other cannot be written.
-        let sarif = self.sarif.begin("prove");
-        let report = self.junit.record(|| {
+        let sarif = self.sarif.begin("prove", &inputs);
+        let report = self.junit.record(&inputs, || {
             let sarif = sarif?;
             let proved = self.prove(options);
             sarif.finish(&proved, |(location, snapshot, report)| {

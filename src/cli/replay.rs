@@ -46,10 +46,6 @@ enum Misuse {
     NoSpreadsheet,
     #[error("There is no action {0}.{hint}", hint = .1.iter().map(|it| format!(" Did you mean {it}?")).collect::<String>())]
     UnknownAction(String, Option<String>),
-    #[error(
-        "--out names the file that is being read. Choose another, so that nothing in it is lost."
-    )]
-    SameFile,
 }
 
 impl Replay {
@@ -65,7 +61,11 @@ impl Replay {
     }
 
     fn run_rows(&self, snapshot: &Snapshot, options: &Options, out: &mut impl Write) -> Found {
-        self.check_options(snapshot)?;
+        self.check_action(snapshot)?;
+        if let Some(file) = &self.out {
+            let inputs = options.inputs(self.against.iter().chain([&self.path]));
+            inputs.file(&self.file).check_output(file)?;
+        }
         let open = |path: &PathBuf| options.snapshot(options.open(path)?.1);
         let against = self.against.as_ref().map(open).transpose()?;
         let read = |progress: &Progress| read_calls(&self.file, self.action.as_deref(), progress);
@@ -96,7 +96,7 @@ impl Replay {
         Ok(totals.unexpected + totals.rows_that_are(Standing::Unreadable) > 0)
     }
 
-    fn check_options(&self, snapshot: &Snapshot) -> Result<(), Misuse> {
+    fn check_action(&self, snapshot: &Snapshot) -> Result<(), Misuse> {
         let workspace = &snapshot.workspace;
         if let Some(name) = self
             .action
@@ -106,11 +106,7 @@ impl Replay {
             let meant = closest(name, workspace.actions().map(|it| it.name.as_str()));
             return Err(Misuse::UnknownAction(name.clone(), meant.map(Into::into)));
         }
-        let written = self.out.as_ref().and_then(|path| path.canonicalize().ok());
-        match written.is_some() && written == self.file.canonicalize().ok() {
-            true => Err(Misuse::SameFile),
-            false => Ok(()),
-        }
+        Ok(())
     }
 
     fn run_requests(&self, snapshot: &Snapshot, options: &Options, out: &mut impl Write) -> Found {

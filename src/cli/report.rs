@@ -32,6 +32,8 @@ impl Report {
     /// What the checks find is in the copy, so writing it is a success whatever they say.
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let format = Format::of_file(&self.out)?;
+        let workspaces = self.against.iter().chain([&self.path]);
+        options.inputs(workspaces).check_output(&self.out)?;
         let (location, workspace) = options.open(&self.path)?;
         let request = ReviewRequest {
             source: store::source_of(Some(&location), &workspace.documents),

@@ -1,22 +1,22 @@
 //! `--sarif FILE`, which never leaves an earlier run's results in place.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use url::Url;
 
 use super::Failure;
-use super::junit::create;
+use super::junit::{create, unwritable};
 use crate::document::DocKind;
 use crate::report::sarif::{Log, Sources};
-use crate::store::Location;
+use crate::store::{Inputs, Location};
 
 #[derive(clap::Args)]
 pub struct SarifFile {
     /// Also write the results as SARIF 2.1.0, for code scanning tools
     #[arg(long, value_name = "FILE")]
-    sarif: Option<PathBuf>,
+    pub(super) sarif: Option<PathBuf>,
 }
 
 /// The file that was asked for, if any was, emptied and waiting for the results.
@@ -26,9 +26,13 @@ pub struct Emptied<'a> {
 }
 
 impl SarifFile {
-    pub(super) fn begin(&self, command: &'static str) -> Result<Emptied<'_>, Failure> {
+    pub(super) fn begin(
+        &self,
+        command: &'static str,
+        inputs: &Inputs,
+    ) -> Result<Emptied<'_>, Failure> {
         let file = match self.sarif.as_deref() {
-            Some(path) => Some((path, create(path).map_err(|why| unwritable(path, why))?)),
+            Some(path) => Some((path, create(path, inputs)?)),
             None => None,
         };
         Ok(Emptied { command, file })
@@ -52,10 +56,6 @@ impl Emptied<'_> {
         let text = serde_json::to_string_pretty(&log)? + "\n";
         (file.write_all(text.as_bytes())).map_err(|why| unwritable(path, why))
     }
-}
-
-fn unwritable(path: &Path, why: io::Error) -> Failure {
-    format!("Cannot write {}: {why}", path.display()).into()
 }
 
 /// Files are named from the current folder, which in CI is the repository's root. Those outside it are named from their own.

@@ -11,7 +11,7 @@ use crate::engine::workspace::Action;
 use crate::progress::Progress;
 use crate::report::table::{ImportReport, TableReport};
 use crate::service::Snapshot;
-use crate::store::{self, Location, table_file};
+use crate::store::{Writer, table_file};
 use crate::words::{count_of, one_line};
 
 #[derive(clap::Args)]
@@ -44,11 +44,14 @@ struct Exported<'a> {
 
 impl Table {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
-        let (location, workspace) = options.open(&self.path)?;
-        let snapshot = options.snapshot(workspace)?;
+        if let Some(file) = &self.export {
+            options.inputs([&self.path]).check_output(file)?;
+        }
+        let writer = options.writer(&self.path, self.import.is_some() && !self.dry_run)?;
+        let snapshot = options.snapshot(options.open(&self.path)?.1)?;
         let action = action_named(&snapshot.workspace, &self.action)?;
         match (&self.import, &self.export) {
-            (Some(file), _) => self.import(file, &location, &snapshot, action, options, out)?,
+            (Some(file), _) => self.import(file, writer, &snapshot, action, options, out)?,
             (_, Some(file)) => export(file, &snapshot, action, options, out)?,
             _ => print(&snapshot, action, options, out)?,
         }
@@ -58,7 +61,7 @@ impl Table {
     fn import(
         &self,
         file: &Path,
-        location: &Location,
+        mut writer: Writer,
         snapshot: &Snapshot,
         action: &Action,
         options: &Options,
@@ -78,8 +81,9 @@ impl Table {
         })?;
         if !self.dry_run {
             let saved = &snapshot.workspace.documents;
-            store::save(location, saved, &saved.edited(&import.written.edits))?;
+            writer.save(saved, &saved.edited(&import.written.edits))?;
         }
+        drop(writer);
         let report = ImportReport::of(&import, is_gate_on(snapshot), self.dry_run);
         match options.json {
             true => print_json(out, &report)?,

@@ -11,7 +11,7 @@ use crate::analysis::mutation::Gap;
 use crate::report::scenarios::TestSummary;
 use crate::report::strength::{Minimum, StrengthSummary};
 use crate::service::{Snapshot, Strength};
-use crate::store::{self, Location};
+use crate::store::{Location, Writer};
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -40,12 +40,13 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Test {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
-        let summary = self.junit.record(|| {
+        let summary = self.junit.record(&options.inputs([&self.path]), || {
+            let writer = options.writer(&self.path, self.add)?;
             let (location, workspace) = options.open(&self.path)?;
             let snapshot = options.snapshot(workspace)?;
             refuse_misread_files(&location, &snapshot)?;
             let name = snapshot.workspace.name();
-            let summary = self.summarise(&location, snapshot)?;
+            let summary = self.summarise(writer, snapshot)?;
             let suite = summary.suite(name);
             Ok((summary, suite))
         })?;
@@ -57,11 +58,11 @@ impl Test {
     }
 
     /// With `--add`, the results and the minimums are those of the scenarios as they then stand.
-    fn summarise(&self, location: &Location, snapshot: Snapshot) -> Result<TestSummary, Failure> {
+    fn summarise(&self, writer: Writer, snapshot: Snapshot) -> Result<TestSummary, Failure> {
         let strength = (self.mutate || self.min_score.is_some())
             .then(|| with_progress("Scoring", STEPS, |it| snapshot.score_scenarios(it)));
         let report = match strength.as_ref().filter(|_| self.add) {
-            Some(strength) => save_missing(location, &snapshot, strength)?.test(),
+            Some(strength) => save_missing(writer, &snapshot, strength)?.test(),
             None => snapshot.test(),
         };
         let mutants = strength.map(|strength| StrengthSummary::of(&strength, self.add));
@@ -77,13 +78,13 @@ impl Test {
 
 /// Gives the workspace with the new scenarios in it.
 fn save_missing(
-    location: &Location,
+    mut writer: Writer,
     snapshot: &Snapshot,
     strength: &Strength,
 ) -> Result<Snapshot, Failure> {
     let (workspace, edits) = (&snapshot.workspace, strength.gaps.iter().map(Gap::close));
     let edited = workspace.documents.edited(&edits.collect::<Vec<_>>());
-    store::save(location, &workspace.documents, &edited)?;
+    writer.save(&workspace.documents, &edited)?;
     Ok(Snapshot::new(
         workspace.recompile(&edited),
         snapshot.scoring.clone(),

@@ -16,6 +16,7 @@ pub struct SyntaxError {
 }
 
 pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
+    check_size(text)?;
     let options = ParseOptions {
         allow_comments: true,
         allow_trailing_commas: true,
@@ -38,6 +39,31 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
             message: "The file is empty".into(),
             offset: 0,
         })
+}
+
+/// Counts the values before any is built.
+pub fn check_size(text: &str) -> Result<(), SyntaxError> {
+    // Each value but the first takes two bytes at least.
+    if text.len() < 2 * limits::JSON_VALUES {
+        return Ok(());
+    }
+    let (mut scanner, mut values) = (Scanner::new(text, &ScannerOptions::default()), 0_usize);
+    while let Ok(Some(token)) = scanner.scan() {
+        match token {
+            Token::Comma | Token::CloseBrace | Token::CloseBracket => {}
+            Token::CommentLine(_) | Token::CommentBlock(_) => {}
+            // What came before it was a key.
+            Token::Colon => values = values.saturating_sub(1),
+            _ => values += 1,
+        }
+        if values > limits::JSON_VALUES {
+            return Err(SyntaxError {
+                message: format!("More than the limit of {} values", limits::JSON_VALUES),
+                offset: scanner.token_start(),
+            });
+        }
+    }
+    Ok(())
 }
 
 /// The words of each comment, in order.
@@ -76,6 +102,12 @@ fn node_from(value: &ast::Value, depth: usize) -> Result<Node, SyntaxError> {
                 .parse()
                 .map_err(|_| fail(format!("{} is not a usable number", literal.value)))?,
         ),
+        ast::Value::Array(array) if array.elements.len() > limits::JSON_ITEMS => {
+            return Err(fail(format!(
+                "A list has more than the limit of {} items",
+                limits::JSON_ITEMS
+            )));
+        }
         ast::Value::Array(array) => Shape::List(
             array
                 .elements

@@ -40,7 +40,10 @@ pub fn refusal(status: u16, detail: impl Into<String>) -> Reply {
 
 impl From<HostError> for Reply {
     fn from(error: HostError) -> Self {
-        refusal(500, error.to_string())
+        match error {
+            HostError::Busy => refusal(503, error.to_string()),
+            _ => refusal(500, error.to_string()),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The workspaces behind the local API, each with its own lock, graph and files.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -8,7 +9,7 @@ use std::time::SystemTime;
 use time::OffsetDateTime;
 use uuid::Uuid;
 
-use crate::document::{DocKind, Documents};
+use crate::document::{DocKind, Document, Documents};
 use crate::engine::rules::Rule;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox};
@@ -16,7 +17,7 @@ use crate::engine::workspace::Workspace;
 use crate::remote::model::{self, Hub, Model};
 use crate::service::Snapshot;
 use crate::store::journal::{Journal, private_folder};
-use crate::store::{self, Location};
+use crate::store::{self, Location, NotSaved, SaveError, Writer};
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
@@ -26,6 +27,8 @@ pub enum HostError {
     Open(Source),
     #[error(transparent)]
     Save(Source),
+    #[error("{}", NotSaved::Busy)]
+    Busy,
     #[error("This workspace is read-only.")]
     ReadOnly,
     #[error("Cannot use {}: {source}", path.display())]
@@ -74,9 +77,15 @@ pub struct Slot {
     stamps: Vec<Option<(SystemTime, u64)>>,
     model_id: Option<Arc<str>>,
     journal: Option<Journal>,
+    /// There during `Host::with_slot_to_save`.
+    writer: Option<Writer>,
 }
 
 impl Slot {
+    fn load(&mut self, location: &Location) {
+        self.workspace = Arc::new(self.workspace.recompile(&store::load(location)));
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         Snapshot::new(self.workspace.clone(), self.scoring.clone())
     }
@@ -159,11 +168,7 @@ impl Host {
     ) -> Result<T, HostError> {
         match self {
             Self::Folder(folder) => {
-                let key = folder
-                    .preset
-                    .as_ref()
-                    .filter(|(_, own)| own == name)
-                    .map_or(name, |_| "default");
+                let key = folder.key(name);
                 let slot = lock(&folder.slots).entry(key.into()).or_default().clone();
                 let mut slot = lock(&slot);
                 folder.refresh(key, &mut slot)?;
@@ -180,6 +185,31 @@ impl Host {
                 Ok(result)
             }
         }
+    }
+
+    /// As `with_slot`, with the workspace's files locked too, from before they are read until `work` is done.
+    pub fn with_slot_to_save<T>(
+        &self,
+        name: &str,
+        work: impl FnOnce(&mut Slot) -> T,
+    ) -> Result<T, HostError> {
+        let Self::Folder(folder) = self else {
+            return self.with_slot(name, work);
+        };
+        let location = folder.location(folder.key(name));
+        let mut writer = Writer::new(&location);
+        // This waits outside the slot, so that calls are answered meanwhile. The save reports any other failure.
+        if let Err(SaveError::Failed(NotSaved::Busy, _)) = writer.lock(store::PATIENCE) {
+            return Err(HostError::Busy);
+        }
+        self.with_slot(name, |slot| {
+            // Two saves within one tick of the file system's clock can leave the stamps alike.
+            slot.load(&location);
+            slot.writer = Some(writer);
+            let result = work(slot);
+            slot.writer = None;
+            result
+        })
     }
 
     /// Locks, runs, records and commits, so that two calls on one object cannot both win.
@@ -200,9 +230,17 @@ impl Host {
                         .map_err(|error| HostError::record(name, error))?,
                 ),
             };
+            let unrecorded = |error| HostError::record(name, error);
+            if let Some(path) = journal.restore().map_err(unrecorded)? {
+                let _ = writeln!(
+                    io::stderr(),
+                    "{} was deleted, and has been written again. To start afresh, stop the server first.",
+                    path.display()
+                );
+            }
             journal
-                .append(&write)
-                .map_err(|error| HostError::record(name, error))?;
+                .append(write, &slot.sandbox.state)
+                .map_err(unrecorded)?;
         }
         slot.sandbox.commit(&run);
         if slot.location.is_none() {
@@ -213,14 +251,16 @@ impl Host {
 
     /// Replaces the documents on disk, with their versions as given.
     pub fn persist(&self, slot: &mut Slot, documents: Documents) -> Result<(), HostError> {
-        let (Self::Folder(folder), Some(location)) = (self, &slot.location) else {
+        let (Self::Folder(folder), Some(location), Some(mut writer)) =
+            (self, slot.location.clone(), slot.writer.take())
+        else {
             return Err(HostError::ReadOnly);
         };
         if folder.preset.is_some() && location.workspace().is_some() {
             private_folder(&folder.root).map_err(HostError::save)?;
         }
-        let result = store::write_changes(location, &slot.workspace.documents, documents);
-        slot.workspace = Arc::new(slot.workspace.recompile(&store::load(location)));
+        let result = writer.write_changes(&slot.workspace.documents, documents);
+        slot.load(&location);
         result.map(drop).map_err(HostError::save)
     }
 }
@@ -239,15 +279,27 @@ impl Folder {
         }
     }
 
-    fn refresh(&self, key: &str, slot: &mut Slot) -> Result<(), HostError> {
-        let now = OffsetDateTime::now_utc();
-        let location = match &self.preset {
+    /// A preset has two names, and one slot.
+    fn key<'a>(&self, name: &'a str) -> &'a str {
+        match &self.preset {
+            Some((_, own)) if own == name => "default",
+            _ => name,
+        }
+    }
+
+    fn location(&self, key: &str) -> Location {
+        match &self.preset {
             Some((location, _)) if key == "default" => location.clone(),
             _ => Location::Server {
                 path: self.data_folder(),
                 workspace: key.into(),
             },
-        };
+        }
+    }
+
+    fn refresh(&self, key: &str, slot: &mut Slot) -> Result<(), HostError> {
+        let now = OffsetDateTime::now_utc();
+        let location = self.location(key);
         if slot.location.is_none() {
             slot.sandbox = Sandbox::new(now, Uuid::new_v4());
             let path = Journal::path(&self.root, key);
@@ -264,11 +316,11 @@ impl Folder {
                 .and_then(|it| Some((it.modified().ok()?, it.len())))
         };
         let stamps = DocKind::ALL.map(stamp).to_vec();
-        if stamps != slot.stamps {
-            (slot.stamps, slot.workspace) = (
-                stamps,
-                Arc::new(slot.workspace.recompile(&store::load(&location))),
-            );
+        // A read can fail for a reason that passes, such as too many open files.
+        let has_failed = |kind| matches!(slot.workspace.documents[kind], Document::Unreadable(_));
+        if stamps != slot.stamps || DocKind::ALL.into_iter().any(has_failed) {
+            slot.stamps = stamps;
+            slot.load(&location);
         }
         slot.location = Some(location);
         let model_id = slot

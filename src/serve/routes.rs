@@ -42,20 +42,21 @@ pub fn workspace_named(header: Option<&str>) -> Result<&str, Reply> {
 fn route(host: &Host, request: &ApiRequest) -> Answer {
     let name = workspace_named(request.workspace.as_deref())?;
     let in_slot = |work: &dyn Fn(&mut Slot) -> Answer| host.with_slot(name, work)?;
+    let to_save = |work: &dyn Fn(&mut Slot) -> Answer| host.with_slot_to_save(name, work)?;
     let path = request.path.trim_matches('/');
     let kind = DocKind::named(path).filter(|kind| kind.is_deployed());
     match (request.method.as_str(), path, kind) {
         ("GET", _, Some(kind)) => in_slot(&|slot| {
             usable(slot, Some(kind)).map(|workspace| (200, summary(workspace, kind, name)))
         }),
-        ("POST", _, Some(kind)) => in_slot(&|slot| replace(host, slot, kind, request, name)),
-        ("DELETE", _, Some(kind)) => in_slot(&|slot| {
+        ("POST", _, Some(kind)) => to_save(&|slot| replace(host, slot, kind, request, name)),
+        ("DELETE", _, Some(kind)) => to_save(&|slot| {
             let deleted = slot.workspace.documents[kind].exists();
             store(host, slot, kind, &[Edit::Replace(kind, Document::Absent)])?;
             Ok((200, json!({"deleted": deleted, "workspace": name})))
         }),
         ("POST", "actions/invoke", _) => invoke(host, request, name),
-        ("POST", "rules/toggle", _) => in_slot(&|slot| toggle(host, slot, request, name)),
+        ("POST", "rules/toggle", _) => to_save(&|slot| toggle(host, slot, request, name)),
         ("POST", "rules/evaluate", _) => in_slot(&|slot| queries::evaluate(slot, request)),
         ("POST", "rbac/check", _) => in_slot(&|slot| queries::check_role(slot, request)),
         ("POST", "lifecycle/check", _) => in_slot(&|slot| queries::check_move(slot, request)),

@@ -6,23 +6,26 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// New content, on disk beside its target and not yet in its place.
-pub struct Staged {
-    file: NamedTempFile,
-    target: PathBuf,
-}
-
 const PREFIX: &str = ".gatewright-saving-";
 
-pub fn stage(path: &Path, content: &[u8]) -> io::Result<Staged> {
-    // Writing beside the link's target keeps the link.
-    let target = if path.is_symlink() {
-        fs::canonicalize(path)?
+/// Writing to a link's target keeps the link.
+pub fn through_link(path: &Path) -> io::Result<PathBuf> {
+    if path.is_symlink() {
+        fs::canonicalize(path)
     } else {
-        path.to_owned()
-    };
-    let folder = target.parent().unwrap_or(Path::new("."));
-    let existing = target.metadata().ok();
+        Ok(path.to_owned())
+    }
+}
+
+pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+    let target = through_link(path)?;
+    write_like(&target, &target, content)
+}
+
+/// Gives the file the owner and permissions of `like`, if that exists.
+pub fn write_like(path: &Path, like: &Path, content: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let existing = like.metadata().ok();
     if existing
         .as_ref()
         .is_some_and(|metadata| metadata.permissions().readonly())
@@ -35,7 +38,7 @@ pub fn stage(path: &Path, content: &[u8]) -> io::Result<Staged> {
     fs::create_dir_all(folder)?;
     sweep(folder);
     // Opened like any new file, so that it gets the user's usual permissions.
-    let mut file = tempfile::Builder::new()
+    let file = tempfile::Builder::new()
         .prefix(PREFIX)
         .make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(metadata) = existing {
@@ -47,20 +50,14 @@ pub fn stage(path: &Path, content: &[u8]) -> io::Result<Staged> {
         }
         file.as_file().set_permissions(metadata.permissions())?;
     }
+    fill_and_rename(file, path, content)
+}
+
+fn fill_and_rename(mut file: NamedTempFile, path: &Path, content: &[u8]) -> io::Result<()> {
     file.write_all(content)?;
     file.as_file().sync_all()?;
-    Ok(Staged { file, target })
-}
-
-impl Staged {
-    pub fn commit(self) -> io::Result<()> {
-        self.file.persist(&self.target)?;
-        sync_folder_of(&self.target)
-    }
-}
-
-pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
-    stage(path, content)?.commit()
+    file.persist(path)?;
+    sync_folder_of(path)
 }
 
 /// As `write`, for a file that only its owner may read, from its first byte on.
@@ -68,11 +65,11 @@ pub fn write_private(path: &Path, content: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     sweep(folder);
-    let mut file = NamedTempFile::with_prefix_in(PREFIX, folder)?;
-    file.write_all(content)?;
-    file.as_file().sync_all()?;
-    let target = path.to_owned();
-    Staged { file, target }.commit()
+    fill_and_rename(
+        NamedTempFile::with_prefix_in(PREFIX, folder)?,
+        path,
+        content,
+    )
 }
 
 /// Makes a rename, a new file or a removal last. Windows has no such call.

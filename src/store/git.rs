@@ -114,7 +114,7 @@ impl Git<'_> {
             return Ok(Some(place.into()));
         }
         let mut namesakes = Vec::new();
-        let own_name = catalog_name(super::read_document(self.location, DocKind::Actions));
+        let own_name = catalog_name(super::load(self.location)[DocKind::Actions].clone());
         for [_status, old] in self.changed_paths(commit, "D")?.as_chunks().0 {
             if let Some(place) = self.place_of(old, DocKind::Actions)
                 && own_name.is_some()

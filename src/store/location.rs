@@ -116,6 +116,21 @@ impl Location {
             .replace('\\', "/")
     }
 
+    /// The folder that holds its lock. A catalog that is opened alone shares that of the workspace around it.
+    pub(super) fn home(&self) -> PathBuf {
+        let Self::File { path } = self else {
+            return self.path().to_owned();
+        };
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let folder = real.parent().unwrap_or(&real);
+        match folder.parent() {
+            Some(above) if folder.ends_with(DocKind::Actions.name()) && is_data_folder(above) => {
+                above.to_owned()
+            }
+            _ => folder.to_owned(),
+        }
+    }
+
     pub fn folder(&self) -> &Path {
         if let Self::File { path } = self {
             path.parent().unwrap_or(path)

@@ -7,8 +7,12 @@ mod draft;
 mod error;
 mod git;
 pub mod history;
+mod identity;
 pub mod journal;
 mod location;
+mod lock;
+mod output;
+mod read;
 mod save;
 mod source;
 pub mod spreadsheet;
@@ -16,18 +20,22 @@ pub mod table_file;
 mod template;
 #[cfg(test)]
 mod tests;
+mod transaction;
 mod user_data;
 mod versions;
 
-use std::io::{ErrorKind, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use counted::Counted;
 pub use draft::{Draft, DraftFile, Orphan};
 pub use error::{CreateError, OpenError};
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
-pub use save::{SaveError, save, with_raised_versions, write_changes};
+pub use output::{Inputs, is_same_file};
+pub use read::{Gone, empty, load, reload};
+use read::{decode, has_files, read_limited};
+pub use save::{NotSaved, SaveError, Writer, save, with_raised_versions, write_changes};
 pub use source::source_of;
 #[cfg(test)]
 pub use template::sample;
@@ -35,23 +43,10 @@ pub use template::{SAMPLE, Template};
 pub use user_data::{Record, UserData};
 pub use versions::{KeptVersion, keep_version};
 
-use crate::document::{DocKind, Document, Documents, Encoding, line_and_column};
-use crate::limits;
+use crate::document::{DocKind, Document, Documents};
 
-pub fn empty(location: &Location) -> Documents {
-    let mut documents = Documents::default();
-    documents.server_workspace = location.workspace().map(Into::into);
-    documents
-}
-
-/// Never fails: a file that cannot be read or parsed becomes a document that says so.
-pub fn load(location: &Location) -> Documents {
-    let mut documents = empty(location);
-    for kind in DocKind::ALL {
-        documents[kind] = read_document(location, kind);
-    }
-    documents
-}
+/// How long a save or a read waits for another writer.
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 /// As `load`, for a path that a user gave as a workspace.
 pub fn open(location: &Location) -> Result<Documents, OpenError> {
@@ -72,67 +67,9 @@ pub fn open(location: &Location) -> Result<Documents, OpenError> {
         {
             Err(OpenError::NotCatalog(path))
         }
-        _ if DocKind::ALL.iter().all(|kind| !documents[*kind].exists()) => {
-            Err(OpenError::NoDocuments(path))
-        }
+        _ if !has_files(&documents) => Err(OpenError::NoDocuments(path)),
         _ => Ok(documents),
     }
-}
-
-fn read_document(location: &Location, kind: DocKind) -> Document {
-    let Some(path) = location.file(kind) else {
-        return Document::Absent;
-    };
-    match read_limited(&path) {
-        Ok(bytes) => decode(&bytes),
-        Err(error)
-            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-                && !path.is_symlink() =>
-        {
-            Document::Absent
-        }
-        Err(error) => Document::Unreadable(error.to_string().into()),
-    }
-}
-
-fn read_limited(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?
-        .take(limits::FILE_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn decode(bytes: &[u8]) -> Document {
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        return Document::Unreadable(
-            format!(
-                "it is larger than the limit of {} MiB",
-                limits::FILE_BYTES >> 20
-            )
-            .into(),
-        );
-    }
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    if is_malformed {
-        let (line, column) =
-            line_and_column(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
-        return Document::Unreadable(
-            format!(
-                "it is not {} at line {line}, column {column}. Save it as UTF-8",
-                encoding.name()
-            )
-            .into(),
-        );
-    }
-    Document::parse(
-        &text,
-        match encoding == encoding_rs::UTF_8 {
-            true if text.len() == bytes.len() => Encoding::Utf8,
-            true => Encoding::Utf8WithBom,
-            false => Encoding::Utf16,
-        },
-    )
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -175,10 +112,14 @@ pub fn create(folder: &Path, documents: &Documents) -> Result<(Location, Documen
     {
         return Err(CreateError::Incomplete(kind));
     }
-    if is_data_folder(folder) || load(&location) != Documents::default() {
+    if is_data_folder(folder) || has_files(&load(&location)) {
         return Err(CreateError::Occupied(folder.into()));
     }
-    for (kind, document) in write_changes(&location, &Documents::default(), documents.clone())? {
+    let written = match write_changes(&location, &Documents::default(), documents.clone()) {
+        Err(SaveError::Conflict(_)) => return Err(CreateError::Occupied(folder.into())),
+        written => written?,
+    };
+    for (kind, document) in written {
         documents[kind] = document;
     }
     Ok((location, documents))

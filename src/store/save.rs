@@ -1,20 +1,43 @@
 //! Saving a workspace without losing or disturbing anything.
 
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::atomic::{self, Staged};
-use super::{Location, read_document};
+use super::lock::Lock;
+use super::transaction::{self, FileError};
+use super::{Gone, Location, PATIENCE, has_files, reload};
 use crate::document::{DocKind, Document, Documents, Encoding, SyntaxError};
 use crate::engine::workspace::{Workspace, is_newer_format};
 
+/// Whichever it is, no file was changed.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
+    /// With every document that changed, appeared or went since it was read, whether or not the save would write it.
     #[error("{} changed on disk, so nothing was saved.", crate::words::list_of(.0.iter().map(|kind| format!("{}.json", kind.name())), "and"))]
     Conflict(Vec<DocKind>),
-    /// With the documents that were written before the failure.
+    /// The list of documents that were written is empty, since a save is all or nothing.
     #[error("{0}")]
-    Failed(Unsaved, Vec<(DocKind, Document)>),
+    Failed(NotSaved, Vec<(DocKind, Document)>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NotSaved {
+    #[error("{0} Nothing was saved.")]
+    Gone(#[from] Gone),
+    #[error(
+        "Another Gatewright is changing this workspace, so nothing was saved. Try again when it is done."
+    )]
+    Busy,
+    #[error(transparent)]
+    File(#[from] Unsaved),
+}
+
+impl<T: Into<NotSaved>> From<T> for SaveError {
+    fn from(why: T) -> Self {
+        Self::Failed(why.into(), Vec::new())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -38,17 +61,130 @@ enum Obstacle {
     #[error("a server reads this folder directly, and would not load it. {}", .0.trim_end_matches('.'))]
     ServerWouldRefuse(String),
     #[error(transparent)]
-    Disk(#[from] std::io::Error),
+    Disk(io::Error),
 }
 
-/// Writes the documents that differ from `saved`, each with its version raised, and gives them as written.
-/// Every file is staged before any is put in place, so a full disk changes none.
+/// Saves one workspace. It takes the lock for its first save, and keeps it until it is dropped. To be sure that no
+/// other writer comes between a read and a save, call `lock` before the read.
+pub struct Writer {
+    location: Location,
+    lock: Option<Lock>,
+}
+
+impl Writer {
+    pub fn new(location: &Location) -> Self {
+        Self {
+            location: location.clone(),
+            lock: None,
+        }
+    }
+
+    pub fn lock(&mut self, patience: Duration) -> Result<(), SaveError> {
+        if self.lock.is_some() {
+            return Ok(());
+        }
+        let home = self.location.home();
+        let lock = match Lock::take(&home, patience) {
+            Ok(lock) => lock.ok_or(NotSaved::Busy)?,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Err(Gone(self.location.path().into()).into());
+            }
+            Err(cause) => return Err(self.disk_error(&home, cause)),
+        };
+        transaction::recover(&home).map_err(|it| self.disk_error(&it.path, it.cause))?;
+        self.lock = Some(lock);
+        Ok(())
+    }
+
+    /// Writes the documents that differ from `saved`, all or none, each with its version raised. Gives them as written.
+    pub fn save(
+        &mut self,
+        saved: &Documents,
+        edited: &Documents,
+    ) -> Result<Vec<(DocKind, Document)>, SaveError> {
+        self.write_changes(saved, with_raised_versions(saved, edited))
+    }
+
+    /// As `save`, with the versions left as they are.
+    pub fn write_changes(
+        &mut self,
+        saved: &Documents,
+        mut next: Documents,
+    ) -> Result<Vec<(DocKind, Document)>, SaveError> {
+        let changed = next.differing(saved);
+        if changed.is_empty() {
+            self.check_unchanged(saved)?;
+            return Ok(Vec::new());
+        }
+        if !has_files(saved) {
+            let home = self.location.home();
+            std::fs::create_dir_all(&home).map_err(|cause| self.disk_error(&home, cause))?;
+        }
+        self.lock(PATIENCE)?;
+        self.check_unchanged(saved)?;
+        let (mut changes, mut written) = (Vec::new(), Vec::new());
+        for kind in changed {
+            let updated_at = next[kind]
+                .root()
+                .and_then(|it| it.get("updated_at")?.as_f64());
+            if next.server_workspace.is_some() && updated_at == Some(0.0) {
+                next.stamp(kind, time::OffsetDateTime::now_utc().unix_timestamp());
+            }
+            let obstacle = match self.location.file(kind) {
+                Some(_) => objection(saved, &next, kind),
+                None => Some(Obstacle::NoPlace),
+            };
+            if let Some(obstacle) = obstacle {
+                let file = self.location.label(kind);
+                return Err(Unsaved { file, obstacle }.into());
+            }
+            changes.push((kind, bytes_of(&next[kind])));
+            written.push((kind, next[kind].as_written()));
+        }
+        match transaction::commit(&self.location, changes) {
+            Ok(()) => Ok(written),
+            Err(FileError { path, cause }) => Err(self.disk_error(&path, cause)),
+        }
+    }
+
+    /// An edit of one document rests on the others: a rule names the catalog's params, for one.
+    fn check_unchanged(&self, saved: &Documents) -> Result<(), SaveError> {
+        let conflicts = reload(&self.location, saved)?.differing(saved);
+        if !conflicts.is_empty() {
+            return Err(SaveError::Conflict(conflicts));
+        }
+        Ok(())
+    }
+
+    fn disk_error(&self, path: &Path, cause: io::Error) -> SaveError {
+        let is_there = |kind: &DocKind| self.location.file(*kind).is_some_and(|it| it == path);
+        let file = match DocKind::ALL.into_iter().find(is_there) {
+            Some(kind) => self.location.label(kind),
+            None => path.display().to_string(),
+        };
+        let obstacle = Obstacle::Disk(cause);
+        Unsaved { file, obstacle }.into()
+    }
+}
+
+/// `Writer::save`, for a caller that read the workspace without the lock.
 pub fn save(
     location: &Location,
     saved: &Documents,
     edited: &Documents,
 ) -> Result<Vec<(DocKind, Document)>, SaveError> {
-    write_changes(location, saved, with_raised_versions(saved, edited))
+    Writer::new(location).save(saved, edited)
+}
+
+/// `Writer::write_changes`, for a caller that read the workspace without the lock.
+pub fn write_changes(
+    location: &Location,
+    saved: &Documents,
+    next: Documents,
+) -> Result<Vec<(DocKind, Document)>, SaveError> {
+    Writer::new(location).write_changes(saved, next)
 }
 
 /// `edited` as a save would write it.
@@ -80,66 +216,11 @@ pub fn with_raised_versions(saved: &Documents, edited: &Documents) -> Documents 
     next
 }
 
-/// As `save`, with the versions left as they are.
-pub fn write_changes(
-    location: &Location,
-    saved: &Documents,
-    mut next: Documents,
-) -> Result<Vec<(DocKind, Document)>, SaveError> {
-    let changed = next.differing(saved);
-    let fail = |kind: DocKind, obstacle: Obstacle, written| {
-        let file = location.label(kind);
-        SaveError::Failed(Unsaved { file, obstacle }, written)
-    };
-    let conflicts: Vec<DocKind> = changed
-        .iter()
-        .copied()
-        .filter(|kind| read_document(location, *kind) != saved[*kind])
-        .collect();
-    if !conflicts.is_empty() {
-        return Err(SaveError::Conflict(conflicts));
-    }
-    let mut staged: Vec<(DocKind, PathBuf, Option<Staged>, Document)> = Vec::new();
-    for kind in changed {
-        let Some(path) = location.file(kind) else {
-            return Err(fail(kind, Obstacle::NoPlace, Vec::new()));
-        };
-        if next.server_workspace.is_some()
-            && next[kind]
-                .root()
-                .and_then(|root| root.get("updated_at")?.as_f64())
-                == Some(0.0)
-        {
-            next.stamp(kind, time::OffsetDateTime::now_utc().unix_timestamp());
-        }
-        if let Some(why) = objection(saved, &next, kind) {
-            return Err(fail(kind, why, Vec::new()));
-        }
-        let has_bom = next[kind].encoding() == Encoding::Utf8WithBom;
-        let stage = |text: Arc<str>| {
-            atomic::stage(
-                &path,
-                format!("{}{text}", if has_bom { "\u{feff}" } else { "" }).as_bytes(),
-            )
-        };
-        let file = next[kind]
-            .text()
-            .map(stage)
-            .transpose()
-            .map_err(|error| fail(kind, error.into(), Vec::new()))?;
-        staged.push((kind, path, file, next[kind].as_written()));
-    }
-    let mut written = Vec::new();
-    for (kind, path, file, document) in staged {
-        match file.map_or_else(
-            || std::fs::remove_file(&path).and_then(|()| atomic::sync_folder_of(&path)),
-            Staged::commit,
-        ) {
-            Ok(()) => written.push((kind, document)),
-            Err(error) => return Err(fail(kind, error.into(), written)),
-        }
-    }
-    Ok(written)
+/// The file that a save makes of it.
+pub(super) fn bytes_of(document: &Document) -> Option<Vec<u8>> {
+    let has_bom = document.encoding() == Encoding::Utf8WithBom;
+    let text = document.text()?;
+    Some(format!("{}{text}", if has_bom { "\u{feff}" } else { "" }).into_bytes())
 }
 
 fn objection(saved: &Documents, next: &Documents, kind: DocKind) -> Option<Obstacle> {

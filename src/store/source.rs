@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::save::bytes_of;
 use super::{Location, decode, read_limited};
-use crate::document::{DocKind, Documents, Encoding};
+use crate::document::{DocKind, Documents};
 use crate::service::Source;
 use crate::words::sha256;
 
@@ -23,9 +24,7 @@ pub fn source_of(location: Option<&Location>, documents: &Documents) -> Source {
         let on_disk = on_disk.filter(|bytes| decode(bytes) == *document);
         let as_written = || {
             source.is_on_disk &= document.text().is_none();
-            let has_bom = document.encoding() == Encoding::Utf8WithBom;
-            let text = document.text()?;
-            Some(format!("{}{text}", if has_bom { "\u{feff}" } else { "" }).into_bytes())
+            bytes_of(document)
         };
         if let Some(bytes) = on_disk.or_else(as_written) {
             let path = location.unwrap_or(&nowhere).label(kind);

@@ -86,7 +86,7 @@ fn a_spreadsheet_that_cannot_be_run_says_why() {
     desk.expect(
         "replay ws calls.csv --action LogCall --out calls.csv",
         2,
-        "being read",
+        "which is an input",
     );
     desk.expect(
         "replay ws calls.csv --action LogCall --out a.pdf",

@@ -13,6 +13,7 @@ mod serving;
 mod tables;
 mod templates;
 mod tutorials;
+mod writing;
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;

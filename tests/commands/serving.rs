@@ -104,3 +104,72 @@ fn a_call_that_would_hang_the_real_server_is_answered_with_504() {
         )
     );
 }
+
+const JOURNAL: &str = "ws/.gatewright/graph_default.jsonl";
+
+fn log_call(server: &Server, number: usize) -> u16 {
+    let call = json!({"action": "LogCall", "actor": "Sarah", "object_ref": "Order#1", "args": {"contact": "Bo", "notes": format!("Call {}", number % 150)}});
+    server.post("/actions/invoke", call).unwrap().0
+}
+
+fn decisions(server: &Server) -> Value {
+    let reply = server.http.get(format!("{}/graph/decisions", server.url));
+    reply.send().unwrap().json().unwrap()
+}
+
+#[test]
+fn the_journal_grows_in_proportion_to_the_calls_and_gives_the_same_edge_back() {
+    let desk = Desk::new();
+    let server = desk.serve("ws");
+    let sizes = [0..100, 100..200].map(|mut numbers| {
+        assert!(numbers.all(|number| log_call(&server, number) == 200));
+        desk.read(JOURNAL).len()
+    });
+    assert!(sizes[1] < sizes[0] * 21 / 10, "{sizes:?}");
+    let before = decisions(&server);
+    let sentences = &before["decisions"][0]["relation_context"]["supporting_sentences"];
+    assert_eq!(sentences.as_array().unwrap().len(), 150);
+    server.kill();
+    assert_eq!(decisions(&desk.serve("ws")), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_that_is_deleted_is_written_again_and_one_that_is_replaced_is_not() {
+    let desk = Desk::new();
+    let server = desk.serve("ws");
+    assert_eq!(server.move_order(0, "confirmed"), Some(200));
+    std::fs::remove_dir_all(desk.path("ws/.gatewright")).unwrap();
+    assert_eq!(server.move_order(1, "confirmed"), Some(200));
+    assert_eq!(server.move_order(2, "confirmed"), Some(200));
+    let before = decisions(&server);
+    desk.write("copy", desk.read(JOURNAL));
+    std::fs::rename(desk.path("copy"), desk.path(JOURNAL)).unwrap();
+    assert_eq!(server.move_order(3, "confirmed"), Some(500));
+    server.kill();
+    let server = desk.serve("ws");
+    assert_eq!(decisions(&server), before);
+    assert!((0..3).all(|number| server.move_order(number, "shipped") == Some(200)));
+    desk.write(JOURNAL, "");
+    assert_eq!(server.move_order(4, "confirmed"), Some(500));
+}
+
+#[test]
+fn a_journal_of_the_first_format_opens_whole_and_is_carried_on() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("ws/.gatewright")).unwrap();
+    desk.write(JOURNAL, include_str!("../data/journal-format-1.jsonl"));
+    let sentences = |server: &Server| {
+        let context = &decisions(server)["decisions"][0]["relation_context"];
+        context["supporting_sentences"].as_array().unwrap().clone()
+    };
+    let server = desk.serve("ws");
+    let earlier = sentences(&server);
+    assert_eq!(earlier.len(), 3);
+    assert_eq!(log_call(&server, 4), 200);
+    server.kill();
+    let server = desk.serve("ws");
+    assert_eq!(sentences(&server)[1..], earlier);
+    assert_eq!(server.move_order(7, "shipped"), Some(200));
+    assert!(desk.read(JOURNAL).starts_with("{\"format\":2}\n"));
+}

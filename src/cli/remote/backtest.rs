@@ -10,7 +10,7 @@ use crate::cli::progress::{BYTES, with_progress};
 use crate::cli::{Failure, Found, Options};
 use crate::report::batch::{DecisionLine, counts};
 use crate::service::batch::{Batch, History, Totals};
-use crate::store::{Location, history};
+use crate::store::{Inputs, Location, history};
 
 #[derive(clap::Args)]
 pub struct Backtest {
@@ -27,6 +27,12 @@ pub struct Backtest {
 
 impl Backtest {
     pub(in crate::cli) fn run(self, options: &Options, out: &mut impl Write) -> Found {
+        if let Some(file) = &self.out {
+            let inputs = options
+                .inputs([&self.path])
+                .file(history::file_at(&self.source));
+            (self.connection.ca.iter().fold(inputs, Inputs::file)).check_output(file)?;
+        }
         let (location, workspace) = options.open(&self.path)?;
         let snapshot = options.snapshot(workspace)?;
         let history = match url_in(&self.source) {

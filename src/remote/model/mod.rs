@@ -49,6 +49,12 @@ pub struct Model {
 }
 
 impl Model {
+    /// Every file that a model in `folder` may be read from.
+    pub fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let files = Layout::ALL.into_iter().flat_map(Layout::files);
+        files.map(|file| folder.join(file))
+    }
+
     pub fn load(folder: &Path) -> Result<Self, ModelError> {
         let model = Layout::nearest(folder)
             .load(folder)

@@ -8,6 +8,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::Cause;
+use super::allowance::Allowance;
 use super::context::{StoredContext, or_damage};
 use crate::limits;
 use crate::service::batch::{History, StoredDecision};
@@ -32,12 +33,15 @@ struct Graph {
     is_whole: bool,
 }
 
-pub fn read(text: impl BufRead) -> Result<History, Cause> {
+pub fn read(text: impl BufRead, allowance: &Allowance) -> Result<History, Cause> {
     let mut reader = quick_xml::Reader::from_reader(text);
     reader.config_mut().expand_empty_elements = true;
     let (mut graph, mut buffer) = (Graph::default(), Vec::new());
     while !graph.is_whole {
         buffer.clear();
+        if graph.edge.is_none() {
+            allowance.renew();
+        }
         let taken = match reader.read_event_into(&mut buffer) {
             Ok(Event::Eof) => return Err(Cause::CutShort),
             event => event.and_then(|event| graph.take(&event)),

@@ -1,5 +1,6 @@
 //! Reads a server's stored decisions, from a reply of `GET /graph/decisions` or from its GraphML file.
 
+mod allowance;
 mod context;
 mod graphml;
 mod reply;
@@ -9,6 +10,8 @@ mod tests;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+
+use allowance::Allowance;
 
 use super::Counted;
 use crate::limits;
@@ -30,6 +33,8 @@ pub enum Cause {
     TooLarge,
     #[error("it has more than the limit of {} decisions.", limits::BATCH_ROWS)]
     TooLong,
+    #[error("one of its entries is longer than the limit of {} MiB.", limits::DECISION_BYTES >> 20)]
+    LongEntry,
     #[error("it is not a whole reply of GET /graph/decisions: {0}.")]
     Reply(#[from] serde_json::Error),
     #[error("it is not well-formed XML, near byte {0}: {1}.")]
@@ -43,12 +48,16 @@ pub enum Cause {
 }
 
 /// `path` may also be the folder that holds the GraphML.
-pub fn read_file(path: &Path, progress: &Progress) -> Result<History, HistoryError> {
-    let path = if path.is_dir() {
+pub fn file_at(path: &Path) -> PathBuf {
+    if path.is_dir() {
         path.join(GRAPH_FILE)
     } else {
         path.into()
-    };
+    }
+}
+
+pub fn read_file(path: &Path, progress: &Progress) -> Result<History, HistoryError> {
+    let path = file_at(path);
     let open_and_read = || {
         let file = File::open(&path)?;
         let size = file.metadata()?.len();
@@ -62,11 +71,17 @@ pub fn read(source: impl Read, size: Option<u64>, progress: &Progress) -> Result
         return Err(Cause::TooLarge);
     }
     progress.expect(size.unwrap_or(0) as usize);
-    let mut text = decoded(Counted::new(source.take(limits::BATCH_BYTES), progress));
-    match first_character(&mut text)? {
-        Some(b'{') => reply::read(text),
-        Some(b'<') => graphml::read(text),
+    let allowance = Allowance::default();
+    let source = Counted::new(source.take(limits::BATCH_BYTES), progress);
+    let mut text = decoded(allowance.over(source));
+    let history = match first_character(&mut text)? {
+        Some(b'{') => reply::read(text, &allowance),
+        Some(b'<') => graphml::read(text, &allowance),
         _ => Err(Cause::OtherFormat),
+    };
+    match history {
+        Err(_) if allowance.is_spent() => Err(Cause::LongEntry),
+        history => history,
     }
 }
 

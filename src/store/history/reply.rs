@@ -3,19 +3,22 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use serde::de::{Error, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::Cause;
+use super::allowance::Allowance;
 use super::context::{StoredContext, or_damage};
 use crate::limits;
 use crate::service::batch::{History, StoredDecision};
 
 #[derive(Deserialize)]
-struct Reply {
-    total_count: Option<usize>,
-    #[serde(deserialize_with = "decisions")]
-    decisions: Vec<StoredDecision>,
+#[serde(field_identifier, rename_all = "snake_case")]
+enum Key {
+    TotalCount,
+    Decisions,
+    #[serde(other)]
+    Other,
 }
 
 #[derive(Deserialize)]
@@ -26,22 +29,54 @@ struct Entry {
     relation_context: Option<StoredContext>,
 }
 
-pub fn read(text: impl Read) -> Result<History, Cause> {
-    let reply: Reply = serde_json::from_reader(text)?;
-    Ok(History {
-        missing: (reply.total_count.unwrap_or(0)).saturating_sub(reply.decisions.len()),
-        decisions: reply.decisions,
-        other_edges: 0,
-    })
+pub fn read(text: impl Read, allowance: &Allowance) -> Result<History, Cause> {
+    let mut json = serde_json::Deserializer::from_reader(text);
+    let history = json.deserialize_map(Reply(allowance))?;
+    json.end()?;
+    Ok(history)
 }
 
-fn decisions<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<StoredDecision>, D::Error> {
-    list.deserialize_seq(Decisions)
+struct Reply<'a>(&'a Allowance);
+
+impl<'de> Visitor<'de> for Reply<'_> {
+    type Value = History;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a reply in braces")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut reply: A) -> Result<History, A::Error> {
+        let (mut total_count, mut decisions) = (None::<usize>, None);
+        while let Some(key) = reply.next_key()? {
+            match key {
+                Key::TotalCount => total_count = reply.next_value()?,
+                Key::Decisions if decisions.is_some() => {
+                    return Err(Error::duplicate_field("decisions"));
+                }
+                Key::Decisions => decisions = Some(reply.next_value_seed(Decisions(self.0))?),
+                Key::Other => _ = reply.next_value::<IgnoredAny>()?,
+            }
+        }
+        let decisions = decisions.ok_or_else(|| Error::missing_field("decisions"))?;
+        Ok(History {
+            missing: total_count.unwrap_or(0).saturating_sub(decisions.len()),
+            decisions,
+            other_edges: 0,
+        })
+    }
 }
 
-struct Decisions;
+struct Decisions<'a>(&'a Allowance);
 
-impl<'de> Visitor<'de> for Decisions {
+impl<'de> DeserializeSeed<'de> for Decisions<'_> {
+    type Value = Vec<StoredDecision>;
+
+    fn deserialize<D: Deserializer<'de>>(self, list: D) -> Result<Self::Value, D::Error> {
+        list.deserialize_seq(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Decisions<'_> {
     type Value = Vec<StoredDecision>;
 
     fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -51,6 +86,7 @@ impl<'de> Visitor<'de> for Decisions {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut decisions = Vec::new();
         while let Some(entry) = list.next_element::<Entry>()? {
+            self.0.renew();
             if decisions.len() >= limits::BATCH_ROWS {
                 return Err(A::Error::custom(Cause::TooLong));
             }

@@ -60,3 +60,30 @@ fn a_file_that_is_cut_short_or_of_another_kind_is_refused() {
     let too_large = read(io::empty(), Some(u64::MAX), &Progress::default());
     assert!(matches!(too_large, Err(Cause::TooLarge)));
 }
+
+#[test]
+fn the_limit_on_a_decision_is_not_one_on_the_file() {
+    let reply: fn(&str, usize) -> String = |trace, count| {
+        let entry = format!(
+            r#"{{"src_id": "A", "tgt_id": "B", "relation_context": {{"decision_trace": "{trace}"}}}}"#
+        );
+        format!(r#"{{"decisions": [{}]}}"#, vec![entry; count].join(","))
+    };
+    let graph: fn(&str, usize) -> String = |trace, count| {
+        let edge = format!(
+            r#"<edge source="A" target="B"><data key="c">{{"decision_trace": "{trace}"}}</data></edge>"#
+        );
+        format!(
+            r#"<graphml><key id="c" attr.name="relation_context"/>{}</graphml>"#,
+            edge.repeat(count)
+        )
+    };
+    let part = "a".repeat(limits::DECISION_BYTES * 6 / 10);
+    for file in [reply, graph] {
+        assert_eq!(parse(file(&part, 2)).unwrap().decisions.len(), 2);
+        assert!(matches!(
+            parse(file(&part.repeat(2), 1)),
+            Err(Cause::LongEntry)
+        ));
+    }
+}

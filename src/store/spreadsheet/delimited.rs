@@ -16,6 +16,9 @@ pub fn read(
     visit: Visit,
 ) -> Result<Option<Header>, Cause> {
     let Some(separator) = separator(reader, file)? else {
+        if file.metadata()?.len() > limits::SHEET_TITLE_BYTES {
+            return Err(Cause::NoHeaderInReach(reader.wanted.into()));
+        }
         return Ok(None);
     };
     progress.expect(file.metadata()?.len() as usize);
@@ -48,7 +51,7 @@ fn separator(reader: &Reader, file: &File) -> Result<Option<u8>, Cause> {
 
 /// The rows that are not empty.
 struct Rows<'a> {
-    records: csv::Reader<Lines<'a>>,
+    records: csv::Reader<io::Take<Lines<'a>>>,
     record: csv::ByteRecord,
     /// A spreadsheet does not count these as rows.
     breaks_in_cells: usize,
@@ -60,7 +63,7 @@ impl<'a> Rows<'a> {
             .has_headers(false)
             .flexible(true)
             .delimiter(separator)
-            .from_reader(Lines::new(file, limit, progress)?);
+            .from_reader(Lines::new(file, limit, progress)?.take(limits::SHEET_ROW_BYTES));
         Ok(Self {
             records,
             record: csv::ByteRecord::new(),
@@ -74,9 +77,13 @@ impl<'a> Rows<'a> {
             self.breaks_in_cells += breaks.count();
             let next_number = self.records.position().line() as usize - self.breaks_in_cells;
             // Every sound record ends at a line break, before the end of the text is seen.
-            if self.records.get_ref().has_ended {
+            if self.records.get_ref().get_ref().has_ended {
                 return Err(Cause::OpenQuote(next_number));
             }
+            if self.records.get_ref().limit() == 0 {
+                break;
+            }
+            self.records.get_mut().set_limit(limits::SHEET_ROW_BYTES);
             let number = next_number - 1;
             let width = (self.record.iter().rposition(|it| !it.is_empty())).map_or(0, |it| it + 1);
             if width > limits::SHEET_COLUMNS {
@@ -87,6 +94,11 @@ impl<'a> Rows<'a> {
             if !row.is_empty() {
                 return Ok(Some(row));
             }
+        }
+        // The text seems to end where a row has used up its bytes.
+        if self.records.get_ref().limit() == 0 {
+            let number = self.records.position().line() as usize - self.breaks_in_cells;
+            return Err(Cause::EndlessRow(number));
         }
         Ok(None)
     }

@@ -21,8 +21,18 @@ pub enum Cause {
     TooLarge(u64),
     #[error("row {0} has more than the limit of {limit} columns.", limit = limits::SHEET_COLUMNS)]
     TooWide(usize),
+    #[error("row {0} is longer than the limit of {limit} MiB.", limit = limits::SHEET_ROW_BYTES >> 20)]
+    LongRow(usize),
+    #[error("row {0} is longer than the limit of {limit} MiB, or opens a quotation mark that is never closed.", limit = limits::SHEET_ROW_BYTES >> 20)]
+    EndlessRow(usize),
+    #[error("it has a cell or row that is longer than the limit of {} MiB.", limits::SHEET_ROW_BYTES >> 20)]
+    LongRowInWorkbook,
+    #[error("it has {0} sheets, which is more than the limit of {limit}. Copy the one to read into a workbook of its own.", limit = limits::WORKBOOK_SHEETS)]
+    TooManySheets(usize),
     #[error("it has no header: no row near the top has {0}.")]
     NoHeader(String),
+    #[error("it has no header within the limit of {limit} MiB from its start: no row there has {0}.", limit = limits::SHEET_TITLE_BYTES >> 20)]
+    NoHeaderInReach(String),
     #[error("row {0} opens a quotation mark that is never closed.")]
     OpenQuote(usize),
     #[error(

@@ -2,6 +2,7 @@
 
 mod delimited;
 mod error;
+mod measure;
 mod number_format;
 #[cfg(test)]
 mod tests;

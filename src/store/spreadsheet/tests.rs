@@ -201,3 +201,50 @@ proptest! {
         }
     }
 }
+
+fn refusal_of_large(content: impl AsRef<[u8]>) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, content).unwrap();
+    let mut reader = reader(file.path());
+    reader.byte_limit = crate::limits::BATCH_BYTES;
+    reader.read().unwrap_err().to_string()
+}
+
+#[test]
+fn a_row_past_its_limit_is_refused_before_it_is_held() {
+    let bytes = crate::limits::SHEET_ROW_BYTES as usize + 100_000;
+    let refusal = refusal_of_large(format!("outcome\nflag\n{}\nflag\n", ",".repeat(bytes)));
+    assert!(
+        refusal.contains("row 3 is longer than the limit of 8 MiB"),
+        "{refusal}"
+    );
+    let run = format!("<r><t>{}</t></r>", "a".repeat(10_000));
+    for part in [
+        format!("<row><c><is><t>{}</t></is></c></row>", "a".repeat(bytes)),
+        format!("<x:si>{}</x:si>", run.repeat(bytes / 10_000)),
+    ] {
+        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        let stored = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored);
+        archive.start_file("xl/part.xml", stored).unwrap();
+        archive.write_all(part.as_bytes()).unwrap();
+        let refusal = refusal_of_large(archive.finish().unwrap().into_inner());
+        assert!(
+            refusal.contains("longer than the limit of 8 MiB"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn a_workbook_has_a_limit_of_sheets() {
+    let mut workbook = Workbook::new();
+    for _ in 0..=crate::limits::WORKBOOK_SHEETS {
+        workbook.add_worksheet();
+    }
+    let refusal = refusal_of_large(workbook.save_to_buffer().unwrap());
+    assert!(
+        refusal.contains("256 sheets, which is more than the limit of 255"),
+        "{refusal}"
+    );
+}

@@ -7,7 +7,7 @@ use std::io::BufReader;
 use calamine::{DataRef, Reader as _, SheetType, SheetVisible, Xlsx, XlsxCellReader, XlsxError};
 
 use super::number_format::NumberFormat;
-use super::{Cause, Reader, Visit, uncalculated, visit_all};
+use super::{Cause, Reader, Visit, measure, uncalculated, visit_all};
 use crate::limits;
 use crate::progress::Progress;
 use crate::sheet::{Cell, Flaw, Header, Row};
@@ -18,11 +18,12 @@ pub fn read(
     progress: &Progress,
     visit: Visit,
 ) -> Result<Option<Header>, Cause> {
-    if unpacked_size(file).map_err(XlsxError::Zip)? > reader.byte_limit {
-        return Err(Cause::TooLarge(reader.byte_limit));
-    }
+    measure::check(file, reader.byte_limit, progress)?;
     let mut workbook = Xlsx::new(BufReader::new(file))?;
     let sheets = workbook.sheets_metadata().to_vec();
+    if sheets.len() > limits::WORKBOOK_SHEETS {
+        return Err(Cause::TooManySheets(sheets.len()));
+    }
     let shown = (sheets.iter()).filter(|sheet| {
         sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
     });
@@ -36,14 +37,6 @@ pub fn read(
     Ok(None)
 }
 
-/// As the archive declares it. Unpacking fails on a part that is larger than declared.
-fn unpacked_size(file: &File) -> zip::result::ZipResult<u64> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
-    (0..archive.len()).try_fold(0, |total: u64, index| {
-        Ok(total.saturating_add(archive.by_index_raw(index)?.size()))
-    })
-}
-
 /// The rows that are not empty.
 struct Rows<'a, 'file> {
     cells: XlsxCellReader<'a, BufReader<&'file File>>,
@@ -54,6 +47,7 @@ struct Rows<'a, 'file> {
     has_ended: bool,
     /// Cells share their texts, so a small file can stand for very much text.
     text_bytes: u64,
+    row_bytes: u64,
     reader: &'a Reader<'a>,
     sheet: &'a str,
     /// Looked for when the first cell without a value is met.
@@ -79,6 +73,7 @@ impl<'a, 'file> Rows<'a, 'file> {
             row: Row::default(),
             has_ended: false,
             text_bytes: 0,
+            row_bytes: 0,
             reader,
             sheet,
             uncalculated: None,
@@ -128,8 +123,15 @@ impl<'a, 'file> Rows<'a, 'file> {
         }
         let (row, column) = stored.get_position();
         let (number, column) = (row as usize + 1, column as usize);
+        if number != self.row.number {
+            self.row_bytes = 0;
+        }
         if let Cell::Text(text) = &cell {
             self.text_bytes += text.len() as u64;
+            self.row_bytes += text.len() as u64;
+        }
+        if self.row_bytes > limits::SHEET_ROW_BYTES {
+            return Err(Cause::LongRow(number));
         }
         if self.text_bytes > self.reader.byte_limit {
             return Err(Cause::TooLarge(self.reader.byte_limit));

@@ -1,12 +1,15 @@
 //! Reading and saving workspaces without losing or disturbing anything.
 
+mod saving;
+
 use std::fs;
 use std::path::Path;
 
 use super::*;
-use crate::document::Edit;
+use crate::document::{Edit, Encoding};
 use crate::engine::diagnostic::Code;
 use crate::engine::workspace::Workspace;
+use crate::limits;
 
 const CATALOG: &str = "{\n  \"name\": \"é\",\n  \"version\": 4,\n  \"actions\": [{\"name\": \"A\", \"x-team\": 1}]\n}\n";
 
@@ -151,26 +154,6 @@ fn what_cannot_be_read_is_neither_absent_nor_overwritten() {
     }
 }
 
-#[test]
-fn a_save_never_overwrites_a_change_on_disk() {
-    let (folder, location) = folder_with("actions.json", CATALOG);
-    let saved = load(&location);
-    fs::write(folder.path().join("actions.json"), "{}").unwrap();
-    assert!(save(&location, &saved, &saved).unwrap().is_empty());
-    assert!(matches!(
-        save(
-            &location,
-            &saved,
-            &saved.edited(&[Edit::set(DocKind::Actions.key("name"), "x")])
-        ),
-        Err(SaveError::Conflict(_))
-    ));
-    assert_eq!(
-        fs::read_to_string(folder.path().join("actions.json")).unwrap(),
-        "{}"
-    );
-}
-
 #[cfg(unix)]
 #[test]
 fn a_save_keeps_symlinks_and_permissions() {
@@ -241,4 +224,16 @@ fn a_draft_is_an_orphan_only_while_nobody_holds_it() {
     assert!(orphan.is_of(&location) && orphan.claim().is_err());
     drop(file);
     assert_eq!(Orphan::all(&user_data, &[]), [orphan]);
+}
+
+#[test]
+fn a_document_has_limits_on_its_values_and_its_lists() {
+    for (count, words) in [
+        (limits::JSON_VALUES, "limit of 2000000 values"),
+        (limits::JSON_ITEMS, "limit of 100000 items"),
+    ] {
+        let (_folder, location) = folder_with("actions.json", format!("[{}0]", "0,".repeat(count)));
+        let catalog = &load(&location)[DocKind::Actions];
+        assert!(matches!(catalog, Document::Broken(_, why) if why.message.contains(words)));
+    }
 }

@@ -46,6 +46,14 @@ pub fn launch(
     run(environment)
 }
 
+/// winit's own menu takes Cmd+Q and sends `terminate:`, which ends the process with no request to close. Without
+/// that menu the keys reach the window, whose Quit asks about unsaved edits.
+#[cfg(target_os = "macos")]
+fn leave_quitting_to_the_window(builder: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    builder.with_default_menu(false);
+}
+
 fn run(environment: Environment) -> Result<(), LaunchError> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("gatewright")
@@ -54,6 +62,8 @@ fn run(environment: Environment) -> Result<(), LaunchError> {
         .with_min_inner_size([1024.0, 680.0]);
     let options = eframe::NativeOptions {
         viewport,
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(leave_quitting_to_the_window)),
         ..Default::default()
     };
     // The windowing libraries panic when a system library is missing, so until the window is up a panic becomes advice.

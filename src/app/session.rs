@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::authoring::Change;
+use crate::authoring::merge::history::{Blocked, Direction, History, OutsideChange};
+use crate::authoring::merge::{Conflict, Keep};
 use crate::authoring::table::followed;
-use crate::document::{DocKind, Document, Documents, Edit, History};
+use crate::document::{DocKind, Document, Documents, Edit};
 use crate::engine::workspace::Workspace;
 use crate::store::{KeptVersion, Location};
 use crate::words::list_of;
@@ -110,7 +112,7 @@ impl Session {
     }
 
     pub fn apply(&mut self, edits: &[Edit]) {
-        self.change_history(|history| _ = history.push(history.current().edited(edits)));
+        self.step_to(self.documents().edited(edits));
     }
 
     pub fn apply_prepared(&mut self, edit: &PreparedEdit) {
@@ -125,10 +127,20 @@ impl Session {
         self.compiled.truncate(COMPILED_STEPS);
     }
 
-    pub fn change_history(&mut self, change: impl FnOnce(&mut History)) {
+    /// One undo step.
+    pub fn step_to(&mut self, documents: Documents) {
         self.remember(self.workspace.clone());
-        change(&mut self.history);
+        self.history.push(documents);
         self.settle();
+    }
+
+    /// Gives whether anything changed. Nothing does if a change on disk has already done the same.
+    pub fn undo_or_redo(&mut self, direction: Direction) -> Result<bool, Blocked> {
+        let before = self.workspace.clone();
+        self.history.go(direction, &before)?;
+        self.remember(before.clone());
+        self.settle();
+        Ok(before.documents != *self.documents())
     }
 
     /// `before` is what the field showed before this keystroke. Gives the change's remark.
@@ -185,19 +197,20 @@ impl Session {
         self.settle();
     }
 
-    /// Takes these documents as both saved and current.
-    pub fn adopt(&mut self, documents: Vec<(DocKind, Document)>) {
-        for (kind, document) in documents {
-            self.history.adopt(kind, &document);
-            self.saved[kind] = document;
-        }
+    /// The files have changed. `merged` is the draft with those changes, by these answers to its conflicts.
+    pub fn take_in(
+        &mut self,
+        on_disk: Documents,
+        merged: Documents,
+        answers: Vec<(Conflict, Keep)>,
+    ) {
+        let change = OutsideChange {
+            before: std::mem::replace(&mut self.saved, on_disk.clone()),
+            after: on_disk,
+            answers,
+        };
+        self.history.take_in(change, merged);
         self.saved_revision = next_number();
-        self.settle();
-    }
-
-    /// Takes these documents as saved, and leaves the draft as it is.
-    pub fn set_saved(&mut self, on_disk: Documents) {
-        (self.saved, self.saved_revision) = (on_disk, next_number());
         self.settle();
     }
 

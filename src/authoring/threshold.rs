@@ -1,5 +1,6 @@
 //! Moves a limit in all the rules that draw one line between two outcomes.
 
+use super::Change;
 use super::worksheet::{Place, Worksheet};
 use crate::condition::recover::OtherRule;
 use crate::condition::{Condition, Subject};
@@ -107,7 +108,33 @@ impl Threshold {
         self.lines.is_empty() && self.numbers.is_empty()
     }
 
-    pub fn move_in_rows(&self, sheet: &mut Worksheet, limit: f64) {
+    /// One change, so that undo never leaves the limit moved in only some of its rules.
+    pub fn moved(&self, workspace: &Workspace, mut sheet: Worksheet, limit: f64) -> Change {
+        let mut change = Change::from(self.move_in_text(workspace, limit));
+        if self.lines.is_empty() {
+            return change;
+        }
+        self.move_in_rows(&mut sheet, limit);
+        let workspace = workspace.recompile(&workspace.documents.edited(&change.edits));
+        let refusal = match sheet.write(&workspace) {
+            Ok(applied) => {
+                let mut rows = self.lines.iter().map(|row| &applied.sheet.lines[*row]);
+                let Some((_, fault)) = rows.find_map(|line| line.faults.first()) else {
+                    change.edits.extend(applied.change.edits);
+                    change.remark = applied.change.remark;
+                    return change;
+                };
+                fault.to_string()
+            }
+            Err(refusal) => refusal.to_string(),
+        };
+        Change {
+            edits: Vec::new(),
+            remark: Some(format!("The limit was not moved. {refusal}")),
+        }
+    }
+
+    fn move_in_rows(&self, sheet: &mut Worksheet, limit: f64) {
         let Some(column) = sheet
             .columns
             .iter()
@@ -124,7 +151,7 @@ impl Threshold {
         }
     }
 
-    pub fn move_in_text(&self, workspace: &Workspace, limit: f64) -> Option<Edit> {
+    fn move_in_text(&self, workspace: &Workspace, limit: f64) -> Option<Edit> {
         let mut numbers = self.numbers.clone();
         numbers.sort_by_key(|span| std::cmp::Reverse(span.start));
         let mut text = numbers.first().and(workspace.policy.as_ref())?.text.clone();

@@ -3,7 +3,6 @@
 
 mod cursor;
 mod edit;
-mod history;
 pub mod layout;
 mod parse;
 mod patch;
@@ -17,7 +16,6 @@ use std::sync::Arc;
 
 pub use cursor::{Cursor, StringCursor};
 pub use edit::Edit;
-pub use history::History;
 pub use parse::{SyntaxError, line_and_column};
 pub use pointer::{DocKind, Pointer, Step};
 pub use tree::{Node, NodeId, Shape};

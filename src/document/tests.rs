@@ -183,7 +183,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 25, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_edits_undo_to_the_original_and_survive_save_and_open(
+    fn any_edits_leave_the_original_alone_and_survive_save_and_open(
         has_comments: bool,
         edits in prop::collection::vec(any_edit(), 1..60),
     ) {
@@ -194,17 +194,12 @@ proptest! {
             original[kind] = Document::parse(&text, Encoding::Utf8);
         }
         let (location, saved) = crate::store::create(folder.path(), &original).unwrap();
-        let mut history = History::new(saved.clone());
+        let mut edited = saved.clone();
         for (number, edit) in edits.into_iter().enumerate() {
-            let edit = edit.of(history.current(), format!("key{number}"));
-            history.push(history.current().edited(&[edit]));
+            edited.apply(&edit.of(&edited, format!("key{number}")));
         }
-        let edited = history.current().clone();
         crate::store::write_changes(&location, &saved, edited.clone()).unwrap();
         prop_assert_eq!(crate::store::load(&location), edited);
-        while history.can_undo() {
-            history.undo();
-        }
-        prop_assert_eq!(history.current(), &original);
+        prop_assert_eq!(saved, original);
     }
 }

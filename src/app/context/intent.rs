@@ -22,6 +22,13 @@ use crate::store::{KeptVersion, Orphan};
 /// What a field's text amounts to, given the workspace from before it was typed.
 type TypedChange = Box<dyn FnOnce(&Workspace, &str) -> Change>;
 
+/// What is typed in a field that edits only when it is left.
+pub struct HeldEdit {
+    /// Where egui keeps the text. It is gone from there once the field has used it or dropped it.
+    pub text: egui::Id,
+    pub change: Box<dyn FnOnce(&Workspace) -> Change>,
+}
+
 pub enum Intent {
     /// Edits the draft, as one undo step.
     Edit(Change),
@@ -85,6 +92,8 @@ pub enum Question {
     AcceptFinding(Box<Finding>),
     /// A rule of the action of this name.
     EditRule(String, Row),
+    /// The rule of this name, which applies to other actions than the one in view.
+    DeleteSharedRule(String),
     Enforce(Box<Guarantee>),
     SendWebhook(Webhook, Json),
 }
@@ -130,8 +139,8 @@ pub enum FileIntent {
     /// Goes on with a merge, after one of its conflicts was answered.
     Merge(Box<Merging>),
     RestoreVersion(KeptVersion),
-    /// Takes these documents, which were just written, as both saved and current.
-    Adopt(Vec<(DocKind, Document)>),
+    /// A pull has just written these documents.
+    Pulled(Vec<(DocKind, Document)>),
 }
 
 impl From<Command> for Intent {

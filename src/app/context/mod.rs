@@ -11,7 +11,9 @@ mod view_context;
 mod view_info;
 
 pub use command::Command;
-pub use intent::{DryRunIntent, FileIntent, Intent, ModelIntent, Question, SandboxIntent};
+pub use intent::{
+    DryRunIntent, FileIntent, HeldEdit, Intent, ModelIntent, Question, SandboxIntent,
+};
 pub use menus::{MenuItem, menu_items, menus};
 pub use view::View;
 pub use view_context::{UnfinishedRow, ViewContext};

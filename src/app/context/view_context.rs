@@ -5,7 +5,7 @@ use std::cell::{Cell, Ref, RefCell};
 use egui::Id;
 
 use super::command::Command;
-use super::intent::Intent;
+use super::intent::{HeldEdit, Intent};
 use super::view_info::{ViewId, ViewInfo};
 use crate::app::environment::Environment;
 use crate::app::session::Session;
@@ -43,6 +43,7 @@ pub struct FrameReport {
     pub intents: Vec<Intent>,
     /// The document field that has the focus.
     pub focused_field: Option<Id>,
+    pub held_edits: Vec<HeldEdit>,
     pub unfinished_rows: Vec<UnfinishedRow>,
     pub has_pending_edit: bool,
 }
@@ -78,6 +79,7 @@ pub struct ViewContext<'a> {
     pub reveal: RefCell<Option<Pointer>>,
     /// The document field that has the focus, for which undo means the workspace's.
     pub(super) focused_field: Cell<Option<Id>>,
+    held_edits: RefCell<Vec<HeldEdit>>,
     state: &'a WindowState,
     intents: RefCell<Vec<Intent>>,
     unfinished_rows: RefCell<Vec<UnfinishedRow>>,
@@ -110,6 +112,7 @@ impl<'a> ViewContext<'a> {
             views,
             reveal: reveal.into(),
             focused_field: Cell::default(),
+            held_edits: RefCell::default(),
             state,
             intents: RefCell::default(),
             unfinished_rows: RefCell::default(),
@@ -121,9 +124,17 @@ impl<'a> ViewContext<'a> {
         FrameReport {
             intents: self.intents.into_inner(),
             focused_field: self.focused_field.get(),
+            held_edits: self.held_edits.into_inner(),
             unfinished_rows: self.unfinished_rows.into_inner(),
             has_pending_edit: self.has_pending_edit.get(),
         }
+    }
+
+    /// A field that edits only when it is left says this on every frame in which it holds text. The shell then makes
+    /// the change before any command, and if the field leaves the screen. `text` is where egui keeps the `String`.
+    pub fn hold_edit(&self, text: Id, change: impl FnOnce(&Workspace) -> Change + 'static) {
+        let change = Box::new(change);
+        self.held_edits.borrow_mut().push(HeldEdit { text, change });
     }
 
     /// A job is working out an edit that the author has made, so the window must not close yet.

@@ -3,6 +3,7 @@
 pub mod accept_finding;
 pub mod conflict;
 mod controls;
+pub mod delete_rule;
 pub mod dialog;
 pub mod enforce;
 pub mod export_copy;

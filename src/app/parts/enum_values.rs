@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use crate::app::context::ViewContext;
 use crate::app::theme::{self, ROW};
 use crate::app::widgets::{self, Icon};
-use crate::authoring::{rename, trimmed_name};
-use crate::document::{Edit, Pointer};
+use crate::authoring::{Change, rename, trimmed_name};
+use crate::document::{Documents, Edit, Node, Pointer};
 
 const ADDER_WIDTH: f32 = 92.0;
 
@@ -40,13 +40,14 @@ pub fn show(ui: &mut Ui, context: &ViewContext, owner: &Pointer, param: &Pointer
             });
         }
         ui.allocate_ui(vec2(ADDER_WIDTH, ROW), |ui| {
-            adder(ui, context, &list, name, wants_next)
+            adder(ui, context, param, name, wants_next)
         });
     });
 }
 
 /// The empty field at the end. What is in it when it is left is added too.
-fn adder(ui: &mut Ui, context: &ViewContext, list: &Pointer, name: &str, wants_focus: bool) {
+fn adder(ui: &mut Ui, context: &ViewContext, param: &Pointer, name: &str, wants_focus: bool) {
+    let list = &param.key("enum_values");
     let id = context.id(list).with("next");
     let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     if ui.memory(|memory| memory.has_focus(id)) {
@@ -62,14 +63,33 @@ fn adder(ui: &mut Ui, context: &ViewContext, list: &Pointer, name: &str, wants_f
         false => text.len(),
     };
     let finished: String = text.drain(..end).collect();
-    ui.data_mut(|data| data.insert_temp(id, text));
-    let items = context.documents().items(list);
-    let is_new = |value: &String| items.iter().all(|(_, it)| it.as_str() != Some(value));
-    let values = finished.split(',').map(trimmed_name);
-    let values: IndexSet<String> = values.filter(|it| !it.is_empty() && is_new(it)).collect();
-    if !values.is_empty() {
-        context.edit(values.into_iter().map(|it| Edit::push(list.clone(), it)));
+    let edits = additions(context.documents(), list, &finished);
+    if !edits.is_empty() {
+        context.edit(edits);
     }
+    if text.is_empty() {
+        return ui.data_mut(|data| data.remove::<String>(id));
+    }
+    ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    let (list, param) = (list.clone(), param.clone());
+    let node = context.documents().get(&param).map(Node::id);
+    context.hold_edit(id, move |workspace| {
+        let documents = &workspace.documents;
+        // The field also leaves the screen when its param is deleted, and another may then stand in its place.
+        if documents.get(&param).map(Node::id) != node {
+            return Change::default();
+        }
+        additions(documents, &list, &text).into()
+    });
+}
+
+fn additions(documents: &Documents, list: &Pointer, typed: &str) -> Vec<Edit> {
+    let items = documents.items(list);
+    let is_new = |value: &String| items.iter().all(|(_, it)| it.as_str() != Some(value));
+    let values = typed.split(',').map(trimmed_name);
+    let values: IndexSet<String> = values.filter(|it| !it.is_empty() && is_new(it)).collect();
+    let edits = values.into_iter().map(|it| Edit::push(list.clone(), it));
+    edits.collect()
 }
 
 /// Enter, and the line ends and tabs of a pasted list, end a value as a comma does.

@@ -24,6 +24,8 @@ pub struct RuleCard<'a> {
     pub meant: Option<&'a Row>,
     /// It governs no other action.
     pub is_own: bool,
+    /// It is shown on one action's page, where it is easily taken for that action's alone.
+    pub is_on_action_page: bool,
 }
 
 /// Makes the change, or says why the compiler refuses it.
@@ -43,18 +45,31 @@ fn reveal_text(context: &ViewContext, name: &str) {
     context.emit(Intent::Reveal(DocKind::Rules.key("dsl"), span));
 }
 
-pub fn switch(ui: &mut Ui, context: &ViewContext, name: &str, is_on: bool) {
+/// `is_shared` says that the change reaches actions that are not in view.
+pub fn switch(ui: &mut Ui, context: &ViewContext, name: &str, is_on: bool, is_shared: bool) {
     let tick = widgets::checkbox_response(ui, "", &format!("{name} is on"), is_on);
-    if tick.on_hover_text("Switch it off or on").changed() {
-        apply(context, table::switch(context.workspace, name, !is_on));
+    if !tick.on_hover_text("Switch it off or on").changed() {
+        return;
     }
+    let mut change = table::switch(context.workspace, name, !is_on);
+    if is_shared && let Ok(change) = &mut change {
+        let state = if is_on { "off" } else { "on" };
+        change.remark = Some(format!(
+            "“{name}” is now {state} for every action that it applies to, not only this one."
+        ));
+    }
+    apply(context, change);
 }
 
-/// Delete and the way to its text, from the right.
-pub fn buttons(ui: &mut Ui, context: &ViewContext, name: &str) {
+/// Delete and the way to its text, from the right. `is_shared` is as for `switch`.
+pub fn buttons(ui: &mut Ui, context: &ViewContext, name: &str, is_shared: bool) {
     ui.spacing_mut().item_spacing.x = 0.0;
     if widgets::icon_button(ui, Icon::Trash2, &format!("Delete {name}"), Ok(())) {
-        apply(context, table::remove(context.workspace, name));
+        if is_shared {
+            context.emit(Question::DeleteSharedRule(name.into()));
+        } else {
+            apply(context, table::remove(context.workspace, name));
+        }
     }
     if widgets::icon_button(ui, Icon::Code, &format!("Show the text of {name}"), Ok(())) {
         reveal_text(context, name);
@@ -77,16 +92,20 @@ impl RuleCard<'_> {
         });
     }
 
+    fn is_shared(&self) -> bool {
+        self.is_on_action_page && !self.is_own
+    }
+
     fn title(&self, ui: &mut Ui, context: &ViewContext) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        switch(ui, context, self.name, self.is_on);
+        switch(ui, context, self.name, self.is_on, self.is_shared());
         let off = if self.is_on { "" } else { " (switched off)" };
         let title = RichText::new(format!("{}{off}", self.name));
         widgets::line(ui, title.color(palette(ui).soft));
     }
 
     fn buttons(&self, ui: &mut Ui, context: &ViewContext) {
-        buttons(ui, context, self.name);
+        buttons(ui, context, self.name, self.is_shared());
         if let Some((row, action)) = self.row.zip(self.action).filter(|_| self.is_own)
             && widgets::icon_button(ui, Icon::Pencil, &format!("Edit {}", self.name), Ok(()))
         {

@@ -3,7 +3,7 @@
 use super::file_jobs::FileJobs;
 use super::keeper::Keeper;
 use super::screen::Screen;
-use crate::app::context::UnfinishedRow;
+use crate::app::context::{HeldEdit, UnfinishedRow};
 use crate::app::dialogs::dialog::Dialog;
 use crate::app::dialogs::save_as::SaveAsDialog;
 use crate::app::panels::start::StartScreen;
@@ -25,6 +25,7 @@ pub struct App {
     pub(super) reveal: Option<Pointer>,
     /// The document field that had the focus in the last frame.
     pub(super) focused_field: Option<egui::Id>,
+    pub(super) held_edits: Vec<HeldEdit>,
     /// As the tables told them when they were last drawn.
     pub(super) unfinished_rows: Vec<UnfinishedRow>,
     /// An edit is on its way into the draft.
@@ -52,10 +53,26 @@ impl App {
         (dry_run.result()).map_or(String::new(), |it| format!("{:?}\n{rules}", it.call))
     }
 
+    /// Puts all that is typed into the draft, before something that must not miss it.
     pub(super) fn finish_typing(&mut self, ctx: &egui::Context) {
+        self.replace_held_edits(ctx, Vec::new());
         let workspace = self.state.session.workspace.clone();
         if let Some(change) = self.screen.finish_typing(ctx, &workspace) {
             self.edit(change);
+        }
+    }
+
+    /// Makes each edit that was held until now, unless its field still holds it or has dealt with it.
+    pub(super) fn replace_held_edits(&mut self, ctx: &egui::Context, next: Vec<HeldEdit>) {
+        for held in std::mem::replace(&mut self.held_edits, next) {
+            if self.held_edits.iter().any(|it| it.text == held.text) {
+                continue;
+            }
+            let text = ctx.data_mut(|data| data.remove_temp::<String>(held.text));
+            if text.is_some() {
+                self.edit((held.change)(&self.state.session.workspace));
+                ctx.request_repaint();
+            }
         }
     }
 

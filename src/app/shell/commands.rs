@@ -17,7 +17,7 @@ use crate::app::theme::Tone;
 use crate::app::views::action::ActionView;
 use crate::app::views::changes::ChangesView;
 use crate::app::views::rules::RulesView;
-use crate::document::History;
+use crate::authoring::merge::history::Direction;
 use crate::engine::sandbox::reply::curl_command;
 use crate::engine::sandbox::{Call, Request};
 use crate::serve::USUAL_PORT;
@@ -64,8 +64,8 @@ impl App {
             Command::SaveAs => self.ask_for_folder(),
             Command::ExportCopy => self.export_copy(),
             Command::Quit => self.leave_for(ctx, Destination::Quit),
-            Command::Undo => self.state.session.change_history(History::undo),
-            Command::Redo => self.state.session.change_history(History::redo),
+            Command::Undo => self.undo_or_redo(Direction::Undo),
+            Command::Redo => self.undo_or_redo(Direction::Redo),
             Command::NewAction => self.new_action(),
             Command::DuplicateAction => self.duplicate_action(),
             Command::DeleteAction => self.delete_action(),

@@ -41,7 +41,7 @@ impl App {
                 self.files
                     .queue(move || Ok(FileResult::Version(version.load(&saved)?.into())));
             }
-            FileIntent::Adopt(documents) => self.state.session.adopt(documents),
+            FileIntent::Pulled(documents) => self.take_pulled(documents),
         }
     }
 
@@ -65,6 +65,8 @@ impl App {
         let Some(destination) = self.files.leaving.take_if(|_| !self.has_pending_edit) else {
             return;
         };
+        // The last keys may have come in the same frame as the command.
+        self.finish_typing(ctx);
         if self.files.job.is_running() {
             self.files.queued.push_back(Queued::Leave(destination));
         } else if self.state.session.is_unsaved() || !self.unfinished_rows.is_empty() {
@@ -201,6 +203,27 @@ impl App {
         }
     }
 
+    /// A window that is minimised or covered draws no frames, so it would miss both its loss of the focus and a
+    /// request to close.
+    pub fn while_hidden(&mut self, ctx: &egui::Context) {
+        let viewport = ctx.input(|input| input.viewport().clone());
+        if viewport.visible() != Some(false) {
+            return;
+        }
+        self.files.is_reading_due = true;
+        if !viewport.close_requested() || self.files.is_quitting {
+            return;
+        }
+        self.finish_typing(ctx);
+        let has_work = self.has_pending_edit || self.files.job.is_running();
+        if has_work || self.state.session.is_unsaved() || !self.unfinished_rows.is_empty() {
+            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
+            ctx.send_viewport_cmd(egui::ViewportCommand::Focus);
+            self.leave_for(ctx, Destination::Quit);
+        }
+    }
+
     /// Regaining the focus, a dropped file, and the close button.
     fn take_window_events(&mut self, ctx: &egui::Context) {
         let (is_focused, is_closing, dropped) = ctx.input(|input| {
@@ -214,7 +237,10 @@ impl App {
                     .map(|file| file.path().to_owned()),
             )
         });
-        if !std::mem::replace(&mut self.files.was_focused, is_focused) && is_focused {
+        let was_focused = std::mem::replace(&mut self.files.was_focused, is_focused);
+        // The focus may have gone and come back between two frames.
+        let is_back = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
+        if is_back || is_focused && !was_focused {
             self.files.is_reading_due = true;
         }
         if let Some(path) = dropped {
@@ -249,7 +275,7 @@ impl App {
             FileResult::Read(_) if self.dialog.is_some() => {
                 return self.files.is_reading_due = true;
             }
-            FileResult::Read(on_disk) => return self.take_disk(*on_disk),
+            FileResult::Read(on_disk) => return self.take_disk(ctx, *on_disk),
             FileResult::Version(version) => return self.restore_version(*version),
             FileResult::Claimed(claimed) => {
                 return self.merge(Merging::of_draft(claimed, &self.state.session));

@@ -6,7 +6,7 @@ use super::app::App;
 use super::file_jobs::FileJobs;
 use super::keeper::Keeper;
 use super::screen::Screen;
-use crate::app::context::{Intent, ViewContext};
+use crate::app::context::{HeldEdit, Intent, ViewContext};
 use crate::app::dialogs::dialog::show_modal;
 use crate::app::environment::Environment;
 use crate::app::state::window::WindowState;
@@ -36,6 +36,7 @@ impl App {
             dialog: None,
             reveal: None,
             focused_field: None,
+            held_edits: Vec::new(),
             unfinished_rows: Vec::new(),
             has_pending_edit: false,
             window_title: String::new(),
@@ -73,7 +74,8 @@ impl App {
         }
         self.update_user_data(ctx);
         self.update_title(ctx);
-        let intents = self.draw(ui);
+        let (intents, held_edits) = self.draw(ui);
+        self.replace_held_edits(ctx, held_edits);
         self.leave_if_asked(ctx);
         if intents.iter().any(Intent::changes_verdict) {
             ctx.request_discard("The verdict is to be painted with the key that changed it");
@@ -93,8 +95,8 @@ impl App {
         }
     }
 
-    /// Gives what was asked for.
-    fn draw(&mut self, ui: &mut Ui) -> Vec<Intent> {
+    /// Gives what was asked for, and what fields hold back.
+    fn draw(&mut self, ui: &mut Ui) -> (Vec<Intent>, Vec<HeldEdit>) {
         let views = self.screen.view_infos();
         let context = ViewContext::new(&self.state, &views, self.reveal.take());
         match &mut self.start {
@@ -115,7 +117,7 @@ impl App {
         if self.start.is_none() {
             self.unfinished_rows = report.unfinished_rows;
         }
-        report.intents
+        (report.intents, report.held_edits)
     }
 
     fn update_title(&mut self, ctx: &egui::Context) {
@@ -133,6 +135,10 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.while_hidden(ctx);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -3,6 +3,7 @@
 use super::app::App;
 use crate::app::context::{DryRunIntent, Intent, ModelIntent, Question, SandboxIntent, ViewId};
 use crate::app::dialogs::accept_finding::AcceptFindingDialog;
+use crate::app::dialogs::delete_rule::DeleteRuleDialog;
 use crate::app::dialogs::enforce::EnforceDialog;
 use crate::app::dialogs::rule_sentence::RuleSentence;
 use crate::app::dialogs::save_scenario::SaveScenarioDialog;
@@ -70,6 +71,7 @@ impl App {
                 &action,
                 row,
             )),
+            Question::DeleteSharedRule(name) => self.ask(DeleteRuleDialog::new(name)),
             Question::Enforce(guarantee) => self.ask(EnforceDialog::new(*guarantee)),
             Question::SendWebhook(webhook, payload) => {
                 self.ask(SendWebhookDialog { webhook, payload })

@@ -1,4 +1,5 @@
-//! Bringing in edits from elsewhere: a change on disk, a recovered draft, or an earlier version.
+//! Bringing in edits from elsewhere: a change on disk, a recovered draft, or an earlier version. Also undo, which
+//! has to keep them.
 
 use super::app::App;
 use crate::app::dialogs::conflict::ConflictDialog;
@@ -6,32 +7,30 @@ use crate::app::state::selection::Selection;
 use crate::app::tasks::merging::{Incoming, Merging};
 use crate::app::theme::Tone;
 use crate::authoring::actions;
-use crate::document::{DocKind, Documents};
+use crate::authoring::merge::history::{Blocked, Direction};
+use crate::document::{DocKind, Document, Documents};
 
 impl App {
-    /// Reloads what changed on disk, or merges it if the same document has edits here.
-    pub(super) fn take_disk(&mut self, on_disk: Documents) {
-        let session = &mut self.state.session;
-        let changed = on_disk.differing(&session.saved);
-        let has_edits = |kind: &DocKind| {
-            session.unsaved.contains(kind) && session.documents()[*kind] != on_disk[*kind]
-        };
-        if changed.iter().any(has_edits) {
+    pub(super) fn take_disk(&mut self, ctx: &egui::Context, on_disk: Documents) {
+        if on_disk != self.state.session.saved {
+            self.finish_typing(ctx);
             self.merge(Merging::new(Incoming::Disk(on_disk)));
-        } else if !changed.is_empty() {
-            let files = session.file_names(&changed);
-            session.adopt(
-                changed
-                    .iter()
-                    .map(|it| (*it, on_disk[*it].clone()))
-                    .collect(),
-            );
-            let reloaded = format!("Reloaded {files}, which changed on disk.");
-            self.state.notify(Tone::Accent, reloaded);
         }
     }
 
-    /// Asks about the next conflict, or with none left, takes the merge as one undo step.
+    /// A pull has written these documents. It has already asked about any edits that they replace.
+    pub(super) fn take_pulled(&mut self, pulled: Vec<(DocKind, Document)>) {
+        let session = &self.state.session;
+        let (mut on_disk, mut draft) = (session.saved.clone(), session.documents().clone());
+        for (kind, document) in pulled {
+            on_disk[kind] = document.clone();
+            draft[kind] = document;
+        }
+        self.keep_selection_in(&draft);
+        self.state.session.take_in(on_disk, draft, Vec::new());
+    }
+
+    /// Asks about the next conflict, or with none left, takes the merge.
     pub(super) fn merge(&mut self, mut merging: Box<Merging>) {
         let merge = merging.run(&self.state.session);
         if let Some(conflict) = merge.conflicts.get(merging.answers.len()) {
@@ -41,28 +40,57 @@ impl App {
                 merge.conflicts.len(),
             ));
         }
+        self.keep_selection_in(&merge.documents);
         let session = &mut self.state.session;
         let done = match merging.incoming {
             Incoming::Disk(on_disk) => {
-                let files = session.file_names(&on_disk.differing(&session.saved));
-                session.set_saved(on_disk);
-                format!(
-                    "Merged your edits with the changes on disk to {files}. The result is not saved yet."
-                )
+                let changed = on_disk.differing(&session.saved);
+                let answers = merge.conflicts.into_iter().zip(merging.answers).collect();
+                session.take_in(on_disk, merge.documents, answers);
+                let files = session.file_names(&changed);
+                if changed.iter().any(|kind| session.unsaved.contains(kind)) {
+                    format!(
+                        "Merged your edits with the changes on disk to {files}. The result is not saved yet."
+                    )
+                } else {
+                    format!("Reloaded {files}, which changed on disk.")
+                }
             }
             Incoming::Draft { file, base, .. } => {
                 self.keeper.spend(file);
-                match *base == *session.documents() {
-                    true => "Restored your unsaved edits.".into(),
-                    false => {
-                        "Restored your unsaved edits, and merged them with what has changed since."
-                            .into()
-                    }
+                let is_merged = *base != *session.documents();
+                session.step_to(merge.documents);
+                if is_merged {
+                    "Restored your unsaved edits, and merged them with what has changed since."
+                        .into()
+                } else {
+                    "Restored your unsaved edits.".into()
                 }
             }
         };
-        self.step_to(merge.documents);
         self.state.notify(Tone::Accent, done);
+    }
+
+    pub(super) fn undo_or_redo(&mut self, direction: Direction) {
+        let session = &mut self.state.session;
+        let done = match direction {
+            Direction::Undo => "undone",
+            Direction::Redo => "redone",
+        };
+        let why = match session.undo_or_redo(direction) {
+            Ok(true) => return self.state.remark(None),
+            Ok(false) => "a change on disk has taken the place of that edit".into(),
+            Err(Blocked::Conflict(conflict)) => format!(
+                "that would overwrite a later change on disk to “{}”",
+                conflict.subject()
+            ),
+            Err(Blocked::Dependency(kind)) => format!(
+                "that would break a later change on disk, by leaving {} with a name that is gone",
+                session.file_names(&[kind])
+            ),
+        };
+        let notice = format!("Nothing was {done}: {why}.");
+        self.state.notify(Tone::Warning, notice);
     }
 
     pub(super) fn restore_version(&mut self, mut version: Documents) {
@@ -73,21 +101,21 @@ impl App {
                 version.set_version(kind, Some(number));
             }
         }
-        self.step_to(version);
+        self.keep_selection_in(&version);
+        self.state.session.step_to(version);
         let done = "Restored the earlier version. Save to keep it, or undo.";
         self.state.notify(Tone::Accent, done);
     }
 
-    /// One undo step. The documents are other trees, so the selected action is found again by its name.
-    fn step_to(&mut self, documents: Documents) {
+    /// The documents are other trees, so the selected action is found again by its name.
+    fn keep_selection_in(&mut self, documents: &Documents) {
         let selected = self.state.selected_action().map(|(_, it)| it.text("name"));
         let listed = documents.items(&actions::list());
         if let Some(index) = listed
             .iter()
             .position(|(_, it)| Some(it.text("name")) == selected)
         {
-            self.state.selection = Selection::at(&documents, index);
+            self.state.selection = Selection::at(documents, index);
         }
-        (self.state.session).change_history(|history| _ = history.push(documents));
     }
 }

@@ -236,3 +236,21 @@ fn a_change_is_reviewed_and_a_failing_scenario_accepted() {
         .click("refund cap can reject IssueRefund")
         .expect("Verdict: REJECT");
 }
+
+#[test]
+fn a_rule_that_other_actions_share_is_not_deleted_or_switched_off_unsaid() {
+    let action =
+        |name| serde_json::json!({"name": name, "params": [{"name": "total", "kind": "money"}]});
+    let mut window = Window::on_files(&serde_json::json!({
+        "actions": {"actions": [action("Pay"), action("Refund")]},
+        "rules": {"dsl": crate::testing::rule("cap", "amount > 500", "reject(\"Too much\")")},
+    }));
+    window
+        .click("Delete cap")
+        .expect("can apply to Pay and Refund")
+        .click("Keep it");
+    assert!(!window.app().state.session.is_unsaved());
+    window.click("cap is on").expect("now off for every action");
+    window.click("Delete cap").click("Delete it everywhere");
+    assert!(!window.text_of(DocKind::Rules).contains("cap"));
+}

@@ -12,6 +12,25 @@ impl Window {
         self
     }
 
+    /// As the window's close button does.
+    pub fn close(&mut self) -> &mut Self {
+        let viewports = &mut self.harness.input_mut().viewports;
+        let viewport = viewports.entry(egui::ViewportId::ROOT).or_default();
+        viewport.events.push(egui::ViewportEvent::Close);
+        self.settle();
+        self
+    }
+
+    /// One turn of eframe's loop for a minimised window, which draws no frame.
+    fn while_minimised(&mut self, events: Vec<egui::ViewportEvent>) -> Vec<egui::ViewportCommand> {
+        let mut input = egui::RawInput::default();
+        let viewport = input.viewports.entry(egui::ViewportId::ROOT).or_default();
+        (viewport.minimized, viewport.occluded, viewport.events) = (Some(true), Some(true), events);
+        let ctx = self.harness.ctx.clone();
+        let output = ctx.run_logic(&input, |ctx| self.harness.state_mut().while_hidden(ctx));
+        output.viewport_commands.into_values().flatten().collect()
+    }
+
     pub fn refocus(&mut self) -> &mut Self {
         for is_focused in [false, true] {
             self.harness.input_mut().focused = is_focused;
@@ -106,15 +125,7 @@ fn leaving_with_unsaved_edits_asks_first() {
     let mut window = Window::on_sample_folder();
     window.fill("Effect", "kept");
     window
-        .harness
-        .input_mut()
-        .viewports
-        .entry(egui::ViewportId::ROOT)
-        .or_default()
-        .events
-        .push(egui::ViewportEvent::Close);
-    window.settle();
-    window
+        .close()
         .expect("Save your changes?")
         .click("Cancel")
         .pick("File", "Open the sample")
@@ -170,7 +181,7 @@ fn a_change_on_disk_reloads_or_is_put_to_the_user() {
     window.click("Take the disk's");
     assert_eq!(window.control("Effect").value().unwrap(), "theirs");
     window
-        .click("Undo")
+        .fill("Effect", "mine")
         .change_on_disk("ws/actions.json", "theirs", "others")
         .refocus()
         .click("Keep mine")
@@ -230,4 +241,31 @@ fn a_data_folder_has_a_switcher_and_a_single_file_offers_a_folder() {
         .click("Save here")
         .expect("There are no rules yet");
     assert!(window.read("made/actions.json").contains("MoveTicket"));
+}
+
+#[test]
+fn a_change_on_disk_is_noticed_though_no_frame_saw_the_focus_go() {
+    let mut window = Window::on_sample_folder();
+    window.while_minimised(Vec::new());
+    window
+        .change_on_disk("ws/rules.json", "0.15", "0.25")
+        .settle();
+    window.expect("Reloaded rules.json").expect("Verdict: PASS");
+    window.change_on_disk("ws/rules.json", "0.25", "0.1");
+    window.harness.event(egui::Event::WindowFocused(true));
+    window.settle();
+    window.expect("Verdict: FLAG");
+}
+
+#[test]
+fn closing_a_minimised_window_asks_about_unsaved_edits() {
+    let mut window = Window::on_sample_folder();
+    let is_held_back = |window: &mut Window| {
+        let commands = window.while_minimised(vec![egui::ViewportEvent::Close]);
+        commands.contains(&egui::ViewportCommand::CancelClose)
+    };
+    assert!(!is_held_back(&mut window));
+    assert!(is_held_back(window.fill("Description", "mine")));
+    window.settle();
+    window.expect("Save your changes?");
 }

@@ -15,11 +15,11 @@ impl Window {
         self.path("user/drafts").read_dir().unwrap().count()
     }
 
-    fn value(&self, field: &'static str) -> String {
+    pub(super) fn value(&self, field: &'static str) -> String {
         self.control(field).value().unwrap()
     }
 
-    fn text_of(&self, kind: DocKind) -> String {
+    pub(super) fn text_of(&self, kind: DocKind) -> String {
         let documents = self.app().state.session.documents();
         documents[kind].text().unwrap().to_string()
     }
@@ -127,25 +127,6 @@ fn drafts_of_the_first_release_open_whole() {
         }
         assert!(window.shows("Refund") && !file.exists());
     }
-}
-
-#[test]
-fn a_change_on_disk_merges_as_one_undo_step() {
-    let mut window = Window::on_sample_folder();
-    window.fill("Description", "mine");
-    let mine = window.text_of(DocKind::Actions);
-    window
-        .change_on_disk("ws/actions.json", "250000", "2.5e4")
-        .refocus();
-    window.expect("Merged your edits");
-    let merged = mine.replace("250000", "2.5e4");
-    assert_eq!(window.text_of(DocKind::Actions), merged);
-    assert_eq!(window.click("Undo").text_of(DocKind::Actions), mine);
-    window.click("Redo").shortcut(Key::S);
-    assert_eq!(
-        window.read("ws/actions.json"),
-        merged.replace("\"version\": 1", "\"version\": 2")
-    );
 }
 
 #[test]

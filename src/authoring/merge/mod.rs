@@ -1,5 +1,7 @@
 //! Merging two sets of edits to one workspace. Only what both sides changed, and differently, is a conflict.
 
+mod dangling;
+pub mod history;
 mod line_up;
 mod rule_text;
 #[cfg(test)]
@@ -33,7 +35,7 @@ pub enum Clash {
     RuleName,
     /// The sides are lists of names.
     Order,
-    /// The sides are lists of the comments that each added.
+    /// The sides are lists of the comments that each added or removed.
     Comments,
     /// One side is removed or cannot be read as JSON. The sides are whole texts.
     File,
@@ -159,19 +161,29 @@ impl Merger<'_> {
         };
         let base = roots.base.filter(|_| wrappers.base == wrappers.ours);
         let merged = self.object(base, ours, theirs);
-        let carrier = sides.kept(self.whose_comments(sides));
-        laid_over(carrier, &merged)
+        let candidates = sides.map(|side| laid_over(side, &merged));
+        let keep = self.whose_comments(sides, candidates.as_ref());
+        candidates.kept(keep)
     }
 
-    /// The merged values are written into one side's text, so only that side's new comments can stay.
-    fn whose_comments(&mut self, sides: Sides<&Document>) -> Keep {
+    /// The merged values are written into one side's text, so only that side's edits to comments can stay.
+    fn whose_comments(&mut self, sides: Sides<&Document>, merged: Sides<&Document>) -> Keep {
         let comments = sides.map(Document::comments);
-        let only_in = |own: &[String], other: &[String]| -> Vec<String> {
+        if comments.ours == comments.theirs {
+            return Keep::Theirs;
+        }
+        // The edits of one side that would be lost in the other side's text.
+        let lost = |own: &[String], other: &[String], in_other: &Document| -> Vec<String> {
             let is_new = |it: &&String| !comments.base.contains(it) && !other.contains(it);
-            own.iter().filter(is_new).cloned().collect()
+            let is_removed = |it: &String| comments.base.contains(it) && !own.contains(it);
+            let removed = in_other.comments().into_iter().filter(is_removed);
+            let added = own.iter().filter(is_new).cloned();
+            added
+                .chain(removed.map(|it| format!("(removed) {it}")))
+                .collect()
         };
-        let ours = only_in(&comments.ours, &comments.theirs);
-        let theirs = only_in(&comments.theirs, &comments.ours);
+        let ours = lost(&comments.ours, &comments.theirs, merged.theirs);
+        let theirs = lost(&comments.theirs, &comments.ours, merged.ours);
         match (ours.is_empty(), theirs.is_empty()) {
             (true, _) => Keep::Theirs,
             (_, true) => Keep::Ours,

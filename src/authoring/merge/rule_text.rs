@@ -1,4 +1,8 @@
-//! Merging rule text rule by rule. A rule is never blended, since half of each of two conditions is a third.
+//! Merging rule text rule by rule. Two conditions are never blended, since half of each is a third.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::line_up::Item;
 use super::{Clash, Keep, Merger, Part, Sides};
@@ -69,6 +73,38 @@ impl Item for Piece<'_> {
     }
 }
 
+/// The rule with both edits, if one side reworded its reason and the other left its outcome and reason alone.
+fn with_other_reason(row: Sides<Option<&Piece>>) -> Option<String> {
+    let (base, ours, theirs) = (row.base?, row.ours?, row.theirs?);
+    let texts = Sides { base, ours, theirs }.map(|piece| piece.text);
+    if texts.settled().is_some() {
+        return None;
+    }
+    let parts = Sides {
+        base: around_reason(texts.base)?,
+        ours: around_reason(texts.ours)?,
+        theirs: around_reason(texts.theirs)?,
+    };
+    let outcomes = parts.map(|[_, outcome, _, end]| (outcome, end));
+    if outcomes.ours != outcomes.base || outcomes.theirs != outcomes.base {
+        return None;
+    }
+    let (conditions, reasons) = (parts.map(|it| it[0]), parts.map(|it| it[2]));
+    let condition = conditions.kept(conditions.settled()?);
+    let reason = reasons.kept(reasons.settled()?);
+    let (outcome, end) = outcomes.base;
+    Some([condition, outcome, reason, end].concat())
+}
+
+/// A rule in four parts: all that is above its last `flag` or `reject`, then `flag("`, the reason, and the rest.
+fn around_reason(rule: &str) -> Option<[&str; 4]> {
+    static REASON: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)^(.*\n)([ \t]*(?:flag|reject)\(")((?:[^"\\\n]|\\.)*)(".*)$"#)
+            .expect("a valid pattern")
+    });
+    Some(REASON.captures(rule)?.extract().1)
+}
+
 /// The merged text, as far as it is written.
 struct Output {
     text: String,
@@ -103,6 +139,10 @@ impl Merger<'_> {
         let first_line = |piece: &Piece| piece.key().lines().next().unwrap_or_default().to_owned();
         for row in self.line_up(lists.as_ref().map(Vec::as_slice), Some(first_line)) {
             let gap = row.theirs.or(row.ours).map_or("", |piece| piece.gap);
+            if let (Some(text), Some(ours)) = (&with_other_reason(row), row.ours) {
+                out.push(gap, &Piece { text, ..*ours });
+                continue;
+            }
             match (self.whose_piece(row), row.ours, row.theirs) {
                 (Keep::Both, Some(ours), Some(theirs)) => {
                     let is_taken = |name: &str| {

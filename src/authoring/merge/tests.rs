@@ -285,3 +285,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_reworded_reason_merges_with_a_changed_condition_but_a_changed_outcome_does_not() {
+    let base = rule("cap", "amount > 5", "flag(\"Ask\")");
+    let ours = base.replace('5', "9");
+    let (text, conflicts) = merged_rules([&base, &ours, &base.replace("Ask", "See Tom")], &[]);
+    assert_eq!((text, conflicts), (ours.replace("Ask", "See Tom"), vec![]));
+    let (_, conflicts) = merged_rules([&base, &ours, &base.replace("flag", "reject")], &[]);
+    assert_eq!(conflicts.len(), 1);
+}
+
+#[test]
+fn a_comment_that_one_side_removed_stays_removed() {
+    let (without, edited) = (
+        CATALOG.replace(" // why", ""),
+        CATALOG.replace("sent", "posted"),
+    );
+    for sides in [[CATALOG, &without, &edited], [CATALOG, &edited, &without]] {
+        let (text, conflicts) = merged(DocKind::Actions, sides, &[]);
+        assert_eq!(
+            (text, conflicts),
+            (without.replace("sent", "posted"), vec![])
+        );
+    }
+}

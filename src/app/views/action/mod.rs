@@ -141,7 +141,7 @@ impl ActionView {
         }
         // Each has ids of its own, so that the fields below keep theirs when the map comes and goes.
         ui.push_id("map", |ui| {
-            outcome_map::show(ui, context, &mut table.synced, read)
+            outcome_map::show(ui, context, &table.synced, read)
         });
         ui.push_id("table", |ui| table.show(ui, context, read));
     }

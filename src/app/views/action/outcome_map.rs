@@ -19,7 +19,7 @@ const ONE_PARAM: &str = "nothing else";
 /// A band of one axis. A cell lies in one for each axis.
 type AxisBand<'a> = (&'a MapAxis, &'a Band);
 
-pub fn show(ui: &mut Ui, context: &ViewContext, table: &mut SyncedSheet, read: &ReadTable) {
+pub fn show(ui: &mut Ui, context: &ViewContext, table: &SyncedSheet, read: &ReadTable) {
     let map = context
         .outcome_map
         .latest()

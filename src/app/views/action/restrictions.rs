@@ -83,11 +83,11 @@ fn line(ui: &mut Ui, context: &ViewContext, restriction: &Restriction, columns: 
     };
     let mut is_edited = false;
     let buttons = |ui: &mut Ui| {
-        rule_card::buttons(ui, context, name);
+        rule_card::buttons(ui, context, name, false);
         is_edited = widgets::icon_button(ui, Icon::Pencil, &format!("Edit: {words}"), Ok(()));
     };
     widgets::sides(ui, buttons, |ui| {
-        rule_card::switch(ui, context, name, *is_on);
+        rule_card::switch(ui, context, name, *is_on, false);
         let ink = if *is_on {
             palette(ui).text
         } else {

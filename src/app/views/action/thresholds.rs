@@ -8,11 +8,13 @@ use crate::app::context::ViewContext;
 use crate::app::parts::conditions::number_complaint;
 use crate::app::state::table::ReadTable;
 use crate::app::{theme, widgets};
+use crate::authoring::Change;
 use crate::authoring::threshold::Threshold;
+use crate::engine::workspace::Workspace;
 
 pub struct Thresholds<'a> {
     pub context: &'a ViewContext<'a>,
-    pub table: &'a mut SyncedSheet,
+    pub table: &'a SyncedSheet,
     pub read: &'a ReadTable,
     pub map: &'a OutcomeMap,
     /// Why what is typed is no limit.
@@ -51,9 +53,9 @@ impl Thresholds<'_> {
         };
         let param = &self.map.across.param;
         let id = Id::unique(("threshold", &self.read.sheet.action.name, &param.name, band));
-        let held: Option<(String, String)> = ui.data(|data| data.get_temp(id));
-        let held = held.filter(|(was, _)| was == label);
-        let mut text = held.map_or(label.into(), |(_, text)| text);
+        let key = id.with(label);
+        let held: Option<String> = ui.data_mut(|data| data.remove_temp(key));
+        let mut text = held.unwrap_or_else(|| label.into());
         let width = widgets::text_width(ui, &text, theme::small()) + 16.0;
         let rect = Rect::from_center_size(room.center(), egui::vec2(width.max(40.0), 20.0));
         let field = widgets::text_edit(&mut text, id, "", rect.width())
@@ -67,22 +69,26 @@ impl Thresholds<'_> {
         }
         let is_left = !ui.memory(|memory| memory.has_focus(id));
         let is_dropped = response.lost_focus() && ui.input(|it| it.key_pressed(Key::Escape));
-        match param.kind.parse_limit(&text) {
-            _ if is_dropped || text == label => text = label.into(),
-            Ok(limit) if is_left => {
-                self.table
-                    .edit(|sheet| threshold.move_in_rows(sheet, limit));
-                if let Some(edit) = threshold.move_in_text(self.context.workspace, limit) {
-                    self.context.edit([edit]);
-                }
-                text = label.into();
-                ui.ctx().request_repaint();
-            }
-            Ok(_) => {}
-            Err(error) => self.complaint = Some(number_complaint(param.kind, &error)),
-        }
-        ui.data_mut(|data| data.insert_temp(id, (label.to_owned(), text)));
         response.on_hover_text("Type another limit, and press Enter");
+        if is_dropped || text == label {
+            return true;
+        }
+        match param.kind.parse_limit(&text) {
+            Ok(limit) => {
+                let sheet = self.table.sheet().clone();
+                let change = move |workspace: &Workspace| threshold.moved(workspace, sheet, limit);
+                if is_left {
+                    self.context.edit(change(self.context.workspace));
+                    return true;
+                }
+                self.context.hold_edit(key, change);
+            }
+            Err(error) => {
+                self.complaint = Some(number_complaint(param.kind, &error));
+                self.context.hold_edit(key, |_| Change::default());
+            }
+        }
+        ui.data_mut(|data| data.insert_temp(key, text));
         true
     }
 }

@@ -66,6 +66,7 @@ fn card(ui: &mut Ui, context: &ViewContext, rule: &ReadRule) {
         row: row.map(|it| it.1),
         meant: own.and_then(|(_, entry)| entry.meant.as_ref()),
         is_own: own.is_some(),
+        is_on_action_page: false,
     };
     card.show(ui, context);
     if own.is_none() && row.is_some() {

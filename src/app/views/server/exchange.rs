@@ -205,7 +205,7 @@ impl Exchange {
                     Tone::Warning
                 };
                 self.messages.push((tone, pulled.summary));
-                context.emit(FileIntent::Adopt(pulled.documents));
+                context.emit(FileIntent::Pulled(pulled.documents));
             }
             Reply::Sent(messages) => self.messages = messages,
         }

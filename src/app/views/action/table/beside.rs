@@ -23,6 +23,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, read: &ReadTable) {
                 row: other.row.as_ref(),
                 meant: other.meant.as_ref(),
                 is_own: other.is_own,
+                is_on_action_page: true,
             };
             card.show(ui, context);
         });

@@ -124,7 +124,11 @@ impl Window {
     pub fn settle(&mut self) {
         let mut calm = 0;
         self.wait_for("the jobs to end", |window| {
-            calm = if window.app.is_busy() { 0 } else { calm + 1 };
+            calm = if window.app.is_busy(&window.ctx) {
+                0
+            } else {
+                calm + 1
+            };
             calm > 3
         });
     }

@@ -1,8 +1,10 @@
 //! Work off the UI thread. A job gets a snapshot, can be cancelled, and wakes the window when it ends.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Weak, mpsc};
 use std::time::Duration;
+
+use poll_promise::Promise;
 
 pub use super::tasks::failure::Failure;
 use crate::progress::Progress;
@@ -10,57 +12,55 @@ use crate::progress::Progress;
 /// An edit to rules of ordinary size is worked out within this, so that its verdict comes in the frame of the key.
 pub const PATIENCE: Duration = Duration::from_millis(5);
 
-/// A result that nobody waits for shows in the next frame at the earliest, so its job leaves the cores to this one for so long.
-const REST_OF_THE_FRAME: Duration = Duration::from_millis(8);
-
 #[derive(Debug, thiserror::Error)]
-enum JobError {
-    #[error("Gatewright failed at this. Your edits are safe.")]
-    Panicked,
-    #[error("Cancelled")]
-    Cancelled,
+#[error("Gatewright failed at this. Your edits are safe.")]
+struct Panicked;
+
+/// A window's jobs, kept in its egui context.
+#[derive(Clone, Default)]
+struct Jobs {
+    /// Each is held twice while its job counts as running: by the `Job`, and by its thread.
+    tickets: Vec<Weak<()>>,
+    /// A job does no work while a test holds this.
+    #[cfg(test)]
+    gate: Arc<std::sync::Mutex<()>>,
 }
 
-/// Where a job's thread leaves its result.
-type Slot<T> = Arc<Mutex<Option<Result<T, Failure>>>>;
+fn with_jobs<T>(ctx: &egui::Context, read: impl FnOnce(&mut Jobs) -> T) -> T {
+    ctx.data_mut(|data| read(data.get_temp_mut_or_default(egui::Id::unique("jobs"))))
+}
 
+/// How many jobs have run since this frame began. One that has ended still counts, since its result is yet to be shown.
+pub fn running(ctx: &egui::Context) -> usize {
+    with_jobs(ctx, |jobs| jobs.tickets.len())
+}
+
+/// Runs at the start of each frame.
+pub fn forget_ended(ctx: &egui::Context) {
+    with_jobs(ctx, |jobs| jobs.tickets.retain(|it| it.strong_count() == 2));
+}
+
+/// Lets a test press Stop before the work that it stops can end.
+#[cfg(test)]
+pub fn gate(ctx: &egui::Context) -> Arc<std::sync::Mutex<()>> {
+    with_jobs(ctx, |jobs| jobs.gate.clone())
+}
+
+/// Dropping it cancels the work.
 pub struct Job<T: Send + 'static> {
-    slot: Option<Slot<T>>,
+    promise: Option<Promise<Result<T, Failure>>>,
     pub progress: Arc<Progress>,
+    ticket: Arc<()>,
 }
 
 impl<T: Send + 'static> Default for Job<T> {
     fn default() -> Self {
         Self {
-            slot: None,
+            promise: None,
             progress: Arc::default(),
+            ticket: Arc::default(),
         }
     }
-}
-
-/// One keystroke starts more jobs than a small machine has cores, so those that the frame does not wait for stand back.
-fn give_way_to_the_window() {
-    #[cfg(target_os = "linux")]
-    {
-        use std::ffi::c_int;
-        unsafe extern "C" {
-            safe fn nice(increment: c_int) -> c_int;
-        }
-        // Only on Linux does this lower the calling thread alone.
-        nice(10);
-    }
-    std::thread::sleep(REST_OF_THE_FRAME);
-}
-
-/// Not generic, so that the machinery of a thread is compiled once and not for each kind of job.
-fn spawn(ctx: egui::Context, is_waited_for: bool, work: Box<dyn FnOnce() + Send>) {
-    std::thread::spawn(move || {
-        if !is_waited_for {
-            give_way_to_the_window();
-        }
-        work();
-        ctx.request_repaint();
-    });
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -77,56 +77,47 @@ impl<T: Send + 'static> Job<T> {
         ctx: &egui::Context,
         work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static,
     ) -> Self {
-        let (slot, progress) = (Slot::default(), Arc::<Progress>::default());
+        let (sender, promise) = Promise::new();
         let job = Self {
-            slot: Some(slot.clone()),
-            progress: progress.clone(),
+            promise: Some(promise),
+            progress: Arc::default(),
+            ticket: Arc::default(),
         };
-        let guarded = move || {
+        let (progress, ticket) = (job.progress.clone(), job.ticket.clone());
+        with_jobs(ctx, |jobs| jobs.tickets.push(Arc::downgrade(&ticket)));
+        // A promise cannot be waited for with a limit, but the closing of a channel can.
+        let (working, ended) = mpsc::channel::<()>();
+        #[cfg(test)]
+        let gate = gate(ctx);
+        let ctx = ctx.clone();
+        std::thread::spawn(move || {
+            #[cfg(test)]
+            drop(gate.lock());
             // A fault in a job must not take the window, and its unsaved edits, down with it.
             let result = catch_unwind(AssertUnwindSafe(|| work(&progress)));
-            if let Ok(mut slot) = slot.lock() {
-                *slot = Some(result.unwrap_or_else(|_| Err(JobError::Panicked.into())));
-            }
-        };
-        spawn(ctx.clone(), !patience.is_zero(), Box::new(guarded));
-        job.wait_at_most(patience);
+            sender.send(result.unwrap_or_else(|_| Err(Panicked.into())));
+            drop((working, ticket));
+            ctx.request_repaint();
+        });
+        _ = ended.recv_timeout(patience);
         job
     }
 
+    /// Whether its result is still to be taken.
     pub fn is_running(&self) -> bool {
-        self.slot.is_some()
-    }
-
-    fn wait_at_most(&self, limit: Duration) {
-        let start = std::time::Instant::now();
-        let is_empty = |slot: &Slot<T>| slot.lock().is_ok_and(|result| result.is_none());
-        while self.slot.as_ref().is_some_and(is_empty) && start.elapsed() < limit {
-            std::thread::sleep(limit / 20);
-        }
+        self.promise.is_some()
     }
 
     /// The result, once, when the job has ended.
     pub fn take(&mut self) -> Option<Result<T, Failure>> {
-        let result = self.slot.as_ref()?.lock().ok()?.take()?;
-        self.slot = None;
-        Some(result)
+        let ended = self.promise.take_if(|promise| promise.ready().is_some())?;
+        ended.try_take().ok()
     }
 }
 
 impl<T: Send + 'static> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.cancel();
-    }
-}
-
-/// Holds a heavy job back for a moment, since the next keystroke would only cancel it.
-pub fn wait_for_pause(progress: &Progress) -> Result<(), Failure> {
-    std::thread::sleep(Duration::from_millis(120));
-    if progress.is_cancelled() {
-        Err(JobError::Cancelled.into())
-    } else {
-        Ok(())
     }
 }
 
@@ -217,11 +208,6 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
 
     pub fn is_stopped(&self) -> bool {
         self.stopped.is_some()
-    }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.collect();
-        self.job.is_running()
     }
 
     pub fn key(&self) -> Option<&Key> {

@@ -48,9 +48,4 @@ pub trait View: std::any::Any {
             .findings
             .tally(|finding| info.has_field_for(&finding.at))
     }
-
-    /// Whether a job of its own is under way.
-    fn is_busy(&mut self) -> bool {
-        false
-    }
 }

@@ -167,10 +167,6 @@ impl Dialog for ConflictDialog {
     fn width(&self) -> f32 {
         720.0
     }
-
-    fn is_busy(&self) -> bool {
-        self.in_words.progress().is_some()
-    }
 }
 
 /// Each side against the other, or against what was there `before` if the other removed it.

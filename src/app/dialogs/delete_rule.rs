@@ -56,8 +56,4 @@ impl Dialog for DeleteRuleDialog {
         }
         deletes.is_some()
     }
-
-    fn is_busy(&self) -> bool {
-        self.actions.progress().is_some()
-    }
 }

@@ -22,11 +22,6 @@ pub trait Dialog: Any {
         true
     }
 
-    /// Whether a job of its own is under way.
-    fn is_busy(&self) -> bool {
-        false
-    }
-
     /// Where the dialog shows a failure to open or save, if it asked for that to be done.
     fn file_error(&mut self) -> Option<&mut Option<Failure>> {
         None

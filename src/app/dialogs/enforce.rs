@@ -64,10 +64,6 @@ impl Dialog for EnforceDialog {
     fn width(&self) -> f32 {
         WIDE
     }
-
-    fn is_busy(&self) -> bool {
-        self.enforcement.progress().is_some()
-    }
 }
 
 /// Offers the edit that can do what no rule can. Gives whether the author took it.

@@ -117,8 +117,4 @@ impl Dialog for ExportCopyDialog {
         }
         pressed == Some(Pressed::Cancel)
     }
-
-    fn is_busy(&self) -> bool {
-        self.job.is_running()
-    }
 }

@@ -55,8 +55,4 @@ impl Dialog for ExportTableDialog {
         }
         pressed == Some(Pressed::Cancel)
     }
-
-    fn is_busy(&self) -> bool {
-        self.writing.is_running()
-    }
 }

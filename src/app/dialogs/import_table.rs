@@ -196,8 +196,4 @@ impl Dialog for ImportTableDialog {
     fn width(&self) -> f32 {
         WIDE
     }
-
-    fn is_busy(&self) -> bool {
-        self.import.progress().or(self.diff.progress()).is_some()
-    }
 }

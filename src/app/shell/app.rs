@@ -6,6 +6,7 @@ use super::screen::Screen;
 use crate::app::context::{HeldEdit, UnfinishedRow};
 use crate::app::dialogs::dialog::Dialog;
 use crate::app::dialogs::save_as::SaveAsDialog;
+use crate::app::jobs;
 use crate::app::panels::start::StartScreen;
 use crate::app::session::PreparedEdit;
 use crate::app::state::selection::Selection;
@@ -36,13 +37,8 @@ pub struct App {
 impl App {
     /// Whether any background work is still under way.
     #[cfg_attr(not(any(test, feature = "internals")), expect(dead_code))]
-    pub fn is_busy(&mut self) -> bool {
-        self.files.is_busy()
-            || self.has_pending_edit
-            || self.keeper.is_busy()
-            || self.state.is_busy()
-            || self.screen.is_busy()
-            || self.dialog.as_ref().is_some_and(|dialog| dialog.is_busy())
+    pub fn is_busy(&self, ctx: &egui::Context) -> bool {
+        jobs::running(ctx) > 0 || self.files.has_work() || self.has_pending_edit
     }
 
     /// The call and the rule text that the verdict in view was worked out from.

@@ -35,7 +35,7 @@ pub struct FileJobs {
 }
 
 impl FileJobs {
-    pub fn is_busy(&self) -> bool {
+    pub fn has_work(&self) -> bool {
         self.job.is_running()
             || self.dropped.is_running()
             || !self.queued.is_empty()

@@ -198,7 +198,7 @@ impl App {
         {
             self.state.notify(Tone::Warning, why);
         }
-        if self.files.is_quitting && !self.files.is_busy() && !self.keeper.is_busy() {
+        if self.files.is_quitting && !self.files.has_work() && !self.keeper.is_writing() {
             ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         }
     }

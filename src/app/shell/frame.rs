@@ -9,6 +9,7 @@ use super::screen::Screen;
 use crate::app::context::{HeldEdit, Intent, ViewContext};
 use crate::app::dialogs::dialog::show_modal;
 use crate::app::environment::Environment;
+use crate::app::jobs;
 use crate::app::state::window::WindowState;
 use crate::app::tasks::files::{self, Destination};
 use crate::app::tasks::preferences::Preferences;
@@ -65,6 +66,7 @@ impl App {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
+        jobs::forget_ended(ctx);
         self.update_files(ctx);
         self.state.refresh(ctx);
         if self.dialog.is_none() {

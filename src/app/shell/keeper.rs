@@ -30,7 +30,7 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn is_busy(&self) -> bool {
+    pub fn is_writing(&self) -> bool {
         let jobs = [
             self.drafts.progress(),
             self.preferences.progress(),

@@ -97,10 +97,6 @@ impl Screen {
         (self.view(self.open_view)).is_some_and(|view| view.take_command(ctx, command))
     }
 
-    pub fn is_busy(&mut self) -> bool {
-        self.views.iter_mut().any(|view| view.is_busy())
-    }
-
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         for view in &mut self.views {
             view.update(ui.ctx(), context);

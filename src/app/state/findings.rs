@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::quick_findings::QuickFindings;
 use super::stamp::Stamp;
 use crate::analysis::scenario::Trial;
-use crate::app::jobs::{self, Failure, Latest};
+use crate::app::jobs::{Failure, Latest};
 use crate::app::theme::Tone;
 use crate::document::Pointer;
 use crate::engine::diagnostic::{Code, Severity};
@@ -130,15 +130,11 @@ impl Analysis {
         });
         let has_arrived = self.review.want(ctx, stamp, || {
             let snapshot = snapshot.clone();
-            move |progress| {
-                jobs::wait_for_pause(progress)?;
-                Ok(snapshot.check(progress))
-            }
+            move |progress| Ok(snapshot.check(progress))
         });
         self.proofs.want(ctx, stamp, || {
             let snapshot = snapshot.clone();
             move |progress| {
-                jobs::wait_for_pause(progress)?;
                 Ok(if snapshot.workspace.is_refused() {
                     ProofReport::default()
                 } else {
@@ -159,10 +155,6 @@ impl Analysis {
     pub fn stop(&mut self, stamp: Stamp) {
         self.review.stop(stamp);
         self.proofs.stop(stamp);
-    }
-
-    pub fn is_reading(&self) -> bool {
-        self.quick.is_busy()
     }
 
     pub fn resume(&mut self) {

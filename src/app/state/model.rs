@@ -43,10 +43,6 @@ impl ModelState {
         model::scoring(self.model.as_ref())
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.loader.progress().is_some() || self.download.is_running()
-    }
-
     pub fn refresh(&mut self, ctx: &egui::Context, workspace: &Workspace) {
         let is_cancelled = self.download.progress.is_cancelled();
         if let Some(result) = self.download.take() {

@@ -50,8 +50,4 @@ impl OutcomeMapState {
         let is_same_action = self.survey.key()?.action == self.wanted.as_ref()?.action;
         self.survey.value().filter(|_| is_same_action)
     }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.survey.is_busy()
-    }
 }

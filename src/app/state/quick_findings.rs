@@ -73,8 +73,4 @@ impl QuickFindings {
         (self.stamp, self.last, self.findings) = (Some(stamp), reading, findings);
         true
     }
-
-    pub fn is_busy(&self) -> bool {
-        self.job.is_running()
-    }
 }

@@ -53,8 +53,4 @@ impl TableState {
         let is_selected = Some(self.read.key()?.0) == self.selected;
         self.read.value().filter(|_| is_selected)
     }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.read.is_busy()
-    }
 }

@@ -171,15 +171,4 @@ impl WindowState {
             Some(left) => ctx.request_repaint_after(left),
         }
     }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.outcome_map.is_busy()
-            || self.table.is_busy()
-            || self.dry_run.is_sending()
-            || self.model.is_busy()
-            || self.analysis.is_reading()
-            || self.analysis.review.progress().is_some()
-            || self.analysis.proofs.progress().is_some()
-            || self.analysis.tests.progress().is_some()
-    }
 }

@@ -8,6 +8,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
 use crate::app::environment::Environment;
+use crate::app::jobs;
 use crate::app::shell::App;
 use crate::app::theme;
 use crate::document::{DocKind, Json};
@@ -108,14 +109,16 @@ impl Window {
         let mut calm = 0;
         for _ in 0..20_000 {
             self.harness.step();
-            calm = if self.harness.state_mut().is_busy() {
+            calm = if self.app().is_busy(&self.harness.ctx) {
                 0
             } else {
                 calm + 1
             };
             match calm {
                 0 => std::thread::sleep(std::time::Duration::from_millis(15)),
-                3 => return self.harness.check_accessibility(),
+                3 => {
+                    return self.harness.check_accessibility();
+                }
                 _ => {}
             }
         }
@@ -142,10 +145,20 @@ impl Window {
     /// Stops the check and proofs that the click starts. The Stop button would race with them.
     #[track_caller]
     pub fn click_and_stop_checking(&mut self, label: &'static str) -> &mut Self {
-        self.control(label).click_accesskit();
-        self.harness.step();
-        let state = &mut self.harness.state_mut().state;
-        state.analysis.stop(state.stamp());
+        self.with_jobs_held(|window| {
+            window.control(label).click_accesskit();
+            window.harness.step();
+            let state = &mut window.harness.state_mut().state;
+            state.analysis.stop(state.stamp());
+        })
+    }
+
+    /// No job that `steps` start can end before they do.
+    pub fn with_jobs_held(&mut self, steps: impl FnOnce(&mut Self)) -> &mut Self {
+        let gate = jobs::gate(&self.harness.ctx);
+        let closed = gate.lock().unwrap();
+        steps(self);
+        drop(closed);
         self.settle();
         self
     }
@@ -209,14 +222,15 @@ impl Window {
         self
     }
 
-    pub fn shows(&self, words: &str) -> bool {
-        self.harness.root().children_recursive().any(|node| {
+    fn texts(&self) -> impl Iterator<Item = String> {
+        self.harness.root().children_recursive().flat_map(|node| {
             let node = node.accesskit_node();
-            [node.label(), node.value()]
-                .into_iter()
-                .flatten()
-                .any(|text| text.contains(words))
+            [node.label(), node.value()].into_iter().flatten()
         })
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.texts().any(|text| text.contains(words))
     }
 
     #[track_caller]

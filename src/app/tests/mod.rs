@@ -13,6 +13,7 @@ mod first_step;
 mod fixes;
 mod guarantees;
 mod held_edits;
+mod jobs;
 mod keeping;
 mod keyboard;
 mod layout;

@@ -130,13 +130,13 @@ fn a_comparison_or_a_plan_that_is_stopped_claims_nothing_until_it_is_tried_again
         ("State paid", "Stop planning", "It takes 2 calls"),
         ("Changes", "Stop comparing", "Nothing differs."),
     ] {
-        window.control(start).click_accesskit();
-        window.harness.step();
-        if !window.shows(stop) {
-            window.harness.step();
-        }
         window
-            .click(stop)
+            .with_jobs_held(|window| {
+                window.control(start).click_accesskit();
+                window.harness.run_steps(3);
+                window.control(stop).click_accesskit();
+                window.harness.run_steps(2);
+            })
             .expect("was stopped.")
             .expect_no(result)
             .click("Try again")

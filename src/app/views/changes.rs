@@ -28,10 +28,6 @@ impl View for ChangesView {
             .with_shortcut(Key::Num6)
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.comparison.is_busy()
-    }
-
     fn update(&mut self, _: &egui::Context, context: &ViewContext) {
         self.baseline.follow_saves(context.session);
     }

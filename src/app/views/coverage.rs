@@ -31,10 +31,6 @@ impl View for CoverageView {
         ViewInfo::new::<Self>("Rule overview", Icon::Grid3x3).in_section(Section::Review)
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.phrases.is_busy()
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let about = "Which rules can fire for which actions. A click shows a call that does it.";
         widgets::title(ui, "Rule overview", about, |_| {});

@@ -83,10 +83,6 @@ impl View for ActionView {
         }
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.tables.values_mut().any(TableEditor::is_busy)
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let at = place(context);
         let Some(node) = context.documents().get(&at) else {

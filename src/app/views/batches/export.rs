@@ -29,7 +29,7 @@ impl Export {
         }
     }
 
-    pub fn is_busy(&self) -> bool {
+    fn is_writing(&self) -> bool {
         self.writing.is_running()
     }
 
@@ -88,7 +88,7 @@ impl Export {
     fn buttons(&mut self, ui: &mut Ui, is_ready: bool, replaces: bool) -> bool {
         let can_write =
             widgets::enabled_if(is_ready, "The batch has not been run under this draft.")
-                .and(widgets::enabled_if(!self.is_busy(), "Writing…"));
+                .and(widgets::enabled_if(!self.is_writing(), "Writing…"));
         let label = if replaces {
             "Replace it"
         } else {
@@ -98,7 +98,7 @@ impl Export {
         if widgets::button(ui, "Cancel", Ok(())) {
             (self.writing, self.error, self.is_open) = Default::default();
         }
-        if self.is_busy() {
+        if self.is_writing() {
             widgets::busy(ui, "Writing", self.writing.progress.counts());
         } else if widgets::quiet(ui, Icon::FolderOpen, "Choose a place…") {
             let picked = rfd::AsyncFileDialog::new()

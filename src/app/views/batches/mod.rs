@@ -53,13 +53,6 @@ impl View for BatchesView {
         (changed > 0).then_some((Tone::Accent, changed))
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.wanted.is_some()
-            || self.reading.is_running()
-            || self.start.is_busy()
-            || self.results.as_mut().is_some_and(Results::is_busy)
-    }
-
     fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
         self.start
             .update(context, &mut self.wanted, &mut self.error);

@@ -9,7 +9,7 @@ use super::export::Export;
 use super::row_card::RowCard;
 use super::{filters, table, totals};
 use crate::app::context::ViewContext;
-use crate::app::jobs::{Latest, wait_for_pause};
+use crate::app::jobs::Latest;
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::batch::{RunTask, Source};
@@ -77,10 +77,6 @@ impl Results {
         self.current().map(|judged| judged.changed_rows)
     }
 
-    pub fn is_busy(&mut self) -> bool {
-        self.judged.is_busy() | self.listing.is_busy() | self.card.is_busy() | self.export.is_busy()
-    }
-
     pub fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
         self.stamp = context.stamp;
         self.judge(ctx, context);
@@ -115,7 +111,6 @@ impl Results {
                 earlier,
             };
             move |progress| {
-                wait_for_pause(progress)?;
                 let comparison = task.run(progress)?;
                 let changes =
                     (0..comparison.batch.len()).filter_map(|it| comparison.changed_from(it));

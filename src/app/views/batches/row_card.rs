@@ -20,10 +20,6 @@ pub struct RowCard {
 }
 
 impl RowCard {
-    pub fn is_busy(&mut self) -> bool {
-        self.opened.is_busy()
-    }
-
     /// Finding the earlier rows that matter means a pass over the whole batch.
     pub fn update(&mut self, ctx: &egui::Context, stamp: Stamp, comparison: &Comparison) {
         let Some(row) = self.row else { return };

@@ -40,10 +40,6 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn is_busy(&self) -> bool {
-        self.connecting.is_running()
-    }
-
     /// Takes in a chosen file or a new connection.
     pub fn update(
         &mut self,
@@ -127,7 +123,9 @@ impl Start {
             "This only reads from the server. You can also drop its GraphML file, or a saved reply of GET /graph/decisions.",
         );
         let Some(connection) = &self.connection else {
-            let (address, sign_in) = self.sign_in.show(ui, context, self.is_busy())?;
+            let (address, sign_in) =
+                self.sign_in
+                    .show(ui, context, self.connecting.is_running())?;
             self.connecting = Job::start(ui.ctx(), move |_| Connection::open(address, sign_in));
             return None;
         };

@@ -33,10 +33,6 @@ impl View for ConceptsView {
             })
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.scores.is_busy()
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let at = DocKind::Rules.key("concepts");
         let add = || context.add_entry(&at, "CONCEPT", json!(["a phrase"]));

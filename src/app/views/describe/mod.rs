@@ -36,12 +36,6 @@ impl View for DescribeView {
             .in_section(Section::Write)
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.asking.is_running()
-            || self.trial.is_busy()
-            || self.settings.as_mut().is_some_and(ModelSettings::is_busy)
-    }
-
     fn update(&mut self, _: &egui::Context, _: &ViewContext) {
         match self.asking.take() {
             Some(Ok(proposal)) => self.proposal = Some(proposal.into()),

@@ -43,10 +43,6 @@ impl ModelSettings {
         !self.typed.url.trim().is_empty()
     }
 
-    pub fn is_busy(&mut self) -> bool {
-        self.outline.is_busy()
-    }
-
     /// The environment's key goes only to the environment's address.
     fn given_key<'a>(&self, context: &ViewContext<'a>) -> Option<&'a str> {
         let given = &context.environment.language_model;

@@ -54,10 +54,6 @@ impl View for GuaranteesView {
         Some((tone, bad + proofs.unknown().count())).filter(|(_, count)| *count > 0)
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.suggestions.is_busy()
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         if self.written_for.replace(context.stamp) != Some(context.stamp) {
             self.written = Written::of(context.snapshot);

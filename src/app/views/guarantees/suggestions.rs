@@ -6,7 +6,7 @@ use serde_json::json;
 use super::card::Written;
 use super::{free_name, list};
 use crate::app::context::ViewContext;
-use crate::app::jobs::{self, Latest};
+use crate::app::jobs::Latest;
 use crate::app::state::stamp::Stamp;
 use crate::app::widgets::{self, Icon};
 use crate::document::Edit;
@@ -16,20 +16,13 @@ use crate::service::Guarantee;
 pub struct Suggestions(Latest<Stamp, Vec<Guarantee>>);
 
 impl Suggestions {
-    pub fn is_busy(&mut self) -> bool {
-        self.0.is_busy()
-    }
-
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, written: &Written) {
         if context.workspace.is_refused() {
             return;
         }
         self.0.want(ui.ctx(), context.stamp, || {
             let snapshot = context.snapshot.clone();
-            move |progress| {
-                jobs::wait_for_pause(progress)?;
-                Ok(snapshot.suggest_guarantees())
-            }
+            move |_| Ok(snapshot.suggest_guarantees())
         });
         let latest = self.0.value().into_iter().flatten();
         let unwritten: Vec<&Guarantee> = latest.filter(|it| !written.has(it)).collect();

@@ -50,10 +50,6 @@ impl View for LifecyclesView {
         self.inspector = Inspector::of_place(at);
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.planner.is_busy()
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         let (workspace, selected) = (context.workspace, &mut self.selected);
         if let Some(name) = header(ui, context) {

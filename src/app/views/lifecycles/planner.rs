@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use super::plan_limits::Limits;
 use crate::app::context::ViewContext;
-use crate::app::jobs::{self, Latest};
+use crate::app::jobs::Latest;
 use crate::app::parts::steps::Steps;
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
@@ -26,10 +26,6 @@ pub struct Planner {
 impl Planner {
     pub fn aim_at(&mut self, state: &str) {
         (self.goal, self.wants_to_be_seen) = (Some(state.into()), true);
-    }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.plan.is_busy()
     }
 
     /// The moves of the plan for this draft and goal, each from one state to another.
@@ -88,10 +84,7 @@ impl Planner {
         }
         let has_arrived = self.plan.want(ui.ctx(), key, || {
             let snapshot = context.snapshot.clone();
-            move |progress| {
-                jobs::wait_for_pause(progress)?;
-                Ok(snapshot.plan(errand, goal, progress)?)
-            }
+            move |progress| Ok(snapshot.plan(errand, goal, progress)?)
         });
         if has_arrived {
             ui.ctx().request_repaint();

@@ -53,10 +53,6 @@ impl View for RulesView {
         command == Command::Replace
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.rules.is_busy() || self.translations.is_busy()
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         if !context.documents()[DocKind::Rules].exists() {
             return self.no_rules(ui, context);

@@ -35,10 +35,6 @@ impl Translations {
             },
         );
     }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.0.is_busy()
-    }
 }
 
 /// Gives whether it is taken.

@@ -45,10 +45,6 @@ impl View for ScenariosView {
         Some((Tone::Bad, count_failed(context.analysis.tests.value()?)))
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.suggestions.is_busy() || self.strength.is_busy()
-    }
-
     fn reveal(&mut self, _: &Pointer, _: Option<Span>) {
         self.tab = Tab::Saved;
     }

@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use crate::analysis::mutation::Gap;
 use crate::analysis::scenario::Share;
 use crate::app::context::{Intent, ViewContext};
-use crate::app::jobs::{Latest, wait_for_pause};
+use crate::app::jobs::Latest;
 use crate::app::state::stamp::Stamp;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
@@ -32,18 +32,11 @@ impl StrengthCheck {
         }
         let has_arrived = self.result.want(ctx, context.stamp, || {
             let snapshot = context.snapshot.clone();
-            move |progress| {
-                wait_for_pause(progress)?;
-                Ok(snapshot.score_scenarios(progress))
-            }
+            move |progress| Ok(snapshot.score_scenarios(progress))
         });
         if has_arrived {
             ctx.request_repaint();
         }
-    }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.result.is_busy()
     }
 
     /// The last result stays in view while the next is worked out, but not once that is stopped.

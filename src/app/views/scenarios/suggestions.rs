@@ -22,10 +22,6 @@ impl Suggestions {
         });
     }
 
-    pub fn is_busy(&mut self) -> bool {
-        self.scenarios.is_busy()
-    }
-
     pub fn show(&self, ui: &mut Ui, context: &ViewContext) {
         let list = DocKind::Scenarios.key("scenarios");
         let Some(suggested) = self

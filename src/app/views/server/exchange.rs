@@ -56,10 +56,6 @@ impl Exchange {
         self.job.is_running()
     }
 
-    pub fn is_busy(&mut self) -> bool {
-        self.is_waiting() || self.can_undo.is_busy()
-    }
-
     pub fn progress(&self) -> (usize, usize) {
         self.job.progress.counts()
     }

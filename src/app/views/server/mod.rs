@@ -29,10 +29,6 @@ impl View for ServerView {
         ViewInfo::new::<Self>("Server", Icon::Server).in_section(Section::Deploy)
     }
 
-    fn is_busy(&mut self) -> bool {
-        self.exchange.is_busy() || self.serving.is_starting()
-    }
-
     fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
         self.serving.update(context);
         self.exchange.update(ctx, context);

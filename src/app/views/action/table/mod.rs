@@ -87,7 +87,7 @@ impl TableEditor {
             self.selection.follow(&old, self.synced.sheet());
         }
         context.note_unfinished(self.unfinished_rows());
-        if self.is_editing() {
+        if self.is_editing() || !self.keys.is_empty() {
             context.note_pending_edit();
         }
     }
@@ -124,10 +124,6 @@ impl TableEditor {
 
     fn is_editing(&self) -> bool {
         self.pasting.is_some() || self.synced.is_writing()
-    }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.marks.is_busy() || self.is_editing() || !self.keys.is_empty()
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, read: &ReadTable) {

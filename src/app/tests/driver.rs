@@ -7,6 +7,7 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
+use super::wording;
 use crate::app::environment::Environment;
 use crate::app::jobs;
 use crate::app::shell::App;
@@ -117,6 +118,7 @@ impl Window {
             match calm {
                 0 => std::thread::sleep(std::time::Duration::from_millis(15)),
                 3 => {
+                    wording::note_seen(self.texts());
                     return self.harness.check_accessibility();
                 }
                 _ => {}
@@ -239,8 +241,14 @@ impl Window {
         self
     }
 
+    /// It also fails for words that the window could not show, since their absence would prove nothing.
     #[track_caller]
     pub fn expect_no(&mut self, words: &str) -> &mut Self {
+        let documents = self.app().state.session.documents();
+        assert!(
+            wording::can_be_shown(words, documents),
+            "{words:?} is not in the product's messages, the workspace, or what this test has seen"
+        );
         assert!(!self.shows(words), "the window shows {words:?}");
         self
     }

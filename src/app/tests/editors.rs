@@ -177,7 +177,7 @@ fn types_roles_lifecycles_and_tenants_have_forms() {
         .expect("Verdict: Over quota")
         .click("Remove the gateway")
         .expect("Verdict: FLAG");
-    assert!(!window.shows("Gateway") && !window.shows("head-office"));
+    window.expect_no("Gateway").expect_no("head-office");
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn a_half_typed_draft_survives_a_kill() {
     assert_eq!(window.control("Param 1 maximum").value().unwrap(), "1e");
     let mut window = window.restart();
     window.click("Discard them");
-    assert!(!window.restart().shows("Restore unsaved edits?"));
+    window.restart().expect_no("Restore unsaved edits?");
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn leaving_with_unsaved_edits_asks_first() {
         .click("Open it")
         .click("Discard edits");
     assert_eq!(window.control("Effect").value().unwrap(), "kept");
-    assert!(!window.pick("File", "Open the sample").shows("Restore"));
+    window.pick("File", "Open the sample").expect_no("Restore");
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn a_data_folder_has_a_switcher_and_a_single_file_offers_a_folder() {
     let data = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/server-data");
     let mut window = Window::start(tempfile::tempdir().unwrap().into(), Some(data), "");
     window.expect("MoveTicket").pick("Workspace", "support");
-    assert!(!window.shows("MoveTicket"));
+    window.expect_no("MoveTicket");
     window
         .shortcut(Key::O)
         .type_text(&format!("{data}/actions/actions_orders.json"))

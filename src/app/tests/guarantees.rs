@@ -237,7 +237,6 @@ fn changes_lead_with_a_newly_broken_guarantee_and_end_with_a_proof() {
         .expect("No other verdict changes. This is proved");
     assert!(window.height_of("This breaks the guarantee 'capped'") < window.height_of("Looser"));
     window
-        .expect_no("Claim: REJECT")
         .click("Play what breaks capped")
         .expect("Verdict: PASS");
 }

@@ -28,3 +28,4 @@ mod typing;
 mod undoing;
 mod view_list;
 mod whole_window;
+mod wording;

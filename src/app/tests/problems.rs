@@ -141,7 +141,7 @@ fn hints_about_rounding_fold_into_one() {
         .collect();
     assert!(!rounding.is_empty());
     window.click("Problems").click("Hints section");
-    rounding.iter().for_each(|hint| _ = window.expect_no(hint));
+    assert!(!rounding.iter().any(|hint| window.shows(hint)));
     window.click("Rounding section");
     rounding.iter().for_each(|hint| _ = window.expect(hint));
 }

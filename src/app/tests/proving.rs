@@ -137,10 +137,9 @@ fn a_comparison_or_a_plan_that_is_stopped_claims_nothing_until_it_is_tried_again
                 window.control(stop).click_accesskit();
                 window.harness.run_steps(2);
             })
-            .expect("was stopped.")
-            .expect_no(result)
-            .click("Try again")
-            .expect(result);
+            .expect("was stopped.");
+        assert!(!window.shows(result));
+        window.click("Try again").expect(result);
     }
 }
 

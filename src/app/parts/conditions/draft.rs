@@ -52,11 +52,34 @@ impl Draft {
         }
     }
 
-    fn values(&self) -> &[Json] {
+    pub fn values(&self) -> &[Json] {
         match &self.value {
             Some(Json::Array(values)) => values,
             value => value.as_slice(),
         }
+    }
+
+    /// Every value that there is to choose from, unless one is to be typed.
+    pub fn choices(&self, vocabulary: &Vocabulary) -> Option<Vec<Json>> {
+        let is_partial = matches!(self.op, Some(Op::Contains | Op::StartsWith));
+        match self.kind(vocabulary) {
+            Kind::Boolean => Some(vec![true.into(), false.into()]),
+            Kind::Enum if !is_partial => {
+                let values = &self.term(vocabulary)?.values;
+                Some(values.iter().map(|value| value.as_str().into()).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// With something valid in place of a value that is still to be typed, so that a document has no error meanwhile.
+    pub fn with_valid_value(mut self, vocabulary: &Vocabulary) -> Self {
+        let first = first_value(self.term(vocabulary));
+        if self.values() == [Json::from("")] {
+            let is_list = self.op.is_some_and(Op::takes_a_list);
+            self.value = Some(if is_list { json!([first]) } else { first });
+        }
+        self
     }
 
     /// The subjects that this one can be compared with.
@@ -86,9 +109,10 @@ impl Draft {
         if !is_same_units && !is_text_still {
             moved.value = None;
         }
-        let usual = match kind.is_numeric() || kind == Kind::Date {
-            true => Op::Greater,
-            false => Op::Equal,
+        let usual = match subject {
+            Subject::Object => Op::StartsWith,
+            _ if Op::Greater.suits(kind) => Op::Greater,
+            _ => Op::Equal,
         };
         let op = self.op.filter(|op| op.suits(kind)).unwrap_or(usual);
         let other =
@@ -105,7 +129,12 @@ impl Draft {
         };
         let mut values: Vec<Json> = self.values().iter().filter(is_possible).cloned().collect();
         if values.is_empty() {
-            values.push(first_value(term));
+            let is_chosen = term.is_some_and(|it| matches!(it.kind, Kind::Boolean | Kind::Enum));
+            values.push(if is_chosen {
+                first_value(term)
+            } else {
+                "".into()
+            });
         }
         let value = match op {
             _ if op.takes_nothing() || other.is_some() => None,

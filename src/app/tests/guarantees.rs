@@ -91,6 +91,18 @@ fn earlier_calls_are_chosen_from_menus() {
 }
 
 #[test]
+fn a_list_of_choices_is_ticked() {
+    open(&claims(json!([capped()])))
+        .click("Edit capped")
+        .pick("Condition 1 subject", "kind")
+        .pick("Condition 1 test", "is one of")
+        .click("Condition 1 value: meal")
+        .expect("kind is hotel or meal goes")
+        .click("Condition 1 value: hotel")
+        .expect("kind is meal goes");
+}
+
+#[test]
 fn a_condition_stays_valid_whichever_of_its_menus_is_changed() {
     let mut window = open(&claims(json!([capped()])));
     window.click("Edit capped");

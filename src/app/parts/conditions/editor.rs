@@ -214,6 +214,7 @@ impl<'a> Line<'a> {
             }
         }
         ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0 * SPACING;
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for value in choices {
                 let label = widgets::shortened(value_words(&value, kind), 20);

@@ -33,8 +33,10 @@ impl PreparedEdit {
 }
 
 pub struct Session {
-    /// None for the sample, a template or a new workspace, until it is saved.
+    /// None for the sample, a template or a new workspace, until it is saved. Also while `lost` is some.
     pub location: Option<Location>,
+    /// Where the workspace was until that was moved or deleted, and what was saved there.
+    lost: Option<(Location, Documents)>,
     pub saved: Documents,
     /// Changes whenever `saved` does, and is never the same for two sessions.
     pub saved_revision: u64,
@@ -70,6 +72,7 @@ impl Session {
     pub fn new(location: Option<Location>, documents: Documents) -> Self {
         let mut session = Self {
             location,
+            lost: None,
             history: History::new(documents.clone()),
             saved: documents,
             earlier_versions: Vec::new(),
@@ -214,8 +217,43 @@ impl Session {
         self.settle();
     }
 
+    /// The files are gone. The draft is now the only copy, so all of it counts as unsaved.
+    pub fn lose_place(&mut self) {
+        if let Some(location) = self.location.take() {
+            self.lost = Some((location, std::mem::take(&mut self.saved)));
+            self.saved_revision = next_number();
+            self.settle();
+        }
+    }
+
+    /// The files are back, as when a drive is plugged in again.
+    pub fn regain_place(&mut self) {
+        if let Some((location, saved)) = self.lost.take() {
+            (self.location, self.saved) = (Some(location), saved);
+            self.saved_revision = next_number();
+            self.settle();
+        }
+    }
+
+    pub fn move_to(&mut self, location: Location) {
+        (self.location, self.lost) = (Some(location), None);
+    }
+
+    pub fn lost_place(&self) -> Option<&Location> {
+        self.lost.as_ref().map(|(location, _)| location)
+    }
+
+    /// Where the files are or were, and what they held when they were last read or written.
+    pub fn last_on_disk(&self) -> Option<(Location, Documents)> {
+        match &self.location {
+            Some(location) => Some((location.clone(), self.saved.clone())),
+            None => self.lost.clone(),
+        }
+    }
+
     pub fn title(&self) -> String {
-        (self.location.as_ref()).map_or_else(|| self.workspace.name(), Location::title)
+        let place = self.location.as_ref().or(self.lost_place());
+        place.map_or_else(|| self.workspace.name(), Location::title)
     }
 
     /// The documents' files, as a list in words.

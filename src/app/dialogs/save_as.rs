@@ -9,7 +9,9 @@ use crate::app::context::{FileIntent, ViewContext};
 use crate::app::jobs::Failure;
 use crate::app::session::Session;
 use crate::app::tasks::paths::suggested_folder;
+use crate::app::widgets;
 use crate::document::DocKind;
+use crate::store::Location;
 
 pub struct SaveAsDialog {
     prompt: PathPrompt,
@@ -31,7 +33,21 @@ impl Dialog for SaveAsDialog {
         } else {
             "Choose a new folder, or one that holds no workspace."
         };
-        header(ui, "Save as a folder", about);
+        match context.session.lost_place() {
+            Some(place) => {
+                let title = match place {
+                    Location::File { .. } => "The workspace's file is gone",
+                    _ => "The workspace's folder is gone",
+                };
+                let lost = format!(
+                    "{} was moved, deleted or emptied. This window still has the whole workspace, with your edits.",
+                    place.path().display()
+                );
+                header(ui, title, &lost);
+                widgets::soft(ui, "Save it to a new folder, or put the old one back.");
+            }
+            None => header(ui, "Save as a folder", about),
+        }
         let is_entered = self.prompt.show(ui, false);
         let pressed = confirm_or_cancel(ui, "Save here", self.prompt.can_confirm());
         if let Some(folder) = self.prompt.path()

@@ -146,7 +146,13 @@ fn badges(ui: &mut Ui, context: &ViewContext) {
         ui.label(RichText::new(format!("v{version}")).color(palette(ui).faint))
             .on_hover_text("The catalog's version. Saving a change raises it.");
     }
-    if context.session.is_unsaved() {
+    if let Some(place) = context.session.lost_place() {
+        let about = format!(
+            "Nothing is at {} now. Save asks for a folder.",
+            place.path().display()
+        );
+        widgets::badge(ui, Tone::Bad, "Gone from disk").on_hover_text(about);
+    } else if context.session.is_unsaved() {
         widgets::badge(ui, Tone::Warning, "Unsaved")
             .on_hover_text(context.session.file_names(&context.session.unsaved));
     } else if context.session.location.is_none() {

@@ -52,6 +52,8 @@ impl App {
             return;
         }
         self.finish_typing(ctx);
+        // With nothing to write, Save still looks at the files.
+        self.files.is_reading_due |= command == Command::Save && !self.state.session.is_unsaved();
         if self.screen.offer_command(ctx, command) || command.enabled(&self.state).is_err() {
             return;
         }

@@ -11,12 +11,11 @@ use crate::app::jobs::Job;
 use crate::app::panels::start::StartScreen;
 use crate::app::session::Session;
 use crate::app::state::kept_inputs::KeptInputs;
-use crate::app::tasks::dropped::Dropped;
 use crate::app::tasks::files::{self, Destination, FileResult, Opened, UNTITLED};
 use crate::app::tasks::merging::Merging;
 use crate::app::theme::Tone;
 use crate::document::{DocKind, Documents, Edit};
-use crate::store::{Location, Orphan, SaveError};
+use crate::store::{Location, Orphan};
 
 impl App {
     pub(super) fn carry_out_on_files(&mut self, ctx: &egui::Context, intent: FileIntent) {
@@ -180,9 +179,9 @@ impl App {
                 self.ask(RecoverDialog { orphan, waiting });
             }
             None if std::mem::take(&mut self.files.is_reading_due)
-                && let Some(location) = self.state.session.location.clone() =>
+                && let Some((location, saved)) = self.state.session.last_on_disk() =>
             {
-                self.files.job = Job::start(ctx, move |_| Ok(files::read_again(&location)));
+                self.files.job = Job::start(ctx, move |_| Ok(files::read_again(&location, &saved)));
             }
             None => return,
         }
@@ -203,79 +202,14 @@ impl App {
         }
     }
 
-    /// A window that is minimised or covered draws no frames, so it would miss both its loss of the focus and a
-    /// request to close.
-    pub fn while_hidden(&mut self, ctx: &egui::Context) {
-        let viewport = ctx.input(|input| input.viewport().clone());
-        if viewport.visible() != Some(false) {
-            return;
-        }
-        self.files.is_reading_due = true;
-        if !viewport.close_requested() || self.files.is_quitting {
-            return;
-        }
-        self.finish_typing(ctx);
-        let has_work = self.has_pending_edit || self.files.job.is_running();
-        if has_work || self.state.session.is_unsaved() || !self.unfinished_rows.is_empty() {
-            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
-            ctx.send_viewport_cmd(egui::ViewportCommand::Focus);
-            self.leave_for(ctx, Destination::Quit);
-        }
-    }
-
-    /// Regaining the focus, a dropped file, and the close button.
-    fn take_window_events(&mut self, ctx: &egui::Context) {
-        let (is_focused, is_closing, dropped) = ctx.input(|input| {
-            (
-                input.focused,
-                input.viewport().close_requested(),
-                input
-                    .raw
-                    .dropped_files
-                    .first()
-                    .map(|file| file.path().to_owned()),
-            )
-        });
-        let was_focused = std::mem::replace(&mut self.files.was_focused, is_focused);
-        // The focus may have gone and come back between two frames.
-        let is_back = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
-        if is_back || is_focused && !was_focused {
-            self.files.is_reading_due = true;
-        }
-        if let Some(path) = dropped {
-            self.files.dropped = Job::start(ctx, move |_| Ok((Dropped::of(&path), path)));
-        }
-        match self.files.dropped.take() {
-            Some(Ok((kind, path))) => self.open_dropped(ctx, kind, path),
-            Some(Err(why)) => self.state.notify(Tone::Bad, why.to_string()),
-            None => {}
-        }
-        if is_closing && !self.files.is_quitting {
-            ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            self.leave_for(ctx, Destination::Quit);
-        }
-    }
-
-    fn open_dropped(&mut self, ctx: &egui::Context, kind: Dropped, path: PathBuf) {
-        match kind {
-            Dropped::Workspace => self.leave_for(ctx, Destination::Path(path, None)),
-            _ if self.start.is_some() => {
-                let why = "Open a workspace first, and then drop that file on it.";
-                self.state.notify(Tone::Bad, why);
-            }
-            Dropped::DecisionTable => self.import_table(Some(path)),
-            Dropped::Batch => self.screen.offer_file(kind, &path),
-        }
-    }
-
     fn finish(&mut self, ctx: &egui::Context, result: FileResult) {
         match result {
             FileResult::Opened(opened) => return self.enter(*opened),
-            FileResult::Read(_) if self.dialog.is_some() => {
+            FileResult::Read(_) | FileResult::Gone if self.dialog.is_some() => {
                 return self.files.is_reading_due = true;
             }
             FileResult::Read(on_disk) => return self.take_disk(ctx, *on_disk),
+            FileResult::Gone => return self.note_gone(),
             FileResult::Version(version) => return self.restore_version(*version),
             FileResult::Claimed(claimed) => {
                 return self.merge(Merging::of_draft(claimed, &self.state.session));
@@ -296,18 +230,14 @@ impl App {
                 self.state.session.note_saved(&snapshot, written);
             }
             FileResult::Saved {
-                snapshot,
                 written: Err(error),
+                ..
             } => {
                 self.state
                     .notify(Tone::Bad, format!("{error} Your edits are kept."));
                 self.files.after_save = None;
-                match error {
-                    SaveError::Failed(_, written) => {
-                        self.state.session.note_saved(&snapshot, written)
-                    }
-                    SaveError::Conflict(_) => self.files.is_reading_due = true,
-                }
+                // If the files have changed or gone, reading them leads to the merge or to Save as.
+                self.files.is_reading_due = true;
             }
             FileResult::Created {
                 snapshot,
@@ -317,6 +247,15 @@ impl App {
         }
         if let Some(destination) = self.files.after_save.take() {
             self.leave_for(ctx, destination);
+        }
+    }
+
+    /// Offers Save as, once.
+    fn note_gone(&mut self) {
+        if self.state.session.location.is_some() {
+            self.state.session.lose_place();
+            self.state.notice = None;
+            self.ask_for_folder();
         }
     }
 
@@ -336,7 +275,7 @@ impl App {
         if snapshot.server_workspace.is_some() {
             self.state.session = Session::new(Some(location), written);
         } else {
-            self.state.session.location = Some(location);
+            self.state.session.move_to(location);
             self.state.session.note_saved(
                 snapshot,
                 DocKind::ALL

@@ -12,6 +12,7 @@ use crate::document::{DocKind, Document, Documents};
 
 impl App {
     pub(super) fn take_disk(&mut self, ctx: &egui::Context, on_disk: Documents) {
+        self.state.session.regain_place();
         if on_disk != self.state.session.saved {
             self.finish_typing(ctx);
             self.merge(Merging::new(Incoming::Disk(on_disk)));
@@ -51,6 +52,10 @@ impl App {
                 if changed.iter().any(|kind| session.unsaved.contains(kind)) {
                     format!(
                         "Merged your edits with the changes on disk to {files}. The result is not saved yet."
+                    )
+                } else if session.is_unsaved() {
+                    format!(
+                        "Reloaded {files}, which changed on disk. Your edits are not saved yet."
                     )
                 } else {
                     format!("Reloaded {files}, which changed on disk.")

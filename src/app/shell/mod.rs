@@ -10,5 +10,6 @@ mod intents;
 mod keeper;
 mod merges;
 mod screen;
+mod window_events;
 
 pub use app::App;

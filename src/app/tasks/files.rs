@@ -59,6 +59,8 @@ pub enum FileResult {
         location: Location,
     },
     Read(Box<Documents>),
+    /// The workspace's files are no longer there.
+    Gone,
     Version(Box<Documents>),
     Orphans(Vec<Orphan>),
     Claimed((DraftFile, Draft)),
@@ -142,8 +144,11 @@ pub fn create(folder: &Path, edited: Documents) -> Result<FileResult, Failure> {
     })
 }
 
-pub fn read_again(location: &Location) -> FileResult {
-    FileResult::Read(Box::new(store::load(location)))
+pub fn read_again(location: &Location, saved: &Documents) -> FileResult {
+    match store::reload(location, saved) {
+        Ok(on_disk) => FileResult::Read(Box::new(on_disk)),
+        Err(store::Gone(_)) => FileResult::Gone,
+    }
 }
 
 pub fn find_orphans(user_data: &UserData, recent: &[Location]) -> FileResult {

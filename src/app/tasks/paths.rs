@@ -22,10 +22,8 @@ pub fn typed_path(text: &str) -> PathBuf {
 
 /// Where to offer to save: beside the open workspace, or else in the home folder.
 pub fn suggested_folder(session: &Session) -> PathBuf {
-    let beside = session
-        .location
-        .as_ref()
-        .and_then(|location| location.path().parent().map(ToOwned::to_owned));
+    let place = session.location.as_ref().or(session.lost_place());
+    let beside = place.and_then(|location| location.path().parent().map(ToOwned::to_owned));
     beside
         .or_else(std::env::home_dir)
         .unwrap_or_default()

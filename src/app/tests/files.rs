@@ -269,3 +269,68 @@ fn closing_a_minimised_window_asks_about_unsaved_edits() {
     window.settle();
     window.expect("Save your changes?");
 }
+
+#[test]
+fn a_workspace_whose_folder_goes_is_kept_whole_and_saved_elsewhere() {
+    for is_noticed_by_save in [false, true] {
+        let mut window = Window::on_sample_folder();
+        let rules = window.read("ws/rules.json");
+        window.fill("Description", "mine");
+        fs::rename(window.path("ws"), window.path("moved")).unwrap();
+        if is_noticed_by_save {
+            window.shortcut(Key::S);
+        } else {
+            window.refocus();
+        }
+        let folder = window.path("new").display().to_string();
+        window
+            .expect("folder is gone")
+            .expect("Verdict: FLAG")
+            .fill("Path", &folder)
+            .click("Save here")
+            .expect_no("Gone from disk");
+        assert!(window.read("new/actions.json").contains("mine") && !window.path("ws").exists());
+        assert_eq!(window.read("new/rules.json"), rules);
+        assert_eq!(window.read("new/rbac.json"), window.read("moved/rbac.json"));
+    }
+}
+
+#[test]
+fn the_only_copy_of_a_deleted_workspace_outlives_a_quit_and_a_kill() {
+    let mut window = Window::on_sample_folder();
+    let whole = window.app().state.session.documents().clone();
+    fs::remove_dir_all(window.path("ws")).unwrap();
+    window.refocus().click("Cancel").expect("Gone from disk");
+    window.refocus().expect_no("folder is gone");
+    window.close().expect("Save your changes?");
+    let mut window = window.restart_on(None);
+    window.click("Restore your edits to ws");
+    assert_eq!(window.app().state.session.documents(), &whole);
+}
+
+#[test]
+fn a_folder_that_comes_back_is_the_workspaces_again() {
+    let mut window = Window::on_sample_folder();
+    window.fill("Description", "mine");
+    fs::rename(window.path("ws"), window.path("moved")).unwrap();
+    window.refocus().click("Cancel");
+    fs::rename(window.path("moved"), window.path("ws")).unwrap();
+    window
+        .refocus()
+        .shortcut(Key::S)
+        .expect("Saved actions.json.");
+}
+
+#[test]
+fn save_notices_a_change_in_a_file_that_it_does_not_write() {
+    let mut window = Window::on_sample_folder();
+    window.change_on_disk("ws/rules.json", "0.15", "0.25");
+    window.shortcut(Key::S).expect("Verdict: PASS");
+    window.fill("Description", "mine");
+    window.change_on_disk("ws/rules.json", "0.25", "0.1");
+    window.shortcut(Key::S).expect("Verdict: FLAG");
+    window
+        .expect("Your edits are not saved yet")
+        .shortcut(Key::S);
+    assert!(window.read("ws/actions.json").contains("mine"));
+}

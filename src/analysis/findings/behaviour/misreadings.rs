@@ -4,6 +4,8 @@ use super::Study;
 use super::holes::{Cause, Meaning, Parting};
 use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Argument, Case, Formula, Loss, Sample, Samples, Witness};
+use crate::condition::compile::Note;
+use crate::condition::{Column, Subject};
 use crate::document::{Edit, Step};
 use crate::engine::coerce::{Kind, Param, scan};
 use crate::engine::diagnostic::{Code, Severity};
@@ -90,12 +92,17 @@ impl Study<'_, '_> {
             .filter(move |argument| argument.params[0].is_some_and(|param| param.kind == kind))
     }
 
-    fn outcome_with(&self, run: &Run, change: impl Fn(&mut Facts)) -> Option<Outcome> {
+    fn outcome_with(
+        &self,
+        run: &Run,
+        rules: &[usize],
+        change: impl Fn(&mut Facts),
+    ) -> Option<Outcome> {
         let mut facts = run.gated.as_ref()?.facts.clone();
         change(&mut facts);
         Some(
             Gate::new(self.policy, &facts, self.solver.sides[0].scoring)
-                .decide(Some(&self.model.group.rules[0]))
+                .decide(Some(rules))
                 .outcome,
         )
     }
@@ -115,7 +122,7 @@ fn misread_values(study: &Study) -> Vec<Finding> {
     facts.percent = first_given(study.arguments_of(Kind::Percent), Fact::Percent);
     let outcome_of = |witness: &Witness| {
         let run = witness.last_run(0);
-        study.outcome_with(run, |facts| {
+        study.outcome_with(run, &study.model.group.rules[0], |facts| {
             for (fact, kind) in QUANTITIES
                 .into_iter()
                 .filter(|(fact, kind)| run.is_misread(*fact, *kind))
@@ -275,6 +282,25 @@ fn misread(
     Some(finding)
 }
 
+/// The rules made from a table that tests another param of this kind. Their `amount` is meant to be that one.
+fn rows_about_another(study: &Study, param: &Param, kind: Kind) -> Vec<usize> {
+    let columns = Column::all(study.action);
+    let (mut rows, mut tested) = (Vec::new(), Vec::new());
+    for &rule in &study.model.group.rules[0] {
+        let text = &study.policy.text[study.policy.rules[rule].whole.clone()];
+        if let Some(when) = Note::in_text(text).and_then(|note| note.conditions(&columns)) {
+            rows.push(rule);
+            tested.extend(when.into_iter().map(|condition| condition.subject));
+        }
+    }
+    let is_tested = |it: &Param| tested.contains(&Subject::Argument(it.name.clone()));
+    let mut of_that_kind = study.action.params.iter().filter(|it| it.kind == kind);
+    if is_tested(param) || !of_that_kind.any(is_tested) {
+        return Vec::new();
+    }
+    rows
+}
+
 fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<Finding> {
     let (argument, mut facts) = (
         study.model.argument(&param.name)?,
@@ -285,19 +311,22 @@ fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<
     } else {
         &mut facts.percent
     }) = first_given([argument].into_iter(), fact);
+    let explicit = rows_about_another(study, param, kind);
+    let mut vague = study.model.group.rules[0].clone();
+    vague.retain(|rule| !explicit.contains(rule));
     let outcome_of = |witness: &Witness| {
         let (_, value) = witness
             .last_run(0)
             .unseen(fact, kind)
             .find(|(unseen, _)| unseen.name == param.name)?;
-        study.outcome_with(witness.last_run(0), |facts| {
-            facts[fact] = Value::Float(value)
-        })
+        let run = witness.last_run(0);
+        let meant = study.outcome_with(run, &vague, |facts| facts[fact] = Value::Float(value));
+        meant.max(study.outcome_with(run, &explicit, |_| {}))
     };
     let effects = study
         .model
         .effects_with(study.solver, 0, &facts, false, |rule| {
-            study.reads(rule, &[fact])
+            study.reads(rule, &[fact]) && vague.contains(&rule)
         });
     // The gate never looks at this param, so a million or a negative is as good a value as any.
     let is_given =
@@ -338,7 +367,10 @@ fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<
             Step::Key(_) => None,
         };
     let has_that_kind = param.kind == kind;
-    let fix = if has_that_kind {
+    let fix = if !explicit.is_empty() {
+        // The table needs its own param to stay the first.
+        Vec::new()
+    } else if has_that_kind {
         study.actions().filter_map(to_front).collect()
     } else {
         study.set_in_each(&param.name, "kind", kind.name())

@@ -6,8 +6,11 @@ use serde_json::json;
 use super::Flaw;
 use crate::analysis::findings::{Finding, Problem};
 use crate::analysis::{CheckReport, check};
+use crate::authoring::{Change, table};
+use crate::condition::{Condition, Op, Row, Subject};
 use crate::document::Json;
 use crate::engine::diagnostic::{Code, Severity};
+use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::Verdict;
 use crate::engine::workspace::Workspace;
@@ -129,6 +132,24 @@ fn one_cause_is_one_finding_with_one_fix_for_every_action() {
     let [finding] = alarms(&workspace).try_into().unwrap();
     assert_eq!(finding.actions, ["A", "B", "C"]);
     assert!(alarms(&edited(&workspace, &finding.fix)).is_empty());
+}
+
+#[test]
+fn a_row_means_its_own_param_and_not_a_second_amount() {
+    let fee = json!({"name": "fee", "kind": "money", "required": true});
+    let with_a_row = |other_rule: &str| {
+        let before = policy(json!([total(), fee]), other_rule);
+        let over = Condition::new(Subject::Argument("total".into()), Op::Greater, 500);
+        let row = Row::new(vec![over], Outcome::Reject, "Too much");
+        let change = Change::from(table::put(&before, "Act", &[row]).unwrap());
+        edited(&before, &change.edits)
+    };
+    assert!(with_code(&with_a_row(""), Code::ParamUnseen).is_empty());
+    // A rule beside the table does not say which it means, and reordering the params would break the row.
+    let beside = with_a_row(&rule("vague", "amount > 50", "flag()"));
+    let [finding] = with_code(&beside, Code::ParamUnseen).try_into().unwrap();
+    assert_eq!(finding.key.names, ["vague", "fee"]);
+    assert!(finding.fix.is_empty());
 }
 
 #[test]

@@ -5,7 +5,6 @@ pub mod boundary;
 pub mod check;
 pub mod diff;
 pub mod findings;
-pub mod forgotten;
 pub mod guarantee;
 mod mentions;
 pub mod mutation;

@@ -8,7 +8,7 @@ mod tests;
 use serde::Serialize;
 
 pub use prove::{Standing, prove};
-pub use suggest::{is_named_as_a_maker, maker_param, suggest};
+pub use suggest::{is_named_as_a_maker, suggest};
 
 use super::side_by_side::answer_all;
 use crate::condition::{Fault, Field, Pattern, ReadError, read_pattern};

@@ -4,10 +4,11 @@ use super::Guarantee;
 use crate::analysis::solver::{links, rules_for_each};
 use crate::condition::{Condition, Op, Pattern, Subject};
 use crate::document::Json;
-use crate::engine::coerce::{Kind, Param, number_json};
+use crate::engine::coerce::{Kind, number_json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, Outcome, Rule};
 use crate::engine::sandbox::cautions::QUANTITIES;
+use crate::engine::sandbox::cautions::maker_param;
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;
 use crate::engine::workspace::{Action, Workspace};
@@ -207,17 +208,6 @@ pub fn is_named_as_a_maker(action: &Action) -> bool {
         "creat", "submit", "request", "claim", "propos", "file", "place", "open", "raise",
     ];
     words.iter().any(|word| name.starts_with(word))
-}
-
-/// The param in which a call says who made its object.
-pub fn maker_param(action: &Action) -> Option<&Param> {
-    let makers = [
-        "submitte", "requeste", "requesto", "claimant", "creator", "owner",
-    ];
-    action.params.iter().find(|param| {
-        let name = param.name.to_lowercase();
-        param.kind == Kind::String && makers.iter().any(|word| name.starts_with(word))
-    })
 }
 
 /// The form of that promise which a rule can keep, if the call says who made the object.

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::call_inputs::{ActionInputs, CallInputs};
 use super::timeline::Timeline;
-use crate::analysis::forgotten;
 use crate::app::jobs::Job;
 use crate::app::tasks;
 use crate::document::{Json, NodeId};
@@ -32,11 +31,7 @@ impl DryRunResult {
         let Snapshot { workspace, scoring } = snapshot;
         let run = snapshot.dry_run(sandbox, &call);
         Self {
-            cautions: [
-                run.cautions(&call),
-                forgotten::cautions(&run, &sandbox.state),
-            ]
-            .concat(),
+            cautions: run.cautions(&call),
             checks: run.checks(&call, workspace),
             stories: run.rule_stories(scoring),
             either_way: run.either_way(scoring),

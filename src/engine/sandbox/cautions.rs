@@ -1,4 +1,4 @@
-//! Where the server misreads this very call.
+//! Where the server misreads this very call, or does not do what an author would expect.
 
 use serde::Serialize;
 
@@ -6,6 +6,7 @@ use super::guard::{self, Target};
 use super::{Call, Ending, Run};
 use crate::engine::coerce::{Kind, Param, misreading};
 use crate::engine::rules::{Fact, Gate, Outcome, Rule, RuleRun, similarity::Scoring};
+use crate::engine::workspace::Action;
 use crate::secrets;
 use crate::words::{closest, count_of, list_of};
 
@@ -33,6 +34,17 @@ pub fn is_named_like(param: &Param, fact: Fact) -> bool {
     matches!(param.kind, Kind::Float | Kind::Integer)
         && param.name.to_lowercase().contains(fact.name())
         && WORD.find_iter(&param.name).any(is_the_fact)
+}
+
+/// The param in which a call says who made its object.
+pub fn maker_param(action: &Action) -> Option<&Param> {
+    let makers = [
+        "submitte", "requeste", "requesto", "claimant", "creator", "owner",
+    ];
+    action.params.iter().find(|param| {
+        let name = param.name.to_lowercase();
+        param.kind == Kind::String && makers.iter().any(|word| name.starts_with(word))
+    })
 }
 
 impl Run {
@@ -89,6 +101,7 @@ impl Run {
             );
         }
         self.gate_cautions(&mut add);
+        self.history_cautions(action, &mut add);
         match (&self.ending, action.webhook.as_ref().map(guard::judge)) {
             (Ending::CrashBeforeWrite(_) | Ending::CrashAfterWrite(_), _) => {
                 add(
@@ -113,6 +126,33 @@ impl Run {
             _ => {}
         }
         found
+    }
+
+    /// What an author expects the server to remember of the object's earlier calls, and it does not.
+    fn history_cautions(&self, action: &Action, add: &mut impl FnMut(&'static str, String)) {
+        let (actor, object) = (&self.actor, &self.object);
+        if self.past.is_under_review && self.movement.is_some() {
+            add(
+                "moved-under-review",
+                format!(
+                    "{object} awaits review, and still moves on: a flag holds nothing up. To make it wait, reject such calls, and give the reviewer's role an action of its own."
+                ),
+            );
+        }
+        let Some(param) = maker_param(action).filter(|_| self.past.is_made_by_the_actor) else {
+            return;
+        };
+        let is_named = (self.coerced())
+            .any(|(own, value)| own.name == param.name && value.as_str() == Some(actor));
+        if !is_named {
+            add(
+                "maker-not-named",
+                format!(
+                    "{actor} made the first call on {object}, but this call does not say so in {}. The server believes the call, so your app must fill that in truthfully.",
+                    param.name
+                ),
+            );
+        }
     }
 
     fn gate_cautions(&self, add: &mut impl FnMut(&'static str, String)) {

@@ -124,6 +124,7 @@ impl Pipeline<'_> {
         {
             return Ending::Rejected;
         }
+        run.past = self.state.past(&run.object, &run.actor, &action.provenance);
         run.outcome = Some(gateway.execute(clearance));
         crash.map_or(Ending::Done, Ending::CrashAfterWrite)
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::context::Inherited;
-use super::state::{Edge, Write};
+use super::state::{Edge, Past, Write};
 use super::{Call, Context, State};
 use crate::engine::coerce::{ArgumentError, Coerced, Param};
 use crate::engine::gateway::tenants::{Ledger, QUOTAS};
@@ -142,6 +142,8 @@ pub struct Run {
     /// The tenant's counters after this call.
     pub ledger: Option<(TenantId, Ledger)>,
     pub gated: Option<Box<Gated>>,
+    /// Filled in only for a call that writes its edge.
+    pub past: Past,
     pub ending: Ending,
     pub outcome: Option<ActionOutcome>,
 }
@@ -157,6 +159,7 @@ impl Run {
             movement: None,
             ledger: None,
             gated: None,
+            past: Past::default(),
             ending: Ending::Done,
             outcome: None,
         }

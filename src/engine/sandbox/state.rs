@@ -39,6 +39,22 @@ pub struct State {
     edges: IndexSet<StoredEdge, RandomState>,
     states: IndexMap<(String, String), String, RandomState>,
     ledgers: HashMap<TenantId, Ledger>,
+    /// By an edge's target, so that `past` need not read every edge.
+    objects: HashMap<Arc<str>, Object, RandomState>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Object {
+    first_edge: usize,
+    is_under_review: bool,
+}
+
+/// What the edges say of an object's earlier calls. No rule can read it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Past {
+    pub is_under_review: bool,
+    /// This call's actor made the first call on the object, with another action.
+    pub is_made_by_the_actor: bool,
 }
 
 /// Looks up two names without copying them.
@@ -100,6 +116,18 @@ impl State {
         self.edges.iter().map(|stored| &stored.0)
     }
 
+    pub fn past(&self, object: &str, actor: &str, provenance: &str) -> Past {
+        let Some(known) = self.objects.get(object) else {
+            return Past::default();
+        };
+        let StoredEdge(first) = &self.edges[known.first_edge];
+        Past {
+            is_under_review: known.is_under_review,
+            is_made_by_the_actor: *first.src == *actor
+                && first.context.provenance.as_deref() != Some(provenance),
+        }
+    }
+
     pub fn state_of(&self, object: &str, prop: &str) -> Option<&str> {
         self.states.get(&Pair(object, prop)).map(String::as_str)
     }
@@ -127,10 +155,17 @@ impl State {
             self.states.insert((object, prop), state);
         }
         let Some(edge) = write.edge else { return };
-        if let (position, Some(StoredEdge(earlier))) = self.edges.replace_full(StoredEdge(edge))
-            && let Some(StoredEdge(edge)) = self.edges.get_index_mut2(position)
-        {
+        let (position, earlier) = self.edges.replace_full(StoredEdge(edge));
+        let Some(StoredEdge(edge)) = self.edges.get_index_mut2(position) else {
+            return;
+        };
+        if let Some(StoredEdge(earlier)) = earlier {
             edge.review = edge.review.take().or(earlier.review);
         }
+        let object = self.objects.entry(edge.tgt.clone()).or_insert(Object {
+            first_edge: position,
+            is_under_review: false,
+        });
+        object.is_under_review |= edge.review.is_some();
     }
 }

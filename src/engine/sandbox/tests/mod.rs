@@ -2,6 +2,7 @@
 
 mod addresses;
 mod expressions;
+mod forgotten;
 mod secrets;
 mod sequences;
 

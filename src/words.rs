@@ -90,22 +90,28 @@ pub fn rule_literal(text: &str) -> String {
     format!("\"{}\"", rule_escaped(text, '"'))
 }
 
-/// "a", "a and b", "a, b and c"; past five names, the rest are counted.
+/// "a", "a and b", "a, b and c". It names them all, as evidence must.
 pub fn list_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>, conjunction: &str) -> String {
-    let mut names: Vec<String> = names
-        .into_iter()
-        .map(|name| name.as_ref().to_owned())
-        .collect();
-    if names.len() > 6 {
-        let rest = names.split_off(5).len();
-        names.push(format!("{rest} more"));
-    }
+    let names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
     match names.split_last() {
         Some((last, rest)) if !rest.is_empty() => {
             format!("{} {conjunction} {last}", rest.join(", "))
         }
         _ => names.concat(),
     }
+}
+
+/// For a hint, such as the names that could be meant: past five names, the rest are counted.
+pub fn short_list_of<S: AsRef<str>>(
+    names: impl IntoIterator<Item = S>,
+    conjunction: &str,
+) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().into()).collect();
+    if names.len() > 6 {
+        let rest = names.split_off(5).len();
+        names.push(format!("{rest} more"));
+    }
+    list_of(names, conjunction)
 }
 
 /// `text` with its line breaks spelled out, so that a name cannot pose as a line of a report.

@@ -13,7 +13,7 @@ use crate::report::finding_json::CheckJson;
 use crate::report::sarif::Log;
 use crate::service::{CheckReport, Snapshot};
 use crate::store::{self, Location};
-use crate::words::{count_of, list_of};
+use crate::words::{count_of, short_list_of};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -88,7 +88,7 @@ impl Listing<'_> {
             write!(out, "{}", placed.render())?;
             let open = finding.unaccepted_actions(self.workspace);
             if open.len() < finding.actions.len() {
-                let open = list_of(open, "or");
+                let open = short_list_of(open, "or");
                 writeln!(out, "It was accepted, but not for {open}.")?;
             }
             writeln!(out)?;

@@ -8,7 +8,7 @@ use crate::remote::model::{Hub, Model};
 use crate::serve::host::Host;
 use crate::serve::{Server, USUAL_PORT};
 use crate::store;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -58,7 +58,7 @@ impl Serve {
             let names = if names.is_empty() {
                 "no workspaces yet".into()
             } else {
-                list_of(names, "and")
+                short_list_of(names, "and")
             };
             let webhooks = if self.send_webhooks {
                 "Webhooks are sent for real."

@@ -220,7 +220,7 @@ impl Serialize for Op {
 }
 
 /// It serializes as `guarantees.json` spells it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Condition {
     pub subject: Subject,
     pub op: Op,

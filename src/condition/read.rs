@@ -6,7 +6,7 @@ use super::{Condition, Op, Pattern, Subject, Term, Vocabulary};
 use crate::document::{Json, Node, Pointer, Shape};
 use crate::engine::coerce::{Kind, parse_date};
 use crate::engine::workspace::Workspace;
-use crate::words::{closest, list_of};
+use crate::words::{closest, short_list_of};
 
 /// What is wrong at one place of a file.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -48,7 +48,7 @@ fn hint(name: &str, known: &[String]) -> String {
     match closest(name, known.iter().map(String::as_str)) {
         Some(meant) => format!("Did you mean '{meant}'?"),
         None if known.is_empty() => "None is defined.".into(),
-        None => format!("Use {}.", list_of(known, "or")),
+        None => format!("Use {}.", short_list_of(known, "or")),
     }
 }
 

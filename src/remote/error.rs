@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::http::SetupError;
 use crate::engine::summary::IncompleteReply;
 use crate::service::push::Refusal;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 /// `said` is the server's own complaint, without any secret, or empty.
 #[derive(Debug, thiserror::Error)]
@@ -111,6 +111,6 @@ pub enum RemoteError {
 fn which_has(listed: &[String]) -> String {
     match listed {
         [] => String::new(),
-        _ => format!(", which has {}", list_of(listed, "and")),
+        _ => format!(", which has {}", short_list_of(listed, "and")),
     }
 }

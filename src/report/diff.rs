@@ -48,15 +48,22 @@ impl PolicyDiff {
     }
 
     pub fn lines_where(&self, is_wanted: impl Fn(&Change) -> bool) -> Vec<(String, &Change)> {
-        let mut alike: IndexMap<String, Vec<&Change>> = IndexMap::new();
+        let mut alike: IndexMap<_, Vec<&Change>> = IndexMap::new();
         for change in self.verdicts.changes.iter().filter(|it| is_wanted(it)) {
-            alike.entry(change.summary()).or_default().push(change);
+            let how = (
+                change.from,
+                change.to,
+                change.writes,
+                &change.region,
+                change.is_exact,
+            );
+            alike.entry(how).or_default().push(change);
         }
         let actions =
             |changes: &[&Change]| list_of(changes.iter().map(|change| &change.action), "and");
         alike
-            .into_iter()
-            .map(|(summary, changes)| (actions(&changes) + &summary, changes[0]))
+            .into_values()
+            .map(|changes| (actions(&changes) + &changes[0].summary(), changes[0]))
             .collect()
     }
 
@@ -149,7 +156,7 @@ impl PolicyDiff {
             .iter()
             .for_each(|sentence| out += &format!("\n{}\n", plain(sentence)));
         section(&mut out, "Other effects", self.notes_where(false).map(note));
-        let field = |edit: &FieldEdit| format!("{}: {}", plain(&edit.place), edit.describe(code));
+        let field = |edit: &FieldEdit| format!("{}: {}", plain(&edit.place()), edit.describe(code));
         section(&mut out, "Edited fields", self.fields.iter().map(field));
         out
     }
@@ -206,18 +213,16 @@ impl Display for PolicyDiff {
             writeln!(out, "\nEdited fields")?;
         }
         let on_one_line = |text: &str| text.replace(char::is_control, " ");
-        self.fields
-            .iter()
-            .try_for_each(|edit| writeln!(out, "  {}: {}", edit.place, edit.describe(on_one_line)))
+        self.fields.iter().try_for_each(|edit| {
+            writeln!(out, "  {}: {}", edit.place(), edit.describe(on_one_line))
+        })
     }
 }
 
 impl FieldEdit {
     pub fn describe(&self, quote: impl Fn(&str) -> String) -> String {
-        match (
-            self.old.as_deref().map(&quote),
-            self.new.as_deref().map(&quote),
-        ) {
+        let [old, new] = self.as_written().map(|value| value.as_deref().map(&quote));
+        match (old, new) {
             (Some(old), Some(new)) => format!("{old} → {new}"),
             (None, new) => format!("added {}", new.unwrap_or_default()),
             (Some(old), None) => format!("removed {old}"),
@@ -229,7 +234,7 @@ impl FieldEdit {
 struct DiffJson<'a> {
     changes: Vec<ChangeJson<'a>>,
     notes: Vec<NoteJson<'a>>,
-    fields: &'a [FieldEdit],
+    fields: Vec<FieldJson>,
     sampled: bool,
     undecided: bool,
     unknown: Vec<String>,
@@ -245,6 +250,13 @@ struct ChangeJson<'a> {
     region: &'a [Vec<Clause>],
     loosens: bool,
     exact: bool,
+}
+
+#[derive(Serialize)]
+struct FieldJson {
+    place: String,
+    old: Option<String>,
+    new: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -273,10 +285,18 @@ impl Serialize for PolicyDiff {
             is_warning: note.is_warning(),
             witness: note.witness(),
         });
+        let field = |edit: &FieldEdit| {
+            let [old, new] = edit.as_written();
+            FieldJson {
+                place: edit.place(),
+                old,
+                new,
+            }
+        };
         let json = DiffJson {
             changes: changes.collect(),
             notes: notes.collect(),
-            fields: &self.fields,
+            fields: self.fields.iter().map(field).collect(),
             sampled: !unknowns.is_empty(),
             undecided: unknowns.iter().any(|it| {
                 matches!(

@@ -40,7 +40,7 @@ impl NewRule {
     /// The rule, and then each edit to the catalog that it needs.
     pub fn lines(&self, workspace: &Workspace) -> Vec<String> {
         let columns = workspace.action(&self.action).map(|it| Column::all(it));
-        let sentence = self.row.sentence(&columns.unwrap_or_default());
+        let sentence = self.row.sentence(&columns.unwrap_or_default(), false);
         let adjustments = self.adjustments.iter().map(ToString::to_string);
         let rule = format!("New rule for {}: {sentence}.", self.action);
         [rule].into_iter().chain(adjustments).collect()

@@ -1,18 +1,17 @@
 //! An edited field's values as words, for readers who do not know JSON.
 
-use crate::analysis::diff::FieldEdit;
+use crate::analysis::diff::{FieldEdit, Part};
 use crate::document::{DocKind, Json};
 use crate::engine::coerce::Kind;
 use crate::engine::sandbox::explain::sentence;
-use crate::secrets::redact;
 use crate::words::count_of;
 
-/// The start of a place as the files spell it, and as the window does.
-const PLACES: [(&str, &str); 4] = [
-    ("rbac › roles", "roles"),
-    ("lifecycle › machines", "lifecycles"),
-    ("ontology › object_types", "object types"),
-    ("gateway › tenants", "tenants"),
+/// A document and a key in it, and what the window calls the things under that key.
+const PLACES: [(DocKind, &str, &str); 4] = [
+    (DocKind::Rbac, "roles", "roles"),
+    (DocKind::Lifecycle, "machines", "lifecycles"),
+    (DocKind::Ontology, "object_types", "object types"),
+    (DocKind::Gateway, "tenants", "tenants"),
 ];
 
 /// Keys as the files spell them, and as the window does.
@@ -27,30 +26,61 @@ const KEYS: [(&str, &str); 5] = [
 type Fields = serde_json::Map<String, Json>;
 
 impl FieldEdit {
+    /// "actions › Pay › params (order)", as the files spell it.
+    pub fn place(&self) -> String {
+        let name = self.document.name();
+        self.place_under(name, name)
+            .unwrap_or_else(|| path_words(name, &self.path))
+    }
+
     pub fn place_in_words(&self) -> String {
-        let renamed = |(spelled, shown): &(&str, &str)| {
-            Some(format!("{shown}{}", self.place.strip_prefix(spelled)?))
+        let mut renamed = PLACES
+            .iter()
+            .filter(|(document, ..)| *document == self.document);
+        let place = renamed.find_map(|(_, key, shown)| self.place_under(key, shown));
+        sentence(&place.unwrap_or_else(|| self.place()))
+    }
+
+    /// If the path starts with `key`, the place with `shown` for both the document and that key.
+    fn place_under(&self, key: &str, shown: &str) -> Option<String> {
+        match self.path.as_slice() {
+            [Part::Name(first), rest @ ..] if first == key => Some(path_words(shown, rest)),
+            _ => None,
+        }
+    }
+
+    /// The old and the new value as JSON, or bare if it is text.
+    pub fn as_written(&self) -> [Option<String>; 2] {
+        let written = |value: &Json| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
         };
-        sentence(
-            &PLACES
-                .iter()
-                .find_map(renamed)
-                .unwrap_or(self.place.clone()),
-        )
+        self.values
+            .each_ref()
+            .map(|value| value.as_ref().map(written))
     }
 
     /// The old and the new value, with an object's fields on a line each.
     pub fn in_words(&self) -> [Option<String>; 2] {
-        let is_whole_scenario =
-            self.place.starts_with(DocKind::Scenarios.name()) && self.values.contains(&None);
+        let is_whole_scenario = self.document == DocKind::Scenarios && self.values.contains(&None);
         self.values.each_ref().map(|value| {
-            Some(redact(&match value.as_ref()? {
+            Some(match value.as_ref()? {
                 value if is_whole_scenario && let Some(size) = size_of_scenarios(value) => size,
                 Json::Object(fields) if !fields.is_empty() => outline(fields, "").join("\n"),
                 other => words(other),
-            }))
+            })
         })
     }
+}
+
+fn path_words(start: &str, path: &[Part]) -> String {
+    let step = |part: &Part| match part {
+        Part::Name(name) => format!(" › {name}"),
+        Part::Rule(name) => format!(" › '{name}'"),
+        Part::Order => " (order)".into(),
+    };
+    start.to_owned() + &path.iter().map(step).collect::<String>()
 }
 
 /// A scenario's name says what it is for, and Scenarios shows its calls.

@@ -3,7 +3,7 @@
 use crate::authoring::merge::{Clash, Conflict, Part};
 use crate::document::{DocKind, Edit, Json};
 use crate::progress::Progress;
-use crate::secrets::redact;
+use crate::secrets::redact_field;
 use crate::service::Snapshot;
 
 /// What one of the things under this key is called.
@@ -85,7 +85,7 @@ impl Conflict {
 
     /// Ours and theirs, without secrets. None is a side that removed it.
     pub fn sides(&self) -> [Option<String>; 2] {
-        [&self.ours, &self.theirs].map(|side| side.as_ref().map(in_lines))
+        [&self.ours, &self.theirs].map(|side| side.as_ref().map(|value| self.shown(value)))
     }
 
     /// As `sides`, for a rule that conditions can say, with the actions of `draft`. None if words would not tell them apart.
@@ -111,7 +111,15 @@ impl Conflict {
 
     /// What both sides started from, in the form of `sides`.
     pub fn before(&self) -> Option<String> {
-        self.base.as_ref().map(in_lines)
+        self.base.as_ref().map(|value| self.shown(value))
+    }
+
+    fn shown(&self, value: &Json) -> String {
+        let key = match self.path.last() {
+            Some(Part::Key(key)) => key,
+            _ => "",
+        };
+        in_lines(&redact_field(key, value))
     }
 }
 
@@ -122,7 +130,7 @@ fn in_lines(value: &Json) -> String {
         Json::Array(items) if !items.is_empty() => items.iter().map(in_line).collect(),
         _ => vec![in_line(value)],
     };
-    redact(&lines.join("\n")).replace('\r', "")
+    lines.join("\n").replace('\r', "")
 }
 
 fn field_in_line((key, value): (&String, &Json)) -> String {

@@ -1,8 +1,8 @@
 //! The words of a diff's notes.
 
-use crate::analysis::diff::{Movers, Note, ScenarioFate};
+use crate::analysis::diff::{GuaranteeFate, Movers, Note, ScenarioFate};
 use crate::engine::workspace::Webhook;
-use crate::secrets::redact;
+use crate::secrets::mask_url;
 use crate::words::list_of;
 
 impl Note {
@@ -19,9 +19,29 @@ impl Note {
             Self::GuaranteeUnproved { name, why } => {
                 format!("The guarantee '{name}' held, and can no longer be proved. {why}")
             }
-            Self::GuaranteeUnreadable { name } => {
+            Self::GuaranteeLost { name, fate } => {
+                let fate = match fate {
+                    GuaranteeFate::Removed => "is removed, so it is no longer checked",
+                    GuaranteeFate::Weakened => "is edited, and may promise less than it did",
+                    GuaranteeFate::Unreadable => {
+                        "can no longer be read, so it is no longer checked"
+                    }
+                };
+                format!("The guarantee '{name}' {fate}.")
+            }
+            Self::RuleOrder {
+                actions,
+                outcome,
+                old,
+                new,
+            } => {
+                let [old, new] = [old, new].map(|rules| {
+                    Vec::from_iter(rules.iter().map(|it| format!("'{it}'"))).join(", ")
+                });
                 format!(
-                    "The guarantee '{name}' names something that is gone, so it is no longer checked."
+                    "Rules that {} {} now run in the order {new}, instead of {old}. If several fire, the audit cites the first.",
+                    outcome.name().to_lowercase(),
+                    list_of(actions, "and")
                 )
             }
             Self::Scenario { name, fate } => {
@@ -112,7 +132,7 @@ fn target(webhook: &Option<Webhook>) -> String {
     };
     format!(
         "{method} {}{}",
-        redact(url),
+        mask_url(url),
         if *allow_internal {
             " (internal addresses allowed)"
         } else {

@@ -6,7 +6,7 @@ use crate::analysis::Finding;
 use crate::document::{Cursor, DocKind, Pointer, StringCursor};
 use crate::engine::rules::Span;
 use crate::engine::workspace::Workspace;
-use crate::secrets::redact;
+use crate::secrets::redact_source;
 
 /// Characters shown on each side of the place, on a long line.
 const REACH: usize = 100;
@@ -93,10 +93,10 @@ fn excerpt(text: &str, range: &Range<usize>) -> (String, Range<usize>) {
     let line_end = text[start..]
         .find(['\r', '\n'])
         .map_or(text.len(), |at| start + at);
-    let line = redact(&text[line_start..line_end]);
+    let line = redact_source(&text[line_start..line_end]);
     let offset = |at: usize| {
         line.floor_char_boundary(
-            redact(&text[line_start..text.floor_char_boundary(at).min(line_end)]).len(),
+            redact_source(&text[line_start..text.floor_char_boundary(at).min(line_end)]).len(),
         )
     };
     let (from, to) = (offset(start), offset(range.end.max(start)));

@@ -2,26 +2,23 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::diff::FieldEdit;
+use crate::analysis::diff::{FieldEdit, Part};
 use crate::condition::Column;
-use crate::document::DocKind;
 use crate::progress::Progress;
 use crate::secrets::redact;
 use crate::service::{ReadRule, Snapshot};
-use crate::words::{count_of, list_of};
-
-const MOST_ACTIONS_NAMED: usize = 4;
+use crate::words::list_of;
 
 impl ReadRule {
     /// None unless conditions can say just what it does.
     pub fn in_words(&self) -> Option<String> {
         let (action, row) = self.row()?;
-        let actions = match self.readings.len() {
-            ..=MOST_ACTIONS_NAMED => list_of(self.readings.iter().map(|(it, _)| &it.name), "and"),
-            count => count_of(count, "action"),
-        };
-        let mut words = format!("{actions}: {}", row.sentence(&Column::all(action)));
-        if self.readings.iter().any(|(_, entry)| entry.is_in_order) {
+        let actions = list_of(self.readings.iter().map(|(it, _)| &it.name), "and");
+        let mut words = format!(
+            "{actions}: {}",
+            row.sentence(&Column::all(action), self.is_in_order())
+        );
+        if self.is_in_order() {
             words += ", unless a row above it fits";
         }
         words += ".";
@@ -72,14 +69,13 @@ impl RuleEdits {
 
     /// For when the old version is known only by `fields`. Only the rules that it did not have are put into words.
     pub fn added(fields: &[FieldEdit], new: &Snapshot, progress: &Progress) -> Self {
-        let is_added = |place: &str| {
-            fields
-                .iter()
-                .any(|it| it.place == place && it.old.is_none())
+        let is_added = |name: &str| {
+            let mut added =
+                (fields.iter()).filter(|it| it.is_of_the_rules() && it.values[0].is_none());
+            added.any(|it| it.path.is_empty() || it.path == [Part::Rule(name.into())])
         };
-        let document = DocKind::Rules.name();
         let mut rules = new.read_rules(progress);
-        rules.retain(|it| is_added(document) || is_added(&format!("{document} › '{}'", it.name)));
+        rules.retain(|it| is_added(&it.name));
         let words = |rule: &ReadRule| Some((rule.name.clone(), [None, Some(rule.in_words()?)]));
         let sentences: IndexMap<_, _> = rules.iter().filter_map(words).collect();
         Self {
@@ -90,21 +86,11 @@ impl RuleEdits {
 
     /// Whether the sentences say what this edit of rule text does.
     pub fn cover(&self, edit: &FieldEdit) -> bool {
-        match edit.place.strip_prefix(DocKind::Rules.name()) {
-            None => false,
-            Some("") => self.is_whole && !self.sentences.is_empty(),
-            Some(within) => ["'", "' › when", "' › then"].into_iter().any(|end| {
-                let name = within
-                    .strip_prefix(" › '")
-                    .and_then(|it| it.strip_suffix(end));
-                name.is_some_and(|name| self.sentences.contains_key(name))
-            }),
+        match edit.path.as_slice() {
+            [] => edit.is_of_the_rules() && self.is_whole && !self.sentences.is_empty(),
+            [Part::Rule(_), Part::Name(key)] if key == "priority" => false,
+            [Part::Rule(name), ..] => self.sentences.contains_key(name),
+            _ => false,
         }
-    }
-}
-
-impl FieldEdit {
-    pub fn is_of_the_rules(&self) -> bool {
-        self.place.starts_with(DocKind::Rules.name())
     }
 }

@@ -13,7 +13,7 @@ use crate::condition::{Column, Condition, Row, Subject, Table};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
 use crate::service::{PolicyDiff, TableImport};
-use crate::words::{count_of, list_of, one_line};
+use crate::words::{count_of, list_of, one_line, short_list_of};
 
 /// As `Condition::words`, with every value of a long list.
 fn condition_words(condition: &Condition, columns: &[Column]) -> String {
@@ -37,9 +37,13 @@ pub fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
 
 impl Row {
     /// "Flag when total is over $300 and receipt is no".
-    pub fn sentence(&self, columns: &[Column]) -> String {
+    ///
+    /// A pass row is a `notify` rule. It overrules nothing, unless it is in a table where the first match decides.
+    pub fn sentence(&self, columns: &[Column], is_first_match: bool) -> String {
         let verb = match self.outcome {
-            Outcome::Pass => "Pass",
+            Outcome::Pass if is_first_match => "Pass",
+            Outcome::Pass if self.when.is_empty() => "Add a note to",
+            Outcome::Pass => "Add a note",
             Outcome::Flag => "Flag",
             Outcome::Reject => "Reject",
         };
@@ -53,7 +57,7 @@ impl Row {
 impl OtherRule {
     /// Why a rule that looks like a row is none.
     pub fn near_miss(&self, columns: &[Column]) -> Option<String> {
-        let meant = self.meant.as_ref()?.sentence(columns);
+        let meant = self.meant.as_ref()?.sentence(columns, false);
         Some(format!(
             "It is no row, because some calls get another verdict than '{meant}' would give."
         ))
@@ -71,7 +75,7 @@ impl Table {
 
 /// "row 2", "rows 1 and 3", counted from 1.
 fn rows_words(rows: &[usize]) -> String {
-    let numbers = list_of(rows.iter().map(|row| (row + 1).to_string()), "and");
+    let numbers = short_list_of(rows.iter().map(|row| (row + 1).to_string()), "and");
     format!("{} {numbers}", if rows.len() == 1 { "row" } else { "rows" })
 }
 
@@ -209,7 +213,7 @@ fn write_other(out: &mut Formatter, other: &OtherRule, columns: &[Column]) -> fm
             out,
             "\n  {}{off}: {}.",
             other.name,
-            one_line(&row.sentence(columns))
+            one_line(&row.sentence(columns, false))
         ),
         None => {
             writeln!(out, "\n  {}{off}:", other.name)?;

@@ -156,7 +156,7 @@ impl Display for Trial {
             .diff
             .fields
             .iter()
-            .map(|it| format!("{}: {}", it.place, it.describe(on_one_line)));
+            .map(|it| format!("{}: {}", it.place(), it.describe(on_one_line)));
         let sections: [(&str, Vec<String>); 9] = [
             ("New rows", self.added.iter().map(row).collect()),
             ("Rules taken out", self.removed.clone()),

@@ -5,9 +5,6 @@ use indexmap::{IndexMap, IndexSet};
 use crate::analysis::solver::{Obstacle, Unknown};
 use crate::words::list_of;
 
-/// More reasons than this are counted and not listed.
-const MOST_REASONS: usize = 6;
-
 impl std::fmt::Display for Unknown {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
@@ -72,7 +69,7 @@ pub fn caveats(unknowns: &IndexSet<Unknown>) -> Vec<String> {
         let rules = list_of(scored, "and");
         format!("Some similarity scores of {rules} are unknown, and count as skipped. With the model, only scores of free text stay unknown.")
     });
-    let mut reasons: Vec<String> = scores
+    let reasons: Vec<String> = scores
         .into_iter()
         .chain(
             others
@@ -81,9 +78,6 @@ pub fn caveats(unknowns: &IndexSet<Unknown>) -> Vec<String> {
                 .map(Unknown::to_string),
         )
         .collect();
-    let unlisted = reasons.len().saturating_sub(MOST_REASONS);
-    reasons.truncate(MOST_REASONS);
-    reasons.extend((unlisted > 0).then(|| format!("There are {unlisted} more such reasons.")));
     reasons
         .into_iter()
         .map(|reason| format!("Not proved: {reason}"))

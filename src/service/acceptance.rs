@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Finding;
 use crate::analysis::findings::Key;
 use crate::document::{DocKind, Edit, Node};
-use crate::engine::diagnostic::Severity;
+use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::workspace::{Acceptance, Workspace};
 use crate::secrets::redact;
 
@@ -42,6 +42,12 @@ fn migrated(subject: &str) -> String {
     (PATTERNS.iter()).fold(redact(subject), |text, (old, new)| {
         old.replace(&text, *new).into()
     })
+}
+
+/// Acceptances from earlier releases name a url in full, with `***` for what those took to be secret.
+fn is_stored_form_of(url: &str, stored: &str) -> bool {
+    let pattern = Vec::from_iter(stored.split("***").map(regex::escape)).join(".+");
+    Regex::new(&format!("^{pattern}$")).is_ok_and(|pattern| pattern.is_match(url))
 }
 
 impl Finding {
@@ -82,13 +88,19 @@ impl Finding {
 
     fn covers<'a>(&self, workspace: &'a Workspace) -> Vec<Cover<'a>> {
         let subject = LazyCell::new(|| redact(&self.subject()));
+        let is_about_a_url = matches!(self.code, Code::SecretInUrl | Code::WebhookBlocked);
+        let url =
+            (workspace.documents.get(&self.at).and_then(Node::as_str)).filter(|_| is_about_a_url);
         let cover = |acceptance: &'a Acceptance| {
             let entry = workspace.documents.get(&acceptance.at)?;
+            let is_its_url = |stored: &str| url.is_some_and(|url| is_stored_form_of(url, stored));
             let is_same_cause = match entry.get("key") {
-                Some(key) => {
-                    serde_json::from_value(key.to_json()).is_ok_and(|key: Key| key == self.key)
+                Some(key) => serde_json::from_value(key.to_json()).is_ok_and(|key: Key| {
+                    key == self.key || key.names.iter().any(|name| is_its_url(name))
+                }),
+                None => {
+                    migrated(&acceptance.subject) == *subject || is_its_url(&acceptance.subject)
                 }
-                None => migrated(&acceptance.subject) == *subject,
             };
             let names = |list: &'a Node| list.items().iter().filter_map(Node::as_str).collect();
             (is_same_cause && !self.is_worse_than(entry.text("severity"))).then(|| Cover {
@@ -165,6 +177,19 @@ mod tests {
         assert!(!with("key", json!({"cause": "other"})));
         assert!(!with("key", json!(7)));
         assert!(!with("severity", json!("info")));
+    }
+
+    #[test]
+    fn a_key_that_spells_the_url_out_still_covers_that_url_alone() {
+        let stored = |url: &str| json!([{"code": "secret-in-url", "subject": url, "key": {"cause": "url", "names": [url]}, "reason": "why"}]);
+        assert!(is_accepted(
+            &["Pay"],
+            stored("https://erp:***@example.com/in")
+        ));
+        assert!(!is_accepted(
+            &["Pay"],
+            stored("https://erp:***@example.com/out")
+        ));
     }
 
     #[test]

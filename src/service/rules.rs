@@ -31,11 +31,16 @@ impl ReadRule {
     /// Its row, if that reads the same for every action.
     pub fn row(&self) -> Option<(&Action, &Row)> {
         let words = |(action, entry): &(Arc<Action>, Entry)| {
-            Some(entry.row.as_ref()?.sentence(&Column::all(action)))
+            Some(entry.row.as_ref()?.sentence(&Column::all(action), false))
         };
         let (first, others) = self.readings.split_first()?;
         let is_alike = others.iter().all(|it| words(it) == words(first));
         Some((&*first.0, first.1.row.as_ref()?)).filter(|_| is_alike)
+    }
+
+    /// Whether it is a row of a table where the first match decides.
+    pub fn is_in_order(&self) -> bool {
+        self.readings.iter().any(|(_, entry)| entry.is_in_order)
     }
 
     /// Its reading, if it governs one action alone.

@@ -162,3 +162,35 @@ fn a_strict_push_refuses_to_break_a_guarantee() {
     assert_eq!(desk.read("live/actions/actions_w.json"), live);
     desk.expect(&push, 0, "Sent actions");
 }
+
+#[test]
+fn no_command_shows_more_of_a_webhooks_url_than_its_host() {
+    const TOKEN: &str = "k9Xq2LmN7pRs4Tv8";
+    let desk = Desk::new();
+    let catalog = |url: &str| json!({"actions": [{"name": "Pay", "handler": {"kind": "webhook", "url": url}}]});
+    desk.write(
+        "old.json",
+        catalog("https://hooks.example.com/x").to_string(),
+    );
+    for start in ["https://hooks.example.com/", "hooks.example.com/a b/"] {
+        desk.write("new.json", catalog(&format!("{start}{TOKEN}")).to_string());
+        let mut shown = String::new();
+        for (arguments, statuses) in [
+            ("check new.json --sarif r.sarif", 1..=1),
+            ("check new.json --json", 1..=1),
+            ("diff old.json new.json", 1..=1),
+            ("diff new.json old.json --json", 1..=1),
+            ("diff ws new.json --markdown", 1..=1),
+            ("invoke new.json Pay O1", 0..=1),
+            ("invoke new.json Pay O1 --json", 0..=1),
+            ("report new.json --against old.json --out r.html", 0..=0),
+        ] {
+            let (status, output) = desk.run(arguments);
+            assert!(statuses.contains(&status), "{arguments}: {output}");
+            shown += &output;
+        }
+        shown.extend(["r.sarif", "r.html"].map(|file| desk.read(file)));
+        assert!(shown.contains("https://hooks.example.com/…"), "{shown}");
+        assert!(!shown.contains(TOKEN), "{shown}");
+    }
+}

@@ -1,102 +1,156 @@
 //! The fields that differ between two workspaces.
 
+use std::hash::Hash;
+
 use indexmap::{IndexMap, IndexSet};
+use serde_json::json;
 
 use crate::document::{DocKind, Json, Node};
+use crate::engine::rules::Rule;
 use crate::engine::workspace::Workspace;
-use crate::secrets::redact;
+use crate::secrets::redact_field;
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FieldEdit {
-    pub place: String,
-    pub old: Option<String>,
-    pub new: Option<String>,
-    /// The old and the new value whole, with their secrets still in them.
-    #[serde(skip)]
+    pub document: DocKind,
+    /// Empty if the whole document is added or removed.
+    pub path: Vec<Part>,
+    /// The old and the new value, with their urls masked. None is a version that does not have it.
     pub values: [Option<Json>; 2],
+}
+
+/// One step of the way to a field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// A key, or the name of an item in a list.
+    Name(String),
+    Rule(String),
+    /// Not the items themselves, but their order.
+    Order,
+}
+
+impl FieldEdit {
+    pub fn is_of_the_rules(&self) -> bool {
+        self.document == DocKind::Rules
+    }
 }
 
 pub fn edited(old: &Workspace, new: &Workspace) -> Vec<FieldEdit> {
     let mut edits = Vec::new();
-    for kind in DocKind::ALL {
-        let [old, new] = [old, new].map(|workspace| comparable(workspace, kind));
-        compare(kind.name().into(), old.as_ref(), new.as_ref(), &mut edits);
+    for document in DocKind::ALL {
+        let mut comparer = Comparer {
+            document,
+            edits: &mut edits,
+        };
+        let bodies = [old, new].map(|workspace| comparable(workspace, document));
+        if document == DocKind::Rules {
+            comparer.rules(bodies, [old, new].map(rules_of));
+        } else {
+            comparer.values(&[], bodies.each_ref().map(Option::as_ref));
+        }
     }
     edits
 }
 
-/// The document without its bookkeeping, and with rule text split into rules.
+/// The document without its bookkeeping, and without rule text that is compared rule by rule.
 fn comparable(workspace: &Workspace, kind: DocKind) -> Option<Json> {
     let mut json = workspace.documents.body(kind).map(Node::to_json)?;
     let fields = json.as_object_mut()?;
     fields.retain(|key, _| !["version", "updated_at", "workspace"].contains(&key.as_str()));
-    if let Some(policy) = workspace.policy.as_ref().filter(|_| kind == DocKind::Rules) {
+    if kind == DocKind::Rules && workspace.policy.is_some() {
         fields.remove("dsl");
-        for rule in &policy.rules {
-            let thens: Vec<&str> = rule.thens.iter().map(|line| line.text.as_str()).collect();
-            let parts = serde_json::json!({"priority": rule.priority, "when": rule.condition.text, "then": thens.join("; ")});
-            fields.insert(format!("'{}'", rule.name), parts);
-        }
     }
     Some(json)
 }
 
-fn compare(place: String, old: Option<&Json>, new: Option<&Json>, edits: &mut Vec<FieldEdit>) {
-    if old == new {
-        return;
-    }
-    let shown = |json: &Json| {
-        let text = redact(
-            &json
-                .as_str()
-                .map_or_else(|| json.to_string(), str::to_owned),
-        );
-        if text.chars().count() > 300 {
-            text.chars().take(299).chain(['…']).collect()
-        } else {
-            text
+/// By name, in running order.
+fn rules_of(workspace: &Workspace) -> IndexMap<String, Json> {
+    let rules = workspace.policy.iter().flat_map(|policy| &policy.rules);
+    let entry = |rule: &Rule| {
+        let thens: Vec<&str> = rule.thens.iter().map(|line| line.text.as_str()).collect();
+        let parts = json!({"priority": rule.priority, "when": rule.condition.text, "then": thens.join("; ")});
+        (rule.name.to_string(), parts)
+    };
+    rules.map(entry).collect()
+}
+
+/// The items that both lists have, in the order of each, from the first that moved to the last. None if none did.
+pub fn reordered<T: Clone + Eq + Hash>(lists: [Vec<T>; 2]) -> Option<[Vec<T>; 2]> {
+    let [old, new] = lists.map(IndexSet::<T>::from_iter);
+    let before: Vec<T> = old.intersection(&new).cloned().collect();
+    let after: Vec<T> = new.intersection(&old).cloned().collect();
+    let differs = |place: &usize| before[*place] != after[*place];
+    let moved = (0..before.len()).find(differs)?..=(0..before.len()).rfind(differs)?;
+    Some([before[moved.clone()].to_vec(), after[moved].to_vec()])
+}
+
+struct Comparer<'a> {
+    document: DocKind,
+    edits: &'a mut Vec<FieldEdit>,
+}
+
+impl Comparer<'_> {
+    fn rules(&mut self, mut bodies: [Option<Json>; 2], rules: [IndexMap<String, Json>; 2]) {
+        if bodies.contains(&None) {
+            // The document comes or goes as one edit, with its rules in it.
+            for (body, rules) in bodies.iter_mut().zip(rules) {
+                if let Some(Json::Object(fields)) = body {
+                    fields.extend(
+                        rules
+                            .into_iter()
+                            .map(|(name, rule)| (format!("'{name}'"), rule)),
+                    );
+                }
+            }
+            return self.values(&[], bodies.each_ref().map(Option::as_ref));
         }
-    };
-    let (Some(old_parts), Some(new_parts)) = (old.and_then(named_parts), new.and_then(named_parts))
-    else {
-        return edits.push(FieldEdit {
-            place,
-            old: old.map(shown),
-            new: new.map(shown),
-            values: [old.cloned(), new.cloned()],
-        });
-    };
-    let order = |own: &IndexMap<String, &Json>, other: &IndexMap<String, &Json>| {
-        own.keys()
-            .filter(|name| other.contains_key(*name))
-            .cloned()
-            .collect::<Vec<_>>()
-    };
-    let (before, after) = (order(&old_parts, &new_parts), order(&new_parts, &old_parts));
-    if old.is_some_and(Json::is_array) && before != after {
-        edits.push(FieldEdit {
-            place: format!("{place} (order)"),
-            old: Some(shown(&before.clone().into())),
-            new: Some(shown(&after.clone().into())),
-            values: [Some(before.into()), Some(after.into())],
-        });
+        self.values(&[], bodies.each_ref().map(Option::as_ref));
+        self.order(&[], rules.each_ref().map(|it| it.keys().cloned().collect()));
+        for name in rules
+            .iter()
+            .flat_map(IndexMap::keys)
+            .collect::<IndexSet<_>>()
+        {
+            self.values(
+                &[Part::Rule(name.clone())],
+                rules.each_ref().map(|it| it.get(name)),
+            );
+        }
     }
-    for name in old_parts
-        .keys()
-        .chain(new_parts.keys())
-        .collect::<IndexSet<_>>()
-    {
-        let inner = if place == *name {
-            place.clone()
-        } else {
-            format!("{place} › {name}")
+
+    fn values(&mut self, path: &[Part], values: [Option<&Json>; 2]) {
+        if values[0] == values[1] {
+            return;
+        }
+        let [Some(old), Some(new)] = values.map(|value| named_parts(value?)) else {
+            return self.add(path, values);
         };
-        compare(
-            inner,
-            old_parts.get(name).copied(),
-            new_parts.get(name).copied(),
-            edits,
-        );
+        if values[0].is_some_and(Json::is_array) {
+            self.order(path, [&old, &new].map(|it| it.keys().cloned().collect()));
+        }
+        for name in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
+            let inner = [path, &[Part::Name(name.clone())]].concat();
+            self.values(&inner, [&old, &new].map(|it| it.get(name).copied()));
+        }
+    }
+
+    fn order(&mut self, path: &[Part], names: [Vec<String>; 2]) {
+        if let Some(orders) = reordered(names) {
+            let [old, new] = orders.map(Json::from);
+            self.add(&[path, &[Part::Order]].concat(), [Some(&old), Some(&new)]);
+        }
+    }
+
+    fn add(&mut self, path: &[Part], values: [Option<&Json>; 2]) {
+        let key = match path.last() {
+            Some(Part::Name(key)) => key,
+            _ => "",
+        };
+        self.edits.push(FieldEdit {
+            document: self.document,
+            path: path.into(),
+            values: values.map(|value| Some(redact_field(key, value?))),
+        });
     }
 }
 

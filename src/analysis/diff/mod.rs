@@ -2,15 +2,16 @@
 
 mod fields;
 mod first;
+mod guarantees;
 mod notes;
 mod region;
 #[cfg(test)]
 mod tests;
 mod verdicts;
 
-pub use fields::FieldEdit;
+pub use fields::{FieldEdit, Part};
 pub use first::first_difference;
-pub use notes::{Movers, Note, ScenarioFate};
+pub use notes::{GuaranteeFate, Movers, Note, ScenarioFate};
 pub use region::{Clause, Region};
 pub use verdicts::{Change, Changes};
 
@@ -35,8 +36,9 @@ pub struct PolicyDiff {
 impl PolicyDiff {
     pub fn between(old: Version, new: Version, progress: &Progress) -> Self {
         let mut notes = [
-            notes::on_guarantees(old, new, progress),
+            guarantees::on_guarantees(old, new, progress),
             notes::on_edits(old.0, new.0),
+            notes::on_rule_order(old, new, progress),
             notes::on_scenarios(old, new),
         ]
         .concat();
@@ -59,10 +61,12 @@ impl PolicyDiff {
         !self.new_actions.contains(&change.action) && !self.removed_actions.contains(&change.action)
     }
 
-    /// A verdict changes, a webhook goes elsewhere, or a guarantee that held no longer does.
+    /// A verdict changes, a webhook goes elsewhere, or a guarantee is broken, unproved, weakened or gone.
     pub fn changes_behaviour(&self) -> bool {
         let moves_a_webhook = (self.notes.iter()).any(|note| matches!(note, Note::Webhook { .. }));
-        !self.verdicts.changes.is_empty() || moves_a_webhook || self.breaks_a_guarantee()
+        !self.verdicts.changes.is_empty()
+            || moves_a_webhook
+            || self.notes.iter().any(Note::is_about_a_guarantee)
     }
 }
 

@@ -1,15 +1,17 @@
-//! Effects of a change that are not verdicts: on guarantees, scenarios, webhooks, roles and stored states.
+//! Effects of a change that are not verdicts: on the audit, scenarios, webhooks, roles and stored states.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Version;
-use crate::analysis::guarantee::{self, Guarantee, Standing};
+use super::fields::reordered;
 use crate::analysis::scenario::{self, Trial};
-use crate::analysis::solver::Unknown;
+use crate::analysis::solver::{Question, Solver, Unknown};
 use crate::document::DocKind;
+use crate::engine::rules::{Outcome, Rule};
 use crate::engine::sandbox::Request;
 use crate::engine::workspace::{Machine, Webhook, Workspace};
 use crate::progress::Progress;
@@ -29,8 +31,17 @@ pub enum Note {
         name: String,
         why: Unknown,
     },
-    GuaranteeUnreadable {
+    /// No guarantee of the new workspace promises all that this old one did.
+    GuaranteeLost {
         name: String,
+        fate: GuaranteeFate,
+    },
+    /// Rules that can give these actions this outcome run in another order, and the audit cites the first that does.
+    RuleOrder {
+        actions: Vec<String>,
+        outcome: Outcome,
+        old: Vec<Arc<str>>,
+        new: Vec<Arc<str>>,
     },
     Scenario {
         name: String,
@@ -81,6 +92,13 @@ pub enum Note {
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GuaranteeFate {
+    Removed,
+    Weakened,
+    Unreadable,
+}
+
 /// What became of a scenario that passed and that the new policy fails.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScenarioFate {
@@ -97,6 +115,7 @@ impl Note {
                 fate: ScenarioFate::EditedToFit,
                 ..
             } | Self::Keyword { .. }
+                | Self::RuleOrder { .. }
                 | Self::Grants { .. }
                 | Self::Lifecycle { is_added: true, .. }
                 | Self::Move { .. }
@@ -109,7 +128,7 @@ impl Note {
             self,
             Self::GuaranteeBroken { .. }
                 | Self::GuaranteeUnproved { .. }
-                | Self::GuaranteeUnreadable { .. }
+                | Self::GuaranteeLost { .. }
         )
     }
 
@@ -124,60 +143,48 @@ impl Note {
 }
 
 /// The workspace with another's version of one of our own files.
-fn with_file_of(workspace: &Workspace, other: &Workspace, kind: DocKind) -> Workspace {
+pub(super) fn with_file_of(workspace: &Workspace, other: &Workspace, kind: DocKind) -> Workspace {
     let mut documents = workspace.documents.clone();
     documents[kind] = other.documents[kind].clone();
     workspace.recompile(&documents)
 }
 
-fn guarantees_of(workspace: &Workspace) -> Vec<Guarantee> {
-    guarantee::read(workspace)
-        .readable
-        .into_iter()
-        .map(|(_, guarantee)| guarantee)
-        .collect()
-}
-
-/// The old guarantees count too, so that editing one along with the policy does not hush it.
-pub fn on_guarantees(old: Version, new: Version, progress: &Progress) -> Vec<Note> {
-    let (before, current) = (guarantees_of(old.0), guarantees_of(new.0));
-    let is_among =
-        |all: &[Guarantee], one: &Guarantee| all.iter().any(|other| other.says_the_same_as(one));
-    let kept = guarantees_of(&with_file_of(new.0, old.0, DocKind::Guarantees));
-    let dropped = kept
-        .iter()
-        .filter(|it| !is_among(&current, it) && is_among(&before, it));
-    let mut notes = Vec::new();
-    for (guarantee, is_dropped) in current
-        .iter()
-        .map(|it| (it, false))
-        .chain(dropped.map(|it| (it, true)))
-    {
-        let was = LazyCell::new(|| guarantee::prove(guarantee, old.0, old.1, progress));
-        let name = guarantee.name.clone();
-        match guarantee::prove(guarantee, new.0, new.1, progress) {
-            Standing::Broken(witness) if !matches!(*was, Standing::Broken(_)) => {
-                notes.push(Note::GuaranteeBroken {
-                    name,
-                    is_dropped,
-                    witness: witness.requests(),
-                });
+pub fn on_rule_order(old: Version, new: Version, progress: &Progress) -> Vec<Note> {
+    let Some((before, after)) = old.0.gate().zip(new.0.gate()) else {
+        return Vec::new();
+    };
+    let rules = [&before.rules, &after.rules];
+    if reordered(rules.map(|all| all.iter().map(|rule| &rule.name).collect())).is_none() {
+        return Vec::new();
+    }
+    let mut found: IndexMap<_, Vec<String>> = IndexMap::new();
+    let solver = Solver::new(&[old, new], Question::default(), progress);
+    for group in &solver.groups {
+        for outcome in [Outcome::Reject, Outcome::Flag] {
+            let rivals = [0, 1].map(|side| {
+                let applying = group.rules[side].iter().map(|rule| &rules[side][*rule]);
+                let giving = applying.filter(|rule| may_give(rule, outcome));
+                giving.map(|rule| rule.name.clone()).collect()
+            });
+            if let Some(orders) = reordered(rivals) {
+                let actions = group.names.iter().map(|name| name.to_string());
+                found.entry((outcome, orders)).or_default().extend(actions);
             }
-            Standing::Unknown(why) if matches!(*was, Standing::Holds | Standing::HoldsEmptily) => {
-                notes.push(Note::GuaranteeUnproved { name, why });
-            }
-            _ => {}
         }
     }
-    let is_named = |name: &String| kept.iter().chain(&current).any(|it| it.name == *name);
-    notes.extend(
-        before
-            .into_iter()
-            .filter(|it| !is_named(&it.name))
-            .map(|it| Note::GuaranteeUnreadable { name: it.name }),
-    );
-    notes.sort_by_key(|note| !matches!(note, Note::GuaranteeBroken { .. }));
-    notes
+    let note = |((outcome, [old, new]), actions): ((_, [_; 2]), _)| Note::RuleOrder {
+        actions,
+        outcome,
+        old,
+        new,
+    };
+    found.into_iter().map(note).collect()
+}
+
+/// `reject() if amount > 5 else flag()` may give either.
+fn may_give(rule: &Rule, outcome: Outcome) -> bool {
+    let may_flag = || rule.thens.iter().any(|line| line.text.contains("flag"));
+    rule.most_severe == outcome || rule.most_severe > outcome && may_flag()
 }
 
 /// The old scenarios that passed and that the new policy fails, even if they were edited or removed along with it.

@@ -10,7 +10,7 @@ use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::document::Pointer;
 use crate::secrets::redact;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 impl ViewContext<'_> {
     pub fn problems(&self, ui: &mut Ui, at: &Pointer) {
@@ -47,7 +47,7 @@ impl ViewContext<'_> {
         if let Some((reason, _)) = &listed.accepted {
             widgets::soft(ui, format!("Accepted: {reason}"));
         } else if !listed.still_open_for.is_empty() {
-            let actions = list_of(&listed.still_open_for, "and");
+            let actions = short_list_of(&listed.still_open_for, "and");
             widgets::soft(
                 ui,
                 format!("Accepted for other actions, but still open for {actions}."),

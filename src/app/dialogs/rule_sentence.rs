@@ -12,17 +12,12 @@ use crate::app::state::stamp::Stamp;
 use crate::app::theme::Tone;
 use crate::app::widgets;
 use crate::authoring::table;
-use crate::condition::compile::Refusal;
+use crate::condition::blocks::blocks;
+use crate::condition::compile::{Note, Refusal};
 use crate::condition::{Column, Row};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
 use crate::engine::workspace::{Action, Workspace};
-
-const OUTCOMES: [(Outcome, &str); 3] = [
-    (Outcome::Flag, "Flag for review"),
-    (Outcome::Reject, "Reject"),
-    (Outcome::Pass, "Pass"),
-];
 
 pub struct RuleSentence {
     pub action: String,
@@ -31,6 +26,8 @@ pub struct RuleSentence {
     clauses: Clauses,
     /// Only a row of a table can make an exception.
     may_pass: bool,
+    /// It is a row of a table where the first match decides.
+    is_in_order: bool,
     /// The row that clashed with the action's other rules.
     refused: Option<(Row, Refusal)>,
     /// The row that was confirmed, while it is being written. Among a large table's rows that takes a while.
@@ -41,7 +38,11 @@ pub struct RuleSentence {
 impl RuleSentence {
     pub fn of(workspace: &Workspace, action: &str, row: Row) -> Self {
         let columns = workspace.action(action).map(|it| Column::all(it));
+        let blocks = workspace.policy.as_deref().map(blocks).unwrap_or_default();
+        let block = blocks.iter().find(|it| *it.rule.name == row.name);
+        let note = block.and_then(|it| Note::in_text(&it.text));
         Self {
+            is_in_order: note.is_some_and(|it| it.is_first_match),
             action: action.into(),
             clauses: Clauses::of(&row.when, &columns.unwrap_or_default()),
             may_pass: row.outcome == Outcome::Pass,
@@ -69,7 +70,17 @@ impl RuleSentence {
         let when = widgets::row(ui, "When", |ui| {
             self.clauses.show(ui, &columns, "Condition")
         });
-        let outcomes = OUTCOMES.into_iter().take(2 + usize::from(self.may_pass));
+        let mildest = if self.is_in_order {
+            "Pass"
+        } else {
+            "Add a note"
+        };
+        let outcomes = [
+            (Outcome::Flag, "Flag for review"),
+            (Outcome::Reject, "Reject"),
+            (Outcome::Pass, mildest),
+        ];
+        let outcomes = outcomes.into_iter().take(2 + usize::from(self.may_pass));
         widgets::row(ui, "Then", |ui| {
             widgets::tabs(ui, &mut self.row.outcome, outcomes)
         });
@@ -86,7 +97,7 @@ impl RuleSentence {
                 widgets::alert(ui, Tone::Bad, &refusal.to_string());
                 None
             }
-            None => show_preview(ui, action, &row).then_some(row),
+            None => show_preview(ui, action, &row, self.is_in_order).then_some(row),
         }
     }
 

@@ -9,6 +9,7 @@ use crate::app::theme::Tone;
 use crate::app::widgets;
 use crate::document::Json;
 use crate::engine::workspace::Webhook;
+use crate::secrets::mask_url;
 
 pub struct SendWebhookDialog {
     pub webhook: Webhook,
@@ -29,7 +30,7 @@ impl Dialog for SendWebhookDialog {
                 format!(
                     "{} {}\n{payload}",
                     webhook.method.to_uppercase(),
-                    webhook.url
+                    mask_url(&webhook.url)
                 ),
             )
         });

@@ -10,7 +10,6 @@ use crate::condition::blocks::blocks;
 use crate::condition::compile::Refusal;
 use crate::condition::{Column, Row};
 use crate::document::DocKind;
-use crate::engine::sandbox::Verdict;
 use crate::engine::workspace::Action;
 
 pub struct RuleCard<'a> {
@@ -26,6 +25,8 @@ pub struct RuleCard<'a> {
     pub is_own: bool,
     /// It is shown on one action's page, where it is easily taken for that action's alone.
     pub is_on_action_page: bool,
+    /// It is a row of a table where the first match decides.
+    pub is_in_order: bool,
 }
 
 /// Makes the change, or says why the compiler refuses it.
@@ -114,13 +115,13 @@ impl RuleCard<'_> {
     }
 
     fn words(&self, ui: &mut Ui, row: &Row, action: &Action) {
+        let (tone, icon) = widgets::rule_look(row.outcome);
         let (tone, ink) = match self.is_on {
-            true => (row.outcome.into(), palette(ui).text),
+            true => (tone, palette(ui).text),
             false => (Tone::Neutral, palette(ui).faint),
         };
-        let icon = widgets::verdict_icon(Verdict::Gate(row.outcome));
         widgets::with_icon(ui, tone, icon, |ui| {
-            let sentence = format!("{}.", row.sentence(&Column::all(action)));
+            let sentence = format!("{}.", row.sentence(&Column::all(action), self.is_in_order));
             widgets::text(ui, RichText::new(sentence).color(ink));
             if !row.reason.is_empty() {
                 widgets::hint(ui, format!("“{}”", row.reason));
@@ -135,7 +136,7 @@ impl RuleCard<'_> {
         let Some((meant, action)) = self.meant.zip(self.action) else {
             return;
         };
-        let sentence = meant.sentence(&Column::all(action));
+        let sentence = meant.sentence(&Column::all(action), false);
         widgets::soft(
             ui,
             format!("It comes close to “{sentence}”, but not for every call."),

@@ -76,7 +76,7 @@ impl Window {
         let read = self.app().state.table.latest().unwrap();
         let sentence = |row: &crate::condition::Row| {
             let off = if row.is_on { "" } else { " (off)" };
-            row.sentence(&read.sheet.columns) + off
+            row.sentence(&read.sheet.columns, read.reading.table.is_first_match) + off
         };
         read.reading.table.rows.iter().map(sentence).collect()
     }

@@ -12,7 +12,7 @@ use crate::app::widgets::{self, Icon};
 use crate::condition::Column;
 use crate::engine::rules::Outcome;
 use crate::service::ReadRule;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 const HEIGHT: f32 = 38.0;
 const WIDEST: f32 = 340.0;
@@ -118,7 +118,7 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
             ui,
             place(0, column),
             Align2::CENTER_CENTER,
-            &list_of(actions, "and"),
+            &short_list_of(actions, "and"),
             theme::bold(11.5),
         );
     }
@@ -139,7 +139,10 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
             if !ui.is_rect_visible(rect) {
                 continue;
             }
-            let (phrase, actions) = (phrases.of(rule, actions).cloned(), list_of(actions, "and"));
+            let (phrase, actions) = (
+                phrases.of(rule, actions).cloned(),
+                short_list_of(actions, "and"),
+            );
             let id = egui::Id::unique(("coverage", row, column));
             cell(
                 ui,

@@ -139,6 +139,14 @@ pub fn verdict_icon(verdict: Verdict) -> Icon {
     }
 }
 
+/// The colour and icon of what a rule does. A `notify` overrules nothing, so it gets no green tick.
+pub fn rule_look(outcome: Outcome) -> (Tone, Icon) {
+    match outcome {
+        Outcome::Pass => (Tone::Neutral, Icon::Info),
+        _ => (outcome.into(), verdict_icon(Verdict::Gate(outcome))),
+    }
+}
+
 /// A verdict's colour, icon and word. One that rests on an unknown score is not shown as settled.
 pub fn verdict_look(verdict: Verdict, is_exact: bool) -> (Tone, Icon, &'static str) {
     if is_exact {

@@ -108,7 +108,7 @@ impl Run {
             handler["error"] = error.into();
         }
         handler["request"] = json!({
-            "method": webhook.method.to_uppercase(), "url": secrets::redact(&webhook.url), "body": self.webhook_payload(workspace_name),
+            "method": webhook.method.to_uppercase(), "url": secrets::mask_url(&webhook.url), "body": self.webhook_payload(workspace_name),
         });
         handler
     }
@@ -135,7 +135,7 @@ impl Run {
     }
 }
 
-/// The command that makes this call on a server on this machine. It holds no credentials, and no secret of a url.
+/// The command that makes this call on a server on this machine. It holds no credentials.
 pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
     let quote = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
     format!(
@@ -145,6 +145,6 @@ pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
             "LIGHTRAG-WORKSPACE: {}",
             workspace_name.replace(char::is_control, "_")
         )),
-        quote(&secrets::redact(&call.body().to_string())),
+        quote(&call.body().to_string()),
     )
 }

@@ -11,7 +11,7 @@ use crate::engine::coerce::{Kind, LimitError, number_json};
 use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::engine::value::text::json_as_text;
 use crate::secrets::redact;
-use crate::words::{closest, list_of};
+use crate::words::{closest, short_list_of};
 
 pub type Problems = RefCell<Vec<Diagnostic>>;
 
@@ -385,7 +385,7 @@ pub fn suggesting<'a>(
             problem.fix(format!("Change to {meant}"), [edit])
         }
         None if problem.help.is_some() || known.clone().into_iter().next().is_none() => problem,
-        None => problem.help(format!("Use {}.", list_of(known, "or"))),
+        None => problem.help(format!("Use {}.", short_list_of(known, "or"))),
     }
 }
 

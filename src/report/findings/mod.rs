@@ -5,7 +5,7 @@ mod reading;
 
 use crate::analysis::findings::{Finding, Problem};
 use crate::secrets::redact;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 #[derive(Default)]
 pub struct Words {
@@ -40,7 +40,7 @@ impl Finding {
             [_, others @ ..] => format!(
                 "{} The same goes for {}.",
                 self.headline(),
-                list_of(others, "and")
+                short_list_of(others, "and")
             ),
         }
     }

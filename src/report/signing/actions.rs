@@ -7,6 +7,7 @@ use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
 use crate::report::condition::value_words;
 use crate::report::page::{Block, Text, Tone, badge, strong, text};
+use crate::secrets::mask_url;
 use crate::service::Review;
 use crate::words::count_of;
 
@@ -49,7 +50,7 @@ fn facts(workspace: &Workspace, portrait: &Portrait) -> Vec<Vec<Text>> {
     let moves = (workspace.machine(action).and(action.to_param.as_ref())).map(|to| {
         format!("The object, through its lifecycle, to the state that the param '{to}' names")
     });
-    let sends = (action.webhook.as_ref()).map(|it| format!("{} {}", it.method, it.url));
+    let sends = (action.webhook.as_ref()).map(|it| format!("{} {}", it.method, mask_url(&it.url)));
     let rows = [
         ("Acts on", Some(action.object_type.clone())),
         ("Keyword", Some(action.keyword.to_string())),

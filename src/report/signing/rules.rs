@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use crate::analysis::portrait::Portrait;
 use crate::condition::recover::OtherRule;
 use crate::condition::{Column, Row, Table};
-use crate::engine::rules::Rule;
+use crate::engine::rules::{Outcome, Rule};
 use crate::engine::sandbox::Verdict;
-use crate::report::page::{Block, Text, badge, strong, text};
+use crate::report::page::{Block, Text, Tone, badge, strong, text};
 use crate::service::Review;
 
 const AS_WRITTEN: &str = "A rule is put into words only if it does exactly what the words say, and is otherwise quoted as written. There, \
@@ -59,11 +59,13 @@ fn decision_table(table: &Table, columns: &[Column]) -> Vec<Block> {
             cell if cell.is_empty() => text("any"),
             cell => text(cell),
         });
-        let verdict = Verdict::Gate(row.outcome);
-        let words = in_words(row, columns).details([format!("Rule '{}'", row.name)]);
-        cells
-            .chain([badge(verdict.into(), verdict.words()), words])
-            .collect()
+        let verdict = match Verdict::Gate(row.outcome) {
+            Verdict::Gate(Outcome::Pass) if !table.is_first_match => badge(Tone::Neutral, "Note"),
+            verdict => badge(verdict.into(), verdict.words()),
+        };
+        let words =
+            in_words(row, columns, table.is_first_match).details([format!("Rule '{}'", row.name)]);
+        cells.chain([verdict, words]).collect()
     };
     let labels = used.iter().map(|column| column.label.as_str());
     let header: Vec<&str> = labels.chain(["Verdict", "In words"]).collect();
@@ -80,17 +82,17 @@ fn decision_table(table: &Table, columns: &[Column]) -> Vec<Block> {
     })
 }
 
-fn in_words(row: &Row, columns: &[Column]) -> Text {
+fn in_words(row: &Row, columns: &[Column], is_first_match: bool) -> Text {
     let reason = (!row.reason.trim().is_empty()).then(|| format!("Reason given: {}", row.reason));
-    text(row.sentence(columns) + ".").details(reason)
+    text(row.sentence(columns, is_first_match) + ".").details(reason)
 }
 
 fn meaning(rule: &Rule, reading: Option<&OtherRule>, columns: &[Column]) -> Text {
     if let Some(row) = reading.and_then(|it| it.row.as_ref()) {
-        return in_words(row, columns);
+        return in_words(row, columns, false);
     }
     let meant = reading.and_then(|it| it.meant.as_ref()).map(|row| {
-        let sentence = row.sentence(columns);
+        let sentence = row.sentence(columns, false);
         format!("It seems meant as “{sentence}”, but may treat some unusual calls otherwise.")
     });
     as_written(rule).details(meant)

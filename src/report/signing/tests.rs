@@ -165,7 +165,7 @@ fn users_text_stays_text_in_html_and_secrets_are_masked() {
         &html,
         &[
             "&lt;/title&gt;&lt;script x=&quot;'&gt;&amp;lt;\\u{202e}",
-            "erp:***@example.com",
+            "https://example.com/…",
             "<svg",
         ],
     );

@@ -21,7 +21,7 @@ use dimension::Dimension;
 
 const MOST_ALTERNATIVES: usize = 4;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Clause {
     /// With the kind of its subject, for its units.
@@ -41,7 +41,7 @@ pub enum Clause {
     Gateway,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Region {
     /// A call is in the region if it meets all the clauses of any one of these.
     pub alternatives: Vec<Vec<Clause>>,

@@ -14,7 +14,6 @@ use crate::app::widgets::{self, Icon};
 use crate::document::DocKind;
 use crate::engine::rules::Fault;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::Verdict;
 use crate::engine::sandbox::explain::{RuleStory, Standing};
 
 /// "What if" scores, by concept.
@@ -137,10 +136,7 @@ fn pin(ui: &mut Ui, pins: &mut Pins, concept: &Arc<str>) {
 
 fn rule(ui: &mut Ui, context: &ViewContext, story: &RuleStory) {
     let (tone, icon) = match story.standing {
-        Standing::Fired => (
-            story.outcome.into(),
-            widgets::verdict_icon(Verdict::Gate(story.outcome)),
-        ),
+        Standing::Fired => widgets::rule_look(story.outcome),
         Standing::Undecided => (Tone::Accent, Icon::CircleQuestionMark),
         Standing::Skipped => (Tone::Warning, Icon::TriangleAlert),
         Standing::NotMet => (Tone::Neutral, Icon::Minus),

@@ -205,8 +205,8 @@ impl ConditionList for InForm<'_> {
 }
 
 /// The row as a sentence with what else it edits, or why the server cannot do it. Gives whether it can.
-pub fn show_preview(ui: &mut Ui, action: &Action, row: &Row) -> bool {
-    let sentence = format!("{}.", row.sentence(&Column::all(action)));
+pub fn show_preview(ui: &mut Ui, action: &Action, row: &Row, is_in_order: bool) -> bool {
+    let sentence = format!("{}.", row.sentence(&Column::all(action), is_in_order));
     match prepare(action, &[row], 0) {
         Ok(prepared) => widgets::washed(ui, Tone::Neutral, |ui| {
             widgets::text(ui, widgets::strong(sentence));

@@ -10,7 +10,7 @@ use crate::authoring::first_step::SkippableStep;
 use crate::authoring::movement::{Destination, Freedom, destination_of, freedom_of, send_to};
 use crate::document::{DocKind, Node, Pointer};
 use crate::engine::workspace::Action;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 fn words(destination: &Destination) -> String {
     match destination {
@@ -78,7 +78,7 @@ fn remarks(ui: &mut Ui, context: &ViewContext, action: &Action) {
     let (name, object) = (&action.name, &action.object_type);
     let message = format!(
         "The caller picks the state, so {name} can move the {object} to {}.",
-        list_of(&states, "or")
+        short_list_of(&states, "or")
     );
     if !is_suspect {
         return drop(widgets::hint(ui, message));

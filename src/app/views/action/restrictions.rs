@@ -180,7 +180,7 @@ impl RestrictionForm {
             on,
             ..self.restriction.clone()
         });
-        let complete = complete.filter(|it| show_preview(ui, action, &it.row()));
+        let complete = complete.filter(|it| show_preview(ui, action, &it.row(), false));
         let enabled = widgets::enabled_if(complete.is_some(), "The restriction is not complete.");
         let buttons = |ui: &mut Ui| {
             let is_pressed = widgets::primary(ui, "Restrict", enabled);

@@ -1,7 +1,7 @@
 //! Which actions and roles can make a move, as far as the lifecycle and the grants decide. Rules may still stop it.
 
 use crate::engine::workspace::{Transition, Workspace};
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 pub struct Makers<'a> {
     pub actions: Vec<&'a str>,
@@ -47,7 +47,7 @@ impl<'a> Makers<'a> {
     pub fn action_words(&self) -> String {
         match self.actions.is_empty() {
             true => "No action".into(),
-            false => list_of(&self.actions, "or"),
+            false => short_list_of(&self.actions, "or"),
         }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Makers<'a> {
         match &self.roles {
             Roles::Any => "any role".into(),
             Roles::Only(roles) if roles.is_empty() => "no role".into(),
-            Roles::Only(roles) => list_of(roles, "or"),
+            Roles::Only(roles) => short_list_of(roles, "or"),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::rules::{Fact, Policy, Span};
 const CALLS: [(&str, &str); 5] = [
     ("reject(\"\")", "Stops the call"),
     ("flag(\"\")", "Lets it through, marked for review"),
-    ("notify(\"\")", "Lets it through, with a note"),
+    ("notify(\"\")", "Adds a note, and decides nothing"),
     (
         "sim(relation_type, \"\")",
         "A text's score against a concept",

@@ -46,7 +46,7 @@ fn offer(ui: &mut Ui, translation: &Translation) -> bool {
         format!("Rules cannot name params, but '{rule}' can be rewritten to say:"),
     );
     widgets::some_of(ui, "actions", 3, &translation.rows, |ui, (action, row)| {
-        let sentence = row.sentence(&Column::all(action));
+        let sentence = row.sentence(&Column::all(action), false);
         widgets::text(ui, widgets::strong(format!("{}: {sentence}.", action.name)));
     });
     widgets::quiet_named(ui, Icon::Wrench, "Rewrite it", &format!("Rewrite {rule}"))

@@ -67,6 +67,7 @@ fn card(ui: &mut Ui, context: &ViewContext, rule: &ReadRule) {
         meant: own.and_then(|(_, entry)| entry.meant.as_ref()),
         is_own: own.is_some(),
         is_on_action_page: false,
+        is_in_order: rule.is_in_order(),
     };
     card.show(ui, context);
     if own.is_none() && row.is_some() {

@@ -14,7 +14,7 @@ use crate::engine::rules::Span;
 use crate::engine::sandbox::Verdict;
 use crate::engine::value::text::json_as_text;
 use crate::service::TestReport;
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 mod strength;
 mod suggestions;
@@ -140,7 +140,7 @@ fn rules_fired(ui: &mut Ui, report: &TestReport) {
             Tone::Warning,
             &format!(
                 "No scenario fires {}.",
-                list_of(
+                short_list_of(
                     report
                         .rules_not_fired
                         .iter()

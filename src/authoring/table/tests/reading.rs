@@ -115,7 +115,7 @@ fn a_rule_for_other_actions_too_is_in_words_beside_the_table() {
     let sentence = reading
         .row_named("all")
         .unwrap()
-        .sentence(&Column::all(act(&workspace)));
+        .sentence(&Column::all(act(&workspace)), false);
     assert_eq!(sentence, "Reject when the actor is \"Ann\"");
 }
 
@@ -153,4 +153,16 @@ fn a_row_that_no_longer_gives_way_leaves_a_first_match_table() {
         beside.when,
         row(&base, "total: > 100; actor: not(Ann) => flag").when
     );
+}
+
+#[test]
+fn a_notify_rule_passes_a_call_only_where_the_first_match_decides() {
+    use crate::condition::{Condition, Op, Row, Subject};
+    let by_ann = Condition::new(Subject::Actor, Op::Equal, "Ann");
+    let row = Row::new(vec![by_ann], crate::engine::rules::Outcome::Pass, "");
+    assert_eq!(
+        row.sentence(&[], false),
+        "Add a note when the actor is \"Ann\""
+    );
+    assert_eq!(row.sentence(&[], true), "Pass when the actor is \"Ann\"");
 }

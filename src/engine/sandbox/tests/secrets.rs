@@ -1,102 +1,55 @@
-//! Secrets in urls are hidden wherever a run is shown, and other text is left alone.
+//! A url is shown as its scheme and host wherever a run is shown, and other text is left alone.
 
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::engine::sandbox::reply::curl_command;
-use crate::secrets::{redact, without_secrets};
-use crate::testing::seeded;
-use crate::testing::{call, run, workspace};
+use crate::secrets::{mask_url, redact, redact_field, redact_source};
+use crate::testing::{call, run, seeded, workspace};
 
 #[test]
-fn passwords_in_urls_are_hidden() {
-    for password in [
-        "s3cret", "p@ss", "a/b", "1x/y", "a\"b", "a/b?c", "a#1", "a b", "12/34", "1234/ab", "8080",
+fn only_the_scheme_and_host_are_shown() {
+    for (url, start) in [
+        ("https://h.com/services/T1/B2/s3cr3t", "https://h.com/…"),
+        ("https://h.com:8443?x=s3cr3t", "https://h.com:8443/…"),
+        ("https://s3cr3t@h.com", "https://h.com/…"),
+        ("https://a@b.com:s3 cr3t@h.com/", "https://h.com/…"),
+        ("https://u:12/34@h.com", "https://u/…"),
+        ("https://u:12s3/cr3t@h.com", "https://u/…"),
+        ("http://[::1]:81/s3cr3t", "http://[::1]:81/…"),
+        ("h.com/s3cr3t", "…"),
     ] {
-        assert_eq!(
-            redact(&format!("see https://erp:{password}@example.com/hook")),
-            "see https://erp:***@example.com/hook"
-        );
+        let masked = mask_url(url);
+        assert_eq!(&masked[..masked.len() - 6], start);
+        assert_ne!(masked, mask_url(&format!("{url}x")));
     }
 }
 
 #[test]
-fn each_kind_of_secret_is_hidden_or_taken_out() {
-    for (url, hidden, clean) in [
-        ("https://T0KEN@h/a", "https://***@h/a", "https://h/a"),
-        ("https://T0KEN:@h", "https://***:@h", "https://h"),
-        ("https://u:12/34@h", "https://u:***@h", "https://h"),
-        ("https://a@b.com:pw@h", "https://a@b.com:***@h", "https://h"),
-        ("https://h?token=a", "https://h?token=***", "https://h"),
-        (
-            "https://h?API_KEY=a&x=1",
-            "https://h?API_KEY=***&x=1",
-            "https://h?x=1",
-        ),
-        (
-            "https://h?x=1&sig=a%2F#top",
-            "https://h?x=1&sig=***#top",
-            "https://h?x=1#top",
-        ),
-        (
-            "https://h#access_token=a",
-            "https://h#access_token=***",
-            "https://h",
-        ),
-        (
-            "https://h?api%5Fkey=a",
-            "https://h?api%5Fkey=***",
-            "https://h",
-        ),
-        (
-            "https://h?code=0123456789abcdef",
-            "https://h?code=***",
-            "https://h",
-        ),
-        (
-            "http://u:p@h?key=a&secret=b",
-            "http://u:***@h?key=***&secret=***",
-            "http://h",
-        ),
-    ] {
-        assert_eq!((&*redact(url), &*without_secrets(url)), (hidden, clean));
+fn the_text_around_a_url_stays() {
+    let url = "https://u:pw@h/a?b=c";
+    for text in ["It calls URL. Then (URL), twice", r#"['URL', "URL"]"#] {
+        let masked = text.replace("URL", &mask_url(url));
+        assert_eq!(redact(&text.replace("URL", url)), masked);
     }
+    assert_eq!(redact(&url.replace('/', r"\/")), mask_url(url));
+    let plain = "Open https://h.com/, http://erp:81 or http://localhost:11434/v1. It starts with http:// or a@b.com";
+    assert_eq!(redact(plain), plain);
 }
 
 #[test]
-fn the_text_around_a_secret_stays() {
-    for text in [
-        "It calls https://h?token=SECRET. Then (https://SECRET@h?key=SECRET), twice",
-        r#"{"url":"https:\/\/u:SECRET@h\/?token=SECRET","to":"a@b.com"}"#,
-        "['https://h?a=1&amp;token=SECRET', 'x']",
-        "https://h?next=https://i/?token=SECRET",
-    ] {
-        assert_eq!(redact(text), text.replace("SECRET", "***"));
-    }
-}
-
-#[test]
-fn ordinary_text_is_left_alone() {
-    for plain in [
-        "http://example.com:80/users/@me",
-        "http://erp:8080/users/a@b.com",
-        "http://127.0.0.1:9/a@b",
-        "https://example.com:8443?to=a@b.com",
-        "https://example.com?x=a:b@c",
-        "https://example.com/?format=json&sort_key=name&code=US&author=me&token=",
-        "Open http://erp:8080 or write to a@b.com",
-        "https://example.com: write to a@b.com",
-        "mailto:a@b.com ssh://git@example.com/repo",
-        r#"{"url":"http://erp:81","to":"a@b.com"}"#,
-        r#"{"url":"http://erp","to":"a@b.com"}"#,
-    ] {
-        assert_eq!((&*redact(plain), &*without_secrets(plain)), (plain, plain));
+fn a_urls_own_value_is_masked_however_malformed() {
+    for url in ["h.com/s3cr3t", "https://h.com/a \"b s3cr3t"] {
+        let masked = json!({"handler": {"url": mask_url(url)}, "name": "a/b"});
+        let action = json!({"handler": {"url": url}, "name": "a/b"});
+        assert_eq!(redact_field("", &action), masked);
+        assert!(!redact_source(&action.to_string()).contains("s3cr3t"));
     }
 }
 
 #[test]
 fn nothing_that_shows_a_run_shows_a_secret() {
     for url in [
+        "https://example.com/services/s3cr3t",
         "https://s3cr3t@example.com/?token=s3cr3t",
         "https://u:12/s3cr3t@example.com/",
         "http://u:s3cr3t@127.0.0.1/?api_key=s3cr3t",
@@ -112,7 +65,6 @@ fn nothing_that_shows_a_run_shows_a_secret() {
                 .result_line(&misread, "w")
                 .to_string(),
             run(&workspace, &invalid).headline(&invalid),
-            curl_command(&misread, 9621, "w"),
         ];
         assert!(!shown.concat().contains("s3cr3t"), "{shown:?}");
     }
@@ -122,10 +74,10 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn hiding_twice_changes_nothing_more(text in r#"(https://|\?token=|&key=|&x=|u:|80|é|[a@:/ ".,#]){0,12}"#) {
-        let hidden = redact(&text);
-        prop_assert_eq!(redact(&hidden), hidden);
-        let clean = without_secrets(&text);
-        prop_assert_eq!(redact(&clean), clean);
+    fn masking_hides_the_rest_and_stays_as_it_is(rest in r#"(https://|\?k=|u:|80|é|[a@:/ ".,#]){0,12}"#) {
+        let masked = mask_url(&format!("https://h/{rest}s3cr3t{rest}"));
+        prop_assert!(masked.starts_with("https://h/…") && !masked.contains("s3cr3t"));
+        prop_assert_eq!(&redact(&masked), &masked);
+        prop_assert_eq!(&mask_url(&masked), &masked);
     }
 }

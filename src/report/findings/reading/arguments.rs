@@ -29,7 +29,7 @@ pub fn words(rule: &str, slip: &ArgumentSlip) -> Words {
                 None if values.is_empty() => words.advise("It writes a number in plain digits."),
                 None => words.advise(format!(
                     "It writes values such as {}.",
-                    list_of(values, "and")
+                    list_of(values.iter().take(5), "and")
                 )),
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Also, Words, say};
 use crate::analysis::findings::reading::references::{ReferenceSlip, Remedy, User};
-use crate::words::list_of;
+use crate::words::short_list_of;
 
 pub fn words(slip: &ReferenceSlip) -> Words {
     match slip {
@@ -13,7 +13,7 @@ pub fn words(slip: &ReferenceSlip) -> Words {
                 (Remedy::Remove, User::Grant { .. }) => words.offer("Remove the grant"),
                 (Remedy::Remove, _) => words.offer("Remove it"),
                 (Remedy::Choose(known), _) if known.is_empty() => words,
-                (Remedy::Choose(known), _) => words.advise(format!("Use {}.", list_of(known, "or"))),
+                (Remedy::Choose(known), _) => words.advise(format!("Use {}.", short_list_of(known, "or"))),
             }
         }
         ReferenceSlip::Unreachable { action, default_role } => {

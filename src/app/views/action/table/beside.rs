@@ -24,6 +24,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, read: &ReadTable) {
                 meant: other.meant.as_ref(),
                 is_own: other.is_own,
                 is_on_action_page: true,
+                is_in_order: false,
             };
             card.show(ui, context);
         });

@@ -137,7 +137,7 @@ impl Notes<'_> {
         let meanwhile = match &sheet.lines[place.row].written {
             Some(row) => format!(
                 "Until then it stays as it was: {}.",
-                row.sentence(&sheet.columns)
+                row.sentence(&sheet.columns, sheet.is_first_match)
             ),
             None => "Until then the row is not applied, and is not saved.".into(),
         };

@@ -65,7 +65,11 @@ impl TableEditor {
     fn current_row_in_words(&self, ui: &mut Ui) {
         let (sheet, row) = (self.sheet(), self.selection.cursor.row);
         if let Some(line) = sheet.lines.get(row).filter(|line| line.faults.is_empty()) {
-            let words = format!("Row {}: {}.", row + 1, line.row.sentence(&sheet.columns));
+            let words = format!(
+                "Row {}: {}.",
+                row + 1,
+                line.row.sentence(&sheet.columns, sheet.is_first_match)
+            );
             widgets::line(ui, RichText::new(words).color(palette(ui).soft));
         }
     }

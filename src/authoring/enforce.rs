@@ -4,7 +4,7 @@ use super::table::{free_rule_name, put};
 use crate::analysis::guarantee::{Guarantee, Standing, prove};
 use crate::condition::compile::{Adjustment, Refusal};
 use crate::condition::recover::read_table;
-use crate::condition::{Column, Condition, Op, Row, Subject};
+use crate::condition::{Condition, Op, Row, Subject};
 use crate::document::{Edit, Json};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Outcome;
@@ -154,14 +154,14 @@ fn outcome_for(guarantee: &Guarantee, workspace: &Workspace) -> Result<Outcome, 
 
 /// A rule that is there already and that the prover cannot follow is not added again.
 fn has_rule(workspace: &Workspace, action: &Action, row: &Row) -> bool {
-    let (reading, columns) = (read_table(workspace, action), Column::all(action));
+    let reading = read_table(workspace, action);
     let rows = reading
         .table
         .rows
         .iter()
         .filter(|_| !reading.table.is_first_match);
     let mut rows = rows.chain(reading.others.iter().flat_map(|other| &other.row));
-    rows.any(|known| known.is_on && known.says_the_same_as(row, &columns))
+    rows.any(|known| known.is_on && known.says_the_same_as(row))
 }
 
 /// The conditions in terms of one action's own params. None if no call of it can meet them.

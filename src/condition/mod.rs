@@ -11,6 +11,7 @@ pub mod recover;
 pub mod space;
 mod table;
 mod vocabulary;
+mod words;
 
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ pub use cell::{CellError, parse_outcome, parse_switch};
 pub use read::{Fault, Field, ReadError, read_pattern};
 pub use table::{Column, Row, Table};
 pub use vocabulary::{Term, Vocabulary};
+pub use words::{Style, conditions_words, in_words, range_words, value_words};
 
 use crate::document::Json;
 use crate::engine::coerce::{Coerced, Kind};

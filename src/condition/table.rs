@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{Condition, Subject};
+use super::{Condition, Op, Subject};
+use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Run;
+use crate::engine::value::text::round_to_digits;
 use crate::engine::workspace::Action;
 
 /// A plain value, which a view may keep and edit.
@@ -110,22 +112,39 @@ impl Row {
         self.when.splice(place..place, cell);
     }
 
-    /// Its outcome, reason and cells as text. None if a condition is about something that has no column.
-    pub fn wording(&self, columns: &[Column]) -> Option<Vec<String>> {
-        let has_column = |it: &Condition| columns.iter().any(|own| own.subject == it.subject);
-        let own = [self.outcome.name(), self.reason.trim()].map(String::from);
-        let cells = columns.iter().map(|column| column.print(self));
-        (self.when.iter().all(has_column)).then(|| own.into_iter().chain(cells).collect())
+    /// Its outcome, reason and conditions, in a form that is equal for rows that differ only in spelling.
+    pub fn meaning(&self) -> (Outcome, &str, Vec<Condition>) {
+        let mut when = Vec::from_iter(self.when.iter().map(normalized));
+        when.sort_by_cached_key(|it| (it.subject.to_string(), it.op.name()));
+        (self.outcome, self.reason.trim(), when)
     }
 
     /// The same cells, outcome and reason, whatever the two are named and whether or not they are on.
-    pub fn says_the_same_as(&self, other: &Self, columns: &[Column]) -> bool {
-        (self.outcome, &self.reason, &self.when) == (other.outcome, &other.reason, &other.when)
-            || (self.wording(columns)).is_some_and(|own| Some(own) == other.wording(columns))
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        self.meaning() == other.meaning()
     }
 
     pub fn fits(&self, run: &Run) -> bool {
         self.is_on && self.when.iter().all(|condition| condition.holds_in(run))
+    }
+}
+
+/// `in [5]` is `== 5.0`. The last bits of a float, as when 7% is divided by 100, do not count.
+fn normalized(condition: &Condition) -> Condition {
+    let constant = |value: &Json| match value.as_f64() {
+        Some(number) => round_to_digits(number, 15).into(),
+        None => value.clone(),
+    };
+    let (op, value) = match (condition.op, condition.value.as_array().map(Vec::as_slice)) {
+        (Op::In, Some([only])) => (Op::Equal, constant(only)),
+        (Op::NotIn, Some([only])) => (Op::NotEqual, constant(only)),
+        (op, Some(values)) => (op, values.iter().map(constant).collect()),
+        (op, None) => (op, constant(&condition.value)),
+    };
+    Condition {
+        op,
+        value,
+        ..condition.clone()
     }
 }
 

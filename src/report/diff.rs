@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::markdown::{code, plain, section};
+use super::region::region_words;
 use super::request_line;
 use crate::analysis::PolicyDiff;
 use crate::analysis::diff::{Change, Clause, FieldEdit, Note};
@@ -17,7 +18,7 @@ use crate::words::list_of;
 impl Change {
     /// What follows the action's name.
     pub fn summary(&self) -> String {
-        let when = Some(self.region.words())
+        let when = Some(region_words(&self.region))
             .filter(|when| !when.is_empty())
             .map(|when| format!(", {when}"));
         let [from, to] =
@@ -275,7 +276,7 @@ impl Serialize for PolicyDiff {
             from: change.from.to_string(),
             to: change.to.to_string(),
             witness: &change.witness,
-            when: change.region.words(),
+            when: region_words(&change.region),
             region: &change.region.alternatives,
             loosens: change.is_loosening(),
             exact: change.is_exact,

@@ -3,7 +3,6 @@
 pub mod advice;
 pub mod batch;
 mod check;
-pub mod condition;
 mod diff;
 pub mod enforce;
 mod field_words;
@@ -19,6 +18,7 @@ pub mod place;
 mod plan;
 pub mod prompt;
 pub mod push;
+mod region;
 pub mod rule_edits;
 pub mod sarif;
 pub mod scenarios;

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::condition::value_words;
 use crate::analysis::mutation::{Constraint, Gap, Phrase, RuleChange, Slip};
+use crate::condition::{Op, value_words};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::{Fact, Outcome};
 use crate::engine::sandbox::{Call, Run, Verdict};
@@ -161,16 +161,17 @@ fn fact_words(fact: Fact) -> &'static str {
 }
 
 fn comparison_words(comparison: Comparison) -> &'static str {
-    match comparison {
-        Comparison::Less => "is under",
-        Comparison::LessOrEqual => "is at most",
-        Comparison::Greater => "is over",
-        Comparison::GreaterOrEqual => "is at least",
-        Comparison::Equal | Comparison::Is => "is",
-        Comparison::NotEqual | Comparison::IsNot => "is not",
-        Comparison::In => "is in",
-        Comparison::NotIn => "is not in",
-    }
+    let op = match comparison {
+        Comparison::Less => Op::Less,
+        Comparison::LessOrEqual => Op::AtMost,
+        Comparison::Greater => Op::Greater,
+        Comparison::GreaterOrEqual => Op::AtLeast,
+        Comparison::Equal | Comparison::Is => Op::Equal,
+        Comparison::NotEqual | Comparison::IsNot => Op::NotEqual,
+        Comparison::In => return "is in",
+        Comparison::NotIn => return "is not in",
+    };
+    op.words(Kind::Float)
 }
 
 /// Characters of a value that a scenario's name quotes.

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Formatter};
 
-use super::condition::value_words;
 use super::request_line;
 use crate::analysis::solver::Witness;
+use crate::condition::value_words;
 use crate::engine::sandbox::Run;
 use crate::words::list_of;
 

@@ -4,55 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::condition::value_words;
 use crate::analysis::table_review::{DeadRow, Death, Gap, Overlap, TableReview};
 use crate::authoring::table::sheet::to_grid;
-use crate::condition::compile::{Adjustment, cells};
+use crate::condition::compile::Adjustment;
 use crate::condition::recover::{OtherRule, TableReading};
-use crate::condition::{Column, Condition, Row, Subject, Table};
-use crate::engine::coerce::Kind;
-use crate::engine::rules::Outcome;
+use crate::condition::{Column, Condition, Subject, Table, conditions_words};
 use crate::service::{PolicyDiff, TableImport};
 use crate::words::{count_of, list_of, one_line, short_list_of};
-
-/// As `Condition::words`, with every value of a long list.
-fn condition_words(condition: &Condition, columns: &[Column]) -> String {
-    let column = columns.iter().find(|it| it.subject == condition.subject);
-    let kind = column.map_or(Kind::String, |it| it.param.kind);
-    match condition.value.as_array().filter(|values| values.len() > 2) {
-        None => condition.words(kind),
-        Some(values) => {
-            let values: Vec<String> = values.iter().map(|it| value_words(it, kind)).collect();
-            let (subject, op) = (condition.subject.words(), condition.op.words(kind));
-            format!("{subject} {op} {}", values.join(", "))
-        }
-    }
-}
-
-pub fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
-    let in_order = cells(when).into_values().flatten();
-    let each: Vec<String> = in_order.map(|it| condition_words(it, columns)).collect();
-    each.join(" and ")
-}
-
-impl Row {
-    /// "Flag when total is over $300 and receipt is no".
-    ///
-    /// A pass row is a `notify` rule. It overrules nothing, unless it is in a table where the first match decides.
-    pub fn sentence(&self, columns: &[Column], is_first_match: bool) -> String {
-        let verb = match self.outcome {
-            Outcome::Pass if is_first_match => "Pass",
-            Outcome::Pass if self.when.is_empty() => "Add a note to",
-            Outcome::Pass => "Add a note",
-            Outcome::Flag => "Flag",
-            Outcome::Reject => "Reject",
-        };
-        match self.when.is_empty() {
-            true => format!("{verb} any call"),
-            false => format!("{verb} when {}", conditions_words(&self.when, columns)),
-        }
-    }
-}
 
 impl OtherRule {
     /// Why a rule that looks like a row is none.
@@ -61,15 +19,6 @@ impl OtherRule {
         Some(format!(
             "It is no row, because some calls get another verdict than '{meant}' would give."
         ))
-    }
-}
-
-impl Table {
-    pub fn how_it_decides(&self) -> &'static str {
-        match self.is_first_match {
-            true => "the first row that fits decides",
-            false => "the most severe row that fits decides",
-        }
     }
 }
 
@@ -102,7 +51,7 @@ impl Gap {
         let unless: Vec<String> = self
             .unless
             .iter()
-            .map(|it| condition_words(it, columns))
+            .map(|it| conditions_words(std::slice::from_ref(it), columns))
             .collect();
         let when = match self.when.is_empty() {
             true => "a call".into(),

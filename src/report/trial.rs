@@ -4,7 +4,6 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
-use super::condition::all_of;
 use super::steps::{call_words, step_words};
 use crate::analysis::guarantee::{Proof, Standing};
 use crate::authoring::proposal::ActionRow;
@@ -16,7 +15,7 @@ use crate::words::{count_of, one_line};
 impl ActionRow {
     /// "IssueRefund where amount is over $500".
     pub fn calls_words(&self) -> String {
-        match all_of(&self.row.when, &self.vocabulary) {
+        match self.vocabulary.words(&self.row.when) {
             when if when.is_empty() => format!("Every {}", self.action),
             when => format!("{} where {when}", self.action),
         }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Snapshot;
 use crate::authoring::{Change, table};
+use crate::condition::Row;
 use crate::condition::blocks::{Block, blocks};
 use crate::condition::recover::{Entry, Reader, plainly_meant};
-use crate::condition::{Column, Row};
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
 
@@ -28,14 +28,17 @@ pub struct Translation {
 }
 
 impl ReadRule {
-    /// Its row, if that reads the same for every action.
+    /// Its row, if that is the same for every action.
     pub fn row(&self) -> Option<(&Action, &Row)> {
-        let words = |(action, entry): &(Arc<Action>, Entry)| {
-            Some(entry.row.as_ref()?.sentence(&Column::all(action), false))
+        let ((action, first), others) = self.readings.split_first()?;
+        let row = first.row.as_ref()?;
+        let is_alike = |entry: &Entry| {
+            entry
+                .row
+                .as_ref()
+                .is_some_and(|it| it.says_the_same_as(row))
         };
-        let (first, others) = self.readings.split_first()?;
-        let is_alike = others.iter().all(|it| words(it) == words(first));
-        Some((&*first.0, first.1.row.as_ref()?)).filter(|_| is_alike)
+        (others.iter().all(|(_, entry)| is_alike(entry))).then_some((action, row))
     }
 
     /// Whether it is a row of a table where the first match decides.

@@ -1,6 +1,7 @@
 //! Guarantees: promises about every sequence of calls, kept in `guarantees.json`.
 
 mod prove;
+mod sentence;
 mod suggest;
 #[cfg(test)]
 mod tests;
@@ -8,6 +9,7 @@ mod tests;
 use serde::Serialize;
 
 pub use prove::{Standing, prove};
+pub use sentence::never_words;
 pub use suggest::{is_named_as_a_maker, suggest};
 
 use super::side_by_side::answer_all;

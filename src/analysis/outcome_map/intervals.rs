@@ -4,6 +4,7 @@ use crate::analysis::boundary::Boundary;
 use crate::analysis::mentions::Mentions;
 use crate::analysis::solver::numbers::{SMALLEST_PLAIN, scale};
 use crate::analysis::values;
+use crate::condition::{Op, range_words};
 use crate::engine::coerce::{Kind, Param};
 
 /// Both ends belong to it.
@@ -32,22 +33,16 @@ pub fn words<Class>(
     {
         return format!("exactly {}", kind.show(lower.value));
     }
-    let lower = lower.map(|edge| {
-        format!(
-            "{} {}",
-            if edge.is_below { "over" } else { "from" },
-            kind.show(edge.value)
+    let end = |edge: Boundary, [if_below, otherwise]: [Op; 2]| {
+        (
+            if edge.is_below { if_below } else { otherwise },
+            kind.show(edge.value),
         )
-    });
-    let joint = if lower.is_some() { "to under" } else { "under" };
-    let upper = upper.map(|edge| {
-        format!(
-            "{} {}",
-            if edge.is_below { "up to" } else { joint },
-            kind.show(edge.value)
-        )
-    });
-    lower.into_iter().chain(upper).collect::<Vec<_>>().join(" ")
+    };
+    range_words(
+        lower.map(|edge| end(edge, [Op::Greater, Op::AtLeast])),
+        upper.map(|edge| end(edge, [Op::AtMost, Op::Less])),
+    )
 }
 
 /// The values worth classifying, in rising order: both sides of every constant and bound, and `extra`.

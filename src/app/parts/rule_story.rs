@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use crate::app::context::ViewContext;
 use crate::app::theme::{Tone, palette};
 use crate::app::widgets;
-use crate::report::table::conditions_words;
+use crate::condition::conditions_words;
 
 /// Gives false, and shows nothing, if conditions cannot say what the rule does.
 pub fn show_in_words(ui: &mut Ui, context: &ViewContext, rule: &str, has_fired: bool) -> bool {

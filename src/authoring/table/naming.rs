@@ -5,12 +5,11 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::condition::compile::cells;
-use crate::condition::{Condition, Op, Row, Subject};
-use crate::document::{DocKind, Edit, Json};
+use crate::condition::{Row, Style, in_words};
+use crate::document::{DocKind, Edit};
 use crate::engine::rules::Outcome;
 use crate::engine::rules::writing::rule_name;
 use crate::engine::workspace::Workspace;
-use crate::words::thing_had;
 
 /// Characters of a name that tell of the row's cells.
 const LONGEST: usize = 60;
@@ -77,8 +76,8 @@ fn stem(row: &Row) -> String {
         Outcome::Reject => "Reject",
     };
     let mut about = String::new();
-    for (subject, cell) in cells(&row.when) {
-        let phrase = phrase(subject, &cell);
+    for cell in cells(&row.when).into_values() {
+        let phrase = in_words(&cell, Style::Name);
         if about.is_empty() {
             about.extend(phrase.chars().take(LONGEST));
         } else if about.chars().count() + phrase.chars().count() < LONGEST {
@@ -91,49 +90,5 @@ fn stem(row: &Row) -> String {
     match about.is_empty() {
         true => format!("{verb}: any call"),
         false => rule_name(&format!("{verb}: {about}")),
-    }
-}
-
-fn phrase(subject: &Subject, cell: &[&Condition]) -> String {
-    let name = subject_name(subject);
-    let has = |ops: [Op; 2]| cell.iter().any(|it| ops.contains(&it.op));
-    match (has([Op::Greater, Op::AtLeast]), has([Op::Less, Op::AtMost])) {
-        (true, true) => format!("middle {name}"),
-        (true, false) => format!("high {name}"),
-        (false, true) => format!("low {name}"),
-        (false, false) => Vec::from_iter(cell.iter().map(|it| test(&name, it))).join(" and "),
-    }
-}
-
-fn test(name: &str, condition: &Condition) -> String {
-    let is_negated = matches!(condition.op, Op::NotEqual | Op::NotIn);
-    let not = if is_negated { "not " } else { "" };
-    match (condition.op, &condition.other, &condition.value) {
-        (Op::Absent, ..) => format!("{name} left out"),
-        (Op::Present, ..) => format!("{name} given"),
-        (Op::Contains | Op::StartsWith, _, value) => {
-            let operand = condition.other.as_ref().map_or(spelt(value), subject_name);
-            format!("{name} {} {operand}", condition.op.name())
-        }
-        (_, Some(other), _) => format!("{name} is {not}{}", subject_name(other)),
-        (_, _, Json::Bool(truth)) if *truth == is_negated => format!("no {}", thing_had(name)),
-        (_, _, Json::Bool(_)) => name.into(),
-        (_, _, value) => format!("{name} {not}{}", spelt(value)),
-    }
-}
-
-fn subject_name(subject: &Subject) -> String {
-    match subject {
-        Subject::Argument(name) => name.clone(),
-        other => other.to_string(),
-    }
-}
-
-fn spelt(value: &Json) -> String {
-    match value {
-        Json::Array(values) => Vec::from_iter(values.iter().map(spelt)).join(" or "),
-        Json::String(text) => text.clone(),
-        Json::Number(number) => number.as_f64().unwrap_or_default().to_string(),
-        other => other.to_string(),
     }
 }

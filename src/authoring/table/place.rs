@@ -7,7 +7,7 @@ use super::{Written, rewritten};
 use crate::condition::blocks::{Block, Rewrite, switched};
 use crate::condition::compile::{Body, Note, Prepared, Refusal, Why, prepare, rule_text};
 use crate::condition::recover::{Entry, Reader, table_of};
-use crate::condition::{Column, Row, Subject, Table};
+use crate::condition::{Row, Subject, Table};
 use crate::document::{DocKind, Edit, Step};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Fact;
@@ -27,7 +27,6 @@ struct Draft<'a> {
 pub struct Placing<'a> {
     workspace: &'a Workspace,
     action: &'a Action,
-    columns: Vec<Column>,
     blocks: &'a [Block<'a>],
     entries: &'a [Entry],
     /// The blocks of the table's rows, as it was.
@@ -64,7 +63,6 @@ impl<'a> Placing<'a> {
         Self {
             workspace,
             action,
-            columns: Column::all(action),
             blocks,
             entries,
             places,
@@ -83,15 +81,15 @@ impl<'a> Placing<'a> {
             unclaimed.remove(place).was
         };
         let named: Vec<Option<&Entry>> = table.rows.iter().map(&mut claim).collect();
-        let mut by_wording: HashMap<_, Vec<&Entry>> = HashMap::new();
+        let mut by_meaning: HashMap<_, Vec<&Entry>> = HashMap::new();
         for old in unclaimed.iter().rev() {
-            let alike = by_wording.entry(old.row.wording(&self.columns));
+            let alike = by_meaning.entry(old.row.meaning());
             alike.or_default().extend(old.was);
         }
         for (index, (row, was)) in table.rows.iter().zip(named).enumerate() {
             let alike = || {
-                let wording = row.name.is_empty().then(|| row.wording(&self.columns))?;
-                by_wording.get_mut(&wording)?.pop()
+                let unnamed = Some(row).filter(|row| row.name.is_empty())?;
+                by_meaning.get_mut(&unnamed.meaning())?.pop()
             };
             self.table.push(Draft {
                 row: row.clone(),
@@ -195,7 +193,7 @@ impl<'a> Placing<'a> {
         let mut namer = Namer::avoiding(taken.collect());
         for Draft { row, was, .. } in self.table.iter_mut().chain(&mut self.beside) {
             let old = was.and_then(|was| was.row.as_ref());
-            if let Some(old) = old.filter(|old| old.says_the_same_as(row, &self.columns)) {
+            if let Some(old) = old.filter(|old| old.says_the_same_as(row)) {
                 (row.when, row.reason) = (old.when.clone(), old.reason.clone());
             }
             let is_outdated = old.is_some_and(|old| naming::is_outdated(old, row));
@@ -277,7 +275,7 @@ impl<'a> Placing<'a> {
             return rule_text(compiler, row, 0, &note, body);
         };
         let block = &self.blocks[was.block];
-        let says_the_row = |old: &Row| old.says_the_same_as(row, &compiler.columns);
+        let says_the_row = |old: &Row| old.says_the_same_as(row);
         let is_still_right = *block.rule.name == *row.name
             && was.row.as_ref().is_some_and(says_the_row)
             && match &was.note {

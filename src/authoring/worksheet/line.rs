@@ -77,8 +77,8 @@ impl Line {
     }
 
     /// Whether it says something that is not written yet.
-    pub(super) fn has_news(&self, columns: &[Column]) -> bool {
-        let is_written = |it: &Row| it.says_the_same_as(&self.row, columns);
+    pub(super) fn has_news(&self) -> bool {
+        let is_written = |it: &Row| it.says_the_same_as(&self.row);
         self.faults.is_empty() && !self.written.as_ref().is_some_and(is_written)
     }
 

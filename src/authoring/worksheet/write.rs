@@ -53,7 +53,7 @@ impl Worksheet {
         with_the_rest: bool,
     ) -> Result<(), Refusal> {
         let mut news: Vec<usize> = (0..self.lines.len())
-            .filter(|line| self.lines[*line].has_news(&self.columns))
+            .filter(|line| self.lines[*line].has_news())
             .collect();
         if news.is_empty() {
             return Err(refusal);

@@ -8,7 +8,7 @@ mod tests;
 pub use error::CellError;
 pub use parse::{parse_outcome, parse_switch, split_outside_quotes};
 
-use super::{Column, Condition, Op, Row, Subject};
+use super::{Column, Condition, Op, Row, Style, Subject, in_words};
 use crate::document::Json;
 use crate::engine::coerce::Kind;
 
@@ -23,8 +23,12 @@ impl Column {
     }
 
     pub fn print_cell(&self, cell: &[&Condition]) -> String {
+        in_words(cell, Style::Cell(self))
+    }
+
+    pub(super) fn spell_cell(&self, cell: &[&Condition]) -> String {
         let bare = self.spell(cell, false);
-        if self.param.kind.is_numeric() || self.param.kind == Kind::Boolean || cell.is_empty() {
+        if self.param.kind.is_numeric() || self.param.kind == Kind::Boolean {
             return bare;
         }
         // A value may look like a list, a comparison or a keyword, and then it needs quotes.

@@ -32,6 +32,21 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// As a menu names it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::String => "Short text",
+            Self::Text => "Long text",
+            Self::Integer => "Whole number",
+            Self::Float => "Number",
+            Self::Boolean => "Yes or no",
+            Self::Date => "Date",
+            Self::Enum => "Choice",
+            Self::Percent => "Percentage",
+            Self::Money => "Amount",
+        }
+    }
+
     pub const ALL: [Self; 9] = [
         Self::String,
         Self::Text,

@@ -3,9 +3,9 @@
 use super::{all_of, rules};
 use crate::analysis::outcome_map::{MapAxis, OutcomeMap};
 use crate::analysis::portrait::{Outcomes, PlainCall, Portrait};
+use crate::condition::value_words;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
-use crate::report::condition::value_words;
 use crate::report::page::{Block, Text, Tone, badge, strong, text};
 use crate::secrets::mask_url;
 use crate::service::Review;

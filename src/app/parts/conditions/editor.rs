@@ -7,7 +7,7 @@ use super::draft::Draft;
 use crate::app::widgets::{self, Icon};
 use crate::condition::{Op, Subject, Vocabulary};
 use crate::document::Json;
-use crate::report::condition::value_words;
+use crate::condition::value_words;
 
 /// With less room than this, the value goes on a line of its own.
 const ONE_LINE: f32 = 420.0;

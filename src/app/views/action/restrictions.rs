@@ -10,10 +10,11 @@ use crate::app::theme::palette;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::table::access::{Restriction, Who, restrict, restrictions};
 use crate::authoring::{Change, trimmed_name};
+use crate::condition::conditions_words;
 use crate::condition::{Column, Subject};
 use crate::document::Edit;
 use crate::engine::workspace::Action;
-use crate::report::table::{UNVERIFIED_ACTOR, conditions_words};
+use crate::report::table::UNVERIFIED_ACTOR;
 use crate::words::{list_of, unused_name};
 
 pub struct RestrictionForm {

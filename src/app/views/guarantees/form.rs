@@ -4,6 +4,7 @@ use egui::Ui;
 use serde_json::json;
 
 use super::free_name;
+use crate::analysis::guarantee::never_words;
 use crate::analysis::guarantee::outcome_named;
 use crate::app::context::ViewContext;
 use crate::app::parts::conditions::edit_conditions;
@@ -12,7 +13,7 @@ use crate::app::widgets::{self, Icon};
 use crate::condition::Vocabulary;
 use crate::document::{DocKind, Edit, Node, Pointer, Step};
 use crate::engine::rules::Outcome::{self, Flag, Pass, Reject};
-use crate::report::guarantee::{never_meaning, never_words};
+use crate::report::guarantee::never_meaning;
 
 const NEVER: [&[Outcome]; 5] = [&[Pass, Flag], &[Pass], &[Flag], &[Reject], &[Flag, Reject]];
 

@@ -11,8 +11,8 @@ use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
 use crate::authoring::worksheet::{Choice, Place, Trouble, Worksheet};
 use crate::condition::Column;
+use crate::condition::conditions_words;
 use crate::engine::coerce::Kind;
-use crate::report::table::conditions_words;
 
 const MENU_WIDTH: f32 = 250.0;
 const MOST_CHOICES: usize = 8;

@@ -1,12 +1,5 @@
 //! Markdown in which users' text stays text.
 
-pub fn section(out: &mut String, title: &str, items: impl Iterator<Item = String>) {
-    let items: Vec<String> = items.map(|item| format!("- {item}\n")).collect();
-    if !items.is_empty() {
-        *out += &format!("\n### {title}\n\n{}", items.concat());
-    }
-}
-
 /// Where a piece of text stands, which decides what Markdown could make of it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setting {
@@ -14,10 +7,6 @@ pub enum Setting {
     /// Later in a line.
     Line,
     Cell,
-}
-
-pub fn plain(text: &str) -> String {
-    plain_in(Setting::Start, text)
 }
 
 /// A bar ends a table's cell even inside a code span.

@@ -3,7 +3,7 @@
 pub mod advice;
 pub mod batch;
 mod check;
-mod diff;
+pub mod diff;
 pub mod enforce;
 mod field_words;
 pub mod finding_json;

@@ -5,7 +5,8 @@ use std::fmt::{self, Formatter};
 use super::request_line;
 use crate::analysis::solver::Witness;
 use crate::condition::value_words;
-use crate::engine::sandbox::Run;
+use crate::engine::sandbox::{Request, Run, Sandbox};
+use crate::service::Snapshot;
 use crate::words::list_of;
 
 /// Characters of a name or a text that a sentence quotes.
@@ -81,4 +82,34 @@ pub fn write_steps(out: &mut Formatter, witness: &Witness, indent: usize) -> fmt
         writeln!(out, "{:indent$}   {}", "", request_line(request))?;
     }
     Ok(())
+}
+
+/// The calls in words, each with the verdict that it gets from `snapshot`.
+pub fn steps(snapshot: &Snapshot, requests: &[Request]) -> Vec<String> {
+    let mut sandbox = Sandbox::default();
+    let step = |request: &Request| {
+        if let Request::Place(place) = request {
+            return Some(format!(
+                "{} is put in the state {}",
+                place.object_ref, place.state
+            ));
+        }
+        let run = snapshot.apply(&mut sandbox, request)?;
+        let doubt = if run.is_exact() { "" } else { " (not certain)" };
+        Some(step_words(&run) + doubt)
+    };
+    requests.iter().filter_map(step).collect()
+}
+
+/// As `steps`, introduced as an example.
+pub fn replayed(snapshot: &Snapshot, requests: &[Request]) -> Vec<String> {
+    let lead = |position: usize| {
+        if position == 0 {
+            "For example,"
+        } else {
+            "Then"
+        }
+    };
+    let steps = steps(snapshot, requests).into_iter().enumerate();
+    (steps.map(|(position, step)| format!("{} {step}.", lead(position)))).collect()
 }

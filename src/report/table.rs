@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
+use super::diff::Layout;
+use super::page::terminal;
 use crate::analysis::table_review::{DeadRow, Death, Gap, Overlap, TableReview};
 use crate::authoring::table::sheet::to_grid;
 use crate::condition::compile::Adjustment;
@@ -231,11 +233,8 @@ impl Display for ImportReport<'_> {
 }
 
 /// The diff without its edited fields, which would only repeat the rules.
-pub fn behaviour(diff: &PolicyDiff) -> PolicyDiff {
-    PolicyDiff {
-        fields: Vec::new(),
-        ..diff.clone()
-    }
+pub fn behaviour(diff: &PolicyDiff) -> String {
+    terminal::written(&Layout::of(diff).effects())
 }
 
 pub fn saved_words(is_saved: bool) -> &'static str {

@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
+use super::diff::Layout;
+use super::page::terminal;
 use super::steps::{call_words, step_words};
 use crate::analysis::guarantee::{Proof, Standing};
 use crate::authoring::proposal::ActionRow;
@@ -105,37 +107,6 @@ impl Trial {
             count => format!("This proposal fails {}.", count_of(count, "check")),
         }
     }
-
-    fn changes(&self) -> Vec<String> {
-        let lines = self.diff.lines().into_iter().map(|(line, change)| {
-            format!(
-                "{:8} {line}",
-                if change.is_loosening() {
-                    "looser:"
-                } else {
-                    "changed:"
-                }
-            )
-        });
-        let none = self.diff.verdicts.changes.is_empty();
-        let notes = self.diff.notes.iter().map(|note| {
-            format!(
-                "{:8} {}",
-                if note.is_warning() {
-                    "warning:"
-                } else {
-                    "note:"
-                },
-                note.message()
-            )
-        });
-        let none = none.then(|| "No change of verdict was found.".into());
-        lines
-            .chain(none)
-            .chain(notes)
-            .chain(self.diff.caveats())
-            .collect()
-    }
 }
 
 impl Display for Trial {
@@ -150,13 +121,7 @@ impl Display for Trial {
             Some(miss) => format!("{:8} {}: {miss}", "wrong", it.call_words()),
         };
         let proof = |it: &Proof| format!("{}. {}", it.guarantee.name, it.standing_of_rows());
-        let on_one_line = |text: &str| text.replace(char::is_control, " ");
-        let fields = self
-            .diff
-            .fields
-            .iter()
-            .map(|it| format!("{}: {}", it.place(), it.describe(on_one_line)));
-        let sections: [(&str, Vec<String>); 9] = [
+        let sections: [(&str, Vec<String>); 7] = [
             ("New rows", self.added.iter().map(row).collect()),
             ("Rules taken out", self.removed.clone()),
             ("It also needs", Vec::from_iter(self.change.remark.clone())),
@@ -168,23 +133,33 @@ impl Display for Trial {
                 "Guarantees (model-written)",
                 self.own_proofs().map(proof).collect(),
             ),
-            ("What behaves differently", self.changes()),
             (
                 "New findings",
                 self.findings.iter().map(Finding::message).collect(),
             ),
-            ("Edited fields", fields.collect()),
             ("Failed checks", self.objection_sentences()),
         ];
-        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
-            writeln!(out, "{title}")?;
-            lines
-                .iter()
-                .try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
-            writeln!(out)?;
-        }
+        let layout = Layout {
+            is_by_a_model: true,
+            ..Layout::of(&self.diff)
+        };
+        let (proposed, checks) = sections.split_at(5);
+        write_sections(out, proposed)?;
+        writeln!(out, "{}", terminal::written(&layout.blocks()))?;
+        write_sections(out, checks)?;
         out.write_str(&self.summary())
     }
+}
+
+fn write_sections(out: &mut Formatter, sections: &[(&str, Vec<String>)]) -> fmt::Result {
+    for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        writeln!(out, "{title}")?;
+        lines
+            .iter()
+            .try_for_each(|line| writeln!(out, "  {}", one_line(line)))?;
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 #[derive(Serialize)]

@@ -187,8 +187,7 @@ fn a_rejection_that_becomes_a_crash_after_the_write_is_a_loosening() {
     };
     assert!(
         change.is_loosening()
-            && change
-                .summary()
+            && crate::report::diff::summary(change)
                 .ends_with("REJECT becomes Server crash with the edge written")
     );
 }
@@ -320,7 +319,7 @@ fn a_newly_broken_guarantee_comes_first_even_if_it_is_removed_too() {
     let text = compare(&sample(), &looser).to_string();
     assert!(
         text.starts_with(
-            "warning: This breaks the guarantee 'No discount over 40% goes through'.\n"
+            "warning:   This breaks the guarantee 'No discount over 40% goes through'.\n"
         ),
         "{text}"
     );
@@ -479,7 +478,7 @@ fn names_in_a_report_stay_text() {
     let report = compare(&named(true), &named(false)).markdown();
     assert!(
         report.contains(
-            "- `<b>[x](y)` `@all` `#` \\`z\\`, p left out: Invalid arguments becomes RECORDED"
+            "- **Looser:** \\<b\\>\\[x\\](y) `@all` `#` \\`z\\`, p left out: Invalid arguments becomes RECORDED"
         ),
         "{report}"
     );

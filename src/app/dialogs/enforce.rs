@@ -6,7 +6,7 @@ use super::controls::{Pressed, buttons, confirm_or_cancel, header, scrolling};
 use super::dialog::{Dialog, WIDE};
 use crate::app::context::{Intent, ViewContext};
 use crate::app::jobs::Latest;
-use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::blocks::show_blocks;
 use crate::app::parts::first_step::show_skippable;
 use crate::app::state::stamp::Stamp;
 use crate::app::theme::Tone;
@@ -14,6 +14,7 @@ use crate::app::widgets::{self, Icon};
 use crate::authoring::enforce::Unenforceable;
 use crate::authoring::first_step::SkippableStep;
 use crate::engine::coerce::Param;
+use crate::report::diff::{Layout, RuleText};
 use crate::service::{Enforcement, Guarantee};
 
 pub struct EnforceDialog {
@@ -119,7 +120,7 @@ fn describe(ui: &mut Ui, context: &ViewContext, found: &Enforcement) {
         }
     }
     if !found.edits.is_empty() {
-        show_guarantees_at_risk(ui, context, &found.diff);
-        show_comparison(ui, context, &found.diff);
+        let layout = Layout::of(&found.diff).with(RuleText::Folded);
+        show_blocks(ui, context, &layout.blocks());
     }
 }

@@ -9,14 +9,16 @@ use super::dialog::{Dialog, WIDE};
 use super::path_prompt::PathPrompt;
 use crate::app::context::{Intent, ViewContext};
 use crate::app::jobs::Latest;
-use crate::app::parts::comparison::{show_comparison, show_guarantees_at_risk};
+use crate::app::parts::blocks::show_blocks;
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::table::{self, Imported, ReadyImport};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
-use crate::service::{PolicyDiff, Snapshot};
+use crate::report::diff::{Layout, RuleText};
+use crate::report::page::Block;
+use crate::service::Snapshot;
 use crate::words::{count_of, list_of};
 
 #[derive(Clone, PartialEq)]
@@ -38,7 +40,7 @@ pub struct ImportTableDialog {
     attempt: usize,
     import: Latest<Asked, Imported>,
     /// Of that import.
-    diff: Latest<(), PolicyDiff>,
+    diff: Latest<(), Vec<Block>>,
 }
 
 impl ImportTableDialog {
@@ -139,11 +141,10 @@ fn changed_calls(
     ui: &mut Ui,
     context: &ViewContext,
     import: &ReadyImport,
-    diff: &mut Latest<(), PolicyDiff>,
+    diff: &mut Latest<(), Vec<Block>>,
 ) {
-    if let Some(diff) = result_or_wait(ui, diff, &(), "Comparing") {
-        show_guarantees_at_risk(ui, context, diff);
-        return show_comparison(ui, context, diff);
+    if let Some(blocks) = result_or_wait(ui, diff, &(), "Comparing") {
+        return show_blocks(ui, context, blocks);
     }
     let doubt = "It is not known yet which calls this changes, or whether it breaks a guarantee. \
         If you import it now, Changes shows that before you save, and Undo takes it back.";
@@ -151,7 +152,10 @@ fn changed_calls(
     let has_arrived = diff.want(ui.ctx(), (), || {
         let before = context.snapshot.clone();
         let after = Snapshot::new(import.edit.result.clone(), before.scoring.clone());
-        move |progress| Ok(after.diff_from(&before, progress))
+        move |progress| {
+            let diff = after.diff_from(&before, progress);
+            Ok(Layout::of(&diff).with(RuleText::Folded).blocks())
+        }
     });
     if has_arrived {
         ui.ctx().request_repaint();

@@ -7,9 +7,9 @@ use egui::{Stroke, TextFormat, Ui};
 use regex::Regex;
 use similar::{Algorithm, DiffTag};
 
-use crate::analysis::diff::FieldEdit;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
+use crate::report::page::Edit;
 
 /// Characters of a value that are compared and shown.
 const LONGEST: usize = 1_500;
@@ -21,12 +21,8 @@ enum Fate {
     Added,
 }
 
-pub fn edited_field(ui: &mut Ui, edit: &FieldEdit) {
-    edited_words(ui, edit.place_in_words(), edit.in_words());
-}
-
-/// `values` are the old and the new. None is a version that does not have it.
-pub fn edited_words(ui: &mut Ui, title: String, values: [Option<String>; 2]) {
+pub fn edited_field(ui: &mut Ui, edit: &Edit) {
+    let (title, values) = (&edit.place, edit.values.clone());
     ui.spacing_mut().item_spacing.y = 2.0;
     let [old, new] = values.map(|value| value.map(|it| widgets::shortened(it, LONGEST)));
     let (tone, word, whole) = match (old, new) {
@@ -36,7 +32,7 @@ pub fn edited_words(ui: &mut Ui, title: String, values: [Option<String>; 2]) {
             if old == new {
                 widgets::hint(
                     ui,
-                    "It differs in a way that is not shown here, such as in a secret. JSON has all of it.",
+                    "It differs in a way that is not shown here. JSON has all of it.",
                 );
             }
             return ui.add_space(8.0);

@@ -1,6 +1,7 @@
 //! Pieces of the interface that more than one view or panel shows.
 
 pub mod access;
+pub mod blocks;
 pub mod code_editor;
 pub mod comparison;
 pub mod conditions;

@@ -5,20 +5,23 @@ use egui::{Key, Ui};
 use super::baseline::BaselinePicker;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
-use crate::app::parts::comparison::{show_guarantees_at_risk, show_review, show_summary};
+use crate::app::parts::blocks::show_blocks;
+use crate::app::parts::comparison::show_summary;
 use crate::app::parts::waiting::result_or_wait;
 use crate::app::session::Session;
 use crate::app::state::stamp::Stamp;
 use crate::app::tasks::compare::OtherVersion;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::report::diff::{Layout, RuleText};
+use crate::report::page::Block;
 use crate::report::rule_edits::RuleEdits;
 use crate::service::PolicyDiff;
 
 #[derive(Default)]
 pub struct ChangesView {
     baseline: BaselinePicker,
-    comparison: Latest<(Stamp, OtherVersion), (PolicyDiff, RuleEdits)>,
+    comparison: Latest<(Stamp, OtherVersion), (PolicyDiff, Vec<Block>)>,
 }
 
 impl View for ChangesView {
@@ -50,11 +53,8 @@ impl View for ChangesView {
         self.baseline.show(ui, context);
         self.pinned_summary(ui, context, &key);
         widgets::page(ui, "changes", |ui| {
-            if let Some((comparison, rules)) =
-                result_or_wait(ui, &mut self.comparison, &key, "Comparing")
-            {
-                show_guarantees_at_risk(ui, context, comparison);
-                show_review(ui, context, comparison, rules);
+            if let Some((_, blocks)) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
+                show_blocks(ui, context, blocks);
             }
             if key.1 == OtherVersion::Saved && !context.session.is_unsaved() {
                 widgets::hint(
@@ -103,7 +103,10 @@ impl ChangesView {
                     true => RuleEdits::between(&task.baseline()?.snapshot, &task.draft, progress),
                     false => RuleEdits::default(),
                 };
-                Ok((comparison, rules))
+                let blocks = Layout::of(&comparison)
+                    .with(RuleText::InWords(&rules))
+                    .blocks();
+                Ok((comparison, blocks))
             }
         });
         if has_arrived {

@@ -2,7 +2,10 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, Page, Style, Text, lifecycle_picture, map_picture, shown};
+use super::{
+    Block, Entry, Page, Style, Text, badge, edit_table, lifecycle_picture, map_picture, shown,
+};
+use crate::report::request_line;
 
 const STYLE: &str = include_str!("page.css");
 
@@ -51,6 +54,22 @@ fn block(page: &Page, block: &Block) -> Markup {
         Block::Alert(tone, words) => html! { p.alert.(<&str>::from(tone)) { (text(words)) } },
         Block::List(items) => html! { ul { @for item in items { li { (text(item)) } } } },
         Block::Table(header, rows) => table(header, rows),
+        Block::Entries(_, entries) => {
+            let row = |entry: &Entry| {
+                let calls = entry.witness.iter().map(request_line);
+                vec![
+                    badge(entry.tone, entry.label),
+                    entry.text.clone().details(calls),
+                ]
+            };
+            let header = ["Kind", "Effect"].map(String::from);
+            table(&header, &Vec::from_iter(entries.iter().map(row)))
+        }
+        Block::Edits(_, edits) => {
+            let (header, rows) = edit_table(edits);
+            table(&header, &rows)
+        }
+        Block::Fold(fold) => html! { h4 { (fold.title) } (blocks(page, &fold.blocks)) },
         Block::Command(command) => html! { pre { (command) } },
         Block::Map(map) => html! { figure { (map_picture::draw(map)) } },
         Block::Lifecycle(machine, beside) => html! {

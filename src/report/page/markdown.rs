@@ -1,10 +1,13 @@
 //! A page as Markdown. Outcome maps become tables, and lifecycles Mermaid diagrams.
 
 use super::map_picture::row_title;
-use super::{Block, Page, Style, Text, badge, cell_words, moves_of, shown, text};
+use super::{
+    Block, Entry, Page, Section, Style, Text, badge, cell_words, edit_table, moves_of, shown, text,
+};
 use crate::analysis::outcome_map::{Cell, OutcomeMap};
 use crate::engine::workspace::Machine;
-use crate::report::markdown::{Setting, code_in, plain_in};
+use crate::report::markdown::{Setting, code, code_in, plain_in};
+use crate::report::request_line;
 
 pub fn page(page: &Page) -> String {
     let title = plain_in(Setting::Line, &shown(&page.title));
@@ -14,12 +17,19 @@ pub fn page(page: &Page) -> String {
     ];
     for (number, section) in (1..).zip(&page.sections) {
         parts.push(format!("## {number}. {}", section.title));
-        parts.extend(section.blocks.iter().map(|it| block(page, it)));
+        parts.extend(section.blocks.iter().map(|it| block(&page.sections, it)));
     }
     parts.join("\n\n") + "\n"
 }
 
-fn block(page: &Page, item: &Block) -> String {
+/// Blocks under a title, as in a pull request.
+pub fn excerpt(title: &str, blocks: &[Block]) -> String {
+    let mut parts = vec![format!("## {title}")];
+    parts.extend(blocks.iter().map(|it| block(&[], it)));
+    parts.join("\n\n") + "\n"
+}
+
+fn block(sections: &[Section], item: &Block) -> String {
     let lines = |lines: &mut dyn Iterator<Item = String>| lines.collect::<Vec<_>>().join("\n");
     match item {
         Block::Heading(words) => format!("### {}", plain_in(Setting::Line, words)),
@@ -32,15 +42,25 @@ fn block(page: &Page, item: &Block) -> String {
                 .map(|it| format!("- {}", inline(it, Setting::Start))),
         ),
         Block::Table(header, rows) => table(header, rows),
+        Block::Entries(_, entries) => lines(&mut entries.iter().map(entry)),
+        Block::Edits(_, edits) => {
+            let (header, rows) = edit_table(edits);
+            table(&header, &rows)
+        }
+        Block::Fold(fold) => {
+            let mut parts = vec![format!("#### {}", plain_in(Setting::Line, &fold.title))];
+            parts.extend(fold.blocks.iter().map(|it| block(sections, it)));
+            parts.join("\n\n")
+        }
         Block::Command(command) => format!("    {command}"),
         Block::Map(map) => outcome_table(map),
         Block::Lifecycle(machine, beside) => {
-            let beside = beside.iter().map(|it| format!("\n{}", block(page, it)));
+            let beside = beside.iter().map(|it| format!("\n{}", block(sections, it)));
             lines(&mut [diagram(machine)].into_iter().chain(beside))
         }
         Block::Contents => lines(
             &mut (1..)
-                .zip(&page.sections)
+                .zip(sections)
                 .map(|(number, it)| format!("{number}. {}", it.title)),
         ),
         Block::Signatures(people) => {
@@ -49,6 +69,18 @@ fn block(page: &Page, item: &Block) -> String {
             table(&header, &people.iter().map(row).collect::<Vec<_>>())
         }
     }
+}
+
+fn entry(entry: &Entry) -> String {
+    let mut out = format!(
+        "- **{}:** {}",
+        entry.label,
+        inline(&entry.text, Setting::Line)
+    );
+    for request in &entry.witness {
+        out += &format!("\n  - {}", code(&request_line(request)));
+    }
+    out
 }
 
 fn inline(text: &Text, mut setting: Setting) -> String {

@@ -1,16 +1,17 @@
-//! A document for people to read, as blocks that can be written as HTML or as Markdown.
+//! A document for people to read, as blocks that can be written as HTML, Markdown or text, or drawn in the window.
 
 mod html;
 mod lifecycle_picture;
 mod map_picture;
-mod markdown;
+pub mod markdown;
 mod svg;
+pub mod terminal;
 
 use std::path::Path;
 
 use crate::analysis::outcome_map::{Cell, OutcomeMap};
 use crate::engine::rules::Outcome;
-use crate::engine::sandbox::Verdict;
+use crate::engine::sandbox::{Request, Verdict};
 use crate::engine::workspace::{Machine, Transition};
 use crate::secrets::redact;
 
@@ -69,6 +70,10 @@ pub enum Block {
     List(Vec<Text>),
     /// Without a header, each row's first cell is its label.
     Table(Vec<String>, Vec<Vec<Text>>),
+    /// With what they are, such as "changes".
+    Entries(&'static str, Vec<Entry>),
+    Edits(&'static str, Vec<Edit>),
+    Fold(Fold),
     /// To be typed as it stands.
     Command(String),
     Map(Box<OutcomeMap>),
@@ -78,6 +83,61 @@ pub enum Block {
     Contents,
     /// Lines to sign on, for each of these people.
     Signatures(&'static [&'static str]),
+}
+
+/// One thing that a reviewer should know of.
+pub struct Entry {
+    pub tone: Tone,
+    /// One word, such as "Looser".
+    pub label: &'static str,
+    pub text: Text,
+    /// Calls that show it, as they are to be sent.
+    pub witness: Vec<Request>,
+    /// What the witness shows, to follow "Show me".
+    pub about: String,
+}
+
+/// A value before and after. None is a version that does not have it.
+pub struct Edit {
+    pub place: String,
+    pub values: [Option<String>; 2],
+}
+
+impl Edit {
+    pub fn new(place: &str, values: [Option<String>; 2]) -> Self {
+        let by_line = |value: String| Vec::from_iter(value.lines().map(shown)).join("\n");
+        Self {
+            place: shown(place),
+            values: values.map(|value| value.map(by_line)),
+        }
+    }
+}
+
+/// Blocks that the window can fold away. Everywhere else they follow the title.
+pub struct Fold {
+    pub title: String,
+    pub summary: String,
+    pub starts_open: bool,
+    pub blocks: Vec<Block>,
+}
+
+/// Edits as a header and rows, for the formats that have tables.
+fn edit_table(edits: &[Edit]) -> ([String; 3], Vec<Vec<Text>>) {
+    let cell = |value: &Option<String>| {
+        let mut lines = value.as_deref().unwrap_or("(not there)").lines();
+        text(lines.next().unwrap_or_default()).details(lines.map(str::trim_start))
+    };
+    let row = |edit: &Edit| {
+        vec![
+            text(&edit.place),
+            cell(&edit.values[0]),
+            cell(&edit.values[1]),
+        ]
+    };
+    (
+        ["Where", "Before", "After"].map(String::from),
+        edits.iter().map(row).collect(),
+    )
 }
 
 impl Block {
@@ -159,6 +219,21 @@ impl Text {
 
     pub fn details(self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         (lines.into_iter()).fold(self, |text, line| text.with(Style::Detail, line.as_ref()))
+    }
+
+    /// All but the details, as plain words.
+    pub fn lead(&self) -> String {
+        let pieces = self.0.iter().filter(|(style, _)| *style != Style::Detail);
+        Vec::from_iter(pieces.map(|(_, words)| words.as_str())).join(" ")
+    }
+
+    pub fn is_strong(&self) -> bool {
+        matches!(self.0.first(), Some((Style::Strong, _)))
+    }
+
+    pub fn detail_lines(&self) -> impl Iterator<Item = &str> {
+        let details = self.0.iter().filter(|(style, _)| *style == Style::Detail);
+        details.map(|(_, words)| words.as_str())
     }
 
     fn with(mut self, style: Style, words: &str) -> Self {

@@ -4,9 +4,8 @@ use super::all_of;
 use crate::analysis::scenario::{Mismatch, Trial};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
-use crate::engine::sandbox::{Request, Sandbox};
 use crate::report::page::{Block, Text, Tone, badge, strong, text};
-use crate::report::steps::step_words;
+use crate::report::steps::{replayed, steps};
 use crate::service::{Finding, Proof, Review, Standing, Strength};
 
 impl Review {
@@ -14,36 +13,6 @@ impl Review {
         let mut findings = self.check.findings.iter();
         findings.any(|it| it.at.doc == DocKind::Guarantees && it.severity == Severity::Error)
     }
-}
-
-/// The calls in words, each with the verdict that it gets under the policy under review.
-fn steps(review: &Review, requests: &[Request]) -> Vec<String> {
-    let mut sandbox = Sandbox::default();
-    let step = |request: &Request| {
-        if let Request::Place(place) = request {
-            return Some(format!(
-                "{} is put in the state {}",
-                place.object_ref, place.state
-            ));
-        }
-        let run = review.snapshot.apply(&mut sandbox, request)?;
-        let doubt = if run.is_exact() { "" } else { " (not certain)" };
-        Some(step_words(&run) + doubt)
-    };
-    requests.iter().filter_map(step).collect()
-}
-
-/// As `steps`, introduced as an example.
-pub fn replayed(review: &Review, requests: &[Request]) -> Vec<String> {
-    let lead = |position: usize| {
-        if position == 0 {
-            "For example,"
-        } else {
-            "Then"
-        }
-    };
-    let steps = steps(review, requests).into_iter().enumerate();
-    (steps.map(|(position, step)| format!("{} {step}.", lead(position)))).collect()
 }
 
 pub fn unproved(consequence: &str, caveats: Vec<String>) -> Option<Block> {
@@ -66,7 +35,7 @@ pub fn guarantees(review: &Review) -> Vec<Block> {
             proof.guarantee.sentence(&review.snapshot.workspace)
         );
         let breach = match &proof.standing {
-            Standing::Broken(witness) => replayed(review, &witness.requests()),
+            Standing::Broken(witness) => replayed(&review.snapshot, &witness.requests()),
             _ => Vec::new(),
         };
         let about = strong(&proof.guarantee.name).details([meaning]);
@@ -106,7 +75,7 @@ fn finding_row(review: &Review, finding: &Finding) -> Vec<Text> {
     let about = (text(finding.headline()).details(others))
         .details(finding.help().filter(|_| is_alarm))
         .details(replayed(
-            review,
+            &review.snapshot,
             if is_alarm { &finding.witness } else { &[] },
         ));
     vec![level, about]
@@ -147,7 +116,8 @@ pub fn scenarios(review: &Review) -> Vec<Block> {
             true => badge(Tone::Good, "As expected"),
             false => badge(Tone::Bad, "Fails"),
         };
-        let about = text(&trial.scenario.name).details(steps(review, &trial.scenario.requests()));
+        let about =
+            text(&trial.scenario.name).details(steps(&review.snapshot, &trial.scenario.requests()));
         vec![
             result,
             about.details(trial.mismatches.iter().map(Mismatch::message)),

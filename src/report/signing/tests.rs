@@ -54,7 +54,7 @@ fn the_copy_has_every_part_and_leads_with_what_is_wrong() {
         &[
             "**Needs attention before signing:** Changes, Guarantees, Findings and Scenarios.",
             "**This is a draft.**",
-            "| **Looser** | ApproveOrder, discount over 40% up to 50%: REJECT becomes FLAG",
+            "- **Looser:** ApproveOrder, discount over 40% up to 50%: REJECT becomes FLAG",
             "| **Broken** | **No discount over 40% goes through**",
             "| **Warning** | IssueRefund for \\$2,000,000 passes.",
             "| **Fails** | 45% is refused",

@@ -4,13 +4,14 @@ use egui::Ui;
 
 use crate::analysis::guarantee::Standing;
 use crate::app::context::ViewContext;
-use crate::app::parts::comparison::show_unendorsed_comparison;
+use crate::app::parts::blocks::show_blocks;
 use crate::app::theme::{ROW, Tone};
 use crate::app::widgets::{self, Icon};
 use crate::authoring::proposal::ActionRow;
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
 use crate::engine::sandbox::explain::sentence;
+use crate::report::diff::{Layout, RuleText};
 use crate::service::{Trial, TriedExample};
 
 pub fn show(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
@@ -55,7 +56,11 @@ pub fn show(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
         let icon = widgets::severity_icon(finding.severity);
         widgets::note(ui, finding.severity.into(), icon, finding.message());
     });
-    show_unendorsed_comparison(ui, context, &trial.diff);
+    let layout = Layout {
+        is_by_a_model: true,
+        ..Layout::of(&trial.diff).with(RuleText::Folded)
+    };
+    show_blocks(ui, context, &layout.blocks());
 }
 
 fn section<T>(ui: &mut Ui, title: &str, items: &[T], show: impl Fn(&mut Ui, &T)) {

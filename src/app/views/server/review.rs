@@ -3,11 +3,14 @@
 use egui::{Frame, Margin, Panel, Ui};
 
 use crate::app::context::ViewContext;
-use crate::app::parts::comparison::{show_guarantees_at_risk, show_review, show_summary};
+use crate::app::parts::blocks::show_blocks;
+use crate::app::parts::comparison::show_summary;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::progress::Progress;
 use crate::remote::{Delivery, Review, names};
+use crate::report::diff::{Layout, RuleText};
+use crate::report::page::Block;
 use crate::report::rule_edits::RuleEdits;
 use crate::service::push::{Notice, PushOptions, PushPreview, Refusal};
 use crate::service::{PolicyDiff, Snapshot};
@@ -21,7 +24,8 @@ pub enum Answer {
 
 pub struct PendingPush {
     pub review: Review,
-    rules: RuleEdits,
+    /// The guarantees at risk, which lead the review, and the rest of the comparison.
+    blocks: [Vec<Block>; 2],
     options: PushOptions,
     /// The user has agreed once, and is being asked again.
     is_asking_again: bool,
@@ -32,9 +36,15 @@ impl PendingPush {
     pub fn new(review: Review, options: PushOptions, progress: &Progress) -> Self {
         let preview = &review.preview;
         let result = Snapshot::new(preview.result.clone(), Default::default());
-        let added = |diff: &PolicyDiff| RuleEdits::added(&diff.fields, &result, progress);
+        let lay_out = |diff: &PolicyDiff| {
+            let rules = RuleEdits::added(&diff.fields, &result, progress);
+            let layout = Layout::of(diff).with(RuleText::InWords(&rules));
+            let mut lead = layout.blocks();
+            let rest = lead.split_off(layout.guarantees().len());
+            [lead, rest]
+        };
         Self {
-            rules: preview.comparison.as_ref().map(added).unwrap_or_default(),
+            blocks: preview.comparison.as_ref().map(lay_out).unwrap_or_default(),
             review,
             options,
             is_asking_again: false,
@@ -63,7 +73,7 @@ impl PendingPush {
                 }));
         let answer = footer.show(ui, |ui| self.footer(ui)).inner;
         widgets::page(ui, "push review", |ui| {
-            details(ui, context, &self.review.preview, &self.rules)
+            details(ui, context, &self.review.preview, &self.blocks)
         });
         answer
     }
@@ -192,13 +202,16 @@ fn ask_again(ui: &mut Ui, question: &str) -> Option<Answer> {
     send.or(cancel)
 }
 
-fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview, rules: &RuleEdits) {
+fn details(
+    ui: &mut Ui,
+    context: &ViewContext,
+    preview: &PushPreview,
+    [lead, rest]: &[Vec<Block>; 2],
+) {
     if let Some(refusal) = &preview.refusal {
         widgets::alert(ui, Tone::Bad, &refusal_in_words(refusal));
     }
-    if let Some(comparison) = &preview.comparison {
-        show_guarantees_at_risk(ui, context, comparison);
-    }
+    show_blocks(ui, context, lead);
     let failures = preview.scenario_failures();
     widgets::some_of(ui, "failing scenarios", 3, failures, |ui, failure| {
         widgets::alert(ui, Tone::Bad, &failure)
@@ -211,9 +224,7 @@ fn details(ui: &mut Ui, context: &ViewContext, preview: &PushPreview, rules: &Ru
             _ => widgets::note(ui, Tone::Neutral, Icon::Info, notice_in_words(notice)),
         }
     }
-    if let Some(comparison) = &preview.comparison {
-        show_review(ui, context, comparison, rules);
-    }
+    show_blocks(ui, context, rest);
     if !preview.findings.is_empty() {
         widgets::heading(ui, "Open problems", |_| {});
     }

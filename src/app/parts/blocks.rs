@@ -1,0 +1,103 @@
+//! A report's blocks, drawn in the window.
+
+use egui::{RichText, Ui};
+
+use super::edited_field::edited_field;
+use super::steps::Steps;
+use crate::app::context::{Intent, ViewContext};
+use crate::app::theme::{self, Tone};
+use crate::app::widgets::{self, Icon};
+use crate::report::page::{self, Block, Entry, Text};
+
+/// How many items of a list are drawn before "Show more".
+const PAGE: usize = 30;
+
+pub fn show_blocks(ui: &mut Ui, context: &ViewContext, blocks: &[Block]) {
+    for block in blocks {
+        show_block(ui, context, block);
+    }
+}
+
+fn show_block(ui: &mut Ui, context: &ViewContext, block: &Block) {
+    match block {
+        Block::Heading(words) => widgets::heading(ui, words, |_| {}),
+        Block::Subheading(words) => widgets::heading(ui, words, |_| {}),
+        Block::Paragraph(text) => show_text(ui, text),
+        Block::Alert(page::Tone::Unknown, text) => widgets::washed(ui, Tone::Neutral, |ui| {
+            widgets::with_icon(ui, Tone::Warning, Icon::CircleQuestionMark, |ui| {
+                show_text(ui, text)
+            })
+        }),
+        Block::Alert(tone, text) => show_alert(ui, *tone, text),
+        Block::List(items) => widgets::some_of(ui, "items", PAGE, items, show_text),
+        Block::Table(_, rows) => {
+            widgets::some_of(ui, "cells", PAGE, rows.iter().flatten(), show_text)
+        }
+        Block::Entries(name, entries) => widgets::some_of(ui, name, PAGE, entries, |ui, entry| {
+            show_entry(ui, context, entry)
+        }),
+        Block::Edits(name, edits) => widgets::some_of(ui, name, PAGE, edits, edited_field),
+        Block::Fold(fold) => {
+            widgets::fold(ui, &fold.title, &fold.summary, fold.starts_open, |ui| {
+                show_blocks(ui, context, &fold.blocks)
+            })
+        }
+        Block::Command(command) => _ = widgets::code(ui, command),
+        // Only the copy to sign has these.
+        Block::Map(_) | Block::Lifecycle(..) | Block::Contents | Block::Signatures(_) => {}
+    }
+}
+
+fn tone_of(tone: page::Tone) -> Tone {
+    match tone {
+        page::Tone::Neutral => Tone::Neutral,
+        page::Tone::Good => Tone::Good,
+        page::Tone::Unknown | page::Tone::Warning => Tone::Warning,
+        page::Tone::Bad => Tone::Bad,
+    }
+}
+
+fn show_text(ui: &mut Ui, text: &Text) {
+    if text.is_strong() {
+        widgets::text(ui, widgets::strong(text.lead()));
+    } else {
+        widgets::text(ui, text.lead());
+    }
+    for line in text.detail_lines() {
+        widgets::hint(ui, line);
+    }
+}
+
+fn show_alert(ui: &mut Ui, tone: page::Tone, text: &Text) {
+    let tone = tone_of(tone);
+    widgets::washed(ui, tone, |ui| {
+        widgets::with_icon(ui, tone, widgets::tone_icon(tone), |ui| show_text(ui, text))
+    });
+}
+
+fn show_entry(ui: &mut Ui, context: &ViewContext, entry: &Entry) {
+    let tone = tone_of(entry.tone);
+    if entry.witness.is_empty() && tone == Tone::Neutral {
+        return widgets::with_icon(ui, tone, Icon::Info, |ui| show_text(ui, &entry.text));
+    }
+    if entry.witness.is_empty() {
+        return show_alert(ui, entry.tone, &entry.text);
+    }
+    // What is gravest is spelt out, even if it takes one call.
+    let has_steps = entry.witness.len() > 1 || tone == Tone::Bad;
+    widgets::washed(ui, tone, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let show_me = |ui: &mut Ui| {
+            let name = format!("Show me {}", entry.about);
+            if !has_steps && widgets::quiet_named(ui, Icon::Play, "Show me", &name) {
+                context.emit(Intent::Load(entry.witness.clone()));
+            }
+        };
+        let label = RichText::new(entry.label).font(theme::bold(11.5));
+        widgets::sides(ui, show_me, |ui| _ = ui.label(label.color(tone.ink(ui))));
+        show_text(ui, &entry.text);
+        if has_steps {
+            Steps::of_requests(&entry.witness).show(ui, context, &entry.about);
+        }
+    });
+}

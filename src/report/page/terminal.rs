@@ -1,0 +1,65 @@
+//! Blocks as plain text.
+
+use super::{Block, Edit, Entry, Text};
+use crate::report::request_line;
+
+/// Room for the longest label, "different:".
+const LABEL_WIDTH: usize = 10;
+
+pub fn written(blocks: &[Block]) -> String {
+    let lines = blocks.iter().flat_map(lines_of);
+    let from_the_first_word = lines.skip_while(String::is_empty);
+    from_the_first_word.map(|line| line + "\n").collect()
+}
+
+fn lines_of(block: &Block) -> Vec<String> {
+    let title = |words: &str| vec![String::new(), words.into()];
+    match block {
+        Block::Heading(words) => title(words),
+        Block::Subheading(words) => title(words),
+        Block::Paragraph(text) | Block::Alert(_, text) => text_lines(text),
+        Block::List(items) => items.iter().flat_map(text_lines).collect(),
+        Block::Table(_, rows) => rows.iter().flatten().flat_map(text_lines).collect(),
+        Block::Entries(_, entries) => entries.iter().flat_map(entry_lines).collect(),
+        Block::Edits(_, edits) => edits.iter().flat_map(edit_lines).collect(),
+        Block::Fold(fold) => [
+            title(&fold.title),
+            fold.blocks.iter().flat_map(lines_of).collect(),
+        ]
+        .concat(),
+        Block::Command(command) => vec![command.clone()],
+        // Only the copy to sign has these.
+        Block::Map(_) | Block::Lifecycle(..) | Block::Contents | Block::Signatures(_) => Vec::new(),
+    }
+}
+
+fn text_lines(text: &Text) -> Vec<String> {
+    let details = text.detail_lines().map(String::from);
+    [text.lead()].into_iter().chain(details).collect()
+}
+
+fn entry_lines(entry: &Entry) -> Vec<String> {
+    let mut label = format!("{}:", entry.label.to_lowercase());
+    let calls = entry.witness.iter().map(request_line);
+    let lines = text_lines(&entry.text).into_iter().chain(calls);
+    lines
+        .map(|line| format!("{:LABEL_WIDTH$} {line}", std::mem::take(&mut label)))
+        .collect()
+}
+
+/// On one line if each value has one. Otherwise as a patch shows it.
+fn edit_lines(Edit { place, values }: &Edit) -> Vec<String> {
+    if values.iter().flatten().any(|value| value.contains('\n')) {
+        let mut lines = vec![format!("  {place}:")];
+        for (sign, value) in ['-', '+'].into_iter().zip(values) {
+            let own = value.iter().flat_map(|value| value.lines());
+            lines.extend(own.map(|line| format!("    {sign} {line}")));
+        }
+        return lines;
+    }
+    vec![match values {
+        [Some(old), Some(new)] => format!("  {place}: {old} → {new}"),
+        [Some(old), None] => format!("  {place}: removed {old}"),
+        [None, new] => format!("  {place}: added {}", new.as_deref().unwrap_or_default()),
+    }]
+}

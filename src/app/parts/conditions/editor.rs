@@ -5,9 +5,9 @@ use strum::VariantArray;
 
 use super::draft::Draft;
 use crate::app::widgets::{self, Icon};
+use crate::condition::value_words;
 use crate::condition::{Op, Subject, Vocabulary};
 use crate::document::Json;
-use crate::condition::value_words;
 
 /// With less room than this, the value goes on a line of its own.
 const ONE_LINE: f32 = 420.0;

@@ -1,5 +1,7 @@
 //! Every limit on input, in one place. `docs/formats.md` lists them for users.
 
+use std::time::Duration;
+
 /// Bytes in one document on disk.
 pub const FILE_BYTES: u64 = 32 * 1024 * 1024;
 /// Levels of nesting in a document. It is below serde_json's own limit, so whatever opens can also be sent.
@@ -15,6 +17,10 @@ pub const VERSIONS_BYTES: u64 = 64 * 1024 * 1024;
 pub const KEPT_CALLS: usize = 2_000;
 /// Bytes in one request line or HTTP body.
 pub const REQUEST_BYTES: usize = 8 * 1024 * 1024;
+/// How long `serve` waits for the head of a request, and again for its body.
+pub const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+/// Connections that `serve` has open, well within the usual 1,024 open files. Others wait their turn.
+pub const CONNECTIONS: usize = 512;
 /// Sheets in a workbook.
 pub const WORKBOOK_SHEETS: usize = 255;
 /// Bytes in one row of a spreadsheet.

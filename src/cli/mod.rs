@@ -39,7 +39,7 @@ use crate::document::Documents;
 use crate::engine::workspace::Workspace;
 use crate::remote::model::{Hub, Model};
 use crate::service::{Finding, Snapshot};
-use crate::store::{self, Inputs, Location, NotSaved, SaveError, Writer};
+use crate::store::{self, Inputs, Location, SaveError, Writer};
 
 /// Edit action catalogs, and rehearse them before they are deployed.
 ///
@@ -203,12 +203,7 @@ impl Options {
     fn writer(&self, path: &Path, will_save: bool) -> Result<Writer, Failure> {
         let mut writer = Writer::new(&self.locate(path)?);
         // Any other failure to lock, as in a read-only folder, matters only if there is something to save.
-        if will_save
-            && matches!(
-                writer.lock(Duration::from_secs(1)),
-                Err(SaveError::Failed(NotSaved::Busy, _))
-            )
-        {
+        if will_save && matches!(writer.lock(Duration::from_secs(1)), Err(SaveError::Busy)) {
             let notice = "Waiting for another Gatewright that is changing this workspace.";
             let _ = writeln!(terminal::stderr(), "{notice}");
             let _ = writer.lock(Duration::MAX);

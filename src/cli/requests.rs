@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::Failure;
+use crate::document::check_size;
 use crate::engine::sandbox::Request;
 use crate::limits;
 use crate::progress::Progress;
@@ -14,7 +15,7 @@ enum InputError {
     Unreadable(String, io::Error),
     #[error("{0}, line {1}: it is longer than the limit of {limit} MiB", limit = limits::REQUEST_BYTES >> 20)]
     LongLine(String, usize),
-    #[error("{0}: an array of requests is limited to {limit} MiB. Write one request on each line.", limit = limits::FILE_BYTES >> 20)]
+    #[error("{0}: an array of requests has a limit of {limit} MiB and {values} values. Write one request on each line.", limit = limits::FILE_BYTES >> 20, values = limits::JSON_VALUES)]
     LongArray(String),
     #[error("{0}, line {1}: it is not UTF-8")]
     NotUtf8(String, usize),
@@ -115,7 +116,9 @@ impl Requests {
         if let Err(error) = reader.take(limits::FILE_BYTES).read_to_end(&mut text) {
             return Err(InputError::Unreadable(name, error));
         }
-        if text.len() as u64 > limits::FILE_BYTES {
+        if text.len() as u64 > limits::FILE_BYTES
+            || check_size(&String::from_utf8_lossy(&text)).is_err()
+        {
             return Err(InputError::LongArray(name));
         }
         serde_json::from_slice(&text)

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub use cursor::{Cursor, StringCursor};
 pub use edit::Edit;
-pub use parse::{SyntaxError, line_and_column};
+pub use parse::{SyntaxError, check_size, line_and_column};
 pub use pointer::{DocKind, Pointer, Step};
 pub use tree::{Node, NodeId, Shape};
 

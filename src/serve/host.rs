@@ -17,7 +17,7 @@ use crate::engine::workspace::Workspace;
 use crate::remote::model::{self, Hub, Model};
 use crate::service::Snapshot;
 use crate::store::journal::{Journal, private_folder};
-use crate::store::{self, Location, NotSaved, SaveError, Writer};
+use crate::store::{self, Location, SaveError, Writer};
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
@@ -27,7 +27,7 @@ pub enum HostError {
     Open(Source),
     #[error(transparent)]
     Save(Source),
-    #[error("{}", NotSaved::Busy)]
+    #[error("{}", SaveError::Busy)]
     Busy,
     #[error("This workspace is read-only.")]
     ReadOnly,
@@ -199,7 +199,7 @@ impl Host {
         let location = folder.location(folder.key(name));
         let mut writer = Writer::new(&location);
         // This waits outside the slot, so that calls are answered meanwhile. The save reports any other failure.
-        if let Err(SaveError::Failed(NotSaved::Busy, _)) = writer.lock(store::PATIENCE) {
+        if let Err(SaveError::Busy) = writer.lock(store::PATIENCE) {
             return Err(HostError::Busy);
         }
         self.with_slot(name, |slot| {

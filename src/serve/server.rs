@@ -2,10 +2,17 @@
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
+use std::time::Duration;
 
+use axum::body::Body;
 use axum::extract::{Request, State};
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::sync::Semaphore;
 
 use super::exchange::{ApiRequest, Reply, refusal};
 use super::host::Host;
@@ -31,6 +38,16 @@ pub struct ListenError {
 impl Server {
     /// Port 0 takes any free one.
     pub fn start(host: Host, port: u16) -> Result<Self, ListenError> {
+        Self::start_with(host, port, limits::CONNECTIONS, limits::REQUEST_PATIENCE)
+    }
+
+    /// `patience` is for the head of a request, and again for its body.
+    pub(super) fn start_with(
+        host: Host,
+        port: u16,
+        connections: usize,
+        patience: Duration,
+    ) -> Result<Self, ListenError> {
         let start = || -> std::io::Result<Self> {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             listener.set_nonblocking(true)?;
@@ -43,8 +60,8 @@ impl Server {
                 runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
             let router = axum::Router::new()
                 .fallback(handle)
-                .with_state(Arc::new(host));
-            runtime.spawn(async { axum::serve(listener, router).await });
+                .with_state((Arc::new(host), patience));
+            runtime.spawn(accept(listener, router, connections, patience));
             Ok(Self {
                 port,
                 runtime: Some(runtime),
@@ -62,16 +79,47 @@ impl Drop for Server {
     }
 }
 
-async fn handle(State(host): State<Arc<Host>>, request: Request) -> Response {
+/// Unlike `axum::serve`, it gives up on a request that stalls, and leaves the process some files to open.
+async fn accept(
+    mut listener: tokio::net::TcpListener,
+    router: axum::Router,
+    connections: usize,
+    patience: Duration,
+) {
+    let room = Arc::new(Semaphore::new(connections));
+    while let Ok(place) = room.clone().acquire_owned().await {
+        let (stream, _) = axum::serve::Listener::accept(&mut listener).await;
+        let service = TowerToHyperService::new(router.clone());
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(patience)
+            .serve_connection(TokioIo::new(stream), service);
+        tokio::spawn(async move {
+            let _ = connection.await;
+            drop(place);
+        });
+    }
+}
+
+async fn handle(
+    State((host, patience)): State<(Arc<Host>, Duration)>,
+    request: Request,
+) -> Response {
     if !is_local(request.headers()) {
         return respond(refusal(
             403,
             "This server answers programs on this machine, not web pages: the Host or Origin is foreign.",
         ));
     }
-    if request.uri().path().trim_matches('/') != "mcp" {
-        return respond(reply(host, request).await);
+    let (parts, body) = request.into_parts();
+    let body = match whole(body, patience).await {
+        Ok(body) => body,
+        Err(refusal) => return respond(refusal),
+    };
+    if parts.uri.path().trim_matches('/') != "mcp" {
+        return respond(reply(host, parts, body).await);
     }
+    let request = Request::from_parts(parts, body.into());
     match workspace_named(text(request.headers(), WORKSPACE_HEADER).as_deref()) {
         Ok(name) => mcp::answer_over_http(host, name.into(), request).await,
         Err(refusal) => respond(refusal),
@@ -90,17 +138,28 @@ fn text(headers: &HeaderMap, name: &str) -> Option<String> {
         .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
 }
 
-async fn reply(host: Arc<Host>, request: Request) -> Reply {
-    let (parts, body) = request.into_parts();
-    let Ok(body) = axum::body::to_bytes(body, limits::REQUEST_BYTES).await else {
-        return refusal(
+async fn whole(body: Body, patience: Duration) -> Result<Vec<u8>, Reply> {
+    let reading = axum::body::to_bytes(body, limits::REQUEST_BYTES);
+    match tokio::time::timeout(patience, reading).await {
+        Ok(Ok(body)) => Ok(body.into()),
+        Ok(Err(_)) => Err(refusal(
             413,
             format!(
                 "The body is cut off, or larger than the limit of {} MiB.",
                 limits::REQUEST_BYTES >> 20
             ),
-        );
-    };
+        )),
+        Err(_) => Err(refusal(
+            408,
+            format!(
+                "The body did not arrive within the limit of {} s.",
+                patience.as_secs_f32()
+            ),
+        )),
+    }
+}
+
+async fn reply(host: Arc<Host>, parts: Parts, body: Vec<u8>) -> Reply {
     let request = ApiRequest {
         method: parts.method.to_string(),
         path: percent_encoding::percent_decode_str(parts.uri.path())
@@ -109,7 +168,7 @@ async fn reply(host: Arc<Host>, request: Request) -> Reply {
         query: parts.uri.query().unwrap_or_default().into(),
         workspace: text(&parts.headers, WORKSPACE_HEADER),
         role: text(&parts.headers, "gatewright-role"),
-        body: body.into(),
+        body,
     };
     let work = tokio::task::spawn_blocking(move || answer(&host, &request));
     work.await

@@ -232,3 +232,40 @@ fn a_slow_or_blocked_webhook_is_reported() {
             && webhook::check_addresses("h", &mixed[..1], false).is_ok()
     );
 }
+
+#[test]
+fn half_sent_requests_give_way_to_a_whole_one() {
+    use std::io::{Read, Write};
+    let folder = tempfile::tempdir().unwrap();
+    let hub = Hub {
+        cache: folder.path().join("no-cache"),
+        endpoint: String::new(),
+    };
+    let host = Host::for_path(folder.path(), false, None, hub).unwrap();
+    let server = Server::start_with(host, 0, 2, Duration::from_millis(300)).unwrap();
+    let send = |text: &str| {
+        let mut stream = std::net::TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+        stream
+            .set_read_timeout(Some(Duration::from_secs(60)))
+            .unwrap();
+        stream.write_all(text.as_bytes()).unwrap();
+        stream
+    };
+    let half_a_body =
+        |path| format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{{");
+    let streams = [
+        (send(""), ""),
+        (send("GET /health HTT"), ""),
+        (send(&half_a_body("/actions")), "HTTP/1.1 408"),
+        (send(&half_a_body("/mcp")), "HTTP/1.1 408"),
+        (
+            send("GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"),
+            "HTTP/1.1 200",
+        ),
+    ];
+    for (mut stream, status) in streams.into_iter().rev() {
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).unwrap();
+        assert_eq!(reply.get(..12).unwrap_or_default(), status);
+    }
+}

@@ -140,6 +140,8 @@ pub enum ClaimError {
     Taken,
     #[error("Those edits cannot be read: {0}")]
     Disk(io::Error),
+    #[error(transparent)]
+    Unreadable(#[from] UnreadableDraft),
 }
 
 /// A draft whose window is gone.
@@ -157,22 +159,14 @@ impl Orphan {
     /// The latest first. A draft of release 0.1.0 does not say where it belongs, so `known` workspaces are tried,
     /// and it is left out until its own is among them.
     pub fn all(user_data: &UserData, known: &[Location]) -> Vec<Self> {
-        let entries = user_data.root.join(SHELF).read_dir();
-        let paths = entries.into_iter().flatten().flatten().map(|it| it.path());
-        let mut orphans: Vec<Self> = paths
-            .filter(|path| path.extension().is_some_and(|it| it == "json"))
-            .filter_map(|path| Self::read(Record(path), known))
+        let mut orphans: Vec<Self> = left_behind(user_data)
+            .filter_map(|record| Self::read(record, known))
             .collect();
         orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.written));
         orphans
     }
 
     fn read(record: Record, known: &[Location]) -> Option<Self> {
-        // The lock is shared, so that two windows that look at once both see the draft.
-        if let Ok(lock) = File::open(lock_path(&record)) {
-            lock.try_lock_shared().ok()?;
-            lock.unlock().ok()?;
-        }
         let draft: Draft = record.read()?;
         let is_of = |location| is_named_for(&record, location);
         let location = match known.iter().find(|it| is_of(Some(it))) {
@@ -198,9 +192,46 @@ impl Orphan {
             TryLockError::WouldBlock => ClaimError::Taken,
             TryLockError::Error(cause) => ClaimError::Disk(cause),
         })?;
-        let draft = file.record.read().ok_or(ClaimError::Taken)?;
-        Ok((file, draft))
+        match file.record.read() {
+            Some(draft) => Ok((file, draft)),
+            None if file.record.0.exists() => Err(UnreadableDraft(self.record.clone()).into()),
+            None => Err(ClaimError::Taken),
+        }
     }
+}
+
+/// A draft that is damaged, or from a newer release. Nothing removes it, since its text may yet be of use.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("A window left unsaved edits that cannot be read. They are kept in {} until you delete that file.", .0.0.display())]
+pub struct UnreadableDraft(Record);
+
+impl UnreadableDraft {
+    pub fn all(user_data: &UserData) -> Vec<Self> {
+        let is_unreadable = |record: &Record| record.read::<Draft>().is_none() && record.0.exists();
+        left_behind(user_data)
+            .filter(is_unreadable)
+            .map(Self)
+            .collect()
+    }
+
+    pub fn is_of(&self, location: Option<&Location>) -> bool {
+        is_named_for(&self.0, location)
+    }
+}
+
+/// The drafts that no window holds.
+fn left_behind(user_data: &UserData) -> impl Iterator<Item = Record> {
+    // The lock is shared, so that two windows that look at once both see the draft.
+    let is_free = |record: &Record| match File::open(lock_path(record)) {
+        Ok(lock) => lock.try_lock_shared().is_ok() && lock.unlock().is_ok(),
+        Err(_) => true,
+    };
+    let entries = user_data.root.join(SHELF).read_dir();
+    let paths = entries.into_iter().flatten().flatten().map(|it| it.path());
+    paths
+        .filter(|path| path.extension().is_some_and(|it| it == "json"))
+        .map(Record)
+        .filter(is_free)
 }
 
 fn is_named_for(record: &Record, location: Option<&Location>) -> bool {

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::identity::Handle;
+use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::atomic;

@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::identity::Handle;
+use same_file::Handle;
 
 const FILE: &str = ".gatewright-lock";
 /// Between two tries of something that another process is holding up.

@@ -7,7 +7,6 @@ mod draft;
 mod error;
 mod git;
 pub mod history;
-mod identity;
 pub mod journal;
 mod location;
 mod lock;
@@ -28,14 +27,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use counted::Counted;
-pub use draft::{Draft, DraftFile, Orphan};
+pub use draft::{Draft, DraftFile, Orphan, UnreadableDraft};
 pub use error::{CreateError, OpenError};
 pub use git::load_revision;
 pub use location::{Location, is_data_folder, workspaces_in};
 pub use output::{Inputs, is_same_file};
 pub use read::{Gone, empty, load, reload};
 use read::{decode, has_files, read_limited};
-pub use save::{NotSaved, SaveError, Writer, save, with_raised_versions, write_changes};
+pub use save::{SaveError, Writer, save, with_raised_versions, write_changes};
 pub use source::source_of;
 #[cfg(test)]
 pub use template::sample;

@@ -25,6 +25,11 @@ pub struct OverwritesInput {
 pub struct Inputs(Vec<PathBuf>);
 
 impl Inputs {
+    /// Those of the workspace that a window has open, if it is on disk.
+    pub fn of(location: Option<&Location>) -> Self {
+        location.map_or_else(Self::default, |it| Self::default().workspace(it.path()))
+    }
+
     pub fn file(mut self, path: impl Into<PathBuf>) -> Self {
         self.0.push(path.into());
         self
@@ -67,7 +72,7 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     let (one, other) = (resolved(one), resolved(other));
     if one.is_file() && other.is_file() {
         // This also knows hard links, and file systems that ignore case.
-        return super::identity::is_same_file(&one, &other).unwrap_or(one == other);
+        return same_file::is_same_file(&one, &other).unwrap_or(one == other);
     }
     one == other
 }

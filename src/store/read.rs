@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::identity::Handle;
+use same_file::Handle;
 
 use super::lock::{self, Lock};
 use super::{Location, PATIENCE, transaction};

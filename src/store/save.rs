@@ -17,13 +17,6 @@ pub enum SaveError {
     /// With every document that changed, appeared or went since it was read, whether or not the save would write it.
     #[error("{} changed on disk, so nothing was saved.", crate::words::list_of(.0.iter().map(|kind| format!("{}.json", kind.name())), "and"))]
     Conflict(Vec<DocKind>),
-    /// The list of documents that were written is empty, since a save is all or nothing.
-    #[error("{0}")]
-    Failed(NotSaved, Vec<(DocKind, Document)>),
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum NotSaved {
     #[error("{0} Nothing was saved.")]
     Gone(#[from] Gone),
     #[error(
@@ -31,13 +24,7 @@ pub enum NotSaved {
     )]
     Busy,
     #[error(transparent)]
-    File(#[from] Unsaved),
-}
-
-impl<T: Into<NotSaved>> From<T> for SaveError {
-    fn from(why: T) -> Self {
-        Self::Failed(why.into(), Vec::new())
-    }
+    Failed(#[from] Unsaved),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -85,7 +72,7 @@ impl Writer {
         }
         let home = self.location.home();
         let lock = match Lock::take(&home, patience) {
-            Ok(lock) => lock.ok_or(NotSaved::Busy)?,
+            Ok(lock) => lock.ok_or(SaveError::Busy)?,
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {

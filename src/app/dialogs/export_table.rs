@@ -11,6 +11,7 @@ use crate::app::context::ViewContext;
 use crate::app::jobs::Job;
 use crate::app::tasks::table::{self, TableFileError};
 use crate::app::theme::Tone;
+use crate::store::Inputs;
 
 pub struct ExportTableDialog {
     action: String,
@@ -41,8 +42,10 @@ impl Dialog for ExportTableDialog {
         let is_asked = pressed == Some(Pressed::Confirm) || is_entered && !replaces;
         if let Some(path) = self.prompt.path().filter(|_| is_asked) {
             let (snapshot, action) = (context.snapshot.clone(), self.action.clone());
+            let location = context.session.location.clone();
             self.writing = Job::start(ui.ctx(), move |_| {
-                table::export(&snapshot, &action, path, replaces)
+                let inputs = Inputs::of(location.as_ref());
+                table::export(&snapshot, &action, path, replaces, &inputs)
             });
         }
         match self.writing.take() {

@@ -15,7 +15,7 @@ use crate::app::tasks::files::{self, Destination, FileResult, Opened, UNTITLED};
 use crate::app::tasks::merging::Merging;
 use crate::app::theme::Tone;
 use crate::document::{DocKind, Documents, Edit};
-use crate::store::{Location, Orphan};
+use crate::store::{Location, Orphan, UnreadableDraft};
 
 impl App {
     pub(super) fn carry_out_on_files(&mut self, ctx: &egui::Context, intent: FileIntent) {
@@ -105,9 +105,18 @@ impl App {
                 "Another workspace has unsaved edits to restore, under File > Start screen.";
             self.state.notify(Tone::Accent, remark);
         }
+        self.mention(opened.unreadable);
         self.files.offers = opened.orphans.into_iter().filter(is_own).collect();
         if let Some(claimed) = opened.claimed {
             self.merge(Merging::of_draft(claimed, &self.state.session));
+        }
+    }
+
+    /// An error, such as why a workspace did not open, comes first.
+    fn mention(&mut self, unreadable: Option<UnreadableDraft>) {
+        let has_error = (self.state.notice.as_ref()).is_some_and(|it| it.tone == Tone::Bad);
+        if let Some(draft) = unreadable.filter(|_| !has_error) {
+            self.state.notify(Tone::Bad, draft.to_string());
         }
     }
 
@@ -214,7 +223,8 @@ impl App {
             FileResult::Claimed(claimed) => {
                 return self.merge(Merging::of_draft(claimed, &self.state.session));
             }
-            FileResult::Orphans(orphans) => {
+            FileResult::Orphans(orphans, unreadable) => {
+                self.mention(unreadable);
                 return self.change_listed_orphans(|listed| *listed = orphans);
             }
             FileResult::Discarded(orphan) => {

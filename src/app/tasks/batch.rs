@@ -13,7 +13,7 @@ use crate::report::batch::{export_header, export_row};
 use crate::service::Snapshot;
 use crate::service::batch::{Batch, CallsError, Comparison, Verdicts};
 use crate::store::batch::{BatchError, read_calls};
-use crate::store::{history, spreadsheet};
+use crate::store::{Inputs, Location, history, spreadsheet};
 
 #[derive(Clone)]
 pub enum Source {
@@ -37,6 +37,14 @@ pub enum BatchObstacle {
 }
 
 impl Source {
+    /// What a run of it reads, with the workspace at `location`.
+    pub fn inputs(&self, location: Option<&Location>) -> Inputs {
+        match self {
+            Self::File(path, _) => Inputs::of(location).file(history::file_at(path)),
+            Self::Server(..) | Self::Example => Inputs::of(location),
+        }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::File(path, _) => path.file_name().unwrap_or_default().display().to_string(),
@@ -126,8 +134,10 @@ pub fn export(
     comparison: &Comparison,
     path: &Path,
     may_replace: bool,
+    inputs: &Inputs,
     progress: &Progress,
 ) -> Result<PathBuf, Failure> {
+    inputs.check_output(path)?;
     if path.exists() && !may_replace {
         return Err(BatchObstacle::Exists(path.into()).into());
     }

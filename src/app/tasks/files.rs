@@ -8,7 +8,9 @@ use super::failure::Failure;
 use super::keeping::InputsOwner;
 use crate::app::session::Session;
 use crate::document::{DocKind, Document, Documents, Json};
-use crate::store::{self, Draft, DraftFile, Location, Orphan, SaveError, Template, UserData};
+use crate::store::{
+    self, Draft, DraftFile, Location, Orphan, SaveError, Template, UnreadableDraft, UserData,
+};
 
 /// The name of a new workspace's catalog, until it is saved.
 pub const UNTITLED: &str = "untitled";
@@ -42,6 +44,8 @@ pub struct Opened {
     pub claimed: Option<(DraftFile, Draft)>,
     /// The other drafts that were left behind, of any workspace.
     pub orphans: Vec<Orphan>,
+    /// A draft of this workspace that cannot be offered.
+    pub unreadable: Option<UnreadableDraft>,
     /// The sandbox's calls and the dry run's values from last time.
     pub inputs: Option<Json>,
 }
@@ -62,7 +66,7 @@ pub enum FileResult {
     /// The workspace's files are no longer there.
     Gone,
     Version(Box<Documents>),
-    Orphans(Vec<Orphan>),
+    Orphans(Vec<Orphan>, Option<UnreadableDraft>),
     Claimed((DraftFile, Draft)),
     Discarded(Orphan),
 }
@@ -87,6 +91,8 @@ pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, F
         .flat_map(|it| store::workspaces_in(it.path()))
         .collect();
     let orphans = Orphan::all(user_data, location.as_slice());
+    let unreadable =
+        (UnreadableDraft::all(user_data).into_iter()).find(|it| it.is_of(location.as_ref()));
     let session = Session::new(location, documents);
     let inputs = match destination {
         Destination::Empty => None,
@@ -97,6 +103,7 @@ pub fn open(destination: &Destination, user_data: &UserData) -> Result<Opened, F
         siblings,
         claimed,
         orphans,
+        unreadable,
         inputs,
     })
 }
@@ -152,7 +159,10 @@ pub fn read_again(location: &Location, saved: &Documents) -> FileResult {
 }
 
 pub fn find_orphans(user_data: &UserData, recent: &[Location]) -> FileResult {
-    FileResult::Orphans(Orphan::all(user_data, recent))
+    FileResult::Orphans(
+        Orphan::all(user_data, recent),
+        UnreadableDraft::all(user_data).pop(),
+    )
 }
 
 pub fn discard(orphan: &Orphan) -> Result<FileResult, Failure> {

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
-use super::compare::CompareTask;
+use super::compare::{CompareTask, OtherVersion};
 use super::failure::Failure;
+use super::paths::typed_path;
 use crate::progress::Progress;
 use crate::report::page::Format;
 use crate::service::ReviewRequest;
@@ -50,6 +51,11 @@ impl SigningTask {
             false => self.path,
         };
         let format = Format::of_file(&path)?;
+        let mut inputs = store::Inputs::of(location.as_ref());
+        if let OtherVersion::Folder(other) = &self.versions.other {
+            inputs = inputs.workspace(&typed_path(other));
+        }
+        inputs.check_output(&path)?;
         if path.exists() && !self.may_replace {
             return Err(AlreadyThere(path).into());
         }

@@ -8,7 +8,7 @@ use crate::authoring::table::sheet::{Import, SheetFault};
 use crate::authoring::table::{Written, action_named};
 use crate::condition::Table;
 use crate::service::Snapshot;
-use crate::store::table_file;
+use crate::store::{Inputs, table_file};
 
 /// What a sheet would make of an action's table. Finding the calls that it changes is another, longer job.
 pub struct ReadyImport {
@@ -53,7 +53,9 @@ pub fn export(
     action: &str,
     path: PathBuf,
     may_replace: bool,
+    inputs: &Inputs,
 ) -> Result<PathBuf, Failure> {
+    inputs.check_output(&path)?;
     if path.exists() && !may_replace {
         return Err(TableFileError::Exists(path).into());
     }

@@ -139,7 +139,11 @@ fn made_up_calls_are_exported_and_no_file_is_replaced_unasked() {
         .click("Close the batch")
         .fill("Batch file", &path.display().to_string())
         .click("Run the file")
-        .expect("400 rows");
+        .expect("400 rows")
+        .click("Export…")
+        .fill("Export to", &path.display().to_string())
+        .click("Write the file")
+        .expect("which is an input");
 }
 
 #[test]

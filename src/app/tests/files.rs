@@ -121,6 +121,24 @@ fn a_half_typed_draft_survives_a_kill() {
 }
 
 #[test]
+fn a_damaged_draft_is_mentioned_and_kept() {
+    let mut window = Window::on_sample_folder();
+    window.fill("Param 1 maximum", "1e");
+    let mut window = window.restart();
+    window.click("Decide later");
+    let drafts = window.app().state.environment.user_data.root.join("drafts");
+    let draft = drafts.read_dir().unwrap().next().unwrap().unwrap();
+    let draft = draft.path().with_extension("json");
+    std::fs::write(&draft, "{\"docum").unwrap();
+    let mut window = window.restart();
+    window.expect("unsaved edits that cannot be read");
+    window.fill("Param 1 maximum", "1").shortcut(egui::Key::S);
+    let mut window = window.restart_on(None);
+    window.expect("unsaved edits that cannot be read");
+    assert_eq!(std::fs::read_to_string(draft).unwrap(), "{\"docum");
+}
+
+#[test]
 fn leaving_with_unsaved_edits_asks_first() {
     let mut window = Window::on_sample_folder();
     window.fill("Effect", "kept");

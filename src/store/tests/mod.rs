@@ -227,6 +227,38 @@ fn a_draft_is_an_orphan_only_while_nobody_holds_it() {
 }
 
 #[test]
+fn a_draft_that_cannot_be_read_is_named_and_kept() {
+    let (folder, location) = folder_with("actions.json", CATALOG);
+    let root = folder.path().join("user");
+    let draft = Draft::new(
+        Some(location.clone()),
+        String::new(),
+        &load(&location),
+        &sample(),
+    );
+    let user_data = UserData { root };
+    let file = DraftFile::create(&user_data, Some(&location)).unwrap();
+    file.write(Some(&draft)).unwrap();
+    drop(file);
+    assert_eq!(UnreadableDraft::all(&user_data), []);
+    let orphan = Orphan::all(&user_data, &[]).remove(0);
+    let entry = user_data.root.join("drafts").read_dir().unwrap().next();
+    let path = entry.unwrap().unwrap().path().with_extension("json");
+    for text in [
+        "{\"documents\": {\"act",
+        "",
+        "[]",
+        "{\"format\": 2, \"documents\": {}}",
+    ] {
+        fs::write(&path, text).unwrap();
+        let found = UnreadableDraft::all(&user_data).remove(0);
+        assert!(found.is_of(Some(&location)) && found.to_string().contains(path.to_str().unwrap()));
+        assert_eq!(orphan.claim().unwrap_err().to_string(), found.to_string());
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
 fn a_document_has_limits_on_its_values_and_its_lists() {
     for (count, words) in [
         (limits::JSON_VALUES, "limit of 2000000 values"),

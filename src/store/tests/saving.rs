@@ -200,10 +200,7 @@ fn a_folder_that_is_gone_is_no_conflict_and_is_not_made_again() {
     } = Trial::new(false);
     let is_gone = || {
         reload(&location, &before).is_err()
-            && matches!(
-                save(&location, &before, &after),
-                Err(SaveError::Failed(NotSaved::Gone(_), _))
-            )
+            && matches!(save(&location, &before, &after), Err(SaveError::Gone(_)))
     };
     fs::remove_dir_all(folder.path()).unwrap();
     assert!(is_gone() && !folder.path().exists());
@@ -219,10 +216,7 @@ fn one_lock_covers_a_workspace_and_its_catalog_opened_alone() {
         let mut first = Writer::new(&trial.location);
         let mut second = Writer::new(&Location::File { path });
         first.lock(Duration::ZERO).unwrap();
-        assert!(matches!(
-            second.lock(Duration::ZERO),
-            Err(SaveError::Failed(NotSaved::Busy, _))
-        ));
+        assert!(matches!(second.lock(Duration::ZERO), Err(SaveError::Busy)));
         assert_eq!(load(&trial.location), trial.before);
         drop(first);
         second.lock(Duration::ZERO).unwrap();

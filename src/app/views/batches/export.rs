@@ -6,7 +6,7 @@ use egui::Ui;
 
 use crate::app::context::ViewContext;
 use crate::app::jobs::{Failure, Job};
-use crate::app::tasks::batch::{BatchObstacle, export};
+use crate::app::tasks::batch::{BatchObstacle, Source, export};
 use crate::app::tasks::paths::{typed_path, wait_for_chooser};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
@@ -50,7 +50,13 @@ impl Export {
     }
 
     /// `comparison` is there only while it is of the draft as it stands.
-    pub fn show(&mut self, ui: &mut Ui, comparison: Option<&Comparison>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &ViewContext,
+        source: &Source,
+        comparison: Option<&Comparison>,
+    ) {
         if !self.is_open {
             return;
         }
@@ -78,8 +84,11 @@ impl Export {
             if let Some(comparison) = comparison.filter(|_| is_asked).cloned() {
                 let path = typed_path(&self.path);
                 self.error = None;
-                self.writing =
-                    Job::start(ui.ctx(), move |it| export(&comparison, &path, replaces, it));
+                let (source, location) = (source.clone(), context.session.location.clone());
+                self.writing = Job::start(ui.ctx(), move |progress| {
+                    let inputs = source.inputs(location.as_ref());
+                    export(&comparison, &path, replaces, &inputs, progress)
+                });
             }
         });
     }

@@ -126,7 +126,8 @@ impl Results {
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Wish> {
         let wish = self.title(ui);
         let comparison = self.current().map(|judged| judged.comparison.clone());
-        self.export.show(ui, comparison.as_ref());
+        self.export
+            .show(ui, context, &self.source, comparison.as_ref());
         result_or_wait(ui, &mut self.judged, &self.stamp, "Running");
         if let Some(why) = self.listing.error() {
             widgets::alert(ui, Tone::Bad, &why.to_string());

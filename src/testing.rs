@@ -1,9 +1,12 @@
 //! Helpers that the tests share.
 
+use std::cell::Cell;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use serde_json::json;
 
 use crate::document::{DocKind, Documents, Edit, Json};
@@ -160,12 +163,49 @@ pub fn with_rule_text(workspace: &Workspace, old: &str, new: &str) -> Workspace 
     edited(workspace, &[Edit::set(DocKind::Rules.key("dsl"), text)])
 }
 
-/// A property test's settings: the same cases on every run, and no file written. `PROPTEST_CASES` asks for more.
-pub fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
+/// A property test's settings: the same cases on every run, and no file written. `PROPTEST_CASES` asks for more, and
+/// `PROPTEST_RNG_SEED` for others.
+pub fn seeded(cases: u32) -> Config {
+    Config {
         cases: std::env::var("PROPTEST_CASES").map_or(cases, |asked| asked.parse().unwrap()),
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        rng_seed: RngSeed::Fixed(
+            std::env::var("PROPTEST_RNG_SEED").map_or(1, |asked| asked.parse().unwrap()),
+        ),
         failure_persistence: None,
         ..Default::default()
     }
+}
+
+/// Whether one case of a property tested anything.
+pub enum Case {
+    Tested,
+    /// The product refused it, or answered "unknown".
+    PassedOver,
+}
+
+/// Runs a property that has to pass over some cases, and fails if that is most of them.
+pub fn for_most<S: Strategy>(
+    config: Config,
+    cases: S,
+    property: impl Fn(S::Value) -> Result<Case, TestCaseError>,
+) {
+    let (tested, passed_over) = (Cell::new(0), Cell::new(0));
+    let counted = |case| {
+        let count = match property(case)? {
+            Case::Tested => &tested,
+            Case::PassedOver => &passed_over,
+        };
+        count.set(count.get() + 1);
+        Ok(())
+    };
+    if let Err(error) = TestRunner::new(config).run(&cases, counted) {
+        panic!("{error}");
+    }
+    let counts = format!(
+        "{} cases tested, {} passed over",
+        tested.get(),
+        passed_over.get()
+    );
+    println!("{counts}");
+    assert!(tested.get() > passed_over.get(), "{counts}");
 }

@@ -28,7 +28,6 @@ pub struct Check {
 
 struct Listing<'a> {
     workspace: &'a Workspace,
-    report: &'a CheckReport,
     open: Vec<Placed<'a>>,
     /// Each with the author's reason.
     accepted: Vec<(Placed<'a>, &'a str)>,
@@ -52,7 +51,6 @@ impl Check {
         }
         let listing = Listing {
             workspace,
-            report,
             open,
             accepted,
         };
@@ -95,9 +93,6 @@ impl Listing<'_> {
         }
         for (placed, reason) in self.accepted.iter().filter(|_| shows_all) {
             writeln!(out, "{}Accepted: {reason}\n", placed.render())?;
-        }
-        for caveat in self.report.caveats() {
-            writeln!(out, "{caveat}")?;
         }
         let errors = count_of(self.count(Severity::Error), "error");
         let warnings = count_of(self.count(Severity::Warning), "warning");

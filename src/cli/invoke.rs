@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::{Found, Options, print_json};
 use crate::engine::coerce::Param;
 use crate::engine::sandbox::{Call, Ending, Run, Sandbox};
+use crate::engine::value::json;
 use crate::engine::workspace::Workspace;
 use crate::remote::model;
 use crate::service::Snapshot;
@@ -58,7 +59,8 @@ impl Invoke {
         if options.json {
             print_json(out, &run.result_line(&call, &snapshot.workspace.name()))?;
         } else {
-            explain(out, &snapshot, &call, &run)?;
+            let alone = snapshot.without_gateway(&sandbox, &call, &run);
+            explain(out, &snapshot, &call, &run, alone.as_ref())?;
             match model {
                 Some(model) => writeln!(
                     out,
@@ -76,8 +78,7 @@ impl Invoke {
     }
 
     fn call(self, workspace: &Workspace) -> Result<Call, ArgumentsError> {
-        let mut args: serde_json::Map<_, _> =
-            serde_json::from_str(self.args.as_deref().unwrap_or("{}"))?;
+        let mut args: serde_json::Map<_, _> = json::parse(self.args.as_deref().unwrap_or("{}"))?;
         for argument in &self.arguments {
             let (name, typed) = argument
                 .split_once('=')
@@ -105,7 +106,13 @@ impl Invoke {
     }
 }
 
-fn explain(out: &mut impl Write, snapshot: &Snapshot, call: &Call, run: &Run) -> io::Result<()> {
+fn explain(
+    out: &mut impl Write,
+    snapshot: &Snapshot,
+    call: &Call,
+    run: &Run,
+    alone: Option<&Run>,
+) -> io::Result<()> {
     let Snapshot {
         workspace, scoring, ..
     } = snapshot;
@@ -115,6 +122,9 @@ fn explain(out: &mut impl Write, snapshot: &Snapshot, call: &Call, run: &Run) ->
         None => format!("{verdict} (HTTP {status})  {}", run.headline(call)),
     };
     writeln!(out, "{}", one_line(&headline))?;
+    if let Some(alone) = alone {
+        writeln!(out, "{}", one_line(&alone.as_the_server_alone(call)))?;
+    }
     let names = workspace.catalog.actions.keys().map(String::as_str);
     if run.action.is_none()
         && let Some(meant) = closest(&call.action, names)
@@ -155,7 +165,17 @@ fn argument_lines(call: &Call, run: &Run) -> Vec<String> {
         .params()
         .map(|(param @ Param { name, .. }, result)| match result {
             Ok(None) => format!("{name}: left out"),
-            Ok(Some(value)) => format!("{name}: {} → {}", call.args[name], value.to_json()),
+            Ok(Some(value)) => {
+                let value = value
+                    .number()
+                    .filter(|it| !it.is_finite())
+                    .map_or_else(|| value.to_json(), json::number);
+                format!(
+                    "{name}: {} → {}",
+                    json::to_text(&call.args[name]),
+                    json::to_text(&value)
+                )
+            }
             Err(error) => format!(
                 "{}. This would work: {}",
                 param.describe(error),

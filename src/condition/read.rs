@@ -36,6 +36,10 @@ pub enum Fault {
     },
     #[error("{0} is of another kind in each of these actions. Name the actions of one kind.")]
     AmbiguousSubject(Subject),
+    #[error(
+        "{action} has no {subject}, so no call of it could meet this condition. Take {action} out of 'actions', or give it a guarantee of its own."
+    )]
+    NotInEveryAction { action: String, subject: Subject },
     #[error("{0} and {1} are not of the same kind, so they cannot be compared.")]
     UnlikeSubjects(Subject, Subject),
     #[error("'{}' takes no '{key}' here.", op.name())]
@@ -166,13 +170,34 @@ pub fn read_pattern(field: &Field, workspace: &Workspace) -> Result<Pattern, Rea
         Shape::Bool(truth) => Ok(*truth),
         _ => Err(flag.must_be("true or false")),
     });
+    let condition = |item: &Field| {
+        let condition = read_condition(item, &vocabulary)?;
+        match lacking(
+            &condition,
+            actions.as_deref().unwrap_or_default(),
+            workspace,
+        ) {
+            Some(fault) => Err(item.error(fault)),
+            None => Ok(condition),
+        }
+    };
     Ok(Pattern {
-        when: when
-            .iter()
-            .map(|item| read_condition(item, &vocabulary))
-            .collect::<Result<_, _>>()?,
+        when: when.iter().map(condition).collect::<Result<_, _>>()?,
         same_actor: same_actor.transpose()?.unwrap_or(false),
         actions,
+    })
+}
+
+/// A named action that lacks what the condition tests, as after a param was renamed in just one of them.
+fn lacking(condition: &Condition, actions: &[String], workspace: &Workspace) -> Option<Fault> {
+    actions.iter().find_map(|action| {
+        let own = Vocabulary::of(workspace, Some(std::slice::from_ref(action)));
+        let mut subjects = [&condition.subject].into_iter().chain(&condition.other);
+        let subject = subjects.find(|subject| !own.0.contains_key(*subject))?;
+        Some(Fault::NotInEveryAction {
+            action: action.clone(),
+            subject: subject.clone(),
+        })
     })
 }
 

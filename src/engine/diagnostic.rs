@@ -79,6 +79,7 @@ codes! {
     SecretInUrl: Warning, Reading, "A webhook's url holds a password or token";
     WrongType: Warning, Reading, "A value has another type than was meant";
     RuleUnpredictable: Warning, Reading, "What the server does with the rule cannot be predicted";
+    NotProved: Warning, Proof, "The check of an action was left unfinished";
     ReasonOutdated: Info, Reading, "A reason quotes a limit that the rule no longer has";
     RuleAvoidable: Info, Proof, "Leaving out an optional param avoids a rule";
     ActorUnverified: Info, Proof, "A rule trusts a name that the caller chooses";

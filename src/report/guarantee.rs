@@ -38,7 +38,11 @@ impl Proof {
                 Some("It holds only because no call can meet its conditions.".into())
             }
             Standing::Holds => {
-                let remarks = [self.rounding_words(), self.trust_words()];
+                let remarks = [
+                    self.rounding_words(),
+                    self.trust_words(),
+                    self.restated_words(),
+                ];
                 remarks
                     .into_iter()
                     .flatten()
@@ -59,6 +63,13 @@ impl Proof {
         };
         Some(format!(
             "The server rounds to six digits, so values {direction} to {reach} count as {limit}."
+        ))
+    }
+
+    fn restated_words(&self) -> Option<String> {
+        let (param, action) = self.restated.as_ref()?;
+        Some(format!(
+            "It takes the caller's word for the {param}, which need not be the one that {action} was given."
         ))
     }
 

@@ -1,6 +1,7 @@
 //! The words of a diff's notes.
 
-use crate::analysis::diff::{GuaranteeFate, Movers, Note, ScenarioFate};
+use super::diff::{becomes, summary};
+use crate::analysis::diff::{GuaranteeFate, Movers, Note, ScenarioFate, TenantChange};
 use crate::engine::workspace::Webhook;
 use crate::secrets::mask_url;
 use crate::words::list_of;
@@ -44,6 +45,27 @@ impl Note {
                     list_of(actions, "and")
                 )
             }
+            Self::Tenants(change) => for_tenants(change),
+            Self::OnStored(change) => {
+                let first = match change.stored {
+                    0 => String::new(),
+                    1 => " The first call below is made before the change.".into(),
+                    count => format!(" The first {count} calls below are made before the change."),
+                };
+                format!(
+                    "On objects that exist already, {}: {}.{first}",
+                    change.action,
+                    becomes(change)
+                )
+            }
+            Self::MaybeOnStored(why) => {
+                format!("Verdicts may change on objects that exist already. {why}")
+            }
+            Self::BehindACrash(change) => format!(
+                "Behind a crash, which the caller sees as 500 either way, {}{}.",
+                change.action,
+                summary(change)
+            ),
             Self::Scenario { name, fate } => {
                 let fate = match fate {
                     ScenarioFate::EditedToFit => "was edited to fit this change",
@@ -116,6 +138,34 @@ impl Note {
                 )
             }
             Self::Quotas { tenant } => format!("The quotas of {tenant} change."),
+        }
+    }
+}
+
+fn for_tenants(change: &TenantChange) -> String {
+    match change {
+        TenantChange::Access {
+            tenant,
+            is_gain,
+            actions,
+        } => {
+            let who = tenant.as_deref().unwrap_or("a tenant that is not listed");
+            let lets = if *is_gain {
+                "now lets"
+            } else {
+                "no longer lets"
+            };
+            format!("The gateway {lets} {who} use {}.", list_of(actions, "and"))
+        }
+        TenantChange::Preconditions { action, old, new } => {
+            let [old, new] = [old, new].map(|names| {
+                if names.is_empty() {
+                    "nothing".into()
+                } else {
+                    list_of(names, "and")
+                }
+            });
+            format!("Before {action}, the gateway now asks for {new}, instead of {old}.")
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use super::steps::write_steps;
-use crate::analysis::plan::{BackDoor, Blocked, Blocker, Plan, Route};
+use crate::analysis::plan::{BackDoor, Blocked, Blocker, Opening, Plan, Route};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::{Call, Placement};
 use crate::words::{count_of, list_of};
@@ -31,7 +31,6 @@ impl Display for Blocked {
                 out,
                 "{action} has no legal move from any state that the object can reach."
             ),
-            Blocker::Gateway => write!(out, "the gateway lets no tenant run {action}."),
             Blocker::Crash => write!(out, "{action} crashes the server."),
             Blocker::Rules(outcome, rules) => {
                 let verb = if *outcome == Outcome::Reject {
@@ -51,7 +50,15 @@ impl Display for Blocked {
 
 impl Display for BackDoor {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let (verb, fate) = if self.outcome == Outcome::Reject {
+        let Opening::OtherAction {
+            guarded_action,
+            rule,
+            outcome,
+        } = &self.opening
+        else {
+            return out.write_str("A crash is a back door: the server answers 500, but only after it has written the call and moved the object.");
+        };
+        let (verb, fate) = if *outcome == Outcome::Reject {
             ("rejects", "goes through")
         } else {
             ("flags", "passes without review")
@@ -59,8 +66,7 @@ impl Display for BackDoor {
         let other = &self.witness.last_call().action;
         write!(
             out,
-            "{other} is a back door: it {fate} in a case for which rule '{}' {verb} {}.",
-            self.rule, self.guarded_action
+            "{other} is a back door: it {fate} in a case for which rule '{rule}' {verb} {guarded_action}."
         )
     }
 }
@@ -83,7 +89,9 @@ impl Plan {
                 "It takes {} to {goal}.",
                 count_of(witness.calls.len(), "call")
             ),
-            Route::Impossible(_) => format!("No sequence of calls can {goal}. This is proved."),
+            Route::Impossible(_) => {
+                format!("No calls that succeed on {object} can {goal}. This is proved.")
+            }
             Route::Unknown(_) => format!("It is unknown whether any calls can {goal}."),
         }
     }

@@ -3,7 +3,6 @@
 use crate::analysis::diff::{Clause, Region};
 use crate::analysis::solver::Loss;
 use crate::condition::{Style, in_words};
-use crate::words::list_of;
 
 /// Empty if it holds every call.
 pub fn region_words(region: &Region) -> String {
@@ -57,7 +56,5 @@ fn clause_words(clause: &Clause) -> String {
         Clause::Mentions(words, true) => format!("with \"{words}\" in its text"),
         Clause::Mentions(words, false) => format!("without \"{words}\" in its text"),
         Clause::OddText(subject) => format!("for some endings or lengths of {}", subject.words()),
-        Clause::Tenants(names) => format!("for {}", list_of(names, "or")),
-        Clause::Gateway => "for some tenants or preconditions".into(),
     }
 }

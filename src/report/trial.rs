@@ -33,7 +33,11 @@ impl TriedExample {
     pub fn call_words(&self) -> String {
         match self.run.gated {
             Some(_) => call_words(&self.run),
-            None => format!("{} with {}", self.call.action, self.call.body()["args"]),
+            None => format!(
+                "{} with {}",
+                self.call.action,
+                crate::engine::value::json::to_text(&self.call.args.clone().into())
+            ),
         }
     }
 

@@ -19,6 +19,10 @@ impl std::fmt::Display for Unknown {
                 out,
                 "{action}'s param {param} changes its kind, so only a sample of its values was tried. Make that edit on its own to have the rest proved."
             ),
+            Self::NodeProperty(prop) => write!(
+                out,
+                "A lifecycle keeps its state under '{prop}', where the server puts a value of its own on every object. Give the lifecycle another prop, such as 'state'."
+            ),
             Self::Sequence => out.write_str(
                 "A sequence of calls could be neither found nor ruled out. Require the params that rules read, so that less is inherited.",
             ),
@@ -42,7 +46,7 @@ fn of_obstacle(obstacle: Obstacle) -> &'static str {
             "looks for digits in the text of a number. Compare amount or percent, or end the text with the `,` or `)` that follows the value."
         }
         Obstacle::LongText => {
-            "quotes the caller's own text, which skips the rule when that is very long. Leave it out of the reason."
+            "builds on the caller's own text, which skips the rule when that is over 100,000 characters long."
         }
         Obstacle::Other => {
             "is beyond the prover. It follows ==, in, and the start or end of a name."

@@ -203,8 +203,10 @@ fn toggle(host: &Host, slot: &mut Slot, request: &ApiRequest, name: &str) -> Ans
 
 fn invoke(host: &Host, request: &ApiRequest, name: &str) -> Answer {
     // As on the real server, the body cannot choose the role, or be anything but a call.
-    let mut body: serde_json::Map<String, Json> = request.json()?;
-    body.retain(|key, _| !["role", "tick", "place"].contains(&key.as_str()));
+    let text = str::from_utf8(&request.body).map_err(|_| refusal(422, "the body is not UTF-8"))?;
+    let mut body: serde_json::Map<String, Json> =
+        crate::engine::value::json::parse(text).map_err(unexpected)?;
+    body.retain(|key, _| !["role", "tick", "place", "gateway", "raw_args"].contains(&key.as_str()));
     let Request::Call(call) = serde_json::from_value(body.into()).map_err(unexpected)? else {
         return Err(refusal(422, "the body needs 'action' and 'object_ref'"));
     };

@@ -67,6 +67,13 @@ impl Snapshot {
             .invoke(call)
     }
 
+    /// For a call that the gateway denied, what the server alone would do with it.
+    pub fn without_gateway(&self, sandbox: &Sandbox, call: &Call, run: &Run) -> Option<Run> {
+        sandbox
+            .pipeline(&self.workspace, &self.scoring)
+            .without_gateway(call, run)
+    }
+
     /// Runs a request line and keeps its effects. Only a call has a run.
     pub fn apply(&self, sandbox: &mut Sandbox, request: &Request) -> Option<Run> {
         sandbox.apply(&self.workspace, &self.scoring, request)

@@ -1,30 +1,28 @@
 //! Whether two workspaces differ in any verdict, without the work of listing and describing every difference.
 
 use super::Version;
-use super::verdicts::{is_access_edited, is_edited};
+use super::edited::{can_histories_differ, edited_groups};
 use crate::analysis::solver::{Answer, Formula, Group, Question, Solver, Witness};
 use crate::progress::Progress;
 
 /// A witness ends in a call whose verdict differs, and rests on no unknown score. A proof says that there is none.
 pub fn first_difference(sides: [Version; 2], progress: &Progress) -> Answer {
     let solver = Solver::new(&sides, Question::default(), progress);
-    let is_all_touched = is_access_edited(sides[0].0, sides[1].0);
-    let (touched, untouched): (Vec<&Group>, Vec<&Group>) =
-        (solver.groups.iter()).partition(|group| is_all_touched || is_edited(&solver, group));
-    if touched.is_empty() {
+    let is_edited = edited_groups(&solver);
+    if !is_edited.contains(&true) {
         return Answer::Proved;
     }
-    let answer = first_of(touched.iter().map(|group| in_group(&solver, group)));
-    // An action that was not touched can only differ through what earlier calls left.
-    let are_histories_alike = || {
-        let alike = solver.history.is_alike_on_all_sides();
-        solver.bound().without(&alike).is_empty()
+    let answers = |wanted: bool| {
+        let (solver, groups) = (&solver, solver.groups.iter().zip(&is_edited));
+        groups
+            .filter(move |(_, is_edited)| **is_edited == wanted)
+            .map(move |(group, _)| in_group(solver, group))
     };
-    if matches!(answer, Answer::Witness(_)) || are_histories_alike() {
+    let answer = first_of(answers(true));
+    if matches!(answer, Answer::Witness(_)) || !can_histories_differ(&solver, solver.bound()) {
         return answer;
     }
-    let others = untouched.iter().map(|group| in_group(&solver, group));
-    first_of([answer].into_iter().chain(others))
+    first_of([answer].into_iter().chain(answers(false)))
 }
 
 /// The first witness, or else the first unknown, or else the proof.
@@ -48,7 +46,8 @@ fn in_group<'a>(solver: &Solver<'a>, group: &Group<'a>) -> Answer {
     let shows = |witness: &Witness| {
         witness.is_exact() && witness.last_run(0).verdict() != witness.last_run(1).verdict()
     };
-    let pairs: Vec<Formula> = model.differences().map(|(_, calls)| calls).collect();
+    let differences = model.differences(|old, new| old.verdict != new.verdict);
+    let pairs: Vec<Formula> = differences.into_iter().map(|(_, calls)| calls).collect();
     // Asked all at once, the plainest call wins. Asked apart, a pair that is in doubt cannot hide one that is not.
     match solver.find(&model, &Formula::any(pairs.iter().cloned()), &shows) {
         Answer::Unknown(why) if !solver.should_stop() => {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Version;
 use super::fields::reordered;
+use super::{Change, TenantChange, Version};
 use crate::analysis::scenario::{self, Trial};
 use crate::analysis::solver::{Question, Solver, Unknown};
 use crate::document::DocKind;
@@ -90,6 +90,13 @@ pub enum Note {
     Quotas {
         tenant: String,
     },
+    Tenants(TenantChange),
+    /// A verdict changes on objects that exist already, through what the old policy has stored.
+    OnStored(Change),
+    /// That is neither found nor ruled out.
+    MaybeOnStored(Unknown),
+    /// A call crashes the server on both sides, and what it has written by then differs.
+    BehindACrash(Change),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -134,10 +141,10 @@ impl Note {
 
     /// The calls that show it, if any do.
     pub fn witness(&self) -> &[Request] {
-        if let Self::GuaranteeBroken { witness, .. } = self {
-            witness
-        } else {
-            &[]
+        match self {
+            Self::GuaranteeBroken { witness, .. } => witness,
+            Self::OnStored(change) | Self::BehindACrash(change) => &change.witness,
+            _ => &[],
         }
     }
 }

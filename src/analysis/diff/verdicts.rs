@@ -3,20 +3,18 @@
 use std::cell::LazyCell;
 use std::cmp::Ordering;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Version;
+use super::edited::{can_histories_differ, edited_groups};
 use super::region::{Describer, Region};
 use crate::analysis::solver::{
-    Answer, CallModel, Ending, Group, Question, Solver, Unknown, Witness,
+    Answer, CallModel, Ending, Formula, Question, Solver, Unknown, Witness,
 };
-use crate::document::DocKind;
-use crate::engine::rules::Rule;
 use crate::engine::sandbox::{Request, Verdict};
-use crate::engine::workspace::{Action, Workspace};
 use crate::progress::Progress;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub action: String,
     pub from: Verdict,
@@ -25,6 +23,8 @@ pub struct Change {
     pub writes: [bool; 2],
     pub region: Region,
     pub witness: Vec<Request>,
+    /// How many of the witness's calls were made before the new policy was deployed.
+    pub stored: usize,
     /// False if either verdict rests on an unknown score.
     pub is_exact: bool,
 }
@@ -55,134 +55,219 @@ pub struct Changes {
     pub unknowns: IndexSet<Unknown>,
 }
 
-pub fn changes(sides: [Version; 2], progress: &Progress) -> Changes {
+impl Changes {
+    fn sort(&mut self) {
+        self.changes.sort_by_key(|change| {
+            let [before, after] = change.strictness().map(i16::from);
+            (
+                !change.is_loosening(),
+                change.region.needs_earlier_calls,
+                before == after,
+                after - before,
+            )
+        });
+    }
+}
+
+#[derive(Default)]
+pub struct AllChanges {
+    pub in_a_new_sandbox: Changes,
+    /// The answer is 500 on both sides, and these are the verdicts that the calls count as.
+    pub behind_crashes: Vec<Change>,
+    /// Those that only show on what the old policy has stored.
+    pub on_stored: Changes,
+}
+
+pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
     let solver = Solver::new(&sides, Question::default(), progress);
-    let is_all_touched = is_access_edited(sides[0].0, sides[1].0);
-    let is_touched: Vec<bool> = solver
-        .groups
-        .iter()
-        .map(|group| is_all_touched || is_edited(&solver, group))
-        .collect();
-    let mut found = Changes::default();
-    if !is_touched.contains(&true) {
+    let is_edited = edited_groups(&solver);
+    let mut found = AllChanges::default();
+    if !is_edited.contains(&true) {
         return found;
     }
     progress.expect(solver.groups.len());
-    // An action that was not touched can only differ through what earlier calls left.
-    let can_histories_differ = LazyCell::new(|| {
-        let alike = solver.history.is_alike_on_all_sides();
-        !solver.bound().without(&alike).is_empty()
-    });
+    let can_differ = LazyCell::new(|| can_histories_differ(&solver, solver.bound()));
+    let can_stored_differ =
+        LazyCell::new(|| can_histories_differ(&solver, solver.bound_from_stored()));
     let describer = Describer::new(&solver);
-    for (group, is_touched) in solver.groups.iter().zip(is_touched) {
+    for (group, is_edited) in solver.groups.iter().zip(is_edited) {
         if solver.should_stop() {
-            found.unknowns.insert(solver.why_lost());
+            found.in_a_new_sandbox.unknowns.insert(solver.why_lost());
             break;
         }
-        if is_touched || *can_histories_differ {
-            add_changes(&describer, &solver.model(group), &mut found);
+        if is_edited || *can_differ || *can_stored_differ {
+            let model = solver.model(group);
+            let comparison = Comparison::new(&describer, &model);
+            if is_edited || *can_differ {
+                comparison.in_a_new_sandbox(&mut found);
+            }
+            comparison.on_stored(&mut found.on_stored);
         }
         progress.advance();
     }
-    found.changes.sort_by_key(|change| {
-        let [before, after] = change.strictness().map(i16::from);
-        (
-            !change.is_loosening(),
-            change.region.needs_earlier_calls,
-            before == after,
-            after - before,
-        )
-    });
+    found.in_a_new_sandbox.sort();
+    found.on_stored.sort();
     found
 }
 
-pub(super) fn is_access_edited(old: &Workspace, new: &Workspace) -> bool {
-    let documents = [DocKind::Rbac, DocKind::Lifecycle, DocKind::Gateway];
-    old.settings.default_role != new.settings.default_role
-        || old.gate().is_some() != new.gate().is_some()
-        || documents
-            .iter()
-            .any(|kind| old.documents.body(*kind) != new.documents.body(*kind))
+/// A verdict, and whether the edge is written.
+type Told = (Verdict, bool);
+
+/// What a reviewer is told of a call that ends in these two ways. If both are crashes, the difference lies behind them.
+fn told(pair: [Ending; 2]) -> [Told; 2] {
+    let is_answered_alike = pair[0].verdict == pair[1].verdict;
+    pair.map(|ending| {
+        let verdict = if is_answered_alike {
+            ending.counts_as()
+        } else {
+            ending.verdict
+        };
+        (verdict, ending.writes())
+    })
 }
 
-/// A rule's name, priority and place have no bearing on a verdict.
-pub(super) fn is_edited(solver: &Solver, group: &Group) -> bool {
-    let [old, new] = [0, 1].map(|side| solver.sides[side].workspace);
-    let is_alike = |old: &Action, new: &Action| {
-        old.params == new.params
-            && old.keyword == new.keyword
-            && old.effect == new.effect
-            && old.policy_ref == new.policy_ref
-            && old.webhook == new.webhook
-            && old.to_param == new.to_param
-            && old.object_type == new.object_type
-    };
-    let is_kept = |name: &&str| match (old.action(name), new.action(name)) {
-        (Some(old), Some(new)) => is_alike(old, new),
-        (old, new) => old.is_none() && new.is_none(),
-    };
-    let [old_rules, new_rules] = [(old, 0), (new, 1)].map(|(workspace, side)| -> Vec<&Rule> {
-        workspace
-            .gate()
-            .iter()
-            .flat_map(|policy| group.rules[side].iter().map(|rule| &policy.rules[*rule]))
-            .collect()
-    });
-    let texts = |rules: &[&Rule]| -> std::collections::BTreeSet<Vec<String>> {
-        rules
-            .iter()
-            .map(|rule| rule.lines().map(|line| line.text.clone()).collect())
-            .collect()
-    };
-    let scores_alike = old
-        .gate()
-        .zip(new.gate())
-        .is_some_and(|(old, new)| old.scores_like(new));
-    !group.names.iter().all(is_kept)
-        || texts(&old_rules) != texts(&new_rules)
-        || !scores_alike && new_rules.iter().any(|rule| rule.uses_similarity())
+fn last_endings(witness: &Witness) -> [Ending; 2] {
+    [0, 1].map(|side| Ending::of(witness.last_run(side)))
 }
 
-fn add_changes<'a>(describer: &Describer<'_, 'a>, model: &CallModel<'a>, found: &mut Changes) {
-    let solver = describer.solver;
-    found.unknowns.extend(model.blind_spot());
-    for (pair, goal) in model.differences() {
-        let shows =
-            |witness: &Witness| [0, 1].map(|side| Ending::of(witness.last_run(side))) == pair;
-        match solver.find(model, &goal, &shows) {
-            Answer::Witness(witness) => {
-                let region = describer.region(model, &goal, pair);
-                add_for_each_action(solver, model, &witness, &region, &shows, found);
-            }
-            Answer::Unknown(why) => _ = found.unknowns.insert(why),
-            Answer::Proved => {}
-        }
+/// The calls of one group that end differently in one way.
+struct Difference {
+    pair: [Ending; 2],
+    calls: Formula,
+}
+
+impl Difference {
+    fn is_behind_a_crash(&self) -> bool {
+        self.pair[0].verdict == self.pair[1].verdict
+    }
+
+    fn is_shown_by(&self, witness: &Witness) -> bool {
+        let shown = last_endings(witness);
+        told(shown) == told(self.pair)
+            && shown.map(|it| it.verdict) == self.pair.map(|it| it.verdict)
     }
 }
 
-fn add_for_each_action(
-    solver: &Solver,
-    model: &CallModel,
-    first: &Witness,
-    region: &Region,
-    shows: &dyn Fn(&Witness) -> bool,
-    found: &mut Changes,
-) {
-    for name in &model.group.names {
-        let witness = solver.with_last_action(first, name);
-        if !shows(&witness) {
-            found.unknowns.insert(Unknown::Sequence);
-            continue;
+/// One group of actions, on both sides.
+struct Comparison<'c, 'a> {
+    describer: &'c Describer<'c, 'a>,
+    model: &'c CallModel<'a>,
+    /// Those with no crash in them come first.
+    differences: Vec<Difference>,
+}
+
+impl<'c, 'a> Comparison<'c, 'a> {
+    fn new(describer: &'c Describer<'c, 'a>, model: &'c CallModel<'a>) -> Self {
+        let mut alike: IndexMap<_, Difference> = IndexMap::new();
+        for (pair, calls) in model.differences(|old, new| old != new) {
+            let key = (pair.map(|it| it.verdict), told(pair));
+            alike
+                .entry(key)
+                .or_insert(Difference {
+                    pair,
+                    calls: false.into(),
+                })
+                .calls |= &calls;
         }
-        let [before, after] = [0, 1].map(|side| Ending::of(witness.last_run(side)));
-        found.changes.push(Change {
-            action: (*name).into(),
-            from: before.verdict,
-            to: after.verdict,
-            writes: [before.writes, after.writes],
-            region: region.clone(),
-            witness: witness.requests(),
-            is_exact: witness.is_exact(),
+        let mut differences = Vec::from_iter(alike.into_values());
+        differences.sort_by_key(|it| {
+            it.pair
+                .iter()
+                .any(|ending| ending.verdict == Verdict::Status(500))
         });
+        Self {
+            describer,
+            model,
+            differences,
+        }
+    }
+
+    fn in_a_new_sandbox(&self, found: &mut AllChanges) {
+        let (solver, own) = (self.describer.solver, &mut found.in_a_new_sandbox);
+        own.unknowns.extend(self.model.blind_spot());
+        let mut shown = IndexSet::new();
+        for difference in &self.differences {
+            let counts_as = difference.pair.map(Ending::counts_as);
+            if difference.is_behind_a_crash() && shown.contains(&counts_as) {
+                continue;
+            }
+            match solver.find(self.model, &difference.calls, &|it| {
+                difference.is_shown_by(it)
+            }) {
+                Answer::Witness(witness) => {
+                    shown.insert(counts_as);
+                    let region =
+                        self.describer
+                            .region(self.model, &difference.calls, difference.pair);
+                    let changes =
+                        self.for_each_action(difference, &witness, &region, &mut own.unknowns);
+                    if difference.is_behind_a_crash() {
+                        found.behind_crashes.extend(changes);
+                    } else {
+                        own.changes.extend(changes);
+                    }
+                }
+                Answer::Unknown(why) => _ = own.unknowns.insert(why),
+                Answer::Proved => {}
+            }
+        }
+    }
+
+    fn on_stored(&self, found: &mut Changes) {
+        let mut shown = IndexSet::new();
+        for difference in &self.differences {
+            let counts_as = difference.pair.map(Ending::counts_as);
+            if shown.contains(&counts_as) {
+                continue;
+            }
+            match self
+                .describer
+                .solver
+                .find_on_stored(self.model, &difference.calls, &|it| {
+                    difference.is_shown_by(it)
+                }) {
+                Answer::Witness(witness) => {
+                    shown.insert(counts_as);
+                    let changes = self.for_each_action(
+                        difference,
+                        &witness,
+                        &Region::default(),
+                        &mut found.unknowns,
+                    );
+                    found.changes.extend(changes);
+                }
+                Answer::Unknown(why) => _ = found.unknowns.insert(why),
+                Answer::Proved => {}
+            }
+        }
+    }
+
+    fn for_each_action(
+        &self,
+        difference: &Difference,
+        first: &Witness,
+        region: &Region,
+        unknowns: &mut IndexSet<Unknown>,
+    ) -> Vec<Change> {
+        let [before, after] = told(difference.pair);
+        let mut changes = Vec::new();
+        for name in &self.model.group.names {
+            let witness = self.describer.solver.with_last_action(first, name);
+            if !difference.is_shown_by(&witness) {
+                unknowns.insert(Unknown::Sequence);
+                continue;
+            }
+            changes.push(Change {
+                action: (*name).into(),
+                from: before.0,
+                to: after.0,
+                writes: [before.1, after.1],
+                region: region.clone(),
+                witness: witness.requests(),
+                stored: witness.stored,
+                is_exact: witness.is_exact(),
+            });
+        }
+        changes
     }
 }

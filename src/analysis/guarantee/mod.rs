@@ -17,7 +17,7 @@ use crate::condition::{Fault, Field, Pattern, ReadError, read_pattern};
 use crate::document::{DocKind, Pointer};
 use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::{Run, Verdict};
+use crate::engine::sandbox::Run;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 
@@ -38,12 +38,9 @@ pub struct Guarantee {
 }
 
 impl Guarantee {
-    pub fn forbids(&self, verdict: Verdict) -> bool {
-        match verdict {
-            Verdict::Recorded => self.never.contains(&Outcome::Pass),
-            Verdict::Gate(outcome) => self.never.contains(&outcome),
-            Verdict::Status(_) => false,
-        }
+    /// `outcome` is the gate's, if the call got so far. A crash afterwards does not take back the edge.
+    pub fn forbids(&self, outcome: Option<Outcome>) -> bool {
+        outcome.is_some_and(|outcome| self.never.contains(&outcome))
     }
 
     /// Whether the last of these runs breaks it.
@@ -58,10 +55,10 @@ impl Guarantee {
             earlier
                 .iter()
                 .filter(is_related)
-                .any(|run| run.status() == 200 && pattern.matches(run))
+                .any(|run| run.writes() && pattern.matches(run))
         };
         self.calls.matches(last)
-            && self.forbids(last.verdict())
+            && self.forbids(last.gate_outcome())
             && self.after.as_ref().is_none_or(has_happened)
             && !self.unless_after.as_ref().is_some_and(has_happened)
     }
@@ -177,6 +174,8 @@ pub struct Proof {
     pub standing: Standing,
     /// A limit on money or percent, which holds to the six digits that the server prints.
     pub rounding: Option<prove::Rounding>,
+    /// A param that it is about, and another action on the same objects that may have stated another value for it.
+    pub restated: Option<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -203,6 +202,7 @@ pub fn prove_all(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         Proof {
             at: at.clone(),
             rounding: prove::rounding(guarantee, workspace),
+            restated: prove::restated(guarantee, workspace),
             guarantee: guarantee.clone(),
             standing,
         }

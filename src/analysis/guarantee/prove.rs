@@ -3,7 +3,7 @@
 use super::Guarantee;
 use crate::analysis::solver::numbers::{is_quantity, step};
 use crate::analysis::solver::{Answer, Formula, Question, Solver, Unknown, Witness};
-use crate::condition::{Condition, Op, Vocabulary};
+use crate::condition::{Condition, Op, Subject, Vocabulary};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::value::text::round_to_digits;
@@ -34,7 +34,7 @@ pub fn prove(
     let question = Question {
         goal: guarantee.calls.clone(),
         remembered,
-        errand: None,
+        ..Question::default()
     };
     let solver = Solver::new(&[(workspace, scoring)], question, progress);
     let wanted_marks = guarantee
@@ -74,7 +74,7 @@ pub fn prove(
             model.is_possible(&solver),
         ])
         .is_empty();
-        let is_forbidden = model.sides[0].such_that(|ending| guarantee.forbids(ending.verdict));
+        let is_forbidden = model.sides[0].such_that(|ending| guarantee.forbids(ending.outcome));
         match solver.find(&model, &(&(&meets & &applies) & &is_forbidden), &shows) {
             Answer::Witness(found)
                 if shortest
@@ -93,6 +93,23 @@ pub fn prove(
         (None, None) if is_empty => Standing::HoldsEmptily,
         (None, None) => Standing::Holds,
     }
+}
+
+/// Nothing ties the arguments of two calls together, so a claim made at $30,000 can be approved as $100.
+pub fn restated(guarantee: &Guarantee, workspace: &Workspace) -> Option<(String, String)> {
+    let calls = &guarantee.calls;
+    let (own, others): (Vec<_>, Vec<_>) =
+        workspace.actions().partition(|it| calls.covers(&it.name));
+    calls.when.iter().find_map(|condition| {
+        let Subject::Argument(name) = &condition.subject else {
+            return None;
+        };
+        let other = others.iter().find(|other| {
+            let states_it = other.param(name).is_some() && other.to_param.as_ref() != Some(name);
+            states_it && own.iter().any(|it| it.object_type == other.object_type)
+        })?;
+        Some((name.clone(), other.name.clone()))
+    })
 }
 
 /// Values as far as `reach` are printed as `limit`, and so count as it.

@@ -1,8 +1,10 @@
-//! A second action that reaches the same state under looser rules.
+//! Ways to a plan's goal that nobody meant: a second action under looser rules, or a call that crashes the server.
 
 use std::sync::Arc;
 
-use super::{Goal, Planner, ends_at, is_of_the_type, movers};
+use indexmap::IndexMap;
+
+use super::{Goal, Planner, Route, ends_at, is_of_the_type, movers};
 use crate::analysis::solver::{Answer, Errand, Formula, Witness};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
@@ -12,23 +14,57 @@ const MOST_TRIALS: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct BackDoor {
-    /// With the arguments of `witness`, this action always gets `outcome` or worse, by a rule such as this.
-    pub guarded_action: String,
-    pub rule: Arc<str>,
-    pub outcome: Outcome,
-    /// Its last call is of the other action.
+    pub opening: Opening,
     pub witness: Witness,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Opening {
+    /// The last call is of another action. With its arguments, `guarded_action` always gets `outcome` or worse, by a
+    /// rule such as this.
+    OtherAction {
+        guarded_action: String,
+        rule: Arc<str>,
+        outcome: Outcome,
+    },
+    /// A call is answered with 500, after it has been written.
+    Crash,
 }
 
 /// A rule, what it does, and a call to which it does that.
 type Stop = (Arc<str>, Outcome, Witness);
 
-pub fn of(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<BackDoor> {
-    let mut found: Vec<BackDoor> = Vec::new();
+/// If crashes open a way where calls that succeed have none, or a shorter one.
+pub fn by_a_crash(
+    planner: Planner,
+    errand: &Errand,
+    goal: &Goal,
+    route: &Route,
+) -> Option<BackDoor> {
+    let planner = Planner {
+        allows_crashes: true,
+        ..planner
+    };
+    let witness = planner
+        .search(&planner.solver(errand, goal), errand, goal)
+        .witness()?;
+    let is_needless =
+        matches!(route, Route::Found(found) if found.calls.len() <= witness.calls.len());
+    if is_needless || witness.runs[0].iter().all(|run| run.status() == 200) {
+        return None;
+    }
+    Some(BackDoor {
+        opening: Opening::Crash,
+        witness,
+    })
+}
+
+pub fn by_other_actions(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<BackDoor> {
+    let mut found: IndexMap<String, BackDoor> = IndexMap::new();
     let (actions, stopped) = stopped_calls(planner, errand, goal);
     for (rule, outcome, witness) in stopped {
         let (call, run) = (witness.last_call(), witness.last_run(0));
-        if found.iter().any(|door| door.guarded_action == call.action) {
+        if found.contains_key(&call.action) {
             continue;
         }
         // The same case goes to every action: its numbers and choices, but not its remarks or where it is to go.
@@ -58,15 +94,17 @@ pub fn of(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<BackDoor> {
                 .iter()
                 .filter(|name| **name != call.action)
                 .find_map(|name| through(name).witness());
-            found.extend(other_way.map(|witness| BackDoor {
+            let opening = Opening::OtherAction {
                 guarded_action: call.action.clone(),
                 rule,
                 outcome,
-                witness,
-            }));
+            };
+            found.extend(
+                other_way.map(|witness| (call.action.clone(), BackDoor { opening, witness })),
+            );
         }
     }
-    found
+    found.into_values().collect()
 }
 
 /// The actions that can name the goal's state, and for each rule that can stop one of them there, a call that it stops.

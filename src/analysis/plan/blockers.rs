@@ -30,7 +30,6 @@ pub enum Blocker {
     /// The move is for these roles only.
     MoveIsFor(Vec<String>),
     IllegalMove,
-    Gateway,
     Rules(Outcome, Vec<Arc<str>>),
     Crash,
 }
@@ -165,7 +164,6 @@ fn furthest_blocker(solver: &Solver, model: &CallModel, calls: &Formula) -> Opti
         Some(Blocker::Rules(outcome, names))
     };
     let by_status = [
-        (403, Blocker::Gateway),
         (409, Blocker::IllegalMove),
         (400, Blocker::BadArguments),
         (500, Blocker::Crash),

@@ -5,7 +5,7 @@ mod blockers;
 #[cfg(test)]
 mod tests;
 
-pub use back_doors::BackDoor;
+pub use back_doors::{BackDoor, Opening};
 pub use blockers::{Blocked, Blocker};
 
 use super::solver::{
@@ -45,6 +45,7 @@ struct Planner<'a> {
     workspace: &'a Workspace,
     scoring: &'a Scoring,
     progress: &'a Progress,
+    allows_crashes: bool,
 }
 
 /// Fails on a name that the workspace does not have, since a typo must not make a plan impossible.
@@ -68,6 +69,7 @@ pub fn plan(
         workspace,
         scoring,
         progress,
+        allows_crashes: false,
     };
     let solver = planner.solver(&errand, &goal);
     let route = match planner.search(&solver, &errand, &goal) {
@@ -75,11 +77,10 @@ pub fn plan(
         Answer::Proved => Route::Impossible(blockers::of(&solver, &errand, &goal)),
         Answer::Unknown(why) => Route::Unknown(why),
     };
-    let back_doors = if matches!(route, Route::Found(_)) {
-        back_doors::of(planner, &errand, &goal)
-    } else {
-        Vec::new()
-    };
+    let mut back_doors = Vec::from_iter(back_doors::by_a_crash(planner, &errand, &goal, &route));
+    if matches!(route, Route::Found(_)) {
+        back_doors.extend(back_doors::by_other_actions(planner, &errand, &goal));
+    }
     Ok(Plan {
         errand,
         goal,
@@ -147,6 +148,7 @@ impl<'a> Planner<'a> {
             goal: last,
             remembered: Vec::new(),
             errand: Some(errand.clone()),
+            allows_crashes: self.allows_crashes,
         };
         Solver::new(&[(self.workspace, self.scoring)], question, self.progress)
     }

@@ -54,6 +54,8 @@ fn scenario_layout() -> Layout {
         "actor",
         "object_ref",
         "args",
+        "raw_args",
+        "gateway",
         "role",
         "tenant",
         "agent",

@@ -29,6 +29,8 @@ pub struct Witness {
     pub calls: Vec<Call>,
     /// For each workspace under study, one run for each call.
     pub runs: Vec<Vec<Run>>,
+    /// In a diff, how many of the calls were made under the old policy on both sides, before the new one was deployed.
+    pub stored: usize,
 }
 
 impl Witness {
@@ -69,6 +71,8 @@ pub enum Unknown {
         action: String,
         param: String,
     },
+    /// A lifecycle keeps its state in this property, which the server fills in for its own ends.
+    NodeProperty(String),
     /// It could not be ruled out, and no sequence that was tried showed it.
     Sequence,
     Budget,
@@ -89,7 +93,7 @@ pub enum Obstacle {
     Arithmetic,
     /// A search for digits in the text of a number.
     Digits,
-    /// A reason that quotes the caller's text, which raises when that is very long.
+    /// Text that is built from the caller's, which raises when that is very long.
     LongText,
     Other,
 }

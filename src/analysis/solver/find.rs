@@ -2,11 +2,13 @@
 
 use super::choice::is_of_the_call;
 use super::formula::{Assignment, Formula};
-use super::sequence::reach::{Reach, start};
+use super::history::now_bits;
+use super::sequence::moves::Moves;
+use super::sequence::reach::Reach;
 use super::sequence::story::Storyteller;
 use super::sequence::transition::suits_the_errand;
 use super::{Answer, CallModel, Ending, Solver, Unknown, Witness};
-use crate::engine::sandbox::{Call, Request, Sandbox};
+use crate::engine::sandbox::{self, Call, Request, Run, Sandbox};
 
 /// Further tries at one length of sequence, when the plainest witness fails its replay.
 const RETRIES: usize = 3;
@@ -18,15 +20,50 @@ const FAILED_LENGTHS: usize = 4;
 /// One search for a last call.
 struct Search<'s, 'a> {
     solver: &'s Solver<'a>,
+    reach: &'s Reach,
     model: &'s CallModel<'a>,
     wishes: Vec<Formula>,
     shows: &'s dyn Fn(&Witness) -> bool,
 }
 
 impl<'a> Solver<'a> {
-    /// Can a sequence end in a call for which `goal` holds? `shows` says whether a replayed one really does.
+    /// Can a sequence in a new sandbox end in a call for which `goal` holds?
+    ///
+    /// It is proved only if no such sequence exists. A witness has been replayed, and `shows` said yes to it.
     pub fn find(
         &self,
+        model: &CallModel<'a>,
+        goal: &Formula,
+        shows: &dyn Fn(&Witness) -> bool,
+    ) -> Answer {
+        self.find_from(self.reach(), model, goal, shows)
+    }
+
+    /// For a diff: can `goal` hold after the new policy has taken over what the old one stored, for a call of which it
+    /// cannot hold in a new sandbox?
+    pub fn find_on_stored(
+        &self,
+        model: &CallModel<'a>,
+        goal: &Formula,
+        shows: &dyn Fn(&Witness) -> bool,
+    ) -> Answer {
+        let slots = now_bits(self.history.all_slots());
+        if !goal.is_lost() && goal.variables().is_disjoint(&slots) {
+            return Answer::Proved;
+        }
+        let in_a_new_sandbox = goal.and_hiding(self.bound(), |variable| slots.contains(&variable));
+        self.find_from(
+            self.reach_from_stored(),
+            model,
+            &goal.without(&in_a_new_sandbox),
+            shows,
+        )
+    }
+
+    /// The cheap ways to an answer come first, since most questions need no search through histories.
+    fn find_from(
+        &self,
+        reach: &Reach,
         model: &CallModel<'a>,
         goal: &Formula,
         shows: &dyn Fn(&Witness) -> bool,
@@ -39,27 +76,35 @@ impl<'a> Solver<'a> {
         let wishes = surely.into_iter().chain(model.plain_traits(self)).collect();
         let search = Search {
             solver: self,
+            reach,
             model,
             wishes,
             shows,
         };
+
+        // One call may show it.
         let (is_possible, as_guessed) = (model.is_possible(self), model.as_guessed());
-        let first_calls = goal & &(&(&is_possible & &as_guessed) & self.start());
+        let first_calls = goal & &(&(&is_possible & &as_guessed) & &reach.start);
         if let Some(witness) = search.among(&first_calls, 0, RETRIES) {
             return Answer::Witness(witness);
         }
+
+        // No history may allow it, or none that can occur.
         let goal = goal & &is_possible;
         let needed = goal.and_hiding(&self.history.has_possible_names(), is_of_the_call);
         if needed.is_empty() {
             return proved();
         }
-        let (reach, histories) = (self.reach(), &needed & self.bound());
+        let histories = &needed & reach.bound(self);
         if histories.is_empty() {
-            return reach
+            return self
+                .moves()
                 .blind_spot
                 .clone()
                 .map_or_else(proved, Answer::Unknown);
         }
+
+        // Earlier calls may bring such a history about.
         if let Some(witness) = search.after_earlier_calls(&(&goal & &as_guessed), RETRIES) {
             return Answer::Witness(witness);
         }
@@ -67,35 +112,48 @@ impl<'a> Solver<'a> {
         if possible.is_lost() || self.should_stop() {
             return Answer::Unknown(self.why_lost());
         }
-        let doubt = model
-            .doubts_in(&possible)
+
+        // It turns on something that is not followed, so only trying calls can still settle it.
+        let doubts = model.doubts_in(&possible);
+        let doubt = doubts
             .into_iter()
-            .chain(reach.doubts.iter().cloned())
+            .chain(self.moves().doubts.iter().cloned())
             .next();
         let lacks_model = doubt.as_ref().is_some_and(Unknown::is_about_a_score)
             && self.sides.iter().all(|side| side.scoring.model.is_none());
         let tries = if lacks_model { RETRIES } else { PROBES };
-        let probed = search
-            .among(&(&possible & self.start()), 0, tries)
-            .or_else(|| search.after_earlier_calls(&possible, tries));
-        probed.map_or(
-            Answer::Unknown(doubt.unwrap_or(Unknown::Sequence)),
-            Answer::Witness,
-        )
+        let probed = search.among(&(&possible & &reach.start), 0, tries);
+        match probed.or_else(|| search.after_earlier_calls(&possible, tries)) {
+            Some(witness) => Answer::Witness(witness),
+            None => Answer::Unknown(doubt.unwrap_or(Unknown::Sequence)),
+        }
     }
 
-    pub(super) fn reach(&self) -> &Reach<'a> {
-        self.reach.get_or_init(|| Reach::new(self))
+    pub(super) fn moves(&self) -> &Moves<'a> {
+        self.moves.get_or_init(|| Moves::new(self))
+    }
+
+    pub(super) fn reach(&self) -> &Reach {
+        self.from_nothing.get_or_init(|| Reach::from_nothing(self))
+    }
+
+    fn reach_from_stored(&self) -> &Reach {
+        self.from_stored.get_or_init(|| Reach::from_stored(self))
     }
 
     /// The history of a new sandbox.
     pub fn start(&self) -> &Formula {
-        self.start.get_or_init(|| start(self))
+        &self.reach().start
     }
 
-    /// Holds every history that can occur, and perhaps some more.
+    /// Holds every history that can occur in a new sandbox, and perhaps some more.
     pub fn bound(&self) -> &Formula {
         self.reach().bound(self)
+    }
+
+    /// For a diff: the same, once the new policy has taken over what the old one stored.
+    pub fn bound_from_stored(&self) -> &Formula {
+        self.reach_from_stored().bound(self)
     }
 
     /// Whether a plan may have a call that ends so.
@@ -104,16 +162,29 @@ impl<'a> Solver<'a> {
     }
 
     /// Runs the calls in a new sandbox on each side.
-    pub fn replay(&self, mut calls: Vec<Call>) -> Witness {
-        let mut runs = self.runs_of(&calls);
-        // Quotas are outside a proof, so a witness that runs into one asks for none of it.
-        if runs.iter().flatten().any(|run| run.status() == 429) {
-            calls
-                .iter_mut()
-                .for_each(|call| _ = call.quota_usage.insert("actions".into(), 0));
-            runs = self.runs_of(&calls);
+    pub fn replay(&self, calls: Vec<Call>) -> Witness {
+        self.replay_after(calls, 0)
+    }
+
+    /// The first `stored` calls run under the first side's policy on every side.
+    fn replay_after(&self, mut calls: Vec<Call>, stored: usize) -> Witness {
+        let mut runs = self.runs_of(&calls, stored);
+        // A proof is about the server alone, so a witness that the gateway would stop goes round it.
+        if runs
+            .iter()
+            .flatten()
+            .any(|run| run.ending == sandbox::Ending::GatewayDenied)
+        {
+            for call in &mut calls {
+                call.skips_gateway = true;
+            }
+            runs = self.runs_of(&calls, stored);
         }
-        Witness { calls, runs }
+        Witness {
+            calls,
+            runs,
+            stored,
+        }
     }
 
     /// The same calls, with another action of the group at the end.
@@ -122,30 +193,29 @@ impl<'a> Solver<'a> {
             return witness.clone();
         }
         let mut calls = witness.calls.clone();
-        calls
-            .last_mut()
-            .into_iter()
-            .for_each(|call| call.action = action.into());
-        self.replay(calls)
+        if let Some(last) = calls.last_mut() {
+            last.action = action.into();
+        }
+        self.replay_after(calls, witness.stored)
     }
 
-    fn runs_of(&self, calls: &[Call]) -> Vec<Vec<crate::engine::sandbox::Run>> {
-        let placement = self
-            .question
-            .errand
-            .as_ref()
-            .and_then(|errand| errand.placement())
-            .map(Request::Place);
-        let requests: Vec<Request> = placement
-            .into_iter()
-            .chain(calls.iter().cloned().map(Request::from))
-            .collect();
-        let on_side = |side: &super::Side| {
+    fn runs_of(&self, calls: &[Call], stored: usize) -> Vec<Vec<Run>> {
+        let placement = self.question.errand.as_ref().and_then(|it| it.placement());
+        let on_side = |own: &super::Side| {
             let mut sandbox = Sandbox::default();
-            requests
-                .iter()
-                .filter_map(|request| sandbox.apply(side.workspace, side.scoring, request))
-                .collect()
+            if let Some(placement) = placement.clone() {
+                sandbox.apply(own.workspace, own.scoring, &Request::Place(placement));
+            }
+            let mut runs = Vec::new();
+            for call in calls {
+                let side = if runs.len() < stored {
+                    &self.sides[0]
+                } else {
+                    own
+                };
+                runs.extend(sandbox.apply(side.workspace, side.scoring, &call.clone().into()));
+            }
+            runs
         };
         self.sides.iter().map(on_side).collect()
     }
@@ -156,30 +226,19 @@ impl Search<'_, '_> {
         let solver = self.solver;
         let needed = goal.and_hiding(&solver.history.has_possible_names(), is_of_the_call);
         // If any history will do as well as another, earlier calls cannot help.
-        let slots: Vec<_> = solver
-            .history
-            .all_slots()
-            .flat_map(|slot| slot.now.bits())
-            .collect();
-        if !needed.is_possible()
-            || !goal
-                .variables()
-                .iter()
-                .any(|variable| slots.contains(&variable))
-        {
+        let slots = now_bits(solver.history.all_slots());
+        if !needed.is_possible() || goal.variables().is_disjoint(&slots) {
             return None;
         }
         let layers = (1..).map_while(|calls| {
             Some((
                 calls,
-                &needed & &solver.reach().layer(solver, calls)?.with_newcomers,
+                &needed & &self.reach.layer(solver, calls)?.with_newcomers,
             ))
         });
-        let promising = layers
+        layers
             .filter(|(_, histories)| histories.is_possible())
-            .take(FAILED_LENGTHS);
-        promising
-            .into_iter()
+            .take(FAILED_LENGTHS)
             .find_map(|(calls, histories)| self.among(&(goal & &histories), calls, retries))
     }
 
@@ -189,31 +248,29 @@ impl Search<'_, '_> {
             return None;
         }
         let plain = last_calls.preferring(&self.wishes);
+        let storyteller = Storyteller {
+            solver: self.solver,
+            model: self.model,
+        };
         let mut random = fastrand::Rng::with_seed(7);
-        (0..=retries)
-            .take_while(|_| !self.solver.should_stop())
-            .find_map(|attempt| {
-                let (pool, guide) = match attempt {
-                    0 => (&plain, self.model.usual_call()),
-                    _ => (
-                        if attempt % 3 == 0 { last_calls } else { &plain },
-                        self.random_guide(&mut random),
-                    ),
-                };
-                let calls = Storyteller {
-                    solver: self.solver,
-                    model: self.model,
-                }
-                .calls(&pool.example(&guide)?, earlier)?;
-                Some(self.solver.replay(calls)).filter(self.shows)
-            })
+        let mut attempts = (0..=retries).take_while(|_| !self.solver.should_stop());
+        attempts.find_map(|attempt| {
+            let last = match attempt {
+                0 => plain.example(&self.model.usual_call()),
+                _ if attempt % 3 == 0 => last_calls.example(&self.random_guide(&mut random)),
+                _ => plain.example(&self.random_guide(&mut random)),
+            };
+            let (calls, stored) = storyteller.calls(self.reach, &last?, earlier)?;
+            Some(self.solver.replay_after(calls, stored)).filter(self.shows)
+        })
     }
 
     fn random_guide(&self, random: &mut fastrand::Rng) -> Assignment {
         let (mut guide, history) = (self.model.random_call(random), &self.solver.history);
+        let slots = history.all_slots().map(|slot| &slot.now);
         for choice in [&history.actor.listed, &history.object.listed]
             .into_iter()
-            .chain(history.all_slots().map(|slot| &slot.now))
+            .chain(slots)
         {
             choice.set(&mut guide, random.usize(choice.cases()));
         }

@@ -2,13 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::access::{GatewayCase, RoleCase};
+use super::access::RoleCase;
 use super::cases::numbers::is_quantity;
 use super::rules::{Needs, RuleForm};
 use super::{Question, Side};
+use crate::engine::coerce::Param;
 use crate::engine::rules::Fact;
 use crate::engine::sandbox::guard::{self, Target};
-use crate::engine::workspace::Action;
+use crate::engine::workspace::{Action, Behaviour};
 
 #[derive(Clone)]
 pub struct Group<'a> {
@@ -38,14 +39,6 @@ impl<'a> Group<'a> {
         }
         needs
     }
-
-    pub fn gateway_cases(&self, sides: &[Side]) -> Vec<GatewayCase> {
-        let versions = sides.iter().zip(&self.versions);
-        let versions: Vec<_> = versions
-            .filter_map(|(side, action)| Some((side.workspace, (*action)?)))
-            .collect();
-        GatewayCase::all(&versions)
-    }
 }
 
 /// Whether a call can leave out every money and percent argument, and so take over those of an earlier call.
@@ -70,13 +63,9 @@ pub fn crashes_on_its_webhook(action: &Action) -> bool {
 pub fn of<'a>(sides: &[Side<'a>], roles: &[RoleCase], question: &Question) -> Vec<Group<'a>> {
     let all = sides.iter().rev().flat_map(|side| side.workspace.actions());
     let names: IndexSet<&str> = all.map(|action| action.name.as_str()).collect();
-    let mut policies = sides.iter().filter_map(|side| side.workspace.gate());
-    let is_policy_read = policies.any(|policy| {
-        policy
-            .rules
-            .iter()
-            .any(|rule| rule.reads.has(Fact::PolicyRef))
-    });
+    let scopes = sides.iter().filter_map(|side| side.scope.as_ref());
+    let mut forms = scopes.flat_map(|scope| scope.forms.iter().flatten());
+    let is_policy_read = forms.any(|form| form.needs.reads.has(Fact::PolicyRef));
     let mut groups: IndexMap<String, Group> = IndexMap::new();
     for name in names {
         let versions: Vec<_> = sides
@@ -118,39 +107,24 @@ pub fn of<'a>(sides: &[Side<'a>], roles: &[RoleCase], question: &Question) -> Ve
 /// Everything about one version of an action that can bear on how its calls end, or on what they leave.
 fn traits(group: &Group, sides: &[Side], side: usize, is_policy_read: bool) -> Option<String> {
     let (action, workspace) = (group.versions[side]?, sides[side].workspace);
-    let params = action.params.iter().map(|it| {
-        (
-            &it.name,
-            it.kind,
-            it.required,
-            &it.values,
-            it.minimum,
-            it.maximum,
-        )
-    });
-    let moves = workspace
-        .machine(action)
-        .map(|_| (&action.object_type, &action.to_param));
+    let Behaviour {
+        params,
+        wording,
+        policy_ref,
+        movement,
+        webhook,
+    } = action.behaviour();
+    let params: Vec<_> = params.iter().map(Param::behaviour).collect();
+    let movement = workspace.machine(action).map(|_| movement);
     let by_name = [Fact::Provenance, Fact::RelationType, Fact::DecisionTrace];
-    let is_name_read = group
+    let is_wording_read = group
         .forms(sides, side)
         .any(|(_, form)| form.needs.reads.has_any(&by_name));
-    let clearance = |case: GatewayCase| (case.is_cleared(workspace, action), case);
-    let clearances: Vec<_> = group
-        .gateway_cases(sides)
-        .into_iter()
-        .map(clearance)
-        .collect();
-    let webhook = action
-        .webhook
-        .as_ref()
-        .map(|webhook| matches!(guard::judge(webhook), Target::Sendable(_)));
+    let webhook = webhook.map(|webhook| std::mem::discriminant(&guard::judge(webhook)));
     Some(format!(
-        "{:?} {moves:?} {:?} {:?} {:?} {clearances:?} {webhook:?} {}",
-        params.collect::<Vec<_>>(),
+        "{params:?} {movement:?} {:?} {:?} {:?} {webhook:?}",
         group.rules[side],
-        is_name_read.then_some(&action.name),
-        is_policy_read.then_some(&action.policy_ref),
-        crashes_on_its_webhook(action),
+        is_wording_read.then_some(wording),
+        is_policy_read.then_some(policy_ref),
     ))
 }

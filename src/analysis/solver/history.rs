@@ -1,15 +1,18 @@
 //! The variables for what earlier calls can have left: only as much of it as some rule can tell.
 
+use std::collections::BTreeSet;
+
 use indexmap::{IndexMap, IndexSet};
 
+use crate::analysis::solver::cases::echo::Echo;
 use crate::analysis::solver::cases::numbers::Steps;
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::cases::text::text_interest;
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
 use crate::analysis::solver::choice::{Choice, Variables};
-use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::formula::{Formula, Variable};
 use crate::analysis::solver::groups::{can_inherit_policy, can_inherit_quantities};
-use crate::analysis::solver::rules::Needs;
+use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS, literals};
 use crate::analysis::solver::{Group, Question, Side};
 use crate::condition::Subject;
 use crate::engine::rules::Fact;
@@ -61,6 +64,11 @@ impl Name {
         self.states.iter().flatten()
     }
 
+    fn has_the_same_states(&self) -> Formula {
+        let pairs = self.states.iter().flat_map(|by_side| by_side.windows(2));
+        Formula::all(pairs.map(|pair| are_equal(&pair[0], &pair[1])))
+    }
+
     pub fn listed_in(&self, case: usize) -> Option<&str> {
         Some(&self.open.needs.values[case.checked_sub(1)?])
     }
@@ -68,6 +76,10 @@ impl Name {
     pub fn is(&self, name: &str) -> Formula {
         self.listed
             .such_that(|case| self.listed_in(case) == Some(name))
+    }
+
+    pub fn is_long(&self) -> Formula {
+        &self.listed.is(0) & &self.open.is_long.is(1)
     }
 
     /// `number` makes the samples of two names differ.
@@ -119,6 +131,9 @@ pub struct History {
     pub edges: Vec<Edge>,
     /// The sides may hold different sentences, so one that a call repeats may be new to one side only.
     pub is_evidence_apart: Slot,
+    /// The sides may hold different `quantitative_data`. Their slots can then be alike, and a rule that the prover
+    /// does not follow, such as `amount % 50 == 0`, still tell them apart.
+    pub are_quantities_apart: Slot,
     /// For each remembered pattern, whether such a call went through, and whether that is kept for this actor only.
     pub marks: Vec<(Slot, bool)>,
     possible_names: Formula,
@@ -135,7 +150,7 @@ impl History {
     pub fn new(sides: &[Side], groups: &[Group], question: &Question) -> Self {
         let (all, inherited, is_policy_inherited) = needs_of(sides, groups);
         let (states, count) = (states_of(sides), sides.len());
-        let names = name_needs(all.names, sides, &states, question);
+        let names = name_needs(&all, sides, &states, question);
         let variables = &mut Variables::for_names_and_states();
         let mark = |same_actor: bool| (slots(variables, 2, 1).swap_remove(0), same_actor);
         let marks = question
@@ -176,6 +191,10 @@ impl History {
 
         let variables = &mut Variables::for_edge();
         let is_evidence_apart = slots(variables, evidence_cases.min(count), 1).swap_remove(0);
+        let is_unfollowed =
+            inherited.unfollowed.has_any(&QUANTITY_FACTS) || !inherited.in_quantities.is_empty();
+        let are_quantities_apart =
+            slots(variables, if is_unfollowed { count } else { 1 }, 1).swap_remove(0);
         let evidence = slots(variables, evidence_cases, count);
         let policy = slots(variables, policies.len() + 1, count);
         let percent_cases = cases_if(Fact::Percent, 1 + percents.classes());
@@ -207,6 +226,7 @@ impl History {
             states,
             edges: (0..count).map(edge).collect(),
             is_evidence_apart,
+            are_quantities_apart,
             marks,
             inherited,
             amounts,
@@ -233,7 +253,7 @@ impl History {
         self.edges
             .iter()
             .flat_map(Edge::slots)
-            .chain([&self.is_evidence_apart])
+            .chain([&self.is_evidence_apart, &self.are_quantities_apart])
     }
 
     pub fn object_slots(&self) -> impl Iterator<Item = &Slot> {
@@ -261,32 +281,54 @@ impl History {
         self.possible_names.clone()
     }
 
-    /// Every side has the same history.
+    /// What a side has of its own.
+    pub fn slots_of(&self, side: usize) -> impl Iterator<Item = &Slot> {
+        let states = self.object.states.iter().chain(&self.actor.states);
+        self.edges[side]
+            .slots()
+            .chain(states.map(move |by_side| &by_side[side]))
+    }
+
+    /// Every side has the same edge, and the object in the same state.
     pub fn is_alike_on_all_sides(&self) -> Formula {
-        let are_equal = |one: &Slot, other: &Slot| {
-            Formula::any(
-                one.now
-                    .cases()
-                    .map(|case| &one.now.is(case) & &other.now.is(case)),
-            )
-        };
-        let states = self
-            .object
-            .states
-            .iter()
-            .flat_map(|by_side| by_side.windows(2))
-            .map(|pair| are_equal(&pair[0], &pair[1]));
         let edges = self
             .edges
             .windows(2)
-            .flat_map(|pair| pair[0].slots().zip(pair[1].slots()))
-            .map(|(one, other)| are_equal(one, other));
-        Formula::all(
-            states
-                .chain(edges)
-                .chain([self.is_evidence_apart.now.is(0)]),
-        )
+            .flat_map(|pair| pair[0].slots().zip(pair[1].slots()));
+        let edges = edges.map(|(one, other)| are_equal(one, other));
+        let apart = [&self.is_evidence_apart, &self.are_quantities_apart];
+        Formula::all(edges.chain([self.object.has_the_same_states(), as_new(apart.into_iter())]))
     }
+
+    /// The histories at the moment that a diff's new policy is deployed: both sides have what the old one has in these.
+    pub fn as_deployed(&self, histories: &Formula) -> Formula {
+        let dropped = self
+            .slots_of(1)
+            .chain([&self.is_evidence_apart, &self.are_quantities_apart]);
+        let dropped = now_bits(dropped);
+        let old = histories.hiding(|variable| dropped.contains(&variable));
+        Formula::all([
+            old,
+            self.is_alike_on_all_sides(),
+            self.actor.has_the_same_states(),
+        ])
+    }
+}
+
+fn are_equal(one: &Slot, other: &Slot) -> Formula {
+    Formula::any(
+        one.now
+            .cases()
+            .map(|case| &one.now.is(case) & &other.now.is(case)),
+    )
+}
+
+pub fn now_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> BTreeSet<Variable> {
+    slots
+        .into_iter()
+        .flat_map(|slot| slot.now.bits())
+        .copied()
+        .collect()
 }
 
 fn possible_names(actor: &Name, object: &Name) -> Formula {
@@ -342,12 +384,8 @@ fn states_of(sides: &[Side]) -> States {
     states
 }
 
-fn name_needs(
-    mut needs: TextNeeds,
-    sides: &[Side],
-    states: &States,
-    question: &Question,
-) -> TextNeeds {
+fn name_needs(rules: &Needs, sides: &[Side], states: &States, question: &Question) -> TextNeeds {
+    let mut needs = rules.names.clone();
     needs
         .values
         .extend(question.errand.iter().map(|errand| errand.object.clone()));
@@ -360,7 +398,19 @@ fn name_needs(
         .conditions()
         .filter_map(|it| Some([&it.subject, it.other.as_ref()?]))
         .flatten();
-    for subject in compared {
+    let echoes: Vec<Echo> = rules
+        .in_trace
+        .iter()
+        .filter_map(|it| Echo::of(it))
+        .collect();
+    let actions = sides.iter().flat_map(|side| side.workspace.actions());
+    let echoed = actions.flat_map(|action| echoes.iter().filter_map(|echo| echo.param(action)));
+    let echoed = echoed.map(|param| Subject::Argument(param.name.clone()));
+    for subject in &compared
+        .cloned()
+        .chain(echoed)
+        .collect::<IndexSet<Subject>>()
+    {
         needs.values.extend(["", " "].map(String::from));
         let constants = question
             .conditions()
@@ -382,10 +432,18 @@ fn name_needs(
                     .values
                     .extend(params.flat_map(|param| param.values.iter().cloned()));
                 needs.values.extend(states.values().flatten().cloned());
+                needs.values.extend(literals::sought_values(name, rules));
+                needs.values.extend(rules.phrases.iter().cloned());
             }
-            Subject::Role => needs
-                .values
-                .extend(workspaces.flat_map(|it| it.role_names()).map(str::to_owned)),
+            Subject::Role => {
+                for workspace in workspaces {
+                    needs
+                        .values
+                        .extend(workspace.role_names().into_iter().map(str::to_owned));
+                    needs.values.extend(workspace.settings.default_role.clone());
+                }
+                needs.values.extend(question.named_roles());
+            }
             Subject::From | Subject::To => needs.values.extend(states.values().flatten().cloned()),
             Subject::Actor | Subject::Object => {}
         }

@@ -5,7 +5,7 @@
 //! - `call` joins these into formulas for each way in which one call can end.
 //! - `sequence` finds the histories that calls can bring about.
 //!
-//! The formulas allow at least everything that the server allows, so an empty one is a proof. A "yes" is never
+//! It is about the server alone, so the gateway has no part in it. The formulas allow at least everything that the server allows, so an empty one is a proof. A "yes" is never
 //! believed until the pipeline has replayed it.
 
 mod access;
@@ -41,8 +41,8 @@ pub use groups::Group;
 pub use history::{History, Name};
 pub use inputs::argument::Argument;
 pub use inputs::case::{Case, Loss};
-pub use inputs::literals::poses_as_another;
 pub use rules::links;
+pub use rules::literals::poses_as_another;
 
 use crate::condition::{Condition, Pattern, Subject};
 use crate::document::Json;
@@ -56,6 +56,7 @@ use crate::progress::Progress;
 use access::{Grants, RoleCase};
 use inputs::number_cases::RecentNumberCases;
 use rules::Scope;
+use sequence::moves::Moves;
 use sequence::reach::Reach;
 
 /// A search through histories goes over each model several times. Keeping them all would take too much memory.
@@ -69,6 +70,8 @@ pub struct Question {
     /// Earlier calls on the same object to keep track of, if they went through.
     pub remembered: Vec<Pattern>,
     pub errand: Option<Errand>,
+    /// A call of the errand also counts if the server crashes after it has written the edge.
+    pub allows_crashes: bool,
 }
 
 /// Limits on the calls of a plan, which are all on one object and all go through.
@@ -144,14 +147,17 @@ pub struct Solver<'a> {
     pub groups: Vec<Group<'a>>,
     pub history: History,
     pub roles: Vec<RoleCase>,
+    /// The one of them that stands for every role that is not listed.
+    unlisted_role: Option<usize>,
     question: Question,
     progress: &'a Progress,
     /// By the first action of their group.
     models: RefCell<HashMap<&'a str, Rc<CallModel<'a>>>>,
     number_cases: RecentNumberCases<'a>,
-    start: OnceCell<Formula>,
     /// Worked out only for a question that one call does not settle.
-    reach: OnceCell<Reach<'a>>,
+    moves: OnceCell<Moves<'a>>,
+    from_nothing: OnceCell<Reach>,
+    from_stored: OnceCell<Reach>,
 }
 
 impl<'a> Solver<'a> {
@@ -174,16 +180,19 @@ impl<'a> Solver<'a> {
             grants: Grants::new(workspace),
         };
         let sides: Vec<Side> = sides.iter().map(side).collect();
-        let roles = match question
+        let (roles, unlisted_role) = match question
             .errand
             .as_ref()
             .filter(|errand| !errand.roles.is_empty())
         {
-            Some(errand) => errand
-                .roles
-                .iter()
-                .map(|role| Some(Some(role.clone())))
-                .collect(),
+            Some(errand) => (
+                errand
+                    .roles
+                    .iter()
+                    .map(|role| Some(Some(role.clone())))
+                    .collect(),
+                None,
+            ),
             None => access::role_cases(&workspaces, &question.named_roles()),
         };
         let groups = groups::of(&sides, &roles, &question);
@@ -193,12 +202,14 @@ impl<'a> Solver<'a> {
             groups,
             history,
             roles,
+            unlisted_role,
             question,
             progress,
             models: RefCell::default(),
             number_cases: RecentNumberCases::default(),
-            start: OnceCell::new(),
-            reach: OnceCell::new(),
+            moves: OnceCell::new(),
+            from_nothing: OnceCell::new(),
+            from_stored: OnceCell::new(),
         }
     }
 

@@ -57,10 +57,10 @@ pub fn show_summary(ui: &mut Ui, comparison: &PolicyDiff) {
             let label = format!("{} after earlier calls", later.len());
             widgets::badge(ui, Tone::Neutral, &label);
         }
-        match (comparison.proof(), comparison.verdicts.changes.is_empty()) {
-            (None, _) => _ = widgets::badge(ui, Tone::Warning, "May be incomplete"),
-            (Some(_), true) => _ = widgets::badge(ui, Tone::Good, "Same outcomes"),
-            (Some(_), false) => {}
+        if comparison.proof().is_none() {
+            widgets::badge(ui, Tone::Warning, "May be incomplete");
+        } else if comparison.keeps_every_verdict() {
+            widgets::badge(ui, Tone::Good, "Same outcomes");
         }
     });
 }

@@ -30,7 +30,15 @@ pub fn describe(request: &Request) -> String {
             let caller: String = role
                 .chain(call.tenant.iter().map(|tenant| format!(" for {tenant}")))
                 .collect();
-            format!("{} on {}{arguments}{caller}", call.action, call.object_ref)
+            let way = if call.skips_gateway {
+                ", straight to the server"
+            } else {
+                ""
+            };
+            format!(
+                "{} on {}{arguments}{caller}{way}",
+                call.action, call.object_ref
+            )
         }
     }
 }

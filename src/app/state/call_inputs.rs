@@ -11,6 +11,7 @@ use crate::engine::coerce::{Kind, Param};
 use crate::engine::gateway::tenants::QUOTAS;
 use crate::engine::sandbox::request::present;
 use crate::engine::sandbox::{AssumedResult, Call};
+use crate::engine::value::json;
 use crate::engine::value::text::json_as_text;
 use crate::engine::workspace::{Action, Workspace};
 
@@ -32,7 +33,7 @@ impl Argument {
         } else {
             value
                 .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
+                .map_or_else(|| json::to_text(value), str::to_owned)
         };
         let plain = Self {
             text,
@@ -75,6 +76,7 @@ pub struct ActionInputs {
     pub usage: HashMap<String, String>,
     pub adapter: Option<String>,
     pub assumed: Option<AssumedResult>,
+    pub skips_gateway: bool,
 }
 
 impl ActionInputs {
@@ -145,8 +147,7 @@ impl CallInputs {
             let from = timeline
                 .sandbox
                 .state
-                .state_of(&self.object(action), &machine.prop)
-                .unwrap_or(&machine.initial);
+                .state_in(machine, &self.object(action));
             let role = self
                 .role(workspace, action)
                 .unwrap_or_else(|| workspace.settings.default_role.clone());
@@ -209,6 +210,7 @@ impl CallInputs {
                 call.adapter,
                 call.adapter_result,
             ) = (self.tenant.clone(), preconditions, adapter, assumed);
+            call.skips_gateway = self.of_action.skips_gateway;
             call.quota_usage = usage
                 .into_iter()
                 .filter_map(|(key, text)| Some((key, text.trim().parse().ok()?)))
@@ -245,6 +247,7 @@ impl CallInputs {
             preconditions: call.satisfied_preconditions,
             adapter: call.adapter,
             assumed: call.adapter_result,
+            skips_gateway: call.skips_gateway,
         };
         self.objects
             .insert(action.object_type.clone(), call.object_ref);

@@ -19,6 +19,8 @@ use crate::service::Snapshot;
 pub struct DryRunResult {
     pub call: Call,
     pub run: Run,
+    /// What the server alone would do, if the gateway denied the call.
+    pub without_gateway: Option<Run>,
     pub cautions: Vec<Caution>,
     pub checks: Vec<Check>,
     pub stories: Vec<RuleStory>,
@@ -32,6 +34,7 @@ impl DryRunResult {
         let run = snapshot.dry_run(sandbox, &call);
         Self {
             cautions: run.cautions(&call),
+            without_gateway: snapshot.without_gateway(sandbox, &call, &run),
             checks: run.checks(&call, workspace),
             stories: run.rule_stories(scoring),
             either_way: run.either_way(scoring),

@@ -12,6 +12,7 @@ pub use limit::LimitError;
 pub use misreading::misreading;
 
 use crate::document::{Json, Pointer};
+use crate::engine::value::json;
 use crate::engine::value::text::{
     group_thousands, json_as_text, json_repr, parse_float, round_to_digits, strip, write_float,
 };
@@ -80,6 +81,9 @@ impl Kind {
 
     /// A number in this kind's own units: `15%`, `$50,000`.
     pub fn show(self, value: f64) -> String {
+        if !value.is_finite() {
+            return json::to_text(&json::number(value));
+        }
         let size = round_to_digits(
             value.abs() * if self == Self::Percent { 100.0 } else { 1.0 },
             14,
@@ -178,25 +182,26 @@ pub struct Param {
 /// Equal params treat every argument alike.
 impl PartialEq for Param {
     fn eq(&self, other: &Self) -> bool {
-        (
-            &self.name,
-            self.kind,
-            self.required,
-            &self.values,
-            self.minimum,
-            self.maximum,
-        ) == (
-            &other.name,
-            other.kind,
-            other.required,
-            &other.values,
-            other.minimum,
-            other.maximum,
-        )
+        self.behaviour() == other.behaviour()
     }
 }
 
 impl Param {
+    /// All of it that bears on a call. It names every field, so that a new one does not compile until it is placed here.
+    pub fn behaviour(&self) -> impl PartialEq + std::fmt::Debug {
+        let Self {
+            name,
+            kind,
+            required,
+            description: _,
+            values,
+            minimum,
+            maximum,
+            at: _,
+        } = self;
+        (name, kind, required, values, minimum, maximum)
+    }
+
     /// None for an optional argument that was left out.
     pub fn coerce(&self, sent: Option<&Json>) -> Result<Option<Coerced>, ArgumentError> {
         let Some(sent) = sent.filter(|sent| !sent.is_null()) else {
@@ -241,7 +246,7 @@ impl Param {
         let crash = |what: &str| {
             ArgumentError::Crash(format!("the server crashes on {what} for '{}'", self.name))
         };
-        let number = sent.as_f64().or(sent.as_bool().map(f64::from));
+        let number = json::as_number(sent).or(sent.as_bool().map(f64::from));
         let scanned = |scan: fn(&str) -> Option<scan::Found>| {
             number
                 .or_else(|| scan(&json_as_text(sent)).map(|found| found.value))
@@ -251,7 +256,9 @@ impl Param {
             Kind::String | Kind::Text => Some(Coerced::Text(json_as_text(sent).into_owned())),
             Kind::Percent => scanned(scan::percent),
             Kind::Money => scanned(scan::amount),
-            Kind::Integer | Kind::Float if sent.is_array() || sent.is_object() => {
+            Kind::Integer | Kind::Float
+                if number.is_none() && (sent.is_array() || sent.is_object()) =>
+            {
                 return Err(crash("a list or object"));
             }
             Kind::Float => number
@@ -334,8 +341,8 @@ impl Param {
 
     /// What a client would send for this typed text: a bare number in a numeric field is a JSON number.
     pub fn as_sent(&self, typed: &str) -> Json {
-        match serde_json::from_str(typed) {
-            Ok(number @ Json::Number(_)) if self.kind.is_numeric() => number,
+        match json::parse(typed) {
+            Ok(number) if self.kind.is_numeric() && json::as_number(&number).is_some() => number,
             Ok(truth @ Json::Bool(_)) if self.kind == Kind::Boolean => truth,
             _ => typed.into(),
         }

@@ -56,6 +56,10 @@ impl Scoring {
         if let Some(model) = &self.model {
             return model.score(&text, &concept.phrases);
         }
+        // A model may know none of the tokens of other text, such as an emoji, which then scores 0 even against itself.
+        if !text.chars().all(|it| it.is_ascii_alphabetic() || it == ' ') {
+            return None;
+        }
         let is_same = |phrase: &String| {
             *phrase == text || ignores_case && phrase.to_lowercase() == text.to_lowercase()
         };

@@ -75,6 +75,16 @@ impl Run {
         redact(&self.cause(call))
     }
 
+    /// To stand beside a denial by the gateway, which a server does not have.
+    pub fn as_the_server_alone(&self, call: &Call) -> String {
+        let verdict = if self.is_exact() {
+            self.verdict().words()
+        } else {
+            "undecided"
+        };
+        format!("The server alone: {verdict}. {}", self.headline(call))
+    }
+
     fn cause(&self, call: &Call) -> String {
         if let (Ending::GatewayDenied, Some(outcome)) = (&self.ending, &self.outcome) {
             return format!(

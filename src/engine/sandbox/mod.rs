@@ -16,7 +16,7 @@ pub use context::{Context, quantity_text};
 pub use pipeline::{Pipeline, Suppose};
 pub use request::{AssumedResult, Call, Placement, Request, Tick};
 pub use run::{Ending, Run, Verdict};
-pub use state::{Edge, State, Write};
+pub use state::{Edge, NODE_PROPERTIES, State, Write};
 use time::{Duration, OffsetDateTime};
 use uuid::Uuid;
 

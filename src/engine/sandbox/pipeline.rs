@@ -59,6 +59,31 @@ impl Pipeline<'_> {
         run
     }
 
+    /// For a call that the gateway denied, what the server alone would do with it.
+    pub fn without_gateway(&self, call: &Call, run: &Run) -> Option<Run> {
+        if run.ending != Ending::GatewayDenied {
+            return None;
+        }
+        Some(self.invoke(&Call {
+            skips_gateway: true,
+            ..call.clone()
+        }))
+    }
+
+    /// Whether the gateway lets the call through, whatever the server would then do.
+    pub fn is_cleared(&self, action: &Action, call: &Call) -> bool {
+        let (access, request, adapter_id) = self.gateway_request(action, call);
+        let gateway = Checks {
+            access: &access,
+            invariants: &ListedConditions,
+            clock: &|| self.now,
+        };
+        matches!(
+            gateway.verify(&request, adapter_id, &Simulated(None, None)),
+            Verification::Cleared(_)
+        )
+    }
+
     fn steps(&self, call: &Call, action: Option<&Action>, run: &mut Run) -> Ending {
         if !self.workspace.may_invoke(run.role.as_deref(), &call.action) {
             return Ending::RoleDenied;
@@ -70,7 +95,7 @@ impl Pipeline<'_> {
         run.arguments = action
             .params
             .iter()
-            .map(|param| param.coerce(call.argument(&param.name)))
+            .map(|param| param.coerce(call.args.get(&param.name)))
             .collect();
         if let Some(Err(ArgumentError::Crash(why))) = run
             .arguments
@@ -131,10 +156,7 @@ impl Pipeline<'_> {
 
     fn movement(&self, action: &Action, run: &Run) -> Option<Movement> {
         let machine = self.workspace.machine(action)?;
-        let stored = self.state.state_of(&run.object, &machine.prop);
-        let from = stored
-            .filter(|state| !state.is_empty())
-            .unwrap_or(&machine.initial);
+        let from = self.state.state_in(machine, &run.object);
         let to = run
             .coerced()
             .find(|(param, _)| Some(&param.name) == action.to_param.as_ref())
@@ -162,11 +184,12 @@ impl Pipeline<'_> {
         action: &Action,
         call: &Call,
     ) -> (CallAccess, ActionRequest, &'a str) {
-        let tenancy = self
+        let gateway = self
             .workspace
             .tenancy
             .as_ref()
-            .filter(|tenancy| !tenancy.tenants.is_empty());
+            .filter(|_| !call.skips_gateway);
+        let tenancy = gateway.filter(|tenancy| !tenancy.tenants.is_empty());
         let tenant = tenancy.and_then(|tenancy| tenancy.tenant(call.tenant.as_deref()));
         let access = match tenant {
             Some(tenant) => CallAccess::Tenant(
@@ -177,7 +200,7 @@ impl Pipeline<'_> {
             None if tenancy.is_some() => CallAccess::UnknownTenant,
             None => CallAccess::Open,
         };
-        let settings = self.workspace.action_settings(&action.name);
+        let settings = gateway.and_then(|it| it.actions.get(&action.name));
         let listed = |list: fn(&ActionSettings) -> &Vec<String>| {
             settings.map(list).cloned().unwrap_or_default()
         };
@@ -203,10 +226,7 @@ impl Pipeline<'_> {
                 postconditions: listed(|it| &it.postconditions),
             },
             // Without gateway.json a dry run is exactly the server's, which knows no adapters.
-            adapter: call
-                .adapter
-                .clone()
-                .filter(|_| self.workspace.tenancy.is_some()),
+            adapter: call.adapter.clone().filter(|_| gateway.is_some()),
             quota_usage: call.usage(),
             satisfied_preconditions: call.satisfied_preconditions.clone(),
             requested_at: self.now,

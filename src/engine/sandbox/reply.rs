@@ -145,6 +145,6 @@ pub fn curl_command(call: &Call, port: u16, workspace_name: &str) -> String {
             "LIGHTRAG-WORKSPACE: {}",
             workspace_name.replace(char::is_control, "_")
         )),
-        quote(&call.body().to_string()),
+        quote(&call.body()),
     )
 }

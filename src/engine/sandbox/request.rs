@@ -1,11 +1,12 @@
 //! Request lines: a call, a tick of the quota clock, or an object put in a state.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Map;
 
 use crate::document::Json;
 use crate::engine::gateway::QuotaUsage;
 use crate::engine::gateway::tenants::QUOTAS;
+use crate::engine::value::json;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Call {
@@ -13,6 +14,7 @@ pub struct Call {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub actor: String,
     pub object_ref: String,
+    #[serde(flatten, serialize_with = "args_or_raw_args")]
     pub args: Map<String, Json>,
     /// Absent means the workspace's default role, and null means none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,6 +32,29 @@ pub struct Call {
     pub quota_usage: std::collections::BTreeMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adapter_result: Option<AssumedResult>,
+    /// It goes straight to the server. A request line says `"gateway": false`.
+    #[serde(
+        rename = "gateway",
+        serialize_with = "negated",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub skips_gateway: bool,
+}
+
+/// Arguments with a bare `NaN` are written as text, so that the line around them is still standard JSON.
+fn args_or_raw_args<S: Serializer>(
+    args: &Map<String, Json>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    if args.values().all(json::is_standard) {
+        serializer.collect_map([("args", args)])
+    } else {
+        serializer.collect_map([("raw_args", json::to_text(&args.clone().into()))])
+    }
+}
+
+fn negated<S: Serializer>(truth: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(!truth)
 }
 
 /// What the handler is assumed to do. By default it succeeds and satisfies every postcondition.
@@ -75,6 +100,8 @@ struct Line {
     actor: String,
     #[serde(default)]
     args: Map<String, Json>,
+    raw_args: Option<String>,
+    gateway: Option<bool>,
     #[serde(default, deserialize_with = "present")]
     role: Option<Option<String>>,
     tenant: Option<String>,
@@ -103,6 +130,10 @@ pub enum LineError {
     TickOutOfRange,
     #[error("the request has no '{0}'")]
     Missing(&'static str),
+    #[error("raw_args must be the text of a JSON object: {0}")]
+    RawArgs(#[from] serde_json::Error),
+    #[error("the request has both 'args' and 'raw_args'; give one of them")]
+    ArgsTwice,
 }
 
 impl TryFrom<Line> for Request {
@@ -116,6 +147,11 @@ impl TryFrom<Line> for Request {
         {
             return Err(LineError::UnknownUsage(key.clone()));
         }
+        let args = match &line.raw_args {
+            Some(text) if line.args.is_empty() => json::parse(text)?,
+            Some(_) => return Err(LineError::ArgsTwice),
+            None => line.args,
+        };
         match (line.action, line.tick, line.place) {
             (None, Some(tick), None) if (0.0..=1e9).contains(&tick.seconds) => Ok(Self::Tick(tick)),
             (None, Some(_), None) => Err(LineError::TickOutOfRange),
@@ -125,7 +161,7 @@ impl TryFrom<Line> for Request {
                 action,
                 object_ref: line.object_ref.ok_or(LineError::Missing("object_ref"))?,
                 actor: line.actor,
-                args: line.args,
+                args,
                 role: line.role,
                 tenant: line.tenant,
                 agent: line.agent,
@@ -133,6 +169,7 @@ impl TryFrom<Line> for Request {
                 satisfied_preconditions: line.satisfied_preconditions,
                 quota_usage: line.quota_usage,
                 adapter_result: line.adapter_result,
+                skips_gateway: line.gateway == Some(false),
             }))),
         }
     }
@@ -163,18 +200,6 @@ impl Call {
         }
     }
 
-    pub fn argument(&self, name: &str) -> Option<&Json> {
-        // Among a few names, looking at each is quicker than hashing one.
-        match self.args.len() {
-            ..=8 => self
-                .args
-                .iter()
-                .find(|(own, _)| *own == name)
-                .map(|(_, value)| value),
-            _ => self.args.get(name),
-        }
-    }
-
     pub fn usage(&self) -> QuotaUsage {
         let mut usage = QuotaUsage::single_action();
         for (quota, amount) in QUOTAS.iter().zip(usage.amounts()) {
@@ -188,7 +213,9 @@ impl Call {
     }
 
     /// The body of `POST /actions/invoke`, without the keys that only a rehearsal has.
-    pub fn body(&self) -> Json {
-        serde_json::json!({"action": self.action, "actor": self.actor(), "object_ref": self.object_ref, "args": self.args})
+    pub fn body(&self) -> String {
+        json::to_text(
+            &serde_json::json!({"action": self.action, "actor": self.actor(), "object_ref": self.object_ref, "args": self.args}),
+        )
     }
 }

@@ -250,6 +250,13 @@ impl Run {
         }
     }
 
+    /// What the gate made of it, even if the server then crashed. With no gate on, that is PASS.
+    pub fn gate_outcome(&self) -> Option<Outcome> {
+        self.gated.as_ref()?;
+        Some(self.decision().map_or(Outcome::Pass, |it| it.outcome))
+    }
+
+    /// It went through, whatever the server then answered.
     pub fn writes(&self) -> bool {
         matches!(self.ending, Ending::Done | Ending::CrashAfterWrite(_))
     }

@@ -13,6 +13,7 @@ use super::Context;
 use crate::engine::gateway::TenantId;
 use crate::engine::gateway::tenants::Ledger;
 use crate::engine::rules::Audit;
+use crate::engine::workspace::Machine;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Edge {
@@ -38,6 +39,8 @@ pub struct Write {
 pub struct State {
     edges: IndexSet<StoredEdge, RandomState>,
     states: IndexMap<(String, String), String, RandomState>,
+    /// Every name that an edge has joined, with the provenance of its first call.
+    nodes: HashMap<Arc<str>, Option<Arc<str>>>,
     ledgers: HashMap<TenantId, Ledger>,
     /// By an edge's target, so that `past` need not read every edge.
     objects: HashMap<Arc<str>, Object, RandomState>,
@@ -56,6 +59,15 @@ pub struct Past {
     /// This call's actor made the first call on the object, with another action.
     pub is_made_by_the_actor: bool,
 }
+
+/// The properties that the server gives every name in a call, before any lifecycle does.
+pub const NODE_PROPERTIES: [&str; 5] = [
+    "entity_id",
+    "entity_type",
+    "source_id",
+    "description",
+    "file_path",
+];
 
 /// Looks up two names without copying them.
 #[derive(PartialEq, Hash)]
@@ -132,6 +144,25 @@ impl State {
         self.states.get(&Pair(object, prop)).map(String::as_str)
     }
 
+    /// The state that the lifecycle finds the object in.
+    pub fn state_in<'a>(&'a self, machine: &'a Machine, object: &str) -> &'a str {
+        self.state_of(object, &machine.prop)
+            .or_else(|| self.node_property(object, &machine.prop))
+            .filter(|state| !state.is_empty())
+            .unwrap_or(&machine.initial)
+    }
+
+    fn node_property(&self, object: &str, prop: &str) -> Option<&str> {
+        let (name, provenance) = self.nodes.get_key_value(object)?;
+        match prop {
+            "entity_id" | "description" => Some(name),
+            "entity_type" => Some("ENTITY"),
+            "source_id" => Some("emit_decision_trace"),
+            "file_path" => provenance.as_deref(),
+            _ => None,
+        }
+    }
+
     pub fn states(&self) -> impl Iterator<Item = ObjectState> {
         self.states
             .iter()
@@ -155,6 +186,11 @@ impl State {
             self.states.insert((object, prop), state);
         }
         let Some(edge) = write.edge else { return };
+        for name in [&edge.src, &edge.tgt] {
+            self.nodes
+                .entry(name.clone())
+                .or_insert_with(|| edge.context.provenance.clone());
+        }
         let (position, earlier) = self.edges.replace_full(StoredEdge(edge));
         let Some(StoredEdge(edge)) = self.edges.get_index_mut2(position) else {
             return;

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod compare;
 pub mod format;
+pub mod json;
 pub mod text;
 
 use std::sync::Arc;

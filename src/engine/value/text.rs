@@ -186,6 +186,9 @@ pub fn json_as_text(json: &Json) -> std::borrow::Cow<'_, str> {
 
 pub fn json_repr(json: &Json) -> String {
     match json {
+        Json::Object(_) if let Some(number) = super::json::as_number(json) => {
+            super::Value::Float(number).repr()
+        }
         Json::Null => "None".into(),
         Json::Bool(value) => if *value { "True" } else { "False" }.into(),
         Json::Number(number) if number.is_f64() => {

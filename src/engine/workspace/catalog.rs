@@ -41,7 +41,43 @@ pub struct Webhook {
     pub allow_internal: bool,
 }
 
+/// All of an action that bears on how its calls end, or on what they leave, sorted by when it does.
+#[derive(Debug, PartialEq)]
+pub struct Behaviour<'a> {
+    pub params: &'a [Param],
+    /// Rules can read these.
+    pub wording: [&'a str; 4],
+    pub policy_ref: Option<&'a str>,
+    /// The object's type and the param that names its next state, which matter if the type has a lifecycle.
+    pub movement: (&'a str, Option<&'a str>),
+    pub webhook: Option<&'a Webhook>,
+}
+
 impl Action {
+    /// It names every field, so that a new one does not compile until the prover has been told what it means.
+    pub fn behaviour(&self) -> Behaviour<'_> {
+        let Self {
+            name,
+            object_type,
+            keyword,
+            provenance,
+            description: _,
+            effect,
+            policy_ref,
+            params,
+            webhook,
+            to_param,
+            at: _,
+        } = self;
+        Behaviour {
+            params,
+            wording: [name, keyword, provenance, effect],
+            policy_ref: policy_ref.as_deref(),
+            movement: (object_type, to_param.as_deref()),
+            webhook: webhook.as_ref(),
+        }
+    }
+
     pub fn param(&self, name: &str) -> Option<&Param> {
         self.params.iter().find(|param| param.name == name)
     }

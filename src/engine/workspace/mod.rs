@@ -14,7 +14,7 @@ mod tests;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use catalog::{Action, Catalog, Webhook};
+pub use catalog::{Action, Behaviour, Catalog, Webhook};
 use fields::{Fields, Problems};
 pub use files::is_newer_format;
 pub use lifecycle::{Machine, Machines, Transition};

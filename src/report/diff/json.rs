@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::PolicyDiff;
-use crate::analysis::diff::{Clause, FieldEdit};
+use crate::analysis::diff::{Change, Clause, FieldEdit, Note};
 use crate::analysis::solver::{Obstacle, Unknown};
 use crate::engine::sandbox::Request;
 use crate::report::region::region_words;
@@ -11,10 +11,19 @@ use crate::report::region::region_words;
 #[derive(Serialize)]
 struct DiffJson<'a> {
     changes: Vec<ChangeJson<'a>>,
+    existing_objects: ExistingJson<'a>,
+    behind_crashes: Vec<ChangeJson<'a>>,
+    tenant_changes: Vec<String>,
     notes: Vec<NoteJson<'a>>,
     fields: Vec<FieldJson>,
     sampled: bool,
     undecided: bool,
+    unknown: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ExistingJson<'a> {
+    changes: Vec<ChangeJson<'a>>,
     unknown: Vec<String>,
 }
 
@@ -24,6 +33,9 @@ struct ChangeJson<'a> {
     from: String,
     to: String,
     witness: &'a [Request],
+    /// How many of the witness's calls run under the old policy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored: Option<usize>,
     when: String,
     region: &'a [Vec<Clause>],
     loosens: bool,
@@ -45,19 +57,36 @@ struct NoteJson<'a> {
     witness: &'a [Request],
 }
 
-impl Serialize for PolicyDiff {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unknowns = &self.verdicts.unknowns;
-        let changes = self.verdicts.changes.iter().map(|change| ChangeJson {
+impl<'a> From<&'a Change> for ChangeJson<'a> {
+    fn from(change: &'a Change) -> Self {
+        Self {
             action: &change.action,
             from: change.from.to_string(),
             to: change.to.to_string(),
             witness: &change.witness,
+            stored: (change.stored > 0).then_some(change.stored),
             when: region_words(&change.region),
             region: &change.region.alternatives,
             loosens: change.is_loosening(),
             exact: change.is_exact,
-        });
+        }
+    }
+}
+
+impl Serialize for PolicyDiff {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let unknowns = &self.verdicts.unknowns;
+        let (mut stored, mut maybe_stored) = (Vec::new(), Vec::new());
+        let (mut behind_crashes, mut tenant_changes) = (Vec::new(), Vec::new());
+        for note in &self.notes {
+            match note {
+                Note::OnStored(change) => stored.push(change.into()),
+                Note::MaybeOnStored(why) => maybe_stored.push(why.to_string()),
+                Note::BehindACrash(change) => behind_crashes.push(change.into()),
+                Note::Tenants(_) => tenant_changes.push(note.message()),
+                _ => {}
+            }
+        }
         let notes = self.notes.iter().map(|note| NoteJson {
             message: note.message(),
             is_warning: note.is_warning(),
@@ -72,10 +101,13 @@ impl Serialize for PolicyDiff {
             }
         };
         let json = DiffJson {
-            changes: changes.collect(),
+            changes: self.verdicts.changes.iter().map(Into::into).collect(),
+            sampled: !unknowns.is_empty() || !maybe_stored.is_empty(),
+            existing_objects: ExistingJson { changes: stored, unknown: maybe_stored },
+            behind_crashes,
+            tenant_changes,
             notes: notes.collect(),
             fields: self.fields.iter().map(field).collect(),
-            sampled: !unknowns.is_empty(),
             undecided: unknowns.iter().any(|it| {
                 matches!(
                     it,

@@ -241,6 +241,7 @@ impl<'a> Layout<'a> {
         match self.diff.proof() {
             None if has_changes => unproved("Other verdicts may change too."),
             None => unproved("No change of verdict was found, but there may be some."),
+            Some(proof) if self.diff.warns_of_verdicts() => Block::paragraph(proof),
             Some(_) if self.is_by_a_model && has_changes => {
                 Block::paragraph("No other verdict changes.")
             }

@@ -31,6 +31,8 @@ impl PolicyDiff {
     pub fn proof(&self) -> Option<&'static str> {
         if !self.verdicts.unknowns.is_empty() {
             None
+        } else if self.warns_of_verdicts() {
+            Some("No verdict changes beyond those that are listed or warned of.")
         } else if self.verdicts.changes.is_empty() {
             Some("No verdict changes. This is proved for every sequence of calls.")
         } else {
@@ -80,6 +82,10 @@ pub fn summary(change: &Change) -> String {
         when if when.is_empty() => when,
         when => format!(", {when}"),
     };
+    format!("{when}: {}", becomes(change))
+}
+
+pub fn becomes(change: &Change) -> String {
     let ending = |verdict: Verdict, writes: bool| match verdict {
         Verdict::Status(_) if writes => "Server crash with the edge written",
         _ => verdict.words(),
@@ -91,7 +97,7 @@ pub fn summary(change: &Change) -> String {
     } else {
         " (rests on an unknown score)"
     };
-    format!("{when}: {from} becomes {to}{doubt}")
+    format!("{from} becomes {to}{doubt}")
 }
 
 #[cfg(test)]

@@ -89,6 +89,10 @@ pub fn words(flaw: &Flaw) -> Words {
                 "Only roles are verified. Make one action for each tier, and grant each to its role.",
             )
         }
+        Flaw::NotProved { action, why } => said(
+            format!("The check of {action} is not complete. {why}"),
+            "not proved",
+        ),
         Flaw::Ungoverned { action } => {
             said(format!("No rule can flag or reject {action}."), "no rule")
         }

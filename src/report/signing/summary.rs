@@ -88,7 +88,7 @@ fn changes(review: &Review) -> Option<Row> {
     let lines = diff.lines();
     let looser = lines.iter().filter(|(_, it)| it.is_loosening()).count();
     let warnings = diff.notes.iter().filter(|note| note.is_warning()).count();
-    let is_proved = diff.proof().is_some();
+    let is_proved = diff.proof().is_some() && !diff.warns_of_verdicts();
     let (tone, status) = match () {
         _ if looser > 0 => (Tone::Warning, "Looser"),
         _ if warnings > 0 => (Tone::Warning, "Warnings"),
@@ -99,6 +99,7 @@ fn changes(review: &Review) -> Option<Row> {
     let mut detail = format!("Since {}: ", baseline.name);
     detail += &match (lines.len(), is_proved) {
         (0, true) => "no verdict changes, which is proved.".into(),
+        (0, false) if diff.warns_of_verdicts() => "see the warnings about verdicts.".into(),
         (0, false) => "no change of verdict was found, but there may be some.".into(),
         (count, _) => format!(
             "{} of verdict ({looser} looser). {}",

@@ -184,13 +184,9 @@ impl Asked {
         };
         let object_type = asked.object_type.or_else(of_action).unwrap_or_default();
         let present_state = || {
-            let prop = &workspace.machines.get(&object_type)?.prop;
-            Some(
-                self.sandbox
-                    .state
-                    .state_of(&asked.object_ref, prop)?
-                    .to_owned(),
-            )
+            let machine = workspace.machines.get(&object_type)?;
+            let state = self.sandbox.state.state_in(machine, &asked.object_ref);
+            (state != machine.initial).then(|| state.to_owned())
         };
         let own_role = || Vec::from_iter(self.role.clone().flatten());
         let errand = Errand {

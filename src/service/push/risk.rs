@@ -138,8 +138,9 @@ fn by_diffs(
     progress: &Progress,
 ) -> Risk {
     let diffs = ends.each_ref().map(|end| state.diff_from(end, progress));
-    let is_whole =
-        |diff: &PolicyDiff| diff.verdicts.unknowns.is_empty() && !progress.is_cancelled();
+    let is_whole = |diff: &PolicyDiff| {
+        diff.verdicts.unknowns.is_empty() && !diff.warns_of_verdicts() && !progress.is_cancelled()
+    };
     let is_milder_than_both = |witness: &[Request]| {
         let own = strictness(state, witness);
         ends.iter().all(|end| own < strictness(end, witness))

@@ -80,22 +80,6 @@ impl Dimension<'_> {
                 with_names(words, "<actor>", "<object>"),
                 cases.own > 0,
             )),
-            About::Gateway(tenants) => {
-                let names = |chosen: &mut dyn Iterator<Item = usize>| -> IndexSet<String> {
-                    chosen.filter_map(|case| tenants[case].clone()).collect()
-                };
-                let wanted = names(&mut cases.wanted());
-                let is_by_tenant =
-                    !wanted.is_empty() && !names(&mut cases.barred()).is_subset(&wanted);
-                (
-                    vec![if is_by_tenant {
-                        Clause::Tenants(Vec::from_iter(wanted))
-                    } else {
-                        Clause::Gateway
-                    }],
-                    cases.wanted().collect(),
-                )
-            }
         }
     }
 }

@@ -20,7 +20,6 @@ pub enum About<'m> {
     Words(&'m str),
     /// Whether the argument of this name is the same text as the subject.
     Copy(String, Subject),
-    Gateway(Vec<Option<String>>),
 }
 
 fn of_text<'m>(subject: Subject, text: &'m OpenText) -> impl Iterator<Item = Dimension<'m>> {
@@ -28,6 +27,7 @@ fn of_text<'m>(subject: Subject, text: &'m OpenText) -> impl Iterator<Item = Dim
         (&text.start, About::Start(subject.clone(), text)),
         (&text.end, About::Odd(subject.clone())),
         (&text.is_long, About::Odd(subject.clone())),
+        (&text.is_blank, About::Odd(subject.clone())),
     ];
     let parts = text
         .listed_parts()
@@ -113,15 +113,6 @@ impl<'m> Dimension<'m> {
         all.push(Self {
             choice: model.role.clone(),
             about: About::Listed(Subject::Role, roles),
-        });
-        let tenants = model
-            .gateway_cases
-            .iter()
-            .map(|case| case.tenant.clone())
-            .collect();
-        all.push(Self {
-            choice: model.gateway.clone(),
-            about: About::Gateway(tenants),
         });
         all
     }

@@ -35,10 +35,8 @@ pub enum Clause {
     Blank(String, bool),
     /// Some free text holds these words, or none does.
     Mentions(String, bool),
-    /// A name or text ends so, or is very long.
+    /// A name or text ends so, or is very long or all white space.
     OddText(crate::condition::Subject),
-    Tenants(Vec<String>),
-    Gateway,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -159,7 +157,7 @@ fn refused_anyway(model: &CallModel, pair: [Ending; 2]) -> Formula {
     let ends_in =
         |side: &SideModel, status| side.such_that(|it| it.verdict == Verdict::Status(status));
     Formula::any([
-        on_both_sides(403, &|side| &ends_in(side, 403) | &!&side.is_cleared),
+        on_both_sides(403, &|side| ends_in(side, 403)),
         on_both_sides(409, &|side| ends_in(side, 409)),
     ])
 }

@@ -5,6 +5,7 @@ mod gaps;
 mod holes;
 mod loopholes;
 mod misreadings;
+mod not_proved;
 mod rule_reach;
 #[cfg(test)]
 mod tests;
@@ -59,6 +60,10 @@ pub enum Flaw {
     FlagStillSends {
         action: String,
     },
+    NotProved {
+        action: String,
+        why: Unknown,
+    },
 }
 
 /// One group of actions under study.
@@ -82,14 +87,18 @@ pub fn find(
         .workspace
         .gate()
         .map_or(&no_rules, AsRef::as_ref);
-    let unknowns = RefCell::new(IndexSet::new());
+    let mut all_unknowns = IndexSet::new();
     let mut tally = rule_reach::Tally::new(policy);
     progress.expect(solver.groups.len());
-    for group in &solver.groups {
+    for (done, group) in solver.groups.iter().enumerate() {
         if solver.should_stop() {
-            unknowns.borrow_mut().insert(solver.why_lost());
-            return (Coverage::default(), unknowns.into_inner());
+            for group in &solver.groups[done..] {
+                not_proved::report(group, policy, &solver.why_lost(), findings);
+            }
+            all_unknowns.insert(solver.why_lost());
+            return (Coverage::default(), all_unknowns);
         }
+        let unknowns = RefCell::new(IndexSet::new());
         let (model, Some(action)) = (&solver.model(group), group.versions[0]) else {
             continue;
         };
@@ -121,12 +130,15 @@ pub fn find(
                 }
             )
         };
-        unknowns
-            .borrow_mut()
-            .extend(model.doubts().into_iter().filter(is_guessed));
+        let mut unknowns = unknowns.into_inner();
+        unknowns.extend(model.doubts().into_iter().filter(is_guessed));
+        for why in &unknowns {
+            not_proved::report(group, policy, why, findings);
+        }
+        all_unknowns.extend(unknowns);
         progress.advance();
     }
-    (tally.finish(policy, findings), unknowns.into_inner())
+    (tally.finish(policy, findings), all_unknowns)
 }
 
 fn about_rule(code: Code, flaw: Flaw, key: Key, rule: &Rule) -> Finding {

@@ -4,26 +4,38 @@ use std::cell::OnceCell;
 
 use super::{CallModel, SideModel};
 use crate::analysis::solver::formula::Formula;
+use crate::engine::rules::Outcome;
 use crate::engine::sandbox::{Run, Verdict};
 
-/// How a call ends, as far as a reviewer cares. A crash may come before the edge is written, or after.
+/// How a call ends, as far as a reviewer cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ending {
     pub verdict: Verdict,
-    pub writes: bool,
+    /// What the gate made of it, if it got so far. A crash may come before that, or after the edge is written.
+    pub outcome: Option<Outcome>,
 }
 
 impl Ending {
     pub fn of(run: &Run) -> Self {
         Self {
             verdict: run.verdict(),
-            writes: run.writes(),
+            outcome: run.gate_outcome(),
         }
     }
 
+    /// It goes through, whatever the server then answers.
+    pub fn writes(self) -> bool {
+        matches!(self.outcome, Some(Outcome::Pass | Outcome::Flag))
+    }
+
     /// It is answered with 200.
-    pub fn goes_through(self) -> bool {
-        self.writes && !matches!(self.verdict, Verdict::Status(_))
+    pub fn succeeds(self) -> bool {
+        self.writes() && !matches!(self.verdict, Verdict::Status(_))
+    }
+
+    /// A crash after the write counts as the outcome that the gate gave.
+    pub fn counts_as(self) -> Verdict {
+        self.outcome.map_or(self.verdict, Verdict::Gate)
     }
 }
 
@@ -88,15 +100,23 @@ impl SideModel {
 }
 
 impl CallModel<'_> {
-    /// Each pair of endings with different verdicts that a call may have on the two sides, and those calls.
-    pub fn differences(&self) -> impl Iterator<Item = ([Ending; 2], Formula)> {
-        self.sides[0].ways.iter().flat_map(move |old| {
-            self.sides[1].ways.iter().filter_map(move |new| {
-                let is_change = old.ending.verdict != new.ending.verdict;
-                let calls = is_change.then(|| self.going([old, new]))?;
-                (!calls.is_empty()).then_some(([old.ending, new.ending], calls))
-            })
-        })
+    /// Each chosen pair of endings that a call may have on the two sides, and those calls.
+    pub fn differences(
+        &self,
+        is_chosen: fn(Ending, Ending) -> bool,
+    ) -> Vec<([Ending; 2], Formula)> {
+        let mut found = Vec::new();
+        for old in &self.sides[0].ways {
+            for new in self.sides[1]
+                .ways
+                .iter()
+                .filter(|new| is_chosen(old.ending, new.ending))
+            {
+                found.push(([old.ending, new.ending], self.going([old, new])));
+            }
+        }
+        found.retain(|(_, calls)| !calls.is_empty());
+        found
     }
 
     fn going(&self, [old, new]: [&Way; 2]) -> Formula {

@@ -7,12 +7,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::analysis::solver::answer::{Obstacle, Unknown};
+use crate::analysis::solver::cases::echo::Echo;
 use crate::analysis::solver::cases::samples::{Fit, Sample, Samples, Split, join, split_together};
+use crate::analysis::solver::cases::text::TextTest;
 use crate::analysis::solver::choice::{Choice, Variables};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::history::History;
 use crate::analysis::solver::inputs::facts::CallFacts;
 use crate::analysis::solver::rules::{Logic, RuleForm, Test, TestKind, Then};
+use crate::condition::Subject;
 use crate::engine::rules::{Expr, ExprKind, Fact, Fault, Gate, Outcome};
 use crate::engine::value::{Failure, Value};
 
@@ -65,6 +68,8 @@ enum Evaluation {
     Raises,
     RaisesOnNone,
 }
+
+type Guesses = Split<(Evaluation, Option<Obstacle>)>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Wanted {
@@ -213,7 +218,7 @@ impl Lowering<'_> {
             return known.clone();
         }
         let mut split = Split::new();
-        for ((guess, obstacle), when) in self.guesses(test) {
+        for ((guess, obstacle), when) in self.with_long_names(test, self.guesses(test)) {
             let Some(obstacle) = obstacle else {
                 join(&mut split, guess, &when);
                 continue;
@@ -243,8 +248,29 @@ impl Lowering<'_> {
             .clone()
     }
 
+    /// `"by=" + src + "," in decision_trace` raises once the name is too long for the `+`.
+    fn with_long_names(&self, test: &Test, mut guesses: Guesses) -> Guesses {
+        let TestKind::Text(TextTest::Part(literal)) = &test.kind else {
+            return guesses;
+        };
+        let is_long = match Echo::of(literal).map(|echo| echo.name) {
+            Some(Subject::Actor) => self.history.actor.is_long(),
+            Some(_) => self.history.object.is_long(),
+            None => return guesses,
+        };
+        for calls in guesses.values_mut() {
+            *calls = calls.without(&is_long);
+        }
+        join(
+            &mut guesses,
+            (Evaluation::Raises, Some(Obstacle::LongText)),
+            &is_long,
+        );
+        guesses
+    }
+
     /// What the real evaluator gives for each case of the facts, and why that may not hold for the whole case.
-    fn guesses(&self, test: &Test) -> Split<(Evaluation, Option<Obstacle>)> {
+    fn guesses(&self, test: &Test) -> Guesses {
         let Some(expr) = &test.expr else {
             return [((Evaluation::Raises, Some(Obstacle::Other)), true.into())].into();
         };

@@ -12,12 +12,11 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use ending::Ending;
 pub use lower::Effect;
-pub use side::{SideModel, has_same_sentences};
+pub use side::{SideModel, has_same_quantities, has_same_sentences};
 pub use spell::Speller;
 
-use super::access::GatewayCase;
 use super::cases::echo::Echo;
-use super::cases::text::text_interest;
+use super::cases::text::{OpenText, TextNeeds, text_interest};
 use super::choice::{CallVariables, Choice, Variables};
 use super::formula::{Assignment, Formula};
 use super::inputs::argument::{Argument, Interests};
@@ -26,13 +25,14 @@ use super::rules::{Needs, QUANTITY_FACTS};
 use super::{Group, Solver, Unknown};
 use crate::condition::Subject;
 use crate::engine::coerce::{Kind, Param};
+use crate::engine::workspace::Action;
 use lower::Doubts;
 
 pub struct CallModel<'a> {
     pub group: Group<'a>,
     pub role: Choice,
-    pub gateway: Choice,
-    pub gateway_cases: Vec<GatewayCase>,
+    /// What a role that is not listed is like.
+    unlisted_role: OpenText,
     pub arguments: Vec<Argument<'a>>,
     pub posings: Vec<Posing>,
     pub sides: Vec<SideModel>,
@@ -61,11 +61,8 @@ impl<'a> CallModel<'a> {
             .extend(inherited.in_quantities.iter().cloned());
 
         let mut variables = CallVariables::default();
-        let gateway_cases = group.gateway_cases(&solver.sides);
-        let (role, gateway) = (
-            variables.discrete.choice(solver.roles.len()),
-            variables.discrete.choice(gateway_cases.len()),
-        );
+        let role = variables.discrete.choice(solver.roles.len());
+        let unlisted_role = OpenText::new(role_needs(solver), &mut variables.discrete);
         let (arguments, posings) = arguments(solver, group, &needs, &mut variables);
         let repeats = (0..solver.sides.len()).map(|side| {
             let is_text = |argument: &&Argument| {
@@ -79,8 +76,7 @@ impl<'a> CallModel<'a> {
             repeats: repeats.collect(),
             group: group.clone(),
             role,
-            gateway,
-            gateway_cases,
+            unlisted_role,
             arguments,
             posings,
             sides: Vec::new(),
@@ -128,7 +124,10 @@ impl<'a> CallModel<'a> {
     }
 
     fn without_contradictions(&self, solver: &Solver) -> Formula {
-        let mut demands = vec![!&solver.history.actor.is("")];
+        let mut demands = vec![
+            !&solver.history.actor.is(""),
+            self.unlisted_role.is_consistent(),
+        ];
         demands.extend((self.arguments.iter()).map(|argument| argument.open.is_consistent()));
         for Posing { holds, .. } in &self.posings {
             for (literal, holds_it) in holds {
@@ -251,7 +250,7 @@ impl<'a> CallModel<'a> {
             .iter()
             .map(|argument| &argument.open)
             .chain(names);
-        let is_short = Formula::all(texts.map(|text| text.is_long.is(0)));
+        let is_short = Formula::all(texts.map(OpenText::is_plain));
         let values = self
             .arguments
             .iter()
@@ -366,6 +365,26 @@ fn arguments<'a>(
     (arguments, posings)
 }
 
+fn role_needs(solver: &Solver) -> TextNeeds {
+    let mut needs = TextNeeds::default();
+    let listed = solver
+        .roles
+        .iter()
+        .enumerate()
+        .filter(|(case, _)| solver.unlisted_role != Some(*case));
+    needs
+        .values
+        .extend(listed.filter_map(|(_, role)| role.clone().flatten()));
+    for condition in solver
+        .question
+        .conditions()
+        .filter(|it| it.subject == Subject::Role)
+    {
+        text_interest(condition, &mut needs);
+    }
+    needs
+}
+
 fn interests(solver: &Solver, group: &Group, name: &str) -> Interests {
     let mut interests = Interests::default();
     let own = Subject::Argument(name.into());
@@ -402,6 +421,9 @@ fn interests(solver: &Solver, group: &Group, name: &str) -> Interests {
                 .extend(solver.history.actor.open.needs.values.iter().cloned());
         }
     }
+    let is_evidence = |action: &&Action| action.param(name).is_some_and(|it| it.kind == Kind::Text);
+    let is_counted = !solver.history.edges[0].evidence.now.bits().is_empty();
+    interests.text.may_be_blank = is_counted && group.versions.iter().flatten().any(is_evidence);
     interests.fixed = solver
         .question
         .errand

@@ -5,9 +5,10 @@ use std::cell::OnceCell;
 use super::CallModel;
 use super::ending::{Deed, Ending, Way};
 use super::lower::{Effect, Lowering, Memo};
-use crate::analysis::solver::Solver;
 use crate::analysis::solver::cases::numbers::is_quantity;
 use crate::analysis::solver::cases::samples::{Sample, Samples};
+use crate::analysis::solver::cases::text::ANYTHING_ELSE;
+use crate::analysis::solver::choice::Choice;
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::groups::{
     can_inherit_policy, can_inherit_quantities, crashes_on_its_webhook,
@@ -16,11 +17,12 @@ use crate::analysis::solver::inputs::case::Reading;
 use crate::analysis::solver::inputs::facts::CallFacts;
 use crate::analysis::solver::inputs::sources::Sources;
 use crate::analysis::solver::rules::Test;
+use crate::analysis::solver::{Solver, Unknown};
 use crate::condition::{Condition, Op, Subject};
 use crate::document::Json;
-use crate::engine::coerce::ArgumentError;
+use crate::engine::coerce::{ArgumentError, Kind, Param};
 use crate::engine::rules::{Fact, Gate, Outcome};
-use crate::engine::sandbox::Verdict;
+use crate::engine::sandbox::{NODE_PROPERTIES, Verdict};
 use crate::engine::value::Value;
 use crate::engine::workspace::{Action, Machine};
 
@@ -29,8 +31,6 @@ pub struct SideModel {
     pub(super) ways: Vec<Way>,
     /// The role may invoke the action.
     pub is_granted: Formula,
-    /// The gateway lets the tenant through.
-    pub is_cleared: Formula,
     pub reaches_gate: Formula,
     /// It reaches the gate and is not rejected.
     pub writes: Formula,
@@ -56,7 +56,6 @@ impl SideModel {
                 .role
                 .such_that(|case| grants.allow(&solver.roles[case], model.group.names[0])),
             ways: Vec::new(),
-            is_cleared: true.into(),
             reaches_gate: true.into(),
             writes: false.into(),
             would_crash: false.into(),
@@ -88,7 +87,7 @@ impl SideModel {
     fn refuse(&mut self, status: u16, when: &Formula) {
         let ending = Ending {
             verdict: Verdict::Status(status),
-            writes: false,
+            outcome: None,
         };
         let refused = &self.reaches_gate & when;
         match self.ways.iter_mut().find(|way| way.ending == ending) {
@@ -122,15 +121,11 @@ impl SideModel {
         let workspace = solver.sides[side].workspace;
         if let Some(machine) = workspace.machine(action) {
             (self.from, self.to) = (
-                start_of_move(solver, side, machine),
+                start_of_move(solver, model, side, machine),
                 end_of_move(model, side, action),
             );
             self.refuse(409, &!&self.is_legal_move(solver, model, side, machine));
         }
-        self.is_cleared = model
-            .gateway
-            .such_that(|case| model.gateway_cases[case].is_cleared(workspace, action));
-        self.refuse(403, &!&self.is_cleared);
         let not_finite =
             any_argument(|reading| reading.number().is_some_and(|number| !number.is_finite()));
         self.would_crash = &not_finite | &crashes_on_its_webhook(action).into();
@@ -194,21 +189,27 @@ impl SideModel {
             true => Verdict::Gate(Outcome::Pass),
             false => Verdict::Recorded,
         };
-        let [rejected, flagged] = [Outcome::Reject, Outcome::Flag].map(Verdict::Gate);
-        let ending = |verdict| Ending {
+        let ending = |verdict, outcome| Ending {
             verdict,
-            writes: verdict != rejected,
+            outcome: Some(outcome),
         };
-        let not_reject = (Deed::Reject, false);
+        let flags = [(Deed::Reject, false), (Deed::Flag, true)];
+        let passes = [(Deed::Reject, false), (Deed::Flag, false)];
+        let (crash, rejected, flagged) = (
+            Verdict::Status(500),
+            Verdict::Gate(Outcome::Reject),
+            Verdict::Gate(Outcome::Flag),
+        );
         self.ways.extend([
-            Way::new(ending(rejected), reached.clone(), &[(Deed::Reject, true)]),
-            Way::new(ending(Verdict::Status(500)), crashes, &[not_reject]),
             Way::new(
-                ending(flagged),
-                ends_well.clone(),
-                &[not_reject, (Deed::Flag, true)],
+                ending(rejected, Outcome::Reject),
+                reached.clone(),
+                &[(Deed::Reject, true)],
             ),
-            Way::new(ending(clean), ends_well, &[not_reject, (Deed::Flag, false)]),
+            Way::new(ending(flagged, Outcome::Flag), ends_well.clone(), &flags),
+            Way::new(ending(clean, Outcome::Pass), ends_well, &passes),
+            Way::new(ending(crash, Outcome::Flag), crashes.clone(), &flags),
+            Way::new(ending(crash, Outcome::Pass), crashes, &passes),
         ]);
     }
 }
@@ -270,15 +271,6 @@ fn has_same_inputs(solver: &Solver, model: &CallModel, fact: Fact) -> bool {
     let [Some(one), Some(other)] = model.group.versions[..] else {
         return true;
     };
-    let printed =
-        |action: &Action, is_printed: fn(&crate::engine::coerce::Param) -> bool| -> Vec<_> {
-            action
-                .params
-                .iter()
-                .filter(|param| is_printed(param))
-                .map(|param| (param.name.clone(), param.kind))
-                .collect()
-        };
     match fact {
         Fact::RelationType => one.keyword == other.keyword,
         Fact::DecisionTrace => {
@@ -286,8 +278,7 @@ fn has_same_inputs(solver: &Solver, model: &CallModel, fact: Fact) -> bool {
         }
         Fact::PolicyRef => one.policy_ref == other.policy_ref && !can_inherit_policy(one),
         Fact::Amount | Fact::Percent | Fact::QuantitativeData => {
-            let quantities = |action: &Action| printed(action, |param| is_quantity(param.kind));
-            quantities(one) == quantities(other)
+            has_same_quantities(model)
                 && !can_inherit_quantities(one)
                 && !can_inherit_quantities(other)
         }
@@ -296,12 +287,26 @@ fn has_same_inputs(solver: &Solver, model: &CallModel, fact: Fact) -> bool {
     }
 }
 
+/// The chosen params, in their order, as far as it shows in the text that rules read.
+fn printed(action: &Action, is_chosen: fn(Kind) -> bool) -> Vec<(&str, Kind)> {
+    let chosen = action.params.iter().filter(|param| is_chosen(param.kind));
+    chosen
+        .map(|param| (param.name.as_str(), param.kind))
+        .collect()
+}
+
+/// Whether the sides make the same `quantitative_data` from any call.
+pub fn has_same_quantities(model: &CallModel) -> bool {
+    let versions = model.group.versions.iter().flatten();
+    let layouts: Vec<_> = versions
+        .map(|action| printed(action, is_quantity))
+        .collect();
+    layouts.windows(2).all(|pair| pair[0] == pair[1])
+}
+
 /// Whether the sides make the same sentences of evidence from any call.
 pub fn has_same_sentences(model: &CallModel) -> bool {
-    use crate::engine::coerce::Kind;
-    let is_text = |param: &Option<&crate::engine::coerce::Param>| {
-        param.is_some_and(|param| param.kind == Kind::Text)
-    };
+    let is_text = |param: &Option<&Param>| param.is_some_and(|param| param.kind == Kind::Text);
     model.arguments.iter().all(|it| {
         it.params
             .windows(2)
@@ -322,23 +327,39 @@ fn repeats(solver: &Solver, model: &CallModel, side: usize) -> Samples {
     samples
 }
 
-fn start_of_move(solver: &Solver, side: usize, machine: &Machine) -> Samples {
+fn start_of_move(solver: &Solver, model: &CallModel, side: usize, machine: &Machine) -> Samples {
     let mut samples = Samples::default();
-    if let Some((position, _, names)) = solver.history.states.get_full(&machine.prop) {
-        samples.add_cases(
-            true.into(),
-            &solver.history.object.states[position][side].now,
-            |case| {
-                let stored = case
-                    .checked_sub(1)
-                    .map(|at| &names[at])
-                    .filter(|state| !state.is_empty());
-                Some(Sample::only(Value::text(
-                    stored.unwrap_or(&machine.initial).as_str(),
-                )))
-            },
-        );
+    let Some((position, _, names)) = solver.history.states.get_full(&machine.prop) else {
+        return samples;
+    };
+    let stored = &solver.history.object.states[position][side].now;
+    let state = |name: &str| {
+        let name = if name.is_empty() {
+            &machine.initial
+        } else {
+            name
+        };
+        Some(Sample::only(Value::text(name)))
+    };
+    samples.add_cases(true.into(), stored, |case| {
+        state(&names[case.checked_sub(1)?])
+    });
+    if !NODE_PROPERTIES.contains(&machine.prop.as_str()) {
+        samples.add_cases(stored.is(0), &Choice::settled(), |_| state(""));
+        return samples;
     }
+    // Any earlier call may have put a value of the server's own there, such as the object's name.
+    let values: Vec<&str> = ["", ANYTHING_ELSE]
+        .into_iter()
+        .chain(names.iter().map(String::as_str))
+        .collect();
+    let why = Unknown::NodeProperty(machine.prop.clone());
+    let found =
+        model
+            .doubts
+            .borrow_mut()
+            .choice((machine.prop.as_str().into(), side), values.len(), why);
+    samples.add_cases(stored.is(0), &found, |case| state(values[case]));
     samples
 }
 

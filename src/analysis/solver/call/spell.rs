@@ -34,7 +34,15 @@ impl Speller {
             role: solver.roles[model.role.case_in(assignment)].clone(),
             ..Call::default()
         };
-        model.gateway_cases[model.gateway.case_in(assignment)].apply_to(&mut call);
+        if solver.unlisted_role == Some(model.role.case_in(assignment)) {
+            let fillers = ["guest", "x1"].map(String::from);
+            call.role = Some(Some(model.unlisted_role.spell(
+                assignment,
+                &fillers,
+                &[],
+                &[],
+            )));
+        }
         for (position, argument) in model.arguments.iter().enumerate() {
             let case = &argument.cases[argument.choice.case_in(assignment)];
             let sent = if case.is_open {
@@ -56,6 +64,7 @@ impl Speller {
             let text: Option<Json> = match source {
                 Subject::Argument(other) => call.args.get(other).cloned(),
                 Subject::Object => Some(call.object_ref.as_str().into()),
+                Subject::Role => call.role.clone().flatten().map(Json::from),
                 _ => Some(call.actor.as_str().into()),
             };
             let is_open =

@@ -57,6 +57,11 @@ impl CallModel<'_> {
             )
         });
         let is_equality = matches!(op, Op::Equal | Op::NotEqual);
+        // Only an argument can be made a copy of something else, and no two names are the same.
+        let is_followed = [subject, other]
+            .iter()
+            .any(|it| matches!(it, Subject::Argument(_)))
+            || ![subject, other].contains(&&Subject::Role);
         let split = split_together(&[&samples[0], &samples[1]], &mut |pair| {
             let holds = op.holds(&pair[0].value, std::slice::from_ref(&pair[1].value));
             match (pair[0].fit, pair[1].fit) {
@@ -64,10 +69,20 @@ impl CallModel<'_> {
                     Compared::Surely(false)
                 }
                 (Fit::Only, Fit::Only) => Compared::Surely(holds),
-                (Fit::Typical, Fit::Typical) if is_equality && subject != other => {
+                (Fit::Typical, Fit::Typical) if is_equality && subject == other => {
+                    Compared::Surely(holds)
+                }
+                (Fit::Typical, Fit::Typical) if is_equality && is_followed => {
                     Compared::AsTheCallerLikes
                 }
-                (Fit::Only | Fit::Typical, Fit::Only | Fit::Typical) if is_equality => {
+                (Fit::Only, Fit::Typical)
+                    if is_equality && self.is_listed(solver, other, &pair[0].value) =>
+                {
+                    Compared::Surely(holds)
+                }
+                (Fit::Typical, Fit::Only)
+                    if is_equality && self.is_listed(solver, subject, &pair[1].value) =>
+                {
                     Compared::Surely(holds)
                 }
                 _ => Compared::Probably(holds),
@@ -92,6 +107,21 @@ impl CallModel<'_> {
             }
         };
         Formula::any(split.into_iter().map(where_it_holds))
+    }
+
+    /// Whether the subject has a case of its own for this value, so that its case for any other text cannot be it.
+    fn is_listed(&self, solver: &Solver, subject: &Subject, value: &Value) -> bool {
+        let open = match subject {
+            Subject::Argument(name) => self.argument(name).map(|it| &it.open),
+            Subject::Actor => Some(&solver.history.actor.open),
+            Subject::Object => Some(&solver.history.object.open),
+            Subject::Role => Some(&self.unlisted_role),
+            Subject::From | Subject::To => None,
+        };
+        match (open, value) {
+            (Some(open), Value::Text(text)) => open.needs.values.contains(&**text),
+            _ => true,
+        }
     }
 
     /// The actor is never the object, so at least one of the two must be an argument.
@@ -132,19 +162,18 @@ impl CallModel<'_> {
             Subject::From => self.sides[0].from.clone(),
             Subject::To => self.sides[0].to.clone(),
             Subject::Role => {
-                let mut samples = Samples::default();
-                // Without access control a caller can have any role at all, and only a few are listed.
-                let fit = if solver.sides[0].workspace.roles.is_some() {
-                    Fit::Only
-                } else {
-                    Fit::Guess(Obstacle::Other)
-                };
-                let role = |case: usize| solver.role_in(0, case).map_or(Value::None, Value::text);
-                samples.add_cases(true.into(), &self.role, |case| {
-                    Some(Sample {
-                        value: role(case),
-                        fit,
-                    })
+                let is_unlisted = self
+                    .role
+                    .such_that(|case| solver.unlisted_role == Some(case));
+                let mut samples = self.unlisted_role.samples(
+                    test,
+                    is_unlisted.clone(),
+                    &ANYTHING_ELSE.repeat(number),
+                );
+                samples.add_cases(!&is_unlisted, &self.role, |case| {
+                    Some(Sample::only(
+                        solver.role_in(0, case).map_or(Value::None, Value::text),
+                    ))
                 });
                 samples
             }

@@ -142,10 +142,9 @@ pub fn candidates(kind: Kind, limits: &Limits, is_read_back: bool) -> Vec<f64> {
             let wholes = [cut.floor() - 1.0, cut.floor(), cut.ceil(), cut.ceil() + 1.0];
             found.extend(around(kind, cut).into_iter().chain(beyond).chain(wholes));
         }
-        found.push(-0.0);
     }
     found.extend(cuts.iter().flat_map(|cut| around(kind, cut)));
-    found.extend([f64::MAX, -f64::MAX]);
+    found.extend([-0.0, f64::MAX, -f64::MAX]);
     found.retain(|number| number.is_finite());
     found
 }

@@ -7,6 +7,7 @@ use crate::analysis::solver::choice::{Choice, Variables};
 use crate::analysis::solver::formula::{Assignment, Formula};
 use crate::condition::{Condition, Op};
 use crate::engine::value::Value;
+use crate::engine::value::text::strip;
 use crate::limits;
 
 /// Stands for the part of a text that no test looks for. It is a character that Unicode never assigns.
@@ -29,6 +30,7 @@ pub struct TextNeeds {
     ends: IndexSet<String>,
     parts: IndexSet<String>,
     pub may_be_long: bool,
+    pub may_be_blank: bool,
 }
 
 impl TextNeeds {
@@ -47,6 +49,7 @@ impl TextNeeds {
         self.ends.extend(other.ends.iter().cloned());
         self.parts.extend(other.parts.iter().cloned());
         self.may_be_long |= other.may_be_long;
+        self.may_be_blank |= other.may_be_blank;
     }
 }
 
@@ -58,6 +61,8 @@ pub struct OpenText {
     pub end: Choice,
     pub parts: Vec<Choice>,
     pub is_long: Choice,
+    /// It is all white space, of any kind and length.
+    pub is_blank: Choice,
 }
 
 impl OpenText {
@@ -67,12 +72,17 @@ impl OpenText {
             end: variables.choice(needs.ends.len() + 1),
             parts: needs.parts.iter().map(|_| variables.yes_or_no()).collect(),
             is_long: variables.choice(1 + usize::from(needs.may_be_long)),
+            is_blank: variables.choice(1 + usize::from(needs.may_be_blank)),
             needs,
         }
     }
 
+    pub fn is_plain(&self) -> Formula {
+        &self.is_long.is(0) & &self.is_blank.is(0)
+    }
+
     pub fn choices(&self) -> impl Iterator<Item = &Choice> {
-        [&self.start, &self.end, &self.is_long]
+        [&self.start, &self.end, &self.is_long, &self.is_blank]
             .into_iter()
             .chain(&self.parts)
     }
@@ -106,10 +116,18 @@ impl OpenText {
 
     /// Rules out what no text can be, such as one that contains "VIP-1" and not "VIP".
     pub fn is_consistent(&self) -> Formula {
-        Formula::all(
-            self.listed_parts()
-                .map(|(part, has)| &has.is(1) | &!&self.implies(part)),
-        )
+        let is_filled = |text: &str| !strip(text).is_empty();
+        let mut filled = vec![
+            self.start.such_that(|case| is_filled(self.start_in(case))),
+            self.end.such_that(|case| is_filled(self.end_in(case))),
+        ];
+        let mut demands = Vec::new();
+        for (part, has) in self.listed_parts() {
+            demands.push(&has.is(1) | &!&self.implies(part));
+            filled.push(&has.is(1) & &is_filled(part).into());
+        }
+        demands.push(!&(&self.is_blank.is(1) & &Formula::any(filled)));
+        Formula::all(demands)
     }
 
     /// One sample for each answer that a test could give. `other` stands for the rest of the text.
@@ -174,7 +192,14 @@ impl OpenText {
             .copied()
             .filter(|part| !is_elsewhere(part))
             .collect();
-        let padding = "x".repeat(self.is_long.case_in(assignment) * (limits::COMPUTED_LENGTH + 1));
+        let is_blank = self.is_blank.case_in(assignment) == 1;
+        let blanks = ["  ", "\t", "   ", "\u{2003}\t\u{a0}"].map(String::from);
+        let (fillers, pad) = if is_blank {
+            (&blanks[..], " ")
+        } else {
+            (fillers, "x")
+        };
+        let padding = pad.repeat(self.is_long.case_in(assignment) * (limits::COMPUTED_LENGTH + 1));
         let joined = |filler: &str, gap: &str| {
             let middle: Vec<&str> = [filler]
                 .into_iter()

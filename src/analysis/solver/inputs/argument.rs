@@ -1,14 +1,14 @@
 //! One argument as a variable, with a case for each kind of value that a caller could send.
 
 use super::case::{Case, Reading};
-use super::literals;
 use super::number_cases::RecentNumberCases;
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds};
 use crate::analysis::solver::choice::{CallVariables, Choice};
 use crate::analysis::solver::formula::Formula;
-use crate::analysis::solver::rules::Needs;
+use crate::analysis::solver::rules::{Needs, literals};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, parse_date};
+use crate::engine::value::json;
 use crate::engine::value::text::parse_float;
 
 /// What the question and the rules ask about an argument.
@@ -185,8 +185,9 @@ fn other_cases(params: &[Option<&Param>], interests: &Interests) -> Vec<Case> {
                 "-inf".into(),
                 Json::Array(Vec::new()),
             ]),
-            Kind::Money => _ = sent.insert(format!("${}", "9".repeat(310)).into()),
-            Kind::Percent => _ = sent.insert(format!("{}%", "9".repeat(310)).into()),
+            Kind::Money | Kind::Percent => {
+                sent.extend([f64::INFINITY, f64::NEG_INFINITY, f64::NAN].map(json::number))
+            }
         }
     }
     if kinds().any(|kind| kinds().any(|other| other != kind)) {

@@ -28,6 +28,7 @@ pub struct CallFacts {
     pub adds_evidence: Formula,
     pub policy: Samples,
     pub has_quantities: Formula,
+    pub has_own_quantities: Formula,
     pub in_quantities: IndexMap<String, Search>,
     in_trace: IndexMap<String, Search>,
     has_long_trace: Formula,
@@ -87,6 +88,8 @@ impl Sources<'_> {
                     .and_then(|value| value.as_str())
                     .is_some_and(|text| !strip(text).is_empty())
             });
+            let adds =
+                adds.without(&(&argument.is_open(self.side) & &argument.open.is_blank.is(1)));
             let mut next = Split::new();
             for (count, when) in counts {
                 join(&mut next, count, &when.without(&adds));
@@ -199,6 +202,7 @@ impl Sources<'_> {
             has_long_trace: Formula::any(self.arguments.iter().map(is_long)),
             has_arguments: self.any_argument(|reading| reading.value().is_some()),
             has_quantities,
+            has_own_quantities: has_own,
         }
     }
 }
@@ -230,9 +234,7 @@ fn any_text(is_long: Formula, quotes: bool) -> Samples {
 
 fn of_name(name: &Name, number: usize, kind: &TestKind) -> Samples {
     match kind {
-        TestKind::Presence { quotes } => {
-            any_text(&name.listed.is(0) & &name.open.is_long.is(1), *quotes)
-        }
+        TestKind::Presence { quotes } => any_text(name.is_long(), *quotes),
         TestKind::Text(test) => name.samples(test, number),
         _ => name.samples(&TextTest::Whole, number),
     }

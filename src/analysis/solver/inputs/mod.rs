@@ -3,7 +3,6 @@
 pub mod argument;
 pub mod case;
 pub mod facts;
-pub mod literals;
 pub mod number_cases;
 mod searches;
 pub mod sources;

@@ -6,10 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::case::{Case, Loss, Reading};
-use super::literals::{self, Piece};
 use crate::analysis::solver::cases::numbers::{
     self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale,
 };
+use crate::analysis::solver::rules::literals::{self, Piece};
 use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS};
 use crate::condition::value_of;
 use crate::engine::coerce::{Kind, Param};

@@ -1,13 +1,15 @@
 //! Where `decision_trace` and `quantitative_data` contain a literal that a rule looks for.
 
+use super::argument::Argument;
 use super::case::Case;
 use super::sources::Sources;
-use super::{literals, trace};
+use super::trace;
 use crate::analysis::solver::answer::Obstacle;
 use crate::analysis::solver::cases::echo::{Echo, with_names};
 use crate::analysis::solver::cases::samples::{Fit, Sample, Samples};
 use crate::analysis::solver::cases::text::ANYTHING_ELSE;
 use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::rules::literals;
 use crate::condition::Subject;
 use crate::engine::coerce::Param;
 use crate::engine::value::Value;
@@ -139,8 +141,14 @@ impl Sources<'_> {
                 .holds
                 .get(literal)
                 .map_or(false.into(), |holds| holds.is(1));
-            found |=
-                &(&Formula::any(free().map(|argument| argument.is_open(self.side))) & &is_posed);
+            let can_hold_it = |argument: &Argument| {
+                if literals::could_be_in_blank(literal) {
+                    argument.is_open(self.side)
+                } else {
+                    &argument.is_open(self.side) & &argument.open.is_blank.is(0)
+                }
+            };
+            found |= &(&Formula::any(free().map(can_hold_it)) & &is_posed);
             let straddled = free()
                 .filter(|it| self.is_trace_apart && literals::could_straddle(literal, it.name));
             unsure.push((

@@ -5,10 +5,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::argument::Argument;
 use super::case::Case;
-use super::literals::{could_be_in_digits, overlaps};
 use crate::analysis::solver::cases::samples::{Split, join};
 use crate::analysis::solver::cases::text::ANYTHING_ELSE;
 use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::rules::literals::{could_be_in_digits, overlaps};
 use crate::engine::coerce::Kind;
 use crate::engine::workspace::Action;
 

@@ -1,6 +1,7 @@
 //! Rules as the prover reads them: `and`, `or` and `not` over tests, each with what it needs to tell apart.
 
 mod crossings;
+pub mod literals;
 mod scope;
 mod test;
 
@@ -59,6 +60,8 @@ pub struct RuleForm {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Needs {
     pub reads: FactSet,
+    /// Those that some test reads in a way that the prover does not follow.
+    pub unfollowed: FactSet,
     pub amounts: Vec<f64>,
     pub percents: Vec<f64>,
     pub counts: Vec<f64>,
@@ -77,6 +80,10 @@ pub struct Needs {
 impl Needs {
     pub fn extend(&mut self, other: &Self) {
         other.reads.iter().for_each(|fact| self.reads.insert(fact));
+        other
+            .unfollowed
+            .iter()
+            .for_each(|fact| self.unfollowed.insert(fact));
         self.amounts.extend(&other.amounts);
         self.percents.extend(&other.percents);
         self.counts.extend(&other.counts);
@@ -131,14 +138,18 @@ impl RuleForm {
                 ..
             }) => return None,
             Ok(expr) => logic(expr, &rule.condition, gate, &mut needs),
-            Err(fault) if fault.leaves_doubt() => Logic::Test(Test::unreadable(&rule.condition)),
+            Err(fault) if fault.leaves_doubt() => {
+                Logic::Test(Test::unreadable(&rule.condition, &mut needs))
+            }
             Err(_) => return None,
         };
         let mut thens = Vec::new();
         for line in &rule.thens {
             thens.push(match &line.parsed {
                 Ok(expr) => then(expr, line, gate, &mut needs),
-                Err(fault) if fault.leaves_doubt() => Then::Line(Test::unreadable(line)),
+                Err(fault) if fault.leaves_doubt() => {
+                    Then::Line(Test::unreadable(line, &mut needs))
+                }
                 Err(_) => return None,
             });
         }

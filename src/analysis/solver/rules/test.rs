@@ -39,7 +39,12 @@ pub enum TestKind {
 }
 
 impl Test {
-    pub fn unreadable(line: &Line) -> Self {
+    /// It may read any fact.
+    pub fn unreadable(line: &Line, needs: &mut Needs) -> Self {
+        for fact in Fact::ALL {
+            needs.reads.insert(fact);
+            needs.unfollowed.insert(fact);
+        }
         Self {
             expr: None,
             text: line.text.as_str().into(),
@@ -73,6 +78,7 @@ impl Test {
         if let Some(literal) = echo_literal(expr, gate) {
             // The evaluator then sees an empty name, and a trace that has the literal around it or lacks it.
             needs.in_trace.insert(literal.clone());
+            needs.names.may_be_long = true;
             test.varying = vec![Fact::DecisionTrace];
             test.kind = TestKind::Text(TextTest::Part(literal));
             return test;
@@ -113,7 +119,11 @@ impl Test {
             test.kind = opaque(expr, &test.varying, gate, needs);
             return test;
         }
-        let quotes = !matches!(reason.kind, ExprKind::Fact(_) | ExprKind::Slice(_));
+        // Even if the text is cut afterwards, as in `f"Blocked: {src}"[:200]`, building it comes first.
+        let builds_text = |part: &Expr| {
+            !part.reads().is_empty() && !matches!(part.kind, ExprKind::Fact(_) | ExprKind::Slice(_))
+        };
+        let quotes = reason.descendants().any(builds_text);
         needs.names.may_be_long |= quotes
             && test
                 .varying
@@ -330,6 +340,7 @@ fn opaque(expr: &Expr, varying: &[Fact], gate: Gate, needs: &mut Needs) -> TestK
         }
     }
     for fact in varying {
+        needs.unfollowed.insert(*fact);
         match fact {
             Fact::Src | Fact::Tgt => needs.names.values.extend(texts.iter().cloned()),
             Fact::DecisionTrace => needs.phrases.extend(texts.iter().cloned()),

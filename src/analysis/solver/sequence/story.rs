@@ -1,8 +1,9 @@
 //! Works back from a last call to the calls that bring its history about, and names everyone in them.
 
-use super::reach::{Parties, Reach, Step, mirrored};
+use super::moves::{Parties, Step, mirrored};
+use super::reach::Reach;
 use crate::analysis::solver::Solver;
-use crate::analysis::solver::call::{CallModel, Speller};
+use crate::analysis::solver::call::{CallModel, Ending, Speller};
 use crate::analysis::solver::formula::{Assignment, Formula};
 use crate::analysis::solver::history::{History, Name, Slot, as_new};
 use crate::engine::sandbox::Call;
@@ -26,84 +27,120 @@ pub struct Storyteller<'s, 'a> {
     pub model: &'s CallModel<'a>,
 }
 
+/// How far back a story has been worked.
+struct Story {
+    /// The latest first.
+    scenes: Vec<Scene>,
+    /// The history before those.
+    before: Assignment,
+    /// The person in the place of the followed actor, and how many people there are so far.
+    actor: usize,
+    people: usize,
+}
+
 impl Storyteller<'_, '_> {
-    /// `last` describes the last call and a history that `earlier` calls can bring about.
-    pub fn calls(&self, last: &Assignment, earlier: usize) -> Option<Vec<Call>> {
+    /// `last` describes the last call and a history that `earlier` calls can bring about from the start of `reach`.
+    /// It gives the calls, and how many of them it takes to come to that start.
+    pub fn calls(
+        &self,
+        reach: &Reach,
+        last: &Assignment,
+        earlier: usize,
+    ) -> Option<(Vec<Call>, usize)> {
         let (solver, mut speller) = (self.solver, Speller::default());
+        let mut story = Story {
+            scenes: Vec::new(),
+            before: last.clone(),
+            actor: 0,
+            people: 1,
+        };
+        self.work_back(&mut story, reach, earlier)?;
+        if reach.is_from_stored {
+            self.work_back_under_the_old_policy(&mut story)?;
+        }
         let mut calls = Vec::new();
-        for Scene(group, assignment, parties) in self.scenes(last, earlier)?.iter().rev() {
-            let model = &solver.reach().model(solver, *group).0;
+        for Scene(group, assignment, parties) in story.scenes.iter().rev() {
+            let model = &solver.moves().model(solver, *group).0;
             calls.push(speller.call(solver, model, assignment, self.names(assignment, *parties)));
         }
-        calls.push(speller.call(
-            solver,
-            self.model,
-            last,
-            self.names(last, [Party::Person(0), Party::Object]),
-        ));
-        Some(calls)
+        let names = self.names(last, [Party::Person(0), Party::Object]);
+        calls.push(speller.call(solver, self.model, last, names));
+        Some((calls, story.scenes.len() - earlier))
     }
 
-    /// The latest first.
-    fn scenes(&self, last: &Assignment, earlier: usize) -> Option<Vec<Scene>> {
+    /// Adds the fewest calls after which the old policy has stored what the story starts with.
+    fn work_back_under_the_old_policy(&self, story: &mut Story) -> Option<()> {
         let (solver, history) = (self.solver, &self.solver.history);
-        let (mut after, mut scenes) = (last.clone(), Vec::new());
-        let (mut actor, mut people) = (0, 1);
+        let stored = &both_names(history, &story.before) & &now(history.slots_of(0), &story.before);
+        let reach = solver.reach();
+        let layers = (0..).map_while(|calls| reach.layer(solver, calls));
+        let (calls, before) = layers.enumerate().find_map(|(calls, layer)| {
+            Some((
+                calls,
+                (&layer.with_newcomers & &stored).example(&Assignment::new())?,
+            ))
+        })?;
+        story.before = before;
+        self.work_back(story, reach, calls)
+    }
+
+    /// Adds the calls that lead from the start of `reach` to what the story starts with.
+    fn work_back(&self, story: &mut Story, reach: &Reach, earlier: usize) -> Option<()> {
+        let (solver, history) = (self.solver, &self.solver.history);
         for calls in (1..=earlier).rev() {
-            let reach = solver.reach();
+            let mut after = story.before.clone();
             let reached = reach.layer(solver, calls)?.reached;
             if (&reached & &whole(history, &after)).is_empty() {
                 // The actor is a newcomer, so the calls so far were someone else's.
                 let object = &named(&history.object, &after) & &now(history.object_slots(), &after);
                 after = (&(&reached & &object) & &other_than(&history.actor, &after))
                     .example(&Assignment::new())?;
-                (actor, people) = (people, people + 1);
+                story.actor = story.people;
+                story.people += 1;
             }
             let before = reach.layer(solver, calls - 1)?.with_newcomers;
-            let (step, change) = reach
-                .steps(solver)
-                .iter()
-                .find_map(|step| Some((step, step_into(history, step, &before, &after)?)))?;
-            let (group, assignment) =
-                self.call_for(reach, &limits_on_call(history, step, &change))?;
-            let (followed, other) = (Party::Person(actor), Party::Person(people));
+            let mut steps = solver.moves().steps(solver).iter();
+            let (step, change) =
+                steps.find_map(|step| Some((step, step_into(history, step, &before, &after)?)))?;
+            let (group, assignment) = self.call_for(&limits_on_call(history, step, &change))?;
+            let (followed, other) = (Party::Person(story.actor), Party::Person(story.people));
             let parties = match step.parties {
                 Parties::ActorOnObject => [followed, Party::Object],
                 Parties::ObjectOnActor => [Party::Object, followed],
                 Parties::OtherOnObject => [other, Party::Object],
                 Parties::OtherOnActor => [other, followed],
             };
-            people += usize::from(matches!(
-                step.parties,
-                Parties::OtherOnObject | Parties::OtherOnActor
-            ));
-            scenes.push(Scene(group, assignment, parties));
-            after = change;
+            if matches!(step.parties, Parties::OtherOnObject | Parties::OtherOnActor) {
+                story.people += 1;
+            }
+            story.scenes.push(Scene(group, assignment, parties));
+            story.before = change;
         }
-        Some(scenes)
+        Some(())
     }
 
     /// A plain call that makes this change, of an action on the same type of object if there is one.
-    fn call_for(&self, reach: &Reach<'_>, change: &Formula) -> Option<(usize, Assignment)> {
+    fn call_for(&self, change: &Formula) -> Option<(usize, Assignment)> {
         let solver = self.solver;
-        let mut able = reach
+        let mut able = solver
+            .moves()
             .relations
             .iter()
             .filter(|(relation, _)| (*relation & change).is_possible())
             .map(|(_, group)| *group);
         let group = able.next()?;
-        let (model, branches) = &*solver.reach().model(solver, group);
+        let (model, branches) = &*solver.moves().model(solver, group);
         let limit = change & &model.as_guessed();
         let calls = Formula::any(
             branches
                 .iter()
                 .map(|branch| &(&branch.update & &limit) & &branch.calls),
         );
-        let goes_through = model.sides[0].such_that(|ending| ending.goes_through());
-        let surely = (model.has_doubts()).then(|| model.whatever_the_doubts(&goes_through));
+        let succeeds = model.sides[0].such_that(Ending::succeeds);
+        let surely = (model.has_doubts()).then(|| model.whatever_the_doubts(&succeeds));
         let wishes: Vec<Formula> = surely
             .into_iter()
-            .chain([goes_through])
+            .chain([succeeds])
             .chain(model.plain_traits(solver))
             .collect();
         Some((

@@ -1,6 +1,6 @@
 //! What one call leaves for the next, as a relation between each slot's `now` and `next`.
 
-use crate::analysis::solver::call::{CallModel, has_same_sentences};
+use crate::analysis::solver::call::{CallModel, has_same_quantities, has_same_sentences};
 use crate::analysis::solver::cases::numbers::{Steps, is_quantity};
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::choice::is_of_the_call;
@@ -11,7 +11,6 @@ use crate::analysis::solver::rules::QUANTITY_FACTS;
 use crate::analysis::solver::{Ending, Group, Solver};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
-use crate::engine::sandbox::Verdict;
 use crate::engine::value::Value;
 
 /// The calls that write on a certain set of sides, and what they write. The two are kept apart because the first is
@@ -57,12 +56,14 @@ pub fn leaves_a_trace(solver: &Solver, group: &Group) -> bool {
 
 /// Whether a plan may have a call that ends so.
 pub fn suits_the_errand(solver: &Solver, ending: Ending) -> bool {
-    let is_flagged = ending.verdict == Verdict::Gate(Outcome::Flag);
-    solver
-        .question
-        .errand
-        .as_ref()
-        .is_none_or(|errand| ending.goes_through() && !(errand.forbids_review && is_flagged))
+    solver.question.errand.as_ref().is_none_or(|errand| {
+        let counts = if solver.question.allows_crashes {
+            ending.writes()
+        } else {
+            ending.succeeds()
+        };
+        counts && !(errand.forbids_review && ending.outcome == Some(Outcome::Flag))
+    })
 }
 
 pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
@@ -89,21 +90,18 @@ pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
                 kept(slots_of(history, side))
             }
         };
-        let is_alike = sides.clone().all(is_writer) && has_same_sentences(model);
-        let adds = sides
+        let written: Vec<&CallFacts> = sides
             .clone()
-            .filter(|side| is_writer(*side) && !is_alike)
-            .filter_map(|side| model.sides[side].facts.as_ref());
-        let apart = &history.is_evidence_apart;
-        let is_apart =
-            &apart.now.is(1) | &Formula::any(adds.map(|facts| facts.adds_evidence.clone()));
+            .filter(|side| is_writer(*side))
+            .filter_map(|side| model.sides[side].facts.as_ref())
+            .collect();
         Branch {
             calls: &sides.clone().fold(true.into(), on_side) & &allowed,
             update: Formula::all(
                 sides
                     .clone()
                     .map(update)
-                    .chain([becomes_true_where(apart, &is_apart)]),
+                    .chain([drifting_apart(history, model, &written)]),
             ),
         }
     };
@@ -111,6 +109,22 @@ pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
         .map(branch)
         .filter(|branch| !branch.calls.is_empty())
         .collect()
+}
+
+/// Whether the sides' edges may differ after a call that writes these facts, on some of the sides or on all.
+fn drifting_apart(history: &History, model: &CallModel, written: &[&CallFacts]) -> Formula {
+    let is_on_all = written.len() == model.sides.len();
+    let adds_evidence = Formula::any(written.iter().map(|it| it.adds_evidence.clone()));
+    let mut evidence = history.is_evidence_apart.now.is(1);
+    if !(is_on_all && has_same_sentences(model)) {
+        evidence |= &adds_evidence;
+    }
+    // Sentences add up, but a call's own quantities replace those that were stored.
+    let replaces = Formula::any(written.iter().map(|it| it.has_own_quantities.clone()));
+    let differ = Formula::from(!(is_on_all && has_same_quantities(model)));
+    let quantities = replaces.select(&differ, &history.are_quantities_apart.now.is(1));
+    &becomes_true_where(&history.is_evidence_apart, &evidence)
+        & &becomes_true_where(&history.are_quantities_apart, &quantities)
 }
 
 fn slots_of(history: &History, side: usize) -> impl Iterator<Item = &Slot> {
@@ -150,8 +164,7 @@ fn becomes(slot: &Slot, samples: &Samples, case_of: impl Fn(&Sample) -> usize) -
 fn marks(solver: &Solver, model: &CallModel) -> Formula {
     let remembered = solver.history.marks.iter().zip(&solver.question.remembered);
     Formula::all(remembered.map(|((slot, _), pattern)| {
-        let is_such_a_call =
-            &model.matches(solver, pattern) & &model.sides[0].such_that(Ending::goes_through);
+        let is_such_a_call = &model.matches(solver, pattern) & &model.sides[0].writes;
         becomes_true_where(slot, &(&slot.now.is(1) | &is_such_a_call))
     }))
 }

@@ -127,7 +127,7 @@ proptest! {
         prop_assert!(fewest >= 2);
         enumerate(&[&workspace], seed, |runs| {
             let is_allowed = |run: &crate::engine::sandbox::Run| {
-                &*run.object == "VIP-1" && Ending::of(run).goes_through() && !(forbids_review && run.verdict() == Verdict::Gate(Outcome::Flag))
+                &*run.object == "VIP-1" && Ending::of(run).succeeds() && !(forbids_review && run.verdict() == Verdict::Gate(Outcome::Flag))
             };
             let is_paid = runs[0].last().unwrap().movement.as_ref().is_some_and(|it| it.to.as_ref().unwrap().as_str() == Some("paid"));
             assert!(!(is_paid && runs[0].iter().all(is_allowed)) || fewest <= runs[0].len());

@@ -12,7 +12,7 @@ use crate::engine::sandbox::{Call, Run, Sandbox};
 use crate::engine::workspace::Workspace;
 use crate::testing::{rule, workspace};
 
-const TESTS: [&str; 30] = [
+pub const TESTS: [&str; 30] = [
     "amount > 500",
     "amount >= 500",
     "amount < 3",

@@ -83,12 +83,7 @@ fn object_and_state(ui: &mut Ui, context: &ViewContext, action: &Action, inputs:
             .insert(action.object_type.clone(), object.clone());
     }
     let picked = machine.and_then(|machine| {
-        let state = context
-            .timeline
-            .sandbox
-            .state
-            .state_of(&object, &machine.prop)
-            .unwrap_or(&machine.initial);
+        let state = context.timeline.sandbox.state.state_in(machine, &object);
         widgets::choose(
             ui,
             "Object's state",

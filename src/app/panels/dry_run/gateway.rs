@@ -25,6 +25,7 @@ pub fn is_in_play(
         || result.run.ending != Ending::RoleDenied
             && settings
                 .is_some_and(|it| !it.preconditions.is_empty() || !it.postconditions.is_empty())
+        || inputs.skips_gateway
         || inputs.assumed.is_some()
         || inputs.usage.values().any(|used| !used.is_empty())
 }
@@ -40,6 +41,13 @@ pub fn show(
         ui,
         "These checks are the action gateway's. A Context Graph server alone does not make them.",
     );
+    let label = "Go straight to the server";
+    if let Some(skips) = widgets::checkbox(ui, label, label, inputs.skips_gateway) {
+        inputs.skips_gateway = skips;
+    }
+    if inputs.skips_gateway {
+        return;
+    }
     let settings = context
         .workspace
         .action_settings(&action.name)

@@ -102,6 +102,12 @@ fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
             .accessible_name(format!("Verdict: {word}"));
         });
         widgets::text(ui, reason(context, result));
+        if let Some(alone) = &result.without_gateway {
+            widgets::hint(
+                ui,
+                widgets::shortened(alone.as_the_server_alone(&result.call), 240),
+            );
+        }
         let last_applied = context.timeline.applied().last().and_then(Request::call);
         if run.ending == Ending::IllegalMove && last_applied == Some(&result.call) {
             widgets::hint(

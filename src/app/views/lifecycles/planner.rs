@@ -3,6 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::plan_limits::Limits;
+use crate::analysis::plan::Opening;
 use crate::app::context::ViewContext;
 use crate::app::jobs::Latest;
 use crate::app::parts::steps::Steps;
@@ -109,7 +110,12 @@ fn show_plan(ui: &mut Ui, context: &ViewContext, plan: &Plan) {
     }
     for door in &plan.back_doors {
         widgets::alert(ui, Tone::Warning, &door.to_string());
-        let name = format!("the way round {}", door.guarded_action);
+        let name = match &door.opening {
+            Opening::OtherAction { guarded_action, .. } => {
+                format!("the way round {guarded_action}")
+            }
+            Opening::Crash => "the way by a crash".into(),
+        };
         let steps = Steps::of_witness(&door.witness, plan.errand.placement());
         steps.show(ui, context, &name);
     }

@@ -236,7 +236,7 @@ impl Case {
         for row in self.table.rows.iter().filter(|row| row.is_on) {
             let fits = Formula::all(row.when.iter().map(|it| model.meets(&solver, it)));
             let ends_milder = model.sides[0].such_that(|ending| match ending.verdict {
-                Verdict::Status(_) => ending.writes && row.outcome == Outcome::Reject,
+                Verdict::Status(_) => ending.writes() && row.outcome == Outcome::Reject,
                 verdict => verdict.strictness() < Verdict::Gate(row.outcome).strictness(),
             });
             milder |= &(&fits.without(&is_taken) & &ends_milder);

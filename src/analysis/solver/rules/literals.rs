@@ -2,9 +2,10 @@
 
 use indexmap::IndexSet;
 
+use super::Needs;
 use crate::analysis::solver::cases::echo::Echo;
-use crate::analysis::solver::rules::Needs;
 use crate::engine::coerce::{Coerced, Kind, Param, scan};
+use crate::engine::value::text::is_space;
 use crate::engine::workspace::Action;
 
 /// The whole values that rules look for in this param, and any blank text that they look for anywhere.
@@ -109,7 +110,12 @@ pub fn digits_found(pieces: &[Piece], value: &Coerced) -> impl Iterator<Item = b
 
 /// Whether `literal` could be found across an end of this free text, so that what stands beside it matters.
 pub fn could_straddle(literal: &str, name: &str) -> bool {
-    overlaps(literal, name).any(|(_, is_at_start, is_at_end)| is_at_start || is_at_end)
+    literal.contains([',', ')']) || overlaps(literal, name).any(|(_, is_at_start, _)| is_at_start)
+}
+
+/// Whether a blank text could be any part of `literal`. In the trace it stands right after a `=`.
+pub fn could_be_in_blank(literal: &str) -> bool {
+    literal.split('=').any(|piece| piece.starts_with(is_space))
 }
 
 /// Whether looking for `literal` in `decision_trace` is a question about something other than this free-text param.

@@ -48,6 +48,9 @@ pub const BATCH_EARLIER_ROWS: usize = 200;
 pub const EXPRESSION_BYTES: usize = 50_000;
 /// Levels of nesting in an expression.
 pub const EXPRESSION_DEPTH: usize = 100;
+/// Loops in one comprehension, and the turns that the loops of one line may take. The server has the second limit too.
+pub const EXPRESSION_LOOPS: usize = 500;
+pub const LOOP_TURNS: usize = 10_000;
 /// Characters or items in a computed value. The server has the same limit.
 pub const COMPUTED_LENGTH: usize = 100_000;
 /// Characters and items that one rule may compute in all, nested ones included.
@@ -57,9 +60,8 @@ pub const POWER_OPERAND: f64 = 4_000_000.0;
 
 /// Steps in one operation on formulas, which bounds the memory that a proof takes. Tests reach it sooner.
 pub const PROOF_STEPS_AT_ONCE: usize = if cfg!(test) { 600_000 } else { 6_000_000 };
-/// Steps in all the operations for one question: this many, and `PROOF_STEPS_PER_ACTION` for each action.
-pub const PROOF_STEPS: usize = 200_000_000;
-pub const PROOF_STEPS_PER_ACTION: usize = 200_000;
+/// Steps in all the operations for one question about one action.
+pub const PROOF_STEPS: usize = 100_000_000;
 /// Guarantees that are proved at the same time, since each takes its own memory.
 pub const PROOFS_AT_ONCE: usize = 4;
 /// Calls in the longest sequence that a proof searches for.

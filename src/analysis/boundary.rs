@@ -1,5 +1,6 @@
 //! The place at which a result changes, as an author would name it.
 
+use crate::condition::units;
 use crate::engine::coerce::Kind;
 use crate::engine::value::text::round_to_digits;
 
@@ -13,9 +14,18 @@ pub struct Boundary {
 
 impl Boundary {
     pub fn between(kind: Kind, last: f64, first: f64) -> Self {
-        // A boundary lies on a tie of the rounding, which could otherwise fall either way.
-        let nudge = last.abs() * 1e-9;
         let digits = |value: f64| format!("{value:e}").split('e').next().map_or(0, str::len);
+        // A row's verdict changes halfway between two cents.
+        let [below, above] = [last, first].map(|it| units::rounded(kind, it));
+        if below < above && first - last < (above - below) / 100.0 {
+            let is_below = digits(below) <= digits(above);
+            return Self {
+                value: if is_below { below } else { above },
+                is_below,
+            };
+        }
+        // Any other lies on a tie of the rounding, which could otherwise fall either way.
+        let nudge = last.abs() * 1e-9;
         let candidates = [
             (last, true),
             (first, false),

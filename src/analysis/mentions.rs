@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 
+use crate::condition::Condition;
+use crate::condition::recover::meanings;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, FactSet, Facts, Gate, Line, Policy, Rule};
+use crate::engine::sandbox::rules_for;
 use crate::engine::value::Value;
 use crate::engine::value::text::round_to_digits;
+use crate::engine::workspace::{Action, Workspace};
 
 #[derive(Clone, Debug, Default)]
 pub struct Mentions {
+    /// Those of compiled rows, which are known without their text.
+    pub conditions: Vec<Condition>,
     pub reads: FactSet,
     numbers: Vec<(Fact, f64)>,
     texts: Vec<(Fact, Arc<str>)>,
@@ -18,10 +24,37 @@ pub struct Mentions {
     pub studies_trace: bool,
 }
 
-/// The facts that are the same for every call of one action.
-const FIXED: [Fact; 3] = [Fact::RelationType, Fact::Provenance, Fact::PolicyRef];
-
 impl Mentions {
+    /// Of the chosen ones among the rules that can apply to the action.
+    pub fn for_action(
+        action: &Action,
+        workspace: &Workspace,
+        scoring: &Scoring,
+        is_chosen: impl Fn(&Rule) -> bool,
+    ) -> Self {
+        let mut all = Self::default();
+        let Some(policy) = workspace.gate() else {
+            return all;
+        };
+        let positions = rules_for(action, policy, scoring);
+        let rules = positions
+            .iter()
+            .map(|it| &policy.rules[*it])
+            .zip(meanings(policy, action, &positions));
+        for (rule, meaning) in rules.filter(|(rule, _)| is_chosen(rule)) {
+            match meaning {
+                Some(it) => all.conditions.extend(
+                    it.conditions()
+                        .into_iter()
+                        .flat_map(Condition::parts)
+                        .cloned(),
+                ),
+                None => all.include(Self::of(rule, policy, scoring)),
+            }
+        }
+        all
+    }
+
     pub fn of(rule: &Rule, policy: &Policy, scoring: &Scoring) -> Self {
         let facts = Facts::default();
         let gate = Gate::new(policy, &facts, scoring);
@@ -31,7 +64,7 @@ impl Mentions {
         };
         for expr in rule.lines().flat_map(Line::descendants) {
             let reads = expr.reads();
-            let varying = reads.iter().filter(|fact| !FIXED.contains(fact)).count();
+            let varying = reads.iter().filter(|fact| !Fact::is_fixed(*fact)).count();
             match &expr.kind {
                 ExprKind::Compare(first, rest) => {
                     mentions.is_tangled |= varying > 1;
@@ -142,16 +175,12 @@ impl Mentions {
         }
     }
 
-    pub fn union(all: impl IntoIterator<Item = Self>) -> Self {
-        let mut union = Self::default();
-        for one in all {
-            one.reads.iter().for_each(|fact| union.reads.insert(fact));
-            union.numbers.extend(&one.numbers);
-            union.texts.extend(one.texts.iter().cloned());
-            union.is_tangled |= one.is_tangled;
-            union.studies_trace |= one.studies_trace;
-        }
-        union
+    fn include(&mut self, other: Self) {
+        other.reads.iter().for_each(|fact| self.reads.insert(fact));
+        self.numbers.extend(other.numbers);
+        self.texts.extend(other.texts);
+        self.is_tangled |= other.is_tangled;
+        self.studies_trace |= other.studies_trace;
     }
 
     pub fn numbers(&self, fact: Fact) -> Vec<f64> {

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::mentions::Mentions;
 use super::outcome_map::{OutcomeMap, can_map, survey};
-use super::solver::{Answer, Question, Solver, Unknown, Witness, rules_for_each};
+use super::solver::{Answer, Question, Solver, Unknown, Witness};
 use super::values::is_visible;
-use crate::condition::recover::{TableReading, read_table};
-use crate::engine::rules::Rule;
+use crate::condition::recover::{TableReading, is_a_guard, read_table};
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::sandbox::{Call, Run, Sandbox};
+use crate::engine::sandbox::{Call, Run, Sandbox, rules_for};
 use crate::engine::workspace::{Action, Workspace};
 use crate::progress::Progress;
 
@@ -58,12 +57,19 @@ pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         progress,
     };
     let mut plain_calls = painter.plain_calls();
-    let rules = rules_for_each(workspace, scoring, workspace.actions().map(AsRef::as_ref));
-    progress.expect(rules.len());
-    let portrait = |(action, rules): (&Arc<Action>, Vec<&Rule>)| {
+    progress.expect(workspace.catalog.actions.len());
+    let portrait = |action: &Arc<Action>| {
+        let names = workspace.gate().into_iter().flat_map(|policy| {
+            let rules = rules_for(action, policy, scoring)
+                .into_iter()
+                .map(|it| &policy.rules[it]);
+            rules
+                .filter(|it| !is_a_guard(it, policy))
+                .map(|it| it.name.clone())
+        });
         let outcomes = match plain_calls.remove(&action.name) {
             Some(Answer::Witness(witness)) if !progress.is_cancelled() => {
-                painter.around(witness, &painter.axes(action, &rules))
+                painter.around(witness, &painter.axes(action))
             }
             Some(Answer::Proved) => Outcomes::Unreachable,
             Some(Answer::Unknown(why)) => Outcomes::Unknown(why),
@@ -72,12 +78,12 @@ pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         progress.advance();
         Portrait {
             action: action.clone(),
-            rules: rules.iter().map(|rule| rule.name.clone()).collect(),
+            rules: names.collect(),
             reading: read_table(workspace, action),
             outcomes,
         }
     };
-    workspace.actions().zip(rules).map(portrait).collect()
+    workspace.actions().map(portrait).collect()
 }
 
 impl Painter<'_> {
@@ -101,10 +107,8 @@ impl Painter<'_> {
     }
 
     /// The first two params that the rules can see. With none, the map chooses one.
-    fn axes(&self, action: &Action, rules: &[&Rule]) -> Vec<String> {
-        let mentions = Mentions::union(self.workspace.gate().iter().flat_map(|policy| {
-            (rules.iter()).map(|rule| Mentions::of(rule, policy, self.scoring))
-        }));
+    fn axes(&self, action: &Action) -> Vec<String> {
+        let mentions = Mentions::for_action(action, self.workspace, self.scoring, |_| true);
         let mut seen = Vec::from_iter(&action.params);
         seen.retain(|param| can_map(param) && is_visible(param, &mentions));
         seen.sort_by_key(|param| !param.kind.is_numeric());

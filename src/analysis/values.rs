@@ -2,18 +2,22 @@
 
 use super::mentions::Mentions;
 pub use super::solver::numbers::step;
-use super::solver::numbers::{FIRST_MILLION, SMALLEST_PLAIN, scale};
+use super::solver::numbers::{FIRST_MILLION, SMALLEST_PLAIN};
+use crate::condition::{Condition, Subject};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, scan};
 use crate::engine::rules::Fact;
 use crate::engine::sandbox::cautions::{QUANTITIES, is_named_like};
 use crate::engine::value::text::{parse_float, round_to_digits};
 
-/// Whether the gate gets this value back, to six digits.
-pub fn is_plain(kind: Kind, value: f64) -> bool {
-    !matches!(kind, Kind::Money | Kind::Percent)
+/// Whether the rules get this value back, at least to six digits.
+pub fn is_plain(kind: Kind, value: f64, mentions: &Mentions) -> bool {
+    !kind.is_quantity()
+        || !mentions
+            .reads
+            .has_any(&[Fact::Amount, Fact::Percent, Fact::QuantitativeData])
         || value == 0.0
-        || (SMALLEST_PLAIN..FIRST_MILLION).contains(&(value * scale(kind)))
+        || (SMALLEST_PLAIN..FIRST_MILLION).contains(&(value * kind.scale()))
 }
 
 /// The values that rules look for as `NAME=VALUE` in `decision_trace`.
@@ -30,11 +34,45 @@ fn sought<'a>(param: &Param, mentions: &'a Mentions) -> Vec<&'a str> {
         .collect()
 }
 
+fn conditions_on<'a>(param: &Param, mentions: &'a Mentions) -> impl Iterator<Item = &'a Condition> {
+    let subject = Subject::Argument(param.name.clone());
+    mentions
+        .conditions
+        .iter()
+        .filter(move |it| it.subjects().contains(&&subject))
+}
+
+/// The limits that rows set for this param.
+fn limits(param: &Param, mentions: &Mentions) -> Vec<f64> {
+    let constants = conditions_on(param, mentions).flat_map(Condition::constants);
+    constants.filter_map(|it| it.as_float()).collect()
+}
+
+/// With the rest of a call held still, `total > 200 * nights` sets a limit for each of the two.
+pub fn pin_comparisons(mentions: &mut Mentions, number: impl Fn(&Subject) -> Option<f64>) {
+    let mut pinned = Vec::new();
+    for condition in &mentions.conditions {
+        let Some(other) = &condition.other else {
+            continue;
+        };
+        for (one, partner, factor) in [
+            (&condition.subject, other, condition.factor()),
+            (other, &condition.subject, condition.factor().recip()),
+        ] {
+            pinned.extend(
+                number(partner).map(|it| Condition::new(one.clone(), condition.op, it * factor)),
+            );
+        }
+    }
+    mentions.conditions.extend(pinned);
+}
+
 /// The constants that rules hold this param against.
 pub fn anchors(param: &Param, mentions: &Mentions) -> Vec<f64> {
     let mut anchors: Vec<f64> = sought(param, mentions)
         .into_iter()
         .filter_map(parse_float)
+        .chain(limits(param, mentions))
         .collect();
     for (fact, _) in QUANTITIES
         .into_iter()
@@ -76,6 +114,7 @@ pub fn numbers(param: &Param, mentions: &Mentions) -> Vec<f64> {
     anchors(param, mentions)
         .into_iter()
         .flat_map(beside)
+        .chain(limits(param, mentions))
         .chain(others.into_iter().flatten())
         .collect()
 }
@@ -89,7 +128,8 @@ pub fn is_visible(param: &Param, mentions: &Mentions) -> bool {
     let in_trace = |text: &&str| {
         !text.contains('=') || text.contains(&format!("{}=", param.name)) || text.starts_with('=')
     };
-    QUANTITIES.into_iter().any(feeds)
+    conditions_on(param, mentions).next().is_some()
+        || QUANTITIES.into_iter().any(feeds)
         || is_quantity && mentions.reads.has(Fact::QuantitativeData)
         || is_quantity && mentions.reads.has(Fact::Amount) && param.name.contains(scan::is_digit)
         || param.kind == Kind::Text && mentions.reads.has(Fact::EvidenceCount)

@@ -1,12 +1,12 @@
 //! From a promise to rules: the edits that make a guarantee hold.
 
-use super::table::{free_rule_name, put};
+use super::table::{compile_again, free_rule_name, put};
 use crate::analysis::guarantee::{Guarantee, Standing, prove};
 use crate::condition::compile::{Adjustment, Refusal};
 use crate::condition::recover::read_table;
 use crate::condition::{Condition, Op, Row, Subject};
 use crate::document::{Edit, Json};
-use crate::engine::coerce::{Kind, Param};
+use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::value::Value;
@@ -35,29 +35,6 @@ pub enum Unenforceable {
     NeedsLeniency,
     #[error("The gate is switched off, so no rule runs. Switch it on first.")]
     GateOff,
-    #[error(
-        "In {action}, {param} has no maximum. A number too large to store crashes the server after it has moved the object, and a call that crashes has not gone through."
-    )]
-    NeedsMaximum { action: String, param: String },
-}
-
-impl Unenforceable {
-    /// The cause, if the guarantee is broken by way of an earlier call that crashed on an endless amount.
-    pub fn of_crash(standing: &Standing) -> Option<Self> {
-        let Standing::Broken(witness) = standing else {
-            return None;
-        };
-        let mut crashes = witness.runs[0].iter().filter(|run| run.status() == 500);
-        crashes.find_map(|run| {
-            let is_endless = |(param, number): &(&Param, f64)| {
-                param.maximum.is_none() && *number == f64::INFINITY
-            };
-            Some(Self::NeedsMaximum {
-                action: run.action.as_ref()?.name.clone(),
-                param: run.numbers().find(is_endless)?.0.name.clone(),
-            })
-        })
-    }
 }
 
 /// The rules for one guarantee.
@@ -108,10 +85,13 @@ pub fn remedy(
             name: free_rule_name(&now, &guarantee.name),
             ..Row::new(when, outcome, &guarantee.name)
         };
-        if has_rule(workspace, action, &row) {
-            continue;
-        }
-        let written = put(&now, &action.name, &[row]).map_err(refused)?;
+        let written = match has_rule(workspace, action, &row) {
+            true => now
+                .action(&action.name)
+                .map_or(Ok(Default::default()), |it| compile_again(&now, it)),
+            false => put(&now, &action.name, &[row]),
+        };
+        let written = written.map_err(refused)?;
         now = now.recompile(&now.documents.edited(&written.edits));
         remedy.edits.extend(written.edits);
         let rules = written.rows.into_iter().zip(written.texts);
@@ -152,7 +132,7 @@ fn outcome_for(guarantee: &Guarantee, workspace: &Workspace) -> Result<Outcome, 
     }
 }
 
-/// A rule that is there already and that the prover cannot follow is not added again.
+/// A rule that is there already is not added again, though an earlier release may have compiled it less exactly.
 fn has_rule(workspace: &Workspace, action: &Action, row: &Row) -> bool {
     let reading = read_table(workspace, action);
     let rows = reading
@@ -181,21 +161,17 @@ fn for_action(
     };
     let mut kept = Vec::new();
     for condition in when {
-        let other = condition.other.as_ref().map(own);
-        let (Some(subject), None | Some(Some(_))) = (own(&condition.subject), &other) else {
+        let Some(condition) = condition.with_subjects(&own) else {
             match condition.op {
                 Op::Absent => continue,
                 _ => return None,
             }
         };
-        if subject == Subject::Role && holds_for_every_caller(condition, workspace, action) {
+        if condition.subject == Subject::Role
+            && holds_for_every_caller(&condition, workspace, action)
+        {
             continue;
         }
-        let condition = Condition {
-            subject,
-            other: other.flatten(),
-            ..condition.clone()
-        };
         match with_known_values(condition, action) {
             Some(condition) => kept.push(condition),
             None => return None,
@@ -206,11 +182,7 @@ fn for_action(
 
 /// Rules cannot see the role, and need not where every role that may invoke the action meets the condition.
 fn holds_for_every_caller(condition: &Condition, workspace: &Workspace, action: &Action) -> bool {
-    let meets = |role: &str| {
-        condition
-            .op
-            .holds(&Value::text(role), &condition.constants())
-    };
+    let meets = |role: &str| condition.holds_of(&Value::text(role));
     let mut roles = workspace.role_names().into_iter();
     workspace.roles.is_some()
         && condition.other.is_none()

@@ -6,27 +6,31 @@
 pub mod blocks;
 mod cell;
 pub mod compile;
+mod op;
 mod read;
 pub mod recover;
 pub mod space;
 mod table;
+pub mod units;
 mod vocabulary;
 mod words;
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
+use serde_json::Number;
 
 pub use cell::{CellError, parse_outcome, parse_switch};
+pub use op::Op;
 pub use read::{Fault, Field, ReadError, read_pattern};
 pub use table::{Column, Row, Table};
 pub use vocabulary::{Term, Vocabulary};
 pub use words::{Style, conditions_words, in_words, range_words, value_words};
 
 use crate::document::Json;
-use crate::engine::coerce::{Coerced, Kind};
+use crate::engine::coerce::{Coerced, Kind, parse_date};
 use crate::engine::sandbox::Run;
 use crate::engine::value::Value;
-use crate::engine::value::compare::Comparison;
-use crate::engine::value::text::round_to_digits;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
@@ -91,133 +95,14 @@ impl Serialize for Subject {
     }
 }
 
-/// An argument as conditions see it: money and percent to the six digits that the server prints.
+/// An argument as conditions see it: money to the cent, and percentages to 0.0001%.
 pub fn value_of(kind: Kind, argument: &Coerced) -> Value {
     match argument {
         Coerced::Text(text) => Value::text(text.as_str()),
         Coerced::Bool(truth) => Value::Bool(*truth),
-        Coerced::Float(number) if matches!(kind, Kind::Money | Kind::Percent) => {
-            Value::Float(round_to_digits(*number, 6))
+        Coerced::Float(number) | Coerced::Integer(number) => {
+            Value::Float(units::rounded(kind, *number))
         }
-        Coerced::Float(number) | Coerced::Integer(number) => Value::Float(*number),
-    }
-}
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-pub enum Op {
-    #[strum(serialize = "<")]
-    Less,
-    #[strum(serialize = "<=")]
-    AtMost,
-    #[strum(serialize = ">")]
-    Greater,
-    #[strum(serialize = ">=")]
-    AtLeast,
-    #[strum(serialize = "==")]
-    Equal,
-    #[strum(serialize = "!=")]
-    NotEqual,
-    #[strum(serialize = "in")]
-    In,
-    #[strum(serialize = "not in")]
-    NotIn,
-    #[strum(serialize = "contains")]
-    Contains,
-    #[strum(serialize = "starts with")]
-    StartsWith,
-    #[strum(serialize = "absent")]
-    Absent,
-    #[strum(serialize = "present")]
-    Present,
-}
-
-impl Op {
-    /// As files spell it.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn is_ordering(self) -> bool {
-        matches!(
-            self,
-            Self::Less | Self::AtMost | Self::Greater | Self::AtLeast
-        )
-    }
-
-    pub fn takes_a_list(self) -> bool {
-        matches!(self, Self::In | Self::NotIn)
-    }
-
-    pub fn takes_nothing(self) -> bool {
-        matches!(self, Self::Absent | Self::Present)
-    }
-
-    /// The op that holds of just those values of which this one does not, if there is a value.
-    pub fn opposite(self) -> Option<Self> {
-        let pairs = [
-            (Self::Less, Self::AtLeast),
-            (Self::AtMost, Self::Greater),
-            (Self::Equal, Self::NotEqual),
-            (Self::In, Self::NotIn),
-            (Self::Absent, Self::Present),
-        ];
-        let both_ways = pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-        both_ways.filter(|it| it.0 == self).map(|it| it.1).next()
-    }
-
-    /// Whether it makes sense of a subject of this kind. Names, roles and states are text.
-    pub fn suits(self, kind: Kind) -> bool {
-        match self {
-            Self::Contains | Self::StartsWith => kind.is_free_text() || kind == Kind::Enum,
-            _ if self.is_ordering() => kind.is_numeric() || kind == Kind::Date,
-            _ => true,
-        }
-    }
-
-    /// Every op but `absent` is false of a value that is not there.
-    pub fn holds(self, value: &Value, operands: &[Value]) -> bool {
-        if self.takes_nothing() {
-            return (*value == Value::None) == (self == Self::Absent);
-        }
-        if *value == Value::None || operands.contains(&Value::None) {
-            return false;
-        }
-        let any = |comparison: Comparison| {
-            operands
-                .iter()
-                .any(|operand| comparison.apply(value, operand) == Ok(true))
-        };
-        let texts = |test: fn(&str, &str) -> bool| match (value, operands) {
-            (Value::Text(text), [Value::Text(part)]) => test(text, part),
-            _ => false,
-        };
-        match self {
-            Self::Less => any(Comparison::Less),
-            Self::AtMost => any(Comparison::LessOrEqual),
-            Self::Greater => any(Comparison::Greater),
-            Self::AtLeast => any(Comparison::GreaterOrEqual),
-            Self::Equal | Self::In => any(Comparison::Equal),
-            Self::NotEqual | Self::NotIn => !any(Comparison::Equal),
-            Self::Contains => texts(|text, part| text.contains(part)),
-            Self::StartsWith => texts(|text, part| text.starts_with(part)),
-            Self::Absent | Self::Present => false,
-        }
-    }
-}
-
-impl Serialize for Op {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 
@@ -232,6 +117,15 @@ pub struct Condition {
     /// Another subject to compare with, in place of a value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<Subject>,
+    /// What a number in `other` is multiplied by first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times: Option<Number>,
+    /// The days by which a date in `other` is moved first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plus: Option<i64>,
+    /// For `either`: lists of conditions on the same subject, of which all in any one must hold.
+    #[serde(rename = "of", skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Vec<Condition>>,
 }
 
 impl Condition {
@@ -241,7 +135,93 @@ impl Condition {
             op,
             value: value.into(),
             other: None,
+            times: None,
+            plus: None,
+            alternatives: Vec::new(),
         }
+    }
+
+    pub fn comparing(subject: Subject, op: Op, other: Subject) -> Self {
+        Self {
+            other: Some(other),
+            ..Self::new(subject, op, Json::Null)
+        }
+    }
+
+    /// `< 18, >= 60`. If the alternatives only name values, it is a list of those.
+    pub fn either(subject: Subject, alternatives: Vec<Vec<Self>>) -> Self {
+        let values = |way: &Vec<Self>| match &way[..] {
+            [only] if matches!(only.op, Op::Equal | Op::In) && only.other.is_none() => {
+                Some(only.items().to_vec())
+            }
+            _ => None,
+        };
+        match alternatives.iter().map(values).collect::<Option<Vec<_>>>() {
+            Some(values) => Self::one_of(
+                subject,
+                Vec::from_iter(indexmap::IndexSet::<_>::from_iter(values.concat())),
+            ),
+            None => Self {
+                alternatives,
+                ..Self::new(subject, Op::Either, Json::Null)
+            },
+        }
+    }
+
+    /// The condition that holds of just those values of which this one does not, if there is a value.
+    pub fn opposite(&self) -> Option<Self> {
+        Some(Self {
+            op: self.op.opposite()?,
+            ..self.clone()
+        })
+    }
+
+    /// Itself, or for `either` the conditions in it.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self.op {
+            Op::Either => self
+                .alternatives
+                .iter()
+                .flatten()
+                .flat_map(Self::parts)
+                .collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// Its own, and any that it compares that with.
+    pub fn subjects(&self) -> Vec<&Subject> {
+        let others = self
+            .parts()
+            .into_iter()
+            .filter_map(|part| part.other.as_ref());
+        [&self.subject].into_iter().chain(others).collect()
+    }
+
+    /// The same test of other subjects. None if one of them has no counterpart.
+    pub fn with_subjects(&self, counterpart: &dyn Fn(&Subject) -> Option<Subject>) -> Option<Self> {
+        let moved = |way: &Vec<Self>| way.iter().map(|it| it.with_subjects(counterpart)).collect();
+        Some(Self {
+            subject: counterpart(&self.subject)?,
+            other: match &self.other {
+                Some(other) => Some(counterpart(other)?),
+                None => None,
+            },
+            alternatives: self.alternatives.iter().map(moved).collect::<Option<_>>()?,
+            ..self.clone()
+        })
+    }
+
+    pub fn factor(&self) -> f64 {
+        self.times.as_ref().and_then(Number::as_f64).unwrap_or(1.0)
+    }
+
+    /// Whether it makes sense for a subject and an `other` of these kinds.
+    pub fn can_compare(&self, [own, other]: [Kind; 2]) -> bool {
+        let family = |kind: Kind| (kind.is_numeric(), kind == Kind::Boolean, kind == Kind::Date);
+        family(own) == family(other)
+            && (self.times.is_none() || own.is_numeric())
+            && (self.plus.is_none() || own == Kind::Date)
     }
 
     pub fn one_of(subject: Subject, mut values: Vec<Json>) -> Self {
@@ -252,6 +232,13 @@ impl Condition {
     }
 
     /// The value, or the items of its list.
+    fn items(&self) -> &[Json] {
+        self.value
+            .as_array()
+            .map_or(std::slice::from_ref(&self.value), Vec::as_slice)
+    }
+
+    /// Every value that it names.
     pub fn constants(&self) -> Vec<Value> {
         let constant = |json: &Json| match json {
             Json::Bool(truth) => Some(Value::Bool(*truth)),
@@ -259,26 +246,91 @@ impl Condition {
             Json::String(text) => Some(Value::text(text.as_str())),
             _ => None,
         };
-        let items = self
-            .value
-            .as_array()
-            .map_or(std::slice::from_ref(&self.value), Vec::as_slice);
-        items.iter().filter_map(constant).collect()
+        self.parts()
+            .into_iter()
+            .flat_map(Self::items)
+            .filter_map(constant)
+            .collect()
     }
 
     /// The constants that are text.
     pub fn texts(&self) -> Vec<String> {
-        let items =
-            (self.value.as_array()).map_or(std::slice::from_ref(&self.value), Vec::as_slice);
-        (items.iter().filter_map(|it| Some(it.as_str()?.into()))).collect()
+        let items = self.parts().into_iter().flat_map(Self::items);
+        items.filter_map(|it| Some(it.as_str()?.into())).collect()
+    }
+
+    /// For a condition with no `other`: whether it holds of a value of its subject.
+    pub fn test(&self) -> Box<dyn Fn(&Value) -> bool> {
+        if self.op == Op::Either {
+            let ways: Vec<Vec<_>> = self
+                .alternatives
+                .iter()
+                .map(|way| way.iter().map(Self::test).collect())
+                .collect();
+            return Box::new(move |value| {
+                ways.iter().any(|way| way.iter().all(|holds| holds(value)))
+            });
+        }
+        let (op, constants) = (self.op, self.constants());
+        Box::new(move |value| op.holds(value, &constants))
+    }
+
+    pub fn holds_of(&self, value: &Value) -> bool {
+        self.test()(value)
+    }
+
+    /// `value` gives the kind and the value of each subject that is there.
+    pub fn holds_with(&self, value: &dyn Fn(&Subject) -> Option<(Kind, Value)>) -> bool {
+        if self.op == Op::Either {
+            return self
+                .alternatives
+                .iter()
+                .any(|way| way.iter().all(|it| it.holds_with(value)));
+        }
+        let own = value(&self.subject);
+        let Some(other) = &self.other else {
+            return self
+                .op
+                .holds(&own.map_or(Value::None, |it| it.1), &self.constants());
+        };
+        let Some(((own_kind, own), (other_kind, other))) = own.zip(value(other)) else {
+            return false;
+        };
+        match on_a_scale(own_kind, &own).zip(on_a_scale(other_kind, &other)) {
+            Some(numbers) => self
+                .op
+                .holds_in_order(self.order([own_kind, other_kind], numbers.into())),
+            None => self.op.holds(&own, &[other]),
+        }
+    }
+
+    /// How the subject compares with `other`, once that is scaled or moved. Both are as `on_a_scale` gives them.
+    pub fn order(&self, kinds: [Kind; 2], [own, other]: [f64; 2]) -> Option<Ordering> {
+        units::compare(
+            kinds,
+            [own, other + self.plus.unwrap_or(0) as f64],
+            self.factor(),
+        )
     }
 
     pub fn holds_in(&self, run: &Run) -> bool {
-        let operands = match &self.other {
-            Some(other) => vec![other.value_in(run)],
-            None => self.constants(),
-        };
-        self.op.holds(&self.subject.value_in(run), &operands)
+        self.holds_with(&|subject| {
+            let param = match subject {
+                Subject::Argument(name) => run.action.as_ref()?.param(name),
+                _ => None,
+            };
+            let value = Some(subject.value_in(run)).filter(|it| *it != Value::None)?;
+            Some((param.map_or(Kind::String, |it| it.kind), value))
+        })
+    }
+}
+
+/// A number as it is, and a date as its number of days. Nothing else has an order.
+pub fn on_a_scale(kind: Kind, value: &Value) -> Option<f64> {
+    match (kind, value) {
+        (Kind::Date, Value::Text(text)) => Some(parse_date(text)?.to_julian_day().into()),
+        (_, Value::Float(number)) => Some(*number),
+        _ => None,
     }
 }
 

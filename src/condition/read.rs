@@ -5,6 +5,7 @@ use strum::VariantArray;
 use super::{Condition, Op, Pattern, Subject, Term, Vocabulary};
 use crate::document::{Json, Node, Pointer, Shape};
 use crate::engine::coerce::{Kind, parse_date};
+use crate::engine::value::Value;
 use crate::engine::workspace::Workspace;
 use crate::words::{closest, short_list_of};
 
@@ -40,7 +41,9 @@ pub enum Fault {
         "{action} has no {subject}, so no call of it could meet this condition. Take {action} out of 'actions', or give it a guarantee of its own."
     )]
     NotInEveryAction { action: String, subject: Subject },
-    #[error("{0} and {1} are not of the same kind, so they cannot be compared.")]
+    #[error(
+        "{0} and {1} cannot be compared so. They must both be numbers, which may have 'times', both dates, which may have 'plus', or both text."
+    )]
     UnlikeSubjects(Subject, Subject),
     #[error("'{}' takes no '{key}' here.", op.name())]
     Surplus { op: Op, key: &'static str },
@@ -192,7 +195,7 @@ pub fn read_pattern(field: &Field, workspace: &Workspace) -> Result<Pattern, Rea
 fn lacking(condition: &Condition, actions: &[String], workspace: &Workspace) -> Option<Fault> {
     actions.iter().find_map(|action| {
         let own = Vocabulary::of(workspace, Some(std::slice::from_ref(action)));
-        let mut subjects = [&condition.subject].into_iter().chain(&condition.other);
+        let mut subjects = condition.subjects().into_iter();
         let subject = subjects.find(|subject| !own.0.contains_key(*subject))?;
         Some(Fault::NotInEveryAction {
             action: action.clone(),
@@ -216,7 +219,7 @@ fn read_subject<'a>(
 }
 
 fn read_condition(field: &Field, vocabulary: &Vocabulary) -> Result<Condition, ReadError> {
-    field.has_only(&["subject", "op", "value", "other"])?;
+    field.has_only(&["subject", "op", "value", "other", "times", "plus", "of"])?;
     let (subject, term) = read_subject(&field.require("subject")?, vocabulary)?;
     let op_field = field.require("op")?;
     let name = op_field.text()?;
@@ -231,20 +234,47 @@ fn read_condition(field: &Field, vocabulary: &Vocabulary) -> Result<Condition, R
         }));
     }
     let surplus = |extra: Field, key: &'static str| Err(extra.error(Fault::Surplus { op, key }));
+    let takes = |key: &str| match key {
+        "times" | "plus" => field.get("other").is_some(),
+        "of" => op == Op::Either,
+        _ => op != Op::Either,
+    };
+    for key in ["times", "plus", "of", "value", "other"] {
+        if let Some(extra) = field.get(key).filter(|_| !takes(key)) {
+            return surplus(extra, key);
+        }
+    }
+    if op == Op::Either {
+        return read_alternatives(&field.require("of")?, subject, vocabulary);
+    }
     match (field.get("value"), field.get("other")) {
         (Some(value), _) if op.takes_nothing() => surplus(value, "value"),
         (Some(_), Some(other)) => surplus(other, "other"),
         (_, Some(other)) if op.takes_nothing() || op.takes_a_list() => surplus(other, "other"),
         (None, Some(other_field)) => {
             let (other, other_term) = read_subject(&other_field, vocabulary)?;
-            let family = |kind: Kind| (kind.is_numeric(), kind == Kind::Boolean);
-            if family(term.kind) != family(other_term.kind) {
+            let times = field.get("times").map(|it| {
+                it.node
+                    .to_json()
+                    .as_number()
+                    .cloned()
+                    .ok_or_else(|| it.must_be("a number without quotes"))
+            });
+            let plus = field.get("plus").map(|it| {
+                it.node
+                    .to_json()
+                    .as_i64()
+                    .ok_or_else(|| it.must_be("a whole number of days"))
+            });
+            let condition = Condition {
+                times: times.transpose()?,
+                plus: plus.transpose()?,
+                ..Condition::comparing(subject.clone(), op, other.clone())
+            };
+            if !condition.can_compare([term.kind, other_term.kind]) {
                 return Err(other_field.error(Fault::UnlikeSubjects(subject, other)));
             }
-            Ok(Condition {
-                other: Some(other),
-                ..Condition::new(subject, op, Json::Null)
-            })
+            Ok(condition)
         }
         (None, None) if op.takes_nothing() => Ok(Condition::new(subject, op, Json::Null)),
         (_, None) => {
@@ -260,6 +290,24 @@ fn read_condition(field: &Field, vocabulary: &Vocabulary) -> Result<Condition, R
             Ok(Condition::new(subject, op, value.node.to_json()))
         }
     }
+}
+
+fn read_alternatives(
+    field: &Field,
+    subject: Subject,
+    vocabulary: &Vocabulary,
+) -> Result<Condition, ReadError> {
+    let condition = |item: &Field| match read_condition(item, vocabulary)? {
+        condition if condition.subject == subject => Ok(condition),
+        _ => Err(field.must_be("lists of conditions on the same subject")),
+    };
+    let way = |list: &Field| list.some_items()?.iter().map(condition).collect();
+    let alternatives = field
+        .some_items()?
+        .iter()
+        .map(way)
+        .collect::<Result<_, _>>()?;
+    Ok(Condition::either(subject, alternatives))
 }
 
 fn check_value(value: &Field, op: Op, term: &Term) -> Result<(), ReadError> {
@@ -291,11 +339,13 @@ fn check_value(value: &Field, op: Op, term: &Term) -> Result<(), ReadError> {
         }
         Kind::Enum => {
             let text = value.text()?;
-            let fits = |known: &String| match op {
-                Op::Contains => known.contains(text),
-                Op::StartsWith => known.starts_with(text),
-                _ => known == text,
+            let test = if op.is_about_a_part() {
+                op.without_negation().0
+            } else {
+                Op::Equal
             };
+            let fits =
+                |known: &String| test.holds(&Value::text(known.as_str()), &[Value::text(text)]);
             if term.values.iter().any(fits) {
                 Ok(())
             } else {

@@ -1,21 +1,25 @@
 //! The calls that some rows can tell apart, so that each row is a set which can be compared with another.
 //!
-//! Each axis has a sample of every value that the rows treat differently. Whether an argument is the same as the actor
-//! is an axis of its own, so the space may hold a call that cannot be made, but lacks none that can.
+//! Each axis has a sample of every value that the rows treat differently. A comparison of two subjects, and a test on
+//! the middle or the end of a text, has an axis of its own. So the space may hold a call that cannot be made, but lacks
+//! none that can.
 
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Column, Condition, Op, Subject};
-use crate::engine::coerce::{Kind, Param};
+use super::{Column, Condition, Op, units};
+use crate::document::Json;
+use crate::engine::coerce::{Kind, Param, parse_date};
 use crate::engine::value::Value;
 
 /// A character that Unicode never assigns, which stands for any text that no row names.
 const ANYTHING_ELSE: &str = "\u{fdd0}";
 
 pub struct Space {
-    axes: IndexMap<(Subject, Option<Subject>), Axis>,
+    columns: Vec<Column>,
+    /// By what they measure, as `measure` gives it.
+    axes: IndexMap<Condition, Axis>,
 }
 
 struct Axis {
@@ -28,35 +32,77 @@ struct Axis {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Region(Vec<u64>);
 
+/// What a condition's axis measures, and the condition in terms of that axis's samples.
+///
+/// For `total > 5` that is the total itself. For `total > budget` it is their difference, -1, 0 or 1, which is to be
+/// over 0. For `memo contains x` it is whether that holds.
+fn measure(columns: &[Column], condition: &Condition) -> (Condition, Condition) {
+    let subject = &condition.subject;
+    let on_axis = |op: Op, value: Json| Condition::new(subject.clone(), op, value);
+    let is_free_text = columns
+        .iter()
+        .any(|it| it.subject == *subject && it.param.kind.is_free_text());
+    let stands_apart = |part: &Condition| {
+        let is_sampled =
+            !is_free_text || !matches!(part.op.without_negation().0, Op::Contains | Op::EndsWith);
+        part.other.is_some() || !is_sampled
+    };
+    if !condition.parts().into_iter().any(stands_apart) {
+        return (on_axis(Op::Present, Json::Null), condition.clone());
+    }
+    if condition.other.is_some() && !condition.op.is_about_a_part() {
+        return (
+            Condition {
+                op: Op::Equal,
+                ..condition.clone()
+            },
+            on_axis(condition.op, 0.into()),
+        );
+    }
+    let (op, is_negated) = condition.op.without_negation();
+    (
+        Condition {
+            op,
+            ..condition.clone()
+        },
+        on_axis(Op::Equal, (!is_negated).into()),
+    )
+}
+
 impl Space {
     pub fn of<'a>(columns: &[Column], rows: impl IntoIterator<Item = &'a [Condition]>) -> Self {
-        let mut cells: IndexMap<_, Vec<Vec<&Condition>>> = IndexMap::new();
-        for row in rows {
-            let mut own: IndexMap<_, Vec<&Condition>> = IndexMap::new();
-            for condition in row {
-                let key = (&condition.subject, &condition.other);
-                own.entry(key).or_default().push(condition);
-            }
-            for (key, cell) in own {
-                cells.entry(key).or_default().push(cell);
-            }
+        let mut conditions: IndexMap<Condition, Vec<&Condition>> = IndexMap::new();
+        for condition in rows.into_iter().flatten() {
+            conditions
+                .entry(measure(columns, condition).0)
+                .or_default()
+                .push(condition);
         }
         let (mut axes, mut end) = (IndexMap::new(), 0);
-        for ((subject, other), cells) in cells {
-            let column = columns.iter().find(|column| column.subject == *subject);
-            let mut samples = match (column, other) {
+        for (measured, conditions) in conditions {
+            let column =
+                |subject: &super::Subject| columns.iter().find(|column| column.subject == *subject);
+            let mut samples = match (column(&measured.subject), measured.op) {
                 (None, _) => Vec::new(),
-                (_, Some(_)) => vec![Value::Bool(true), Value::Bool(false)],
-                (Some(column), None) => samples(&column.param, &cells),
+                (Some(column), Op::Present) => samples(&column.param, &conditions),
+                (Some(_), Op::Equal) => [-1.0, 0.0, 1.0].map(Value::Float).into(),
+                (Some(_), _) => [true, false].map(Value::Bool).into(),
             };
-            if column.is_none_or(|column| !column.param.required) {
+            if measured
+                .subjects()
+                .into_iter()
+                .any(|it| column(it).is_none_or(|it| !it.param.required))
+            {
                 samples.push(Value::None);
             }
             let words = end..end + samples.len().div_ceil(64);
             end = words.end;
-            axes.insert((subject.clone(), other.clone()), Axis { samples, words });
+            axes.insert(measured, Axis { samples, words });
         }
-        Self { axes }
+        Self {
+            columns: columns.to_vec(),
+            axes,
+        }
     }
 
     /// The calls that meet all of these conditions, which the space was made from.
@@ -74,23 +120,21 @@ impl Space {
 
     /// Keeps the calls that meet the condition, or else those that fail it.
     pub fn narrow(&self, region: &mut Region, condition: &Condition, is_met: bool) {
-        let Some(axis) = self.axis_of(condition) else {
+        let (measured, on_axis) = measure(&self.columns, condition);
+        let Some(axis) = self.axes.get(&measured) else {
             return;
         };
-        let operands = match condition.other {
-            Some(_) => vec![Value::Bool(true)],
-            None => condition.constants(),
-        };
+        let holds = on_axis.test();
         for (index, sample) in axis.samples.iter().enumerate() {
             let (word, bit) = (axis.words.start + index / 64, 1 << (index % 64));
-            if region.0[word] & bit != 0 && condition.op.holds(sample, &operands) != is_met {
+            if region.0[word] & bit != 0 && holds(sample) != is_met {
                 region.0[word] &= !bit;
             }
         }
     }
 
     fn axis_of(&self, condition: &Condition) -> Option<&Axis> {
-        (self.axes).get(&(condition.subject.clone(), condition.other.clone()))
+        self.axes.get(&measure(&self.columns, condition).0)
     }
 
     pub fn overlap(&self, one: &Region, other: &Region) -> bool {
@@ -124,55 +168,68 @@ impl Region {
     }
 }
 
-fn samples(param: &Param, cells: &[Vec<&Condition>]) -> Vec<Value> {
+pub(super) fn samples(param: &Param, conditions: &[&Condition]) -> Vec<Value> {
+    let constants = conditions.iter().flat_map(|it| it.constants());
     match param.kind {
         Kind::Boolean => vec![Value::Bool(true), Value::Bool(false)],
-        Kind::Enum => (param.values.iter().map(|it| Value::text(it.as_str()))).collect(),
-        kind if kind.is_numeric() => number_samples(param, cells),
-        _ => text_samples(cells),
+        Kind::Enum => param
+            .values
+            .iter()
+            .map(|it| Value::text(it.as_str()))
+            .collect(),
+        Kind::Date => {
+            let days = constants
+                .filter_map(|it| parse_date(&it.as_text().ok()?))
+                .chain([time::macros::date!(2026 - 03 - 01)]);
+            let days = days
+                .flat_map(|day| [day.previous_day(), Some(day), day.next_day()])
+                .flatten();
+            days.map(|day| Value::text(day.to_string())).collect()
+        }
+        kind if kind.is_numeric() => {
+            number_samples(param, constants.filter_map(|it| it.as_float()))
+        }
+        _ => text_samples(conditions),
     }
 }
 
-fn number_samples(param: &Param, cells: &[Vec<&Condition>]) -> Vec<Value> {
-    let constants = cells.iter().flatten().flat_map(|it| it.constants());
-    let limits = constants.filter_map(|constant| constant.as_float());
+fn number_samples(param: &Param, limits: impl Iterator<Item = f64>) -> Vec<Value> {
+    let kind = param.kind;
     let limits = limits
         .chain(param.minimum)
         .chain(param.maximum)
         .chain([0.0]);
-    let around = |limit: f64| match param.kind {
-        Kind::Integer => [limit.floor() - 1.0, limit.floor(), limit.floor() + 1.0],
-        _ => [limit.next_down(), limit, limit.next_up()],
+    let around = |limit: f64| {
+        let own = if kind == Kind::Integer {
+            limit.trunc()
+        } else {
+            limit
+        };
+        [
+            units::next(kind, limit, false),
+            own,
+            units::next(kind, limit, true),
+        ]
     };
-    let mut numbers: Vec<f64> = limits.flat_map(around).collect();
-    numbers.retain(|number| param.admits(*number));
+    let admitted = limits
+        .flat_map(around)
+        .filter(|number| param.admits(*number));
+    let mut numbers: Vec<f64> = admitted.map(|it| units::rounded(kind, it)).collect();
     numbers.sort_by(f64::total_cmp);
     numbers.dedup();
     numbers.into_iter().map(Value::Float).collect()
 }
 
-/// No condition asks that a text lack a part. So beside a text with all the parts, those of each cell are enough.
-fn text_samples(cells: &[Vec<&Condition>]) -> Vec<Value> {
-    let mut texts: IndexSet<String> = IndexSet::new();
-    let mut starts = IndexSet::from([String::new()]);
-    let mut parts = starts.clone();
-    for cell in cells {
-        let mut own_parts = String::new();
-        for condition in cell {
-            match (condition.op, condition.value.as_str()) {
-                (Op::StartsWith, Some(start)) => _ = starts.insert(start.into()),
-                (Op::Contains, Some(part)) => own_parts.extend([part, ANYTHING_ELSE]),
-                _ => {
-                    let constants = condition.constants().into_iter();
-                    texts.extend(constants.filter_map(|it| Some(it.as_text().ok()?.to_string())));
-                }
-            }
-        }
-        parts.insert(own_parts);
-    }
-    parts.insert(parts.iter().map(String::as_str).collect());
-    for start in &starts {
-        texts.extend((parts.iter()).map(|parts| format!("{start}{ANYTHING_ELSE}{parts}")));
+/// Each text that is named, and each start with something else after it.
+fn text_samples(conditions: &[&Condition]) -> Vec<Value> {
+    let mut texts = IndexSet::from([ANYTHING_ELSE.to_owned()]);
+    for condition in conditions.iter().flat_map(|it| it.parts()) {
+        let rest = if condition.op.is_about_a_part() {
+            ANYTHING_ELSE
+        } else {
+            ""
+        };
+        texts.extend(condition.texts().into_iter().map(|text| text + rest));
     }
     texts.into_iter().map(Value::text).collect()
 }

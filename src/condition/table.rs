@@ -1,6 +1,7 @@
 //! A decision table: the rules of one action, as rows of conditions.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -48,6 +49,8 @@ pub struct Column {
     pub label: String,
     /// The actor and the object are required strings.
     pub param: Param,
+    /// The action's params, which a cell may compare this one with.
+    pub params: Arc<[(String, Kind)]>,
 }
 
 /// The headings of the columns that are not params.
@@ -56,6 +59,11 @@ const OWN_HEADINGS: [&str; 5] = ["actor", "object", "outcome", "reason", "enable
 impl Column {
     /// The params in declared order, then the actor and the object.
     pub fn all(action: &Action) -> Vec<Self> {
+        let params: Arc<[_]> = action
+            .params
+            .iter()
+            .map(|it| (it.name.clone(), it.kind))
+            .collect();
         let of_param = |param: &Param| {
             let subject = Subject::Argument(param.name.clone());
             let is_taken = |heading: &&str| heading.eq_ignore_ascii_case(&param.name);
@@ -66,6 +74,7 @@ impl Column {
                 },
                 subject,
                 param: param.clone(),
+                params: params.clone(),
             }
         };
         let of_name = |subject: Subject| Self {
@@ -81,6 +90,7 @@ impl Column {
                 at: action.at.clone(),
             },
             subject,
+            params: params.clone(),
         };
         let names = [Subject::Actor, Subject::Object].map(of_name);
         action.params.iter().map(of_param).chain(names).collect()

@@ -59,6 +59,7 @@ codes! {
     ParamUnusable: Error, Reading, "No value of a param can pass";
     DuplicateName: Error, Reading, "An action or param is defined twice";
     DuplicateKey: Error, Reading, "A JSON object repeats a key";
+    RowOutOfDate: Error, Proof, "The catalog changed under a rule that was made from a row";
     RuleNeverFires: Info, Proof, "No action can fire the rule";
     RuleShadowed: Info, Proof, "A more severe rule always fires too";
     RuleDuplicate: Info, Proof, "Another rule does the same for every call";
@@ -80,6 +81,7 @@ codes! {
     WrongType: Warning, Reading, "A value has another type than was meant";
     RuleUnpredictable: Warning, Reading, "What the server does with the rule cannot be predicted";
     NotProved: Warning, Proof, "The check of an action was left unfinished";
+    RowsCompiledEarlier: Info, Proof, "Rows are less exact than they would be if compiled again";
     ReasonOutdated: Info, Reading, "A reason quotes a limit that the rule no longer has";
     RuleAvoidable: Info, Proof, "Leaving out an optional param avoids a rule";
     ActorUnverified: Info, Proof, "A rule trusts a name that the caller chooses";

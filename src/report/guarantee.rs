@@ -38,11 +38,7 @@ impl Proof {
                 Some("It holds only because no call can meet its conditions.".into())
             }
             Standing::Holds => {
-                let remarks = [
-                    self.rounding_words(),
-                    self.trust_words(),
-                    self.restated_words(),
-                ];
+                let remarks = [self.trust_words(), self.restated_words()];
                 remarks
                     .into_iter()
                     .flatten()
@@ -50,20 +46,6 @@ impl Proof {
             }
             Standing::Broken(_) => None,
         }
-    }
-
-    fn rounding_words(&self) -> Option<String> {
-        let rounding = self.rounding?;
-        let [limit, reach] =
-            [rounding.limit, rounding.reach].map(|value| rounding.kind.show(value));
-        let direction = if rounding.reach > rounding.limit {
-            "up"
-        } else {
-            "down"
-        };
-        Some(format!(
-            "The server rounds to six digits, so values {direction} to {reach} count as {limit}."
-        ))
     }
 
     fn restated_words(&self) -> Option<String> {

@@ -47,6 +47,9 @@ fn clause_words(clause: &Clause) -> String {
         }
         Clause::Misread(name, Loss::Negative) => format!("some negative values of {name}"),
         Clause::Misread(name, Loss::Tiny) => format!("some tiny values of {name}"),
+        Clause::Misread(name, Loss::Unreadable) => {
+            format!("with {name} enormous, tiny or not a number")
+        }
         Clause::Misread(name, Loss::Rounding) => {
             format!("values of {name} that are rounded onto a limit")
         }

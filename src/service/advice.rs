@@ -4,9 +4,12 @@ use serde::Serialize;
 
 use super::Snapshot;
 use crate::analysis::outcome_map::can_map;
-use crate::analysis::values::{is_plain, number_of, step};
+use crate::analysis::values::{number_of, step};
+use crate::condition::units;
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, number_json};
+use crate::engine::rules::Fact;
+use crate::engine::sandbox::cautions::QUANTITIES;
 use crate::engine::sandbox::{Call, Ending, Run, Sandbox};
 use crate::engine::value::text::{json_as_text, round_to_digits};
 use crate::progress::Progress;
@@ -151,6 +154,9 @@ impl Search<'_> {
                 step(param.kind, round, -1.0),
                 round,
                 step(param.kind, round, 1.0),
+                // A row is exact beyond six digits.
+                units::rounded(param.kind, end - end.abs() * 1e-12),
+                units::rounded(param.kind, end + end.abs() * 1e-12),
             ]
         };
         let cents = |value: f64| match param.kind {
@@ -168,12 +174,17 @@ impl Search<'_> {
         let mut call = self.base.clone();
         call.args.insert(param.name.clone(), value);
         let run = self.snapshot.dry_run(self.sandbox, &call);
+        let rules = run.decision().into_iter().flat_map(|it| &it.runs);
+        let rules = Vec::from_iter(
+            rules.filter_map(|it| self.snapshot.workspace.gate()?.rules.get(it.rule)),
+        );
+        let is_misread = |(fact, kind): (Fact, Kind)| {
+            rules.iter().any(|it| it.reads.has(fact)) && run.is_misread(fact, kind)
+        };
         let goes_through = run.ending == Ending::Done
             && run.is_exact()
             && run.skipped_rules() <= self.most_skips
-            && run
-                .numbers()
-                .all(|(param, number)| is_plain(param.kind, number));
+            && !QUANTITIES.into_iter().any(is_misread);
         let differs = |(name, value): &(String, Json)| self.sent.args.get(name) != Some(value);
         let changes = call.args.into_iter().filter(differs);
         goes_through.then(|| Alternative {

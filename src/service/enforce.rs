@@ -74,19 +74,14 @@ impl Snapshot {
         let found = match found {
             Ok(found) => found,
             Err(why) => {
-                attempt.obstacle = Unenforceable::of_crash(&attempt.standing).or(Some(why));
+                attempt.obstacle = Some(why);
                 return (attempt, Vec::new());
             }
         };
-        // A rule that the prover cannot follow is still better than a guarantee that is known to be broken.
-        match (
-            &attempt.standing,
-            self.edited(&found.edits).standing_of(guarantee, progress),
-        ) {
-            (_, Standing::Broken(_)) | (Standing::Unknown(_), Standing::Unknown(_)) => {
-                (attempt, Vec::new())
-            }
-            (_, standing) => {
+        // A rule that the prover cannot follow still does what its row says.
+        match self.edited(&found.edits).standing_of(guarantee, progress) {
+            Standing::Broken(_) => (attempt, Vec::new()),
+            standing => {
                 (attempt.standing, attempt.rules) = (standing, found.rules);
                 (attempt, found.edits)
             }

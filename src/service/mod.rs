@@ -100,7 +100,9 @@ impl Snapshot {
     }
 
     pub fn check(&self, progress: &Progress) -> CheckReport {
-        analysis::check(&self.workspace, &self.scoring, progress)
+        let mut report = analysis::check(&self.workspace, &self.scoring, progress);
+        self.offer_to_compile_again(&mut report.findings);
+        report
     }
 
     /// The guarantees as they are written, without proving them.

@@ -1,12 +1,15 @@
 //! The rules of a whole policy, in the author's terms.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Snapshot;
+use crate::analysis::findings::behaviour::Flaw;
+use crate::analysis::findings::{Finding, Problem};
 use crate::authoring::{Change, table};
 use crate::condition::Row;
 use crate::condition::blocks::{Block, blocks};
-use crate::condition::recover::{Entry, Reader, plainly_meant};
+use crate::condition::recover::{Entry, Origin, Reader};
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
 
@@ -61,7 +64,7 @@ impl Snapshot {
             .unwrap_or_default()
     }
 
-    /// In written order. It reads each action's table, so it belongs in a job.
+    /// In written order, without the guards of tables. It reads each action's table, so it belongs in a job.
     pub fn read_rules(&self, progress: &Progress) -> Vec<ReadRule> {
         let blocks = self.blocks();
         let unread = |block: &Block| ReadRule {
@@ -76,7 +79,33 @@ impl Snapshot {
                 rules[entry.block].readings.push((action.clone(), entry));
             }
         }
+        rules.retain(|rule| {
+            !rule
+                .readings
+                .iter()
+                .any(|(_, entry)| entry.origin == Origin::Guard)
+        });
         rules
+    }
+
+    /// Gives a fix to each finding about rows that are out of date, if the compiler can write those rows.
+    pub(super) fn offer_to_compile_again(&self, findings: &mut [Finding]) {
+        let mut fixes = HashMap::new();
+        for finding in findings {
+            if let Problem::Behaviour(
+                Flaw::RowOutOfDate {
+                    action: Some(name), ..
+                }
+                | Flaw::CompiledEarlier { action: name },
+            ) = &finding.problem
+                && let Some(action) = self.workspace.action(name)
+            {
+                let fix = fixes.entry(&action.name).or_insert_with(|| {
+                    table::compile_again(&self.workspace, action).unwrap_or_default()
+                });
+                finding.fix.clone_from(&fix.edits);
+            }
+        }
     }
 
     /// For the rules that the server refuses because they name params, and that the compiler can write.
@@ -93,7 +122,12 @@ impl Snapshot {
     }
 
     fn translation(&self, block: &Block) -> Option<Translation> {
-        let meant = |action: &Arc<Action>| Some((action.clone(), plainly_meant(action, block)?));
+        let meant = |action: &Arc<Action>| {
+            Some((
+                action.clone(),
+                Reader::new(&self.workspace, action).plainly_meant(block)?,
+            ))
+        };
         let rows: Vec<_> = self.workspace.actions().filter_map(meant).collect();
         rows.first()?;
         let mut change = table::remove(&self.workspace, &block.rule.name).ok()?;

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::condition::recover::{Meaning, meanings};
+use crate::condition::{Condition, Subject};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, Gate, Outcome, Rule};
-use crate::engine::sandbox::{Context, Verdict};
+use crate::engine::sandbox::{Verdict, rules_for};
 use crate::engine::workspace::{Action, Workspace};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,43 +52,45 @@ fn of_action(
     let Some(policy) = workspace.gate() else {
         return found;
     };
-    let nobody = Arc::default();
-    let facts = Context::of(action, &nobody, std::iter::empty())
-        .facts([&nobody, &nobody, &action.keyword], time::Date::MIN);
-    let gate = Gate::new(policy, &facts, scoring);
-    let is_fixed = |fact| {
-        matches!(
-            fact,
-            Fact::RelationType | Fact::Provenance | Fact::PolicyRef
-        )
-    };
     let fact = if kind == Kind::Money {
         Fact::Amount
     } else {
         Fact::Percent
     };
-    for rule in &policy.rules {
-        if rule.most_severe > Outcome::Pass && may_fire(rule, &gate, is_fixed) {
-            found.extend(constants(rule, fact, &gate).map(|value| Threshold {
-                value,
-                rule: Some(rule.name.clone()),
-                verdict: Verdict::Gate(rule.most_severe),
-            }));
-        }
+    let (positions, subject) = (
+        rules_for(action, policy, scoring),
+        Subject::Argument(param.name.clone()),
+    );
+    for (position, meaning) in positions.iter().zip(meanings(policy, action, &positions)) {
+        let rule = &policy.rules[*position];
+        let limits = match meaning {
+            _ if rule.most_severe == Outcome::Pass => continue,
+            Some(Meaning::Row { when, .. }) => {
+                let constants = when
+                    .iter()
+                    .filter(|it| it.subject == subject)
+                    .flat_map(Condition::constants);
+                constants.filter_map(|it| it.as_float()).collect()
+            }
+            _ => constants(rule, fact),
+        };
+        found.extend(limits.into_iter().map(|value| Threshold {
+            value,
+            rule: Some(rule.name.clone()),
+            verdict: Verdict::Gate(rule.most_severe),
+        }));
     }
     found
 }
 
 /// The numbers that the rule's condition compares the bare fact with.
-fn constants<'a>(rule: &'a Rule, fact: Fact, gate: &'a Gate) -> impl Iterator<Item = f64> + 'a {
-    let is_fact = move |expr: &Expr| matches!(expr.kind, ExprKind::Fact(own) if own == fact);
-    (rule.condition.descendants())
-        .filter(|expr| matches!(expr.kind, ExprKind::Compare(..)))
-        .map(Expr::children)
-        .filter(move |sides| sides.clone().any(is_fact))
-        .flatten()
-        .filter(|side| side.reads().is_empty())
-        .filter_map(|side| gate.value_of(side)?.as_float())
+fn constants(rule: &Rule, fact: Fact) -> Vec<f64> {
+    let links = rule.condition.descendants().flat_map(Expr::links);
+    let sides = links.flat_map(|(left, _, right)| [(left, right), (right, left)]);
+    let limits = sides.filter(|(own, _)| own.as_fact() == Some(fact));
+    limits
+        .filter_map(|(_, limit)| limit.constant()?.as_float())
+        .collect()
 }
 
 /// False only if the facts that are known are enough to keep the rule from firing.

@@ -39,7 +39,7 @@ fn first_of(answers: impl Iterator<Item = Answer>) -> Answer {
 }
 
 fn in_group<'a>(solver: &Solver<'a>, group: &Group<'a>) -> Answer {
-    if solver.should_stop() {
+    if !solver.take_up_next_action() {
         return Answer::Unknown(solver.why_lost());
     }
     let model = solver.model(group);

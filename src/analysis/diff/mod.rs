@@ -84,7 +84,10 @@ impl PolicyDiff {
         self.notes.iter().any(|note| {
             matches!(
                 note,
-                Note::OnStored(_) | Note::MaybeOnStored(_) | Note::BehindACrash(_) | Note::Tenants(_)
+                Note::OnStored(_)
+                    | Note::MaybeOnStored(_)
+                    | Note::BehindACrash(_)
+                    | Note::Tenants(_)
             )
         })
     }
@@ -97,7 +100,8 @@ impl PolicyDiff {
 
     /// A verdict changes or may, a webhook goes elsewhere, or a guarantee is broken, unproved, weakened or gone.
     pub fn changes_behaviour(&self) -> bool {
-        let counts = |note: &Note| note.is_about_a_guarantee() || matches!(note, Note::Webhook { .. });
+        let counts =
+            |note: &Note| note.is_about_a_guarantee() || matches!(note, Note::Webhook { .. });
         !self.keeps_every_verdict() || self.notes.iter().any(counts)
     }
 }

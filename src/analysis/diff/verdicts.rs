@@ -91,7 +91,7 @@ pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
         LazyCell::new(|| can_histories_differ(&solver, solver.bound_from_stored()));
     let describer = Describer::new(&solver);
     for (group, is_edited) in solver.groups.iter().zip(is_edited) {
-        if solver.should_stop() {
+        if !solver.take_up_next_action() {
             found.in_a_new_sandbox.unknowns.insert(solver.why_lost());
             break;
         }

@@ -8,11 +8,12 @@ mod tests;
 
 use serde::Serialize;
 
-pub use prove::{Standing, prove};
+pub use prove::{Standing, prove, prove_with};
 pub use sentence::never_words;
 pub use suggest::{is_named_as_a_maker, suggest};
 
 use super::side_by_side::answer_all;
+use super::solver::Prover;
 use crate::condition::{Fault, Field, Pattern, ReadError, read_pattern};
 use crate::document::{DocKind, Pointer};
 use crate::engine::rules::Outcome;
@@ -172,8 +173,6 @@ pub struct Proof {
     pub at: Pointer,
     pub guarantee: Guarantee,
     pub standing: Standing,
-    /// A limit on money or percent, which holds to the six digits that the server prints.
-    pub rounding: Option<prove::Rounding>,
     /// A param that it is about, and another action on the same objects that may have stated another value for it.
     pub restated: Option<(String, String)>,
 }
@@ -196,12 +195,12 @@ impl ProofReport {
 pub fn prove_all(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -> ProofReport {
     let Guarantees { readable, errors } = read(workspace);
     progress.expect(readable.len());
+    let prover = Prover::new(&[(workspace, scoring)]);
     let proof = |(at, guarantee): &(Pointer, Guarantee)| {
-        let standing = prove(guarantee, workspace, scoring, progress);
+        let standing = prove_with(guarantee, &prover, progress);
         progress.advance();
         Proof {
             at: at.clone(),
-            rounding: prove::rounding(guarantee, workspace),
             restated: prove::restated(guarantee, workspace),
             guarantee: guarantee.clone(),
             standing,

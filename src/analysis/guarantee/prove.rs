@@ -1,12 +1,9 @@
 //! Proves one guarantee, or finds the fewest calls that break it.
 
 use super::Guarantee;
-use crate::analysis::solver::numbers::{is_quantity, step};
-use crate::analysis::solver::{Answer, Formula, Question, Solver, Unknown, Witness};
-use crate::condition::{Condition, Op, Subject, Vocabulary};
-use crate::engine::coerce::Kind;
+use crate::analysis::solver::{Answer, Formula, Prover, Question, Unknown, Witness};
+use crate::condition::Subject;
 use crate::engine::rules::similarity::Scoring;
-use crate::engine::value::text::round_to_digits;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 
@@ -25,6 +22,15 @@ pub fn prove(
     scoring: &Scoring,
     progress: &Progress,
 ) -> Standing {
+    prove_with(guarantee, &Prover::new(&[(workspace, scoring)]), progress)
+}
+
+/// It holds only if no sequence of calls in a new sandbox breaks it. A witness has the fewest calls that do.
+pub fn prove_with<'a>(
+    guarantee: &Guarantee,
+    prover: &Prover<'a>,
+    progress: &'a Progress,
+) -> Standing {
     let remembered = guarantee
         .after
         .iter()
@@ -36,7 +42,7 @@ pub fn prove(
         remembered,
         ..Question::default()
     };
-    let solver = Solver::new(&[(workspace, scoring)], question, progress);
+    let solver = prover.solver(question, progress);
     let wanted_marks = guarantee
         .after
         .iter()
@@ -58,7 +64,7 @@ pub fn prove(
         .iter()
         .filter(|group| guarantee.calls.covers(group.names[0]))
     {
-        if solver.should_stop()
+        if !solver.take_up_next_action()
             || shortest
                 .as_ref()
                 .is_some_and(|witness| witness.calls.len() == 1)
@@ -110,31 +116,4 @@ pub fn restated(guarantee: &Guarantee, workspace: &Workspace) -> Option<(String,
         })?;
         Some((name.clone(), other.name.clone()))
     })
-}
-
-/// Values as far as `reach` are printed as `limit`, and so count as it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rounding {
-    pub kind: Kind,
-    pub limit: f64,
-    pub reach: f64,
-}
-
-pub fn rounding(guarantee: &Guarantee, workspace: &Workspace) -> Option<Rounding> {
-    let vocabulary = Vocabulary::of(workspace, guarantee.calls.actions.as_deref());
-    let of_condition = |condition: &Condition| {
-        let kind =
-            Some(vocabulary.kind_of(&condition.subject)).filter(|kind| is_quantity(*kind))?;
-        let limit = condition.value.as_f64().filter(|limit| *limit > 0.0)?;
-        let direction = [(Op::Greater, 1.0), (Op::Less, -1.0)]
-            .into_iter()
-            .find(|(op, _)| *op == condition.op)?
-            .1;
-        Some(Rounding {
-            kind,
-            limit,
-            reach: round_to_digits(limit.midpoint(step(kind, limit, direction)), 9),
-        })
-    };
-    guarantee.calls.when.iter().find_map(of_condition)
 }

@@ -1,14 +1,14 @@
 //! Guarantees that a policy seems to intend. They have no names: `report` words them.
 
 use super::Guarantee;
-use crate::analysis::solver::{links, rules_for_each};
+use crate::condition::recover::{Meaning, meanings};
 use crate::condition::{Condition, Op, Pattern, Subject};
-use crate::document::Json;
 use crate::engine::coerce::{Kind, number_json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Expr, ExprKind, Fact, Outcome, Rule};
 use crate::engine::sandbox::cautions::QUANTITIES;
 use crate::engine::sandbox::cautions::maker_param;
+use crate::engine::sandbox::rules_for;
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;
 use crate::engine::workspace::{Action, Workspace};
@@ -23,11 +23,9 @@ pub fn suggest(workspace: &Workspace, scoring: &Scoring) -> Vec<Guarantee> {
         .map(|(_, it)| it)
         .collect();
     let written = known.len();
-    let rules = rules_for_each(workspace, scoring, workspace.actions().map(AsRef::as_ref));
     let of_rules = workspace
         .actions()
-        .zip(rules)
-        .flat_map(|(action, rules)| rules.into_iter().filter_map(|rule| of_rule(rule, action)));
+        .flat_map(|action| of_rules(workspace, scoring, action));
     let duties = separations_of_duty(workspace);
     let room = MOST_SUGGESTIONS - duties.len().min(MOST_SUGGESTIONS / 3);
     for guarantee in of_rules.take(room + written).chain(duties) {
@@ -55,9 +53,29 @@ fn about(action: &Action, when: Vec<Condition>, never: &[Outcome]) -> Guarantee 
     }
 }
 
-fn of_rule(rule: &Rule, action: &Action) -> Option<Guarantee> {
-    let when =
-        conditions(rule.condition.parsed.as_ref().ok()?, action).filter(|when| !when.is_empty())?;
+fn of_rules(workspace: &Workspace, scoring: &Scoring, action: &Action) -> Vec<Guarantee> {
+    let Some(policy) = workspace.gate() else {
+        return Vec::new();
+    };
+    let rules = rules_for(action, policy, scoring);
+    let suggested = |(rule, meaning): (&usize, Option<Meaning>)| {
+        let rule = &policy.rules[*rule];
+        let when = match meaning {
+            None => conditions(rule.condition.parsed.as_ref().ok()?, action)
+                .filter(|_| !rule.has_test_in_then()),
+            Some(Meaning::Row { when, unless, .. }) if unless.is_empty() => Some(when),
+            Some(_) => None,
+        };
+        of_rule(rule, action, when.filter(|it| !it.is_empty())?)
+    };
+    rules
+        .iter()
+        .zip(meanings(policy, action, &rules))
+        .filter_map(suggested)
+        .collect()
+}
+
+fn of_rule(rule: &Rule, action: &Action, when: Vec<Condition>) -> Option<Guarantee> {
     match rule.most_severe {
         Outcome::Reject => Some(about(action, when, &[Outcome::Pass, Outcome::Flag])),
         Outcome::Flag => Some(about(action, when, &[Outcome::Pass])),
@@ -85,7 +103,7 @@ fn conditions(expr: &Expr, action: &Action) -> Option<Vec<Condition>> {
             Some(Vec::new())
         }
         ExprKind::And(parts) => each(parts),
-        ExprKind::Compare(_, rest) if rest.len() > 1 => each(&links(expr)),
+        ExprKind::Compare(_, rest) if rest.len() > 1 => each(&expr.split_chain()),
         ExprKind::Compare(left, rest) => match (&left.kind, rest[0].0, &rest[0].1.kind) {
             (ExprKind::Fact(_), Comparison::IsNot, ExprKind::Literal(Value::None)) => {
                 Some(Vec::new())
@@ -106,16 +124,16 @@ fn conditions(expr: &Expr, action: &Action) -> Option<Vec<Condition>> {
 }
 
 fn op_of(comparison: Comparison, is_mirrored: bool) -> Option<Op> {
-    let (op, mirrored) = match comparison {
-        Comparison::Less => (Op::Less, Op::Greater),
-        Comparison::LessOrEqual => (Op::AtMost, Op::AtLeast),
-        Comparison::Greater => (Op::Greater, Op::Less),
-        Comparison::GreaterOrEqual => (Op::AtLeast, Op::AtMost),
-        Comparison::Equal => (Op::Equal, Op::Equal),
-        Comparison::NotEqual => (Op::NotEqual, Op::NotEqual),
+    let op = match comparison {
+        Comparison::Less => Op::Less,
+        Comparison::LessOrEqual => Op::AtMost,
+        Comparison::Greater => Op::Greater,
+        Comparison::GreaterOrEqual => Op::AtLeast,
+        Comparison::Equal => Op::Equal,
+        Comparison::NotEqual => Op::NotEqual,
         _ => return None,
     };
-    Some(if is_mirrored { mirrored } else { op })
+    if is_mirrored { op.mirrored() } else { Some(op) }
 }
 
 fn name_of(fact: Fact) -> Option<Subject> {
@@ -213,10 +231,11 @@ pub fn is_named_as_a_maker(action: &Action) -> bool {
 /// The form of that promise which a rule can keep, if the call says who made the object.
 fn not_by_its_named_maker(approval: &Action) -> Option<Guarantee> {
     let maker = maker_param(approval)?;
-    let is_the_actor = Condition {
-        other: Some(Subject::Actor),
-        ..Condition::new(Subject::Argument(maker.name.clone()), Op::Equal, Json::Null)
-    };
+    let is_the_actor = Condition::comparing(
+        Subject::Argument(maker.name.clone()),
+        Op::Equal,
+        Subject::Actor,
+    );
     Some(about(
         approval,
         vec![is_the_actor],

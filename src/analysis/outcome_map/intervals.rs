@@ -2,7 +2,7 @@
 
 use crate::analysis::boundary::Boundary;
 use crate::analysis::mentions::Mentions;
-use crate::analysis::solver::numbers::{SMALLEST_PLAIN, scale};
+use crate::analysis::solver::numbers::SMALLEST_PLAIN;
 use crate::analysis::values;
 use crate::condition::{Op, range_words};
 use crate::engine::coerce::{Kind, Param};
@@ -59,7 +59,7 @@ pub fn points<'a>(
         let numbers = values::numbers(param, mentions).into_iter().chain(beside);
         points.extend(
             numbers
-                .filter(|value| values::is_plain(param.kind, *value))
+                .filter(|value| values::is_plain(param.kind, *value, mentions))
                 .map(|value| {
                     if param.kind == Kind::Integer {
                         value.trunc()
@@ -82,12 +82,6 @@ pub fn intervals<Class: PartialEq>(
     classify: impl Fn(f64) -> Class,
     may_refine: impl Fn() -> bool,
 ) -> Vec<Interval<Class>> {
-    // Between zero and here lies the exponent range, which no finite set of intervals describes.
-    let smallest = if matches!(kind, Kind::Money | Kind::Percent) {
-        SMALLEST_PLAIN / scale(kind)
-    } else {
-        0.0
-    };
     let mut found: Vec<Interval<Class>> = Vec::new();
     for point in points {
         let mut pending = vec![(*point, classify(*point))];
@@ -97,8 +91,9 @@ pub fn intervals<Class: PartialEq>(
                 Some(last) => {
                     let middle = match kind {
                         Kind::Integer => last.to.midpoint(value).floor(),
-                        _ if last.to == 0.0 => smallest,
-                        _ if value == 0.0 => -smallest,
+                        // Closer to zero a number has an exponent, and no finite set of intervals describes those.
+                        _ if last.to == 0.0 => SMALLEST_PLAIN,
+                        _ if value == 0.0 => -SMALLEST_PLAIN,
                         _ => last.to.midpoint(value),
                     };
                     if last.to < middle && middle < value && may_refine() {

@@ -11,9 +11,9 @@ pub use super::boundary::Boundary;
 pub use suggestions::suggest_scenarios;
 
 use super::mentions::Mentions;
-use super::solver::numbers::{FIRST_MILLION, scale};
-use super::solver::rules_for_each;
+use super::solver::numbers::FIRST_MILLION;
 use super::values::{self, number_of};
+use crate::condition::{Condition, Subject};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Outcome;
@@ -99,19 +99,8 @@ pub fn survey(
     let Some(action) = workspace.action(&call.action) else {
         return Survey::default();
     };
-    let rules = rules_for_each(workspace, scoring, [action.as_ref()]).concat();
-    let mentions = workspace
-        .gate()
-        .into_iter()
-        .flat_map(|policy| rules.iter().map(|rule| Mentions::of(rule, policy, scoring)));
-    let mapper = Mapper::new(
-        workspace,
-        scoring,
-        sandbox,
-        call,
-        Mentions::union(mentions),
-        progress,
-    );
+    let mentions = Mentions::for_action(action, workspace, scoring, |_| true);
+    let mapper = Mapper::new(workspace, scoring, sandbox, call, mentions, progress);
     let mappable = || action.params.iter().filter(|param| can_map(param));
     let mut chosen = axes
         .iter()
@@ -137,9 +126,16 @@ impl<'a> Mapper<'a> {
         scoring: &'a Scoring,
         sandbox: &'a Sandbox,
         base: &'a Call,
-        mentions: Mentions,
+        mut mentions: Mentions,
         progress: &'a Progress,
     ) -> Self {
+        values::pin_comparisons(&mut mentions, |subject| match subject {
+            Subject::Argument(name) => number_of(
+                workspace.action(&base.action)?.param(name)?,
+                base.args.get(name),
+            ),
+            _ => None,
+        });
         Self {
             pipeline: sandbox.pipeline(workspace, scoring),
             progress,
@@ -198,7 +194,7 @@ impl<'a> Mapper<'a> {
         let low = param
             .minimum
             .unwrap_or(own.unwrap_or(0.0).min(0.0).min(high));
-        let mut extra: Vec<f64> = [low, high, FIRST_MILLION.floor() / scale(param.kind)]
+        let mut extra: Vec<f64> = [low, high, FIRST_MILLION.floor() / param.kind.scale()]
             .into_iter()
             .chain(own)
             .collect();
@@ -207,7 +203,9 @@ impl<'a> Mapper<'a> {
         }
         let mut points = intervals::points([param], &self.mentions, &extra);
         points.retain(|point| (low..=high).contains(point));
-        if !(values::is_plain(param.kind, low) && values::is_plain(param.kind, high))
+        if ![low, high]
+            .iter()
+            .all(|it| values::is_plain(param.kind, *it, &self.mentions))
             || points.len() > most
         {
             self.is_sampled.set(true);
@@ -296,7 +294,18 @@ impl<'a> Mapper<'a> {
     }
 
     fn map(&self, across: &Param, down: Option<&Param>) -> OutcomeMap {
-        self.is_sampled.set(self.mentions.is_tangled);
+        // A comparison of the two axes is a slanting line, which bands can only sample.
+        let axes = Vec::from_iter(
+            [across]
+                .into_iter()
+                .chain(down)
+                .map(|it| Subject::Argument(it.name.clone())),
+        );
+        let is_slanting = |it: &Condition| {
+            it.other.is_some() && it.subjects().iter().all(|subject| axes.contains(subject))
+        };
+        self.is_sampled
+            .set(self.mentions.is_tangled || self.mentions.conditions.iter().any(is_slanting));
         let at = |x: &Json, y: Option<&Json>| {
             let mut call = self.with(across, x.clone());
             call.args
@@ -393,7 +402,7 @@ impl<'a> Mapper<'a> {
                 } else {
                     String::new()
                 };
-                let is_misread = !values::is_plain(param.kind, other.from);
+                let is_misread = !values::is_plain(param.kind, other.from, &self.mentions);
                 let rank = (
                     is_misread,
                     Verdict::Gate(outcome) > own_verdict,

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::Mapper;
 use super::{Boundary, intervals};
 use crate::analysis::mentions::Mentions;
-use crate::analysis::solver::numbers::{is_quantity, scale, step};
+use crate::analysis::solver::numbers::step;
 use crate::analysis::{check, values};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
@@ -51,7 +51,7 @@ pub fn suggest_scenarios(
             scoring,
             &sandbox,
             call,
-            Mentions::of(rule, policy, scoring),
+            Mentions::for_action(action, workspace, scoring, |it| it.name == rule.name),
             progress,
         );
         let mut calls = at_boundaries(&mapper, action, rule);
@@ -78,7 +78,7 @@ fn at_boundaries(mapper: &Mapper, action: &Action, rule: &Rule) -> Vec<(String, 
         .filter(|it| it.kind.is_numeric() && values::is_visible(it, &mapper.mentions))
     {
         let mut points = mapper.points(param, usize::MAX);
-        points.retain(|point| values::is_plain(param.kind, *point));
+        points.retain(|point| values::is_plain(param.kind, *point, &mapper.mentions));
         let decides = |value: f64| {
             mapper.cell(&mapper.with(param, value.into())).rule.as_ref() == Some(&rule.name)
         };
@@ -114,8 +114,8 @@ fn choices_made(call: &Call, action: &Action) -> String {
 /// The nearest value on the other side, but no finer than a cent or a hundredth of a percent.
 fn just_past(kind: Kind, edge: Boundary) -> f64 {
     let direction = if edge.is_below { 1.0 } else { -1.0 };
-    let finest = if is_quantity(kind) {
-        0.01 / scale(kind)
+    let finest = if kind.is_quantity() {
+        0.01 / kind.scale()
     } else {
         0.0
     };

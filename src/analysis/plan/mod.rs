@@ -178,6 +178,7 @@ impl<'a> Planner<'a> {
         };
         let mut best = Answer::Proved;
         for group in last_steps(solver, errand, goal) {
+            solver.take_up_next_action();
             let model = solver.model(group);
             let is_allowed = model.sides[0].such_that(|ending| solver.allows(ending));
             best = match (

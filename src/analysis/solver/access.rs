@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
+use super::Side;
 use crate::engine::workspace::Workspace;
 
 /// As a request spells it: left out for the workspace's default, or null for none.
@@ -43,9 +44,9 @@ impl<'a> Grants<'a> {
 
 /// Every role that anything tells from the others. `named` are those that the question mentions. If there are any,
 /// one more case stands for every role that is not listed, and its position is given too.
-pub fn role_cases(workspaces: &[&Workspace], named: &[String]) -> (Vec<RoleCase>, Option<usize>) {
+pub fn role_cases(sides: &[Side], named: &[String]) -> (Vec<RoleCase>, Option<usize>) {
     let mut names: IndexSet<String> = IndexSet::new();
-    for workspace in workspaces {
+    for Side { workspace, .. } in sides {
         names.extend(workspace.settings.default_role.clone());
         names.extend(workspace.role_names().into_iter().map(str::to_owned));
     }

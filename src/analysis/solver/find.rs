@@ -1,7 +1,7 @@
 //! Answers a question: a shortest witness if there is one, or else a proof, or else the reason for neither.
 
 use super::choice::is_of_the_call;
-use super::formula::{Assignment, Formula};
+use super::formula::{Assignment, Formula, with_own_budget};
 use super::history::now_bits;
 use super::sequence::moves::Moves;
 use super::sequence::reach::Reach;
@@ -117,6 +117,7 @@ impl<'a> Solver<'a> {
         let doubts = model.doubts_in(&possible);
         let doubt = doubts
             .into_iter()
+            .chain(model.relation_in(&possible))
             .chain(self.moves().doubts.iter().cloned())
             .next();
         let lacks_model = doubt.as_ref().is_some_and(Unknown::is_about_a_score)
@@ -130,7 +131,8 @@ impl<'a> Solver<'a> {
     }
 
     pub(super) fn moves(&self) -> &Moves<'a> {
-        self.moves.get_or_init(|| Moves::new(self))
+        self.moves
+            .get_or_init(|| with_own_budget(|| Moves::new(self)))
     }
 
     pub(super) fn reach(&self) -> &Reach {
@@ -139,11 +141,6 @@ impl<'a> Solver<'a> {
 
     fn reach_from_stored(&self) -> &Reach {
         self.from_stored.get_or_init(|| Reach::from_stored(self))
-    }
-
-    /// The history of a new sandbox.
-    pub fn start(&self) -> &Formula {
-        &self.reach().start
     }
 
     /// Holds every history that can occur in a new sandbox, and perhaps some more.

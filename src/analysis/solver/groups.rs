@@ -3,9 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::access::RoleCase;
-use super::cases::numbers::is_quantity;
 use super::rules::{Needs, RuleForm};
 use super::{Question, Side};
+use crate::condition::Condition;
+use crate::condition::compile::Guard;
+use crate::condition::recover::Meaning;
 use crate::engine::coerce::Param;
 use crate::engine::rules::Fact;
 use crate::engine::sandbox::guard::{self, Target};
@@ -31,6 +33,57 @@ impl<'a> Group<'a> {
         self.rules[side].iter().filter_map(form)
     }
 
+    /// The conditions of its rows, on every side.
+    pub fn conditions<'s>(&self, sides: &'s [Side]) -> impl Iterator<Item = &'s Condition> {
+        let forms = (0..sides.len()).flat_map(|side| self.forms(sides, side));
+        forms
+            .filter_map(|(_, form)| form.meaning())
+            .flat_map(Meaning::conditions)
+    }
+
+    /// Each with its side.
+    pub fn guards<'s>(&self, sides: &'s [Side]) -> impl Iterator<Item = (usize, &'s Guard)> {
+        (0..sides.len()).flat_map(move |side| {
+            self.forms(sides, side)
+                .filter_map(move |(_, form)| match form.meaning()? {
+                    Meaning::Guard(guard) => Some((side, guard)),
+                    Meaning::Row { .. } => None,
+                })
+        })
+    }
+
+    /// The parts of it that the question's patterns tell apart.
+    pub fn split_for(&self, question: &Question, sides: &[Side<'a>]) -> Vec<Self> {
+        let mut parts: IndexMap<Vec<bool>, Self> = IndexMap::new();
+        for name in &self.names {
+            let covered = question.patterns().map(|it| it.covers(name)).collect();
+            parts
+                .entry(covered)
+                .or_insert_with(|| Self::starting_with(name, sides))
+                .names
+                .push(name);
+        }
+        parts.into_values().collect()
+    }
+
+    /// With no names in it yet.
+    fn starting_with(name: &str, sides: &[Side<'a>]) -> Self {
+        let rules = |side: &Side| {
+            side.scope
+                .as_ref()
+                .map(|it| it.rules_for(name).to_vec())
+                .unwrap_or_default()
+        };
+        Self {
+            names: Vec::new(),
+            versions: sides
+                .iter()
+                .map(|side| side.workspace.action(name).map(AsRef::as_ref))
+                .collect(),
+            rules: sides.iter().map(rules).collect(),
+        }
+    }
+
     pub fn needs(&self, sides: &[Side]) -> Needs {
         let mut needs = Needs::default();
         for side in 0..sides.len() {
@@ -46,7 +99,7 @@ pub fn can_inherit_quantities(action: &Action) -> bool {
     !action
         .params
         .iter()
-        .any(|param| param.required && is_quantity(param.kind))
+        .any(|param| param.required && param.kind.is_quantity())
 }
 
 pub fn can_inherit_policy(action: &Action) -> bool {
@@ -60,45 +113,24 @@ pub fn crashes_on_its_webhook(action: &Action) -> bool {
     )
 }
 
-pub fn of<'a>(sides: &[Side<'a>], roles: &[RoleCase], question: &Question) -> Vec<Group<'a>> {
+pub fn of<'a>(sides: &[Side<'a>], roles: &[RoleCase]) -> Vec<Group<'a>> {
     let all = sides.iter().rev().flat_map(|side| side.workspace.actions());
     let names: IndexSet<&str> = all.map(|action| action.name.as_str()).collect();
-    let scopes = sides.iter().filter_map(|side| side.scope.as_ref());
-    let mut forms = scopes.flat_map(|scope| scope.forms.iter().flatten());
-    let is_policy_read = forms.any(|form| form.needs.reads.has(Fact::PolicyRef));
-    let mut groups: IndexMap<String, Group> = IndexMap::new();
+    let is_policy_read = sides
+        .iter()
+        .flat_map(|side| &side.scope)
+        .any(|scope| scope.reads(Fact::PolicyRef));
+    let mut groups: IndexMap<Vec<_>, Group> = IndexMap::new();
     for name in names {
-        let versions: Vec<_> = sides
-            .iter()
-            .map(|side| side.workspace.action(name).map(AsRef::as_ref))
-            .collect();
-        let rules_for = |(side, action): (&Side, &Option<&Action>)| {
-            side.scope
-                .as_ref()
-                .zip(*action)
-                .map(|(scope, action)| scope.rules_for(action))
-                .unwrap_or_default()
-        };
-        let group = Group {
-            names: Vec::new(),
-            rules: sides.iter().zip(&versions).map(rules_for).collect(),
-            versions,
-        };
-        let covered: Vec<bool> = question
-            .patterns()
-            .map(|pattern| pattern.covers(name))
-            .collect();
-        let mut key = format!("{covered:?}");
-        for side in 0..sides.len() {
+        let group = Group::starting_with(name, sides);
+        let on_side = |side: usize| {
             let allowed: Vec<bool> = roles
                 .iter()
                 .map(|role| sides[side].grants.allow(role, name))
                 .collect();
-            key += &format!(
-                "{allowed:?} {:?}",
-                traits(&group, sides, side, is_policy_read)
-            );
-        }
+            (allowed, traits(&group, sides, side, is_policy_read))
+        };
+        let key = (0..sides.len()).map(on_side).collect();
         groups.entry(key).or_insert(group).names.push(name);
     }
     groups.into_values().collect()

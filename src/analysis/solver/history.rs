@@ -2,19 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::{IndexMap, IndexSet};
-
-use crate::analysis::solver::cases::echo::Echo;
-use crate::analysis::solver::cases::numbers::Steps;
-use crate::analysis::solver::cases::samples::{Sample, Samples};
-use crate::analysis::solver::cases::text::text_interest;
-use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
-use crate::analysis::solver::choice::{Choice, Variables};
-use crate::analysis::solver::formula::{Formula, Variable};
-use crate::analysis::solver::groups::{can_inherit_policy, can_inherit_quantities};
-use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS, literals};
-use crate::analysis::solver::{Group, Question, Side};
-use crate::condition::Subject;
+use super::cases::numbers::Steps;
+use super::cases::samples::{Sample, Samples};
+use super::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds, TextTest};
+use super::choice::{Choice, Variables};
+use super::formula::{Formula, Variable};
+use super::history_needs::{HistoryNeeds, States};
+use super::rules::{Needs, QUANTITY_FACTS};
+use super::{Question, Side};
 use crate::engine::rules::Fact;
 use crate::engine::value::Value;
 use crate::limits;
@@ -121,9 +116,6 @@ impl Edge {
     }
 }
 
-/// The states that can be stored under each property.
-type States = IndexMap<String, IndexSet<String>>;
-
 pub struct History {
     pub actor: Name,
     pub object: Name,
@@ -147,10 +139,16 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(sides: &[Side], groups: &[Group], question: &Question) -> Self {
-        let (all, inherited, is_policy_inherited) = needs_of(sides, groups);
-        let (states, count) = (states_of(sides), sides.len());
-        let names = name_needs(&all, sides, &states, question);
+    pub fn new(sides: &[Side], needs: &HistoryNeeds, question: &Question) -> Self {
+        let HistoryNeeds {
+            all,
+            inherited,
+            policies,
+            states,
+            ..
+        } = needs;
+        let count = sides.len();
+        let names = needs.of_names(sides, question);
         let variables = &mut Variables::for_names_and_states();
         let mark = |same_actor: bool| (slots(variables, 2, 1).swap_remove(0), same_actor);
         let marks = question
@@ -162,21 +160,13 @@ impl History {
         // With the two names side by side, and then their states, a formula can mostly be mirrored by renaming.
         let [mut object, mut actor] = [(); 2].map(|()| Name::new(&names, variables));
         for name in [&mut object, &mut actor] {
-            let by_side = |states: &IndexSet<String>| slots(variables, states.len() + 1, count);
+            let by_side =
+                |states: &indexmap::IndexSet<String>| slots(variables, states.len() + 1, count);
             name.states = states.values().map(by_side).collect();
         }
 
         let amounts = Steps::at(&inherited.amount_steps);
         let percents = Steps::at(&inherited.percent_steps);
-        let written = sides
-            .iter()
-            .flat_map(|side| side.workspace.actions())
-            .map(|action| action.policy_ref.clone());
-        let policies: IndexSet<_> = [None]
-            .into_iter()
-            .chain(written)
-            .filter(|_| is_policy_inherited)
-            .collect();
         let highest_count =
             all.counts
                 .iter()
@@ -223,17 +213,17 @@ impl History {
             possible_names: possible_names(&actor, &object),
             actor,
             object,
-            states,
+            states: states.clone(),
             edges: (0..count).map(edge).collect(),
             is_evidence_apart,
             are_quantities_apart,
             marks,
-            inherited,
+            inherited: inherited.clone(),
             amounts,
             percents,
             policies: policies
-                .into_iter()
-                .map(|name| name.map_or(Value::None, Value::Text))
+                .iter()
+                .map(|name| name.clone().map_or(Value::None, Value::Text))
                 .collect(),
             counts_far_enough: highest_count <= limits::PROOF_EVIDENCE,
         }
@@ -342,111 +332,4 @@ fn possible_names(actor: &Name, object: &Name) -> Formula {
 
 pub fn as_new<'a>(slots: impl Iterator<Item = &'a Slot>) -> Formula {
     Formula::all(slots.map(|slot| slot.now.is(0)))
-}
-
-/// What all the rules need, what those need that can see inherited quantities, and whether any can see an inherited policy.
-fn needs_of(sides: &[Side], groups: &[Group]) -> (Needs, Needs, bool) {
-    let (mut all, mut inherited, mut is_policy_inherited) =
-        (Needs::default(), Needs::default(), false);
-    for side in 0..sides.len() {
-        let mut seen: [std::collections::HashSet<usize>; 2] = Default::default();
-        for (group, action) in groups
-            .iter()
-            .filter_map(|group| Some((group, group.versions[side]?)))
-        {
-            for (rule, form) in group.forms(sides, side) {
-                if seen[0].insert(rule) {
-                    all.extend(&form.needs);
-                }
-                if can_inherit_quantities(action) && seen[1].insert(rule) {
-                    inherited.extend(&form.needs);
-                }
-                is_policy_inherited |=
-                    can_inherit_policy(action) && form.needs.reads.has(Fact::PolicyRef);
-            }
-        }
-    }
-    (all, inherited, is_policy_inherited)
-}
-
-fn states_of(sides: &[Side]) -> States {
-    let mut states = States::new();
-    for machine in sides
-        .iter()
-        .flat_map(|side| side.workspace.machines.values())
-    {
-        let targets = machine.transitions.iter().map(|transition| &transition.to);
-        states
-            .entry(machine.prop.clone())
-            .or_default()
-            .extend(machine.states.iter().chain(targets).cloned());
-    }
-    states
-}
-
-fn name_needs(rules: &Needs, sides: &[Side], states: &States, question: &Question) -> TextNeeds {
-    let mut needs = rules.names.clone();
-    needs
-        .values
-        .extend(question.errand.iter().map(|errand| errand.object.clone()));
-    let about_names = question
-        .conditions()
-        .filter(|it| matches!(it.subject, Subject::Actor | Subject::Object));
-    about_names.for_each(|condition| text_interest(condition, &mut needs));
-    // To tell whether two subjects are equal, every value that is listed for one must be listed for the other.
-    let compared = question
-        .conditions()
-        .filter_map(|it| Some([&it.subject, it.other.as_ref()?]))
-        .flatten();
-    let echoes: Vec<Echo> = rules
-        .in_trace
-        .iter()
-        .filter_map(|it| Echo::of(it))
-        .collect();
-    let actions = sides.iter().flat_map(|side| side.workspace.actions());
-    let echoed = actions.flat_map(|action| echoes.iter().filter_map(|echo| echo.param(action)));
-    let echoed = echoed.map(|param| Subject::Argument(param.name.clone()));
-    for subject in &compared
-        .cloned()
-        .chain(echoed)
-        .collect::<IndexSet<Subject>>()
-    {
-        needs.values.extend(["", " "].map(String::from));
-        let constants = question
-            .conditions()
-            .flat_map(|condition| condition.constants());
-        needs.values.extend(constants.filter_map(|it| {
-            if let Value::Text(text) = it {
-                Some(text.to_string())
-            } else {
-                None
-            }
-        }));
-        let workspaces = sides.iter().map(|side| side.workspace);
-        match subject {
-            Subject::Argument(name) => {
-                let params = workspaces
-                    .flat_map(|it| it.actions())
-                    .filter_map(|action| action.param(name));
-                needs
-                    .values
-                    .extend(params.flat_map(|param| param.values.iter().cloned()));
-                needs.values.extend(states.values().flatten().cloned());
-                needs.values.extend(literals::sought_values(name, rules));
-                needs.values.extend(rules.phrases.iter().cloned());
-            }
-            Subject::Role => {
-                for workspace in workspaces {
-                    needs
-                        .values
-                        .extend(workspace.role_names().into_iter().map(str::to_owned));
-                    needs.values.extend(workspace.settings.default_role.clone());
-                }
-                needs.values.extend(question.named_roles());
-            }
-            Subject::From | Subject::To => needs.values.extend(states.values().flatten().cloned()),
-            Subject::Actor | Subject::Object => {}
-        }
-    }
-    needs
 }

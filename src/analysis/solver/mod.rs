@@ -17,6 +17,7 @@ mod find;
 mod formula;
 mod groups;
 mod history;
+mod history_needs;
 mod inputs;
 mod rules;
 mod sequence;
@@ -26,11 +27,12 @@ mod tests;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Map;
 
 pub use answer::{Answer, Obstacle, Unknown, Witness};
-pub use call::{CallModel, Effect, Ending, SideModel};
+pub use call::{CallModel, Effect, Ending, ORDERS, SideModel};
 pub use cases::echo::with_names;
 pub use cases::numbers;
 pub use cases::samples::{Sample, Samples};
@@ -41,19 +43,17 @@ pub use groups::Group;
 pub use history::{History, Name};
 pub use inputs::argument::Argument;
 pub use inputs::case::{Case, Loss};
-pub use rules::links;
 pub use rules::literals::poses_as_another;
 
 use crate::condition::{Condition, Pattern, Subject};
 use crate::document::Json;
-use crate::engine::rules::Rule;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::Placement;
-use crate::engine::value::Value;
-use crate::engine::workspace::{Action, Workspace};
+use crate::engine::workspace::Workspace;
 use crate::limits;
 use crate::progress::Progress;
 use access::{Grants, RoleCase};
+use history_needs::HistoryNeeds;
 use inputs::number_cases::RecentNumberCases;
 use rules::Scope;
 use sequence::moves::Moves;
@@ -110,25 +110,11 @@ impl Question {
 
     /// The roles that it mentions. If it asks about the role at all, that is at least one.
     fn named_roles(&self) -> Vec<String> {
-        let about_role =
-            |it: &&Condition| it.subject == Subject::Role || it.other == Some(Subject::Role);
-        let names = |condition: &Condition| {
-            let name = |value: Value| {
-                if let Value::Text(name) = value {
-                    Some(name.to_string())
-                } else {
-                    None
-                }
-            };
-            condition
-                .constants()
-                .into_iter()
-                .filter_map(name)
-                .chain(["user".into()])
-        };
-        self.conditions()
-            .filter(about_role)
-            .flat_map(names)
+        let about_role = self
+            .conditions()
+            .filter(|it| it.subjects().contains(&&Subject::Role));
+        about_role
+            .flat_map(|it| it.texts().into_iter().chain(["user".into()]))
             .collect()
     }
 }
@@ -142,8 +128,16 @@ pub struct Side<'a> {
     grants: Grants<'a>,
 }
 
+/// The rules and actions as the prover reads them. Every question about the same workspaces can share it.
+pub struct Prover<'a> {
+    sides: Arc<[Side<'a>]>,
+    groups: Vec<Group<'a>>,
+    needs: HistoryNeeds,
+}
+
+/// The work on one question.
 pub struct Solver<'a> {
-    pub sides: Vec<Side<'a>>,
+    pub sides: Arc<[Side<'a>]>,
     pub groups: Vec<Group<'a>>,
     pub history: History,
     pub roles: Vec<RoleCase>,
@@ -160,32 +154,29 @@ pub struct Solver<'a> {
     from_stored: OnceCell<Reach>,
 }
 
-impl<'a> Solver<'a> {
-    pub fn new(
-        sides: &[(&'a Workspace, &'a Scoring)],
-        question: Question,
-        progress: &'a Progress,
-    ) -> Self {
-        let workspaces: Vec<&Workspace> = sides.iter().map(|(workspace, _)| *workspace).collect();
-        let actions = workspaces
-            .iter()
-            .map(|workspace| workspace.catalog.actions.len())
-            .max()
-            .unwrap_or(0);
-        formula::set_budget(limits::PROOF_STEPS + actions * limits::PROOF_STEPS_PER_ACTION);
+impl<'a> Prover<'a> {
+    pub fn new(sides: &[(&'a Workspace, &'a Scoring)]) -> Self {
         let side = |&(workspace, scoring): &(&'a Workspace, &'a Scoring)| Side {
             workspace,
             scoring,
-            scope: workspace.gate().map(|policy| Scope::new(policy, scoring)),
+            scope: workspace
+                .gate()
+                .map(|policy| Scope::new(workspace, policy, scoring)),
             grants: Grants::new(workspace),
         };
-        let sides: Vec<Side> = sides.iter().map(side).collect();
-        let (roles, unlisted_role) = match question
-            .errand
-            .as_ref()
-            .filter(|errand| !errand.roles.is_empty())
-        {
-            Some(errand) => (
+        let sides: Arc<[Side]> = sides.iter().map(side).collect();
+        let groups = groups::of(&sides, &access::role_cases(&sides, &[]).0);
+        Self {
+            needs: HistoryNeeds::of(&sides, &groups),
+            sides,
+            groups,
+        }
+    }
+
+    pub fn solver(&self, question: Question, progress: &'a Progress) -> Solver<'a> {
+        formula::set_budget(limits::PROOF_STEPS);
+        let (roles, unlisted_role) = match &question.errand {
+            Some(errand) if !errand.roles.is_empty() => (
                 errand
                     .roles
                     .iter()
@@ -193,14 +184,16 @@ impl<'a> Solver<'a> {
                     .collect(),
                 None,
             ),
-            None => access::role_cases(&workspaces, &question.named_roles()),
+            _ => access::role_cases(&self.sides, &question.named_roles()),
         };
-        let groups = groups::of(&sides, &roles, &question);
-        let history = History::new(&sides, &groups, &question);
-        Self {
-            sides,
-            groups,
-            history,
+        Solver {
+            sides: self.sides.clone(),
+            groups: self
+                .groups
+                .iter()
+                .flat_map(|group| group.split_for(&question, &self.sides))
+                .collect(),
+            history: History::new(&self.sides, &self.needs, &question),
             roles,
             unlisted_role,
             question,
@@ -211,6 +204,22 @@ impl<'a> Solver<'a> {
             from_nothing: OnceCell::new(),
             from_stored: OnceCell::new(),
         }
+    }
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(
+        sides: &[(&'a Workspace, &'a Scoring)],
+        question: Question,
+        progress: &'a Progress,
+    ) -> Self {
+        Prover::new(sides).solver(question, progress)
+    }
+
+    /// Gives the next action a budget of its own, so that a hard one costs no other its answer. False if cancelled.
+    pub fn take_up_next_action(&self) -> bool {
+        formula::set_budget(limits::PROOF_STEPS);
+        !self.should_stop()
     }
 
     /// The formulas for one call of a group's actions.
@@ -250,27 +259,4 @@ impl<'a> Solver<'a> {
             Unknown::Budget
         }
     }
-}
-
-/// For each of the actions, the rules that can apply to it.
-pub fn rules_for_each<'a>(
-    workspace: &'a Workspace,
-    scoring: &'a Scoring,
-    actions: impl IntoIterator<Item = &'a Action>,
-) -> Vec<Vec<&'a Rule>> {
-    let scope = workspace.gate().map(|policy| Scope::new(policy, scoring));
-    let rules = |action: &Action| {
-        Some(
-            scope
-                .as_ref()?
-                .rules_for(action)
-                .into_iter()
-                .filter_map(|rule| workspace.gate()?.rules.get(rule))
-                .collect(),
-        )
-    };
-    actions
-        .into_iter()
-        .map(|action| rules(action).unwrap_or_default())
-        .collect()
 }

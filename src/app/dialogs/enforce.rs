@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::controls::{Pressed, buttons, confirm_or_cancel, header, scrolling};
 use super::dialog::{Dialog, WIDE};
-use crate::app::context::{Intent, ViewContext};
+use crate::app::context::ViewContext;
 use crate::app::jobs::Latest;
 use crate::app::parts::blocks::show_blocks;
 use crate::app::parts::first_step::show_skippable;
@@ -13,7 +13,6 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::enforce::Unenforceable;
 use crate::authoring::first_step::SkippableStep;
-use crate::engine::coerce::Param;
 use crate::report::diff::{Layout, RuleText};
 use crate::service::{Enforcement, Guarantee};
 
@@ -76,13 +75,6 @@ fn offer_a_way_out(
 ) -> bool {
     let workspace = context.workspace;
     match found.attempts.first().and_then(|it| it.obstacle.as_ref()) {
-        Some(Unenforceable::NeedsMaximum { action, param }) => {
-            let param = workspace.action(action).and_then(|it| it.param(param));
-            let label = |param: &Param| format!("Give {} a maximum", param.name);
-            let chosen = param.filter(|it| widgets::quiet(ui, Icon::Wrench, &label(it)));
-            (chosen.inspect(|it| context.emit(Intent::Reveal(it.at.key("maximum"), None))))
-                .is_some()
-        }
         Some(Unenforceable::NeedsHistory) => {
             let required =
                 (guarantee.unless_after.iter()).flat_map(|it| it.actions.iter().flatten());

@@ -8,7 +8,7 @@ use super::{blocks_of, rewritten};
 use crate::authoring::Change;
 use crate::condition::blocks::{Block, switched};
 use crate::condition::compile::Note;
-use crate::condition::recover::{Entry, Reader, row_of};
+use crate::condition::recover::{Entry, Origin, Reader, row_of};
 use crate::condition::{Condition, Op, Subject};
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::coerce::{Kind, Param};
@@ -76,7 +76,7 @@ fn follow(
     let old_entries = Reader::new(before, old).entries(&old_blocks);
     let noted = old_entries
         .iter()
-        .filter(|it| it.is_own && it.note.is_some() && it.row.is_some());
+        .filter(|it| it.origin == Origin::Guard || it.note.is_some() && it.row.is_some());
     let noted: HashMap<&str, &Entry> = noted
         .map(|it| (&*old_blocks[it.block].rule.name, it))
         .collect();
@@ -92,6 +92,10 @@ fn follow(
         let when = was.row.as_ref().map_or(&[][..], |row| &row.when);
         entries.retain(|entry| entry.block != index);
         match fate(when, old, new) {
+            _ if was.origin == Origin::Guard => entries.push(Entry {
+                block: index,
+                ..(*was).clone()
+            }),
             Fate::Lives(when) => {
                 let row = row_of(block, when);
                 let mut rows = was.row.iter().zip(&row);
@@ -179,17 +183,11 @@ fn fate(when: &[Condition], old: &Action, new: &Action) -> Fate {
     };
     let mut kept = Vec::new();
     for condition in when {
-        let other = condition.other.as_ref().map(renamed);
-        let (Some(subject), None | Some(Some(_))) = (renamed(&condition.subject), &other) else {
+        let Some(moved) = condition.with_subjects(&renamed) else {
             if condition.op == Op::Absent {
                 continue;
             }
             return Fate::Gone;
-        };
-        let moved = Condition {
-            subject,
-            other: other.flatten(),
-            ..condition.clone()
         };
         match param(old, &condition.subject).zip(param(new, &moved.subject)) {
             Some((old, new)) => match with_values(moved, &old, &new) {

@@ -17,7 +17,7 @@ use place::Placing;
 use super::Change;
 use crate::condition::blocks::{Block, Rewrite, blocks, switched};
 use crate::condition::compile::{Adjustment, Refusal, Why};
-use crate::condition::recover::{Reader, table_of};
+use crate::condition::recover::{Origin, Reader, table_of};
 use crate::condition::{Fault, Row, Table};
 use crate::document::{DocKind, Edit};
 use crate::engine::rules::writing::{literal, rule_name};
@@ -120,11 +120,39 @@ pub fn remove(workspace: &Workspace, rule: &str) -> Result<Change, Refusal> {
     let Some(block) = blocks.iter().position(|it| *it.rule.name == *rule) else {
         return Ok(Change::default());
     };
-    if let Some((mut table, row)) = first_match_table(workspace, &blocks, block) {
-        table.rows.remove(row);
-        return write(workspace, &table).map(Change::from);
+    if let Some(action) = named_by(workspace, &blocks[block]) {
+        let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
+        let mut placing = Placing::new(workspace, action, &blocks, &entries);
+        if entries
+            .iter()
+            .any(|it| it.block == block && it.note.is_some())
+            && placing.remove(block)
+        {
+            return placing.finish().map(Change::from);
+        }
     }
     Ok(rewritten(workspace, &blocks, |it| it.remove(block)).into())
+}
+
+/// Writes the action's rows as the compiler now would, with their guard.
+pub fn compile_again(workspace: &Workspace, action: &Action) -> Result<Written, Refusal> {
+    let blocks = blocks_of(workspace);
+    let mut entries = Reader::new(workspace, action).entries_for_writing(&blocks);
+    for entry in entries
+        .iter_mut()
+        .filter(|it| it.origin == Origin::OutOfDate)
+    {
+        entry.row = entry.meant.take();
+    }
+    let mut placing = Placing::new(workspace, action, &blocks, &entries);
+    placing.is_stale = true;
+    placing.finish()
+}
+
+fn named_by<'a>(workspace: &'a Workspace, block: &Block) -> Option<&'a Action> {
+    let condition = &block.rule.condition.text;
+    let mut actions = workspace.actions().map(AsRef::<Action>::as_ref);
+    actions.find(|action| condition.contains(&literal(&action.provenance)))
 }
 
 /// The first-match table that has this block as a row, and which row it is.
@@ -133,10 +161,7 @@ fn first_match_table(
     blocks: &[Block],
     block: usize,
 ) -> Option<(Table, usize)> {
-    let condition = &blocks[block].rule.condition.text;
-    let action = workspace
-        .actions()
-        .find(|action| condition.contains(&literal(&action.provenance)))?;
+    let action = named_by(workspace, &blocks[block])?;
     let (table, places) = table_of(
         action,
         &Reader::new(workspace, action).entries_for_writing(blocks),

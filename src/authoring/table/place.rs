@@ -5,12 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::naming::{self, Namer};
 use super::{Written, rewritten};
 use crate::condition::blocks::{Block, Rewrite, switched};
-use crate::condition::compile::{Body, Note, Prepared, Refusal, Why, prepare, rule_text};
-use crate::condition::recover::{Entry, Reader, table_of};
-use crate::condition::{Row, Subject, Table};
+use crate::condition::compile::{Body, Compiler, Guard, Note, Refusal, Why, prepare, rule_text};
+use crate::condition::recover::{Entry, Origin, Reader, table_of};
+use crate::condition::{Row, Table};
 use crate::document::{DocKind, Edit, Step};
-use crate::engine::coerce::Kind;
-use crate::engine::rules::Fact;
 use crate::engine::rules::writing::rule_name;
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::unused_name;
@@ -35,6 +33,8 @@ pub struct Placing<'a> {
     table: Vec<Draft<'a>>,
     /// The action's own rules that are in words and no rows of the table.
     beside: Vec<Draft<'a>>,
+    /// The blocks of those that are to go.
+    dropped: Vec<usize>,
     /// Compiled rules are written anew even if no row changes.
     pub is_stale: bool,
     /// The blocks that are named for what they said before the catalog changed.
@@ -69,6 +69,7 @@ impl<'a> Placing<'a> {
             is_first_match: table.is_first_match,
             table: rows,
             beside,
+            dropped: Vec::new(),
             is_stale: false,
             misnamed: HashSet::new(),
         }
@@ -116,6 +117,16 @@ impl<'a> Placing<'a> {
         }
     }
 
+    /// False if the block is none of the action's rows.
+    pub fn remove(&mut self, block: usize) -> bool {
+        let is_it = |draft: &Draft| draft.was.is_some_and(|it| it.block == block);
+        let is_a_row = self.drafts().any(is_it);
+        self.table.retain(|it| !is_it(it));
+        self.beside.retain(|it| !is_it(it));
+        self.dropped.extend(is_a_row.then_some(block));
+        is_a_row
+    }
+
     fn drafts(&self) -> impl Iterator<Item = &Draft<'a>> {
         self.table.iter().chain(&self.beside)
     }
@@ -125,52 +136,83 @@ impl<'a> Placing<'a> {
             return Err(Why::UnreadableRules.into());
         }
         self.settle_rows();
+        if !self.is_stale && self.is_as_it_was() {
+            let texts = self.drafts().filter_map(|it| it.was);
+            let texts = texts.map(|was| self.blocks[was.block].text.to_string());
+            return Ok(self.outcome(texts.collect()));
+        }
         let rows: Vec<&Row> = self.drafts().map(|draft| &draft.row).collect();
         let in_order = if self.is_first_match {
             self.table.len()
         } else {
             0
         };
-        let prepared = prepare(self.action, &rows, in_order)
-            .and_then(|prepared| self.keeps_what_rules_see(prepared))
-            .map_err(|refusal| Refusal {
-                row: refusal.row.and_then(|row| self.drafts().nth(row)?.given),
-                ..refusal
-            })?;
+        let prepared = prepare(self.action, &rows, in_order).map_err(|refusal| Refusal {
+            row: refusal.row.and_then(|row| self.drafts().nth(row)?.given),
+            ..refusal
+        })?;
         let reader = Reader::new(self.workspace, &prepared.action);
-        let is_as_it_was = !self.is_stale && prepared.adjustments.is_empty() && self.is_as_it_was();
-        let text = |(index, (draft, body)): (usize, (&Draft, &Body))| match draft.was {
-            Some(was) if is_as_it_was => self.blocks[was.block].text.to_string(),
-            _ => self.text(&reader, draft, index < in_order, body),
-        };
-        let texts: Vec<String> = self
-            .drafts()
-            .zip(&prepared.bodies)
-            .enumerate()
-            .map(text)
-            .collect();
+        let bodies = self.drafts().zip(&prepared.bodies).enumerate();
+        let texts = Vec::from_iter(
+            bodies.map(|(index, (draft, body))| self.text(&reader, draft, index < in_order, body)),
+        );
+        let guard_name = self.guard_name();
         let mut edits = self.catalog_edits(&prepared.action);
-        edits.extend(rewritten(self.workspace, self.blocks, |it| {
-            self.arrange(it, &texts)
+        edits.extend(rewritten(self.workspace, self.blocks, |rewrite| {
+            self.arrange(rewrite, &texts);
+            self.place_guard(rewrite, &reader.compiler, &prepared.guard, &guard_name);
         }));
-        edits.extend(naming::citations(self.workspace, &self.new_names()));
-        let mut given: Vec<_> = self
-            .drafts()
-            .zip(texts)
-            .filter(|it| it.0.given.is_some())
-            .collect();
+        edits.extend(naming::citations(
+            self.workspace,
+            &self.new_names(&guard_name),
+        ));
+        Ok(Written {
+            edits,
+            adjustments: prepared.adjustments,
+            ..self.outcome(texts)
+        })
+    }
+
+    /// What became of the rows that the caller gave. `texts` has one for each draft.
+    fn outcome(&self, texts: Vec<String>) -> Written {
+        let mut given = Vec::from_iter(self.drafts().zip(texts).filter(|it| it.0.given.is_some()));
         given.sort_by_key(|(draft, _)| draft.given);
         let (rows, texts) = given
             .into_iter()
             .map(|(it, text)| (it.row.clone(), text))
             .unzip();
-        Ok(Written {
-            edits,
-            adjustments: prepared.adjustments,
+        Written {
             rows,
             texts,
             removed: self.removed(),
-        })
+            ..Written::default()
+        }
+    }
+
+    fn guards(&self) -> impl Iterator<Item = usize> {
+        let guards = self.entries.iter().filter(|it| it.origin == Origin::Guard);
+        guards.map(|it| it.block)
+    }
+
+    fn guard_name(&self) -> String {
+        let others = (0..self.blocks.len()).filter(|block| !self.guards().any(|it| it == *block));
+        let taken = HashSet::<&str>::from_iter(others.map(|block| &*self.blocks[block].rule.name));
+        let is_taken =
+            |name: &str| taken.contains(name) || self.drafts().any(|it| it.row.name == name);
+        unused_name(
+            &rule_name(&format!("Cannot be checked: {}", self.action.name)),
+            " ",
+            is_taken,
+        )
+    }
+
+    /// It stays where it is, or else follows the table.
+    fn place_guard(&self, rewrite: &mut Rewrite, compiler: &Compiler, guard: &Guard, name: &str) {
+        self.guards().for_each(|block| rewrite.remove(block));
+        if guard.is_needed() {
+            let place = self.guards().next().or(self.places.last().copied());
+            rewrite.add(place, compiler.guard_text(guard, name));
+        }
     }
 
     fn removed(&self) -> Vec<String> {
@@ -208,11 +250,12 @@ impl<'a> Placing<'a> {
     }
 
     /// By the old name, for the rules that get another.
-    fn new_names(&self) -> HashMap<&str, &str> {
-        let names = self.drafts().filter_map(|draft| {
-            let old = &*self.blocks[draft.was?.block].rule.name;
-            Some((old, draft.row.name.as_str()))
-        });
+    fn new_names<'s>(&'s self, guard_name: &'s str) -> HashMap<&'s str, &'s str> {
+        let rows = self
+            .drafts()
+            .filter_map(|draft| Some((draft.was?.block, draft.row.name.as_str())));
+        let renamed = rows.chain(self.guards().map(|block| (block, guard_name)));
+        let names = renamed.map(|(block, new)| (&*self.blocks[block].rule.name, new));
         names.filter(|(old, new)| old != new).collect()
     }
 
@@ -223,48 +266,12 @@ impl<'a> Placing<'a> {
                 .is_some_and(|was| was.row.as_ref() == Some(&draft.row))
         };
         let places = self.table.iter().filter_map(|draft| draft.was);
-        self.drafts().all(is_same)
+        self.dropped.is_empty()
+            && self.drafts().all(is_same)
             && places
                 .clone()
                 .all(|was| was.is_in_order == self.is_first_match)
             && places.map(|was| was.block).eq(self.places.iter().copied())
-    }
-
-    /// A rule that is only text must go on seeing the same param as `amount` or `percent`.
-    fn keeps_what_rules_see(&self, prepared: Prepared) -> Result<Prepared, Refusal> {
-        for (kind, fact) in [(Kind::Money, Fact::Amount), (Kind::Percent, Fact::Percent)] {
-            let first = |action: &Action| {
-                Some(
-                    action
-                        .params
-                        .iter()
-                        .find(|it| it.kind == kind)?
-                        .name
-                        .clone(),
-                )
-            };
-            let relies_on_it = |entry: &Entry| {
-                let is_rewritten = self.places.contains(&entry.block)
-                    || self
-                        .drafts()
-                        .any(|it| it.was.is_some_and(|it| it.block == entry.block));
-                !is_rewritten && self.blocks[entry.block].rule.reads.has(fact)
-            };
-            if let Some((seen, param)) = first(self.action).zip(first(&prepared.action))
-                && seen != param
-                && self.entries.iter().any(relies_on_it)
-            {
-                let subject = Subject::Argument(param.clone());
-                return Err(Refusal {
-                    row: self
-                        .drafts()
-                        .position(|it| !it.row.cell(&subject).is_empty()),
-                    subject: Some(subject),
-                    why: Why::SecondQuantity { param, seen, kind },
-                });
-            }
-        }
-        Ok(prepared)
     }
 
     /// The text that it has if that still says the row, and else the compiler's.
@@ -272,21 +279,21 @@ impl<'a> Placing<'a> {
         let (compiler, row) = (&reader.compiler, &draft.row);
         let note = Note::of(row, is_in_order, &compiler.columns);
         let Some(was) = draft.was else {
-            return rule_text(compiler, row, 0, &note, body);
+            return rule_text(row, 0, &note, body);
         };
         let block = &self.blocks[was.block];
         let says_the_row = |old: &Row| old.says_the_same_as(row);
         let is_still_right = *block.rule.name == *row.name
             && was.row.as_ref().is_some_and(says_the_row)
             && match &was.note {
-                Some(old) => *old == note && block.rule.condition.text == compiler.condition(body),
+                Some(old) => *old == note && body.verdict_of(&block.rule).is_some(),
                 None => !is_in_order && reader.row(block).as_ref().is_some_and(says_the_row),
             };
         // Among rows of one outcome, the first in running order gives the reason.
         let priority = if is_in_order { 0 } else { block.rule.priority };
         match is_still_right {
             true => block.text.to_string(),
-            false => rule_text(compiler, row, priority, &note, body),
+            false => rule_text(row, priority, &note, body),
         }
     }
 
@@ -300,7 +307,7 @@ impl<'a> Placing<'a> {
                 }
                 _ => switched(text, draft.row.is_on),
             };
-        self.places.iter().for_each(|place| rewrite.remove(*place));
+        (self.places.iter().chain(&self.dropped)).for_each(|place| rewrite.remove(*place));
         let mut place = self.places.first().copied();
         for (draft, text) in self.table.iter().zip(texts) {
             place = place.max(draft.was.map(|was| was.block));

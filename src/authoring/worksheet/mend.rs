@@ -24,9 +24,7 @@ impl Worksheet {
         let line = self.lines.get(place.row);
         let (text, column) = (self.text(place), self.columns.get(place.column));
         match (line.and_then(|it| it.fault_in(place.column)), column) {
-            (Some(Trouble::Refused(why)), _) => {
-                Vec::from_iter(why.offer().and_then(|offer| offered(offer, text)))
-            }
+            (Some(Trouble::Refused(why)), _) => Vec::from_iter(why.offer().and_then(offered)),
             (Some(Trouble::Unreadable(why)), Some(column)) => respellings(why, column, text),
             (Some(Trouble::Unreadable(_)), None) => {
                 let meant = closest(text, ["pass", "flag", "reject"]);
@@ -37,20 +35,12 @@ impl Worksheet {
     }
 }
 
-fn offered(offer: Offer, text: &str) -> Option<Mend> {
-    Some(match offer {
-        Offer::ChangeKind { param, kind } if kind != Kind::Enum => Mend::ChangeKind(param, kind),
-        Offer::ChangeKind { param, .. } | Offer::BoundRange(param) | Offer::Rename(param) => {
-            Mend::GoToParam(param)
-        }
-        Offer::AtTheMillion(limit) if text.starts_with('>') => Mend::Retype(format!(">= {limit}")),
-        Offer::AtTheMillion(limit) if text.starts_with('<') => Mend::Retype(format!("< {limit}")),
-        Offer::StartsWith(_) => {
-            Mend::Retype(format!("starts with{}", text.strip_prefix("contains")?))
-        }
-        Offer::MostSevere => Mend::MostSevere,
-        _ => return None,
-    })
+fn offered(offer: Offer) -> Option<Mend> {
+    match offer {
+        Offer::MakeEnum(param) | Offer::Rename(param) => Some(Mend::GoToParam(param)),
+        Offer::MostSevere => Some(Mend::MostSevere),
+        Offer::ActionPerRole | Offer::Lifecycle => None,
+    }
 }
 
 fn respellings(why: &CellError, column: &Column, text: &str) -> Vec<Mend> {
@@ -74,7 +64,9 @@ fn respellings(why: &CellError, column: &Column, text: &str) -> Vec<Mend> {
         CellError::Unsuited { .. } if column.param.kind.is_free_text() => {
             let kind = match text.contains('%') {
                 true => Kind::Percent,
-                false => Kind::Money,
+                false if text.contains(['$', '€', '£']) => Kind::Money,
+                false if text.contains('.') => Kind::Float,
+                false => Kind::Integer,
             };
             let is_param = matches!(column.subject, crate::condition::Subject::Argument(_));
             Vec::from_iter(is_param.then(|| Mend::ChangeKind(param.clone(), kind)))

@@ -1,20 +1,24 @@
 //! A table's cell as text: `> $1,000`, `meals, hotel`, `same as actor`. What is printed reads back as it was.
 
 mod error;
+mod operand;
 mod parse;
+mod split;
 #[cfg(test)]
 mod tests;
+mod vocabulary;
 
 pub use error::CellError;
-pub use parse::{parse_outcome, parse_switch, split_outside_quotes};
+pub use parse::{parse_outcome, parse_switch};
+pub use split::split_outside_quotes;
+
+use vocabulary::{ABSENT, PRESENT};
 
 use super::{Column, Condition, Op, Row, Style, Subject, in_words};
 use crate::document::Json;
 use crate::engine::coerce::Kind;
 
-/// The first is the usual spelling, and the others serve an enum that has it as a value.
-const ABSENT: [&str; 3] = ["absent", "left out", "not given"];
-const PRESENT: [&str; 3] = ["present", "given", "not absent"];
+type Parsed<T> = Result<T, CellError>;
 
 impl Column {
     /// The row's cell in this column. It is empty where anything fits.
@@ -28,7 +32,7 @@ impl Column {
 
     pub(super) fn spell_cell(&self, cell: &[&Condition]) -> String {
         let bare = self.spell(cell, false);
-        if self.param.kind.is_numeric() || self.param.kind == Kind::Boolean {
+        if self.is_ordered() || self.param.kind == Kind::Boolean {
             return bare;
         }
         // A value may look like a list, a comparison or a keyword, and then it needs quotes.
@@ -43,41 +47,95 @@ impl Column {
     }
 
     fn spell(&self, cell: &[&Condition], quotes: bool) -> String {
-        if let Some((low, high)) = as_range(cell).filter(|_| self.param.kind.is_numeric()) {
+        if let Some((low, high)) = as_range(cell).filter(|_| self.is_ordered()) {
             let open = if low.op == Op::AtLeast { '[' } else { '(' };
             let close = if high.op == Op::AtMost { ']' } else { ')' };
             let [low, high] = [low, high].map(|end| self.spell_value(&end.value, quotes));
             return format!("{open}{low}..{high}{close}");
         }
         let part = |(index, condition): (usize, &&Condition)| {
-            self.spell_condition(condition, index == 0, quotes)
+            let is_a_list = matches!(condition.op, Op::In | Op::Either) && cell.len() > 1;
+            self.spell_condition(condition, index == 0 && !is_a_list, quotes)
         };
         let parts: Vec<String> = cell.iter().enumerate().map(part).collect();
         parts.join(" and ")
     }
 
     fn spell_condition(&self, condition: &Condition, is_first: bool, quotes: bool) -> String {
+        let (op, kind) = (condition.op, self.param.kind);
         let operand = match &condition.other {
-            Some(Subject::Argument(name)) => format!("same as args.{name}"),
-            Some(other) => format!("same as {other}"),
+            Some(other) if op.is_ordering() => self.spell_other(condition, other),
+            Some(other) => format!("same as {}", self.spell_other(condition, other)),
+            // `410,420` could be a list.
+            None if kind == Kind::Integer && !op.is_ordering() => self
+                .spell_value(&condition.value, quotes)
+                .replace(", ", " ")
+                .replace(',', "")
+                .replace(' ', ", "),
             None => self.spell_value(&condition.value, quotes),
         };
-        let keyword = |spellings: [&str; 3]| {
-            let is_free = |word: &&str| self.enum_value(word).is_none();
-            spellings
-                .into_iter()
-                .find(is_free)
-                .unwrap_or_default()
-                .into()
+        let keyword = |spellings: &[&str]| {
+            let free = spellings
+                .iter()
+                .find(|word| self.enum_value(word).is_none());
+            free.copied().unwrap_or_default().to_owned()
         };
-        match condition.op {
+        match op {
+            Op::Either => {
+                // After `starts with a`, a bare value would be another start.
+                let is_bare = !condition.parts().iter().any(|it| it.op.is_about_a_part());
+                let way = |way: &Vec<Condition>| match (
+                    &way[..],
+                    self.spell(&Vec::from_iter(way), quotes),
+                ) {
+                    ([only], text) if matches!(only.op, Op::Equal | Op::In) && !is_bare => {
+                        format!("in({text})")
+                    }
+                    ([only], text) if only.op.is_about_a_part() && only.op.without_negation().1 => {
+                        format!("({text})")
+                    }
+                    (_, text) => text,
+                };
+                let ways = Vec::from_iter(condition.alternatives.iter().map(way)).join(", ");
+                if is_first {
+                    ways
+                } else {
+                    format!("in({ways})")
+                }
+            }
             Op::Equal | Op::In if is_first || condition.other.is_some() => operand,
             Op::Equal | Op::In => format!("in({operand})"),
             Op::NotEqual | Op::NotIn => format!("not({operand})"),
-            Op::Absent => keyword(ABSENT),
-            Op::Present => keyword(PRESENT),
-            op => format!("{} {operand}", op.name()),
+            Op::Absent => keyword(&ABSENT),
+            Op::Present => keyword(&PRESENT),
+            _ if kind == Kind::Date => {
+                format!("{} {operand}", op.words(kind).trim_start_matches("is "))
+            }
+            _ => format!("{} {operand}", op.name()),
         }
+    }
+
+    fn spell_other(&self, condition: &Condition, other: &Subject) -> String {
+        let Subject::Argument(name) = other else {
+            return other.to_string();
+        };
+        let is_a_word = name.starts_with(char::is_alphabetic)
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let is_taken = ["actor", "object"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(name));
+        let spelt = if is_a_word && !is_taken {
+            name.clone()
+        } else {
+            format!("args.{}", Json::from(name.as_str()))
+        };
+        let is_alike = self
+            .params
+            .iter()
+            .any(|it| it.0 == *name && it.1 == self.param.kind);
+        scaled(condition, spelt, self.param.kind, is_alike)
     }
 
     fn spell_value(&self, value: &Json, quotes: bool) -> String {
@@ -113,6 +171,37 @@ impl Column {
             let mut alike = values().filter(|value| folded(value) == wanted);
             alike.next().filter(|_| alike.next().is_none())
         })
+    }
+}
+
+/// The other subject with its factor or its days: "80% of budget", "$200 per nights", "spent + 30 days".
+/// `is_alike` if it has the subject's `kind`.
+pub fn scaled(condition: &Condition, other: String, kind: Kind, is_alike: bool) -> String {
+    let factor = condition.factor();
+    let shown = |kind: Kind| {
+        Some(kind.show(factor)).filter(|it| {
+            operand::factor(it).is_ok_and(|read| read.and_then(|it| it.as_f64()) == Some(factor))
+        })
+    };
+    match condition.plus {
+        Some(days) => format!(
+            "{other} {} {}",
+            if days < 0 { '-' } else { '+' },
+            crate::words::count_of(days.unsigned_abs() as usize, "day").replace(',', "")
+        ),
+        None if factor == 1.0 => other,
+        None if kind == Kind::Money
+            && !is_alike
+            && let Some(rate) = shown(kind) =>
+        {
+            format!("{rate} per {other}")
+        }
+        None if factor.fract() != 0.0
+            && let Some(share) = shown(Kind::Percent) =>
+        {
+            format!("{share} of {other}")
+        }
+        None => format!("{factor} times {other}"),
     }
 }
 

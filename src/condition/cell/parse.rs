@@ -1,245 +1,258 @@
 //! Reads the text of a cell. It never guesses: text with two readings is refused.
 
-use super::{ABSENT, CellError, PRESENT};
-use crate::condition::{Column, Condition, Fault, Op, Subject};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::split::{alternatives, conjuncts, inside_brackets, pattern};
+use super::vocabulary::{ABSENT, ANYTHING, PRESENT, is_one_of, prefix, suffix};
+use super::{CellError, Parsed};
+use crate::condition::space::samples;
+use crate::condition::{Column, Condition, Op};
 use crate::document::Json;
-use crate::engine::coerce::{Kind, LimitError, number_json, parse_date};
+use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
-use crate::engine::rules::outline::after_keyword;
 
-type Parsed<T> = Result<T, CellError>;
-
-/// A sign comes before any shorter one that it starts with.
-const SIGNS: [(&str, Op); 11] = [
-    ("<=", Op::AtMost),
-    (">=", Op::AtLeast),
-    ("≤", Op::AtMost),
-    ("≥", Op::AtLeast),
-    ("<>", Op::NotIn),
-    ("!=", Op::NotIn),
-    ("≠", Op::NotIn),
-    ("<", Op::Less),
-    (">", Op::Greater),
-    ("==", Op::In),
-    ("=", Op::In),
-];
+/// Deeper than anyone writes, and shallow enough for the stack.
+const MOST_NESTING: usize = 8;
 
 impl Column {
-    /// The conditions that the text stands for. There are none for a blank or a dash.
+    /// The conditions that the text stands for. There are none for a cell that anything meets.
     pub fn parse(&self, text: &str) -> Parsed<Vec<Condition>> {
         let text = text.replace(['\u{a0}', '\u{202f}'], " ");
         let text = text.trim();
-        if ["", "-", "–", "—"].contains(&text) {
+        if text.is_empty() || is_one_of(&ANYTHING, text) && self.enum_value(text).is_none() {
             return Ok(Vec::new());
         }
-        if let Some(value) = self.enum_value(text) {
-            return Ok(vec![self.condition(Op::Equal, value)]);
-        }
-        let parts = joined_tests(text).into_iter().map(|it| self.test(it));
-        Ok(parts.collect::<Parsed<Vec<_>>>()?.concat())
+        self.list(text, 0)
     }
 
-    fn condition(&self, op: Op, value: impl Into<Json>) -> Condition {
+    pub(super) fn condition(&self, op: Op, value: impl Into<Json>) -> Condition {
         Condition::new(self.subject.clone(), op, value)
     }
 
-    fn test(&self, text: &str) -> Parsed<Vec<Condition>> {
-        if self.param.kind.is_numeric() && text.contains("..") {
-            return self.range(text);
+    pub(super) fn is_ordered(&self) -> bool {
+        Op::Less.suits(self.param.kind)
+    }
+
+    /// `a, b or c`. In `not a, b` and `starts with a, b` the first words govern the whole list.
+    fn list(&self, text: &str, depth: usize) -> Parsed<Vec<Condition>> {
+        if let Some(value) = self.enum_value(text) {
+            return Ok(vec![self.condition(Op::Equal, value)]);
         }
-        let single = match (keyword(text), self.enum_value(text)) {
-            (Some((op, operand)), None) => self.with_operand(op, operand),
-            _ => self.listed(Op::In, text),
+        if let Some((op, _)) = suffix(text).filter(|it| {
+            !self.is_ordered() && it.1.ends_with(char::is_numeric) && prefix(text).is_none()
+        }) {
+            return Err(self.unsuited(op));
+        }
+        let items = alternatives(text, self.is_ordered());
+        let denies_all = prefix(text).is_some_and(|(op, rest)| {
+            let is_closed = prefix(items[0]).is_some_and(|it| inside_brackets(it.1).is_some());
+            op.without_negation().1
+                && !is_closed
+                && prefix(rest).is_none_or(|it| !it.0.is_ordering())
+        });
+        if items.len() == 1 || denies_all {
+            return self.all_of(text, depth);
+        }
+        let (mut ways, mut governing) = (Vec::new(), None);
+        for item in items {
+            let own = prefix(item).filter(|_| self.enum_value(item).is_none());
+            governing = own.map_or(governing, |it| Some(it.0).filter(|op| op.is_about_a_part()));
+            ways.push(
+                match governing.filter(|_| own.is_none() && !is_one_of(&ABSENT, item)) {
+                    Some(op) => vec![self.part(op, item)?],
+                    None => self.all_of(item, depth)?,
+                },
+            );
+        }
+        self.any_of(ways)
+    }
+
+    fn any_of(&self, mut ways: Vec<Vec<Condition>>) -> Parsed<Vec<Condition>> {
+        if ways.len() == 1 {
+            return Ok(ways.remove(0));
+        }
+        let either = Condition::either(self.subject.clone(), ways);
+        let parts = either.parts();
+        let is_plain = parts
+            .iter()
+            .all(|it| it.other.is_none() && !it.op.takes_nothing());
+        if either.op == Op::Either
+            && is_plain
+            && (self.is_ordered() || parts.iter().all(|it| it.op.without_negation().1))
+        {
+            let holds = either.test();
+            if samples(&self.param, &[&either]).iter().all(holds) {
+                return Err(CellError::MetByAll);
+            }
+        }
+        Ok(vec![either])
+    }
+
+    fn all_of(&self, text: &str, depth: usize) -> Parsed<Vec<Condition>> {
+        let is_a_test = |rest: &str| {
+            prefix(rest).is_some()
+                || is_one_of(&ABSENT, rest)
+                || is_one_of(&PRESENT, rest)
+                || self.is_ordered() && suffix(rest).is_some()
         };
-        Ok(vec![single?])
-    }
-
-    fn with_operand(&self, op: Op, operand: &str) -> Parsed<Condition> {
-        let kind = self.param.kind;
-        if !op.suits(kind) {
-            let test = op.name();
-            return Err(CellError::Unsuited { test, kind });
-        }
-        let inner = keyword(operand).filter(|_| self.enum_value(operand).is_none());
-        match (op, inner) {
-            (Op::Absent | Op::Present, _) => Ok(self.condition(op, Json::Null)),
-            (Op::Equal, _) => Ok(self.compared(op, operand)),
-            (Op::NotIn, Some((Op::Equal, other))) => Ok(self.compared(Op::NotEqual, other)),
-            (Op::NotIn, Some((Op::Absent, _))) => Ok(self.condition(Op::Present, Json::Null)),
-            (Op::NotIn, Some(_)) => Err(CellError::NegatedTest),
-            (Op::In | Op::NotIn, _) => self.listed(op, operand),
-            (Op::Contains | Op::StartsWith, _) => Ok(self.condition(op, unquoted(operand)?)),
-            _ => Ok(self.condition(op, self.value(operand)?)),
-        }
-    }
-
-    fn compared(&self, op: Op, name: &str) -> Condition {
-        let bare = after_word(name, "the").unwrap_or(name).to_lowercase();
-        let other = match bare.as_str() {
-            "actor" => Subject::Actor,
-            "object" => Subject::Object,
-            _ => Subject::Argument(name.strip_prefix("args.").unwrap_or(name).into()),
+        let tests = match self.enum_value(text) {
+            Some(_) => vec![text],
+            None => conjuncts(text, is_a_test),
         };
-        Condition {
-            other: Some(other),
-            ..self.condition(op, Json::Null)
+        let each = tests.into_iter().map(|it| self.test(it.trim(), depth + 1));
+        Ok(each.collect::<Parsed<Vec<_>>>()?.concat())
+    }
+
+    fn test(&self, text: &str, depth: usize) -> Parsed<Vec<Condition>> {
+        let only = |op: Op| Ok(vec![self.condition(op, Json::Null)]);
+        match text {
+            _ if depth > MOST_NESTING => return Err(CellError::LooksLikeATest(text.into())),
+            _ if let Some(value) = self.enum_value(text) => {
+                return Ok(vec![self.condition(Op::Equal, value)]);
+            }
+            _ if is_one_of(&ABSENT, text) => return only(Op::Absent),
+            _ if is_one_of(&PRESENT, text) => return only(Op::Present),
+            _ if let Some(range) = self.range(text) => return range,
+            _ if let Some(inner) = inside_brackets(text) => {
+                // `[1, 5]` is a range to a mathematician, and a list to a programmer.
+                let is_a_pair = self.is_ordered()
+                    && text.starts_with('[')
+                    && alternatives(inner, true).len() == 2;
+                return if is_a_pair {
+                    Err(CellError::MalformedRange)
+                } else {
+                    self.list(inner, depth)
+                };
+            }
+            _ => {}
+        }
+        match prefix(text).or_else(|| suffix(text).filter(|_| self.is_ordered())) {
+            None => self.equal_to(text),
+            Some((op, _)) if !op.suits(self.param.kind) => Err(self.unsuited(op)),
+            Some((Op::In, rest)) => self.list(rest, depth),
+            Some((Op::Equal, rest)) => Ok(vec![self.same_as(Op::Equal, rest)?]),
+            Some((Op::NotIn, rest)) => self.denied(self.list(rest, depth)?),
+            Some((op, rest)) if op.is_ordering() => Ok(vec![self.limit(op, rest, text)?]),
+            Some((op, rest)) => {
+                let items = alternatives(inside_brackets(rest).unwrap_or(rest), false);
+                if items.len() > 1 && rest.starts_with('(') && !text.contains(" (") {
+                    return Err(CellError::LooksLikeATest(text.into()));
+                }
+                let parts = items
+                    .into_iter()
+                    .map(|it| self.part(op, it))
+                    .collect::<Parsed<Vec<_>>>()?;
+                match op.without_negation().1 {
+                    true => Ok(parts),
+                    false => self.any_of(parts.into_iter().map(|it| vec![it]).collect()),
+                }
+            }
         }
     }
 
-    /// `op` is `In` or `NotIn`.
-    fn listed(&self, op: Op, text: &str) -> Parsed<Condition> {
-        let mut values = self.values(text)?;
-        Ok(match (values.len(), op) {
-            (1, Op::In) => self.condition(Op::Equal, values.remove(0)),
-            (1, _) => self.condition(Op::NotEqual, values.remove(0)),
-            _ => self.condition(op, values),
-        })
+    fn unsuited(&self, op: Op) -> CellError {
+        CellError::Unsuited {
+            test: op.words(Kind::String),
+            kind: self.param.kind,
+        }
     }
 
-    fn values(&self, text: &str) -> Parsed<Vec<Json>> {
-        let each = |items: Vec<&str>| items.into_iter().map(|it| self.value(it)).collect();
-        if !self.param.kind.is_numeric() {
-            return match self.enum_value(text) {
-                Some(value) => Ok(vec![value.into()]),
-                None => each(split_outside_quotes(text, ",")),
+    /// What a value that is there meets just if it does not meet all of these.
+    fn denied(&self, cell: Vec<Condition>) -> Parsed<Vec<Condition>> {
+        let opposite = |condition: &Condition| match condition.op {
+            Op::Either
+                if condition
+                    .parts()
+                    .iter()
+                    .any(|it| it.op.without_negation().1) =>
+            {
+                Err(CellError::DeniedTwice)
+            }
+            Op::Either => {
+                let each = condition
+                    .alternatives
+                    .iter()
+                    .map(|way| self.denied(way.clone()));
+                Ok(each.collect::<Parsed<Vec<_>>>()?.concat())
+            }
+            _ => Ok(Vec::from_iter(condition.opposite())),
+        };
+        self.any_of(cell.iter().map(opposite).collect::<Parsed<_>>()?)
+    }
+
+    /// None if the text is not written as a range.
+    fn range(&self, text: &str) -> Option<Parsed<Vec<Condition>>> {
+        static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+            [
+                r"^(?<open>[\[\](])(?<low>[^\[\]()]+?)\.\.(?<high>[^.\[\]()][^\[\]()]*)(?<close>[\[\])])$",
+                r"(?i)^between\s+(?<low>.+?)\s+and\s+(?<high>.+)$",
+                r"(?i)^(?<low>.*?\d.*?)\s+(?:up to|to|through|until)\s+(?<high>.*\d.*)$",
+            ]
+            .map(pattern)
+        });
+        if !self.is_ordered() {
+            return None;
+        }
+        if let Some(days) = self.within(text) {
+            return Some(days);
+        }
+        let Some(parts) = FORMS.iter().find_map(|form| form.captures(text)) else {
+            let is_malformed =
+                text.contains("..") && prefix(text).is_none() && inside_brackets(text).is_none();
+            return is_malformed
+                .then_some(Err(CellError::MalformedRange))
+                .or_else(|| self.dashed(text));
+        };
+        let end = |name: &str, bracket: &str, closed: &str, [with, without]: [Op; 2]| {
+            let text = parts[name].trim();
+            let op = if parts.name(bracket).is_some_and(|it| it.as_str() != closed) {
+                without
+            } else {
+                with
             };
-        }
-        // A comma with no space after it belongs to a number, unless no number can have it there.
-        match each(text.split(", ").collect()) {
-            Err(CellError::NotWhole(_)) => each(text.split(',').collect()),
-            result => result,
-        }
-    }
-
-    fn value(&self, text: &str) -> Parsed<Json> {
-        let text = unquoted(text)?;
-        match self.param.kind {
-            Kind::String | Kind::Text => Ok(text.into()),
-            Kind::Boolean => parse_switch(&text).map(Json::from),
-            Kind::Date => match parse_date(&text) {
-                Some(date) => Ok(date.to_string().into()),
-                None => Err(CellError::NotADate(text)),
-            },
-            Kind::Enum => match self.enum_value(&text) {
-                Some(value) => Ok(value.into()),
-                None => Err(CellError::Unknown(Fault::Unknown {
-                    what: "value",
-                    name: text,
-                    known: self.param.values.clone(),
-                })),
-            },
-            _ => self.number(text).map(number_json),
-        }
-    }
-
-    fn number(&self, text: String) -> Parsed<f64> {
-        let kind = self.param.kind;
-        let has_unit = text.contains(|c: char| c == '%' || c.is_alphabetic());
-        match kind.parse_limit(&text) {
-            Err(LimitError::NotANumber) => Err(CellError::NotANumber { text, kind }),
-            Err(ambiguous) => Err(CellError::AmbiguousNumber(ambiguous)),
-            Ok(value) if kind == Kind::Integer && value.fract() != 0.0 => {
-                Err(CellError::NotWhole(text))
+            match prefix(text) {
+                Some((op, rest)) if op == with || op == without => self.limit(op, rest, text),
+                Some(_) => Err(CellError::MalformedRange),
+                None => self.limit(op, text, text),
             }
-            Ok(value) if kind == Kind::Percent && !has_unit && value > 0.0 && value < 0.01 => {
-                let typed = crate::engine::value::text::round_to_digits(value * 100.0, 14);
-                Err(CellError::BareFraction { typed })
-            }
-            Ok(value) => Ok(value),
-        }
-    }
-
-    fn range(&self, text: &str) -> Parsed<Vec<Condition>> {
-        let ends = || {
-            let (low, high) = text.split_once("..")?;
-            let low = (low.strip_prefix('[').map(|it| (Op::AtLeast, it)))
-                .or(low.strip_prefix(['(', ']']).map(|it| (Op::Greater, it)))?;
-            let high = (high.strip_suffix(']').map(|it| (Op::AtMost, it)))
-                .or(high.strip_suffix([')', '[']).map(|it| (Op::Less, it)))?;
-            // `1...5` is no range from 1 to .5.
-            (!high.1.starts_with('.')).then_some((low, high))
         };
-        let ((low_op, low), (high_op, high)) = ends().ok_or(CellError::MalformedRange)?;
-        let (low, high) = (self.value(low)?, self.value(high)?);
-        let is_closed = (low_op, high_op) == (Op::AtLeast, Op::AtMost);
-        if low.as_f64() > high.as_f64() || low == high && !is_closed {
-            return Err(CellError::EmptyRange);
-        }
-        Ok(vec![
-            self.condition(low_op, low),
-            self.condition(high_op, high),
-        ])
+        let low = end("low", "open", "[", [Op::AtLeast, Op::Greater]);
+        Some(low.and_then(|low| in_order(low, end("high", "close", "]", [Op::AtMost, Op::Less])?)))
+    }
+
+    /// `200-800` and `$5,000 - $10,000`. Not `5-10k`, which may start at 5 or at 5,000.
+    fn dashed(&self, text: &str) -> Option<Parsed<Vec<Condition>>> {
+        let ends = |(at, dash): (usize, &str)| {
+            let [low, high] = [&text[..at], &text[at + dash.len()..]].map(str::trim);
+            let has_size =
+                |it: &str| self.param.kind != Kind::Date && it.ends_with(char::is_lowercase);
+            let ends = [(Op::AtLeast, low), (Op::AtMost, high)]
+                .map(|(op, it)| Some(self.condition(op, self.value(it).ok()?)));
+            let [Some(from), Some(to)] = ends else {
+                return None;
+            };
+            Some(if has_size(high) && !has_size(low) {
+                Err(CellError::MalformedRange)
+            } else {
+                in_order(from, to)
+            })
+        };
+        text.match_indices(['-', '–', '—']).take(6).find_map(ends)
     }
 }
 
-/// The test that the text starts with, and the rest. `Equal` stands for "same as".
-fn keyword(text: &str) -> Option<(Op, &str)> {
-    let is_one_of = |words: [&str; 3]| words.iter().any(|it| it.eq_ignore_ascii_case(text));
-    let call = |name: &str| {
-        let rest = after_keyword(text, name)?.trim_start();
-        Some(rest.strip_prefix('(')?.strip_suffix(')')?.trim())
-    };
-    let sign = |(sign, op): (&str, Op)| Some((op, text.strip_prefix(sign)?.trim()));
-    let phrases = [
-        ("same as", Op::Equal),
-        ("starts with", Op::StartsWith),
-        ("contains", Op::Contains),
-    ];
-    let phrase = |(phrase, op): (&str, Op)| Some((op, after_word(text, phrase)?));
-    (is_one_of(ABSENT).then_some((Op::Absent, "")))
-        .or(is_one_of(PRESENT).then_some((Op::Present, "")))
-        .or_else(|| Some((Op::NotIn, call("not")?)))
-        .or_else(|| Some((Op::In, call("in")?)))
-        .or_else(|| phrases.into_iter().find_map(phrase))
-        .or_else(|| SIGNS.into_iter().find_map(sign))
-}
-
-fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let rest = after_keyword(text, word)?;
-    rest.starts_with(char::is_whitespace).then(|| rest.trim())
-}
-
-/// Splits at each `and` that another test follows, so that `R and D` stays one value.
-fn joined_tests(text: &str) -> Vec<&str> {
-    const AND: &str = " and ";
-    let (mut tests, mut start, mut end) = (Vec::new(), 0, 0);
-    for piece in split_outside_quotes(text, AND) {
-        if end > 0 && keyword(piece.trim()).is_some() {
-            tests.push(text[start..end - AND.len()].trim());
-            start = end;
-        }
-        end += piece.len() + AND.len();
-    }
-    tests.push(text[start..].trim());
-    tests
-}
-
-pub fn split_outside_quotes<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    for (at, character) in text.char_indices() {
-        if !is_quoted && at >= start && text[at..].starts_with(separator) {
-            pieces.push(&text[start..at]);
-            start = at + separator.len();
-        }
-        is_quoted ^= character == '"' && !is_escaped;
-        is_escaped = is_quoted && character == '\\' && !is_escaped;
-    }
-    pieces.push(&text[start..]);
-    pieces
-}
-
-fn unquoted(text: &str) -> Parsed<String> {
-    let text = text.trim();
-    if let Some(inner) = text.strip_prefix('“').and_then(|it| it.strip_suffix('”')) {
-        return Ok(inner.into());
-    }
-    match text {
-        "" => Err(CellError::MissingValue),
-        _ if text.starts_with('"') => {
-            serde_json::from_str(text).map_err(|_| CellError::OpenQuote(text.into()))
-        }
-        _ => Ok(text.into()),
+fn in_order(low: Condition, high: Condition) -> Parsed<Vec<Condition>> {
+    let is_closed = (low.op, high.op) == (Op::AtLeast, Op::AtMost);
+    let op = if is_closed { Op::Greater } else { Op::AtLeast };
+    match low
+        .constants()
+        .first()
+        .is_some_and(|it| op.holds(it, &high.constants()))
+    {
+        true => Err(CellError::EmptyRange),
+        false => Ok(vec![low, high]),
     }
 }
 

@@ -7,7 +7,13 @@ use super::*;
 use crate::testing::{policy, seeded};
 
 fn column(param: Json) -> Column {
-    let workspace = policy(json!([param]), "");
+    let others = [
+        ("budget", "money"),
+        ("nights", "integer"),
+        ("spent_on", "date"),
+    ]
+    .map(|(name, kind)| json!({"name": name, "kind": kind}));
+    let workspace = policy([param].into_iter().chain(others).collect(), "");
     Column::all(workspace.action("Act").unwrap()).remove(0)
 }
 
@@ -126,9 +132,129 @@ fn each_form_means_what_it_says() {
 }
 
 #[test]
+fn the_words_of_a_policy_read_as_the_signs_do() {
+    for (kind, shown, spellings) in [
+        ("money", "", "*|any|Anything"),
+        (
+            "integer",
+            "> 3",
+            "over 3|exceeds 3|is more than 3|not(<= 3)|>3",
+        ),
+        (
+            "integer",
+            ">= 5,000",
+            "5000+|5,000 or more|at least 5000|no fewer than 5000|5000 and above|greater than or equal to 5000",
+        ),
+        (
+            "integer",
+            "<= 5",
+            "up to 5|not more than 5|5 or fewer|does not exceed 5",
+        ),
+        ("integer", "410420", "410420|exactly 410420"),
+        ("integer", "1000", "1,000"),
+        (
+            "integer",
+            "< 18, >= 60",
+            "<18,>=60|under 18 or 60 or more|not([18..60))",
+        ),
+        (
+            "integer",
+            "<= 5, >= 9",
+            "5 or less, 9 or more|not more than 5, at least 9",
+        ),
+        (
+            "money",
+            "($300..$2,000]",
+            "over 300 up to 2000|]300..2,000]|over $300 but not over $2k",
+        ),
+        (
+            "money",
+            "[$200..$800]",
+            "200-800|$200 - $800|between 200 and 800|from 200 to 800|200 to 800",
+        ),
+        ("money", "[$200..$800)", "from $200 to under $800"),
+        ("money", "[-$8..-$2]", "-8 - -2"),
+        ("money", "> budget", "over the Budget|> args.budget"),
+        (
+            "money",
+            "> 80% of budget",
+            "over 0.8 times budget|> budget * 0.8",
+        ),
+        (
+            "money",
+            "> $200 per nights",
+            "over $200 a night|over $200/night|> 200 x nights",
+        ),
+        (
+            "date",
+            "on or after 2026-03-01",
+            "on or after 1 March 2026|not before March 1st, 2026|>= 2026-03-01|1 Mar 2026 or later",
+        ),
+        (
+            "date",
+            "[2026-01-01..2026-03-31]",
+            "2026-01-01 to 31 March 2026|2026-01-01 - 2026-03-31",
+        ),
+        (
+            "date",
+            "after spent_on + 30 days",
+            "more than 30 days after spent on",
+        ),
+        (
+            "date",
+            "before spent_on - 14 days",
+            "more than 2 weeks before spent_on",
+        ),
+        (
+            "date",
+            "on or after spent_on and on or before spent_on + 1 day",
+            "within 1 day after spent_on",
+        ),
+        (
+            "enum",
+            "meals, hotel",
+            "meals or hotel|'meals', 'hotel'|in (meals, hotel)|is one of meals, hotel|[meals, hotel]",
+        ),
+        (
+            "enum",
+            "not(meals, hotel)",
+            "not in (meals, hotel)|except meals or hotel|not meals, hotel|neither meals nor hotel",
+        ),
+        ("string", "not(Ann)", "not Ann|!= 'Ann'|is not \"Ann\""),
+        (
+            "string",
+            "O'Neil, D'Arcy",
+            "O'Neil\nD'Arcy|'O'Neil' or D'Arcy",
+        ),
+        (
+            "string",
+            "starts with EU-, starts with UK-",
+            "starts with EU-, UK-|begins with 'EU-' or 'UK-'",
+        ),
+        ("string", "ends with -ext", "Ends with \"-ext\""),
+        (
+            "string",
+            "does not contain a and does not contain b",
+            "does not contain a, b|not(contains a or b)",
+        ),
+        ("string", "present", "!= null|is given"),
+        ("string", "\"not Ann\"", "“not Ann”"),
+        ("string", "same as actor", "is the actor"),
+    ] {
+        let column = of_kind(kind);
+        for text in spellings.split('|').chain([shown]) {
+            let cell = column
+                .parse(text)
+                .unwrap_or_else(|why| panic!("{text}: {why}"));
+            assert_eq!(printed(&column, &cell), shown, "{text}");
+        }
+    }
+}
+
+#[test]
 fn an_unclear_cell_is_refused_with_what_to_type() {
     for (kind, text, hint) in [
-        ("money", "> lots", "such as $1,000"),
+        ("money", "> lots", "or over budget"),
         ("money", "> €10.000", "10000 or 10"),
         ("money", "300..2000", "[300..2000)"),
         ("money", "[2000..300]", "lower limit first"),
@@ -139,7 +265,15 @@ fn an_unclear_cell_is_refused_with_what_to_type() {
         ("date", "01/02/2026", "2026-03-01"),
         ("enum", "mealz", "Did you mean 'meals'?"),
         ("enum", "< meals", "kind enum"),
-        ("string", "not(contains VIP)", "pass row"),
+        ("string", "EU-*", "Write starts with EU-."),
+        ("string", "a; b", "Write a, b."),
+        ("string", "contains($, 'x')", "looks like a test"),
+        ("string", "3 or more", "kind string"),
+        ("string", "not a, not b", "Write not a, b"),
+        ("integer", "410,420", "Write 410420, or 410, 420"),
+        ("integer", ">= 10, < 100", "every value meets"),
+        ("money", "5-10k", "300 to 2000"),
+        ("date", "within 30 days", "today's date"),
         ("string", "\"open", "do not close"),
     ] {
         let refusal = of_kind(kind).parse(text).unwrap_err().to_string();
@@ -152,8 +286,8 @@ proptest! {
 
     #[test]
     fn any_text_reads_back(
-        texts in prop::collection::vec(r#"(a|b|-|, |,| and |not\(|\)|absent|same as actor|contains |>|"|“|”|\\|\||\n| |\u{a0}){0,3}"#, 2),
-        op in prop::sample::select(vec![Op::Equal, Op::NotEqual, Op::In, Op::NotIn, Op::Contains, Op::StartsWith]),
+        texts in prop::collection::vec(r#"(a|b|-|, |,| and |not\(|\)|absent|same as actor|contains |>|\*|'| or |any|"|“|”|\\|\||\n| |\u{a0}){0,3}"#, 2),
+        op in prop::sample::select(vec![Op::Equal, Op::NotEqual, Op::In, Op::NotIn, Op::Contains, Op::StartsWith, Op::DoesNotEndWith]),
         kind in prop::sample::select(vec!["string", "enum"]),
     ) {
         let column = column(json!({"name": "p", "kind": kind, "enum_values": texts}));

@@ -1,104 +1,46 @@
 //! The one compiler from conditions to rule text.
 //!
-//! Every test that it writes is exact for ordinary values, and errs only towards holding. A rule joins such tests with
-//! `and` and `or` and never with `not`, so no call makes it fail to fire. To say that a condition fails is therefore a
-//! test of its own: "not meals" is "hotel or travel", since free text can add to the call's text and cannot take from it.
+//! A rule sees no arguments, only the trace in which the server has printed them. So each action has one `Guard`, a
+//! rule that rejects the calls whose trace could be misread. For every other call each test is exact, and can be negated.
+//!
+//! - `layout` orders the params so that a guard is enough.
+//! - `reading` finds an argument in the trace, and `numbers` compares what it found.
+//! - `test` joins the tests, and `text` writes the rule.
 
-mod anchored;
-mod arguments;
+mod guard;
+mod layout;
 mod numbers;
-mod prepare;
+mod order;
+mod reading;
 mod refusal;
 mod test;
 mod text;
-mod trace;
 
-pub use numbers::{GUARDS, scale};
-pub use prepare::{Adjustment, Prepared, prepare};
+pub use guard::{Guard, params_in};
+pub use layout::{Adjustment, prepare};
+pub use order::Order;
+pub use reading::finite_values;
 pub use refusal::{Offer, Refusal, Why};
 pub use test::Test;
-pub use text::{Note, rule_text};
-pub use trace::{Trace, finite_values};
+pub use text::{Body, Note, rule_text};
 
 use indexmap::IndexMap;
-use prepare::Need;
+use reading::Reader;
+use test::Operand;
 
-use super::cell::as_range;
-use super::space::{Region, Space};
-use super::{Column, Condition, Fault, Op, Row, Subject};
-use crate::engine::coerce::Kind;
+use super::{Column, Condition, Fault, Op, Subject};
+use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::writing::literal;
 use crate::engine::value::Value;
 use crate::engine::workspace::Action;
 
-/// Why a test cannot be written for the action as it stands.
-#[derive(Clone, Debug)]
-pub enum Obstacle {
-    Needs(Need),
-    Refused(Why),
-}
-
-impl From<Why> for Obstacle {
-    fn from(why: Why) -> Self {
-        Self::Refused(why)
-    }
-}
-
-type Compiled = Result<Test, Obstacle>;
-
-/// An obstacle, and the column that it lies in.
-pub type Blocked = (Subject, Obstacle);
+/// Why a test cannot be written, and the column that it stands in.
+pub type Blocked = (Subject, Why);
 
 pub struct Compiler<'a> {
     pub action: &'a Action,
     pub columns: Vec<Column>,
-    pub trace: Trace<'a>,
-}
-
-/// A row's condition in rule text, after the test that names the action.
-#[derive(Clone, Debug, Default)]
-pub struct Body {
-    pub own: Vec<Test>,
-    /// In a first-match table, that the call fits none of the milder rows above.
-    pub exceptions: Vec<Test>,
-}
-
-/// The rows of a first-match table, as sets of calls.
-pub struct Order<'a> {
-    space: Space,
-    rows: Vec<Option<(&'a Row, Region)>>,
-}
-
-impl<'a> Order<'a> {
-    /// A row that is None takes no part.
-    pub fn of(columns: &[Column], rows: impl Iterator<Item = Option<&'a Row>> + Clone) -> Self {
-        let space = Space::of(columns, rows.clone().flatten().map(|row| &row.when[..]));
-        let placed = |row: &'a Row| (row, space.region(&row.when));
-        Self {
-            rows: rows.map(|row| row.map(placed)).collect(),
-            space,
-        }
-    }
-
-    pub fn leave_out(&mut self, index: usize) {
-        self.rows[index] = None;
-    }
-
-    /// For each milder row above that shares a call with this one, the conditions that set it apart.
-    fn exceptions(&self, index: usize) -> Vec<Vec<&'a Condition>> {
-        let Some((row, region)) = &self.rows[index] else {
-            return Vec::new();
-        };
-        let takes_calls = |(earlier, taken): &&(&Row, Region)| {
-            earlier.is_on && earlier.outcome < row.outcome && self.space.overlap(region, taken)
-        };
-        let telling = |(earlier, taken): &(&'a Row, Region)| {
-            let tells = |it: &&Condition| !self.space.is_within_on(it, region, taken);
-            earlier.when.iter().filter(tells).collect()
-        };
-        let above = self.rows[..index].iter().flatten();
-        above.filter(takes_calls).map(telling).collect()
-    }
+    reader: Reader<'a>,
 }
 
 impl<'a> Compiler<'a> {
@@ -106,103 +48,163 @@ impl<'a> Compiler<'a> {
         Self {
             action,
             columns: Column::all(action),
-            trace: Trace::of(action),
+            reader: Reader::new(action),
         }
     }
 
-    /// The tests that all of the conditions hold.
-    pub fn own(&self, when: &[Condition]) -> Result<Vec<Test>, Blocked> {
-        let mut tests = Vec::new();
-        for (subject, cell) in cells(when) {
-            let test = self.cell(&cell);
-            tests.push(test.map_err(|obstacle| (subject.clone(), obstacle))?);
+    /// The test of a row, which gives way to the calls that meet all of any one list in `unless`.
+    pub fn body(&self, when: &[Condition], unless: &[Vec<&Condition>]) -> Result<Body, Blocked> {
+        let own = self.all(when)?;
+        let mut exceptions = Vec::new();
+        for earlier in unless {
+            exceptions.push(self.all(earlier.iter().copied())?.negated());
         }
-        Ok(Test::all(tests).conjuncts())
+        Ok(Body::of(
+            self.action,
+            Test::all([own].into_iter().chain(exceptions)),
+        ))
     }
 
-    pub fn exceptions(&self, order: &Order, index: usize) -> Result<Vec<Test>, Blocked> {
-        let fails = |condition: &Condition| {
-            (self.test(condition, false)).map_err(|it| (condition.subject.clone(), it))
+    /// That all of the conditions hold.
+    pub fn all<'c>(
+        &self,
+        conditions: impl IntoIterator<Item = &'c Condition>,
+    ) -> Result<Test, Blocked> {
+        let test = |it: &Condition| self.test(it).map_err(|why| (it.subject.clone(), why));
+        conditions
+            .into_iter()
+            .map(test)
+            .collect::<Result<Vec<_>, _>>()
+            .map(Test::all)
+    }
+
+    /// The param that compiled rules keep in a variable of this name.
+    pub fn param_in(&self, variable: &str) -> Option<&'a Param> {
+        self.action
+            .params
+            .iter()
+            .find(|it| self.reader.variable(it) == variable)
+    }
+
+    fn test(&self, condition: &Condition) -> Result<Test, Why> {
+        let column = self.checked(condition)?;
+        let is_given = self.is_given(column);
+        let holds = match (condition.op, &condition.other) {
+            (Op::Either, _) => {
+                let each: Result<Vec<Test>, _> = condition
+                    .alternatives
+                    .iter()
+                    .map(|it| self.all(it))
+                    .collect();
+                return Ok(Test::any(each.map_err(|(_, why)| why)?));
+            }
+            (Op::Absent, _) => return Ok(is_given.negated()),
+            (Op::Present, _) => Test::TRUE,
+            (_, Some(other)) => {
+                let other = self.column(other)?;
+                Test::all([
+                    self.is_given(other),
+                    self.comparison(condition, [column, other])?,
+                ])
+            }
+            _ if let Some(test) = self.reader.choice(&column.param, condition) => return Ok(test),
+            _ if column.param.kind.is_numeric() => {
+                numbers::against_limits(&self.operand(column), column.param.kind, condition)?
+            }
+            _ => against_texts(&self.operand(column), condition),
         };
-        let mut tests = Vec::new();
-        for earlier in order.exceptions(index) {
-            let ways: Result<Vec<Test>, _> = earlier.into_iter().map(fails).collect();
-            tests.push(Test::any(ways?));
-        }
-        Ok(Test::all(tests).conjuncts())
+        Ok(Test::all([is_given, holds]))
     }
 
-    fn cell(&self, cell: &[&Condition]) -> Compiled {
-        if let Some((low, high)) = as_range(cell) {
-            let column = self.checked(low).and(self.checked(high))?;
-            if matches!(column.param.kind, Kind::Money | Kind::Percent) {
-                return self.quantity(&column.param, &[low, high], true);
+    fn is_given(&self, column: &Column) -> Test {
+        self.reader.is_given(&column.param)
+    }
+
+    /// Rules see the actor and the object as they are.
+    fn operand(&self, column: &Column) -> Operand {
+        match column.subject {
+            Subject::Actor => Operand::fact("src"),
+            Subject::Object => Operand::fact("tgt"),
+            _ => self.reader.argument(&column.param),
+        }
+    }
+
+    fn comparison(&self, condition: &Condition, columns: [&Column; 2]) -> Result<Test, Why> {
+        let kinds = columns.map(|it| it.param.kind);
+        if !condition.can_compare(kinds) {
+            let [one, other] = columns.map(|it| it.subject.clone());
+            return Err(Why::Unknown(Fault::UnlikeSubjects(one, other)));
+        }
+        let operands = columns.map(|it| self.operand(it));
+        if kinds[0].is_numeric() {
+            return numbers::against_each_other(operands, kinds, condition);
+        }
+        if let Some(days) = condition.plus {
+            return Ok(numbers::days_apart(operands, condition.op, days));
+        }
+        let (op, is_negated) = condition.op.without_negation();
+        let [one, other] = &operands;
+        let test = match op {
+            Op::Contains => Test::on(&operands, format!("{other} in {one}")),
+            Op::StartsWith => Test::with_methods(&operands, format!("{one}.startswith({other})")),
+            Op::EndsWith => Test::with_methods(&operands, format!("{one}.endswith({other})")),
+            _ => {
+                return Ok(Test::on(
+                    &operands,
+                    format!("{one} {} {other}", condition.op.name()),
+                ));
             }
-        }
-        let tests: Result<Vec<Test>, _> = cell.iter().map(|it| self.test(it, true)).collect();
-        Ok(Test::all(tests?))
-    }
-
-    /// That the condition holds, or that it does not.
-    fn test(&self, condition: &Condition, holds: bool) -> Compiled {
-        let param = &self.checked(condition)?.param;
-        match (&condition.subject, &condition.other) {
-            (Subject::Argument(_), None) => self.argument(param, condition, holds),
-            (subject, None) => Ok(name_test(name_fact(subject)?, condition, holds)),
-            (subject, Some(other)) => self.comparison([subject, other], condition.op, holds),
-        }
-    }
-
-    fn comparison(&self, subjects: [&Subject; 2], op: Op, holds: bool) -> Compiled {
-        let wants_same = match op {
-            Op::Equal => true,
-            Op::NotEqual => false,
-            _ => return Err(Why::TwoSubjects.into()),
         };
-        match subjects {
-            [argument @ Subject::Argument(_), name] | [name, argument @ Subject::Argument(_)] => {
-                let param = &self.column(argument)?.param;
-                self.same_as(param, name_fact(name)?, wants_same, holds)
-            }
-            // A call whose actor is its object never reaches the gate.
-            [one, other] if (name_fact(one)? == name_fact(other)?) == (wants_same == holds) => {
-                Ok(Test::TRUE)
-            }
-            _ => Ok(Test::FALSE),
-        }
+        Ok(if is_negated { test.negated() } else { test })
     }
 
     fn column(&self, subject: &Subject) -> Result<&Column, Why> {
-        let found = self.columns.iter().find(|it| it.subject == *subject);
-        found.ok_or_else(|| match subject {
-            Subject::Argument(name) => Why::Unknown(Fault::Unknown {
+        match (
+            self.columns.iter().find(|it| it.subject == *subject),
+            subject,
+        ) {
+            (Some(column), Subject::Argument(_)) => self.reader.check_markers().map(|()| column),
+            (Some(column), _) => Ok(column),
+            (None, Subject::Argument(name)) => Err(Why::Unknown(Fault::Unknown {
                 what: "param",
                 name: name.clone(),
-                known: (self.action.params.iter().map(|it| it.name.clone())).collect(),
-            }),
-            Subject::Role => Why::Role,
-            _ => Why::State,
-        })
+                known: self
+                    .action
+                    .params
+                    .iter()
+                    .map(|it| it.name.clone())
+                    .collect(),
+            })),
+            (None, Subject::Role) => Err(Why::Role),
+            (None, _) => Err(Why::State),
+        }
     }
 
     /// The condition's column, if its op and its values suit that.
     fn checked(&self, condition: &Condition) -> Result<&Column, Why> {
         let column = self.column(&condition.subject)?;
         let (op, param, constants) = (condition.op, &column.param, condition.constants());
+        if op == Op::Either {
+            return Ok(column);
+        }
         let suits = |constant: &Value| match constant {
             Value::Bool(_) => param.kind == Kind::Boolean,
             Value::Float(number) => param.kind.is_numeric() && number.is_finite(),
             _ => !param.kind.is_numeric() && param.kind != Kind::Boolean,
         };
         let is_complete = match constants.len() {
-            _ if op.takes_nothing() || condition.other.is_some() => true,
+            _ if op.takes_nothing() => true,
+            _ if condition.other.is_some() => !op.takes_a_list(),
             count => count == 1 && !condition.value.is_array() || count > 0 && op.takes_a_list(),
         };
         if !(op.suits(param.kind) && is_complete && constants.iter().all(suits)) {
-            let (name, kind) = (param.name.clone(), param.kind);
-            return Err(Why::Unsuited { name, op, kind });
+            return Err(Why::Unsuited {
+                name: param.name.clone(),
+                op,
+                kind: param.kind,
+            });
         }
-        let names_values = param.kind == Kind::Enum && !matches!(op, Op::Contains | Op::StartsWith);
+        let names_values = param.kind == Kind::Enum && !op.is_about_a_part();
         let is_unknown = |text: &String| names_values && !param.values.contains(text);
         match condition.texts().into_iter().find(is_unknown) {
             Some(name) => Err(Why::Unknown(Fault::Unknown {
@@ -224,34 +226,25 @@ pub fn cells(when: &[Condition]) -> IndexMap<&Subject, Vec<&Condition>> {
     cells
 }
 
-fn name_fact(subject: &Subject) -> Result<&'static str, Why> {
-    match subject {
-        Subject::Actor => Ok("src"),
-        Subject::Object => Ok("tgt"),
-        Subject::Role => Err(Why::Role),
-        Subject::From | Subject::To => Err(Why::State),
-        Subject::Argument(_) => Err(Why::TwoSubjects),
-    }
-}
-
-/// Rules see the actor and the object as they are.
-fn name_test(fact: &str, condition: &Condition, holds: bool) -> Test {
-    let (op, texts) = (condition.op, condition.texts());
-    let is_positive = holds != matches!(op, Op::NotEqual | Op::NotIn | Op::Absent);
-    let equals = if is_positive { "==" } else { "!=" };
-    match (op, &texts[..]) {
-        (Op::Absent | Op::Present, _) => Test::always(is_positive),
-        (Op::Contains | Op::StartsWith, [text]) if text.is_empty() => Test::always(is_positive),
-        (Op::Contains, [part]) => Test::search(part, is_positive, fact),
-        (Op::StartsWith, [start]) => {
-            let length = start.chars().count();
-            Test::Plain(format!("{fact}[:{length}] {equals} {}", literal(start)))
-        }
-        (_, [name]) => Test::Plain(format!("{fact} {equals} {}", literal(name))),
-        _ => {
-            let names: Vec<String> = texts.iter().map(|name| literal(name)).collect();
-            let sign = if is_positive { "in" } else { "not in" };
-            Test::Plain(format!("{fact} {sign} [{}]", names.join(", ")))
-        }
-    }
+/// Dates are in order as text too. Nothing here joins texts, which raises on a very long one.
+fn against_texts(own: &Operand, condition: &Condition) -> Test {
+    let (op, is_negated) = condition.op.without_negation();
+    let (is, is_in) = if is_negated {
+        ("!=", "not in")
+    } else {
+        ("==", "in")
+    };
+    let texts = condition.texts();
+    let length = texts.concat().chars().count();
+    let literals = Vec::from_iter(texts.iter().map(|it| literal(it))).join(", ");
+    let text = match op {
+        _ if op.is_about_a_part() && length == 0 => return Test::always(!is_negated),
+        Op::Contains => format!("{literals} {is_in} {own}"),
+        Op::StartsWith => format!("{own}[:{length}] {is} {literals}"),
+        Op::EndsWith => format!("{own}[-{length}:] {is} {literals}"),
+        Op::Equal | Op::In if texts.len() == 1 => format!("{own} {is} {literals}"),
+        Op::Equal | Op::In => format!("{own} {is_in} [{literals}]"),
+        _ => format!("{own} {} {literals}", op.name()),
+    };
+    Test::on(std::slice::from_ref(own), text)
 }

@@ -1,197 +1,165 @@
-//! Comparisons of money and percentages, which the gate scans back from six digits of text.
-//!
-//! A million or more is printed as `2e+06`, a tiny value as `2e-06` and a negative one as `$-2`, and each is misread.
-//! So wherever such a value could meet the condition, its look in `quantitative_data` counts as meeting it.
+//! Compares numbers and dates that a rule has only as text. A `then` line has no `int` and no `float`.
 
-use super::{Compiled, Compiler, Need, Obstacle, Test, Why};
+use super::test::Operand;
+use super::{Test, Why};
+use crate::condition::units::{decimals, factors, first_beyond};
 use crate::condition::{Condition, Op};
-use crate::engine::coerce::{Kind, Param, scan};
-use crate::engine::sandbox::quantity_text;
+use crate::engine::coerce::Kind;
+use crate::engine::rules::writing::literal;
 use crate::engine::value::Value;
-use crate::engine::value::text::round_to_digits;
 
-/// The least and the greatest number that are printed without an exponent.
-const PLAIN: (f64, f64) = (0.0001, 999_999.0);
-const HUGE: &str = "e+";
-/// A percentage that is too large to multiply by 100, which the gate sees as None.
-const OVERFLOW: &str = "inf%";
-/// An amount of more than 308 digits. The gate sees None, and the server crashes only after it has written the edge.
-const ENDLESS: &str = "$inf";
-const MINUS: &str = "-";
-/// In place of `MINUS`, where a param's name has a hyphen.
-const MINUS_IN_A_NUMBER: [&str; 3] = ["$-", " -", "e-"];
-/// Every text that a compiled rule looks for in `quantitative_data`.
-pub const GUARDS: [&str; 7] = [HUGE, OVERFLOW, ENDLESS, MINUS, "$-", " -", "e-"];
+/// The hexadecimal digits that a float is sure to hold.
+const HEX_DIGITS: usize = 13;
 
-/// What a value is multiplied by before it is printed.
-pub fn scale(kind: Kind) -> f64 {
-    if kind == Kind::Percent { 100.0 } else { 1.0 }
-}
-
-fn can_be_huge(param: &Param) -> bool {
-    (param.maximum).is_none_or(|maximum| maximum * scale(param.kind) > PLAIN.1)
-}
-
-fn can_be_small(param: &Param) -> bool {
-    (param.minimum).is_none_or(|minimum| minimum * scale(param.kind) < PLAIN.0)
-}
-
-fn looks_like(text: &str, is_so: bool) -> Test {
-    Test::search(text, is_so, "quantitative_data")
-}
-
-impl Compiler<'_> {
-    /// `conditions` are one, or where they are to hold, the two ends of a range.
-    pub(super) fn quantity(
-        &self,
-        param: &Param,
-        conditions: &[&Condition],
-        holds: bool,
-    ) -> Compiled {
-        self.check_visible(param)?;
-        let mut tests: Vec<(Op, Vec<Value>)> = Vec::new();
-        for condition in conditions {
-            let op = match holds {
-                true => condition.op,
-                false => condition.op.opposite().unwrap_or(condition.op),
-            };
-            let limits = condition.constants();
-            (limits.iter().filter_map(Value::as_float))
-                .try_for_each(|it| check_limit(param, op, it))?;
-            tests.push((op, limits));
-        }
-        let test = self.guarded(param, &tests, holds);
-        match holds {
-            true => self.given_and(param, test),
-            false => self.absent_or(param, test),
-        }
-    }
-
-    fn quantities(&self) -> impl Iterator<Item = &Param> {
-        let is_quantity = |it: &&Param| matches!(it.kind, Kind::Money | Kind::Percent);
-        self.action.params.iter().filter(is_quantity)
-    }
-
-    /// The gate sees the first of each kind, unless it finds a number in a name first.
-    fn check_visible(&self, param: &Param) -> Result<(), Obstacle> {
-        let first = self.quantities().find(|it| it.kind == param.kind);
-        if first.is_some_and(|first| first.name != param.name) {
-            return Err(Obstacle::Needs(Need::BeSeen(param.name.clone())));
-        }
-        let is_misread = |other: &&Param| {
-            let text = quantity_text(other, 7.0 / scale(other.kind)).unwrap_or_default();
-            let found = [scan::amount(&text), scan::percent(&text)].map(|it| Some(it?.value));
-            found != [Some(7.0), None] && found != [None, Some(0.07)]
-                || [HUGE, OVERFLOW, ENDLESS]
-                    .iter()
-                    .any(|it| other.name.contains(it))
+pub fn against_limits(own: &Operand, kind: Kind, condition: &Condition) -> Result<Test, Why> {
+    let (op, is_negated) = condition.op.without_negation();
+    let mut tests = Vec::new();
+    for limit in condition.constants().iter().filter_map(Value::as_float) {
+        let test = if kind == Kind::Float {
+            float_against(own, op, limit)
+        } else {
+            units_against(own, kind, op, limit)
         };
-        match self.quantities().find(is_misread) {
-            Some(other) => Err(Why::Confusable(other.name.clone()).into()),
-            None => Ok(()),
-        }
+        tests.push(test.ok_or(Why::LimitTooLong { kind, limit })?);
     }
+    let test = Test::any(tests);
+    Ok(if is_negated { test.negated() } else { test })
+}
 
-    /// Unless it `may_raise`, the test stands among alternatives, which its raising would hide.
-    fn guarded(&self, param: &Param, tests: &[(Op, Vec<Value>)], may_raise: bool) -> Compiled {
-        let meets = |value: f64| (tests.iter()).all(|(op, it)| op.holds(&Value::Float(value), it));
-        let (meets_huge, meets_tiny) = (meets(f64::MAX), meets(f64::MIN_POSITIVE));
-        // Zero counts as small, since minus zero passes a minimum of 0 and is printed with its sign.
-        let meets_small = meets(-1.0) || meets(0.0) || meets_tiny && !meets_huge;
-        // The digits of a percentage with an exponent are taken for the amount.
-        let before = || self.quantities().take_while(|it| it.name != param.name);
-        let spoilers = || before().filter(|_| param.kind == Kind::Money);
-        let mut ways = Vec::new();
-        if meets_huge && can_be_huge(param) || spoilers().any(can_be_huge) {
-            ways.push(looks_like(HUGE, true));
-        }
-        let overflows = |end: Option<f64>| {
-            param.kind == Kind::Percent && end.is_none_or(|it| (it * 100.0).is_infinite())
-        };
-        if overflows(param.maximum) && (meets_huge || !may_raise)
-            || overflows(param.minimum) && !may_raise
-        {
-            ways.push(looks_like(OVERFLOW, true));
-        }
-        if param.kind == Kind::Money && param.maximum.is_none() && meets_huge {
-            ways.push(looks_like(ENDLESS, true));
-        }
-        if meets_small && can_be_small(param) || spoilers().any(can_be_small) {
-            ways.extend(self.minus_signs()?.iter().map(|it| looks_like(it, true)));
-        }
-        // With no other number to blame, a million need not be taken for the one to nine that it is read as.
-        let is_alone = self.quantities().count() == 1;
-        let is_mistaken = !meets_huge && can_be_huge(param) && is_alone && meets(1.0);
-        let is_plain = is_mistaken.then(|| looks_like(HUGE, false));
-        ways.push(Test::all(
-            [comparison(param.kind, tests)].into_iter().chain(is_plain),
-        ));
-        Ok(Test::any(ways))
+/// Reading decimal digits as hexadecimal ones keeps their order and sign. A number with many digits is rounded, so it
+/// can come out equal to a limit that it lies just beyond. It never comes out equal to one that it falls short of,
+/// since no digit is over 9. None if the limit itself has too many digits.
+fn in_hex(own: &Operand, sign: &str, limit: &str) -> Option<Test> {
+    let digits = limit.replace(['-', '.'], "");
+    if digits.trim_matches('0').len() > HEX_DIGITS {
+        return None;
     }
+    let text = format!("0.0.fromhex({own}) {sign} 0.0.fromhex({})", literal(limit));
+    Some(Test::with_methods(std::slice::from_ref(own), text))
+}
 
-    fn minus_signs(&self) -> Result<&[&str], Why> {
-        let named = |signs: &[&str]| {
-            let has_sign = |it: &&Param| {
-                signs
-                    .iter()
-                    .any(|sign| format!(" {}", it.name).contains(sign))
-            };
-            self.quantities().find(has_sign)
-        };
-        match (named(&[MINUS]), named(&MINUS_IN_A_NUMBER)) {
-            (None, _) => Ok(&[MINUS]),
-            (_, None) => Ok(&MINUS_IN_A_NUMBER),
-            (_, Some(param)) => Err(Why::Confusable(param.name.clone())),
-        }
+fn units_against(own: &Operand, kind: Kind, op: Op, limit: f64) -> Option<Test> {
+    let reaches = |or_equal: bool, is_so: bool| {
+        Some(at_least(
+            own,
+            kind,
+            first_beyond(kind, limit, or_equal)?,
+            is_so,
+        ))
+    };
+    match op {
+        Op::AtLeast => reaches(true, true),
+        Op::Less => reaches(true, false),
+        Op::Greater => reaches(false, true),
+        Op::AtMost => reaches(false, false),
+        _ => Some(Test::all([reaches(true, true)?, reaches(false, false)?])),
     }
 }
 
-fn check_limit(param: &Param, op: Op, limit: f64) -> Result<(), Why> {
-    let printed = round_to_digits(limit * scale(param.kind), 14);
-    let is_the_million = printed == 1e6 && matches!(op, Op::AtLeast | Op::Less);
-    let is_too_large = printed > PLAIN.1 && can_be_huge(param) && !is_the_million;
-    let is_too_small = printed < PLAIN.0 && printed != 0.0 && can_be_small(param);
-    match is_too_large || is_too_small {
-        true => Err(Why::UnreadableLimit {
-            kind: param.kind,
-            limit,
-            readable: (PLAIN.0 / scale(param.kind), PLAIN.1 / scale(param.kind)),
-        }),
-        false => Ok(()),
-    }
-}
-
-fn comparison(kind: Kind, tests: &[(Op, Vec<Value>)]) -> Test {
-    let fact = if kind == Kind::Money {
-        "amount"
+/// That it rounds to at least so many units, or that it does not. "Over $10,000" is "from 10000.005 up".
+fn at_least(own: &Operand, kind: Kind, units: i128, is_so: bool) -> Test {
+    let places = decimals(kind) as usize + 1;
+    let digits = format!("{:0>width$}", (units * 10 - 5).abs(), width = places + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    // Halfway rounds away from zero.
+    let (minus, signs) = if units > 0 {
+        ("", ["<", ">="])
     } else {
-        "percent"
+        ("-", ["<=", ">"])
     };
-    let spelt = |limits: &[Value]| {
-        let each = limits.iter().filter_map(Value::as_float);
-        let each: Vec<String> = each.map(|limit| number(kind, limit)).collect();
-        each.join(", ")
-    };
-    let one = |(op, limits): &(Op, Vec<Value>)| match op.takes_a_list() {
-        true => format!("{fact} {} [{}]", op.name(), spelt(limits)),
-        false => format!("{fact} {} {}", op.name(), spelt(limits)),
-    };
-    let text = match tests {
-        [(Op::Greater, low), high] => format!("{} < {}", spelt(low), one(high)),
-        [(_, low), high] => format!("{} <= {}", spelt(low), one(high)),
-        _ => tests.iter().map(one).collect(),
-    };
-    match kind {
-        Kind::Money => Test::Raising(text),
-        _ => Test::Plain(text),
-    }
+    in_hex(
+        own,
+        signs[usize::from(is_so)],
+        &format!("{minus}{whole}.{fraction}"),
+    )
+    .unwrap_or_else(|| {
+        let own = in_units(own, kind);
+        let text = format!("{own} {} {units}", if is_so { ">=" } else { "<" });
+        Test::with_methods(&[own], text)
+    })
 }
 
-/// The gate divides a percentage by 100, and `14.1 / 100` is not quite the float that `0.141` is.
-fn number(kind: Kind, limit: f64) -> String {
-    let printed = round_to_digits(limit * 100.0, 14);
-    match kind == Kind::Percent && printed / 100.0 != limit {
-        true => format!("{printed} / 100"),
-        false => (limit + 0.0).to_string(),
-    }
+/// A float is not rounded. It equals the limit just if it is printed the same.
+fn float_against(own: &Operand, op: Op, limit: f64) -> Option<Test> {
+    let printed = |number: f64| literal(&Value::Float(number).repr());
+    let differs = match limit {
+        0.0 => format!("{own} not in [{}, {}]", printed(0.0), printed(-0.0)),
+        _ => format!("{own} != {}", printed(limit)),
+    };
+    let differs = Test::on(std::slice::from_ref(own), differs);
+    let hex = |sign: &str| in_hex(own, sign, &limit.to_string());
+    Some(match op {
+        Op::Equal | Op::In => differs.negated(),
+        Op::Greater if limit > 0.0 => Test::all([hex(">=")?, differs]),
+        Op::Less if limit < 0.0 => Test::all([hex("<=")?, differs]),
+        Op::AtMost if limit > 0.0 => Test::any([hex("<")?, differs.negated()]),
+        Op::AtLeast if limit < 0.0 => Test::any([hex(">")?, differs.negated()]),
+        _ => hex(op.name())?,
+    })
+}
+
+/// Rule text for the whole number that `count` digits spell.
+///
+/// With the digits 13 bytes apart, the bytes are a number in base 2 ** 104, and modulo 2 ** 104 - 10 that base is ten.
+/// Each digit comes as its ASCII code, which is 48 too much.
+fn number_from(digits: &str, count: u32) -> String {
+    let excess = 48 * (10_i128.pow(count) / 9);
+    format!(
+        r#"((0).from_bytes(("\x00" * 12).join({digits}).encode(), "big") % (2 ** 104 - 10) - {excess})"#
+    )
+}
+
+/// Rounded as `units::to_units` does it.
+fn in_units(own: &Operand, kind: Kind) -> Operand {
+    let places = decimals(kind) + 1;
+    let whole = format!(r#"{own}.lstrip("-").partition(".")[0].zfill(16)"#);
+    let fraction = format!(r#"({own}.partition(".")[2] + "0000000")[:{places}]"#);
+    let tenths = number_from(&format!("{whole} + {fraction}"), 16 + places);
+    own.derive(
+        format!("{own}_units"),
+        format!(r#"({tenths} + 5) // 10 * (-1 if {own}[:1] == "-" else 1)"#),
+    )
+}
+
+pub fn against_each_other(
+    [one, other]: [Operand; 2],
+    kinds: [Kind; 2],
+    condition: &Condition,
+) -> Result<Test, Why> {
+    let times = condition.factor();
+    let factors = factors(kinds, times).ok_or(Why::LimitTooLong {
+        kind: Kind::Float,
+        limit: times,
+    })?;
+    let operands = [in_units(&one, kinds[0]), in_units(&other, kinds[1])];
+    let [one, other] = &operands;
+    let text = format!(
+        "{one} * {} {} {other} * {}",
+        factors[0],
+        condition.op.name(),
+        factors[1]
+    );
+    Ok(Test::with_methods(&operands, text))
+}
+
+/// Days since a fixed one. Years are counted from March, which puts a leap day last.
+fn in_days(own: &Operand) -> Operand {
+    let digits = format!("({own}[:4] + {own}[5:7] + {own}[8:]).zfill(8)");
+    let date = own.derive(format!("{own}_date"), number_from(&digits, 8));
+    let months = date.derive(
+        format!("{own}_months"),
+        format!("{date} // 10000 * 12 + {date} // 100 % 100 - 3"),
+    );
+    let of_years =
+        format!("{months} // 12 * 365 + {months} // 48 - {months} // 1200 + {months} // 4800");
+    months.derive(
+        format!("{own}_days"),
+        format!("{of_years} + ({months} % 12 * 153 + 2) // 5 + {date} % 100"),
+    )
+}
+
+pub fn days_apart(dates: [Operand; 2], op: Op, days: i64) -> Test {
+    let operands = dates.each_ref().map(in_days);
+    let [one, other] = &operands;
+    Test::with_methods(&operands, format!("{one} - {other} {} {days}", op.name()))
 }

@@ -1,10 +1,12 @@
 //! The whole text of a compiled rule, with the comment that says it in the table's words.
 
-use super::{Body, Compiler, Test, cells};
+use super::{Test, cells};
 use crate::condition::cell::split_outside_quotes;
 use crate::condition::{Column, Condition, Row, Subject};
-use crate::engine::rules::Outcome;
 use crate::engine::rules::writing::literal;
+use crate::engine::rules::{Outcome, Rule};
+use crate::engine::workspace::Action;
+use crate::limits;
 
 const ROW: &str = "# row:";
 const FIRST_MATCH: &str = "# first-match row:";
@@ -69,58 +71,102 @@ fn heading(column: &Column) -> std::borrow::Cow<'_, str> {
     }
 }
 
-impl Compiler<'_> {
-    /// The name, unlike the edge keyword, belongs to one action alone.
-    fn scope(&self) -> String {
-        format!("provenance == {}", literal(&self.action.provenance))
+/// A rule's tests: under `when` those that the documented language can say, and the rest before its verb.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    /// The first names the action.
+    when: Vec<String>,
+    then: Option<String>,
+}
+
+impl Body {
+    pub(super) fn of(action: &Action, test: Test) -> Self {
+        let (plain, others): (Vec<Test>, Vec<Test>) =
+            test.conjuncts().into_iter().partition(Test::is_plain);
+        let names_it = format!("provenance == {}", literal(&action.provenance));
+        Self {
+            when: [names_it]
+                .into_iter()
+                .chain(plain.iter().map(Test::text))
+                .collect(),
+            then: (!others.is_empty()).then(|| Test::all(others).with_bindings()),
+        }
     }
 
-    /// On one line, as the server joins it.
-    pub fn condition(&self, body: &Body) -> String {
-        let mut text = self.scope();
-        for test in body.own.iter().chain(&body.exceptions) {
-            text.extend([" and ", &test.text()]);
-        }
-        text
+    pub(super) fn is_too_long(&self) -> bool {
+        // With room for the reason.
+        let longest = self
+            .when
+            .join(" and ")
+            .len()
+            .max(self.then.as_ref().map_or(0, String::len));
+        longest + 2_000 > limits::EXPRESSION_BYTES
+    }
+
+    /// The rule's outcome and reason, if its tests are these to the letter.
+    pub fn verdict_of(&self, rule: &Rule) -> Option<(Outcome, String)> {
+        let verb = rule
+            .single_verb()
+            .filter(|_| rule.condition.text == self.when.join(" and "))?;
+        let is_same = match &self.then {
+            Some(test) => {
+                verb.test.is_some()
+                    && rule.thens[0].text[verb.end..] == format!(" if {test} else None")
+            }
+            None => verb.test.is_none(),
+        };
+        is_same.then(|| (verb.outcome, verb.reason.to_string()))
     }
 }
 
 /// From the header to `end`. `row` has a name that a header can hold.
-pub fn rule_text(
-    compiler: &Compiler,
-    row: &Row,
-    priority: i64,
-    note: &Note,
-    body: &Body,
-) -> String {
-    let priority = match priority {
-        0 => String::new(),
-        _ => format!(" priority {priority}"),
-    };
+pub fn rule_text(row: &Row, priority: i64, note: &Note, body: &Body) -> String {
     let marker = if note.is_first_match {
         FIRST_MATCH
     } else {
         ROW
     };
-    let tests = body
-        .own
-        .iter()
-        .chain(&body.exceptions)
-        .flat_map(Test::lines);
-    let condition: Vec<String> = [compiler.scope()].into_iter().chain(tests).collect();
-    let verb = match row.outcome {
+    let comment = format!("{marker} {}", note.cells);
+    rule_lines(
+        &row.name,
+        priority,
+        &[comment],
+        body,
+        row.outcome,
+        &row.reason,
+    )
+}
+
+pub(super) fn rule_lines(
+    name: &str,
+    priority: i64,
+    comments: &[String],
+    body: &Body,
+    outcome: Outcome,
+    reason: &str,
+) -> String {
+    let priority = if priority == 0 {
+        String::new()
+    } else {
+        format!(" priority {priority}")
+    };
+    let verb = match outcome {
         Outcome::Pass => "notify",
         Outcome::Flag => "flag",
         Outcome::Reject => "reject",
     };
-    let reason = match row.reason.as_str() {
-        "" => String::new(),
-        reason => literal(reason),
+    let reason = if reason.is_empty() {
+        String::new()
+    } else {
+        literal(reason)
     };
+    let test = body
+        .then
+        .as_ref()
+        .map(|test| format!(" if {test} else None"))
+        .unwrap_or_default();
+    let (comments, when) = (comments.join("\n"), body.when.join("\n    and "));
     format!(
-        "rule \"{}\"{priority}\n{marker} {}\nwhen\n    {}\nthen\n    {verb}({reason})\nend",
-        row.name,
-        note.cells,
-        condition.join("\n    ")
+        "rule \"{name}\"{priority}\n{comments}\nwhen\n    {when}\nthen\n    {verb}({reason}){test}\nend"
     )
 }

@@ -1,77 +1,269 @@
-//! What hand-written tests seem to say. It takes only shapes whose every constant ends up in a condition, so that a
-//! trial of the conditions' values is a trial of the whole test.
+//! What a rule's tests seem to say. It takes only shapes whose every constant ends up in a condition, so that a trial
+//! of the conditions' values is a trial of the whole rule.
 
-use indexmap::IndexMap;
-
-use super::parts::constant;
-use crate::condition::compile::{Compiler, GUARDS, finite_values};
-use crate::condition::{Condition, Op, Subject};
+use crate::condition::compile::{Compiler, cells, finite_values};
+use crate::condition::{Condition, Op, Subject, parse_switch, units};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, number_json};
-use crate::engine::rules::{Expr, ExprKind, Fact};
+use crate::engine::rules::{Expr, ExprKind, Fact, Rule};
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;
 use crate::engine::value::text::round_to_digits;
 
-/// The tests of a rule that are about one subject.
-pub struct Group<'a> {
-    pub subject: Subject,
-    pub parts: Vec<&'a Expr>,
-    pub conditions: Vec<Condition>,
-}
+/// What a careful rule looks for in `quantitative_data`, to catch the numbers that the gate misreads.
+const SIGNS_OF_MISREADING: [&str; 7] = ["e+", "inf%", "$inf", "-", "$-", " -", "e-"];
 
-pub fn by_subject<'a>(
-    compiler: &Compiler,
-    parts: impl Iterator<Item = &'a Expr>,
-) -> Option<Vec<Group<'a>>> {
-    let mut groups: IndexMap<Subject, Group> = IndexMap::new();
-    for part in parts {
-        let conditions = guess(compiler, part)?;
-        let subject = conditions.first()?.subject.clone();
-        if conditions.iter().any(|it| it.subject != subject) {
+pub struct Guesser<'c, 'a>(pub &'c Compiler<'a>);
+
+impl<'a> Guesser<'_, 'a> {
+    /// The rule's conditions, apart from those that name the action or that give way to the rows in `unless`.
+    pub fn rule(&self, rule: &Rule, unless: &[Vec<&Condition>]) -> Option<Vec<Condition>> {
+        let condition = rule.condition.parsed.as_ref().ok()?;
+        if rule.condition.dropped.is_some() || rule.uses_similarity() {
             return None;
         }
-        let group = groups.entry(subject.clone()).or_insert(Group {
-            subject,
-            parts: Vec::new(),
-            conditions: Vec::new(),
-        });
-        group.parts.push(part);
-        group.conditions.extend(conditions);
+        let is_of_the_action = |test: &Expr| {
+            rule.tests_of_the_action().any(|it| std::ptr::eq(it, test)) && test.gives_yes_or_no()
+        };
+        let mut tests: Vec<(&Expr, &str)> = Vec::new();
+        tests.extend(
+            condition
+                .conjuncts()
+                .into_iter()
+                .filter(|it| !is_of_the_action(it))
+                .map(|it| (it, &*rule.condition.text)),
+        );
+        let in_then = rule
+            .single_verb()?
+            .test
+            .into_iter()
+            .flat_map(|it| it.without_bindings().conjuncts());
+        tests.extend(in_then.map(|it| (it, &*rule.thens[0].text)));
+
+        let without_brackets = |text: &str| text.replace(['(', ')'], "");
+        for earlier in unless {
+            for wanted in self
+                .0
+                .all(earlier.iter().copied())
+                .ok()?
+                .negated()
+                .conjuncts()
+            {
+                let wanted = without_brackets(&wanted.text());
+                tests.retain(|(test, line)| without_brackets(&line[test.span.clone()]) != wanted);
+            }
+        }
+        let mut when = Vec::new();
+        for (test, _) in tests {
+            when.extend(self.test(test).filter(|found| !found.is_empty())?);
+        }
+        Some(tidied(&when))
     }
-    for group in groups.values_mut() {
-        group.conditions.dedup();
-        // Any other condition says as much.
-        if group.conditions.iter().any(|it| !it.op.takes_nothing()) {
-            group.conditions.retain(|it| it.op != Op::Present);
+
+    /// A look at the form of the numbers says nothing of its own, and gives no conditions.
+    fn test(&self, expr: &Expr) -> Option<Vec<Condition>> {
+        let each = |parts: &[Expr]| {
+            parts
+                .iter()
+                .map(|part| self.test(part))
+                .collect::<Option<Vec<_>>>()
+        };
+        match &expr.kind {
+            ExprKind::And(parts) => Some(each(parts)?.concat()),
+            ExprKind::Or(parts) => either(each(parts)?),
+            ExprKind::Not(inner) => match &self.test(inner)?[..] {
+                [only] => Some(vec![only.opposite()?]),
+                _ => None,
+            },
+            ExprKind::Compare(..) => {
+                let links = expr
+                    .links()
+                    .into_iter()
+                    .map(|(left, sign, right)| self.comparison(left, sign, right));
+                Some(links.collect::<Option<Vec<_>>>()?.concat())
+            }
+            _ => {
+                let subject = self
+                    .subject(expr)
+                    .filter(|it| self.kind(it) == Kind::Boolean)?;
+                Some(vec![Condition::new(subject, Op::Equal, true)])
+            }
         }
     }
-    Some(groups.into_values().collect())
-}
 
-/// A look at the form of the numbers says nothing of its own, and gives no conditions.
-fn guess(compiler: &Compiler, expr: &Expr) -> Option<Vec<Condition>> {
-    let each = |parts: &[Expr]| -> Option<Vec<Vec<Condition>>> {
-        parts.iter().map(|part| guess(compiler, part)).collect()
-    };
-    match &expr.kind {
-        ExprKind::And(parts) => Some(each(parts)?.concat()),
-        ExprKind::Or(parts) => either(each(parts)?),
-        ExprKind::Not(inner) => match &guess(compiler, inner)?[..] {
-            [only] => Some(vec![opposite(compiler, only.clone())?]),
-            _ => None,
-        },
-        ExprKind::Compare(first, rest) => {
-            let lefts = [&**first].into_iter().chain(rest.iter().map(|it| &it.1));
-            let links = lefts
-                .zip(rest)
-                .map(|(left, (sign, right))| comparison(compiler, left, *sign, right));
-            Some(links.collect::<Option<Vec<_>>>()?.concat())
+    fn subject(&self, expr: &Expr) -> Option<Subject> {
+        let action = self.0.action;
+        let first = |kind: Kind| action.params.iter().find(|it| it.kind == kind);
+        let param = match &expr.kind {
+            ExprKind::Fact(Fact::Src | Fact::ApprovedBy) => return Some(Subject::Actor),
+            ExprKind::Fact(Fact::Tgt) => return Some(Subject::Object),
+            ExprKind::Fact(Fact::Amount) => first(Kind::Money)?,
+            ExprKind::Fact(Fact::Percent) => first(Kind::Percent)?,
+            ExprKind::Name(name) => match action.param(name).or_else(|| self.0.param_in(name)) {
+                Some(param) => param,
+                None => return Subject::named(name),
+            },
+            _ => return None,
+        };
+        Some(Subject::Argument(param.name.clone()))
+    }
+
+    fn kind(&self, subject: &Subject) -> Kind {
+        let column = self.0.columns.iter().find(|it| it.subject == *subject);
+        column.map_or(Kind::String, |it| it.param.kind)
+    }
+
+    fn comparison(&self, left: &Expr, sign: Comparison, right: &Expr) -> Option<Vec<Condition>> {
+        let op = match sign {
+            Comparison::Is => Op::Equal,
+            Comparison::IsNot => Op::NotEqual,
+            _ => sign.symbol().parse().ok()?,
+        };
+        if !op.takes_a_list() {
+            let condition = self
+                .against(left, op, right)
+                .or_else(|| self.against(right, op.mirrored()?, left));
+            return Some(vec![condition?]);
         }
-        _ => None,
+        let found = match (right.as_fact(), self.subject(right)) {
+            (Some(Fact::QuantitativeData), _) => {
+                return SIGNS_OF_MISREADING.contains(&&*text(left)?).then(Vec::new);
+            }
+            (Some(Fact::DecisionTrace), _) => self.in_trace(left)?,
+            (_, Some(subject)) => Condition::new(subject, Op::Contains, text(left)?),
+            (_, None) => self.against(left, Op::In, right)?,
+        };
+        Some(vec![if op == Op::In {
+            found
+        } else {
+            found.opposite()?
+        }])
+    }
+
+    /// With the subject on the left.
+    fn against(&self, left: &Expr, op: Op, right: &Expr) -> Option<Condition> {
+        if let (Some(own), Some(limit)) = (in_hex(left), in_hex(right)) {
+            let subject = self.subject(own)?;
+            return as_a_limit(self.kind(&subject), op, text(limit)?.parse().ok()?)
+                .map(|(op, limit)| Condition::new(subject, op, number_json(limit)));
+        }
+        if let ExprKind::Slice(four) = &left.kind {
+            let part = text(right)?;
+            let length = part.chars().count() as i128;
+            let test = match [1, 2, 3].map(|at| four[at].constant()) {
+                [
+                    Some(Value::None | Value::Int(0)),
+                    Some(Value::Int(to)),
+                    Some(Value::None),
+                ] if to == length => Op::StartsWith,
+                [Some(Value::Int(from)), Some(Value::None), Some(Value::None)]
+                    if from == -length =>
+                {
+                    Op::EndsWith
+                }
+                _ => return None,
+            };
+            let condition = Condition::new(self.subject(&four[0])?, test, part);
+            return match op {
+                Op::Equal => Some(condition),
+                Op::NotEqual => condition.opposite(),
+                _ => None,
+            };
+        }
+        let subject = self.subject(left)?;
+        if let Some(other) = self.subject(right) {
+            // A table has no cell for "the actor is the submitter", but one for the other way round.
+            return matches!(subject, Subject::Argument(_))
+                .then(|| Condition::comparing(subject, op, other));
+        }
+        let value = value(right, self.kind(&subject))?;
+        match (op, &value) {
+            (Op::Equal, Json::Null) => Some(Condition::new(subject, Op::Absent, value)),
+            (Op::NotEqual, Json::Null) => Some(Condition::new(subject, Op::Present, value)),
+            _ if value.is_null() || op.takes_a_list() != value.is_array() => None,
+            _ => Some(Condition::new(subject, op, value)),
+        }
+    }
+
+    /// `sought in decision_trace`.
+    fn in_trace(&self, sought: &Expr) -> Option<Condition> {
+        let argument = |param: &Param| Subject::Argument(param.name.clone());
+        if let ExprKind::Binary("+", outer) = &sought.kind
+            && let ExprKind::Binary("+", inner) = &outer[0].kind
+        {
+            let start = text(&inner[0])?;
+            let (param, _) = self
+                .split_at_value(&start)
+                .filter(|(_, rest)| rest.is_empty())?;
+            text(&outer[1]).filter(|end| end.starts_with([',', ')']))?;
+            return Some(Condition::comparing(
+                argument(param),
+                Op::Equal,
+                self.subject(&inner[1])?,
+            ));
+        }
+        let sought = text(sought)?;
+        let Some((param, rest)) = self.split_at_value(&sought) else {
+            let free = self
+                .0
+                .action
+                .params
+                .iter()
+                .find(|it| it.kind.is_free_text())?;
+            return Some(Condition::new(argument(free), Op::Contains, sought));
+        };
+        let next = self
+            .0
+            .action
+            .params
+            .iter()
+            .map(|it| format!(", {}=", it.name));
+        let whole = next
+            .chain([", ", ",", ")"].map(String::from))
+            .find_map(|end| rest.strip_suffix(&end));
+        let printed = whole.unwrap_or(rest);
+        let value = match finite_values(param) {
+            _ if rest.is_empty() => {
+                return Some(Condition::new(argument(param), Op::Present, Json::Null));
+            }
+            Some(values) => values
+                .iter()
+                .find(|it| it.1 == printed || it.1 == rest)?
+                .0
+                .to_json(),
+            None if param.kind.is_numeric() => number_json(printed.parse().ok()?),
+            None if whole.is_some() || param.kind == Kind::Date => printed.into(),
+            None => return Some(Condition::new(argument(param), Op::StartsWith, printed)),
+        };
+        Some(Condition::new(argument(param), Op::Equal, value))
+    }
+
+    /// The param that a text such as `, region=EU` is about, and what follows the `=`.
+    fn split_at_value<'t>(&self, text: &'t str) -> Option<(&'a Param, &'t str)> {
+        let text = ["(", ", ", " "]
+            .into_iter()
+            .find_map(|it| text.strip_prefix(it))
+            .unwrap_or(text);
+        let split =
+            |param: &'a Param| Some((param, text.strip_prefix(&param.name)?.strip_prefix('=')?));
+        self.0.action.params.iter().find_map(split)
     }
 }
 
+/// Cell by cell, without a `present` that another condition implies.
+fn tidied(when: &[Condition]) -> Vec<Condition> {
+    let mut tidied = Vec::new();
+    for mut cell in cells(when).into_values() {
+        cell.dedup();
+        if cell.iter().any(|it| !it.op.takes_nothing()) {
+            cell.retain(|it| it.op != Op::Present);
+        }
+        tidied.extend(cell.into_iter().cloned());
+    }
+    tidied
+}
+
+/// None unless all the ways are about one subject.
 fn either(mut ways: Vec<Vec<Condition>>) -> Option<Vec<Condition>> {
     ways.retain(|way| !way.is_empty());
     ways.dedup();
@@ -79,189 +271,60 @@ fn either(mut ways: Vec<Vec<Condition>>) -> Option<Vec<Condition>> {
         return ways.pop();
     }
     let subject = ways.first()?.first()?.subject.clone();
-    let mut values: Vec<Json> = Vec::new();
-    for way in ways {
-        let [
-            Condition {
-                op: Op::Equal | Op::In,
-                other: None,
-                value,
-                subject: own,
-            },
-        ] = &way[..]
-        else {
-            return None;
-        };
-        let listed = value.as_array().cloned().unwrap_or(vec![value.clone()]);
-        let new: Vec<Json> = listed
-            .into_iter()
-            .filter(|it| !values.contains(it))
-            .collect();
-        (*own == subject).then(|| values.extend(new))?;
+    if ways.iter().flatten().any(|it| it.subject != subject) {
+        return None;
     }
-    Some(vec![Condition::one_of(subject, values)])
+    Some(vec![Condition::either(
+        subject,
+        ways.iter().map(|it| tidied(it)).collect(),
+    )])
 }
 
-/// A free text can always hold what a search hopes not to find in it.
-fn opposite(compiler: &Compiler, condition: Condition) -> Option<Condition> {
-    let is_free = match &condition.subject {
-        Subject::Argument(name) => compiler.action.param(name)?.kind.is_free_text(),
-        _ => false,
-    };
-    let op = (condition.op.opposite()).filter(|op| !is_free || op.takes_nothing())?;
-    Some(Condition { op, ..condition })
+/// The `x` of `0.0.fromhex(x)`.
+fn in_hex(expr: &Expr) -> Option<&Expr> {
+    match expr.as_method_call()? {
+        (_, "fromhex", [(None, text)]) => Some(text),
+        _ => None,
+    }
 }
 
-fn fact(expr: &Expr) -> Option<Fact> {
-    match expr.kind {
-        ExprKind::Fact(fact) => Some(fact),
+/// A compiled rule holds a number against the point at which it rounds: from 10000.005 up is "over $10,000".
+fn as_a_limit(kind: Kind, op: Op, point: f64) -> Option<(Op, f64)> {
+    if kind == Kind::Float
+        || units::rounded(kind, point) == point && (kind != Kind::Integer || point.fract() == 0.0)
+    {
+        return Some((op, point));
+    }
+    let [below, above] = [false, true].map(|is_above| units::next(kind, point, is_above));
+    let is_below_rounder = below.to_string().trim_end_matches('0').len()
+        <= above.to_string().trim_end_matches('0').len();
+    match (op, is_below_rounder) {
+        (Op::Greater | Op::AtLeast, true) => Some((Op::Greater, below)),
+        (Op::Greater | Op::AtLeast, false) => Some((Op::AtLeast, above)),
+        (Op::Less | Op::AtMost, true) => Some((Op::AtMost, below)),
+        (Op::Less | Op::AtMost, false) => Some((Op::Less, above)),
         _ => None,
     }
 }
 
 fn text(expr: &Expr) -> Option<String> {
-    match constant(expr)? {
+    match expr.constant()? {
         Value::Text(text) => Some(text.to_string()),
         _ => None,
     }
 }
 
-fn subject_of(compiler: &Compiler, expr: &Expr) -> Option<Subject> {
-    let first_of = |kind: Kind| {
-        let param = compiler.action.params.iter().find(|it| it.kind == kind)?;
-        Some(Subject::Argument(param.name.clone()))
-    };
-    match fact(expr)? {
-        Fact::Src | Fact::ApprovedBy => Some(Subject::Actor),
-        Fact::Tgt => Some(Subject::Object),
-        Fact::Amount => first_of(Kind::Money),
-        Fact::Percent => first_of(Kind::Percent),
-        _ => None,
-    }
-}
-
-fn comparison(
-    compiler: &Compiler,
-    left: &Expr,
-    sign: Comparison,
-    right: &Expr,
-) -> Option<Vec<Condition>> {
-    let is_search = matches!(sign, Comparison::In | Comparison::NotIn);
-    let condition = match fact(right).filter(|_| is_search) {
-        Some(Fact::QuantitativeData) => return GUARDS.contains(&&*text(left)?).then(Vec::new),
-        Some(Fact::DecisionTrace) if sign == Comparison::In => in_trace(compiler, left)?,
-        Some(Fact::DecisionTrace) => opposite(compiler, in_trace(compiler, left)?)?,
-        Some(_) if sign == Comparison::In => {
-            Condition::new(subject_of(compiler, right)?, Op::Contains, text(left)?)
-        }
-        Some(_) => return None,
-        None => match (constant(left), constant(right)) {
-            (None, Some(value)) => against(compiler, left, sign.symbol(), &value)?,
-            (Some(value), None) if !is_search => {
-                let mirrored = |c: char| match c {
-                    '<' => '>',
-                    '>' => '<',
-                    other => other,
-                };
-                let sign: String = sign.symbol().chars().map(mirrored).collect();
-                against(compiler, right, &sign, &value)?
+fn value(expr: &Expr, kind: Kind) -> Option<Json> {
+    match (&expr.kind, kind) {
+        (ExprKind::Collect(_, items), _) => items.iter().map(|it| value(it, kind)).collect(),
+        (ExprKind::Name(word), Kind::Boolean) => parse_switch(word).ok().map(Json::from),
+        (ExprKind::Name(word), Kind::Enum) => Some(word.as_str().into()),
+        _ => match expr.constant()? {
+            number @ (Value::Int(_) | Value::Float(_)) => {
+                Some(number_json(round_to_digits(number.as_float()?, 14)))
             }
-            _ => return None,
+            other @ (Value::None | Value::Bool(_) | Value::Text(_)) => Some(other.to_json()),
+            _ => None,
         },
-    };
-    Some(vec![condition])
-}
-
-fn against(compiler: &Compiler, side: &Expr, sign: &str, value: &Value) -> Option<Condition> {
-    if let (ExprKind::Slice(four), "==", Value::Text(start)) = (&side.kind, sign, value) {
-        let [name, from, to, step] = &**four;
-        let is_whole_start = matches!(constant(from)?, Value::None | Value::Int(0))
-            && constant(to)? == Value::Int(start.chars().count() as i128)
-            && constant(step)? == Value::None;
-        let subject = subject_of(compiler, name).filter(|_| is_whole_start)?;
-        return Some(Condition::new(subject, Op::StartsWith, &**start));
     }
-    let json = |value: &Value| match value {
-        Value::Text(text) => Some(Json::from(&**text)),
-        Value::Int(_) | Value::Float(_) => {
-            Some(number_json(round_to_digits(value.as_float()?, 14)))
-        }
-        _ => None,
-    };
-    let (op, value) = match (sign, value) {
-        ("is not" | "!=", Value::None) => (Op::Present, Json::Null),
-        ("in" | "not in", Value::Items(_, items)) => (
-            sign.parse().ok()?,
-            items.iter().map(json).collect::<Option<_>>()?,
-        ),
-        ("in" | "not in", _) => return None,
-        _ => (sign.parse().ok()?, json(value)?),
-    };
-    Some(Condition::new(subject_of(compiler, side)?, op, value))
-}
-
-fn in_trace(compiler: &Compiler, sought: &Expr) -> Option<Condition> {
-    let argument = |param: &Param| Subject::Argument(param.name.clone());
-    if let ExprKind::Binary("+", outer) = &sought.kind
-        && let ExprKind::Binary("+", inner) = &outer[0].kind
-    {
-        let start = text(&inner[0])?;
-        let (param, rest) = split_at_value(compiler, &start)?;
-        let is_whole = param.kind.is_free_text()
-            && rest.is_empty()
-            && closers(compiler, param).contains(&text(&outer[1])?);
-        return Some(Condition {
-            other: Some(subject_of(compiler, &inner[1]).filter(|_| is_whole)?),
-            ..Condition::new(argument(param), Op::Equal, Json::Null)
-        });
-    }
-    let sought = text(sought)?;
-    let Some((param, rest)) = split_at_value(compiler, &sought) else {
-        let free = compiler
-            .action
-            .params
-            .iter()
-            .find(|it| it.kind.is_free_text())?;
-        let condition = Condition::new(argument(free), Op::Contains, sought);
-        return compiler
-            .own(std::slice::from_ref(&condition))
-            .ok()
-            .and(Some(condition));
-    };
-    let closers = closers(compiler, param);
-    let whole = closers.iter().find_map(|closer| rest.strip_suffix(closer));
-    let value = whole.unwrap_or(rest);
-    let values = match finite_values(param) {
-        _ if rest.is_empty() => {
-            return Some(Condition::new(argument(param), Op::Present, Json::Null));
-        }
-        Some(values) => vec![
-            values
-                .iter()
-                .find(|it| it.1 == value || it.1 == rest)?
-                .0
-                .to_json(),
-        ],
-        None if param.kind.is_numeric() => vec![number_json(value.parse().ok()?)],
-        None if whole.is_some() || param.kind == Kind::Date => vec![value.into()],
-        None => return Some(Condition::new(argument(param), Op::StartsWith, value)),
-    };
-    // The trace has all the digits of money and percentages, and conditions only six.
-    (!matches!(param.kind, Kind::Money | Kind::Percent))
-        .then(|| Condition::one_of(argument(param), values))
-}
-
-fn closers(compiler: &Compiler, param: &Param) -> Vec<String> {
-    let mut closers = compiler.trace.closers(param);
-    closers.extend([", ", ",", ")"].map(String::from));
-    closers
-}
-
-/// The param that a text such as `, region=EU` is about, and what follows the `=`.
-fn split_at_value<'a, 't>(compiler: &Compiler<'a>, text: &'t str) -> Option<(&'a Param, &'t str)> {
-    let mut openers = ["(", ", ", " "].into_iter();
-    let text = openers.find_map(|it| text.strip_prefix(it)).unwrap_or(text);
-    let split =
-        |param: &'a Param| Some((param, text.strip_prefix(&param.name)?.strip_prefix('=')?));
-    compiler.action.params.iter().find_map(split)
 }

@@ -1,23 +1,22 @@
 //! Reads rules back as conditions. A rule is given in words only if it does what the words say.
 //!
-//! A compiled rule is known by compiling its note again. Any other is guessed at from its shape, and the guess is then
-//! tried against the gate's own evaluator on every kind of value that could tell the two apart.
+//! A compiled rule is known by compiling its comment again (`exact`). Any other is guessed at from its shape (`guess`),
+//! and the guess is tried against the gate's own evaluator on every kind of value that could tell the two apart (`trial`).
 
+mod exact;
 mod guess;
-mod parts;
-mod plain;
 mod trial;
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
-
-use parts::{Scope, shape, verdict};
-pub use plain::plainly_meant;
+pub use exact::{Meaning, is_a_guard, meanings};
+use guess::Guesser;
+use trial::{Claim, Standard};
 
 use super::blocks::{Block, blocks};
-use super::compile::{Body, Compiler, Note, Order, Test, cells};
+use super::compile::{Compiler, Guard, Note, Order};
 use super::{Condition, Row, Table};
-use crate::engine::rules::{Expr, Rule};
+use crate::engine::rules::similarity::Scoring;
+use crate::engine::rules::{ExprKind, Fact, Facts, Gate, Rule};
+use crate::engine::sandbox::fixed_facts;
 use crate::engine::workspace::{Action, Workspace};
 
 /// An action's rules, as its table and what stands beside it.
@@ -25,7 +24,7 @@ use crate::engine::workspace::{Action, Workspace};
 pub struct TableReading {
     #[serde(flatten)]
     pub table: Table,
-    /// The other rules that can apply to the action, in written order.
+    /// The other rules that can apply to the action, in written order. Its guard is not among them.
     pub others: Vec<OtherRule>,
 }
 
@@ -48,6 +47,18 @@ pub struct OtherRule {
     pub meant: Option<Row>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// Its text is just what the compiler makes of its comment.
+    Compiled,
+    /// It does what its row says for ordinary calls, but an earlier release compiled it, or it was edited by hand.
+    Dated,
+    /// It was made from a row, and no longer does what any row says.
+    OutOfDate,
+    HandWritten,
+    Guard,
+}
+
 /// One rule that can apply to the action.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -58,8 +69,7 @@ pub struct Entry {
     pub meant: Option<Row>,
     /// It governs no other action.
     pub is_own: bool,
-    /// Its condition is just what the compiler makes of its note.
-    pub is_compiled: bool,
+    pub origin: Origin,
     /// It gives way to the milder first-match rows above it.
     pub is_in_order: bool,
 }
@@ -67,9 +77,7 @@ pub struct Entry {
 pub struct Reader<'a> {
     workspace: &'a Workspace,
     pub compiler: Compiler<'a>,
-    scope: Scope<'a>,
-    /// The results of trials, by the text that was tried.
-    tried: RefCell<HashMap<String, bool>>,
+    facts: Facts,
 }
 
 /// The table of `action`, as the rules stand.
@@ -87,7 +95,7 @@ pub fn read_table(workspace: &Workspace, action: &Action) -> TableReading {
     };
     let others = entries
         .into_iter()
-        .filter(|it| !in_table.contains(&it.block));
+        .filter(|it| it.origin != Origin::Guard && !in_table.contains(&it.block));
     TableReading {
         table,
         others: others.map(other).collect(),
@@ -96,23 +104,31 @@ pub fn read_table(workspace: &Workspace, action: &Action) -> TableReading {
 
 /// The table that these entries make, and the block of each of its rows.
 pub fn table_of(action: &Action, entries: &[Entry]) -> (Table, Vec<usize>) {
-    let is_first_match = entries.iter().any(|entry| entry.is_in_order);
+    let is_first_match = entries
+        .iter()
+        .any(|entry| entry.is_in_order && entry.row.is_some());
     let is_row = |entry: &&Entry| entry.is_own && entry.is_in_order == is_first_match;
     let placed = |entry: &Entry| Some((entry.row.clone()?, entry.block));
     let (rows, blocks) = entries.iter().filter(is_row).filter_map(placed).unzip();
-    let table = Table {
-        action: action.name.clone(),
-        is_first_match,
-        rows,
-    };
-    (table, blocks)
+    (
+        Table {
+            action: action.name.clone(),
+            is_first_match,
+            rows,
+        },
+        blocks,
+    )
 }
 
 impl TableReading {
     /// The rule of this name in words, whether it is a row or stands beside the table.
     pub fn row_named(&self, name: &str) -> Option<&Row> {
         let others = self.others.iter().flat_map(|other| &other.row);
-        (self.table.rows.iter().chain(others)).find(|row| row.name == name)
+        self.table
+            .rows
+            .iter()
+            .chain(others)
+            .find(|row| row.name == name)
     }
 }
 
@@ -121,8 +137,7 @@ impl<'a> Reader<'a> {
         Self {
             workspace,
             compiler: Compiler::new(action),
-            scope: Scope::of(action),
-            tried: RefCell::default(),
+            facts: fixed_facts(action),
         }
     }
 
@@ -137,27 +152,12 @@ impl<'a> Reader<'a> {
 
     /// Reading a hand-written rule takes a trial of many calls, so only the chosen ones get it.
     fn entries_trying(&self, blocks: &[Block], is_tried: fn(&Entry) -> bool) -> Vec<Entry> {
-        let applies = |(_, block): &(usize, &Block)| self.scope.admits(&block.rule);
-        let entry = |(index, block): (usize, &Block)| {
-            let note = Note::in_text(&block.text);
-            let when = note
-                .as_ref()
-                .and_then(|it| it.conditions(&self.compiler.columns));
-            Entry {
-                block: index,
-                row: when.and_then(|when| row_of(block, when)),
-                meant: None,
-                is_own: self.scope.is_alone_in(&block.rule, self.workspace),
-                is_compiled: false,
-                is_in_order: note.as_ref().is_some_and(|note| note.is_first_match),
-                note,
-            }
-        };
-        let mut entries: Vec<Entry> = blocks
+        let admitted = blocks
             .iter()
             .enumerate()
-            .filter(applies)
-            .map(entry)
+            .filter(|(_, block)| self.admits(&block.rule));
+        let mut entries: Vec<Entry> = admitted
+            .map(|(index, block)| self.as_noted(index, block))
             .collect();
         let mut settled = 0;
         while settled < entries.len() {
@@ -166,8 +166,51 @@ impl<'a> Reader<'a> {
         entries
     }
 
-    /// Replaces what the notes say with what the rules do, from `from` on. It stops after a first-match row that was
-    /// edited by hand, since the rows below must then be held against its new conditions.
+    fn admits(&self, rule: &Rule) -> bool {
+        let scoring = Scoring::default();
+        let policy = self.workspace.policy.as_deref();
+        policy.is_some_and(|policy| Gate::new(policy, &self.facts, &scoring).admits(rule))
+    }
+
+    /// Whether a rule that can apply to the action names it and no other.
+    fn is_own(&self, rule: &Rule) -> bool {
+        let keyword = &self.compiler.action.keyword;
+        let has_own_keyword = || {
+            self.workspace
+                .actions()
+                .filter(|it| it.keyword == *keyword)
+                .count()
+                == 1
+        };
+        let naming = rule.naming.as_ref().filter(|it| it.names.len() == 1);
+        naming.is_some_and(|it| it.fact == Fact::Provenance || has_own_keyword())
+    }
+
+    /// What the rule's comment claims, which is not yet to be believed.
+    fn as_noted(&self, index: usize, block: &Block) -> Entry {
+        let is_own = self.is_own(&block.rule);
+        let note = Note::in_text(&block.text).filter(|_| is_own);
+        let when = note
+            .as_ref()
+            .and_then(|it| it.conditions(&self.compiler.columns));
+        let is_guard = is_own && Guard::params_noted_in(&block.text).is_some();
+        Entry {
+            block: index,
+            row: when.and_then(|when| row_of(block, when)),
+            meant: None,
+            is_own,
+            origin: if is_guard {
+                Origin::Guard
+            } else {
+                Origin::HandWritten
+            },
+            is_in_order: note.as_ref().is_some_and(|note| note.is_first_match),
+            note,
+        }
+    }
+
+    /// Replaces what the comments claim with what the rules do, from `from` on. It stops after a first-match row that
+    /// was edited by hand, since the rows below must then be held against its new conditions.
     fn settle(
         &self,
         blocks: &[Block],
@@ -175,120 +218,110 @@ impl<'a> Reader<'a> {
         from: usize,
         is_tried: fn(&Entry) -> bool,
     ) -> usize {
-        let noted = ordered_rows(entries);
-        let mut order = Order::of(&self.compiler.columns, noted.iter().map(Option::as_ref));
-        for index in from..entries.len() {
-            let block = &blocks[entries[index].block];
-            let exceptions = self.compiler.exceptions(&order, index).ok();
-            let noted_row = entries[index].row.take();
-            let own = noted_row
+        let in_order = |it: &Entry| {
+            it.row
                 .as_ref()
-                .and_then(|it| self.compiler.own(&it.when).ok());
-            let body =
-                (own.zip(exceptions.clone())).map(|(own, exceptions)| Body { own, exceptions });
-            if body.is_some_and(|body| self.compiler.condition(&body) == block.rule.condition.text)
-            {
-                (entries[index].row, entries[index].is_compiled) = (noted_row, true);
-                continue;
-            }
-            let noted_when = noted_row.map(|row| row.when).unwrap_or_default();
-            if entries[index].is_in_order && entries[index].is_own {
-                let exceptions = exceptions.unwrap_or_default();
-                entries[index].row = self.exact(block, &noted_when, &exceptions);
-                if self.gives_way_with(entries, index, &exceptions) {
+                .or(it.meant.as_ref())
+                .filter(|_| it.is_in_order)
+                .cloned()
+        };
+        let claimed: Vec<Option<Row>> = entries.iter().map(in_order).collect();
+        let order = Order::of(&self.compiler.columns, claimed.iter().map(Option::as_ref));
+        for (index, entry) in entries.iter_mut().enumerate().skip(from) {
+            let block = &blocks[entry.block];
+            if entry.note.is_some() {
+                let unless = order.exceptions(index);
+                self.settle_noted(entry, block, &unless);
+                if in_order(entry).map(|it| it.when) != claimed[index].clone().map(|it| it.when) {
                     return index + 1;
                 }
-            }
-            order.leave_out(index);
-            let entry = &mut entries[index];
-            let row = is_tried(entry).then(|| self.exact(block, &noted_when, &[]));
-            (entry.row, entry.is_in_order) = (row.flatten(), false);
-            if entry.row.is_none() && entry.is_own {
-                let meant = self.conditions(&block.rule, &noted_when, &[]);
-                entry.meant = meant.and_then(|(when, _)| row_of(block, when));
+            } else if entry.origin != Origin::Guard && is_tried(entry) {
+                let guessed = self.guessed_row(block, &[]);
+                if guessed
+                    .as_ref()
+                    .is_some_and(|it| self.does(block, it, &[], Standard::EveryCall))
+                {
+                    entry.row = guessed;
+                } else if entry.is_own {
+                    entry.meant = guessed;
+                }
             }
         }
         entries.len()
     }
 
-    /// Whether the entry's row needs just these exceptions.
-    fn gives_way_with(&self, entries: &[Entry], index: usize, exceptions: &[Test]) -> bool {
-        entries[index].row.is_some() && {
-            let rows = ordered_rows(&entries[..=index]);
-            let order = Order::of(&self.compiler.columns, rows.iter().map(Option::as_ref));
-            (self.compiler.exceptions(&order, index)).is_ok_and(|needed| needed == exceptions)
+    fn settle_noted(&self, entry: &mut Entry, block: &Block, unless: &[Vec<&Condition>]) {
+        let is_compiled = |row: &Row| {
+            self.compiler
+                .body(&row.when, unless)
+                .is_ok_and(|it| it.verdict_of(&block.rule).is_some())
+        };
+        if entry.row.as_ref().is_some_and(is_compiled) {
+            entry.origin = Origin::Compiled;
+            return;
+        }
+        let noted = entry.row.take();
+        let is_so = |row: &Row| self.does(block, row, unless, Standard::OrdinaryCalls);
+        entry.row = noted
+            .clone()
+            .filter(is_so)
+            .or_else(|| self.guessed_row(block, unless).filter(is_so));
+        if entry.row.is_some() {
+            entry.origin = Origin::Dated;
+        } else {
+            entry.origin = Origin::OutOfDate;
+            entry.meant = noted;
         }
     }
 
-    /// The row that a rule is on its own, without a note's help.
+    /// The row that a hand-written rule is.
     pub fn row(&self, block: &Block) -> Option<Row> {
-        self.exact(block, &[], &[])
+        self.guessed_row(block, &[])
+            .filter(|it| self.does(block, it, &[], Standard::EveryCall))
     }
 
-    fn exact(&self, block: &Block, noted: &[Condition], exceptions: &[Test]) -> Option<Row> {
-        let (when, is_exact) = self.conditions(&block.rule, noted, exceptions)?;
-        (is_exact && self.compiler.own(&when).is_ok()).then(|| row_of(block, when))?
-    }
-
-    /// What the rule asks beside `exceptions`, and whether it asks exactly that. The cells of `noted` that are still
-    /// in the rule as they were compiled keep their spelling.
-    fn conditions(
-        &self,
-        rule: &Rule,
-        noted: &[Condition],
-        exceptions: &[Test],
-    ) -> Option<(Vec<Condition>, bool)> {
-        let line = &rule.condition;
-        let mut parts: Vec<(String, &Expr)> = (parts::beyond_scope(rule)?.into_iter())
-            .map(|part| (shape(part, &line.text), part))
-            .collect();
-        if !take(&mut parts, exceptions) {
+    /// What the author of a rule meant who named params as if the gate could see them, as in `category == "meals"`.
+    /// The server refuses such a rule.
+    pub fn plainly_meant(&self, block: &Block) -> Option<Row> {
+        let mut parts = block.rule.condition.descendants();
+        let names_param = parts.any(|it| matches!(&it.kind, ExprKind::Name(name) if self.compiler.action.param(name).is_some()));
+        if !names_param || !self.admits(&block.rule) {
             return None;
         }
-        let mut when = Vec::new();
-        for cell in cells(noted).into_values() {
-            let cell: Vec<Condition> = cell.into_iter().cloned().collect();
-            let tests = self.compiler.own(&cell).unwrap_or_default();
-            if !tests.is_empty() && take(&mut parts, &tests) {
-                when.extend(cell);
-            }
-        }
-        let parts = parts.into_iter().map(|(_, part)| part);
-        let mut is_exact = true;
-        for group in guess::by_subject(&self.compiler, parts)? {
-            let texts: Vec<String> = group.parts.iter().map(|it| shape(it, &line.text)).collect();
-            is_exact &= *(self.tried.borrow_mut().entry(texts.join("\n")))
-                .or_insert_with(|| trial::agrees(&self.compiler, &group));
-            when.extend(group.conditions);
-        }
-        Some((when, is_exact))
+        row_of(block, Guesser(&self.compiler).rule(&block.rule, &[])?)
     }
-}
 
-/// Takes these tests out of `parts`, the last of each, if all of them are there.
-fn take(parts: &mut Vec<(String, &Expr)>, tests: &[Test]) -> bool {
-    let place = |test: &Test| {
-        let wanted = parts::shape_of_text(&test.text())?;
-        parts.iter().rposition(|(shape, _)| *shape == wanted)
-    };
-    let Some(places) = tests.iter().map(place).collect::<Option<HashSet<usize>>>() else {
-        return false;
-    };
-    let mut indexes = 0..;
-    parts.retain(|_| indexes.next().is_some_and(|index| !places.contains(&index)));
-    true
-}
+    /// Only a row that the compiler could write.
+    fn guessed_row(&self, block: &Block, unless: &[Vec<&Condition>]) -> Option<Row> {
+        let when = Guesser(&self.compiler).rule(&block.rule, unless)?;
+        self.compiler.all(&when).ok()?;
+        row_of(block, when)
+    }
 
-fn ordered_rows(entries: &[Entry]) -> Vec<Option<Row>> {
-    let row = |entry: &Entry| entry.row.as_ref().filter(|_| entry.is_in_order).cloned();
-    entries.iter().map(row).collect()
+    fn does(
+        &self,
+        block: &Block,
+        row: &Row,
+        unless: &[Vec<&Condition>],
+        standard: Standard,
+    ) -> bool {
+        trial::agrees(
+            &self.compiler,
+            &block.rule,
+            &Claim {
+                when: &row.when,
+                unless,
+            },
+            standard,
+        )
+    }
 }
 
 pub fn row_of(block: &Block, when: Vec<Condition>) -> Option<Row> {
-    let (outcome, reason) = verdict(&block.rule)?;
+    let verb = block.rule.single_verb()?;
     Some(Row {
         name: block.rule.name.to_string(),
         is_on: block.is_on,
-        ..Row::new(when, outcome, reason)
+        ..Row::new(when, verb.outcome, &*verb.reason)
     })
 }

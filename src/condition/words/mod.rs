@@ -5,6 +5,7 @@ mod phrase;
 
 pub use phrase::range_words;
 
+use super::cell::scaled;
 use super::compile::cells;
 use super::{Column, Condition, Op, Row, Subject, Table, Vocabulary};
 use crate::document::Json;
@@ -46,7 +47,18 @@ pub fn in_words(cell: &[&Condition], style: Style) -> String {
 
 fn sentence(condition: &Condition, kind: Kind) -> String {
     let (op, operand) = match (&condition.other, &condition.value, condition.op) {
-        (Some(other), _, op) => (op, other.words()),
+        (_, _, Op::Either) => {
+            let way = |way: &Vec<Condition>| in_words(&Vec::from_iter(way), Style::Sentence(kind));
+            return format!(
+                "either {}",
+                Vec::from_iter(condition.alternatives.iter().map(way)).join(", or ")
+            );
+        }
+        // A large factor on an amount is a rate, and a small one a share.
+        (Some(other), _, op) => (
+            op,
+            scaled(condition, other.words(), kind, condition.factor() < 10.0),
+        ),
         (_, Json::Array(values), op) if values.len() > 2 => (
             op,
             Vec::from_iter(values.iter().map(|it| value_words(it, kind))).join(", "),
@@ -111,10 +123,9 @@ impl Op {
             Self::NotEqual => "is not",
             Self::In => "is one of",
             Self::NotIn => "is none of",
-            Self::Contains => "contains",
-            Self::StartsWith => "starts with",
             Self::Absent => "is left out",
             Self::Present => "is given",
+            _ => self.name(),
         }
     }
 }

@@ -21,7 +21,8 @@ fn test(name: &str, condition: &Condition) -> String {
     match (condition.op, &condition.other, &condition.value) {
         (Op::Absent, ..) => format!("{name} left out"),
         (Op::Present, ..) => format!("{name} given"),
-        (Op::Contains | Op::StartsWith, _, value) => {
+        (Op::Either, ..) => format!("certain {name}"),
+        (op, _, value) if op.is_about_a_part() => {
             let operand = condition.other.as_ref().map_or(spelt(value), subject_name);
             format!("{name} {} {operand}", condition.op.name())
         }

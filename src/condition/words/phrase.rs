@@ -29,7 +29,8 @@ pub fn words(cell: &[&Condition], kind: Kind) -> String {
         _ => of_one(run[0], kind, false),
     };
     let runs = cell.chunk_by(|lower, upper| {
-        matches!(lower.op, Op::Greater | Op::AtLeast)
+        kind != Kind::Date
+            && matches!(lower.op, Op::Greater | Op::AtLeast)
             && matches!(upper.op, Op::Less | Op::AtMost)
             && lower.other.is_none()
             && upper.other.is_none()
@@ -44,7 +45,12 @@ pub fn of_one(condition: &Condition, kind: Kind, is_negated: bool) -> String {
     let shown = value_words(value, kind);
     let unless = if is_negated { "unless " } else { "" };
     match (subject, op) {
-        _ if condition.other.is_some() && !is_negated => sentence(condition, kind),
+        _ if condition.other.is_some()
+            || *op == Op::Either
+            || kind == Kind::Date && op.is_ordering() =>
+        {
+            format!("{unless}{}", sentence(condition, kind))
+        }
         (Subject::Argument(name), Op::Equal) if kind == Kind::Boolean && !is_negated => {
             let word = if *value == true { "with" } else { "without" };
             format!("{word} {}", thing_had(name))

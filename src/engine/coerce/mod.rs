@@ -75,6 +75,16 @@ impl Kind {
         )
     }
 
+    /// The server also prints it in `quantitative_data`, where `amount` and `percent` come from.
+    pub fn is_quantity(self) -> bool {
+        matches!(self, Self::Money | Self::Percent)
+    }
+
+    /// What a value is multiplied by before it is printed there, or shown.
+    pub fn scale(self) -> f64 {
+        if self == Self::Percent { 100.0 } else { 1.0 }
+    }
+
     pub fn is_free_text(self) -> bool {
         matches!(self, Self::String | Self::Text)
     }
@@ -84,10 +94,7 @@ impl Kind {
         if !value.is_finite() {
             return json::to_text(&json::number(value));
         }
-        let size = round_to_digits(
-            value.abs() * if self == Self::Percent { 100.0 } else { 1.0 },
-            14,
-        );
+        let size = round_to_digits(value.abs() * self.scale(), 15);
         let digits = match self {
             _ if size != 0.0 && !(1e-9..1e18).contains(&size) => format!("{size:e}"),
             Self::Money if size.fract() != 0.0 && format!("{size:.2}").parse() == Ok(size) => {

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::expr::{Expr, ExprKind};
+use super::expr::{Arguments, Expr, ExprKind};
 use super::similarity::{Concept, Match};
-use super::{FUNCTIONS, Fault, Gate, Span};
+use super::{FUNCTIONS, Fact, Fault, Gate, Span};
 use crate::engine::value::compare::Comparison;
-use crate::engine::value::{Failure, Value, Verb, arithmetic, format};
+use crate::engine::value::{Collection, Failure, Value, Verb, arithmetic, format, methods};
 use crate::limits;
 
 type Evaluated<'a> = Result<Cow<'a, Value>, Box<Fault>>;
@@ -37,6 +37,9 @@ pub struct Evaluator<'a> {
     pub used_pin: bool,
     pub observations: Option<Vec<Observation>>,
     computed: usize,
+    /// The variables of the comprehensions under way, innermost last, and the turns that their loops have taken.
+    variables: Vec<(&'a str, Value)>,
+    turns: usize,
 }
 
 impl<'a> Evaluator<'a> {
@@ -48,10 +51,11 @@ impl<'a> Evaluator<'a> {
             used_pin: false,
             observations: None,
             computed: 0,
+            variables: Vec::new(),
+            turns: 0,
         }
     }
 
-    #[inline]
     pub fn eval(&mut self, expr: &'a Expr) -> Evaluated<'a> {
         match &expr.kind {
             ExprKind::Literal(value) => Ok(Cow::Borrowed(value)),
@@ -61,6 +65,11 @@ impl<'a> Evaluator<'a> {
                 .map(|holds| Cow::Owned(Value::Bool(holds))),
             ExprKind::And(operands) => self.first_that_is(false, operands),
             ExprKind::Or(operands) => self.first_that_is(true, operands),
+            ExprKind::Name(name)
+                if let Some((_, value)) = self.variables.iter().rfind(|it| it.0 == name) =>
+            {
+                Ok(Cow::Owned(value.clone()))
+            }
             _ => self.compute(expr).map(Cow::Owned),
         }
     }
@@ -68,40 +77,12 @@ impl<'a> Evaluator<'a> {
     fn first_that_is(&mut self, truth: bool, operands: &'a [Expr]) -> Evaluated<'a> {
         let mut value = Cow::Owned(Value::None);
         for operand in operands {
-            match self.plain_comparison(operand) {
-                Some(holds) if holds == truth => return Ok(Cow::Owned(Value::Bool(holds))),
-                Some(holds) => value = Cow::Owned(Value::Bool(holds)),
-                None => value = self.eval(operand)?,
-            }
+            value = self.eval(operand)?;
             if value.is_truthy() == truth {
                 break;
             }
         }
         Ok(value)
-    }
-
-    /// Most of a policy is `fact OP literal`. When no one is watching and nothing raises, that needs no bookkeeping.
-    #[inline]
-    fn plain_comparison(&self, expr: &Expr) -> Option<bool> {
-        let ExprKind::Compare(first, rest) = &expr.kind else {
-            return None;
-        };
-        match (&first.kind, rest.as_slice(), &self.observations) {
-            (
-                ExprKind::Fact(fact),
-                [
-                    (
-                        comparison,
-                        Expr {
-                            kind: ExprKind::Literal(value),
-                            ..
-                        },
-                    ),
-                ],
-                None,
-            ) => comparison.apply(&self.gate.facts[*fact], value).ok(),
-            _ => None,
-        }
     }
 
     fn compare(
@@ -165,6 +146,9 @@ impl<'a> Evaluator<'a> {
             ExprKind::Unary(operator, operand) => {
                 arithmetic::unary(operator, &*self.eval(operand)?)
             }
+            ExprKind::Binary("%", two) if let Some(text) = encoded_text(&two[0]) => {
+                methods::bytes_modulo(&*self.eval(text)?, &*self.eval(&two[1])?)
+            }
             ExprKind::Binary(operator, two) => {
                 arithmetic::binary(operator, &*self.eval(&two[0])?, &*self.eval(&two[1])?)
             }
@@ -184,10 +168,15 @@ impl<'a> Evaluator<'a> {
                 arithmetic::slice(&sequence, &[bound(1)?, bound(2)?, bound(3)?])
             }
             ExprKind::Call(callee, arguments) => return self.call(expr, callee, arguments),
-            ExprKind::Attribute(owner) => Err(match *self.eval(owner)? {
+            ExprKind::Attribute(owner, _) => Err(match *self.eval(owner)? {
                 Value::None => Failure::Missing("None has no methods".into()),
-                _ => Failure::Unpredictable("a method or attribute".into()),
+                _ => Failure::Unpredictable("an attribute".into()),
             }),
+            ExprKind::Comprehension(item, loops) => {
+                let mut items = Vec::new();
+                self.gather(item, loops, &mut items)?;
+                Ok(Value::Items(Collection::List, items.into()))
+            }
             ExprKind::Join(parts) => {
                 let texts: Result<Vec<Arc<str>>, Failure> =
                     self.all(parts.iter())?.iter().map(Value::as_text).collect();
@@ -211,11 +200,72 @@ impl<'a> Evaluator<'a> {
         };
         let value = result.map_err(|failure| Fault::failed(failure, &expr.span))?;
         self.computed += value.weight();
-        if self.computed > limits::COMPUTED_TOTAL {
+        // A compiled rule takes the trace apart many times, and the caller chooses how long that is.
+        if self.computed
+            > limits::COMPUTED_TOTAL + 64 * self.gate.facts[Fact::DecisionTrace].weight()
+        {
             return Err(Fault::failed(
                 Failure::Unpredictable("values this large".into()),
                 &expr.span,
             ));
+        }
+        Ok(value)
+    }
+
+    /// Adds the item's value for each turn of the loops.
+    fn gather(
+        &mut self,
+        item: &'a Expr,
+        loops: &'a [(String, Expr)],
+        items: &mut Vec<Value>,
+    ) -> Result<(), Box<Fault>> {
+        let Some(((name, source), inner)) = loops.split_first() else {
+            items.push(self.eval(item)?.into_owned());
+            return Ok(());
+        };
+        let beyond = |what: &str| {
+            Err(Fault::failed(
+                Failure::Unpredictable(what.into()),
+                &source.span,
+            ))
+        };
+        let Value::Items(Collection::List | Collection::Tuple, values) =
+            self.eval(source)?.into_owned()
+        else {
+            return beyond("a loop over anything but a list");
+        };
+        for value in values.iter() {
+            self.turns += 1;
+            if self.turns > limits::LOOP_TURNS {
+                return beyond("loops this long");
+            }
+            self.variables.push((name, value.clone()));
+            let result = self.gather(item, inner, items);
+            self.variables.pop();
+            result?;
+        }
+        Ok(())
+    }
+
+    fn call_method(
+        &mut self,
+        call: &Expr,
+        (owner, method, arguments): (&'a Expr, &str, &'a Arguments),
+    ) -> Result<Value, Box<Fault>> {
+        let owner = self.eval(owner)?;
+        // Only the arguments of a method that exists are evaluated, and of most methods we do not know whether it does.
+        let result = match (&*owner, arguments) {
+            (Value::Text(_) | Value::Float(_), [(None, argument)])
+                if methods::NAMES.contains(&method) =>
+            {
+                methods::call(&owner, method, &*self.eval(argument)?)
+            }
+            (Value::None, _) => Err(Failure::Missing("None has no methods".into())),
+            _ => Err(Failure::Unpredictable(format!("the method `{method}`"))),
+        };
+        let value = result.map_err(|failure| Fault::failed(failure, &call.span))?;
+        if method == "join" {
+            self.computed += value.weight();
         }
         Ok(value)
     }
@@ -228,7 +278,7 @@ impl<'a> Evaluator<'a> {
 
     fn call(
         &mut self,
-        call: &Expr,
+        call: &'a Expr,
         callee: &'a Expr,
         arguments: &'a [(Option<String>, Expr)],
     ) -> Result<Value, Box<Fault>> {
@@ -253,7 +303,9 @@ impl<'a> Evaluator<'a> {
                     &callee.span,
                 ));
             }
-            None if matches!(callee.kind, ExprKind::Attribute(_)) => return self.compute(callee),
+            None if let Some(method) = call.as_method_call() => {
+                return self.call_method(call, method);
+            }
             None => {
                 return Err(fail(Failure::Mistake(
                     "only a verb, `sim` or `similar` can be called".into(),
@@ -349,6 +401,19 @@ impl<'a> Evaluator<'a> {
         score
             .or_else(assumed)
             .ok_or_else(|| Box::new(Fault::UnknownScore(text.clone(), concept.name.clone())))
+    }
+}
+
+/// The `TEXT` of `(0).from_bytes(TEXT.encode(), "big")`.
+fn encoded_text(expr: &Expr) -> Option<&Expr> {
+    let (owner, "from_bytes", [(None, bytes), (None, order)]) = expr.as_method_call()? else {
+        return None;
+    };
+    let is_big_endian =
+        matches!(&order.kind, ExprKind::Literal(Value::Text(order)) if **order == *"big");
+    match (&owner.kind, bytes.as_method_call()?) {
+        (ExprKind::Literal(Value::Int(_)), (text, "encode", [])) if is_big_endian => Some(text),
+        _ => None,
     }
 }
 

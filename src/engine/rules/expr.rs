@@ -14,6 +14,9 @@ pub struct Expr {
     pub depth: usize,
 }
 
+/// Each with its keyword, if it has one.
+pub type Arguments = [(Option<String>, Expr)];
+
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Literal(Value),
@@ -33,7 +36,9 @@ pub enum ExprKind {
     /// The sequence, then start, stop and step.
     Slice(Box<[Expr; 4]>),
     Call(Box<Expr>, Vec<(Option<String>, Expr)>),
-    Attribute(Box<Expr>),
+    Attribute(Box<Expr>, String),
+    /// `[ITEM for NAME in VALUES …]`: the item, and each loop.
+    Comprehension(Box<Expr>, Vec<(String, Expr)>),
     /// The parts of an f-string.
     Join(Vec<Expr>),
     /// A value and its format specification.
@@ -53,14 +58,14 @@ impl Expr {
 
     /// In written order, except that a `Choose` has its test first.
     pub fn children(&self) -> impl DoubleEndedIterator<Item = &Expr> + Clone {
-        let (mut compared, mut arguments): (&[_], &[_]) = (&[], &[]);
+        let (mut compared, mut arguments, mut loops): (&[_], &[_], &[_]) = (&[], &[], &[]);
         let leading: &[Expr] = match &self.kind {
             ExprKind::Literal(_) | ExprKind::Fact(_) | ExprKind::Name(_) => &[],
             ExprKind::And(all)
             | ExprKind::Or(all)
             | ExprKind::Collect(_, all)
             | ExprKind::Join(all) => all,
-            ExprKind::Not(one) | ExprKind::Unary(_, one) | ExprKind::Attribute(one) => {
+            ExprKind::Not(one) | ExprKind::Unary(_, one) | ExprKind::Attribute(one, _) => {
                 slice::from_ref(one)
             }
             ExprKind::Binary(_, two) | ExprKind::Index(two) | ExprKind::Format(two) => &two[..],
@@ -70,6 +75,10 @@ impl Expr {
                 compared = rest;
                 slice::from_ref(first)
             }
+            ExprKind::Comprehension(item, rest) => {
+                loops = rest;
+                slice::from_ref(item)
+            }
             ExprKind::Call(callee, rest) => {
                 arguments = rest;
                 slice::from_ref(callee)
@@ -78,6 +87,7 @@ impl Expr {
         (leading.iter())
             .chain(compared.iter().map(|(_, operand)| operand))
             .chain(arguments.iter().map(|(_, argument)| argument))
+            .chain(loops.iter().map(|(_, values)| values))
     }
 
     /// This expression and everything in it, outermost first.
@@ -98,6 +108,78 @@ impl Expr {
             }
         }
         facts
+    }
+
+    /// The tests that it joins with `and`, however they are bracketed. Anything else is its own only conjunct.
+    pub fn conjuncts(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::And(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// `a < b <= c` as `a < b` and `b <= c`. Anything but a comparison has none.
+    pub fn links(&self) -> Vec<(&Expr, Comparison, &Expr)> {
+        let ExprKind::Compare(first, rest) = &self.kind else {
+            return Vec::new();
+        };
+        let lefts = [&**first].into_iter().chain(rest.iter().map(|(_, it)| it));
+        lefts
+            .zip(rest)
+            .map(|(left, (sign, right))| (left, *sign, right))
+            .collect()
+    }
+
+    /// The same, with each link as a comparison of its own.
+    pub fn split_chain(&self) -> Vec<Expr> {
+        let comparison = |(left, sign, right): (&Expr, Comparison, &Expr)| {
+            let kind = ExprKind::Compare(left.clone().into(), vec![(sign, right.clone())]);
+            Self::new(kind, left.span.start..right.span.end)
+        };
+        self.links().into_iter().map(comparison).collect()
+    }
+
+    /// If it is a comparison with just one link.
+    pub fn as_comparison(&self) -> Option<(&Expr, Comparison, &Expr)> {
+        match &self.kind {
+            ExprKind::Compare(left, rest) if rest.len() == 1 => Some((left, rest[0].0, &rest[0].1)),
+            _ => None,
+        }
+    }
+
+    pub fn as_fact(&self) -> Option<Fact> {
+        match self.kind {
+            ExprKind::Fact(fact) => Some(fact),
+            _ => None,
+        }
+    }
+
+    /// What the method is called on, its name, and its arguments.
+    pub fn as_method_call(&self) -> Option<(&Expr, &str, &Arguments)> {
+        match &self.kind {
+            ExprKind::Call(callee, arguments)
+                if let ExprKind::Attribute(owner, name) = &callee.kind =>
+            {
+                Some((owner, name, arguments))
+            }
+            _ => None,
+        }
+    }
+
+    /// The test in `[TEST for total in [VALUE]][0]`, which is how a `then` line names values.
+    pub fn without_bindings(&self) -> &Expr {
+        match &self.kind {
+            ExprKind::Index(two) if let ExprKind::Comprehension(item, _) = &two[0].kind => item,
+            _ => self,
+        }
+    }
+
+    /// If it does not raise, it gives True or False, as a condition must.
+    pub fn gives_yes_or_no(&self) -> bool {
+        match &self.kind {
+            ExprKind::And(parts) | ExprKind::Or(parts) => parts.iter().all(Self::gives_yes_or_no),
+            kind => matches!(kind, ExprKind::Not(_) | ExprKind::Compare(..)),
+        }
     }
 
     /// The function's name, if this is a call of one by name.

@@ -68,6 +68,29 @@ facts! {
 }
 
 impl Fact {
+    /// It is the same for every call of one action. `policy_ref` is not, since a call can inherit it.
+    pub fn is_fixed(self) -> bool {
+        match self {
+            Self::RelationType
+            | Self::Provenance
+            | Self::TemporalInfo
+            | Self::ApprovedVia
+            | Self::ValidFrom
+            | Self::ValidUntil
+            | Self::IsActive
+            | Self::Confidence => true,
+            Self::Src
+            | Self::Tgt
+            | Self::ApprovedBy
+            | Self::DecisionTrace
+            | Self::QuantitativeData
+            | Self::PolicyRef
+            | Self::EvidenceCount
+            | Self::Amount
+            | Self::Percent => false,
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|fact| fact.name() == name)
     }

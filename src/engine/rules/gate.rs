@@ -1,7 +1,7 @@
 //! Runs a policy's rules and decides.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -140,19 +140,14 @@ impl<'a> Gate<'a> {
     /// Runs the rules at these positions, or all.
     pub fn decide(&self, only: Option<&[usize]>) -> Decision {
         let mut decision = Decision::default();
-        let mut consider = |index: usize| {
-            if let Some(run) = self.run(index) {
-                decision.outcome = decision.outcome.max(run.result.outcome());
-                decision.range = (
-                    decision.range.0.max(run.range.0),
-                    decision.range.1.max(run.range.1),
-                );
-                decision.runs.push(run);
-            }
-        };
-        match only {
-            Some(indices) => indices.iter().copied().for_each(&mut consider),
-            None => (self.policy.index.candidates(self.facts).into_iter()).for_each(&mut consider),
+        let rules = only.map_or_else(|| self.rules_to_run(), <[usize]>::to_vec);
+        for run in rules.into_iter().filter_map(|index| self.run(index)) {
+            decision.outcome = decision.outcome.max(run.result.outcome());
+            decision.range = (
+                decision.range.0.max(run.range.0),
+                decision.range.1.max(run.range.1),
+            );
+            decision.runs.push(run);
         }
         decision
     }
@@ -238,6 +233,17 @@ impl<'a> Gate<'a> {
     }
 }
 
+impl Expr {
+    /// Its value, if it reads no fact and does not raise.
+    pub fn constant(&self) -> Option<Value> {
+        static NO_RULES: LazyLock<Policy> = LazyLock::new(|| Policy::new("", Vec::new()));
+        if !self.reads().is_empty() {
+            return None;
+        }
+        Gate::new(&NO_RULES, &Facts::default(), &Scoring::default()).value_of(self)
+    }
+}
+
 fn run_rule<'a>(rule: &'a Rule, evaluator: &mut Evaluator<'a>) -> RuleResult {
     let mut eval = |line: &'a super::Line| {
         line.parsed
@@ -253,9 +259,6 @@ fn run_rule<'a>(rule: &'a Rule, evaluator: &mut Evaluator<'a>) -> RuleResult {
         },
         Err(fault) => return RuleResult::Skipped(fault, None),
     }
-    if let Some(verbs) = &rule.fixed_verbs {
-        return RuleResult::Fired(verbs.clone());
-    }
     let mut verbs = Vec::new();
     for (index, line) in rule.thens.iter().enumerate() {
         match eval(line).map(std::borrow::Cow::into_owned) {
@@ -263,6 +266,10 @@ fn run_rule<'a>(rule: &'a Rule, evaluator: &mut Evaluator<'a>) -> RuleResult {
             Ok(_) => {}
             Err(fault) => return RuleResult::Skipped(fault, Some(index)),
         }
+    }
+    // A rule whose test stands in its `then` line has not fired if that test fails. The server records neither.
+    if verbs.is_empty() && rule.has_test_in_then() {
+        return RuleResult::NotMet;
     }
     RuleResult::Fired(verbs.into())
 }

@@ -4,11 +4,11 @@ mod eval;
 mod expr;
 mod facts;
 mod gate;
-mod index;
 pub mod lexer;
 mod line;
 pub mod outline;
 mod parser;
+mod scope;
 pub mod similarity;
 pub mod writing;
 
@@ -23,7 +23,7 @@ pub use line::{ConceptUse, Line};
 use similarity::Concept;
 
 use crate::document::DEFAULT_MODEL;
-use crate::engine::value::{Failure, Value, Verb};
+use crate::engine::value::{Failure, Value};
 
 pub type Span = std::ops::Range<usize>;
 
@@ -78,8 +78,8 @@ pub struct Rule {
     pub whole: Span,
     pub condition: Line,
     pub thens: Vec<Line>,
-    /// What its `then` lines give, if each is a verb with a reason that is written out.
-    fixed_verbs: Option<gate::Verbs>,
+    /// The actions that it names, if it does.
+    pub naming: Option<scope::Naming>,
     pub reads: FactSet,
     /// The most severe outcome that its `then` lines name.
     pub most_severe: Outcome,
@@ -147,7 +147,7 @@ impl Rule {
                 .filter_map(threshold)
                 .collect(),
             telling_scores,
-            fixed_verbs: thens.iter().map(fixed_verb).collect(),
+            naming: condition.parsed.as_ref().ok().and_then(scope::Naming::of),
             condition,
             thens,
         }
@@ -162,6 +162,27 @@ impl Rule {
         self.lines().any(Line::uses_similarity)
     }
 
+    pub fn single_verb(&self) -> Option<SingleVerb<'_>> {
+        let [line] = &self.thens[..] else {
+            return None;
+        };
+        let (test, call) = as_tested(line).unzip();
+        let call = call.or(line.parsed.as_ref().ok())?;
+        let Value::Verb(verb, reason) = call.constant()? else {
+            return None;
+        };
+        Some(SingleVerb {
+            outcome: Outcome::of(verb),
+            reason,
+            test,
+            end: call.span.end,
+        })
+    }
+
+    pub fn has_test_in_then(&self) -> bool {
+        self.thens.iter().any(|line| as_tested(line).is_some())
+    }
+
     /// The line that `RuleResult::Skipped` blames.
     pub fn line(&self, then: Option<usize>) -> &Line {
         then.and_then(|index| self.thens.get(index))
@@ -169,17 +190,20 @@ impl Rule {
     }
 }
 
-fn fixed_verb(line: &Line) -> Option<(Verb, Arc<str>)> {
-    let call = line.parsed.as_ref().ok()?;
-    let ExprKind::Call(_, arguments) = &call.kind else {
-        return None;
-    };
-    let [(None, reason)] = &arguments[..] else {
-        return None;
-    };
-    match &reason.kind {
-        ExprKind::Literal(Value::Text(reason)) => {
-            Some((Verb::named(call.called()?)?, reason.clone()))
+/// What a rule does whose one `then` line is `reject("Why")`, or `reject("Why") if TEST else None`.
+pub struct SingleVerb<'a> {
+    pub outcome: Outcome,
+    pub reason: Arc<str>,
+    pub test: Option<&'a Expr>,
+    /// Where the verb's call ends in its line.
+    pub end: usize,
+}
+
+/// The test and the rest of `X if TEST else None`.
+fn as_tested(line: &Line) -> Option<(&Expr, &Expr)> {
+    match &line.parsed.as_ref().ok()?.kind {
+        ExprKind::Choose(three) if matches!(three[2].kind, ExprKind::Literal(Value::None)) => {
+            Some((&three[0], &three[1]))
         }
         _ => None,
     }
@@ -190,7 +214,7 @@ pub struct Policy {
     pub text: String,
     /// In running order: highest priority first, ties as written.
     pub rules: Vec<Rule>,
-    index: index::RuleIndex,
+    index: scope::RuleIndex,
     pub concepts: Vec<Concept>,
     pub enabled: bool,
     pub model_id: Arc<str>,
@@ -218,7 +242,7 @@ impl Policy {
         rules.sort_by_key(|rule| std::cmp::Reverse(rule.priority));
         Self {
             text: text.into(),
-            index: index::RuleIndex::of(&rules),
+            index: scope::RuleIndex::of(&rules),
             rules,
             concepts,
             enabled: true,

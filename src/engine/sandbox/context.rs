@@ -5,18 +5,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use time::Date;
 
+use super::Trace;
 use crate::engine::coerce::{Coerced, Kind, Param, parse_day, scan};
+use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{Fact, Facts};
+use crate::engine::rules::{Gate, Policy};
 use crate::engine::value::Value;
 use crate::engine::value::text::{strip, write_general};
 use crate::engine::workspace::Action;
 
 type Text = Option<Arc<str>>;
-
-thread_local! {
-    /// Every edge holds this word, so they share one copy.
-    static SYSTEM: Arc<str> = "system".into();
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -60,24 +58,28 @@ pub struct Inherited {
     pub sentences: usize,
 }
 
-/// One argument as it stands in `quantitative_data`, after its name.
-fn write_quantity(out: &mut String, kind: Kind, value: f64) {
-    if kind == Kind::Money {
-        out.push('$');
-        write_general(out, value, 6);
-    } else {
-        write_general(out, value * 100.0, 6);
-        out.push('%');
-    }
+/// One argument's piece of `quantitative_data`, if it is of a kind that has one: "total $500" or "rate 5%".
+pub fn quantity_text(param: &Param, value: f64) -> Option<String> {
+    let (before, after) = match param.kind {
+        Kind::Money => (" $", ""),
+        Kind::Percent => (" ", "%"),
+        _ => return None,
+    };
+    let mut text = [&param.name, before].concat();
+    write_general(&mut text, value * param.kind.scale(), 6);
+    Some(text + after)
 }
 
-/// One argument's piece of `quantitative_data`, if it is of a kind that has one.
-pub fn quantity_text(param: &Param, value: f64) -> Option<String> {
-    matches!(param.kind, Kind::Money | Kind::Percent).then(|| {
-        let mut text = format!("{} ", param.name);
-        write_quantity(&mut text, param.kind, value);
-        text
-    })
+/// The facts of a call that has no names and no arguments. Those that are `Fact::is_fixed` are any call's.
+pub fn fixed_facts(action: &Action) -> Facts {
+    let nobody = Arc::default();
+    Context::of(action, &nobody, std::iter::empty())
+        .facts([&nobody, &nobody, &action.keyword], Date::MIN)
+}
+
+/// The positions of the rules that can apply to the action, in running order.
+pub fn rules_for(action: &Action, policy: &Policy, scoring: &Scoring) -> Vec<usize> {
+    Gate::new(policy, &fixed_facts(action), scoring).rules_for_the_action()
 }
 
 impl Context {
@@ -86,43 +88,27 @@ impl Context {
         actor: &Arc<str>,
         arguments: impl Iterator<Item = (&'a Param, &'a Coerced)>,
     ) -> Self {
-        let mut trace = String::with_capacity(128);
-        let mut quantities = String::with_capacity(64);
-        let mut sentences = Vec::new();
-        trace.extend(["Executed action ", &action.name]);
-        let mut has_arguments = false;
-        for (param, value) in arguments {
-            trace.extend([if has_arguments { ", " } else { "(" }, &param.name, "="]);
-            value.write(&mut trace);
-            has_arguments = true;
-            match (param.kind, value) {
-                (Kind::Money | Kind::Percent, Coerced::Float(value)) => {
-                    quantities.extend([
-                        if quantities.is_empty() { "" } else { "; " },
-                        &param.name,
-                        " ",
-                    ]);
-                    write_quantity(&mut quantities, param.kind, *value);
-                }
-                (Kind::Text, Coerced::Text(text)) if !strip(text).is_empty() => {
-                    sentences.push(format!("{}: {text}", param.name).into());
-                }
-                _ => {}
+        let arguments = Vec::from_iter(arguments);
+        let (mut quantities, mut sentences) = (Vec::new(), Vec::new());
+        for (param, value) in &arguments {
+            quantities.extend(
+                value
+                    .number()
+                    .and_then(|number| quantity_text(param, number)),
+            );
+            if let (Kind::Text, Coerced::Text(text)) = (param.kind, value)
+                && !strip(text).is_empty()
+            {
+                sentences.push(format!("{}: {text}", param.name).into());
             }
-        }
-        if has_arguments {
-            trace.push(')');
-        }
-        if !action.effect.is_empty() {
-            trace.extend([" — ", &action.effect]);
         }
         Self {
             supporting_sentences: sentences,
-            quantitative_data: (!quantities.is_empty()).then(|| quantities.into()),
-            decision_trace: Some(trace.into()),
+            quantitative_data: (!quantities.is_empty()).then(|| quantities.join("; ").into()),
+            decision_trace: Some(Trace(action).write(arguments.into_iter()).into()),
             provenance: Some(action.provenance.clone()),
             approved_by: Some(actor.clone()),
-            approved_via: Some(SYSTEM.with(Arc::clone)),
+            approved_via: Some("system".into()),
             policy_ref: action.policy_ref.clone(),
             ..Self::default()
         }

@@ -11,13 +11,15 @@ mod run;
 mod state;
 #[cfg(test)]
 mod tests;
+mod trace;
 
-pub use context::{Context, quantity_text};
+pub use context::{Context, fixed_facts, quantity_text, rules_for};
 pub use pipeline::{Pipeline, Suppose};
 pub use request::{AssumedResult, Call, Placement, Request, Tick};
 pub use run::{Ending, Run, Verdict};
 pub use state::{Edge, NODE_PROPERTIES, State, Write};
 use time::{Duration, OffsetDateTime};
+pub use trace::Trace;
 use uuid::Uuid;
 
 use crate::engine::rules::similarity::Scoring;

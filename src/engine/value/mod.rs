@@ -4,6 +4,7 @@ pub mod arithmetic;
 pub mod compare;
 pub mod format;
 pub mod json;
+pub mod methods;
 pub mod text;
 
 use std::sync::Arc;

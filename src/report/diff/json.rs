@@ -103,7 +103,10 @@ impl Serialize for PolicyDiff {
         let json = DiffJson {
             changes: self.verdicts.changes.iter().map(Into::into).collect(),
             sampled: !unknowns.is_empty() || !maybe_stored.is_empty(),
-            existing_objects: ExistingJson { changes: stored, unknown: maybe_stored },
+            existing_objects: ExistingJson {
+                changes: stored,
+                unknown: maybe_stored,
+            },
             behind_crashes,
             tenant_changes,
             notes: notes.collect(),

@@ -89,6 +89,32 @@ pub fn words(flaw: &Flaw) -> Words {
                 "Only roles are verified. Make one action for each tier, and grant each to its role.",
             )
         }
+        Flaw::RowOutOfDate { action, rule } => {
+            let headline = match action {
+                Some(action) => format!(
+                    "Rule '{rule}' was made from the table of {action}, and no longer fits that action's params."
+                ),
+                None => format!(
+                    "Rule '{rule}' was made from a row of an action that is gone or has another name, so it never fires."
+                ),
+            };
+            let help = "Compile it again, or put back what the catalog lost. To keep it as a hand-written rule, delete its comment.";
+            fixed(
+                helped(said(headline, rule.to_string()), help),
+                "Compile it again",
+            )
+        }
+        Flaw::CompiledEarlier { action } => {
+            let headline = format!(
+                "The table of {action} has rows that an earlier release compiled, or that were edited by hand."
+            );
+            let help =
+                "Compiled again they say the same, and are exact to the cent for every call.";
+            fixed(
+                helped(said(headline, action.clone()), help),
+                "Compile them again",
+            )
+        }
         Flaw::NotProved { action, why } => said(
             format!("The check of {action} is not complete. {why}"),
             "not proved",
@@ -331,6 +357,11 @@ fn of_loss(loss: Option<Loss>, kind: Kind) -> (&'static str, &'static str, Optio
             "tiny values",
             "and takes the exponent for a value",
             Some("Add a rule that rejects tiny values".into()),
+        ),
+        Some(Loss::Unreadable) => (
+            "extreme values",
+            "and does not understand how such a value is printed",
+            None,
         ),
         Some(Loss::Rounding) => ("rounding", "which keeps six digits", None),
         None => (

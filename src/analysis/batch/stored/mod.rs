@@ -48,7 +48,10 @@ impl StoredDecision {
     /// the provenance, so the trace must agree.
     pub fn action(&self) -> Option<(&str, &str)> {
         let name = self.context.provenance.as_ref()?.strip_prefix("action:")?;
-        let rest = (self.trace().strip_prefix("Executed action "))?.strip_prefix(name)?;
+        let rest = (self
+            .trace()
+            .strip_prefix(crate::engine::sandbox::Trace::OPENING))?
+        .strip_prefix(name)?;
         let is_actor_known = self.context.approved_by.as_ref() == Some(self.names()[0]);
         let is_whole_name = rest.is_empty() || rest.starts_with('(') || rest.starts_with(" — ");
         (is_actor_known && is_whole_name).then_some((name, rest))

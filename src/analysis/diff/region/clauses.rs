@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::Clause;
 use super::dimension::{About, Dimension};
 use crate::analysis::boundary::Boundary;
-use crate::analysis::solver::{Argument, Case, with_names};
+use crate::analysis::solver::{Argument, Case, ORDERS, with_names};
 use crate::condition::{Condition, Op, Subject};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, number_json};
@@ -41,20 +41,40 @@ impl Dimension<'_> {
         match &self.about {
             About::Argument(argument) => say_argument(argument, cases),
             About::Listed(subject, values) => say_listed(subject, values, cases, so_far),
-            About::Start(subject, text) if cases.own > 0 => only_own(Clause::Is(
-                text_test(subject, Op::StartsWith, text.start_in(cases.own)),
-                Kind::String,
-            )),
-            About::Start(subject, text) => {
-                let not_so = |case| {
-                    Clause::IsNot(
-                        text_test(subject, Op::StartsWith, text.start_in(case)),
-                        Kind::String,
-                    )
+            About::Start(subject, text) => say_end(cases, |case| {
+                text_test(subject, Op::StartsWith, text.start_in(case))
+            }),
+            About::End(subject, text) => say_end(cases, |case| {
+                text_test(subject, Op::EndsWith, text.end_in(case))
+            }),
+            About::Relation(condition, kind) => {
+                let is_open = |case: usize| !cases.is_barred[case];
+                let ops = [
+                    Op::Less,
+                    Op::Equal,
+                    Op::Greater,
+                    Op::AtMost,
+                    Op::AtLeast,
+                    Op::NotEqual,
+                ];
+                let says_so = |op: &Op| {
+                    ORDERS
+                        .iter()
+                        .enumerate()
+                        .all(|(case, order)| op.holds_in_order(Some(*order)) == is_open(case))
                 };
+                let clause = ops.into_iter().find(says_so).map(|op| {
+                    Clause::Is(
+                        Condition {
+                            op,
+                            ..condition.clone()
+                        },
+                        *kind,
+                    )
+                });
                 (
-                    cases.barred().map(not_so).collect(),
-                    cases.wanted().collect(),
+                    Vec::from_iter(clause),
+                    (0..ORDERS.len()).filter(|case| is_open(*case)).collect(),
                 )
             }
             About::Part(subject, part) if cases.own > 0 => only_own(Clause::Is(
@@ -82,6 +102,23 @@ impl Dimension<'_> {
             )),
         }
     }
+}
+
+/// For the start or the end of a text. Case 0 is none of those that are listed, and `has` says that it has another.
+fn say_end(cases: &Cases, has: impl Fn(usize) -> Condition) -> Said {
+    if cases.own > 0 {
+        return (
+            vec![Clause::Is(has(cases.own), Kind::String)],
+            vec![cases.own],
+        );
+    }
+    (
+        cases
+            .barred()
+            .map(|case| Clause::IsNot(has(case), Kind::String))
+            .collect(),
+        cases.wanted().collect(),
+    )
 }
 
 fn say_listed(

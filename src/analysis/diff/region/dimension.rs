@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::solver::{Argument, CallModel, Choice, Formula, Name, OpenText, Solver};
-use crate::condition::Subject;
+use crate::condition::{Condition, Subject};
+use crate::engine::coerce::Kind;
 
 pub struct Dimension<'m> {
     pub choice: Choice,
@@ -20,12 +21,15 @@ pub enum About<'m> {
     Words(&'m str),
     /// Whether the argument of this name is the same text as the subject.
     Copy(String, Subject),
+    /// Whether the subject of this comparison is less than its other, equal or greater.
+    Relation(Condition, Kind),
+    End(Subject, &'m OpenText),
 }
 
 fn of_text<'m>(subject: Subject, text: &'m OpenText) -> impl Iterator<Item = Dimension<'m>> {
     let fixed = [
         (&text.start, About::Start(subject.clone(), text)),
-        (&text.end, About::Odd(subject.clone())),
+        (&text.end, About::End(subject.clone(), text)),
         (&text.is_long, About::Odd(subject.clone())),
         (&text.is_blank, About::Odd(subject.clone())),
     ];
@@ -96,6 +100,18 @@ impl<'m> Dimension<'m> {
                     about: About::Copy(name, other),
                 }),
         );
+        for (condition, choice) in model.relations() {
+            let mut params = model
+                .arguments
+                .iter()
+                .filter(|it| Subject::Argument(it.name.into()) == condition.subject)
+                .flat_map(|it| it.params.iter().flatten());
+            let kind = params.next().map_or(Kind::Float, |it| it.kind);
+            all.push(Self {
+                choice,
+                about: About::Relation(condition, kind),
+            });
+        }
         let posed = model.posings.iter().flat_map(|posing| &posing.holds);
         all.extend(posed.map(|(words, choice)| Self {
             choice: choice.clone(),

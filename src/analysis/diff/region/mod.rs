@@ -35,7 +35,7 @@ pub enum Clause {
     Blank(String, bool),
     /// Some free text holds these words, or none does.
     Mentions(String, bool),
-    /// A name or text ends so, or is very long or all white space.
+    /// A name or text is very long or all white space.
     OddText(crate::condition::Subject),
 }
 

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::{Flaw, Study, about_rule};
 use crate::analysis::boundary::Boundary;
 use crate::analysis::findings::{Finding, Key};
-use crate::analysis::solver::numbers::scale;
-use crate::analysis::solver::{Argument, Formula, Witness, links};
+use crate::analysis::solver::{Argument, Formula, Witness};
 use crate::document::Edit;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::diagnostic::Code;
@@ -86,7 +85,7 @@ fn on_scale(study: &Study, scale: &Scale) -> Vec<Finding> {
         for above in below + 2..scale.cases.len() {
             calls = calls.without(&stopped[above - 1]);
             let width = scale.cases[above - 1].1.1 - scale.cases[below + 1].1.0;
-            if calls.is_empty() || width * self::scale(scale.param.kind) >= 1.0 - 1e-9 {
+            if calls.is_empty() || width * scale.param.kind.scale() >= 1.0 - 1e-9 {
                 break;
             }
             let between = &(&calls & &stopped[above]) & &choice.is(scale.cases[below + 1].0);
@@ -185,7 +184,7 @@ fn comparisons(rule: &Rule, fact: Fact) -> Vec<(Expr, Comparison, Expr)> {
     };
     rule.condition
         .descendants()
-        .flat_map(links)
+        .flat_map(Expr::split_chain)
         .filter_map(sides)
         .collect()
 }

@@ -264,6 +264,7 @@ fn misread(
             )
         }
         Some(Loss::Negative) => finding.fix = study.set_in_each(&param.name, "minimum", 0),
+        Some(Loss::Unreadable) => {}
         Some(Loss::Tiny) => {
             let condition = [
                 "quantitative_data is not None",

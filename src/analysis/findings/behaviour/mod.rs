@@ -7,6 +7,7 @@ mod loopholes;
 mod misreadings;
 mod not_proved;
 mod rule_reach;
+mod stale_rows;
 #[cfg(test)]
 mod tests;
 
@@ -60,6 +61,14 @@ pub enum Flaw {
     FlagStillSends {
         action: String,
     },
+    RowOutOfDate {
+        /// None if no action has its name any more.
+        action: Option<String>,
+        rule: Arc<str>,
+    },
+    CompiledEarlier {
+        action: String,
+    },
     NotProved {
         action: String,
         why: Unknown,
@@ -87,11 +96,12 @@ pub fn find(
         .workspace
         .gate()
         .map_or(&no_rules, AsRef::as_ref);
+    stale_rows::report(solver.sides[0].workspace, solver.sides[0].scoring, findings);
     let mut all_unknowns = IndexSet::new();
     let mut tally = rule_reach::Tally::new(policy);
     progress.expect(solver.groups.len());
     for (done, group) in solver.groups.iter().enumerate() {
-        if solver.should_stop() {
+        if !solver.take_up_next_action() {
             for group in &solver.groups[done..] {
                 not_proved::report(group, policy, &solver.why_lost(), findings);
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Flaw, Study, about_rule};
 use crate::analysis::findings::{Finding, Findings, Key, Problem};
 use crate::analysis::solver::{Answer, Effect, Formula, Witness};
+use crate::condition::recover::is_a_guard;
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::gateway::ActionStatus;
 use crate::engine::rules::{Fact, Outcome, Policy, Rule, RuleRun};
@@ -118,6 +119,9 @@ impl Tally {
         )]
         let mut alike: HashMap<(usize, [Formula; 3]), usize> = HashMap::new();
         for (rule, effect) in &study.own().effects {
+            if is_a_guard(&study.policy.rules[*rule], study.policy) {
+                continue;
+            }
             let reach = self.reach(study, *rule, effect);
             if matches!(reach, Reach::Never) {
                 continue;
@@ -212,7 +216,7 @@ impl Tally {
             .collect();
         let mut first_alike: HashMap<usize, &Rule> = HashMap::new();
         for (rule, record) in policy.rules.iter().zip(self.records) {
-            if errors.iter().any(|start| rule.whole.contains(start)) {
+            if errors.iter().any(|start| rule.whole.contains(start)) || is_a_guard(rule, policy) {
                 continue;
             }
             let about = |code: Code, flaw: Flaw| {

@@ -41,7 +41,7 @@ const NAMES: [Fact; 7] = [
 ];
 
 /// How `decision_trace` starts, and the end of that, which is enough to find an action's name by.
-const TRACE_PREFIXES: [&str; 2] = ["Executed action ", "action "];
+const TRACE_PREFIXES: [&str; 2] = [crate::engine::sandbox::Trace::OPENING, "action "];
 
 pub(super) fn find(reader: &RuleReader) -> Vec<Finding> {
     let mut found = Vec::new();

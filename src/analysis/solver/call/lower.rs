@@ -28,6 +28,17 @@ pub struct Effect {
     pub rejects: Formula,
 }
 
+impl Effect {
+    pub fn giving(outcome: Outcome, fires: Formula) -> Self {
+        let only_if = |wanted: Outcome| &fires & &(outcome == wanted).into();
+        Self {
+            flags: only_if(Outcome::Flag),
+            rejects: only_if(Outcome::Reject),
+            fires,
+        }
+    }
+}
+
 /// A variable for each thing that the prover cannot follow. Its case 0 is the best guess, and the others are
 /// whatever else could happen, so a "no" stays a proof.
 pub struct Doubts {
@@ -100,7 +111,7 @@ pub struct Lowering<'a> {
     pub doubts: &'a mut Doubts,
     /// The side whose doubts a test shares: the first, if it has the same inputs on both.
     pub side_of: &'a dyn Fn(&Test) -> usize,
-    pub memo: Memo,
+    pub memo: &'a mut Memo,
 }
 
 #[derive(Default)]
@@ -110,11 +121,10 @@ pub struct Memo {
 }
 
 impl Lowering<'_> {
-    pub fn effect(&mut self, rule: &RuleForm) -> Effect {
-        let mut holds = self.logic(&rule.condition, Wanted::True, rule);
+    pub fn effect(&mut self, rule: &RuleForm, condition: &Logic, thens: &[Then]) -> Effect {
+        let mut holds = self.logic(condition, Wanted::True, rule);
         let mut verbs: Split<Outcome> = Split::new();
-        for then in rule
-            .thens
+        for then in thens
             .iter()
             .take(if holds.is_empty() { 0 } else { usize::MAX })
         {

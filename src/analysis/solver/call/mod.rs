@@ -2,28 +2,32 @@
 
 mod ending;
 mod lower;
+mod relations;
+mod rows;
 mod side;
 mod spell;
 mod subjects;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
 pub use ending::Ending;
 pub use lower::Effect;
+pub use relations::ORDERS;
 pub use side::{SideModel, has_same_quantities, has_same_sentences};
 pub use spell::Speller;
 
 use super::cases::echo::Echo;
-use super::cases::text::{OpenText, TextNeeds, text_interest};
+use super::cases::text::{OpenText, TextNeeds, TextTest, text_interest};
 use super::choice::{CallVariables, Choice, Variables};
 use super::formula::{Assignment, Formula};
 use super::inputs::argument::{Argument, Interests};
 use super::inputs::sources::Posing;
 use super::rules::{Needs, QUANTITY_FACTS};
 use super::{Group, Solver, Unknown};
-use crate::condition::Subject;
+use crate::condition::{Condition, Subject};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::Action;
 use lower::Doubts;
@@ -44,6 +48,10 @@ pub struct CallModel<'a> {
     doubts: RefCell<Doubts>,
     /// Whether a free-text argument is the very text that another subject is.
     copies: RefCell<IndexMap<(String, Subject), Choice>>,
+    /// The variable of each comparison of two numbers or dates, and a side that has both.
+    relations: RefCell<IndexMap<Condition, (Choice, usize)>>,
+    /// By side and condition.
+    met: RefCell<HashMap<(usize, Condition), Formula>>,
 }
 
 impl<'a> CallModel<'a> {
@@ -85,6 +93,8 @@ impl<'a> CallModel<'a> {
             plain: OnceCell::new(),
             doubts: Doubts::new(variables.discrete).into(),
             copies: RefCell::default(),
+            relations: RefCell::default(),
+            met: RefCell::default(),
         };
         model.sides = (0..solver.sides.len())
             .map(|side| SideModel::new(solver, &model, side))
@@ -256,11 +266,16 @@ impl<'a> CallModel<'a> {
             .iter()
             .map(|argument| argument.such_that(|case| case.is_ordinary()));
         let quotes_no_name = self.poses_none(|literal, _| Echo::of(literal).is_some());
-        [is_short, self.has_harmless_text(), quotes_no_name]
-            .into_iter()
-            .chain(values)
-            .filter(|wish| !wish.is_always())
-            .collect()
+        [
+            self.passes_the_guards(solver),
+            is_short,
+            self.has_harmless_text(),
+            quotes_no_name,
+        ]
+        .into_iter()
+        .chain(values)
+        .filter(|wish| !wish.is_always())
+        .collect()
     }
 
     /// The call to stay close to where a witness has a choice.
@@ -282,6 +297,7 @@ impl<'a> CallModel<'a> {
             .map(|argument| &argument.choice)
             .chain(posed)
             .chain(&self.repeats)
+            .chain(self.relations.borrow().values().map(|(choice, _)| choice))
         {
             choice.set(&mut call, random.usize(choice.cases()));
         }
@@ -400,7 +416,17 @@ fn interests(solver: &Solver, group: &Group, name: &str) -> Interests {
                 .map(|transition| transition.to.clone()),
         );
     }
-    for condition in solver.question.conditions() {
+    let is_ordered = group
+        .versions
+        .iter()
+        .flatten()
+        .filter_map(|it| it.param(name))
+        .all(|it| it.kind.is_numeric() || it.kind == Kind::Date);
+    for condition in solver
+        .question
+        .conditions()
+        .chain(group.conditions(&solver.sides))
+    {
         if condition.subject == own {
             interests.numbers.extend(
                 condition
@@ -410,15 +436,18 @@ fn interests(solver: &Solver, group: &Group, name: &str) -> Interests {
             );
             text_interest(condition, &mut interests.text);
         }
-        if condition
-            .other
-            .as_ref()
-            .is_some_and(|other| [&condition.subject, other].contains(&&own))
-        {
+        let subjects = condition.subjects();
+        if subjects.len() > 1 && subjects.contains(&&own) && !is_ordered {
             interests
                 .text
                 .values
                 .extend(solver.history.actor.open.needs.values.iter().cloned());
+        }
+    }
+    for (_, guard) in group.guards(&solver.sides) {
+        interests.is_guarded |= guard.numbers.iter().any(|it| it == name);
+        for marker in &guard.markers {
+            interests.text.add(&TextTest::Part(marker.clone()));
         }
     }
     let is_evidence = |action: &&Action| action.param(name).is_some_and(|it| it.kind == Kind::Text);

@@ -5,7 +5,6 @@ use std::cell::OnceCell;
 use super::CallModel;
 use super::ending::{Deed, Ending, Way};
 use super::lower::{Effect, Lowering, Memo};
-use crate::analysis::solver::cases::numbers::is_quantity;
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::cases::text::ANYTHING_ELSE;
 use crate::analysis::solver::choice::Choice;
@@ -16,10 +15,9 @@ use crate::analysis::solver::groups::{
 use crate::analysis::solver::inputs::case::Reading;
 use crate::analysis::solver::inputs::facts::CallFacts;
 use crate::analysis::solver::inputs::sources::Sources;
-use crate::analysis::solver::rules::Test;
+use crate::analysis::solver::rules::{Shape, Test};
 use crate::analysis::solver::{Solver, Unknown};
 use crate::condition::{Condition, Op, Subject};
-use crate::document::Json;
 use crate::engine::coerce::{ArgumentError, Kind, Param};
 use crate::engine::rules::{Fact, Gate, Outcome};
 use crate::engine::sandbox::{NODE_PROPERTIES, Verdict};
@@ -164,11 +162,9 @@ impl SideModel {
             history: &solver.history,
             is_trace_apart: !has_same_inputs(solver, model, Fact::DecisionTrace),
             is_copy: &|param, name| {
-                let is_same = Condition {
-                    other: Some(name.clone()),
-                    ..Condition::new(Subject::Argument(param.into()), Op::Equal, Json::Null)
-                };
-                model.meets(solver, &is_same)
+                let is_same =
+                    Condition::comparing(Subject::Argument(param.into()), Op::Equal, name.clone());
+                model.meets(solver, side, &is_same)
             },
         };
         let facts = sources.facts();
@@ -243,26 +239,35 @@ impl CallModel<'_> {
                 side
             }
         };
-        let mut lowering = Lowering {
-            facts,
-            history: &solver.history,
-            gate: Gate {
-                none_compares_false,
-                ..Gate::new(scope.policy, &facts.fixed, scope.scoring)
-            },
-            doubts: &mut self.doubts.borrow_mut(),
-            side_of: &side_of,
-            memo: Memo::default(),
+        let gate = Gate {
+            none_compares_false,
+            ..Gate::new(scope.policy, &facts.fixed, scope.scoring)
         };
-        let chosen = self
+        let (mut memo, mut effects) = (Memo::default(), Vec::new());
+        for (rule, form) in self
             .group
             .forms(&solver.sides, side)
-            .filter(|(rule, _)| is_chosen(*rule));
-        let effect = |(rule, form)| {
+            .filter(|(rule, _)| is_chosen(*rule))
+        {
             solver.should_stop();
-            (rule, lowering.effect(form))
-        };
-        chosen.map(effect).collect()
+            let effect = match &form.shape {
+                Shape::Compiled(meaning) => self.effect_of(solver, side, meaning),
+                Shape::Written { condition, thens } => {
+                    let (history, doubts) = (&solver.history, &mut self.doubts.borrow_mut());
+                    let mut lowering = Lowering {
+                        facts,
+                        history,
+                        gate,
+                        doubts,
+                        side_of: &side_of,
+                        memo: &mut memo,
+                    };
+                    lowering.effect(form, condition, thens)
+                }
+            };
+            effects.push((rule, effect));
+        }
+        effects
     }
 }
 
@@ -299,7 +304,7 @@ fn printed(action: &Action, is_chosen: fn(Kind) -> bool) -> Vec<(&str, Kind)> {
 pub fn has_same_quantities(model: &CallModel) -> bool {
     let versions = model.group.versions.iter().flatten();
     let layouts: Vec<_> = versions
-        .map(|action| printed(action, is_quantity))
+        .map(|action| printed(action, Kind::is_quantity))
         .collect();
     layouts.windows(2).all(|pair| pair[0] == pair[1])
 }

@@ -77,6 +77,7 @@ impl Speller {
                     .map(|text| (name.clone(), text)),
             );
         }
+        model.put_in_order(assignment, &mut call);
         call
     }
 

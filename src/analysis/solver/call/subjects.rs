@@ -6,7 +6,7 @@ use crate::analysis::solver::cases::text::{ANYTHING_ELSE, TextTest, text_test};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::inputs::argument::Argument;
 use crate::analysis::solver::{Obstacle, Solver, Unknown};
-use crate::condition::{Condition, Op, Pattern, Subject, value_of};
+use crate::condition::{Condition, Op, Pattern, Subject};
 use crate::engine::coerce::Kind;
 use crate::engine::value::Value;
 
@@ -25,7 +25,7 @@ impl CallModel<'_> {
         let conditions = pattern
             .when
             .iter()
-            .map(|condition| self.meets(solver, condition));
+            .map(|condition| self.meets(solver, 0, condition));
         if pattern.covers(self.group.names[0]) {
             Formula::all(conditions)
         } else {
@@ -33,28 +33,49 @@ impl CallModel<'_> {
         }
     }
 
-    pub fn meets(&self, solver: &Solver, condition: &Condition) -> Formula {
-        if let Some(other) = &condition.other {
-            return self.compares(solver, condition, other);
+    /// Rows often share a cell, so each condition is worked out once.
+    pub fn meets(&self, solver: &Solver, side: usize, condition: &Condition) -> Formula {
+        let key = (side, condition.clone());
+        if let Some(known) = self.met.borrow().get(&key) {
+            return known.clone();
         }
-        let constants = condition.constants();
-        let samples = self.samples_of(solver, &condition.subject, &text_test(condition), 1);
-        samples.such_that(|sample| condition.op.holds(&sample.value, &constants))
+        let all =
+            |way: &Vec<Condition>| Formula::all(way.iter().map(|it| self.meets(solver, side, it)));
+        let formula = match &condition.other {
+            _ if condition.op == Op::Either => Formula::any(condition.alternatives.iter().map(all)),
+            Some(other) => self
+                .is_in_order(side, condition)
+                .unwrap_or_else(|| self.compares(solver, side, condition, other)),
+            None => self.holds_of_its_subject(solver, side, condition),
+        };
+        self.met.borrow_mut().insert(key, formula.clone());
+        formula
     }
 
-    fn compares(&self, solver: &Solver, condition: &Condition, other: &Subject) -> Formula {
+    fn holds_of_its_subject(&self, solver: &Solver, side: usize, condition: &Condition) -> Formula {
+        let holds = condition.test();
+        // Most have no open text, and their cases need not be made into samples first.
+        if let Subject::Argument(name) = &condition.subject
+            && let Some(argument) = self.argument(name).filter(|it| !it.has_open_text())
+        {
+            return argument.such_that(|case| holds(&case.readings[side].in_conditions));
+        }
+        let samples = self.samples_of(solver, side, &condition.subject, &text_test(condition), 1);
+        samples.such_that(|sample| holds(&sample.value))
+    }
+
+    /// For two texts, choices or names.
+    fn compares(
+        &self,
+        solver: &Solver,
+        side: usize,
+        condition: &Condition,
+        other: &Subject,
+    ) -> Formula {
         let Condition { subject, op, .. } = condition;
-        let samples = [(subject, 1), (other, 2)].map(|(subject, number)| {
-            self.samples_of(
-                solver,
-                subject,
-                &TextTest::Whole,
-                if subject == other && other == &condition.subject {
-                    1
-                } else {
-                    number
-                },
-            )
+        let numbered = [(subject, 1), (other, if subject == other { 1 } else { 2 })];
+        let samples = numbered.map(|(subject, number)| {
+            self.samples_of(solver, side, subject, &TextTest::Whole, number)
         });
         let is_equality = matches!(op, Op::Equal | Op::NotEqual);
         // Only an argument can be made a copy of something else, and no two names are the same.
@@ -147,6 +168,7 @@ impl CallModel<'_> {
     fn samples_of(
         &self,
         solver: &Solver,
+        side: usize,
         subject: &Subject,
         test: &TextTest,
         number: usize,
@@ -155,7 +177,7 @@ impl CallModel<'_> {
             Subject::Argument(name) => self
                 .argument(name)
                 .map_or(Samples::constant(Value::None), |it| {
-                    argument_samples(it, test, number)
+                    argument_samples(it, side, test, number)
                 }),
             Subject::Actor => solver.history.actor.samples(test, number),
             Subject::Object => solver.history.object.samples(test, number),
@@ -181,19 +203,18 @@ impl CallModel<'_> {
     }
 }
 
-fn argument_samples(argument: &Argument, test: &TextTest, number: usize) -> Samples {
+fn argument_samples(argument: &Argument, side: usize, test: &TextTest, number: usize) -> Samples {
     let mut samples =
         argument
             .open
-            .samples(test, argument.is_open(0), &ANYTHING_ELSE.repeat(number));
-    samples.add_cases(!&argument.is_open(0), &argument.choice, |case| {
+            .samples(test, argument.is_open(side), &ANYTHING_ELSE.repeat(number));
+    samples.add_cases(!&argument.is_open(side), &argument.choice, |case| {
         let case = &argument.cases[case];
-        let Some((param, value)) = argument.params[0].zip(case.readings[0].value()) else {
-            return Some(Sample::only(Value::None));
-        };
-        let is_alone = case.is_alone() && param.kind != Kind::Date;
+        let value = case.readings[side].in_conditions.clone();
+        let is_date = argument.params[side].is_some_and(|it| it.kind == Kind::Date);
+        let is_alone = value == Value::None || case.is_alone() && !is_date;
         Some(Sample {
-            value: value_of(param.kind, value),
+            value,
             fit: if is_alone {
                 Fit::Only
             } else {

@@ -4,6 +4,7 @@
 //! them, and the sizes at which that printing takes an exponent. An exponent and a minus sign then make the gate
 //! read something else, so those ranges get each mantissa and exponent that the constants can tell apart.
 
+use crate::condition::units;
 use crate::engine::coerce::Kind;
 use crate::engine::value::text::round_to_digits;
 
@@ -11,22 +12,13 @@ use crate::engine::value::text::round_to_digits;
 pub const FIRST_MILLION: f64 = 999_999.5;
 pub const SMALLEST_PLAIN: f64 = 1e-4;
 
-/// What a kind's value is multiplied by before it is printed.
-pub fn scale(kind: Kind) -> f64 {
-    if kind == Kind::Percent { 100.0 } else { 1.0 }
-}
-
-pub fn is_quantity(kind: Kind) -> bool {
-    matches!(kind, Kind::Money | Kind::Percent)
-}
-
 /// The next value that the gate can tell from `value`, in the given direction.
 pub fn step(kind: Kind, value: f64, direction: f64) -> f64 {
     if kind == Kind::Integer {
         return value.trunc() + direction;
     }
     if value == 0.0 {
-        return direction * 0.01 / scale(kind);
+        return direction * 0.01 / kind.scale();
     }
     let rounded = round_to_digits(value, 6);
     // Just inside a power of ten the digits are ten times as fine.
@@ -108,8 +100,10 @@ impl Steps {
 /// The constants that a number is held against.
 #[derive(Default)]
 pub struct Limits {
-    /// Against the number itself: its range, and conditions on it.
+    /// Against the number itself: its range, and searches for its digits.
     pub own: Cuts,
+    /// Against the number as conditions see it.
+    pub asked: Cuts,
     /// Against what the gate reads from its text.
     pub amounts: Cuts,
     pub percents: Cuts,
@@ -122,13 +116,31 @@ pub fn candidates(kind: Kind, limits: &Limits, is_read_back: bool) -> Vec<f64> {
     } else {
         &limits.amounts
     };
-    let cuts: Cuts = limits.own.iter().chain(read.iter()).chain([0.0]).collect();
+    let cuts: Cuts = limits
+        .own
+        .iter()
+        .chain(limits.asked.iter())
+        .chain(read.iter())
+        .chain([0.0])
+        .collect();
     let mut found = readable_between(kind, &cuts);
-    if is_quantity(kind) && is_read_back {
+    let compared = || limits.asked.iter().chain(limits.own.iter());
+    found.extend(
+        compared()
+            .flat_map(|cut| {
+                [
+                    cut,
+                    units::next(kind, cut, true),
+                    units::next(kind, cut, false),
+                ]
+            })
+            .filter(|_| kind != Kind::Float),
+    );
+    if kind.is_quantity() && is_read_back {
         let edges = [FIRST_MILLION, SMALLEST_PLAIN, SMALLEST_PLAIN * 0.9999995]
-            .map(|edge| edge / scale(kind));
+            .map(|edge| edge / kind.scale());
         found.extend(
-            [2e6, -500.0, -20.5, 1.5e-5].map(|printed| round_to_digits(printed / scale(kind), 6)),
+            [2e6, -500.0, -20.5, 1.5e-5].map(|printed| round_to_digits(printed / kind.scale(), 6)),
         );
         found.extend(in_exponent_form(kind, limits, &cuts));
         found.extend(edges.into_iter().flat_map(|edge| around(kind, edge)));
@@ -136,7 +148,7 @@ pub fn candidates(kind: Kind, limits: &Limits, is_read_back: bool) -> Vec<f64> {
         let mirrored = read
             .iter()
             .map(|cut| -cut)
-            .chain(limits.own.iter().filter(|cut| *cut <= 0.0));
+            .chain(compared().filter(|cut| *cut <= 0.0));
         for cut in mirrored.chain(edges.map(|edge| -edge)).chain([-1e5]) {
             let beyond = [-1.0, 1.0].map(|side| step(kind, step(kind, cut, side), side));
             let wholes = [cut.floor() - 1.0, cut.floor(), cut.ceil(), cut.ceil() + 1.0];
@@ -144,6 +156,15 @@ pub fn candidates(kind: Kind, limits: &Limits, is_read_back: bool) -> Vec<f64> {
         }
     }
     found.extend(cuts.iter().flat_map(|cut| around(kind, cut)));
+    if kind.is_quantity() {
+        found.extend(compared().flat_map(|cut| roundings(kind, cut)));
+    }
+    let exponents = [units::FIRST_UNPRINTED, units::SMALLEST_PRINTED];
+    found.extend(
+        exponents
+            .into_iter()
+            .flat_map(|edge| [edge, edge.next_down(), -edge, -edge.next_down()]),
+    );
     found.extend([-0.0, f64::MAX, -f64::MAX]);
     found.retain(|number| number.is_finite());
     found
@@ -181,6 +202,21 @@ fn readable_between(kind: Kind, cuts: &Cuts) -> Vec<f64> {
     all.windows(2).filter_map(readable).collect()
 }
 
+/// Both sides of each point near `cut` at which a condition starts to see the next cent: 9.995 and 10.005 for 10.
+fn roundings(kind: Kind, cut: f64) -> Vec<f64> {
+    let firsts = [true, false]
+        .into_iter()
+        .filter_map(|or_equal| units::first_beyond(kind, cut, or_equal));
+    let halfway = firsts.filter_map(|first| {
+        format!("{}e-{}", first * 10 - 5, units::decimals(kind) + 1)
+            .parse()
+            .ok()
+    });
+    halfway
+        .flat_map(|point: f64| [point, point.next_down(), point.next_up()])
+        .collect()
+}
+
 fn around(kind: Kind, cut: f64) -> Vec<f64> {
     let printed = [
         round_to_digits(cut, 6),
@@ -200,10 +236,11 @@ fn around(kind: Kind, cut: f64) -> Vec<f64> {
 /// The gate reads `$3.5e+06` as an amount of 3.5, and `3.5e+16%` as that amount and a percentage of 16.
 fn in_exponent_form(kind: Kind, limits: &Limits, cuts: &Cuts) -> Vec<f64> {
     let in_range = |cut: &f64| (1.0..=10.0).contains(cut);
-    let leading =
-        |cut: f64| cut.abs() * scale(kind) / 10_f64.powf((cut.abs() * scale(kind)).log10().floor());
+    let leading = |cut: f64| {
+        cut.abs() * kind.scale() / 10_f64.powf((cut.abs() * kind.scale()).log10().floor())
+    };
     let is_unusual = |cut: &f64| {
-        *cut != 0.0 && !(SMALLEST_PLAIN..FIRST_MILLION).contains(&(cut.abs() * scale(kind)))
+        *cut != 0.0 && !(SMALLEST_PLAIN..FIRST_MILLION).contains(&(cut.abs() * kind.scale()))
     };
     let mut mantissas = vec![2.0, 1.0, 1.5, 9.0, 9.99999];
     for cut in limits
@@ -228,7 +265,7 @@ fn in_exponent_form(kind: Kind, limits: &Limits, cuts: &Cuts) -> Vec<f64> {
     let of_cuts = cuts
         .iter()
         .filter(is_unusual)
-        .map(|cut| (cut.abs() * scale(kind)).log10().floor());
+        .map(|cut| (cut.abs() * kind.scale()).log10().floor());
     let read_as = limits
         .percents
         .iter()

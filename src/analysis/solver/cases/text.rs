@@ -250,31 +250,24 @@ impl OpenText {
     }
 }
 
-fn texts_of(condition: &Condition) -> Vec<String> {
-    let text = |constant: Value| {
-        if let Value::Text(text) = constant {
-            Some(text.to_string())
-        } else {
-            None
-        }
-    };
-    condition.constants().into_iter().filter_map(text).collect()
-}
-
+/// For a condition that is no `either`.
 pub fn text_test(condition: &Condition) -> TextTest {
-    match (condition.op, texts_of(condition)) {
+    match (condition.op.without_negation().0, condition.texts()) {
         (Op::Contains, texts) if texts.len() == 1 && !texts[0].is_empty() => {
             TextTest::Part(texts.concat())
         }
         (Op::StartsWith, texts) => TextTest::Start(texts),
+        (Op::EndsWith, texts) => TextTest::End(texts),
         _ => TextTest::Whole,
     }
 }
 
 /// Notes what the condition looks for in a text.
 pub fn text_interest(condition: &Condition, needs: &mut TextNeeds) {
-    match text_test(condition) {
-        TextTest::Whole => needs.values.extend(texts_of(condition)),
-        test => needs.add(&test),
+    for part in condition.parts() {
+        match text_test(part) {
+            TextTest::Whole => needs.values.extend(part.texts()),
+            test => needs.add(&test),
+        }
     }
 }

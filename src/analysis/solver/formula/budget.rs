@@ -13,6 +13,14 @@ pub fn set_budget(steps: usize) {
     STEPS_LEFT.set(steps);
 }
 
+/// For work that later questions reuse, and that must not depend on how much the present one has spent.
+pub fn with_own_budget<T>(work: impl FnOnce() -> T) -> T {
+    let left = STEPS_LEFT.replace(limits::PROOF_STEPS);
+    let result = work();
+    STEPS_LEFT.set(left);
+    result
+}
+
 pub fn is_budget_spent() -> bool {
     STEPS_LEFT.get() == 0
 }

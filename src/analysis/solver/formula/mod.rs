@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use budget::{Meter, Operator};
-pub use budget::{is_budget_spent, set_budget};
+pub use budget::{is_budget_spent, set_budget, with_own_budget};
 use memory::{Diagram, Id, Operation};
 
 /// A variable's number is its place in every diagram, lowest on top.

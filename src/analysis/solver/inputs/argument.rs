@@ -2,10 +2,12 @@
 
 use super::case::{Case, Reading};
 use super::number_cases::RecentNumberCases;
+use crate::analysis::solver::cases::numbers::Cuts;
 use crate::analysis::solver::cases::text::{ANYTHING_ELSE, OpenText, TextNeeds};
 use crate::analysis::solver::choice::{CallVariables, Choice};
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::rules::{Needs, literals};
+use crate::condition::{on_a_scale, units, value_of};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, parse_date};
 use crate::engine::value::json;
@@ -16,6 +18,8 @@ use crate::engine::value::text::parse_float;
 pub struct Interests {
     pub numbers: Vec<f64>,
     pub text: TextNeeds,
+    /// A guard rejects it if it is printed with an exponent.
+    pub is_guarded: bool,
     /// The only value to send.
     pub fixed: Option<Json>,
 }
@@ -28,6 +32,8 @@ pub struct Argument<'a> {
     pub cases: Vec<Case>,
     pub usual_case: usize,
     pub open: OpenText,
+    /// For a number or a date: no case has values on both sides of one of these.
+    cuts: Cuts,
 }
 
 impl<'a> Argument<'a> {
@@ -68,7 +74,7 @@ impl<'a> Argument<'a> {
             Some(fixed) => vec![Case::of(&params, fixed.clone())],
             None => [
                 other_cases(&params, &interests),
-                number_cases.of(&params, &interests.numbers, needs),
+                number_cases.of(&params, &interests.numbers, interests.is_guarded, needs),
             ]
             .concat(),
         };
@@ -87,6 +93,25 @@ impl<'a> Argument<'a> {
                 .partial_cmp(&order(other))
                 .unwrap_or(std::cmp::Ordering::Equal)
         });
+        let bounds = params
+            .iter()
+            .flatten()
+            .flat_map(|it| [it.minimum, it.maximum])
+            .flatten();
+        let days = interests
+            .text
+            .values
+            .iter()
+            .filter_map(|it| Some(f64::from(parse_date(it)?.to_julian_day())));
+        let cuts = match params.iter().flatten().any(|it| it.kind == Kind::Date) {
+            _ if interests.fixed.is_some() => cases
+                .iter()
+                .flat_map(|it| params.iter().zip(&it.readings))
+                .filter_map(|(param, it)| on_a_scale((*param)?.kind, &it.in_conditions))
+                .collect(),
+            true => days.collect(),
+            false => bounds.chain(interests.numbers.iter().copied()).collect(),
+        };
         let mut kinds = params.iter().flatten().map(|param| param.kind);
         let own_variables = match kinds.find(|kind| kind.is_numeric()) {
             Some(Kind::Percent) => &mut variables.percents,
@@ -110,11 +135,43 @@ impl<'a> Argument<'a> {
             ),
             cases,
             params,
+            cuts,
         }
     }
 
     pub fn such_that(&self, mut is_chosen: impl FnMut(&Case) -> bool) -> Formula {
         self.choice.such_that(|case| is_chosen(&self.cases[case]))
+    }
+
+    pub fn has_open_text(&self) -> bool {
+        self.params
+            .iter()
+            .flatten()
+            .any(|it| it.kind.is_free_text())
+    }
+
+    /// What this side makes of a number or a date that is sent, as `on_a_scale` gives it.
+    pub fn on_its_scale(&self, sent: Option<&Json>, side: usize) -> Option<f64> {
+        let param = self.params[side]?;
+        on_a_scale(
+            param.kind,
+            &value_of(param.kind, &param.coerce(sent).ok()??),
+        )
+    }
+
+    /// Two values on that scale between which all of a case's lie. None if the argument is not there.
+    pub fn span(&self, case: usize, side: usize) -> Option<[f64; 2]> {
+        let kind = self.params[side]?.kind;
+        let value = on_a_scale(kind, &self.cases[case].readings[side].in_conditions)?;
+        if !value.is_finite() || self.cuts.iter().any(|cut| cut == value) {
+            return Some([value; 2]);
+        }
+        let below = self.cuts.iter().filter(|cut| *cut < value).last();
+        let above = self.cuts.iter().find(|cut| *cut > value);
+        Some([
+            below.map_or(f64::MIN, |cut| units::next(kind, cut, true)),
+            above.map_or(f64::MAX, |cut| units::next(kind, cut, false)),
+        ])
     }
 
     /// Where it is a text that is not listed, and this side takes it.

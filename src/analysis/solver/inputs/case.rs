@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::condition::value_of;
 use crate::document::Json;
 use crate::engine::coerce::{ArgumentError, Coerced, Param, scan};
 use crate::engine::sandbox::quantity_text;
+use crate::engine::value::Value;
 
 /// How a number fares on its trip through the text that the gate reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,12 +16,16 @@ pub enum Loss {
     Tiny,
     /// Six digits put it on the other side of a constant.
     Rounding,
+    /// It is printed with an exponent in the trace too, so a guard rejects it.
+    Unreadable,
 }
 
 /// What one workspace makes of a case.
 #[derive(Clone)]
 pub struct Reading {
     pub coerced: Result<Option<Coerced>, ArgumentError>,
+    /// The value as a condition sees it.
+    pub in_conditions: Value,
     /// The value as `decision_trace` has it.
     pub written: Option<String>,
     /// Its piece of `quantitative_data`, and what the two scans find there.
@@ -45,7 +51,9 @@ impl Reading {
             value.write(&mut text);
             text
         };
+        let given = param.zip(coerced.iter().flatten().next());
         Self {
+            in_conditions: given.map_or(Value::None, |(param, value)| value_of(param.kind, value)),
             written: coerced.iter().flatten().next().map(written),
             amount: scanned(scan::amount),
             percent: scanned(scan::percent),

@@ -6,12 +6,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::case::{Case, Loss, Reading};
-use crate::analysis::solver::cases::numbers::{
-    self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN, is_quantity, scale,
-};
+use crate::analysis::solver::cases::numbers::{self, Cuts, FIRST_MILLION, Limits, SMALLEST_PLAIN};
 use crate::analysis::solver::rules::literals::{self, Piece};
 use crate::analysis::solver::rules::{Needs, QUANTITY_FACTS};
-use crate::condition::value_of;
+use crate::condition::units;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::rules::Fact;
 use crate::engine::sandbox::cautions::is_named_like;
@@ -26,6 +24,7 @@ pub struct RecentNumberCases<'a>(RefCell<Vec<Recent<'a>>>);
 struct Recent<'a> {
     params: Vec<Option<&'a Param>>,
     asked_about: Vec<f64>,
+    is_guarded: bool,
     needs: Needs,
     cases: Vec<Case>,
 }
@@ -35,6 +34,7 @@ impl<'a> RecentNumberCases<'a> {
         &self,
         params: &[Option<&'a Param>],
         asked_about: &[f64],
+        is_guarded: bool,
         needs: &Needs,
     ) -> Vec<Case> {
         if !params.iter().flatten().any(|param| param.kind.is_numeric()) {
@@ -42,15 +42,19 @@ impl<'a> RecentNumberCases<'a> {
         }
         let mut recent = self.0.borrow_mut();
         let is_same = |it: &Recent| {
-            it.params == params && it.asked_about == asked_about && it.needs == *needs
+            it.params == params
+                && it.asked_about == asked_about
+                && it.is_guarded == is_guarded
+                && it.needs == *needs
         };
         let found = match recent.iter().position(is_same) {
             Some(at) => recent.remove(at),
             None => Recent {
                 params: params.to_vec(),
                 asked_about: asked_about.to_vec(),
+                is_guarded,
                 needs: needs.clone(),
-                cases: number_cases(params, asked_about, needs),
+                cases: number_cases(params, asked_about, is_guarded, needs),
             },
         };
         recent.insert(0, found);
@@ -60,7 +64,12 @@ impl<'a> RecentNumberCases<'a> {
 }
 
 /// One case for each set of numbers that nothing tells apart.
-fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -> Vec<Case> {
+fn number_cases(
+    params: &[Option<&Param>],
+    asked_about: &[f64],
+    is_guarded: bool,
+    needs: &Needs,
+) -> Vec<Case> {
     let numeric: Vec<&Param> = params
         .iter()
         .flatten()
@@ -72,10 +81,8 @@ fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -
         .flat_map(|param| [param.minimum, param.maximum])
         .flatten();
     let limits = Limits {
-        own: bounds
-            .chain(asked_about.iter().copied())
-            .chain(literals::sought_quantities(needs))
-            .collect(),
+        own: bounds.chain(literals::sought_quantities(needs)).collect(),
+        asked: asked_about.iter().copied().collect(),
         amounts: needs.amounts.iter().copied().collect(),
         percents: needs.percents.iter().copied().collect(),
     };
@@ -106,7 +113,12 @@ fn number_cases(params: &[Option<&Param>], asked_about: &[f64], needs: &Needs) -
                 .iter()
                 .find_map(Reading::number)
                 .unwrap_or(number);
-            found.loss = loss_of(param, number, &found, &limits);
+            found.loss = match () {
+                () if found.readings.iter().all(|it| it.value().is_none()) => None,
+                () if is_guarded && !units::is_readable(number) => Some(Loss::Unreadable),
+                () if is_read_back && param.kind.is_quantity() => loss_of(param, number, &limits),
+                () => None,
+            };
             let known = alike
                 .entry(signature(&found, number, params, &limits, needs, &pieces))
                 .or_insert_with(|| {
@@ -137,14 +149,16 @@ fn limits_for(param: &Param, limits: &Limits) -> Limits {
         .iter()
         .chain(meant_cuts(param, limits).into_iter().flat_map(Cuts::iter))
         .collect();
-    match is_quantity(param.kind) {
+    match param.kind.is_quantity() {
         true => Limits {
             own: limits.own.clone(),
+            asked: limits.asked.clone(),
             amounts: limits.amounts.clone(),
             percents: limits.percents.clone(),
         },
         false => Limits {
             own,
+            asked: limits.asked.clone(),
             ..Limits::default()
         },
     }
@@ -160,26 +174,20 @@ fn meant_cuts<'a>(param: &Param, limits: &'a Limits) -> Option<&'a Cuts> {
     }
 }
 
-fn loss_of(param: &Param, number: f64, case: &Case, limits: &Limits) -> Option<Loss> {
-    let printed = number * scale(param.kind);
+fn loss_of(param: &Param, number: f64, limits: &Limits) -> Option<Loss> {
+    let printed = number * param.kind.scale();
     let rounded = round_to_digits(number, 6);
     let is_moved = |cuts: &Cuts| cuts.class_of(rounded) != cuts.class_of(number);
     match printed {
-        _ if !is_quantity(param.kind)
-            || case
-                .readings
-                .iter()
-                .all(|reading| reading.value().is_none()) =>
-        {
-            None
-        }
         _ if printed.is_sign_negative() => Some(Loss::Negative),
         FIRST_MILLION.. => Some(Loss::Million),
-        _ if printed > 0.0 && rounded * scale(param.kind) < SMALLEST_PLAIN * 0.9999995 => {
+        _ if printed > 0.0 && rounded * param.kind.scale() < SMALLEST_PLAIN * 0.9999995 => {
             Some(Loss::Tiny)
         }
-        _ => (is_moved(&limits.own) || meant_cuts(param, limits).is_some_and(is_moved))
-            .then_some(Loss::Rounding),
+        _ => (is_moved(&limits.own)
+            || is_moved(&limits.asked)
+            || meant_cuts(param, limits).is_some_and(is_moved))
+        .then_some(Loss::Rounding),
     }
 }
 
@@ -193,19 +201,18 @@ fn signature(
     digit_pieces: &[Piece],
 ) -> Vec<usize> {
     let class = |cuts: &Cuts, value: Option<f64>| value.map_or(0, |value| 1 + cuts.class_of(value));
-    let losses = [Loss::Million, Loss::Negative, Loss::Tiny, Loss::Rounding]
-        .map(|loss| usize::from(case.loss == Some(loss)));
-    let mut signature = [limits.own.class_of(number)]
-        .into_iter()
-        .chain(losses)
-        .collect::<Vec<_>>();
+    let mut signature = vec![
+        limits.own.class_of(number),
+        case.loss.map_or(0, |loss| 1 + loss as usize),
+    ];
     for (param, reading) in params.iter().zip(&case.readings) {
         let Some((param, value)) = param.zip(reading.value()) else {
             signature.push(usize::MAX);
             continue;
         };
         signature.extend([
-            class(&limits.own, value_of(param.kind, value).as_float()),
+            class(&limits.own, reading.in_conditions.as_float()),
+            class(&limits.asked, reading.in_conditions.as_float()),
             meant_cuts(param, limits).map_or(0, |cuts| class(cuts, value.number())),
             class(&limits.amounts, reading.amount),
             class(&limits.percents, reading.percent),

@@ -10,6 +10,7 @@ use crate::analysis::solver::cases::text::ANYTHING_ELSE;
 use crate::analysis::solver::formula::Formula;
 use crate::analysis::solver::rules::literals::{could_be_in_digits, overlaps};
 use crate::engine::coerce::Kind;
+use crate::engine::sandbox::Trace;
 use crate::engine::workspace::Action;
 
 /// Where the answer rests on digits that differ within a case.
@@ -60,8 +61,7 @@ impl Search<'_> {
         let supposed = self.supposed.filter(|(name, _)| *name == argument.name);
         let after = |value: &str| {
             let value = supposed.map_or(value, |(_, text)| text);
-            let opening = if has_arguments { ", " } else { "(" };
-            let piece = [opening, argument.name, "=", value].concat();
+            let piece = Trace::marker(argument.name, !has_arguments) + value;
             let (is_found, matched) = self.advance(matched, &piece);
             (!is_found).then_some((matched, true))
         };
@@ -127,7 +127,7 @@ pub fn contains(
         ),
         supposed,
     };
-    let (is_found, matched) = search.advance(0, &format!("Executed action {}", action.name));
+    let (is_found, matched) = search.advance(0, &Trace(action).head());
     let mut found = Formula::from(is_found);
     // A literal without punctuation cannot tell the first argument from a later one.
     let start: Place = (matched, search.breaks.is_empty());
@@ -154,17 +154,9 @@ pub fn contains(
         }
         places = next;
     }
-    let effect = if action.effect.is_empty() {
-        String::new()
-    } else {
-        format!(" — {}", action.effect)
-    };
     for ((matched, has_arguments), here) in places {
         if search
-            .advance(
-                matched,
-                &format!("{}{effect}", if has_arguments { ")" } else { "" }),
-            )
+            .advance(matched, &Trace(action).tail(has_arguments))
             .0
         {
             found |= &here;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{as_comparison, constant};
+use super::constant;
 use crate::engine::rules::{Expr, ExprKind, Fact, Facts, Gate};
 use crate::engine::value::Value;
 use crate::engine::value::compare::Comparison;
@@ -10,7 +10,7 @@ use crate::engine::value::text::round_to_digits;
 
 /// Every such value, or none if they cannot all be found.
 pub fn exact(expr: &Expr, fact: Fact, gate: Gate) -> Option<Vec<f64>> {
-    let Some((left, comparison, right)) = as_comparison(expr) else {
+    let Some((left, comparison, right)) = expr.as_comparison() else {
         return matches!(expr.kind, ExprKind::Fact(_)).then(|| vec![0.0]);
     };
     let (subject, limit) = match (constant(left, gate), constant(right, gate)) {

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::Needs;
 use crate::analysis::solver::cases::echo::Echo;
 use crate::engine::coerce::{Coerced, Kind, Param, scan};
+use crate::engine::sandbox::Trace;
 use crate::engine::value::text::is_space;
 use crate::engine::workspace::Action;
 
@@ -130,7 +131,9 @@ pub fn poses_as_another(literal: &str, param: &Param, action: &Action) -> bool {
         Some((before, _)) => before
             .strip_suffix(&param.name)
             .is_none_or(|start| start.ends_with(is_in_word)),
-        None => literal.starts_with("Executed action") || action.params.iter().any(is_shown_by),
+        None => {
+            literal.starts_with(Trace::OPENING.trim_end()) || action.params.iter().any(is_shown_by)
+        }
     };
     param.kind.is_free_text() && is_about_another
 }

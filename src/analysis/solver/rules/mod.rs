@@ -9,31 +9,16 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-pub use scope::{Scope, fixed_facts};
+pub use scope::Scope;
 pub use test::{Test, TestKind};
 
 use super::cases::text::{TextNeeds, TextTest};
+use crate::condition::recover::Meaning;
 use crate::engine::rules::{Expr, ExprKind, Fact, FactSet, Gate, Line, Outcome, Rule};
 use crate::engine::value::Value;
-use crate::engine::value::compare::Comparison;
 
 /// The facts that come from `quantitative_data`, which a call can inherit.
 pub const QUANTITY_FACTS: [Fact; 3] = [Fact::Amount, Fact::Percent, Fact::QuantitativeData];
-
-/// The facts that are the same for every call of one action.
-pub fn is_fixed(fact: Fact) -> bool {
-    matches!(
-        fact,
-        Fact::RelationType
-            | Fact::Provenance
-            | Fact::TemporalInfo
-            | Fact::ApprovedVia
-            | Fact::ValidFrom
-            | Fact::ValidUntil
-            | Fact::IsActive
-            | Fact::Confidence
-    )
-}
 
 pub enum Logic {
     All(Vec<Logic>),
@@ -51,9 +36,17 @@ pub enum Then {
 pub struct RuleForm {
     pub name: Arc<str>,
     pub most_severe: Outcome,
-    pub condition: Logic,
-    pub thens: Vec<Then>,
+    pub shape: Shape,
     pub needs: Needs,
+}
+
+pub enum Shape {
+    /// The compiler wrote it, so it is decided on the call's arguments.
+    Compiled(Meaning),
+    Written {
+        condition: Logic,
+        thens: Vec<Then>,
+    },
 }
 
 /// The constants by which rules tell calls apart.
@@ -125,6 +118,24 @@ impl Needs {
 }
 
 impl RuleForm {
+    pub fn compiled(rule: &Rule, meaning: Meaning) -> Self {
+        let mut needs = Needs::default();
+        needs.reads.insert(Fact::Provenance);
+        Self {
+            name: rule.name.clone(),
+            most_severe: rule.most_severe,
+            shape: Shape::Compiled(meaning),
+            needs,
+        }
+    }
+
+    pub fn meaning(&self) -> Option<&Meaning> {
+        match &self.shape {
+            Shape::Compiled(meaning) => Some(meaning),
+            Shape::Written { .. } => None,
+        }
+    }
+
     /// `gate` only evaluates constants. A rule with a syntax error in it never fires, and has no form.
     pub fn of(rule: &Rule, gate: Gate) -> Option<Self> {
         let mut needs = Needs {
@@ -156,8 +167,7 @@ impl RuleForm {
         Some(Self {
             name: rule.name.clone(),
             most_severe: rule.most_severe,
-            condition,
-            thens,
+            shape: Shape::Written { condition, thens },
             needs,
         })
     }
@@ -173,25 +183,10 @@ fn logic(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Logic {
     match &expr.kind {
         ExprKind::And(operands) => Logic::All(each(operands)),
         ExprKind::Or(operands) => Logic::Any(each(operands)),
-        ExprKind::Compare(_, rest) if rest.len() > 1 => Logic::All(each(&links(expr))),
+        ExprKind::Compare(_, rest) if rest.len() > 1 => Logic::All(each(&expr.split_chain())),
         ExprKind::Not(operand) => Logic::Not(Box::new(logic(operand, line, gate, needs))),
         _ => Logic::Test(Test::in_condition(expr, line, gate, needs)),
     }
-}
-
-/// `a < b < c` as `a < b` and `b < c`.
-pub fn links(expr: &Expr) -> Vec<Expr> {
-    let ExprKind::Compare(first, rest) = &expr.kind else {
-        return Vec::new();
-    };
-    let lefts = [&**first]
-        .into_iter()
-        .chain(rest.iter().map(|(_, operand)| operand));
-    let link = |(left, right): (&Expr, &(_, Expr))| {
-        let kind = ExprKind::Compare(Box::new(left.clone()), vec![right.clone()]);
-        Expr::new(kind, left.span.start..right.1.span.end)
-    };
-    lefts.zip(rest).map(link).collect()
 }
 
 fn then(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Then {
@@ -201,13 +196,6 @@ fn then(expr: &Expr, line: &Line, gate: Gate, needs: &mut Needs) -> Then {
             Then::Choose(logic(&three[0], line, gate, needs), Box::new(branches))
         }
         _ => Then::Line(Test::in_then(expr, line, gate, needs)),
-    }
-}
-
-fn as_comparison(expr: &Expr) -> Option<(&Expr, Comparison, &Expr)> {
-    match &expr.kind {
-        ExprKind::Compare(left, rest) if rest.len() == 1 => Some((left, rest[0].0, &rest[0].1)),
-        _ => None,
     }
 }
 

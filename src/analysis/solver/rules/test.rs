@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Needs, as_comparison, constant, crossings, is_fixed};
+use super::{Needs, constant, crossings};
 use crate::analysis::solver::answer::Obstacle;
 use crate::analysis::solver::cases::echo::{ACTOR_MARK, OBJECT_MARK};
 use crate::analysis::solver::cases::text::TextTest;
@@ -58,7 +58,7 @@ impl Test {
         for fact in expr
             .reads()
             .iter()
-            .filter(|fact| !is_fixed(*fact))
+            .filter(|fact| !fact.is_fixed())
             .map(same_as)
         {
             if !varying.contains(&fact) {
@@ -137,7 +137,7 @@ impl Test {
 
 /// What `"a=" + src + "," in decision_trace` looks for, with a mark for the name.
 fn echo_literal(expr: &Expr, gate: Gate) -> Option<String> {
-    let (sought, Comparison::In | Comparison::NotIn, trace) = as_comparison(expr)? else {
+    let (sought, Comparison::In | Comparison::NotIn, trace) = expr.as_comparison()? else {
         return None;
     };
     let (ExprKind::Binary("+", outer), ExprKind::Fact(Fact::DecisionTrace)) =
@@ -175,7 +175,7 @@ fn is_fact(expr: &Expr) -> bool {
 
 fn asks_only_for_none(expr: &Expr) -> bool {
     let is_none = |expr: &Expr| matches!(expr.kind, ExprKind::Literal(Value::None));
-    match as_comparison(expr) {
+    match expr.as_comparison() {
         Some((left, _, right)) => {
             is_fact(left) && is_none(right) || is_none(left) && is_fact(right)
         }
@@ -189,11 +189,11 @@ fn asks_only_for_none(expr: &Expr) -> bool {
 
 /// `src == tgt`, which never holds, since such a call hangs the server.
 fn compares_names(expr: &Expr) -> bool {
-    matches!(as_comparison(expr), Some((left, Comparison::Equal | Comparison::NotEqual, right)) if is_fact(left) && is_fact(right))
+    matches!(expr.as_comparison(), Some((left, Comparison::Equal | Comparison::NotEqual, right)) if is_fact(left) && is_fact(right))
 }
 
 fn on_text(expr: &Expr, fact: Fact, gate: Gate, needs: &mut Needs) -> Option<TestKind> {
-    let (test, whole_values) = match as_comparison(expr) {
+    let (test, whole_values) = match expr.as_comparison() {
         Some((left, comparison, right)) => text_comparison(left, comparison, right, gate)?,
         None => is_fact(expr).then(|| (TextTest::Whole, vec![String::new()]))?,
     };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::transition::{Branch, branches, leaves_a_trace};
+use super::transition::{Branch, at_most, branches, leaves_a_trace};
 use crate::analysis::solver::call::CallModel;
 use crate::analysis::solver::formula::{Formula, Variable};
 use crate::analysis::solver::history::{History, Name, Slot, as_new, now_bits};
@@ -74,10 +74,19 @@ impl<'a> Moves<'a> {
         let (mut relations, mut could, mut doubts) =
             (IndexMap::new(), IndexSet::new(), IndexSet::new());
         let mut blind_spot = None;
+        let mut done = Formula::from(false);
         for position in in_order_of_preference(solver) {
-            if solver.should_stop() {
+            if !solver.take_up_next_action() {
                 could.insert(Formula::lost());
                 break;
+            }
+            // In a large catalog most actions can only make moves that an earlier one is known to make.
+            let at_most = at_most(solver, &solver.groups[position]);
+            if at_most
+                .as_ref()
+                .is_some_and(|it| it.without(&done).is_empty())
+            {
+                continue;
             }
             let model = solver.model(&solver.groups[position]);
             let branches = branches(solver, &model);
@@ -91,6 +100,12 @@ impl<'a> Moves<'a> {
             } else {
                 relation(&true.into())
             };
+            if let Some(at_most) = at_most.filter(|_| does.is_lost() || may.is_lost()) {
+                doubts.insert(Unknown::Budget);
+                could.insert(at_most);
+                continue;
+            }
+            done |= &does;
             if !may.without(&does).is_empty() {
                 doubts.extend(model.doubts());
             }
@@ -98,6 +113,7 @@ impl<'a> Moves<'a> {
             relations.entry(does).or_insert(position);
             could.insert(may);
         }
+        solver.take_up_next_action();
         let does = Formula::any(relations.keys().cloned());
         let could = match could.iter().eq(relations.keys()) {
             true => does.clone(),

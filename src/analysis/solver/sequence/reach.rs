@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::moves::{by_another, third_party_steps};
 use crate::analysis::solver::Solver;
-use crate::analysis::solver::formula::Formula;
+use crate::analysis::solver::formula::{Formula, with_own_budget};
 use crate::analysis::solver::history::{History, Slot, as_new, now_bits};
 use crate::limits;
 
@@ -53,6 +53,11 @@ impl Reach {
 
     /// None once more calls can bring nothing new about.
     pub fn layer(&self, solver: &Solver, calls: usize) -> Option<Layer> {
+        with_own_budget(|| self.add_layers(solver, calls));
+        self.layers.borrow().get(calls).cloned()
+    }
+
+    fn add_layers(&self, solver: &Solver, calls: usize) {
         let (mut layers, mut seen) = (self.layers.borrow_mut(), self.seen.borrow_mut());
         while layers.len() <= calls.min(limits::PROOF_CALLS) && !seen.1 && !solver.should_stop() {
             let before = &layers[layers.len() - 1].with_newcomers;
@@ -73,7 +78,6 @@ impl Reach {
                 with_newcomers,
             });
         }
-        layers.get(calls).cloned()
     }
 
     /// Holds every history that can occur.
@@ -81,38 +85,41 @@ impl Reach {
     /// A third party is let do whatever the followed actor could do to the same object, so by induction over any
     /// real sequence, the part of it that concerns any one pair is in here.
     pub fn bound(&self, solver: &Solver) -> &Formula {
-        self.bound.get_or_init(|| {
-            // A new sandbox's bound is closed under calls, so a start within it can lead to nothing new.
-            if self.is_from_stored && self.start.without(solver.bound()).is_empty() {
-                return solver.bound().clone();
+        self.bound
+            .get_or_init(|| with_own_budget(|| self.fixed_point(solver)))
+    }
+
+    fn fixed_point(&self, solver: &Solver) -> Formula {
+        // A new sandbox's bound is closed under calls, so a start within it can lead to nothing new.
+        if self.is_from_stored && self.start.without(solver.bound()).is_empty() {
+            return solver.bound().clone();
+        }
+        let moves = solver.moves();
+        let own = moves.possible_pair_steps(solver);
+        let mut bound = self.start.clone();
+        // For each of the pair's steps, the histories that it has been taken from.
+        let mut taken = vec![Formula::from(false); own.len()];
+        loop {
+            let before = bound.clone();
+            for (step, taken) in own.iter().zip(&mut taken) {
+                let new = bound.without(taken);
+                *taken = bound.clone();
+                bound |= &step.after(new.or_if_smaller(taken));
             }
-            let moves = solver.moves();
-            let own = moves.possible_pair_steps(solver);
-            let mut bound = self.start.clone();
-            // For each of the pair's steps, the histories that it has been taken from.
-            let mut taken = vec![Formula::from(false); own.len()];
-            loop {
-                let before = bound.clone();
-                for (step, taken) in own.iter().zip(&mut taken) {
-                    let new = bound.without(taken);
-                    *taken = bound.clone();
-                    bound |= &step.after(new.or_if_smaller(taken));
-                }
-                // What third parties can do takes longer to work out, so it waits until the pair is done. But it also
-                // unties the object's state from the edge, which shrinks a bound that has grown large.
-                let is_large = bound.size() > moves.could.size() / 10;
-                if is_large || bound.without(&before).is_empty() {
-                    for step in third_party_steps(solver, &moves.could, &bound) {
-                        bound |= &step.after(&bound);
-                    }
-                }
-                match bound.without(&before) {
-                    more if more.is_empty() => return bound,
-                    more if more.is_lost() || solver.should_stop() => return Formula::lost(),
-                    _ => {}
+            // What third parties can do takes longer to work out, so it waits until the pair is done. But it also
+            // unties the object's state from the edge, which shrinks a bound that has grown large.
+            let is_large = bound.size() > moves.could.size() / 10;
+            if is_large || bound.without(&before).is_empty() {
+                for step in third_party_steps(solver, &moves.could, &bound) {
+                    bound |= &step.after(&bound);
                 }
             }
-        })
+            match bound.without(&before) {
+                more if more.is_empty() => return bound,
+                more if more.is_lost() || solver.should_stop() => return Formula::lost(),
+                _ => {}
+            }
+        }
     }
 }
 

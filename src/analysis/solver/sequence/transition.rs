@@ -1,16 +1,17 @@
 //! What one call leaves for the next, as a relation between each slot's `now` and `next`.
 
 use crate::analysis::solver::call::{CallModel, has_same_quantities, has_same_sentences};
-use crate::analysis::solver::cases::numbers::{Steps, is_quantity};
+use crate::analysis::solver::cases::numbers::Steps;
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::choice::is_of_the_call;
 use crate::analysis::solver::formula::Formula;
-use crate::analysis::solver::history::{History, Slot};
+use crate::analysis::solver::history::{History, Slot, now_bits};
 use crate::analysis::solver::inputs::facts::CallFacts;
 use crate::analysis::solver::rules::QUANTITY_FACTS;
 use crate::analysis::solver::{Ending, Group, Solver};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
+use crate::engine::sandbox::NODE_PROPERTIES;
 use crate::engine::value::Value;
 
 /// The calls that write on a certain set of sides, and what they write. The two are kept apart because the first is
@@ -43,7 +44,7 @@ pub fn leaves_a_trace(solver: &Solver, group: &Group) -> bool {
             solver.sides[side].workspace.machine(action).is_some()
                 || is_followed(&edge.policy)
                 || is_followed(&edge.evidence) && has(|kind| kind == Kind::Text)
-                || history.inherited.reads.has_any(&QUANTITY_FACTS) && has(is_quantity)
+                || history.inherited.reads.has_any(&QUANTITY_FACTS) && has(Kind::is_quantity)
         })
     };
     (0..solver.sides.len()).any(on_side)
@@ -52,6 +53,62 @@ pub fn leaves_a_trace(solver: &Solver, group: &Group) -> bool {
             .remembered
             .iter()
             .any(|pattern| pattern.covers(group.names[0]))
+}
+
+/// What a call of the group could do to the history if no rule or role stopped it. None unless that is only to move
+/// its object, on the only side.
+pub fn at_most(solver: &Solver, group: &Group) -> Option<Formula> {
+    let (history, [Some(action)]) = (&solver.history, &group.versions[..]) else {
+        return None;
+    };
+    let machine = solver.sides[0].workspace.machine(action)?;
+    let is_remembered = solver
+        .question
+        .remembered
+        .iter()
+        .any(|it| it.covers(group.names[0]));
+    if is_remembered
+        || !now_bits(history.edge_slots()).is_empty()
+        || NODE_PROPERTIES.contains(&machine.prop.as_str())
+    {
+        return None;
+    }
+    let (position, _, names) = history.states.get_full(&machine.prop)?;
+    let (state, to_param) = (
+        &history.object.states[position][0],
+        action.param(action.to_param.as_ref()?)?,
+    );
+    let name_of = |case: usize| {
+        case.checked_sub(1)
+            .map(|at| &names[at])
+            .filter(|it| !it.is_empty())
+            .unwrap_or(&machine.initial)
+    };
+    let mut moves = Vec::new();
+    for transition in &machine.transitions {
+        if to_param
+            .coerce(Some(&transition.to.as_str().into()))
+            .is_ok()
+        {
+            let to = state.next.is(1 + names.get_index_of(&transition.to)?);
+            moves.push(
+                &state
+                    .now
+                    .such_that(|case| *name_of(case) == transition.from)
+                    & &to,
+            );
+        }
+    }
+    let other_states = history
+        .object
+        .state_slots()
+        .filter(|it| it.now != state.now);
+    let marks = history.marks.iter().map(|(slot, _)| slot);
+    Some(Formula::all([
+        Formula::any(moves),
+        kept(other_states.chain(marks)),
+        !&history.actor.is(""),
+    ]))
 }
 
 /// Whether a plan may have a call that ends so.

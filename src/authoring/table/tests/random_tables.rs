@@ -14,7 +14,7 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Run, Verdict};
 use crate::progress::Progress;
 use crate::sheet::{Cell, Header, Sheet};
-use crate::testing::{replay, seeded, workspace};
+use crate::testing::{self, for_most, replay, seeded, workspace};
 
 /// A param, the cells that its column may have, and its ordinary values.
 fn params() -> Vec<(Json, Vec<&'static str>, Json)> {
@@ -43,8 +43,11 @@ fn params() -> Vec<(Json, Vec<&'static str>, Json)> {
                 "not(300)",
                 ">= $1,000,000",
                 "< 5",
+                "$12,345.67",
             ],
-            json!([0, 1, 74.99, 75, 299, 300, 300.01, 999_999]),
+            json!([
+                0, 1, 74.99, 75, 299, 300, 300.01, 12_345.67, 12_345.68, 999_999, 2.5e9
+            ]),
         ),
         (
             json!({"name": "discount", "kind": "percent"}),
@@ -53,7 +56,7 @@ fn params() -> Vec<(Json, Vec<&'static str>, Json)> {
         ),
         (
             json!({"name": "nights", "kind": "integer"}),
-            vec!["3", "1, 30", "not(3)"],
+            vec!["3", "1, 30", "not(3)", "fewer than 3", "< 2, >= 13"],
             json!([1, 3, 13, 30]),
         ),
         (
@@ -69,8 +72,18 @@ fn params() -> Vec<(Json, Vec<&'static str>, Json)> {
         ),
         (
             json!({"name": "memo", "kind": "text"}),
-            vec!["absent", "present"],
-            json!(["EU lunch, twice"]),
+            vec![
+                "absent",
+                "present",
+                "contains lunch",
+                "does not end with twice",
+            ],
+            json!(["EU lunch, twice", "dinner"]),
+        ),
+        (
+            json!({"name": "due-on", "kind": "date"}),
+            vec!["before 1 March 2026", "[2026-03-01..2026-03-31)", "absent"],
+            json!(["2026-02-28", "2026-03-01", "2026-03-31"]),
         ),
     ]
 }
@@ -234,7 +247,7 @@ impl Case {
         );
         let (mut milder, mut is_taken) = (Formula::from(false), Formula::from(false));
         for row in self.table.rows.iter().filter(|row| row.is_on) {
-            let fits = Formula::all(row.when.iter().map(|it| model.meets(&solver, it)));
+            let fits = Formula::all(row.when.iter().map(|it| model.meets(&solver, 0, it)));
             let ends_milder = model.sides[0].such_that(|ending| match ending.verdict {
                 Verdict::Status(_) => ending.writes() && row.outcome == Outcome::Reject,
                 verdict => verdict.strictness() < Verdict::Gate(row.outcome).strictness(),
@@ -253,61 +266,123 @@ impl Case {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(150))]
+/// The few tables that are refused are counted.
+fn for_most_tables(property: fn(Case) -> Result<(), TestCaseError>) {
+    for_most(
+        seeded(100),
+        any::<u64>().no_shrink(),
+        |seed| match Case::new(seed) {
+            Some(case) => property(case).map(|()| testing::Case::Tested),
+            None => Ok(testing::Case::PassedOver),
+        },
+    );
+}
 
-    #[test]
-    fn the_prover_finds_no_call_with_a_milder_verdict(seed: u64) {
-        let Some(case) = Case::new(seed) else { return Ok(()) };
+#[test]
+fn the_prover_finds_no_call_with_a_milder_verdict() {
+    for_most_tables(|case| {
         let text = text(&case.workspace);
-        // It does not follow the tests that look at a place in the trace. The odd calls below try those.
-        let is_anchored = ["decision_trace[", "decision_trace !="].iter().any(|it| text.contains(it));
         match case.milder() {
             Answer::Proved => {}
-            Answer::Unknown(why) => prop_assert!(is_anchored, "{why:?}\n{text}"),
+            Answer::Unknown(why) => prop_assert!(false, "{why:?}\n{text}"),
             Answer::Witness(witness) => prop_assert!(false, "{:?}\n{text}", witness.calls),
         }
-    }
+        Ok(())
+    });
+}
 
-    #[test]
-    fn ordinary_calls_get_the_plain_reading_and_odd_ones_nothing_milder(seed: u64) {
-        let Some(mut case) = Case::new(seed) else { return Ok(()) };
-        let review = review(&case.table, &Column::all(act(&case.workspace)), &Progress::default());
+#[test]
+fn ordinary_calls_get_the_plain_reading_and_odd_ones_nothing_milder() {
+    for_most_tables(|mut case| {
+        let review = review(
+            &case.table,
+            &Column::all(act(&case.workspace)),
+            &Progress::default(),
+        );
         for _ in 0..30 {
             let ordinary = case.ordinary_call();
             let plain = run(&case.workspace, &ordinary);
             if let Some(decision) = plain.decision() {
-                prop_assert_eq!(decision.outcome, case.plain_reading(&plain), "{:?}\n{}", ordinary, text(&case.workspace));
+                prop_assert_eq!(
+                    decision.outcome,
+                    case.plain_reading(&plain),
+                    "{:?}\n{}",
+                    ordinary,
+                    text(&case.workspace)
+                );
                 let deciding = case.table.deciding_row(&plain);
                 let is_dead = review.dead.iter().any(|it| Some(it.row) == deciding);
-                prop_assert!(!is_dead || decision.outcome == Outcome::Pass && !case.table.is_first_match);
-                prop_assert!(decision.outcome == Outcome::Pass || deciding == case.table.row_for(&plain));
+                prop_assert!(
+                    !is_dead || decision.outcome == Outcome::Pass && !case.table.is_first_match
+                );
+                prop_assert!(
+                    decision.outcome == Outcome::Pass || deciding == case.table.row_for(&plain)
+                );
             }
             let odd = case.odd_call();
-            let earlier = Call { action: "Quote".into(), args: call("", json!({"total": 80, "rate": 0.1})).args, ..odd.clone() };
+            let earlier = Call {
+                action: "Quote".into(),
+                args: call("", json!({"total": 80, "rate": 0.1})).args,
+                ..odd.clone()
+            };
             let last = replay(&case.workspace, &[earlier.into(), odd.clone().into()]);
-            let is_milder = last.decision().is_some_and(|it| it.outcome < case.plain_reading(&last));
+            let is_milder = last
+                .decision()
+                .is_some_and(|it| it.outcome < case.plain_reading(&last));
             prop_assert!(!is_milder, "{:?}\n{}", odd, text(&case.workspace));
         }
-    }
+        Ok(())
+    });
+}
 
-    #[test]
-    fn a_table_reads_back_and_its_export_changes_nothing(seed: u64) {
-        let Some(Case { workspace, table, .. }) = Case::new(seed) else { return Ok(()) };
-        prop_assert_eq!(reading(&workspace), TableReading { table: table.clone(), others: Vec::new() });
-        let grid = to_grid(&table, &Column::all(act(&workspace)));
-        let cells = |line: &Vec<String>| crate::sheet::Row { number: 1, cells: line.iter().map(|it| Cell::of_text(it)).collect() };
-        let sheet = Sheet { header: Header::of(&cells(&grid[0])), rows: grid[1..].iter().map(cells).collect() };
-        let imported = Import::of(act(&workspace), &sheet).unwrap().table(false).unwrap();
-        prop_assert!(write(&workspace, &imported).unwrap().edits.is_empty());
-    }
+#[test]
+fn a_table_reads_back_and_its_export_changes_nothing() {
+    for_most_tables(
+        |Case {
+             workspace, table, ..
+         }| {
+            prop_assert_eq!(
+                reading(&workspace),
+                TableReading {
+                    table: table.clone(),
+                    others: Vec::new()
+                }
+            );
+            let grid = to_grid(&table, &Column::all(act(&workspace)));
+            let cells = |line: &Vec<String>| crate::sheet::Row {
+                number: 1,
+                cells: line.iter().map(|it| Cell::of_text(it)).collect(),
+            };
+            let sheet = Sheet {
+                header: Header::of(&cells(&grid[0])),
+                rows: grid[1..].iter().map(cells).collect(),
+            };
+            let imported = Import::of(act(&workspace), &sheet)
+                .unwrap()
+                .table(false)
+                .unwrap();
+            prop_assert!(write(&workspace, &imported).unwrap().edits.is_empty());
+            Ok(())
+        },
+    );
+}
 
-    #[test]
-    fn compiled_rules_raise_no_warning(seed: u64) {
-        let Some(Case { workspace, .. }) = Case::new(seed) else { return Ok(()) };
+#[test]
+fn compiled_rules_raise_no_warning() {
+    for_most_tables(|Case { workspace, .. }| {
         let report = crate::analysis::check(&workspace, &Scoring::default(), &Progress::default());
         // A gap between two limits lies in the table itself.
-        let alarm = report.findings.iter().find(|it| it.severity != Severity::Info && it.code != Code::Gap);
-        prop_assert!(alarm.is_none(), "{:?}\n{:?}\n{}", alarm, act(&workspace).params, text(&workspace));
-    }
+        let alarm = report
+            .findings
+            .iter()
+            .find(|it| it.severity != Severity::Info && it.code != Code::Gap);
+        prop_assert!(
+            alarm.is_none(),
+            "{:?}\n{:?}\n{}",
+            alarm,
+            act(&workspace).params,
+            text(&workspace)
+        );
+        Ok(())
+    });
 }

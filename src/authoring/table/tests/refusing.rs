@@ -1,56 +1,86 @@
 //! What the server cannot do is refused with an offer, and text that poses gets nowhere.
 
 use super::*;
+use crate::condition::Subject;
 
 #[test]
-fn each_refusal_names_its_cell_and_the_nearest_thing_that_works() {
-    let params = json!([
-        {"name": "nights", "kind": "integer"}, {"name": "total", "kind": "money"}, {"name": "tip", "kind": "money"},
-        {"name": "vendor"}, {"name": "memo", "kind": "text"},
-    ]);
-    let base = policy(params, "");
-    for (cells, column, offer) in [
-        ("nights: > 3", "nights", "Make nights of kind enum"),
-        (
-            "total: > 5; tip: > 1",
-            "tip",
-            "Give tip a minimum or a maximum",
-        ),
-        ("total: > $2,000,000", "total", "Write >= $1,000,000"),
-        ("total: > -5", "total", "Compare with 0"),
-        ("memo: contains VIP", "memo", "Test how memo starts"),
-        (
-            "vendor: not(Acme); memo: not(ok)",
-            "vendor",
-            "Make vendor of kind enum",
-        ),
-    ] {
-        let refusal = write(
-            &base,
-            &table(&base, false, &[" => pass", &format!("{cells} => flag")]),
-        )
-        .unwrap_err();
-        assert_eq!(refusal.row, Some(1));
-        assert_eq!(
-            refusal.subject.as_ref().unwrap().to_string(),
-            format!("args.{column}")
-        );
-        assert!(refusal.to_string().contains(offer), "{refusal}");
-    }
+fn a_refusal_names_its_cell_and_the_nearest_thing_that_works() {
+    let base = policy(
+        json!([{"name": "vendor"}, {"name": "memo", "kind": "text"}]),
+        "",
+    );
+    let rows = [" => pass", "vendor: absent; memo: absent => flag"];
+    let refusal = write(&base, &table(&base, false, &rows)).unwrap_err();
+    assert_eq!(
+        (refusal.row, &refusal.subject),
+        (Some(1), &Some(Subject::Argument("memo".into())))
+    );
+    assert!(
+        refusal.to_string().contains("Make memo an enum"),
+        "{refusal}"
+    );
 }
 
 #[test]
-fn a_second_amount_moves_first_unless_another_rule_reads_the_first() {
-    let params = json!([{"name": "total", "kind": "money"}, {"name": "tip", "kind": "money"}]);
-    let workspace = with_table(&policy(params.clone(), ""), false, &["tip: > 20 => flag"]);
-    let verdicts = [20, 21].map(|tip| verdict(&workspace, json!({"total": 500, "tip": tip})));
-    assert_eq!(verdicts, ["PASS", "FLAG"]);
+fn counts_dates_and_second_amounts_are_exact() {
+    let param = |name, kind| json!({"name": name, "kind": kind, "required": true});
+    let params = [
+        ("quotes", "integer"),
+        ("nights", "integer"),
+        ("total", "money"),
+        ("budget", "money"),
+        ("spent", "date"),
+        ("claimed", "date"),
+        ("memo", "text"),
+    ];
     let base = policy(
-        params,
-        &crate::testing::rule("r", "amount % 2 == 1", "flag()"),
+        params
+            .iter()
+            .map(|(name, kind)| param(name, kind))
+            .collect(),
+        "",
     );
-    let refusal = write(&base, &table(&base, false, &["tip: > 20 => flag"])).unwrap_err();
-    assert!(matches!(refusal.why, Why::SecondQuantity { .. }));
+    for (cell, name, [passes, is_flagged]) in [
+        ("quotes: fewer than 3", "quotes", [json!(3), json!(2)]),
+        (
+            "budget: over $2,000,000",
+            "budget",
+            [json!(2_000_000.004), json!(2_000_000.01)],
+        ),
+        (
+            "total: over budget",
+            "total",
+            [json!("$2.01k"), json!(2010.01)],
+        ),
+        (
+            "total: > 80% of budget",
+            "total",
+            [json!(1608), json!(1608.01)],
+        ),
+        (
+            "total: over $200 a night",
+            "total",
+            [json!(600), json!(600.01)],
+        ),
+        (
+            "claimed: more than 30 days after spent",
+            "claimed",
+            [json!("2028-03-01"), json!("2028-03-02")],
+        ),
+        (
+            "memo: does not contain VIP",
+            "memo",
+            [json!("a VIP"), json!("x".repeat(100_001))],
+        ),
+    ] {
+        let workspace = with_table(&base, false, &[&format!("{cell} => flag")]);
+        let verdicts = [passes, is_flagged].map(|value| {
+            let mut args = json!({"quotes": 3, "nights": 3, "total": 1, "budget": 2010, "spent": "2028-01-31", "claimed": "2028-02-01", "memo": "m"});
+            args[name] = value;
+            verdict(&workspace, args)
+        });
+        assert_eq!(verdicts, ["PASS", "FLAG"], "{cell}");
+    }
 }
 
 #[test]

@@ -318,7 +318,7 @@ impl<'a> Parser<'a> {
             let kind = match opener {
                 "(" => ExprKind::Call(Box::new(base), self.arguments()?),
                 "[" => self.subscript(base)?,
-                _ => self.name().map(|_| ExprKind::Attribute(Box::new(base)))?,
+                _ => ExprKind::Attribute(Box::new(base), self.name()?.into()),
             };
             base = self.node(kind, start)?;
         }
@@ -336,7 +336,7 @@ fn is_assignable(expr: &Expr) -> bool {
         | ExprKind::Name(_)
         | ExprKind::Index(_)
         | ExprKind::Slice(_)
-        | ExprKind::Attribute(_) => true,
+        | ExprKind::Attribute(..) => true,
         ExprKind::Collect(Collection::List | Collection::Tuple, items) => {
             items.iter().all(is_assignable)
         }

@@ -5,6 +5,7 @@ use super::{KEYWORDS, Parsed, Parser};
 use crate::engine::rules::lexer::Token;
 use crate::engine::rules::{Expr, ExprKind, Fact};
 use crate::engine::value::{Collection, Value};
+use crate::limits;
 
 impl<'a> Parser<'a> {
     pub(super) fn name(&mut self) -> Parsed<&'a str> {
@@ -107,11 +108,30 @@ impl<'a> Parser<'a> {
         self.node(kind, start)
     }
 
+    /// The loops of `[ITEM for NAME in VALUES …]`. Python has more forms, which cannot be predicted.
+    fn comprehension(&mut self, item: Expr) -> Parsed<ExprKind> {
+        let mut loops = Vec::new();
+        while self.eat("for") {
+            let name = self.name().ok().filter(|it| Fact::named(it).is_none());
+            let (Some(name), true) = (name, self.eat("in")) else {
+                return Err(self.beyond("such a comprehension"));
+            };
+            loops.push((name.to_owned(), self.nested(Self::either)?));
+        }
+        if !self.eat("]") || loops.len() > limits::EXPRESSION_LOOPS {
+            return Err(self.beyond("such a comprehension"));
+        }
+        Ok(ExprKind::Comprehension(item.into(), loops))
+    }
+
     fn collection(&mut self, kind: Collection, closer: &str) -> Parsed<ExprKind> {
         self.position += 1;
         let mut items = Vec::new();
         while self.peek() != closer {
             items.push(self.expression()?);
+            if kind == Collection::List && items.len() == 1 && self.peek() == "for" {
+                return self.comprehension(items.remove(0));
+            }
             if !self.eat(",") {
                 break;
             }

@@ -1,0 +1,93 @@
+//! What compiled rules are sure to do, so that the prover can decide a row on its arguments.
+//!
+//! Nothing here is taken on trust. A rule counts only if compiling its comment again gives its very text.
+
+use crate::condition::compile::{Compiler, Guard, Note, Order, params_in};
+use crate::condition::{Condition, Row};
+use crate::engine::rules::{Outcome, Policy, Rule};
+use crate::engine::workspace::Action;
+
+#[derive(Clone, Debug)]
+pub enum Meaning {
+    /// For a call that the guard lets through, it fires if all of `when` hold, and not all of any list in `unless`.
+    Row {
+        when: Vec<Condition>,
+        unless: Vec<Vec<Condition>>,
+        outcome: Outcome,
+    },
+    Guard(Guard),
+}
+
+impl Meaning {
+    pub fn conditions(&self) -> Vec<&Condition> {
+        match self {
+            Self::Row { when, unless, .. } => when.iter().chain(unless.iter().flatten()).collect(),
+            Self::Guard(_) => Vec::new(),
+        }
+    }
+}
+
+/// For each of the policy's rules at these positions, what it means for the action, if it is a compiled rule of it.
+pub fn meanings(policy: &Policy, action: &Action, positions: &[usize]) -> Vec<Option<Meaning>> {
+    let compiler = Compiler::new(action);
+    let rule = |at: usize| &policy.rules[positions[at]];
+    let text = |at: usize| &policy.text[rule(at).whole.clone()];
+    let mut written = Vec::from_iter(0..positions.len());
+    written.sort_by_key(|at| rule(*at).whole.start);
+
+    let mut found = vec![None; positions.len()];
+    let mut guard = Guard::default();
+    for &at in &written {
+        let noted = Guard::params_noted_in(text(at));
+        let own =
+            noted.and_then(|params| compiler.guard(&params.iter().map(String::as_str).collect()));
+        if let Some(own) = own.filter(|own| compiler.is_guard(rule(at), own)) {
+            found[at] = Some(Meaning::Guard(own.clone()));
+            guard = own;
+        }
+    }
+
+    let noted = |at: &usize| {
+        let note = Note::in_text(text(*at))?;
+        let row = Row::new(
+            note.conditions(&compiler.columns)?,
+            rule(*at).single_verb()?.outcome,
+            "",
+        );
+        Some((row, note.is_first_match))
+    };
+    let rows: Vec<Option<(Row, bool)>> = written.iter().map(noted).collect();
+    let in_order = rows.iter().map(|it| {
+        it.as_ref()
+            .filter(|(_, is_in_order)| *is_in_order)
+            .map(|(row, _)| row)
+    });
+    let order = Order::of(&compiler.columns, in_order);
+    for (index, (&at, row)) in written.iter().zip(&rows).enumerate() {
+        let Some((row, _)) = row else { continue };
+        let unless = order.exceptions(index);
+        let is_compiled = compiler
+            .body(&row.when, &unless)
+            .is_ok_and(|body| body.verdict_of(rule(at)).is_some());
+        let needed = compiler.guard(&params_in(
+            row.when.iter().chain(unless.iter().flatten().copied()),
+        ));
+        if is_compiled && needed.is_some_and(|needed| guard.covers(&needed)) {
+            let unless = unless
+                .iter()
+                .map(|it| it.iter().copied().cloned().collect())
+                .collect();
+            found[at] = Some(Meaning::Row {
+                when: row.when.clone(),
+                unless,
+                outcome: row.outcome,
+            });
+        }
+    }
+    found
+}
+
+/// Whether its comment says so. It belongs to a table, and authors are not shown it as a rule of theirs.
+pub fn is_a_guard(rule: &Rule, policy: &Policy) -> bool {
+    Guard::params_noted_in(&policy.text[rule.whole.clone()]).is_some()
+}

@@ -1,5 +1,6 @@
 //! `diff`: what behaves differently between two workspaces, or since a git revision.
 
+use crate::report::diff::PolicyDiffWords;
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -10,6 +10,7 @@ use super::sarif::{SarifFile, sources};
 use super::{Failure, Found, Options, print_json};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
+use crate::report::guarantee::proof_suite;
 use crate::report::sarif::Log;
 use crate::service::{ProofReport, RuleLints, Snapshot};
 use crate::store::{Location, is_same_file};
@@ -41,7 +42,7 @@ impl Prove {
                 Log::of_proofs(report, &snapshot.workspace, &sources(location))
             })?;
             let (_, snapshot, report) = proved?;
-            let suite = report.suite(snapshot.workspace.name());
+            let suite = proof_suite(&report, snapshot.workspace.name());
             Ok((report, suite))
         })?;
         match options.json {

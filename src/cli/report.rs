@@ -7,6 +7,7 @@ use super::progress::{STEPS, with_progress};
 use super::{Failure, Found, Options, print_json};
 use crate::report::page::Format;
 use crate::report::signing::Receipt;
+use crate::report::signing::copy_to_sign;
 use crate::service::{Baseline, ReviewRequest};
 use crate::store::{self, Location};
 
@@ -43,7 +44,10 @@ impl Report {
         };
         let snapshot = options.snapshot(workspace)?;
         let review = with_progress("Reviewing", STEPS, |it| snapshot.review(request, it));
-        store::export(&self.out, review.page().written_as(format).as_bytes())?;
+        store::export(
+            &self.out,
+            copy_to_sign(&review).written_as(format).as_bytes(),
+        )?;
         let receipt = Receipt::of(&review, self.out.display().to_string());
         match options.json {
             true => print_json(out, &receipt)?,

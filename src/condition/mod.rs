@@ -25,7 +25,7 @@ pub use op::Op;
 pub use read::{Fault, Field, ReadError, read_pattern};
 pub use table::{Column, Row, Table};
 pub use vocabulary::{Term, Vocabulary};
-pub use words::{Style, conditions_words, in_words, range_words, value_words};
+pub use words::{Style, call_words, conditions_words, in_words, range_words, value_words};
 
 use crate::document::Json;
 use crate::engine::coerce::{Coerced, Kind, parse_date};

@@ -2,9 +2,13 @@
 
 use crate::analysis::CheckReport;
 
-impl CheckReport {
+pub trait CheckReportWords {
     /// What the list of findings does not settle. With none, every "no" behind it is proved.
-    pub fn caveats(&self) -> Vec<String> {
+    fn caveats(&self) -> Vec<String>;
+}
+
+impl CheckReportWords for CheckReport {
+    fn caveats(&self) -> Vec<String> {
         super::unknown::caveats(&self.unknowns)
     }
 }

@@ -12,9 +12,16 @@ use crate::engine::workspace::Workspace;
 use crate::service::{Attempt, Enforcement, PolicyDiff};
 use crate::words::one_line;
 
-impl Attempt {
+pub trait AttemptWords {
     /// One word, as JSON has it.
-    pub fn result(&self) -> &'static str {
+    fn result(&self) -> &'static str;
+
+    /// Why it is not proved.
+    fn reason(&self) -> Option<String>;
+}
+
+impl AttemptWords for Attempt {
+    fn result(&self) -> &'static str {
         match self.standing {
             Standing::Broken(_) => "broken",
             Standing::Unknown(_) => "unknown",
@@ -23,8 +30,7 @@ impl Attempt {
         }
     }
 
-    /// Why it is not proved.
-    pub fn reason(&self) -> Option<String> {
+    fn reason(&self) -> Option<String> {
         match (&self.obstacle, &self.standing) {
             (Some(obstacle), standing) if !is_kept(standing) => Some(obstacle.to_string()),
             (_, Standing::Broken(_)) => Some(
@@ -36,15 +42,13 @@ impl Attempt {
     }
 }
 
-impl NewRule {
-    /// The rule, and then each edit to the catalog that it needs.
-    pub fn lines(&self, workspace: &Workspace) -> Vec<String> {
-        let columns = workspace.action(&self.action).map(|it| Column::all(it));
-        let sentence = self.row.sentence(&columns.unwrap_or_default(), false);
-        let adjustments = self.adjustments.iter().map(ToString::to_string);
-        let rule = format!("New rule for {}: {sentence}.", self.action);
-        [rule].into_iter().chain(adjustments).collect()
-    }
+/// The rule, and then each edit to the catalog that it needs.
+pub fn new_rule_lines(rule: &NewRule, workspace: &Workspace) -> Vec<String> {
+    let columns = workspace.action(&rule.action).map(|it| Column::all(it));
+    let sentence = rule.row.sentence(&columns.unwrap_or_default(), false);
+    let adjustments = rule.adjustments.iter().map(ToString::to_string);
+    let rule = format!("New rule for {}: {sentence}.", rule.action);
+    [rule].into_iter().chain(adjustments).collect()
 }
 
 pub struct EnforceReport<'a> {
@@ -65,7 +69,7 @@ impl Display for EnforceReport<'_> {
             let rules = attempt
                 .rules
                 .iter()
-                .flat_map(|rule| rule.lines(self.workspace));
+                .flat_map(|rule| new_rule_lines(rule, self.workspace));
             for line in rules.chain(attempt.reason()) {
                 writeln!(out, "{:<9} {}", "", one_line(&line))?;
             }

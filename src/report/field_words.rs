@@ -25,32 +25,34 @@ const KEYS: [(&str, &str); 5] = [
 
 type Fields = serde_json::Map<String, Json>;
 
-impl FieldEdit {
+pub trait FieldEditWords {
     /// "actions › Pay › params (order)", as the files spell it.
-    pub fn place(&self) -> String {
+    fn place(&self) -> String;
+
+    fn place_in_words(&self) -> String;
+
+    /// The old and the new value as JSON, or bare if it is text.
+    fn as_written(&self) -> [Option<String>; 2];
+
+    /// The old and the new value, with an object's fields on a line each.
+    fn in_words(&self) -> [Option<String>; 2];
+}
+
+impl FieldEditWords for FieldEdit {
+    fn place(&self) -> String {
         let name = self.document.name();
-        self.place_under(name, name)
-            .unwrap_or_else(|| path_words(name, &self.path))
+        place_under(self, name, name).unwrap_or_else(|| path_words(name, &self.path))
     }
 
-    pub fn place_in_words(&self) -> String {
+    fn place_in_words(&self) -> String {
         let mut renamed = PLACES
             .iter()
             .filter(|(document, ..)| *document == self.document);
-        let place = renamed.find_map(|(_, key, shown)| self.place_under(key, shown));
+        let place = renamed.find_map(|(_, key, shown)| place_under(self, key, shown));
         sentence(&place.unwrap_or_else(|| self.place()))
     }
 
-    /// If the path starts with `key`, the place with `shown` for both the document and that key.
-    fn place_under(&self, key: &str, shown: &str) -> Option<String> {
-        match self.path.as_slice() {
-            [Part::Name(first), rest @ ..] if first == key => Some(path_words(shown, rest)),
-            _ => None,
-        }
-    }
-
-    /// The old and the new value as JSON, or bare if it is text.
-    pub fn as_written(&self) -> [Option<String>; 2] {
+    fn as_written(&self) -> [Option<String>; 2] {
         let written = |value: &Json| {
             value
                 .as_str()
@@ -61,8 +63,7 @@ impl FieldEdit {
             .map(|value| value.as_ref().map(written))
     }
 
-    /// The old and the new value, with an object's fields on a line each.
-    pub fn in_words(&self) -> [Option<String>; 2] {
+    fn in_words(&self) -> [Option<String>; 2] {
         let is_whole_scenario = self.document == DocKind::Scenarios && self.values.contains(&None);
         self.values.each_ref().map(|value| {
             Some(match value.as_ref()? {
@@ -71,6 +72,14 @@ impl FieldEdit {
                 other => words(other),
             })
         })
+    }
+}
+
+/// If the path starts with `key`, the place with `shown` for both the document and that key.
+fn place_under(edit: &FieldEdit, key: &str, shown: &str) -> Option<String> {
+    match edit.path.as_slice() {
+        [Part::Name(first), rest @ ..] if first == key => Some(path_words(shown, rest)),
+        _ => None,
     }
 }
 

@@ -21,8 +21,15 @@ pub fn never_meaning(never: &[Outcome]) -> String {
     format!("A verdict of {} breaks it.", list_of(verdicts, "or"))
 }
 
-impl Proof {
-    pub fn result(&self) -> &'static str {
+pub trait ProofWords {
+    fn result(&self) -> &'static str;
+
+    /// Why it is unknown, or what to know about how it holds.
+    fn reason(&self) -> Option<String>;
+}
+
+impl ProofWords for Proof {
+    fn result(&self) -> &'static str {
         match self.standing {
             Standing::Holds | Standing::HoldsEmptily => "holds",
             Standing::Broken(_) => "broken",
@@ -30,15 +37,14 @@ impl Proof {
         }
     }
 
-    /// Why it is unknown, or what to know about how it holds.
-    pub fn reason(&self) -> Option<String> {
+    fn reason(&self) -> Option<String> {
         match &self.standing {
             Standing::Unknown(why) => Some(why.to_string()),
             Standing::HoldsEmptily => {
                 Some("It holds only because no call can meet its conditions.".into())
             }
             Standing::Holds => {
-                let remarks = [self.trust_words(), self.restated_words()];
+                let remarks = [trust_words(self), restated_words(self)];
                 remarks
                     .into_iter()
                     .flatten()
@@ -47,49 +53,47 @@ impl Proof {
             Standing::Broken(_) => None,
         }
     }
-
-    fn restated_words(&self) -> Option<String> {
-        let (param, action) = self.restated.as_ref()?;
-        Some(format!(
-            "It takes the caller's word for the {param}, which need not be the one that {action} was given."
-        ))
-    }
-
-    fn trust_words(&self) -> Option<String> {
-        let compared = self.guarantee.calls.when.iter().find_map(|it| {
-            match (&it.subject, it.other.as_ref()?) {
-                (Subject::Argument(name), Subject::Actor)
-                | (Subject::Actor, Subject::Argument(name)) => Some(name),
-                _ => None,
-            }
-        })?;
-        Some(format!(
-            "It trusts the caller to name the actor and the {compared} truthfully."
-        ))
-    }
 }
 
-impl ProofReport {
-    pub fn suite(&self, name: String) -> Suite {
-        let case = |proof: &Proof| Case {
-            name: proof.guarantee.name.clone(),
-            failures: match &proof.standing {
-                Standing::Broken(witness) => ["Broken by these calls:".into()]
-                    .into_iter()
-                    .chain(witness.runs[0].iter().map(step_words))
-                    .collect(),
-                Standing::Unknown(why) => vec![format!("Unknown. {why}")],
-                Standing::Holds | Standing::HoldsEmptily => Vec::new(),
-            },
-        };
-        let none = self.proofs.is_empty().then(|| Case {
-            name: "there are guarantees".into(),
-            failures: vec![NO_GUARANTEES.into()],
-        });
-        Suite {
-            name,
-            cases: self.proofs.iter().map(case).chain(none).collect(),
+fn restated_words(proof: &Proof) -> Option<String> {
+    let (param, action) = proof.restated.as_ref()?;
+    Some(format!(
+        "It takes the caller's word for the {param}, which need not be the one that {action} was given."
+    ))
+}
+
+fn trust_words(proof: &Proof) -> Option<String> {
+    let compared = proof.guarantee.calls.when.iter().find_map(|it| {
+        match (&it.subject, it.other.as_ref()?) {
+            (Subject::Argument(name), Subject::Actor)
+            | (Subject::Actor, Subject::Argument(name)) => Some(name),
+            _ => None,
         }
+    })?;
+    Some(format!(
+        "It trusts the caller to name the actor and the {compared} truthfully."
+    ))
+}
+
+pub fn proof_suite(report: &ProofReport, name: String) -> Suite {
+    let case = |proof: &Proof| Case {
+        name: proof.guarantee.name.clone(),
+        failures: match &proof.standing {
+            Standing::Broken(witness) => ["Broken by these calls:".into()]
+                .into_iter()
+                .chain(witness.runs[0].iter().map(step_words))
+                .collect(),
+            Standing::Unknown(why) => vec![format!("Unknown. {why}")],
+            Standing::Holds | Standing::HoldsEmptily => Vec::new(),
+        },
+    };
+    let none = report.proofs.is_empty().then(|| Case {
+        name: "there are guarantees".into(),
+        failures: vec![NO_GUARANTEES.into()],
+    });
+    Suite {
+        name,
+        cases: report.proofs.iter().map(case).chain(none).collect(),
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::authoring::merge::{Clash, Conflict, Part};
 use crate::document::{DocKind, Edit, Json};
 use crate::progress::Progress;
+use crate::report::rule_edits::rule_in_words;
 use crate::secrets::redact_field;
 use crate::service::Snapshot;
 
@@ -38,9 +39,25 @@ fn field(key: &str) -> String {
     }
 }
 
-impl Conflict {
+pub trait ConflictWords {
     /// Such as "Action Pay › param total › maximum".
-    pub fn subject(&self) -> String {
+    fn subject(&self) -> String;
+
+    /// What happened. `elsewhere` says where their side was edited, such as "on disk".
+    fn story(&self, elsewhere: &str) -> String;
+
+    /// Ours and theirs, without secrets. None is a side that removed it.
+    fn sides(&self) -> [Option<String>; 2];
+
+    /// As `sides`, for a rule that conditions can say, with the actions of `draft`. None if words would not tell them apart.
+    fn sides_in_words(&self, draft: &Snapshot, progress: &Progress) -> Option<[Option<String>; 2]>;
+
+    /// What both sides started from, in the form of `sides`.
+    fn before(&self) -> Option<String>;
+}
+
+impl ConflictWords for Conflict {
+    fn subject(&self) -> String {
         let (mut words, mut rest) = (Vec::new(), self.path.as_slice());
         while let [Part::Key(key) | Part::Item(key), after @ ..] = rest {
             rest = after;
@@ -61,8 +78,7 @@ impl Conflict {
         }
     }
 
-    /// What happened. `elsewhere` says where their side was edited, such as "on disk".
-    pub fn story(&self, elsewhere: &str) -> String {
+    fn story(&self, elsewhere: &str) -> String {
         match (self.clash, &self.base, &self.ours, &self.theirs) {
             (Clash::Order, ..) => {
                 format!("You put these in one order, and they were put in another {elsewhere}.")
@@ -83,17 +99,11 @@ impl Conflict {
         }
     }
 
-    /// Ours and theirs, without secrets. None is a side that removed it.
-    pub fn sides(&self) -> [Option<String>; 2] {
-        [&self.ours, &self.theirs].map(|side| side.as_ref().map(|value| self.shown(value)))
+    fn sides(&self) -> [Option<String>; 2] {
+        [&self.ours, &self.theirs].map(|side| side.as_ref().map(|value| shown(self, value)))
     }
 
-    /// As `sides`, for a rule that conditions can say, with the actions of `draft`. None if words would not tell them apart.
-    pub fn sides_in_words(
-        &self,
-        draft: &Snapshot,
-        progress: &Progress,
-    ) -> Option<[Option<String>; 2]> {
+    fn sides_in_words(&self, draft: &Snapshot, progress: &Progress) -> Option<[Option<String>; 2]> {
         if self.document != DocKind::Rules || !matches!(self.clash, Clash::Value | Clash::RuleName)
         {
             return None;
@@ -101,7 +111,7 @@ impl Conflict {
         let words = |text: &Json| {
             let alone = draft.edited(&[Edit::set(DocKind::Rules.key("dsl"), text.as_str()?)]);
             match &alone.read_rules(progress)[..] {
-                [rule] => rule.in_words(),
+                [rule] => rule_in_words(rule),
                 _ => None,
             }
         };
@@ -109,18 +119,17 @@ impl Conflict {
         (!sides.contains(&Some(None)) && sides[0] != sides[1]).then(|| sides.map(Option::flatten))
     }
 
-    /// What both sides started from, in the form of `sides`.
-    pub fn before(&self) -> Option<String> {
-        self.base.as_ref().map(|value| self.shown(value))
+    fn before(&self) -> Option<String> {
+        self.base.as_ref().map(|value| shown(self, value))
     }
+}
 
-    fn shown(&self, value: &Json) -> String {
-        let key = match self.path.last() {
-            Some(Part::Key(key)) => key,
-            _ => "",
-        };
-        in_lines(&redact_field(key, value))
-    }
+fn shown(conflict: &Conflict, value: &Json) -> String {
+    let key = match conflict.path.last() {
+        Some(Part::Key(key)) => key,
+        _ => "",
+    };
+    in_lines(&redact_field(key, value))
 }
 
 /// A line for each field or item.

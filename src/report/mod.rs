@@ -2,20 +2,20 @@
 
 pub mod advice;
 pub mod batch;
-mod check;
+pub mod check;
 pub mod diff;
 pub mod enforce;
-mod field_words;
+pub mod field_words;
 pub mod finding_json;
 pub mod findings;
 pub mod guarantee;
 pub mod junit;
 mod markdown;
-mod merge;
+pub mod merge;
 mod notes;
 pub mod page;
 pub mod place;
-mod plan;
+pub mod plan;
 pub mod prompt;
 pub mod push;
 mod region;
@@ -23,12 +23,12 @@ pub mod rule_edits;
 pub mod sarif;
 pub mod scenarios;
 pub mod signing;
-mod slips;
+pub mod slips;
 pub mod steps;
 pub mod strength;
 pub mod table;
 pub mod time;
-mod trial;
+pub mod trial;
 mod unknown;
 
 use crate::engine::sandbox::Request;
@@ -36,4 +36,9 @@ use crate::engine::sandbox::Request;
 /// As `replay` reads it.
 pub fn request_line(request: &Request) -> String {
     serde_json::to_string(request).unwrap_or_default()
+}
+
+/// For a result that is one sentence.
+pub trait Message {
+    fn message(&self) -> String;
 }

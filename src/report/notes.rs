@@ -1,13 +1,14 @@
 //! The words of a diff's notes.
 
+use super::Message;
 use super::diff::{becomes, summary};
 use crate::analysis::diff::{GuaranteeFate, Movers, Note, ScenarioFate, TenantChange};
 use crate::engine::workspace::Webhook;
 use crate::secrets::mask_url;
 use crate::words::list_of;
 
-impl Note {
-    pub fn message(&self) -> String {
+impl Message for Note {
+    fn message(&self) -> String {
         match self {
             Self::GuaranteeBroken {
                 name,

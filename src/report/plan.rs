@@ -71,9 +71,16 @@ impl Display for BackDoor {
     }
 }
 
-impl Plan {
+pub trait PlanWords {
     /// The answer in one sentence.
-    pub fn headline(&self) -> String {
+    fn headline(&self) -> String;
+
+    /// What blocks each way, or why it is unknown.
+    fn reasons(&self) -> Vec<String>;
+}
+
+impl PlanWords for Plan {
+    fn headline(&self) -> String {
         let object = &self.errand.object;
         let goal = match (&self.goal.state, &self.goal.action) {
             (Some(state), None) => format!("take {object} to {state}"),
@@ -96,8 +103,7 @@ impl Plan {
         }
     }
 
-    /// What blocks each way, or why it is unknown.
-    pub fn reasons(&self) -> Vec<String> {
+    fn reasons(&self) -> Vec<String> {
         match &self.route {
             Route::Found(_) => Vec::new(),
             Route::Impossible(blocked) => blocked.iter().map(Blocked::to_string).collect(),

@@ -10,6 +10,7 @@ use crate::authoring::proposal::ActionRow;
 use crate::condition::Row;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
+use crate::report::trial::calls_words;
 use crate::service::Snapshot;
 use crate::words::one_line;
 
@@ -81,7 +82,7 @@ fn rule_lines(snapshot: &Snapshot, action: &Action) -> Vec<String> {
         let outcome = row.outcome.name().to_lowercase();
         format!(
             "{outcome} {}",
-            ActionRow::new(&snapshot.workspace, action, row).calls_words()
+            calls_words(&ActionRow::new(&snapshot.workspace, action, row))
         )
     };
     let order = if reading.table.is_first_match {

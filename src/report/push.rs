@@ -5,6 +5,7 @@ use std::fmt;
 use super::advice::{MOVES_LOCK_OUT_AGENTS, ROLES_LOCK_OUT_AGENTS};
 use crate::analysis::scenario::{Mismatch, Trial};
 use crate::document::DocKind;
+use crate::report::scenarios::MismatchWords;
 use crate::service::push::{Notice, Objections, Operation, PushPreview, Refusal, Step};
 use crate::words::{count_of, list_of, one_line};
 
@@ -13,9 +14,22 @@ pub fn names(kinds: &[DocKind]) -> String {
     list_of(kinds.iter().map(|kind| kind.name()), "and")
 }
 
-impl PushPreview {
+pub trait PushPreviewWords {
     /// What a review leads with: a sentence for each scenario that fails.
-    pub fn scenario_failures(&self) -> Vec<String> {
+    fn scenario_failures(&self) -> Vec<String>;
+
+    /// What to ask after the user has agreed to send, if anything.
+    fn second_question(&self) -> Option<String>;
+
+    /// "Steps: replace rules, then delete rbac."
+    fn steps_in_words(&self) -> String;
+
+    /// For a push that has no steps.
+    fn nothing_to_send(&self, target: &str) -> String;
+}
+
+impl PushPreviewWords for PushPreview {
+    fn scenario_failures(&self) -> Vec<String> {
         let sentence = |trial: &Trial| {
             let failures: Vec<String> = trial.mismatches.iter().map(Mismatch::message).collect();
             one_line(&format!(
@@ -27,8 +41,7 @@ impl PushPreview {
         self.failing_scenarios.iter().map(sentence).collect()
     }
 
-    /// What to ask after the user has agreed to send, if anything.
-    pub fn second_question(&self) -> Option<String> {
+    fn second_question(&self) -> Option<String> {
         let count = self.failing_scenarios.len();
         (count > 0).then(|| {
             format!(
@@ -38,14 +51,12 @@ impl PushPreview {
         })
     }
 
-    /// "Steps: replace rules, then delete rbac."
-    pub fn steps_in_words(&self) -> String {
+    fn steps_in_words(&self) -> String {
         let steps: Vec<String> = self.steps.iter().map(Step::to_string).collect();
         format!("Steps: {}.", steps.join(", then "))
     }
 
-    /// For a push that has no steps.
-    pub fn nothing_to_send(&self, target: &str) -> String {
+    fn nothing_to_send(&self, target: &str) -> String {
         match self.left_alone.as_slice() {
             [] => format!("Nothing to send: {target} already matches."),
             others => format!(

@@ -9,27 +9,25 @@ use crate::secrets::redact;
 use crate::service::{ReadRule, Snapshot};
 use crate::words::list_of;
 
-impl ReadRule {
-    /// None unless conditions can say just what it does.
-    pub fn in_words(&self) -> Option<String> {
-        let (action, row) = self.row()?;
-        let actions = list_of(self.readings.iter().map(|(it, _)| &it.name), "and");
-        let mut words = format!(
-            "{actions}: {}",
-            row.sentence(&Column::all(action), self.is_in_order())
-        );
-        if self.is_in_order() {
-            words += ", unless a row above it fits";
-        }
-        words += ".";
-        if !row.reason.is_empty() {
-            words += &format!(" “{}”", row.reason);
-        }
-        if !self.is_on {
-            words += " (switched off)";
-        }
-        Some(redact(&words))
+/// None unless conditions can say just what it does.
+pub fn rule_in_words(readrule: &ReadRule) -> Option<String> {
+    let (action, row) = readrule.row()?;
+    let actions = list_of(readrule.readings.iter().map(|(it, _)| &it.name), "and");
+    let mut words = format!(
+        "{actions}: {}",
+        row.sentence(&Column::all(action), readrule.is_in_order())
+    );
+    if readrule.is_in_order() {
+        words += ", unless a row above it fits";
     }
+    words += ".";
+    if !row.reason.is_empty() {
+        words += &format!(" “{}”", row.reason);
+    }
+    if !readrule.is_on {
+        words += " (switched off)";
+    }
+    Some(redact(&words))
 }
 
 /// The edited rules that have words in each version that has them.
@@ -56,7 +54,7 @@ impl RuleEdits {
             if before == after {
                 continue;
             }
-            let words = sides.map(|side| side.map(ReadRule::in_words));
+            let words = sides.map(|side| side.map(rule_in_words));
             // The same words would hide that something changed.
             if words.contains(&Some(None)) || words[0] == words[1] {
                 edits.is_whole = false;
@@ -76,7 +74,7 @@ impl RuleEdits {
         };
         let mut rules = new.read_rules(progress);
         rules.retain(|it| is_added(&it.name));
-        let words = |rule: &ReadRule| Some((rule.name.clone(), [None, Some(rule.in_words()?)]));
+        let words = |rule: &ReadRule| Some((rule.name.clone(), [None, Some(rule_in_words(rule)?)]));
         let sentences: IndexMap<_, _> = rules.iter().filter_map(words).collect();
         Self {
             is_whole: sentences.len() == rules.len(),

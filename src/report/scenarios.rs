@@ -35,8 +35,15 @@ struct ScenarioResult {
     failures: Vec<String>,
 }
 
-impl Mismatch {
-    pub fn message(&self) -> String {
+pub trait MismatchWords {
+    fn message(&self) -> String;
+
+    /// For the window, which shows it under its step and calls a verdict by its words, not by its HTTP status.
+    fn in_words(&self) -> String;
+}
+
+impl MismatchWords for Mismatch {
+    fn message(&self) -> String {
         let Self {
             step,
             what,
@@ -47,7 +54,7 @@ impl Mismatch {
         let fault = if unknown_names.is_empty() {
             format!("expected {what} {expected}, got {actual}")
         } else {
-            let names: Vec<String> = unknown_names.iter().map(UnknownName::message).collect();
+            let names: Vec<String> = unknown_names.iter().map(unknown_name_words).collect();
             let kinds = if actual.starts_with('[') {
                 actual
             } else {
@@ -60,11 +67,8 @@ impl Mismatch {
         };
         redact(&format!("step {}: {fault}", step + 1))
     }
-}
 
-impl Mismatch {
-    /// For the window, which shows it under its step and calls a verdict by its words, not by its HTTP status.
-    pub fn in_words(&self) -> String {
+    fn in_words(&self) -> String {
         let Self {
             expected, actual, ..
         } = self;
@@ -82,13 +86,11 @@ impl Mismatch {
     }
 }
 
-impl UnknownName {
-    fn message(&self) -> String {
-        let (kind, name) = (<&str>::from(self.kind), &self.name);
-        match &self.meant {
-            Some(meant) => format!("there is no {kind} '{name}' (did you mean '{meant}'?)"),
-            None => format!("there is no {kind} '{name}'"),
-        }
+fn unknown_name_words(unknown: &UnknownName) -> String {
+    let (kind, name) = (<&str>::from(unknown.kind), &unknown.name);
+    match &unknown.meant {
+        Some(meant) => format!("there is no {kind} '{name}' (did you mean '{meant}'?)"),
+        None => format!("there is no {kind} '{name}'"),
     }
 }
 

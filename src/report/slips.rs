@@ -1,75 +1,71 @@
-//! Slips in a policy, and the scenarios that would notice them, in an author's words.
+//! Slips in a policy in an author's words.
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::analysis::mutation::{Constraint, Gap, Phrase, RuleChange, Slip};
-use crate::condition::{Op, value_words};
-use crate::engine::coerce::{Kind, Param};
-use crate::engine::rules::{Fact, Outcome};
-use crate::engine::sandbox::{Call, Run, Verdict};
+use crate::analysis::mutation::{Constraint, Phrase, RuleChange, Slip};
+use crate::condition::Op;
+use crate::engine::coerce::Kind;
+use crate::engine::rules::Fact;
 use crate::engine::value::compare::Comparison;
-use crate::engine::workspace::Workspace;
 use crate::secrets::redact;
-use crate::words::{count_of, list_of, one_line};
+use crate::words::{list_of, one_line};
 
-impl Slip {
-    pub fn description(&self) -> String {
-        let sentence = match self {
-            Self::Rule { rule, change } => match change {
-                RuleChange::Reworded(_, phrases) if let Some(word) = misspelt_word(phrases) => {
-                    format!("In rule '{rule}', “{word}” is misspelt.")
-                }
-                RuleChange::Reworded(_, phrases) => {
-                    let [old, new] = &**phrases;
-                    format!("In rule '{rule}', “{old}” becomes “{new}”.")
-                }
-                RuleChange::Verb(old, new) => {
-                    let [old, new] = [old, new].map(|verb| verb.replace('y', "ie") + "s");
-                    format!("Rule '{rule}' {new} where it now {old}.")
-                }
-                RuleChange::Dropped => format!("Rule '{rule}' is deleted."),
-            },
-            Self::Param {
-                action,
-                param,
-                dropped,
-            } => match dropped {
-                Constraint::Required => format!("{action} no longer requires {param}."),
-                Constraint::Minimum(limit, kind) => {
-                    format!(
-                        "{action} loses the minimum of {} for {param}.",
-                        kind.show(*limit)
-                    )
-                }
-                Constraint::Maximum(limit, kind) => {
-                    format!(
-                        "{action} loses the maximum of {} for {param}.",
-                        kind.show(*limit)
-                    )
-                }
-            },
-            Self::GrantDropped { role, target } if target == "*" => {
-                format!("The role {role} loses its grant of every action.")
+pub fn slip_words(slip: &Slip) -> String {
+    let sentence = match slip {
+        Slip::Rule { rule, change } => match change {
+            RuleChange::Reworded(_, phrases) if let Some(word) = misspelt_word(phrases) => {
+                format!("In rule '{rule}', “{word}” is misspelt.")
             }
-            Self::GrantDropped { role, target } => {
-                format!("The role {role} loses its grant of {target}.")
+            RuleChange::Reworded(_, phrases) => {
+                let [old, new] = &**phrases;
+                format!("In rule '{rule}', “{old}” becomes “{new}”.")
             }
-            Self::Move {
-                object_type,
-                from,
-                to,
-                lifted_roles,
-            } => match list_of(lifted_roles, "or") {
-                roles if roles.is_empty() => {
-                    format!("{object_type} can no longer move from {from} to {to}.")
-                }
-                roles => format!(
-                    "Anyone may move {object_type} from {from} to {to}, and not only {roles}."
-                ),
-            },
-        };
-        one_line(&redact(&sentence))
-    }
+            RuleChange::Verb(old, new) => {
+                let [old, new] = [old, new].map(|verb| verb.replace('y', "ie") + "s");
+                format!("Rule '{rule}' {new} where it now {old}.")
+            }
+            RuleChange::Dropped => format!("Rule '{rule}' is deleted."),
+        },
+        Slip::Param {
+            action,
+            param,
+            dropped,
+        } => match dropped {
+            Constraint::Required => format!("{action} no longer requires {param}."),
+            Constraint::Minimum(limit, kind) => {
+                format!(
+                    "{action} loses the minimum of {} for {param}.",
+                    kind.show(*limit)
+                )
+            }
+            Constraint::Maximum(limit, kind) => {
+                format!(
+                    "{action} loses the maximum of {} for {param}.",
+                    kind.show(*limit)
+                )
+            }
+        },
+        Slip::GrantDropped { role, target } if target == "*" => {
+            format!("The role {role} loses its grant of every action.")
+        }
+        Slip::GrantDropped { role, target } => {
+            format!("The role {role} loses its grant of {target}.")
+        }
+        Slip::Move {
+            object_type,
+            from,
+            to,
+            lifted_roles,
+        } => match list_of(lifted_roles, "or") {
+            roles if roles.is_empty() => {
+                format!("{object_type} can no longer move from {from} to {to}.")
+            }
+            roles => {
+                format!("Anyone may move {object_type} from {from} to {to}, and not only {roles}.")
+            }
+        },
+    };
+    one_line(&redact(&sentence))
 }
 
 /// The text that differs, without the rule language's `action:` before an action's name.
@@ -174,101 +170,11 @@ fn comparison_words(comparison: Comparison) -> &'static str {
     op.words(Kind::Float)
 }
 
-/// Characters of a value that a scenario's name quotes.
-const LONGEST_VALUE: usize = 30;
-
-impl Gap {
-    /// "IssueRefund with amount $5,000 passes": the last call, by what matters to the slip, and its verdict.
-    pub fn name(&self, workspace: &Workspace) -> String {
-        let (steps, run) = (&self.scenario.steps, &self.last_run);
-        let Some(call) = steps.last().and_then(|step| step.request.call()) else {
-            return String::new();
-        };
-        let slip = self.slips.first();
-        let mut words = vec![call.action.clone()];
-        match slip {
-            Some(Slip::Rule { rule, .. }) => words.extend(seen_by_rule(workspace, rule, call, run)),
-            Some(Slip::Param { param, .. }) => {
-                let param = run.action.as_ref().and_then(|action| action.param(param));
-                words.extend(param.map(|param| match argument_words(param, call) {
-                    Some(given) => format!("with {given}"),
-                    None => format!("without {}", param.name),
-                }));
-            }
-            Some(Slip::Move { from, to, .. }) => words.push(format!("from {from} to {to}")),
-            Some(Slip::GrantDropped { .. }) | None => {}
-        }
-        if call.role.is_some()
-            || matches!(slip, Some(Slip::GrantDropped { .. } | Slip::Move { .. }))
-        {
-            words.extend(run.role.as_ref().map(|role| format!("as {role}")));
-        }
-        words.push(verdict_words(run.verdict()).into());
-        let earlier = steps.len() - 1;
-        if earlier > 0 && !matches!(slip, Some(Slip::Move { .. })) {
-            words.push(format!("after {}", count_of(earlier, "earlier call")));
-        }
-        one_line(&redact(&words.join(" ")))
-    }
-}
-
-/// The arguments, actor and object, as far as the rule can see them.
-fn seen_by_rule(workspace: &Workspace, rule: &str, call: &Call, run: &Run) -> Vec<String> {
-    let mut rules = workspace.policy.iter().flat_map(|policy| &policy.rules);
-    let reads = rules.find(|it| *it.name == *rule).map(|rule| rule.reads);
-    let reads = reads.unwrap_or_default();
-    let is_seen = |param: &&Param| match param.kind {
-        Kind::Money | Kind::Percent => true,
-        // It is the same in every call.
-        Kind::Enum if param.required && param.values.len() == 1 => false,
-        kind => !kind.is_free_text() && reads.has(Fact::DecisionTrace),
-    };
-    let params = run.action.iter().flat_map(|action| &action.params);
-    let given = params
-        .filter(is_seen)
-        .filter_map(|it| argument_words(it, call));
-    let given = list_of(given, "and");
-    [
-        (!given.is_empty()).then(|| format!("with {given}")),
-        (reads.has_any(&[Fact::Src, Fact::ApprovedBy]))
-            .then(|| format!("by {}", cut(call.actor()))),
-        (reads.has(Fact::Tgt)).then(|| format!("on {}", cut(&call.object_ref))),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
-}
-
-fn argument_words(param: &Param, call: &Call) -> Option<String> {
-    let sent = value_words(call.args.get(&param.name)?, param.kind);
-    Some(format!("{} {}", param.name, cut(&sent)))
-}
-
-fn cut(text: &str) -> String {
-    let text = redact(text);
-    match text.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
-}
-
-fn verdict_words(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Recorded => "is recorded",
-        Verdict::Gate(Outcome::Pass) => "passes",
-        Verdict::Gate(Outcome::Flag) => "is flagged",
-        Verdict::Gate(Outcome::Reject) => "is rejected",
-        Verdict::Status(400) => "is invalid",
-        Verdict::Status(403) => "is not allowed",
-        Verdict::Status(409) => "is an illegal move",
-        Verdict::Status(_) => "fails",
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
+    use super::slip_words;
     use crate::progress::Progress;
     use crate::service::Snapshot;
     use crate::testing::{policy, rule};
@@ -286,7 +192,7 @@ mod tests {
         let is_rejected = |name: &str| name == "Act with kind hotel is rejected";
         assert!(gaps.iter().any(|it| is_rejected(&it.scenario.name)));
         let slips = gaps.iter().flat_map(|it| &it.slips);
-        let all: String = slips.map(|it| it.description()).collect();
+        let all: String = slips.map(slip_words).collect();
         for word in ["Act", "kind=hotel"] {
             assert!(all.contains(&format!("“{word}” is misspelt.")), "{all}");
         }

@@ -8,6 +8,7 @@ use super::junit::Case;
 use crate::analysis::mutation::Strength;
 use crate::analysis::scenario::{Share, TestReport};
 use crate::document::Json;
+use crate::report::slips::slip_words;
 use crate::secrets::redact;
 use crate::words::count_of;
 
@@ -19,16 +20,14 @@ impl Display for Share {
     }
 }
 
-impl Strength {
-    pub fn harmless_sentence(&self) -> Option<String> {
-        Some(match self.harmless {
-            0 => return None,
-            1 => "One other change is proved to alter no verdict, and does not count.".into(),
-            count => {
-                format!("{count} other changes are proved to alter no verdict, and do not count.")
-            }
-        })
-    }
+pub fn harmless_sentence(strength: &Strength) -> Option<String> {
+    Some(match strength.harmless {
+        0 => return None,
+        1 => "One other change is proved to alter no verdict, and does not count.".into(),
+        count => {
+            format!("{count} other changes are proved to alter no verdict, and do not count.")
+        }
+    })
 }
 
 fn score_sentence(score: Share) -> String {
@@ -77,12 +76,12 @@ impl StrengthSummary {
     pub fn of(strength: &Strength, is_added: bool) -> Self {
         let survivors = strength.gaps.iter().flat_map(|gap| {
             gap.slips.iter().map(|slip| Survivor {
-                description: slip.description(),
+                description: slip_words(slip),
                 scenario: gap.to_json(),
             })
         });
         let unknown = strength.unknown.iter().map(|(slip, why)| Undecided {
-            description: slip.description(),
+            description: slip_words(slip),
             reason: redact(&why.to_string()),
         });
         let (added, score) = match is_added {
@@ -98,7 +97,7 @@ impl StrengthSummary {
             added,
             score,
             missing: strength.gaps.len(),
-            harmless_sentence: strength.harmless_sentence(),
+            harmless_sentence: harmless_sentence(strength),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
+use super::Message;
 use super::diff::Layout;
 use super::page::terminal;
 use crate::analysis::table_review::{DeadRow, Death, Gap, Overlap, TableReview};
@@ -14,14 +15,12 @@ use crate::condition::{Column, Condition, Subject, Table, conditions_words};
 use crate::service::{PolicyDiff, TableImport};
 use crate::words::{count_of, list_of, one_line, short_list_of};
 
-impl OtherRule {
-    /// Why a rule that looks like a row is none.
-    pub fn near_miss(&self, columns: &[Column]) -> Option<String> {
-        let meant = self.meant.as_ref()?.sentence(columns, false);
-        Some(format!(
-            "It is no row, because some calls get another verdict than '{meant}' would give."
-        ))
-    }
+/// Why a rule that looks like a row is none.
+pub fn near_miss(rule: &OtherRule, columns: &[Column]) -> Option<String> {
+    let meant = rule.meant.as_ref()?.sentence(columns, false);
+    Some(format!(
+        "It is no row, because some calls get another verdict than '{meant}' would give."
+    ))
 }
 
 /// "row 2", "rows 1 and 3", counted from 1.
@@ -30,8 +29,8 @@ fn rows_words(rows: &[usize]) -> String {
     format!("{} {numbers}", if rows.len() == 1 { "row" } else { "rows" })
 }
 
-impl DeadRow {
-    pub fn message(&self) -> String {
+impl Message for DeadRow {
+    fn message(&self) -> String {
         let why = match &self.cause {
             Death::Impossible => "no call can meet it".into(),
             Death::Covered(by) => format!("its calls all go to {}", rows_words(by)),
@@ -41,31 +40,29 @@ impl DeadRow {
     }
 }
 
-impl Overlap {
-    pub fn message(&self) -> String {
+impl Message for Overlap {
+    fn message(&self) -> String {
         let (row, others) = (self.row + 1, rows_words(&self.beaten_by));
         format!("Some calls that fit row {row} get another outcome from {others}.")
     }
 }
 
-impl Gap {
-    pub fn message(&self, columns: &[Column]) -> String {
-        let unless: Vec<String> = self
-            .unless
-            .iter()
-            .map(|it| conditions_words(std::slice::from_ref(it), columns))
-            .collect();
-        let when = match self.when.is_empty() {
-            true => "a call".into(),
-            false => format!("a call where {}", conditions_words(&self.when, columns)),
-        };
-        match unless.is_empty() {
-            true => format!("No row fits {when}, so it passes."),
-            false => format!(
-                "No row fits {when}, unless {}, so it passes.",
-                unless.join(" or ")
-            ),
-        }
+pub fn gap_message(gap: &Gap, columns: &[Column]) -> String {
+    let unless: Vec<String> = gap
+        .unless
+        .iter()
+        .map(|it| conditions_words(std::slice::from_ref(it), columns))
+        .collect();
+    let when = match gap.when.is_empty() {
+        true => "a call".into(),
+        false => format!("a call where {}", conditions_words(&gap.when, columns)),
+    };
+    match unless.is_empty() {
+        true => format!("No row fits {when}, so it passes."),
+        false => format!(
+            "No row fits {when}, unless {}, so it passes.",
+            unless.join(" or ")
+        ),
     }
 }
 
@@ -105,7 +102,7 @@ impl Display for TableReport<'_> {
             .flat_map(|row| &row.when)
             .any(is_about_actor);
         let notes: Vec<String> = (review.dead.iter().map(DeadRow::message))
-            .chain(gaps.take(3).map(|gap| gap.message(self.columns)))
+            .chain(gaps.take(3).map(|gap| gap_message(gap, self.columns)))
             .chain(trusts_actor.then(|| UNVERIFIED_ACTOR.into()))
             .chain((!self.is_gate_on).then(|| GATE_OFF.into()))
             .collect();
@@ -169,7 +166,8 @@ fn write_other(out: &mut Formatter, other: &OtherRule, columns: &[Column]) -> fm
         None => {
             writeln!(out, "\n  {}{off}:", other.name)?;
             (other.text.lines()).try_for_each(|line| writeln!(out, "    {line}"))?;
-            (other.near_miss(columns).iter()).try_for_each(|it| writeln!(out, "  {}", one_line(it)))
+            (near_miss(other, columns).iter())
+                .try_for_each(|it| writeln!(out, "  {}", one_line(it)))
         }
     }
 }

@@ -6,43 +6,31 @@ use serde::Serialize;
 
 use super::diff::Layout;
 use super::page::terminal;
-use super::steps::{call_words, step_words};
+use super::steps::step_words;
 use crate::analysis::guarantee::{Proof, Standing};
 use crate::authoring::proposal::ActionRow;
 use crate::engine::diagnostic::Severity;
 use crate::engine::sandbox::{Ending, Request};
+use crate::report::Message;
+use crate::report::guarantee::ProofWords;
 use crate::service::{Finding, Objection, PolicyDiff, ProofReport, Trial, TriedExample};
 use crate::words::{count_of, one_line};
 
-impl ActionRow {
-    /// "IssueRefund where amount is over $500".
-    pub fn calls_words(&self) -> String {
-        match self.vocabulary.words(&self.row.when) {
-            when if when.is_empty() => format!("Every {}", self.action),
-            when => format!("{} where {when}", self.action),
-        }
+/// "IssueRefund where amount is over $500".
+pub fn calls_words(row: &ActionRow) -> String {
+    match row.vocabulary.words(&row.row.when) {
+        when if when.is_empty() => format!("Every {}", row.action),
+        when => format!("{} where {when}", row.action),
     }
 }
 
-impl TriedExample {
-    pub fn scenario_name(&self) -> String {
-        one_line(&format!("Model-labelled: {}", self.call_words()))
-    }
-
-    /// Arguments that the server would not take are given as they were sent.
-    pub fn call_words(&self) -> String {
-        match self.run.gated {
-            Some(_) => call_words(&self.run),
-            None => format!(
-                "{} with {}",
-                self.call.action,
-                crate::engine::value::json::to_text(&self.call.args.clone().into())
-            ),
-        }
-    }
-
+pub trait TriedExampleWords {
     /// What happened in place of the intended verdict.
-    pub fn miss(&self) -> Option<String> {
+    fn miss(&self) -> Option<String>;
+}
+
+impl TriedExampleWords for TriedExample {
+    fn miss(&self) -> Option<String> {
         let got = match self.run.ending {
             _ if self.is_as_intended() => return None,
             _ if !self.run.is_exact() => "is undecided".into(),
@@ -56,17 +44,15 @@ impl TriedExample {
     }
 }
 
-impl Proof {
-    /// For a guarantee that a model wrote.
-    pub fn standing_of_rows(&self) -> String {
-        match &self.standing {
-            Standing::Holds => "The rows keep it.".into(),
-            Standing::Broken(witness) => {
-                let steps: Vec<String> = witness.runs[0].iter().map(step_words).collect();
-                format!("The rows break it. {}.", steps.join("; then "))
-            }
-            _ => self.reason().unwrap_or_default(),
+/// For a guarantee that a model wrote.
+pub fn standing_of_rows(proof: &Proof) -> String {
+    match &proof.standing {
+        Standing::Holds => "The rows keep it.".into(),
+        Standing::Broken(witness) => {
+            let steps: Vec<String> = witness.runs[0].iter().map(step_words).collect();
+            format!("The rows break it. {}.", steps.join("; then "))
         }
+        _ => proof.reason().unwrap_or_default(),
     }
 }
 
@@ -82,12 +68,12 @@ impl Display for Objection<'_> {
                     example.miss().unwrap_or_default()
                 )
             }
-            Self::Untried(row) => format!("No example meets the row \"{}\".", row.calls_words()),
+            Self::Untried(row) => format!("No example meets the row \"{}\".", calls_words(row)),
             Self::OwnGuarantee(proof) => {
                 format!(
                     "Its guarantee \"{}\" fails. {}",
                     proof.guarantee.name,
-                    proof.standing_of_rows()
+                    standing_of_rows(proof)
                 )
             }
             Self::Guarantee(note) => note.message(),
@@ -99,13 +85,19 @@ impl Display for Objection<'_> {
     }
 }
 
-impl Trial {
-    pub fn objection_sentences(&self) -> Vec<String> {
+pub trait TrialWords {
+    fn objection_sentences(&self) -> Vec<String>;
+
+    /// What the checks do and do not show.
+    fn summary(&self) -> String;
+}
+
+impl TrialWords for Trial {
+    fn objection_sentences(&self) -> Vec<String> {
         self.objections().iter().map(ToString::to_string).collect()
     }
 
-    /// What the checks do and do not show.
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         match self.objections().len() {
             0 => "The rows agree with the model's own examples. That does not show that they say what you meant, so read them.".into(),
             count => format!("This proposal fails {}.", count_of(count, "check")),
@@ -118,13 +110,13 @@ impl Display for Trial {
         let row = |it: &ActionRow| {
             let reason = Some(&it.row.reason).filter(|it| !it.is_empty());
             let reason = reason.map(|it| format!(" ({it})")).unwrap_or_default();
-            format!("{:8} {}{reason}", it.row.outcome.name(), it.calls_words())
+            format!("{:8} {}{reason}", it.row.outcome.name(), calls_words(it))
         };
         let example = |it: &TriedExample| match it.miss() {
             None => format!("{:8} {}", it.intended.name(), it.call_words()),
             Some(miss) => format!("{:8} {}: {miss}", "wrong", it.call_words()),
         };
-        let proof = |it: &Proof| format!("{}. {}", it.guarantee.name, it.standing_of_rows());
+        let proof = |it: &Proof| format!("{}. {}", it.guarantee.name, standing_of_rows(it));
         let sections: [(&str, Vec<String>); 7] = [
             ("New rows", self.added.iter().map(row).collect()),
             ("Rules taken out", self.removed.clone()),
@@ -205,7 +197,7 @@ struct NewFinding<'a> {
 impl Serialize for Trial {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let rows = self.added.iter().map(|it| RowJson {
-            calls: it.calls_words(),
+            calls: calls_words(it),
             outcome: it.row.outcome.name(),
             reason: &it.row.reason,
         });

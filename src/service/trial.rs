@@ -10,6 +10,7 @@ use crate::analysis::diff::Note;
 use crate::analysis::guarantee::{Guarantee, Proof, Standing};
 use crate::authoring::Change;
 use crate::authoring::proposal::{ActionRow, Example, Proposal, ProposalError};
+use crate::condition::call_words;
 use crate::document::{DocKind, Edit};
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::Outcome;
@@ -17,7 +18,7 @@ use crate::engine::sandbox::{Call, Placement, Request, Run, Sandbox, Verdict};
 use crate::engine::value::text::json_as_text;
 use crate::engine::workspace::{Action, Workspace};
 use crate::progress::Progress;
-use crate::words::unused_name;
+use crate::words::{one_line, unused_name};
 
 pub struct Trial {
     /// One undo step. It also saves the examples that came out as intended.
@@ -189,6 +190,22 @@ fn starts(workspace: &Workspace, action: &Action, call: &Call) -> Vec<Option<Req
 }
 
 impl TriedExample {
+    fn scenario_name(&self) -> String {
+        one_line(&format!("Model-labelled: {}", self.call_words()))
+    }
+
+    /// Arguments that the server would not take are given as they were sent.
+    pub fn call_words(&self) -> String {
+        match self.run.gated {
+            Some(_) => call_words(&self.run),
+            None => format!(
+                "{} with {}",
+                self.call.action,
+                crate::engine::value::json::to_text(&self.call.args.clone().into())
+            ),
+        }
+    }
+
     pub fn is_as_intended(&self) -> bool {
         let outcome = match self.run.verdict() {
             Verdict::Recorded => Outcome::Pass,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::engine::coerce::{Kind, Param};
-use crate::engine::rules::Outcome;
 use crate::engine::sandbox::cautions::Caution;
 use crate::engine::sandbox::{Call, Run, Verdict};
 use crate::sheet::Flaw;
@@ -121,12 +120,6 @@ impl RowVerdict {
             Kind::Percent => self.percent,
             _ => self.amount,
         }
-    }
-}
-
-impl Verdict {
-    pub fn is_refusal(self) -> bool {
-        self.strictness() == Outcome::Reject.severity()
     }
 }
 

@@ -7,6 +7,9 @@ use crate::document::{DocKind, Edit, Json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
+use crate::report::Message;
+use crate::report::diff::PolicyDiffWords;
+use crate::report::field_words::FieldEditWords;
 use crate::testing::{edited, policy, recordings, rule, sample, with_rule_text, workspace};
 
 fn compare(old: &Workspace, new: &Workspace) -> PolicyDiff {

@@ -7,6 +7,7 @@ use crate::document::{DocKind, Edit, Json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
+use crate::report::guarantee::ProofWords;
 use crate::service::Snapshot;
 use crate::testing::{edited, policy, rule, sample};
 

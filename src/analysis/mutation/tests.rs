@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
+use crate::report::slips::slip_words;
 use crate::service::Snapshot;
 use crate::testing::{call, policy, rule, run, sample};
 
@@ -38,7 +39,7 @@ fn with_scenario(workspace: &Workspace, total: f64, expect: Json) -> Workspace {
 
 fn unnoticed(strength: &Strength) -> Vec<String> {
     let slips = strength.gaps.iter().flat_map(|gap| &gap.slips);
-    slips.map(Slip::description).collect()
+    slips.map(slip_words).collect()
 }
 
 #[test]
@@ -135,7 +136,7 @@ fn ranges_and_searches_are_put_into_words() {
     let condition =
         "10 < amount <= 20 or 'total=7' in decision_trace or '(total=8)' in decision_trace";
     let mutants = slips::all(&priced(&rule("r", condition, "notify('x')")));
-    let all: String = mutants.iter().map(|it| it.slip.description()).collect();
+    let all: String = mutants.iter().map(|it| slip_words(&it.slip)).collect();
     for words in [
         "“the amount is over $10” becomes “the amount is at least $10”",
         "becomes “the amount is over $10 and the amount is at most $22”",
@@ -176,7 +177,7 @@ fn a_slip_that_turns_on_an_unknown_score_is_neither_noticed_nor_harmless() {
     let unknown: Vec<String> = strength
         .unknown
         .iter()
-        .map(|it| it.0.description())
+        .map(|it| slip_words(&it.0))
         .collect();
     assert!(
         unknown.iter().any(|it| it.contains("RISK is over 0.55")),

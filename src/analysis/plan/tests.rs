@@ -9,6 +9,7 @@ use crate::document::Json;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
+use crate::report::plan::PlanWords;
 use crate::testing::{rule, workspace};
 
 /// Pay refuses more than $1,000. With `has_back_door`, so does nothing for Settle.

@@ -12,6 +12,7 @@ use crate::app::tasks::merging::{Incoming, Merging};
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
 use crate::authoring::merge::{Clash, Conflict, Keep};
+use crate::report::merge::ConflictWords;
 
 /// Characters of one side that are shown.
 const MOST_SHOWN: usize = 20_000;

@@ -14,6 +14,8 @@ use crate::app::widgets::{self, Icon};
 use crate::authoring::enforce::Unenforceable;
 use crate::authoring::first_step::SkippableStep;
 use crate::report::diff::{Layout, RuleText};
+use crate::report::enforce::AttemptWords;
+use crate::report::enforce::new_rule_lines;
 use crate::service::{Enforcement, Guarantee};
 
 pub struct EnforceDialog {
@@ -106,7 +108,7 @@ fn describe(ui: &mut Ui, context: &ViewContext, found: &Enforcement) {
         for line in attempt
             .rules
             .iter()
-            .flat_map(|it| it.lines(context.workspace))
+            .flat_map(|it| new_rule_lines(it, context.workspace))
         {
             widgets::note(ui, Tone::Accent, Icon::Plus, line);
         }

@@ -7,6 +7,7 @@ use egui::Ui;
 use crate::analysis::diff::{Change, Note, ScenarioFate};
 use crate::app::theme::Tone;
 use crate::app::widgets;
+use crate::report::diff::PolicyDiffWords;
 use crate::report::diff::grouped;
 use crate::service::PolicyDiff;
 use crate::words::count_of;

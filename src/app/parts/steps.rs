@@ -6,8 +6,9 @@ use super::request::describe;
 use crate::app::context::{Intent, ViewContext};
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
+use crate::condition::call_words;
 use crate::engine::sandbox::{Placement, Request, Run};
-use crate::report::steps::{call_words, move_words};
+use crate::report::steps::move_words;
 use crate::service::Witness;
 
 pub struct Steps<'a> {

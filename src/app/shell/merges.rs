@@ -9,6 +9,7 @@ use crate::app::theme::Tone;
 use crate::authoring::actions;
 use crate::authoring::merge::history::{Blocked, Direction};
 use crate::document::{DocKind, Document, Documents};
+use crate::report::merge::ConflictWords;
 
 impl App {
     pub(super) fn take_disk(&mut self, ctx: &egui::Context, on_disk: Documents) {

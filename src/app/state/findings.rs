@@ -9,6 +9,7 @@ use crate::app::jobs::{Failure, Latest};
 use crate::app::theme::Tone;
 use crate::document::Pointer;
 use crate::engine::diagnostic::{Code, Severity};
+use crate::report::check::CheckReportWords;
 use crate::service::{CheckReport, Finding, ProofReport, Snapshot, TestReport};
 
 pub struct Listed {

@@ -9,6 +9,7 @@ use super::failure::Failure;
 use super::paths::typed_path;
 use crate::progress::Progress;
 use crate::report::page::Format;
+use crate::report::signing::copy_to_sign;
 use crate::service::ReviewRequest;
 use crate::store;
 
@@ -70,7 +71,7 @@ impl SigningTask {
             date: today(),
             scores_scenarios: self.scores_scenarios,
         };
-        let copy = draft.review(request, progress).page().written_as(format);
+        let copy = copy_to_sign(&draft.review(request, progress)).written_as(format);
         if progress.is_cancelled() {
             return Err(Cancelled.into());
         }

@@ -13,6 +13,7 @@ use crate::app::state::stamp::Stamp;
 use crate::app::tasks::compare::OtherVersion;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::report::diff::PolicyDiffWords;
 use crate::report::diff::{Layout, RuleText};
 use crate::report::page::Block;
 use crate::report::rule_edits::RuleEdits;

@@ -11,6 +11,7 @@ use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::condition::Column;
 use crate::engine::rules::Outcome;
+use crate::report::check::CheckReportWords;
 use crate::service::ReadRule;
 use crate::words::short_list_of;
 

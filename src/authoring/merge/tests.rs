@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::*;
 use crate::document::{Edit, Encoding};
+use crate::report::merge::ConflictWords;
 use crate::testing::{rule, seeded};
 
 fn file(kind: DocKind, text: &str) -> Documents {

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::*;
 use crate::document::Json;
 use crate::progress::Progress;
+use crate::report::trial::TrialWords;
 use crate::service::{Snapshot, Trial};
 use crate::testing::sample;
 

@@ -10,6 +10,7 @@ use crate::cli::{Failure, Found, Options, print_json};
 use crate::document::{DocKind, Json};
 use crate::engine::workspace::Workspace;
 use crate::remote::{Delivery, Remote, names};
+use crate::report::push::PushPreviewWords;
 use crate::service::push::{PushOptions, PushPreview, Refusal};
 use crate::store::{self, Location};
 

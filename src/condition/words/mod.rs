@@ -1,8 +1,10 @@
 //! Conditions in words. Everything that shows one to a person gets it from `in_words`.
 
+mod call;
 mod name;
 mod phrase;
 
+pub use call::call_words;
 pub use phrase::range_words;
 
 use super::cell::scaled;

@@ -101,6 +101,10 @@ impl Verdict {
             .to_owned()
     }
 
+    pub fn is_refusal(self) -> bool {
+        self.strictness() == Outcome::Reject.severity()
+    }
+
     /// 0 goes through, 1 goes through flagged, 2 is stopped.
     pub fn strictness(self) -> u8 {
         match self {

@@ -10,6 +10,7 @@ use crate::authoring::proposal::Proposal;
 use crate::limits;
 use crate::progress::Progress;
 use crate::report::prompt;
+use crate::report::trial::TrialWords;
 use crate::service::{Snapshot, Trial};
 use chat::Message;
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::*;
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::workspace::Workspace;
+use crate::report::trial::TrialWords;
 use crate::testing::{Listener, http, sample};
 
 const KEY: &str = "sk-stand-in";

@@ -1,6 +1,7 @@
 //! Workspaces that are not listed, keys that are wrong, and documents that read back oddly or not at all.
 
 use super::*;
+use crate::report::push::PushPreviewWords;
 
 fn copy_in(site: &Site, name: &str, effect: &str) {
     let catalog = visible(&with_effect(effect), DocKind::Actions);

@@ -2,6 +2,9 @@
 
 use crate::analysis::batch::{Batch, Standing, Trial};
 use crate::engine::rules::similarity::Scoring;
+use crate::report::batch::BatchTrialWords;
+use crate::report::batch::BatchWords;
+use crate::report::batch::StandingWords;
 use crate::sheet::{Cell, is_same_name};
 use crate::words::unused_name;
 

@@ -23,8 +23,12 @@ and their arguments only as it read them. Each is run alone, without roles, life
 
 pub const NO_ACTION: &str = "(no action)";
 
-impl Standing {
-    pub fn words(self) -> &'static str {
+pub trait StandingWords {
+    fn words(self) -> &'static str;
+}
+
+impl StandingWords for Standing {
+    fn words(self) -> &'static str {
         match self {
             Self::Decided(verdict) => verdict.words(),
             Self::Undecided => "Undecided",
@@ -33,8 +37,12 @@ impl Standing {
     }
 }
 
-impl Mark {
-    pub fn sentence(self) -> &'static str {
+pub trait MarkWords {
+    fn sentence(self) -> &'static str;
+}
+
+impl MarkWords for Mark {
+    fn sentence(self) -> &'static str {
         match self {
             Self::NoAction => {
                 "It is no action, so only the rules judged it, on its stored context."
@@ -72,9 +80,16 @@ impl Display for ColumnWarning {
     }
 }
 
-impl Trial {
+pub trait BatchTrialWords {
     /// The rule's own reason, or else why the call was refused, is undecided or was not run.
-    pub fn reason(&self, scoring: &Scoring) -> String {
+    fn reason(&self, scoring: &Scoring) -> String;
+
+    /// The mark and the cautions.
+    fn doubts(&self) -> impl Iterator<Item = &str>;
+}
+
+impl BatchTrialWords for Trial {
+    fn reason(&self, scoring: &Scoring) -> String {
         redact(&match &self.basis {
             Basis::Fault(fault) => format!("{fault}."),
             Basis::Context(reason) => reason.as_deref().unwrap_or_default().into(),
@@ -85,8 +100,7 @@ impl Trial {
         })
     }
 
-    /// The mark and the cautions.
-    pub fn doubts(&self) -> impl Iterator<Item = &str> {
+    fn doubts(&self) -> impl Iterator<Item = &str> {
         let cautions = self.cautions.iter().map(|it| it.message.as_str());
         self.summary
             .mark
@@ -96,9 +110,13 @@ impl Trial {
     }
 }
 
-impl RowVerdict {
+pub trait RowVerdictWords {
     /// "FLAG by rule 'large': Ask finance", where the reason is `Trial::reason`.
-    pub fn sentence(&self, reason: &str) -> String {
+    fn sentence(&self, reason: &str) -> String;
+}
+
+impl RowVerdictWords for RowVerdict {
+    fn sentence(&self, reason: &str) -> String {
         let words = self.standing().words();
         let expected = self.expected.filter(|_| self.is_unexpected());
         let instead = expected.map_or(String::new(), |it| {
@@ -110,8 +128,12 @@ impl RowVerdict {
     }
 }
 
-impl Threshold {
-    pub fn sentence(&self, kind: Kind) -> String {
+pub trait ThresholdWords {
+    fn sentence(&self, kind: Kind) -> String;
+}
+
+impl ThresholdWords for Threshold {
+    fn sentence(&self, kind: Kind) -> String {
         let value = kind.show(self.value);
         match &self.rule {
             Some(rule) => format!("{value}: {} by rule '{rule}'", self.verdict.words()),
@@ -120,13 +142,19 @@ impl Threshold {
     }
 }
 
-impl Tally {
-    pub fn money_text(&self) -> String {
+pub trait TallyWords {
+    fn money_text(&self) -> String;
+
+    /// "12 ($3,400)".
+    fn words(&self) -> String;
+}
+
+impl TallyWords for Tally {
+    fn money_text(&self) -> String {
         self.money.map_or(String::new(), money)
     }
 
-    /// "12 ($3,400)".
-    pub fn words(&self) -> String {
+    fn words(&self) -> String {
         match self.money {
             Some(sum) => format!("{} ({})", number(self.rows), money(sum)),
             None => number(self.rows),
@@ -134,20 +162,31 @@ impl Tally {
     }
 }
 
-impl Batch {
+pub trait BatchWords {
     /// What one of its rows is called.
-    pub fn noun(&self) -> &'static str {
+    fn noun(&self) -> &'static str;
+
+    /// "Row 7".
+    fn row_name(&self, row: usize) -> String;
+
+    /// "ApproveOrder by Sarah on Order#1".
+    fn row_words(&self, row: usize) -> String;
+
+    /// As they were written or stored.
+    fn arguments_text(&self, row: usize) -> String;
+}
+
+impl BatchWords for Batch {
+    fn noun(&self) -> &'static str {
         self.calls().map_or("decision", |_| "row")
     }
 
-    /// "Row 7".
-    pub fn row_name(&self, row: usize) -> String {
+    fn row_name(&self, row: usize) -> String {
         let noun = self.calls().map_or("Decision", |_| "Row");
         format!("{noun} {}", self.number(row))
     }
 
-    /// "ApproveOrder by Sarah on Order#1".
-    pub fn row_words(&self, row: usize) -> String {
+    fn row_words(&self, row: usize) -> String {
         let [actor, object] = self.names(row);
         match self.action(row) {
             "" => format!("{actor} on {object}"),
@@ -155,8 +194,7 @@ impl Batch {
         }
     }
 
-    /// As they were written or stored.
-    pub fn arguments_text(&self, row: usize) -> String {
+    fn arguments_text(&self, row: usize) -> String {
         let Some(stored) = self.stored(row) else {
             let cells = self.calls().into_iter().flat_map(|it| it.arguments(row));
             let pairs: Vec<_> = cells.map(|(name, text)| format!("{name}={text}")).collect();

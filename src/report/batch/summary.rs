@@ -6,6 +6,10 @@ use super::{NO_ACTION, WHAT_IS_STORED, counted, number};
 use crate::analysis::batch::{Batch, Comparison, Mark, RowVerdict, Standing, Totals};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
+use crate::report::batch::BatchWords;
+use crate::report::batch::MarkWords;
+use crate::report::batch::StandingWords;
+use crate::report::batch::TallyWords;
 use crate::words::{list_of, one_line};
 
 /// Rows of one kind that are named one by one.

@@ -6,6 +6,8 @@ use crate::analysis::PolicyDiff;
 use crate::analysis::diff::{Change, Clause, FieldEdit, Note};
 use crate::analysis::solver::{Obstacle, Unknown};
 use crate::engine::sandbox::Request;
+use crate::report::Message;
+use crate::report::field_words::FieldEditWords;
 use crate::report::region::region_words;
 
 #[derive(Serialize)]

@@ -16,19 +16,30 @@ use crate::analysis::diff::Change;
 use crate::engine::sandbox::Verdict;
 use crate::words::list_of;
 
-impl PolicyDiff {
+pub trait PolicyDiffWords {
     /// One sentence for all the actions that change alike, with the first one's change.
-    pub fn lines(&self) -> Vec<(String, &Change)> {
+    fn lines(&self) -> Vec<(String, &Change)>;
+
+    /// What the list of changes does not settle.
+    fn caveats(&self) -> Vec<String>;
+
+    /// What is proved, if the list of changes is complete.
+    fn proof(&self) -> Option<&'static str>;
+
+    /// A report to paste into a pull request.
+    fn markdown(&self) -> String;
+}
+
+impl PolicyDiffWords for PolicyDiff {
+    fn lines(&self) -> Vec<(String, &Change)> {
         lines_of(self.verdicts.changes.iter())
     }
 
-    /// What the list of changes does not settle.
-    pub fn caveats(&self) -> Vec<String> {
+    fn caveats(&self) -> Vec<String> {
         super::unknown::caveats(&self.verdicts.unknowns)
     }
 
-    /// What is proved, if the list of changes is complete.
-    pub fn proof(&self) -> Option<&'static str> {
+    fn proof(&self) -> Option<&'static str> {
         if !self.verdicts.unknowns.is_empty() {
             None
         } else if self.warns_of_verdicts() {
@@ -40,8 +51,7 @@ impl PolicyDiff {
         }
     }
 
-    /// A report to paste into a pull request.
-    pub fn markdown(&self) -> String {
+    fn markdown(&self) -> String {
         markdown::excerpt("What this change does", &Layout::of(self).blocks())
     }
 }

@@ -16,6 +16,7 @@ use crate::analysis::guarantee::{Proof, ProofReport, Standing};
 use crate::analysis::{CheckReport, Finding};
 use crate::document::DocKind;
 use crate::engine::workspace::Workspace;
+use crate::report::check::CheckReportWords;
 use crate::secrets::redact;
 use crate::words::sha256;
 use format::{ArtifactLocation, Level, Message, Notification};

@@ -17,41 +17,42 @@ use super::page::{Page, Section, text};
 use crate::service::Review;
 use summary::Standing;
 
-impl Review {
-    pub fn page(&self) -> Page {
-        let sections = [
-            ("Summary", summary::blocks(self)),
-            ("How to read this", terms::blocks(self)),
-            ("What changed", changes::blocks(self)),
-            ("Guarantees", results::guarantees(self)),
-            ("Findings", results::findings(self)),
-            ("Scenarios", results::scenarios(self)),
-            ("Actions", actions::blocks(self)),
-            ("Other rules", rules::of_no_action(self)),
-            ("Lifecycles", lifecycles::blocks(&self.snapshot.workspace)),
-            ("Files", files::blocks(self)),
-            ("Sign-off", files::sign_off(self)),
-        ];
-        let sections = (sections.into_iter())
-            .filter(|(_, blocks)| !blocks.is_empty())
-            .map(|(title, blocks)| Section { title, blocks });
-        let (fingerprint, version) = (self.source.fingerprint(), env!("CARGO_PKG_VERSION"));
-        Page {
-            kind: "Policy review",
-            title: self.title(),
-            subtitle: text(format!("Written on {} by Gatewright {version}.", self.date))
-                .details([format!("Fingerprint {fingerprint}")]),
-            fingerprint,
-            sections: sections.collect(),
-        }
+pub fn copy_to_sign(review: &Review) -> Page {
+    let sections = [
+        ("Summary", summary::blocks(review)),
+        ("How to read this", terms::blocks(review)),
+        ("What changed", changes::blocks(review)),
+        ("Guarantees", results::guarantees(review)),
+        ("Findings", results::findings(review)),
+        ("Scenarios", results::scenarios(review)),
+        ("Actions", actions::blocks(review)),
+        ("Other rules", rules::of_no_action(review)),
+        ("Lifecycles", lifecycles::blocks(&review.snapshot.workspace)),
+        ("Files", files::blocks(review)),
+        ("Sign-off", files::sign_off(review)),
+    ];
+    let sections = (sections.into_iter())
+        .filter(|(_, blocks)| !blocks.is_empty())
+        .map(|(title, blocks)| Section { title, blocks });
+    let (fingerprint, version) = (review.source.fingerprint(), env!("CARGO_PKG_VERSION"));
+    Page {
+        kind: "Policy review",
+        title: title(review),
+        subtitle: text(format!(
+            "Written on {} by Gatewright {version}.",
+            review.date
+        ))
+        .details([format!("Fingerprint {fingerprint}")]),
+        fingerprint,
+        sections: sections.collect(),
     }
+}
 
-    fn title(&self) -> String {
-        let workspace = &self.snapshot.workspace;
-        match workspace.documents.server_workspace {
-            None if !workspace.catalog.name.is_empty() => workspace.catalog.name.clone(),
-            _ => workspace.name(),
-        }
+fn title(review: &Review) -> String {
+    let workspace = &review.snapshot.workspace;
+    match workspace.documents.server_workspace {
+        None if !workspace.catalog.name.is_empty() => workspace.catalog.name.clone(),
+        _ => workspace.name(),
     }
 }
 

@@ -4,15 +4,18 @@ use super::all_of;
 use crate::analysis::scenario::{Mismatch, Trial};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
+use crate::report::check::CheckReportWords;
+use crate::report::guarantee::ProofWords;
 use crate::report::page::{Block, Text, Tone, badge, strong, text};
+use crate::report::scenarios::MismatchWords;
+use crate::report::slips::slip_words;
 use crate::report::steps::{replayed, steps};
+use crate::report::strength::harmless_sentence;
 use crate::service::{Finding, Proof, Review, Standing, Strength};
 
-impl Review {
-    pub(super) fn has_unreadable_guarantees(&self) -> bool {
-        let mut findings = self.check.findings.iter();
-        findings.any(|it| it.at.doc == DocKind::Guarantees && it.severity == Severity::Error)
-    }
+pub(super) fn has_unreadable_guarantees(review: &Review) -> bool {
+    let mut findings = review.check.findings.iter();
+    findings.any(|it| it.at.doc == DocKind::Guarantees && it.severity == Severity::Error)
 }
 
 pub fn unproved(consequence: &str, caveats: Vec<String>) -> Option<Block> {
@@ -50,7 +53,7 @@ pub fn guarantees(review: &Review) -> Vec<Block> {
         review.proofs.proofs.iter().map(row),
     );
     let mut blocks = vec![Block::paragraph(introduction)];
-    if review.has_unreadable_guarantees() {
+    if has_unreadable_guarantees(review) {
         let headline = strong("Some guarantees could not be read, and were not checked.");
         blocks.push(Block::Alert(Tone::Bad, headline.then("Findings says why.")));
     }
@@ -157,7 +160,7 @@ fn strength(strength: &Strength) -> Vec<Block> {
         strength.score(),
         strength.score().percent()
     );
-    let score = text(score).then(strength.harmless_sentence().unwrap_or_default());
+    let score = text(score).then(harmless_sentence(strength).unwrap_or_default());
     let mut blocks = vec![
         Block::Subheading("Would they notice a slip?"),
         Block::Paragraph(score),
@@ -165,11 +168,11 @@ fn strength(strength: &Strength) -> Vec<Block> {
     let unnoticed = strength.gaps.iter().flat_map(|gap| &gap.slips);
     let unknown = (strength.unknown.iter()).map(|(slip, why)| {
         badge(Tone::Unknown, "Unknown")
-            .then(slip.description())
+            .then(slip_words(slip))
             .details([why.to_string()])
     });
     let items: Vec<Text> = unnoticed
-        .map(|slip| text(slip.description()))
+        .map(|slip| text(slip_words(slip)))
         .chain(unknown)
         .collect();
     if !items.is_empty() {

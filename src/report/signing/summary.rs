@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::results::{open_findings, proof_look};
 use crate::engine::diagnostic::Severity;
+use crate::report::diff::PolicyDiffWords;
 use crate::report::page::{Block, Tone, badge, strong, text};
+use crate::report::signing::results::has_unreadable_guarantees;
 use crate::service::Review;
 use crate::words::{count_of, list_of};
 
@@ -123,7 +125,7 @@ fn guarantees(review: &Review) -> Row {
         [Tone::Good, Tone::Bad, Tone::Unknown].map(|tone| tones().filter(|it| *it == tone).count());
     let detail = format!("{proved} proved, {broken} broken, {unknown} unknown.");
     match () {
-        _ if review.has_unreadable_guarantees() => (
+        _ if has_unreadable_guarantees(review) => (
             Tone::Bad,
             "Unreadable",
             format!("Some could not be read, and were not checked. Of the rest: {detail}"),

@@ -9,6 +9,7 @@ use crate::engine::rules::Outcome;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 use crate::report::page::Format;
+use crate::report::signing::copy_to_sign;
 use crate::service::{Baseline, ReviewRequest, Snapshot};
 use crate::store::source_of;
 use crate::testing::{policy, rule, sample, workspace};
@@ -27,7 +28,7 @@ fn copy_of(workspace: &Workspace, old: Option<&Workspace>, format: Format) -> St
         scores_scenarios: old.is_some(),
     };
     let review = snapshot(workspace).review(request, &Progress::default());
-    review.page().written_as(format)
+    copy_to_sign(&review).written_as(format)
 }
 
 fn edited_sample(edit: Edit) -> Workspace {

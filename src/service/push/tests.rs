@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::*;
 use crate::engine::sandbox::Call;
+use crate::report::push::PushPreviewWords;
 use crate::testing::{call, rule, run, workspace};
 
 fn preview_with(old: &Json, new: &Json, options: PushOptions) -> PushPreview {

@@ -5,6 +5,7 @@ use super::super::trial::RowFault;
 use super::*;
 use crate::document::Json;
 use crate::engine::coerce::Kind;
+use crate::report::batch::BatchTrialWords;
 use crate::sheet::{Cell, Flaw, Header, Row};
 
 fn batch_of(header: &Header, rows: impl IntoIterator<Item = Vec<Cell>>) -> Batch {

@@ -15,6 +15,7 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::Verdict;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
+use crate::report::check::CheckReportWords;
 use crate::testing::{edited, policy, recordings, replay, rule, run, sample, workspace};
 
 fn checked(workspace: &Workspace) -> CheckReport {

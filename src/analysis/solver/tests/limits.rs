@@ -8,6 +8,8 @@ use crate::engine::diagnostic::Code;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
+use crate::report::diff::PolicyDiffWords;
+use crate::report::guarantee::ProofWords;
 use crate::testing::{policy, rule, sample, workspace};
 
 fn under(condition: &str) -> Workspace {

@@ -11,6 +11,8 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::diagnostic::Severity;
+use crate::report::guarantee::ProofWords;
+use crate::report::scenarios::MismatchWords;
 use crate::secrets::redact;
 use crate::words::count_of;
 

@@ -7,6 +7,8 @@ use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets;
 use crate::engine::coerce::Kind;
 use crate::engine::value::text::round_to_digits;
+use crate::report::batch::StandingWords;
+use crate::report::batch::ThresholdWords;
 use crate::report::batch::number;
 use crate::service::batch::{Histogram, Listing, Threshold};
 

@@ -6,6 +6,7 @@ use super::table::look;
 use crate::app::context::ViewContext;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
+use crate::report::batch::StandingWords;
 use crate::report::batch::{headline, number};
 use crate::service::batch::{ColumnWarning, Listing, Query, Show};
 

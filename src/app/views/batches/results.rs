@@ -16,6 +16,7 @@ use crate::app::tasks::batch::{RunTask, Source};
 use crate::app::tasks::compare::{CompareTask, OtherVersion};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::report::batch::BatchWords;
 use crate::report::batch::counted;
 use crate::service::batch::{Batch, ColumnWarning, Comparison, Listing, Query};
 

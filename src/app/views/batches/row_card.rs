@@ -9,6 +9,9 @@ use crate::app::state::stamp::Stamp;
 use crate::app::tasks::batch::new_sandbox;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::report::batch::BatchTrialWords;
+use crate::report::batch::BatchWords;
+use crate::report::batch::RowVerdictWords;
 use crate::service::batch::{Comparison, OpenedRow, RowVerdict, open_row};
 
 const MOST_DOUBTS: usize = 3;

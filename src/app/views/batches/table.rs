@@ -6,6 +6,8 @@ use egui_extras::TableBuilder;
 use crate::app::theme::{self, ROW, Tone, palette};
 use crate::app::widgets::{self, Icon};
 use crate::engine::coerce::Kind;
+use crate::report::batch::BatchWords;
+use crate::report::batch::StandingWords;
 use crate::report::batch::{NO_ACTION, money};
 use crate::service::batch::{Comparison, Listing, Query, RowVerdict, SortKey, Standing};
 

@@ -5,6 +5,7 @@ use egui::{Align, Layout, RichText, Ui, vec2};
 use super::table::standing;
 use crate::app::theme::{ROW, Tone, palette};
 use crate::app::widgets::{self, Icon};
+use crate::report::batch::TallyWords;
 use crate::report::batch::{NO_ACTION, WHAT_IS_STORED, number, remarks};
 use crate::service::batch::{Listing, Query, Show, Standing, Tally};
 

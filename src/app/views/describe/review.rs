@@ -12,6 +12,10 @@ use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
 use crate::engine::sandbox::explain::sentence;
 use crate::report::diff::{Layout, RuleText};
+use crate::report::trial::TrialWords;
+use crate::report::trial::TriedExampleWords;
+use crate::report::trial::calls_words;
+use crate::report::trial::standing_of_rows;
 use crate::service::{Trial, TriedExample};
 
 pub fn show(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
@@ -48,7 +52,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
             };
             widgets::with_icon(ui, tone, icon, |ui| {
                 widgets::text(ui, &proof.guarantee.name);
-                widgets::hint(ui, proof.standing_of_rows());
+                widgets::hint(ui, standing_of_rows(proof));
             });
         },
     );
@@ -91,7 +95,7 @@ fn beside_outcome(ui: &mut Ui, outcome: Outcome, content: impl FnOnce(&mut Ui)) 
 
 fn row(ui: &mut Ui, new: &ActionRow) {
     beside_outcome(ui, new.row.outcome, |ui| {
-        widgets::text(ui, new.calls_words());
+        widgets::text(ui, calls_words(new));
         if !new.row.reason.is_empty() {
             widgets::hint(ui, &new.row.reason);
         }

@@ -6,6 +6,7 @@ use crate::app::context::ViewContext;
 use crate::app::parts::steps::Steps;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
+use crate::report::guarantee::ProofWords;
 use crate::service::{Guarantee, Proof, Standing};
 use crate::words::count_of;
 

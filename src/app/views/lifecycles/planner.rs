@@ -12,6 +12,7 @@ use crate::app::state::stamp::Stamp;
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
 use crate::engine::workspace::Machine;
+use crate::report::plan::PlanWords;
 use crate::service::{Errand, Goal, Plan, Route};
 
 #[derive(Default)]

@@ -13,6 +13,7 @@ use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::rules::Span;
 use crate::engine::sandbox::Verdict;
 use crate::engine::value::text::json_as_text;
+use crate::report::scenarios::MismatchWords;
 use crate::service::TestReport;
 use crate::words::short_list_of;
 

@@ -9,7 +9,9 @@ use crate::app::jobs::Latest;
 use crate::app::state::stamp::Stamp;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
+use crate::report::slips::slip_words;
 use crate::report::strength::FAILING_ARE_LEFT_OUT;
+use crate::report::strength::harmless_sentence;
 use crate::service::{Strength, TestReport};
 use crate::words::count_of;
 
@@ -94,7 +96,7 @@ impl StrengthCheck {
             widgets::card(ui, |ui| show_gap(ui, context, gap, can_add))
         });
         show_unknown(ui, strength);
-        if let Some(sentence) = strength.harmless_sentence() {
+        if let Some(sentence) = harmless_sentence(strength) {
             widgets::hint(ui, sentence);
         }
     }
@@ -172,7 +174,7 @@ fn show_gap(ui: &mut Ui, context: &ViewContext, gap: &Gap, can_add: widgets::Ena
         widgets::line(ui, widgets::strong(name));
     });
     widgets::some_of(ui, name, 6, &gap.slips, |ui, slip| {
-        widgets::hint(ui, slip.description());
+        widgets::hint(ui, slip_words(slip));
     });
 }
 
@@ -188,7 +190,7 @@ fn show_unknown(ui: &mut Ui, strength: &Strength) {
         &strength.unknown,
         |ui, (slip, why)| {
             widgets::with_icon(ui, Tone::Accent, Icon::CircleQuestionMark, |ui| {
-                widgets::text(ui, slip.description());
+                widgets::text(ui, slip_words(slip));
                 widgets::hint(ui, why.to_string());
             });
         },

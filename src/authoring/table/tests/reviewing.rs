@@ -3,6 +3,7 @@
 use super::*;
 use crate::analysis::table_review::review;
 use crate::progress::Progress;
+use crate::report::Message;
 
 fn messages(is_first_match: bool, rows: &[&str]) -> Vec<String> {
     let base = policy(expenses(), "");
@@ -15,7 +16,12 @@ fn messages(is_first_match: bool, rows: &[&str]) -> Vec<String> {
     assert!(review.is_complete);
     (review.dead.iter().map(|it| it.message()))
         .chain(review.overlaps.iter().map(|it| it.message()))
-        .chain(review.gaps.iter().map(|it| it.message(&columns)))
+        .chain(
+            review
+                .gaps
+                .iter()
+                .map(|it| crate::report::table::gap_message(it, &columns)),
+        )
         .collect()
 }
 

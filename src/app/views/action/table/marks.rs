@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::TableEditor;
 use crate::analysis::table_review::{Death, Gap, TableReview};
 use crate::app::context::ViewContext;
+use crate::report::Message;
 
 #[derive(Default)]
 pub struct Marks {

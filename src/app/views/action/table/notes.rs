@@ -14,6 +14,7 @@ use crate::authoring::worksheet::{Mend, Place, Trouble, Worksheet};
 use crate::condition::Row;
 use crate::document::Edit;
 use crate::engine::rules::Outcome;
+use crate::report::table::gap_message;
 
 const AT_FIRST: usize = 3;
 
@@ -199,7 +200,7 @@ impl Notes<'_> {
 
     fn gap(&mut self, ui: &mut Ui, gap: &Gap) {
         widgets::with_icon(ui, Tone::Neutral, Icon::SquareDashed, |ui| {
-            widgets::soft(ui, gap.message(&self.sheet.columns));
+            widgets::soft(ui, gap_message(gap, &self.sheet.columns));
             if gap.unless.is_empty() || self.sheet.is_first_match {
                 self.button(
                     ui,

@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn fromhex_gives_what_python_does() {
-        assert_eq!(from_hex("10000.005"), Ok(65536.001220703125));
+        assert_eq!(from_hex("10000.005"), Ok(65536.0 + 5.0 / 4096.0));
         assert_eq!(from_hex("2009.9999999999998"), Ok(8201.6));
         assert_eq!(from_hex("-12"), Ok(-18.0));
         assert!(from_hex("-0.0").unwrap().is_sign_negative());

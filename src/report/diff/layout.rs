@@ -120,7 +120,11 @@ impl<'a> Layout<'a> {
                 _ if note.is_warning() => ((Tone::Warning, "Warning"), "this warning".into()),
                 _ => ((Tone::Neutral, "Note"), "this note".into()),
             };
-            self.entry(look, text(note.message()), note.witness(), &about)
+            // Calls that are made before the change would get other verdicts from the new version.
+            let replay_on = self
+                .replay_on
+                .filter(|_| !matches!(note, Note::OnStored(_)));
+            Self { replay_on, ..*self }.entry(look, text(note.message()), note.witness(), &about)
         };
         Block::Entries(name, notes.iter().map(entry).collect())
     }

@@ -119,6 +119,31 @@ mod tests {
     use crate::testing::{sample, with_rule_text};
 
     #[test]
+    fn calls_from_before_a_change_are_not_replayed_on_the_new_version() {
+        let looser = with_rule_text(&sample(), "percent > 0.4", "percent > 0.5");
+        let [old, new] = [sample(), looser].map(|it| Snapshot::new(it, Default::default()));
+        let mut diff = new.diff_from(&old, &Progress::default());
+        diff.fields.clear();
+        diff.notes = vec![crate::analysis::diff::Note::OnStored(
+            diff.verdicts.changes[0].clone(),
+        )];
+        let layout = Layout {
+            replay_on: Some(&new),
+            ..Layout::of(&diff)
+        };
+        let written = terminal::written(&layout.blocks());
+        let (change, note) = written.split_once("On objects that exist").unwrap();
+        assert!(
+            change.contains("For example,") && !change.contains('{'),
+            "{written}"
+        );
+        assert!(
+            note.contains('{') && !note.contains("For example,"),
+            "{written}"
+        );
+    }
+
+    #[test]
     fn text_markdown_and_html_say_the_same_things_in_the_same_order() {
         let looser = with_rule_text(&sample(), "percent > 0.4", "percent > 0.5");
         let [old, new] = [sample(), looser].map(|it| Snapshot::new(it, Default::default()));

@@ -84,7 +84,7 @@ impl ConflictWords for Conflict {
                 format!("You put these in one order, and they were put in another {elsewhere}.")
             }
             (Clash::Comments, ..) => format!(
-                "You added comments, and others were added {elsewhere}. Only one set can stay. No value is affected."
+                "You edited comments, and others were edited {elsewhere}. Only one set can stay. No value is affected."
             ),
             (Clash::File, _, _, None) => {
                 format!("You edited this file, but {elsewhere} it is gone or cannot be read.")

@@ -1,9 +1,11 @@
 //! A table's dead rows, overlaps and gaps, by a plain reading of its rows. The rules beside it play no part.
 
+use std::cell::Cell;
+
 use serde::Serialize;
 
 use crate::condition::compile::{cells, finite_values};
-use crate::condition::space::{Region, Space};
+use crate::condition::space::{Path, Region, Space};
 use crate::condition::{Column, Condition, Op, Table};
 use crate::document::Json;
 use crate::engine::rules::Outcome;
@@ -57,25 +59,22 @@ pub struct Gap {
     pub unless: Vec<Condition>,
 }
 
-/// Conditions, each met or failed.
-type Path<'a> = Vec<(&'a Condition, bool)>;
-
 struct Search<'a> {
     table: &'a Table,
     space: Space,
     regions: Vec<Region>,
     /// How many more rows may be held against a region.
-    budget: usize,
+    budget: Cell<usize>,
     progress: &'a Progress,
 }
 
 pub fn review(table: &Table, columns: &[Column], progress: &Progress) -> TableReview {
     let space = Space::of(columns, table.rows.iter().map(|row| &row.when[..]));
-    let mut search = Search {
+    let search = Search {
         table,
         regions: table.rows.iter().map(|it| space.region(&it.when)).collect(),
         space,
-        budget: limits::TABLE_REVIEW_STEPS,
+        budget: limits::TABLE_REVIEW_STEPS.into(),
         progress,
     };
     let live: Vec<usize> = (0..table.rows.len())
@@ -92,8 +91,8 @@ pub fn review(table: &Table, columns: &[Column], progress: &Progress) -> TableRe
     review
 }
 
-impl<'a> Search<'a> {
-    fn judge(&mut self, row: usize, live: &[usize], review: &mut TableReview) {
+impl Search<'_> {
+    fn judge(&self, row: usize, live: &[usize], review: &mut TableReview) {
         let (rows, region) = (&self.table.rows, self.regions[row].clone());
         let wins = |other: &usize| match self.table.is_first_match {
             true => *other < row,
@@ -150,37 +149,18 @@ impl<'a> Search<'a> {
     }
 
     /// Up to `most` parts of the region that none of the rows meets. None if the search was cut short.
-    fn uncovered(&mut self, region: Region, rows: &[usize], most: usize) -> Option<Vec<Path<'a>>> {
-        let (mut found, mut pending) = (Vec::new(), vec![(region, rows.to_vec(), Path::new())]);
-        while let Some((region, mut rows, path)) = pending.pop().filter(|_| found.len() < most) {
-            self.budget = self.budget.checked_sub(rows.len() + 1)?;
-            if self.progress.is_cancelled() {
-                return None;
-            }
-            rows.retain(|row| self.space.overlap(&region, &self.regions[*row]));
-            if self.space.is_empty(&region)
-                || rows.iter().any(|it| region.is_within(&self.regions[*it]))
-            {
-                continue;
-            }
-            // The row with the fewest conditions is the soonest settled.
-            let conditions = rows.iter().map(|row| &self.table.rows[*row].when);
-            let Some(conditions) = conditions.min_by_key(|when| when.len()) else {
-                found.push(path);
-                continue;
-            };
-            let narrowed = |condition: &Condition, is_met: bool| {
-                let mut part = region.clone();
-                self.space.narrow(&mut part, condition, is_met);
-                part
-            };
-            let splits = conditions.iter().find(|it| narrowed(it, true) != region)?;
-            for is_met in [true, false] {
-                let path = path.iter().copied().chain([(splits, is_met)]).collect();
-                pending.push((narrowed(splits, is_met), rows.clone(), path));
-            }
-        }
-        Some(found)
+    fn uncovered(&self, region: Region, rows: &[usize], most: usize) -> Option<Vec<Path<'_>>> {
+        let rows = rows
+            .iter()
+            .map(|row| (&self.table.rows[*row].when[..], &self.regions[*row]));
+        let may_go_on = |steps: usize| {
+            self.budget.update(|left| left.saturating_sub(steps));
+            self.budget.get() > 0 && !self.progress.is_cancelled()
+        };
+        let found = self
+            .space
+            .uncovered(region, rows.collect(), most, may_go_on)?;
+        Some(found.into_iter().map(|(_, path)| path).collect())
     }
 
     fn gap(&self, path: &Path, columns: &[Column]) -> Gap {

@@ -270,7 +270,7 @@ fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
         };
         recipes::plan(&sample(), &answers)
     };
-    assert!(plan("€1.234,50").unwrap().text.contains("amount > 1234.5)"));
+    assert!(plan("€1.234,50").unwrap().text.contains("> $1,234.50"));
     let refusal = plan("€10.000").unwrap_err().to_string();
     assert!(
         refusal.contains("10000") && refusal.contains("or 10."),
@@ -279,11 +279,11 @@ fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
 }
 
 #[test]
-fn a_cap_stops_an_exponent_even_where_the_gate_reads_no_amount() {
+fn a_cap_is_exact_even_where_the_gate_reads_no_amount() {
     let base = policy(json!([{"name": "total", "kind": "money"}]), "");
     let capped = capped(&base, "Act", 50);
     let status = |total: i32| run(&capped, &call("Act", json!({"total": total}))).status();
-    assert_eq!([-2_000_000, -5, 2_000_000].map(status), [422, 200, 422]);
+    assert_eq!([-2_000_000, -5, 2_000_000].map(status), [200, 200, 422]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Column, Condition, Op, units};
+use super::{Column, Condition, Op, Subject, units};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, parse_date};
 use crate::engine::value::Value;
@@ -81,7 +81,7 @@ impl Space {
         let (mut axes, mut end) = (IndexMap::new(), 0);
         for (measured, conditions) in conditions {
             let column =
-                |subject: &super::Subject| columns.iter().find(|column| column.subject == *subject);
+                |subject: &Subject| columns.iter().find(|column| column.subject == *subject);
             let mut samples = match (column(&measured.subject), measured.op) {
                 (None, _) => Vec::new(),
                 (Some(column), Op::Present) => samples(&column.param, &conditions),
@@ -162,7 +162,93 @@ impl Space {
     }
 }
 
+/// Conditions, each met or failed.
+pub type Path<'a> = Vec<(&'a Condition, bool)>;
+
+/// A row's conditions, and the calls that meet them.
+pub type Area<'a> = (&'a [Condition], &'a Region);
+
+impl Space {
+    /// Up to `most` parts of the region that none of the rows meets. `may_go_on` is told how many rows each step looks
+    /// at. None if it cut the search short.
+    pub fn uncovered<'a>(
+        &self,
+        region: Region,
+        rows: Vec<Area<'a>>,
+        most: usize,
+        mut may_go_on: impl FnMut(usize) -> bool,
+    ) -> Option<Vec<(Region, Path<'a>)>> {
+        let (mut found, mut pending) = (Vec::new(), vec![(region, rows, Path::new())]);
+        while let Some((region, mut rows, path)) = pending.pop().filter(|_| found.len() < most) {
+            if !may_go_on(rows.len() + 1) {
+                return None;
+            }
+            rows.retain(|(_, row)| self.overlap(&region, row));
+            if self.is_empty(&region) || rows.iter().any(|(_, row)| region.is_within(row)) {
+                continue;
+            }
+            // The row with the fewest conditions is the soonest settled.
+            let Some(conditions) = rows.iter().map(|row| row.0).min_by_key(|when| when.len())
+            else {
+                found.push((region, path));
+                continue;
+            };
+            let narrowed = |condition: &Condition, is_met: bool| {
+                let mut part = region.clone();
+                self.narrow(&mut part, condition, is_met);
+                part
+            };
+            let splits = conditions.iter().find(|it| narrowed(it, true) != region)?;
+            for is_met in [true, false] {
+                let path = path.iter().copied().chain([(splits, is_met)]).collect();
+                pending.push((narrowed(splits, is_met), rows.clone(), path));
+            }
+        }
+        Some(found)
+    }
+
+    /// A value for each subject that the region limits. Comparisons and tests on the middle of a text may be unmet.
+    pub fn example(&self, region: &Region) -> Vec<(&Subject, Json)> {
+        let mut values = Vec::new();
+        for (measured, axis) in self.axes.iter().filter(|(it, _)| it.op == Op::Present) {
+            let is_in =
+                |index: &usize| region.0[axis.words.start + index / 64] & 1 << (index % 64) != 0;
+            let inside = Vec::from_iter(
+                (0..axis.samples.len())
+                    .filter(is_in)
+                    .map(|it| &axis.samples[it]),
+            );
+            let digits = |value: &&&Value| match value {
+                Value::None => usize::MAX,
+                Value::Float(number) if *number <= 0.0 => usize::MAX - 1,
+                Value::Float(number) => format!("{number:e}").len(),
+                _ => 0,
+            };
+            if inside.len() < axis.samples.len()
+                && let Some(plainest) = inside.iter().min_by_key(digits)
+            {
+                let value = match plainest {
+                    Value::Text(text) => text.replace(ANYTHING_ELSE, "Other").into(),
+                    other => other.to_json(),
+                };
+                values.push((&measured.subject, value));
+            }
+        }
+        values
+    }
+}
+
 impl Region {
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(one, other)| one & other)
+                .collect(),
+        )
+    }
+
     pub fn is_within(&self, outer: &Self) -> bool {
         (self.0.iter().zip(&outer.0)).all(|(inner, outer)| inner & !outer == 0)
     }

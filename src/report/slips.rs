@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::analysis::mutation::{Constraint, Phrase, RuleChange, Slip};
-use crate::condition::Op;
+use crate::condition::{Op, Style, in_words};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Fact;
 use crate::engine::value::compare::Comparison;
@@ -19,6 +19,21 @@ pub fn slip_words(slip: &Slip) -> String {
             RuleChange::Reworded(_, phrases) => {
                 let [old, new] = &**phrases;
                 format!("In rule '{rule}', “{old}” becomes “{new}”.")
+            }
+            RuleChange::Cell(conditions, kind) => {
+                let words = |it| in_words(&[it], Style::Sentence(*kind));
+                match &**conditions {
+                    (old, Some(new)) => format!(
+                        "In row '{rule}', “{}” becomes “{}”.",
+                        words(old),
+                        words(new)
+                    ),
+                    (old, None) => format!("Row '{rule}' no longer asks whether {}.", words(old)),
+                }
+            }
+            RuleChange::Outcome(old, new) => {
+                let [old, new] = [old, new].map(|it| it.name().to_lowercase());
+                format!("Row '{rule}' says {new} where it now says {old}.")
             }
             RuleChange::Verb(old, new) => {
                 let [old, new] = [old, new].map(|verb| verb.replace('y', "ie") + "s");

@@ -10,7 +10,7 @@ use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, number_json};
 use crate::engine::rules::Fact;
 use crate::engine::sandbox::cautions::QUANTITIES;
-use crate::engine::sandbox::{Call, Ending, Run, Sandbox};
+use crate::engine::sandbox::{Call, Ending, Run, Sandbox, rules_for};
 use crate::engine::value::text::{json_as_text, round_to_digits};
 use crate::progress::Progress;
 
@@ -174,13 +174,17 @@ impl Search<'_> {
         let mut call = self.base.clone();
         call.args.insert(param.name.clone(), value);
         let run = self.snapshot.dry_run(self.sandbox, &call);
-        let rules = run.decision().into_iter().flat_map(|it| &it.runs);
-        let rules = Vec::from_iter(
-            rules.filter_map(|it| self.snapshot.workspace.gate()?.rules.get(it.rule)),
-        );
-        let is_misread = |(fact, kind): (Fact, Kind)| {
-            rules.iter().any(|it| it.reads.has(fact)) && run.is_misread(fact, kind)
+        let (policy, scoring) = (self.snapshot.workspace.gate(), &self.snapshot.scoring);
+        let is_read = |fact: Fact| {
+            policy
+                .zip(run.action.as_ref())
+                .is_some_and(|(policy, action)| {
+                    rules_for(action, policy, scoring)
+                        .iter()
+                        .any(|it| policy.rules[*it].reads.has(fact))
+                })
         };
+        let is_misread = |(fact, kind): (Fact, Kind)| run.is_misread(fact, kind) && is_read(fact);
         let goes_through = run.ending == Ending::Done
             && run.is_exact()
             && run.skipped_rules() <= self.most_skips

@@ -1,11 +1,14 @@
 //! What a change does to the guarantees: those that it breaks, leaves unproved, weakens or removes.
 
-use std::cell::LazyCell;
+use std::sync::LazyLock;
 
 use super::notes::with_file_of;
+use super::verdicts::AllChanges;
 use super::{GuaranteeFate, Note, Version};
-use crate::analysis::guarantee::{self, Guarantee, Standing};
-use crate::condition::{Condition, Op, Pattern};
+use crate::analysis::guarantee::{self, Guarantee, Standing, prove_with};
+use crate::analysis::side_by_side::answer_all;
+use crate::analysis::solver::Prover;
+use crate::condition::{Condition, Op, Pattern, Subject};
 use crate::document::DocKind;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
@@ -19,7 +22,12 @@ fn guarantees_of(workspace: &Workspace) -> Vec<Guarantee> {
 }
 
 /// The old guarantees count too, so that editing one along with the policy does not hush it.
-pub fn on_guarantees(old: Version, new: Version, progress: &Progress) -> Vec<Note> {
+pub fn on_guarantees(
+    old: Version,
+    new: Version,
+    found: &AllChanges,
+    progress: &Progress,
+) -> Vec<Note> {
     let (before, current) = (guarantees_of(old.0), guarantees_of(new.0));
     let is_among =
         |all: &[Guarantee], one: &Guarantee| all.iter().any(|other| other.says_the_same_as(one));
@@ -27,28 +35,33 @@ pub fn on_guarantees(old: Version, new: Version, progress: &Progress) -> Vec<Not
     let dropped = kept
         .iter()
         .filter(|it| !is_among(&current, it) && is_among(&before, it));
-    let mut notes = Vec::new();
-    for (guarantee, is_dropped) in current
+    let all = current
         .iter()
         .map(|it| (it, false))
-        .chain(dropped.map(|it| (it, true)))
-    {
-        let was = LazyCell::new(|| guarantee::prove(guarantee, old.0, old.1, progress));
+        .chain(dropped.map(|it| (it, true)));
+    let at_risk =
+        Vec::from_iter(all.filter(|(it, _)| may_stand_otherwise(it, [old.0, new.0], found)));
+    let provers = [old, new].map(|side| LazyLock::new(move || Prover::new(&[side])));
+    let note = |(guarantee, is_dropped): &(&Guarantee, bool)| {
+        let standing = |side: usize| prove_with(guarantee, &provers[side], progress);
         let name = guarantee.name.clone();
-        match guarantee::prove(guarantee, new.0, new.1, progress) {
-            Standing::Broken(witness) if !matches!(*was, Standing::Broken(_)) => {
-                notes.push(Note::GuaranteeBroken {
+        match standing(1) {
+            Standing::Broken(witness) if !matches!(standing(0), Standing::Broken(_)) => {
+                Some(Note::GuaranteeBroken {
                     name,
-                    is_dropped,
+                    is_dropped: *is_dropped,
                     witness: witness.requests(),
-                });
+                })
             }
-            Standing::Unknown(why) if matches!(*was, Standing::Holds | Standing::HoldsEmptily) => {
-                notes.push(Note::GuaranteeUnproved { name, why });
+            Standing::Unknown(why)
+                if matches!(standing(0), Standing::Holds | Standing::HoldsEmptily) =>
+            {
+                Some(Note::GuaranteeUnproved { name, why })
             }
-            _ => {}
+            _ => None,
         }
-    }
+    };
+    let mut notes = Vec::from_iter(answer_all(&at_risk, note).into_iter().flatten());
     let lost = (before.iter()).filter(|old| !current.iter().any(|new| implies(new, old)));
     for Guarantee { name, .. } in lost {
         let says_so = |note: &Note| matches!(note, Note::GuaranteeBroken { name: broken, is_dropped: true, .. } if broken == name);
@@ -59,6 +72,24 @@ pub fn on_guarantees(old: Version, new: Version, progress: &Progress) -> Vec<Not
     }
     notes.sort_by_key(|note| !matches!(note, Note::GuaranteeBroken { .. }));
     notes
+}
+
+/// If every call that it is about ends as before, whatever came first, then the same calls break it as before.
+fn may_stand_otherwise(guarantee: &Guarantee, sides: [&Workspace; 2], found: &AllChanges) -> bool {
+    let patterns = || {
+        [&guarantee.calls]
+            .into_iter()
+            .chain(&guarantee.after)
+            .chain(&guarantee.unless_after)
+    };
+    let mut subjects = patterns()
+        .flat_map(|it| &it.when)
+        .flat_map(Condition::subjects);
+    // An object's state may differ though no verdict of these actions does.
+    let asks_for_a_state = subjects.any(|it| *it == Subject::From);
+    let actions = sides.into_iter().flat_map(Workspace::actions);
+    let mut reached = actions.filter(|action| !found.leaves_alone(&action.name));
+    reached.any(|action| asks_for_a_state || patterns().any(|it| it.covers(&action.name)))
 }
 
 fn fate_of(name: &str, new: &Workspace, readable: &[Guarantee]) -> GuaranteeFate {

@@ -40,7 +40,7 @@ impl PolicyDiff {
     pub fn between(old: Version, new: Version, progress: &Progress) -> Self {
         let found = verdicts::changes([old, new], progress);
         let mut notes = [
-            guarantees::on_guarantees(old, new, progress),
+            guarantees::on_guarantees(old, new, &found, progress),
             notes::on_edits(old.0, new.0),
             notes::on_rule_order(old, new, progress),
             notes::on_scenarios(old, new),

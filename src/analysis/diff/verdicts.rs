@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -76,6 +77,19 @@ pub struct AllChanges {
     pub behind_crashes: Vec<Change>,
     /// Those that only show on what the old policy has stored.
     pub on_stored: Changes,
+    /// The actions with a difference in their definition or their rules.
+    edited: HashSet<String>,
+}
+
+impl AllChanges {
+    /// Whether it is proved that each call of the action has the same arguments and ending on both sides.
+    pub fn leaves_alone(&self, action: &str) -> bool {
+        let Changes { changes, unknowns } = &self.in_a_new_sandbox;
+        let mut changes = changes.iter().chain(&self.behind_crashes);
+        unknowns.is_empty()
+            && !self.edited.contains(action)
+            && changes.all(|it| it.action != action)
+    }
 }
 
 pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
@@ -85,6 +99,15 @@ pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
     if !is_edited.contains(&true) {
         return found;
     }
+    let edited = solver
+        .groups
+        .iter()
+        .zip(&is_edited)
+        .filter(|(_, is_edited)| **is_edited);
+    found.edited = edited
+        .flat_map(|(group, _)| &group.names)
+        .map(|it| it.to_string())
+        .collect();
     progress.expect(solver.groups.len());
     let can_differ = LazyCell::new(|| can_histories_differ(&solver, solver.bound()));
     let can_stored_differ =

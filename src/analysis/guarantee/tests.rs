@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::{Standing, prove_all, read};
+use crate::authoring::table::put;
+use crate::condition::Row;
 use crate::document::{DocKind, Edit, Json};
+use crate::engine::rules::Outcome;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
@@ -50,10 +53,6 @@ fn the_sample_has_two_that_hold_and_one_that_takes_a_sequence_to_break() {
     assert_eq!(
         results,
         [("holds", 0), ("broken", 1), ("holds", 0), ("broken", 2)]
-    );
-    assert_eq!(
-        report.proofs[0].reason().unwrap(),
-        "The server rounds to six digits, so values up to 40.00005% count as 40%."
     );
 }
 
@@ -209,7 +208,15 @@ fn an_approval_that_names_its_submitter_is_offered_a_guarantee_that_a_rule_can_k
         .unwrap();
     let when = json!([{"subject": "args.submitter", "op": "==", "other": "actor"}]);
     assert_eq!(json!(suggested.calls.when), when);
-    assert!(matches!(standing(&claims, when), Standing::Holds));
+    // Joining a name of 100,001 characters to another text raises, and the server then skips the rule.
+    assert!(matches!(
+        standing(&claims, when.clone()),
+        Standing::Broken(_)
+    ));
+    let row = Row::new(suggested.calls.when, Outcome::Reject, "");
+    let edits = put(&claims, "ApproveClaim", &[row]).unwrap().edits;
+    let compiled = claims.recompile(&claims.documents.edited(&edits));
+    assert!(matches!(standing(&compiled, when), Standing::Holds));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod mutant;
 mod phrase;
+mod row_slips;
+mod rows;
 mod rule_slips;
 mod slips;
 #[cfg(test)]
@@ -14,13 +16,17 @@ pub use phrase::Phrase;
 
 use super::diff::first_difference;
 use super::scenario::{self, Notice, Scenario, Share};
-use super::solver::{Answer, Unknown, Witness};
+use super::side_by_side::answer_all;
+use super::solver::{Answer, Prover, Unknown, Witness};
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox};
 use crate::engine::workspace::{Catalog, Workspace};
 use crate::progress::Progress;
 use mutant::Mutant;
+
+/// How many missing scenarios are run against a slip before it gets one of its own.
+const MOST_GAPS_TRIED: usize = 24;
 
 #[derive(Clone, Debug, Default)]
 pub struct Strength {
@@ -57,6 +63,20 @@ impl Gap {
 }
 
 impl Strength {
+    fn add(&mut self, slip: Slip, fate: Fate) {
+        match fate {
+            Fate::Noticed => self.noticed += 1,
+            Fate::Harmless => self.harmless += 1,
+            Fate::Covered(gap) => self.gaps[gap].slips.push(slip),
+            Fate::Survives(gap) => self.gaps.push(Gap {
+                slips: vec![slip],
+                ..*gap
+            }),
+            Fate::Unknown(why) => self.unknown.push((slip, why)),
+            Fate::Refused => {}
+        }
+    }
+
     pub fn survivors(&self) -> usize {
         self.gaps.iter().map(|gap| gap.slips.len()).sum()
     }
@@ -106,19 +126,37 @@ pub fn strength(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -
         progress,
         passing: passing.map(|trial| trial.scenario).collect(),
     };
-    let mut mutants = slips::all(workspace);
+    let tables_of = |policy| {
+        workspace
+            .actions()
+            .flat_map(move |action| row_slips::tables(action, policy, scoring))
+    };
+    let tables = Vec::from_iter(
+        workspace
+            .gate()
+            .into_iter()
+            .map(AsRef::as_ref)
+            .flat_map(tables_of),
+    );
+    let mut mutants = slips::all(workspace, &tables);
     mutants.sort_by_key(Mutant::breadth);
-    progress.expect(mutants.len());
+    progress.expect(tables.len() + mutants.len());
+    let prover = Prover::new(&[(workspace, scoring)]);
+    let of_table = |table: &_| {
+        let own = rows::strength(&trials, &prover, table);
+        progress.advance();
+        own
+    };
     let mut strength = Strength::default();
+    for own in answer_all(&tables, of_table) {
+        strength.noticed += own.noticed;
+        strength.harmless += own.harmless;
+        strength.gaps.extend(own.gaps);
+        strength.unknown.extend(own.unknown);
+    }
     for mutant in mutants {
-        match trials.fate(&mutant, &strength.gaps) {
-            Fate::Noticed => strength.noticed += 1,
-            Fate::Harmless => strength.harmless += 1,
-            Fate::Covered(gap) => strength.gaps[gap].slips.push(mutant.slip),
-            Fate::Survives(gap) => strength.gaps.push(*gap),
-            Fate::Unknown(why) => strength.unknown.push((mutant.slip, why)),
-            Fate::Refused => {}
-        }
+        let fate = trials.fate(&mutant, &strength.gaps);
+        strength.add(mutant.slip, fate);
         progress.advance();
     }
     let position = |gap: &Gap| {
@@ -139,19 +177,27 @@ impl Trials<'_> {
         if changed.is_refused() {
             return Fate::Refused;
         }
-        let notice = |scenario: &Scenario| match &mutant.actions {
-            Some(actions) if !scenario.calls_any_of(actions) => Notice::Nothing,
-            _ => scenario.notice(&changed, self.scoring),
+        let is_touched = |scenario: &Scenario| {
+            mutant
+                .actions
+                .as_ref()
+                .is_none_or(|it| scenario.calls_any_of(it))
         };
+        let notice = |scenario: &Scenario| scenario.notice(&changed, self.scoring);
         let mut is_detail_noticed = false;
-        for scenario in &self.passing {
+        for scenario in self.passing.iter().filter(|it| is_touched(it)) {
             match notice(scenario) {
                 Notice::Verdict => return Fate::Noticed,
                 Notice::Detail => is_detail_noticed = true,
                 Notice::Nothing => {}
             }
         }
-        let covering = (gaps.iter()).position(|gap| notice(&gap.scenario) == Notice::Verdict);
+        let touched = (0..gaps.len())
+            .rev()
+            .filter(|gap| is_touched(&gaps[*gap].scenario));
+        let covering = touched
+            .take(MOST_GAPS_TRIED)
+            .find(|gap| notice(&gaps[*gap].scenario) == Notice::Verdict);
         let shown = match covering {
             Some(gap) => Fate::Covered(gap),
             None => self.ask_prover(mutant, &changed),
@@ -177,7 +223,7 @@ impl Trials<'_> {
             Answer::Unknown(why) => Fate::Unknown(why),
             Answer::Witness(Witness { calls, .. }) => {
                 let mut candidates = mutant.just_past_limit(&calls).into_iter().chain([calls]);
-                match candidates.find_map(|calls| self.gap(mutant, calls, changed)) {
+                match candidates.find_map(|calls| self.gap(calls, changed)) {
                     Some(gap) => Fate::Survives(gap.into()),
                     None => Fate::Unknown(Unknown::Sequence),
                 }
@@ -186,21 +232,25 @@ impl Trials<'_> {
     }
 
     /// The calls as a scenario, if that passes now and fails after the slip.
-    fn gap(&self, mutant: &Mutant, calls: Vec<Call>, changed: &Workspace) -> Option<Gap> {
-        let requests: Vec<Request> = calls.into_iter().map(Request::from).collect();
+    fn gap(&self, calls: Vec<Call>, changed: &Workspace) -> Option<Gap> {
+        let gap = self.recorded(calls.into_iter().map(Request::from).collect())?;
+        let notices = [self.workspace, changed].map(|side| gap.scenario.notice(side, self.scoring));
+        (notices == [Notice::Nothing, Notice::Verdict]).then_some(gap)
+    }
+
+    /// The requests as a scenario that has no slips yet. None if one of them rests on an unknown score.
+    fn recorded(&self, requests: Vec<Request>) -> Option<Gap> {
         let saved = scenario::record(self.workspace, self.scoring, "", &requests);
-        let scenario: Scenario = serde_json::from_value(saved).ok()?;
-        let notices = [self.workspace, changed].map(|side| scenario.notice(side, self.scoring));
         let mut sandbox = Sandbox::default();
-        let runs =
-            (requests.iter()).filter_map(|it| sandbox.apply(self.workspace, self.scoring, it));
-        let last_run = runs
-            .filter(Run::is_exact)
-            .nth(requests.len().checked_sub(1)?)?;
-        (notices == [Notice::Nothing, Notice::Verdict]).then(|| Gap {
-            scenario,
-            slips: vec![mutant.slip.clone()],
-            last_run,
+        let runs = requests
+            .iter()
+            .filter_map(|it| sandbox.apply(self.workspace, self.scoring, it));
+        Some(Gap {
+            scenario: serde_json::from_value(saved).ok()?,
+            slips: Vec::new(),
+            last_run: runs
+                .filter(Run::is_exact)
+                .nth(requests.len().checked_sub(1)?)?,
         })
     }
 }

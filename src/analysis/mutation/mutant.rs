@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::phrase::Phrase;
+use crate::condition::Condition;
 use crate::document::Edit;
 use crate::engine::coerce::{Kind, number_json};
+use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Call;
 use crate::engine::value::text::round_to_digits;
 use crate::engine::workspace::Workspace;
@@ -38,6 +40,10 @@ pub enum Slip {
 #[derive(Clone, Debug, PartialEq)]
 pub enum RuleChange {
     Reworded(Rewording, Box<[Phrase; 2]>),
+    /// A row's condition, what takes its place if anything does, and the kind of its subject.
+    Cell(Box<(Condition, Option<Condition>)>, Kind),
+    /// The outcome that a row has, and the one that it gets.
+    Outcome(Outcome, Outcome),
     /// The verb that it has, and the one that it gets.
     Verb(&'static str, &'static str),
     Dropped,
@@ -63,15 +69,14 @@ pub enum Constraint {
 #[derive(Clone, Debug)]
 pub struct Mutant {
     pub slip: Slip,
-    pub edit: Edit,
+    pub edits: Vec<Edit>,
     /// The only actions whose own calls it bears on, where that is plain to see.
     pub actions: Option<Vec<String>>,
 }
 
 impl Mutant {
     pub fn applied_to(&self, workspace: &Workspace) -> Workspace {
-        let edits = std::slice::from_ref(&self.edit);
-        workspace.recompile(&workspace.documents.edited(edits))
+        workspace.recompile(&workspace.documents.edited(&self.edits))
     }
 
     /// For a dropped limit, the same calls with the last one's value just past it, where an author would test it.

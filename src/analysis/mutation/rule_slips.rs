@@ -31,12 +31,12 @@ pub fn of(policy: &Policy, rule: &Rule) -> Vec<Mutant> {
             rule: rule.name.clone(),
             change,
         },
-        edit: Edit::Splice {
+        edits: vec![Edit::Splice {
             at: DocKind::Rules.key("dsl"),
             start: span.start,
             old: policy.text[span].into(),
             new,
-        },
+        }],
         actions: None,
     };
     changes.into_iter().map(mutant).collect()
@@ -187,7 +187,7 @@ fn alternatives(comparison: Comparison) -> Vec<(Rewording, Comparison)> {
 }
 
 /// A tenth more and a tenth less. A count, and zero, move by one unit.
-fn beside(number: f64, units: Kind) -> Vec<f64> {
+pub fn beside(number: f64, units: Kind) -> Vec<f64> {
     let distance = match units {
         Kind::Integer => 1.0,
         Kind::Money if number == 0.0 => 1.0,

@@ -1,16 +1,25 @@
-//! Every slip that an author could make in a workspace.
+//! Every slip that an author could make in a workspace, apart from those in compiled rows.
+
+use std::collections::HashSet;
 
 use super::mutant::{Constraint, Mutant, Slip};
+use super::row_slips::CompiledTable;
 use super::rule_slips;
+use crate::condition::recover::is_a_guard;
 use crate::document::{Edit, Pointer};
 use crate::engine::coerce::Param;
 use crate::engine::workspace::{Action, Machine, Workspace};
 
 /// In the order of the rules, the catalog, the roles and the lifecycles.
-pub fn all(workspace: &Workspace) -> Vec<Mutant> {
+pub fn all(workspace: &Workspace, tables: &[CompiledTable]) -> Vec<Mutant> {
     let mut mutants = Vec::new();
     if let Some(policy) = workspace.gate() {
-        mutants.extend((policy.rules.iter()).flat_map(|rule| rule_slips::of(policy, rule)));
+        let rows = HashSet::<&usize>::from_iter(tables.iter().flat_map(|it| &it.rules));
+        for (position, rule) in policy.rules.iter().enumerate() {
+            if !rows.contains(&position) && !is_a_guard(rule, policy) {
+                mutants.extend(rule_slips::of(policy, rule));
+            }
+        }
     }
     for action in workspace.actions() {
         mutants.extend((action.params.iter()).flat_map(|param| of_param(action, param)));
@@ -42,7 +51,7 @@ fn of_param(action: &Action, param: &Param) -> Vec<Mutant> {
                 param: param.name.clone(),
                 dropped: constraint?,
             },
-            edit: Edit::Remove(param.at.key(key)),
+            edits: vec![Edit::Remove(param.at.key(key))],
             actions: Some(vec![action.name.clone()]),
         })
     };
@@ -58,7 +67,7 @@ fn of_grants(workspace: &Workspace) -> Vec<Mutant> {
                     role: name.clone(),
                     target: grant.target.clone(),
                 },
-                edit: Edit::Remove(grant.at.clone()),
+                edits: vec![Edit::Remove(grant.at.clone())],
                 actions: (grant.target != "*").then(|| vec![grant.target.clone()]),
             });
         }
@@ -80,7 +89,7 @@ fn of_moves(workspace: &Workspace, object_type: &str, machine: &Machine) -> Vec<
                 to: transition.to.clone(),
                 lifted_roles: lifted_roles.into(),
             },
-            edit: Edit::Remove(removed),
+            edits: vec![Edit::Remove(removed)],
             actions: Some(movers.clone()),
         };
         mutants.push(mutant(transition.at.clone(), &[]));

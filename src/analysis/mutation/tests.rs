@@ -55,12 +55,12 @@ fn each_part_of_a_rule_is_changed_on_its_own() {
         assert!(!changed.is_refused(), "{:?}", mutant.slip);
         let mut lines = changed.policy.as_ref()?.rules.first()?.lines();
         assert!(lines.all(|line| line.parsed.is_ok()), "{:?}", mutant.slip);
-        let Edit::Splice { old, new, .. } = mutant.edit else {
+        let [Edit::Splice { old, new, .. }] = &mutant.edits[..] else {
             return None;
         };
         Some(format!("{old} → {}", new.trim()))
     };
-    let changes: Vec<String> = slips::all(&workspace)
+    let changes: Vec<String> = slips::all(&workspace, &[])
         .into_iter()
         .filter_map(rewritten)
         .collect();
@@ -106,7 +106,7 @@ fn the_samples_missing_scenarios_pass_and_notice_what_they_claim() {
         "{names:?}"
     );
     assert!(strength.gaps.len() < strength.survivors());
-    let mutants = slips::all(&workspace);
+    let mutants = slips::all(&workspace, &[]);
     for gap in &strength.gaps {
         let alone = [
             Edit::Remove(DocKind::Scenarios.key("scenarios")),
@@ -135,7 +135,7 @@ fn a_slip_that_alters_no_verdict_does_not_count_even_if_a_scenario_fails() {
 fn ranges_and_searches_are_put_into_words() {
     let condition =
         "10 < amount <= 20 or 'total=7' in decision_trace or '(total=8)' in decision_trace";
-    let mutants = slips::all(&priced(&rule("r", condition, "notify('x')")));
+    let mutants = slips::all(&priced(&rule("r", condition, "notify('x')")), &[]);
     let all: String = mutants.iter().map(|it| slip_words(&it.slip)).collect();
     for words in [
         "“the amount is over $10” becomes “the amount is at least $10”",
@@ -193,7 +193,7 @@ fn a_cancelled_run_claims_nothing() {
     let progress = Progress::default();
     progress.cancel();
     let strength = strength(&sample(), &Scoring::default(), &progress);
-    assert_eq!(strength.unknown.len(), slips::all(&sample()).len());
+    assert_eq!(strength.unknown.len(), slips::all(&sample(), &[]).len());
 }
 
 fn any_rule_text() -> impl Strategy<Value = String> {
@@ -226,7 +226,7 @@ proptest! {
             calls.map(|call| run(workspace, &call).verdict()).collect::<Vec<_>>()
         };
         let (before, mut altering) = (verdicts(&closed), 0);
-        for mutant in slips::all(&closed) {
+        for mutant in slips::all(&closed, &[]) {
             let changed = mutant.applied_to(&closed);
             if verdicts(&changed) != before {
                 altering += 1;
@@ -234,5 +234,54 @@ proptest! {
             }
         }
         prop_assert_eq!(strength.survivors(), altering);
+    }
+}
+
+#[test]
+fn a_plain_reading_judges_a_tables_slips_as_their_compiled_rules_would_be() {
+    use crate::authoring::table::tests::with_table;
+
+    let params = json!([
+        {"name": "kind", "kind": "enum", "required": true, "enum_values": ["hotel", "taxi", "meal"]},
+        {"name": "nights", "kind": "integer", "required": true},
+        {"name": "total", "kind": "money", "required": true, "minimum": 0},
+    ]);
+    let rows = [
+        "kind: hotel, taxi; total: <= 80 => pass",
+        "total: over $200 per nights; kind: hotel => reject",
+        "total: > 50 => flag",
+        "total: > 70 => flag",
+    ];
+    for is_first_match in [false, true] {
+        let untested = with_table(&policy(params.clone(), ""), is_first_match, &rows);
+        let (scoring, progress) = (Scoring::default(), Progress::default());
+        let some: Vec<Edit> = strength(&untested, &scoring, &progress)
+            .gaps
+            .iter()
+            .step_by(2)
+            .map(Gap::close)
+            .collect();
+        let workspace = untested.recompile(&untested.documents.edited(&some));
+        let trials = Trials {
+            workspace: &workspace,
+            scoring: &scoring,
+            progress: &progress,
+            passing: scenario::read(&workspace)
+                .0
+                .into_iter()
+                .map(|it| it.1)
+                .collect(),
+        };
+        let (rules, action) = (workspace.gate().unwrap(), workspace.action("Act").unwrap());
+        let table = row_slips::tables(action, rules, &scoring).remove(0);
+        let mut compiled = Strength::default();
+        for slip in table.slips() {
+            let fate = trials.fate(&table.mutant(&slip, rules).unwrap(), &compiled.gaps);
+            compiled.add(table.describe(&slip), fate);
+        }
+        let plain = rows::strength(&trials, &Prover::new(&[(&workspace, &scoring)]), &table);
+        let counts = |it: &Strength| [it.noticed, it.harmless, it.survivors(), it.unknown.len()];
+        assert_eq!(counts(&plain), counts(&compiled));
+        assert!(plain.noticed > 0 && plain.harmless > 0 && plain.survivors() > 0);
     }
 }

@@ -80,6 +80,17 @@ pub enum Unknown {
 }
 
 impl Unknown {
+    /// Such a doubt leaves every ordinary call decided.
+    pub fn is_about_long_text(&self) -> bool {
+        matches!(
+            self,
+            Self::Rule {
+                obstacle: Obstacle::LongText,
+                ..
+            }
+        )
+    }
+
     pub fn is_about_a_score(&self) -> bool {
         matches!(self, Self::Rule { obstacle, .. } if *obstacle == Obstacle::Score)
     }

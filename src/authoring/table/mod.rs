@@ -9,7 +9,7 @@ pub mod naming;
 mod place;
 pub mod sheet;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use follow::followed;
 use place::Placing;

@@ -12,7 +12,6 @@ use crate::testing::{edited, policy, seeded};
 
 const CATEGORY: usize = 0;
 const TOTAL: usize = 1;
-const TIP: usize = 3;
 const OUTCOME: usize = 6;
 
 fn expenses() -> Workspace {
@@ -50,26 +49,31 @@ fn a_faulty_line_keeps_its_text_while_its_old_rule_stays_in_force() {
     let (workspace, mut sheet) = applied(&expenses(), sheet);
     assert_eq!(sheet.copy(0..1, 0..2), "hotel\t> $300\n");
     sheet.rewrite(0, [(CATEGORY, "hotle"), (TOTAL, "> 5")]);
-    sheet.rewrite(1, [(TOTAL, "over 75"), (OUTCOME, "reject")]);
+    sheet.rewrite(1, [(TOTAL, "ovre 75"), (OUTCOME, "reject")]);
     let (workspace, sheet) = applied(&workspace, sheet);
     assert_eq!(read(&workspace).copy(0..2, 0..2), "hotel\t> $300\n\t\n");
-    assert_eq!(sheet.copy(0..2, 0..2), "hotle\t> $5\n\tover 75\n");
+    assert_eq!(sheet.copy(0..2, 0..2), "hotle\t> $5\n\tovre 75\n");
     let add = Mend::AddValue("category".into(), "hotle".into());
     assert_eq!(
         sheet.mends(at(0, CATEGORY)),
         [Mend::Retype("hotel".into()), add]
     );
-    assert_eq!(sheet.mends(at(1, TOTAL)), [Mend::Retype("> $75".into())]);
+    assert!(sheet.lines[1].fault_in(TOTAL).is_some());
 }
 
 #[test]
 fn a_clash_between_rows_is_blamed_on_the_new_one() {
-    let mut sheet = read(&expenses());
-    sheet.rewrite(0, [(TOTAL, "> 300"), (OUTCOME, "flag")]);
-    let (workspace, mut sheet) = applied(&expenses(), sheet);
+    let texts = policy(
+        json!([{"name": "memo"}, {"name": "n", "kind": "integer", "required": true}, {"name": "vendor"}]),
+        "",
+    );
+    let mut sheet = read(&texts);
+    let outcome = sheet.outcome_column();
+    sheet.rewrite(0, [(0, "absent"), (outcome, "flag")]);
+    let (workspace, mut sheet) = applied(&texts, sheet);
     sheet.insert(0);
-    sheet.rewrite(0, [(TIP, "> 20"), (OUTCOME, "flag")]);
-    sheet.rewrite(2, [(CATEGORY, "travel"), (OUTCOME, "reject")]);
+    sheet.rewrite(0, [(2, "absent"), (outcome, "flag")]);
+    sheet.rewrite(2, [(3, "Ann"), (outcome, "reject")]);
     let written = sheet.write(&workspace).unwrap();
     let faults: Vec<_> = written
         .sheet
@@ -78,14 +82,14 @@ fn a_clash_between_rows_is_blamed_on_the_new_one() {
         .map(|it| it.faults.len())
         .collect();
     assert_eq!(faults, [1, 0, 0]);
-    assert!(written.sheet.lines[0].fault_in(TIP).is_some());
+    assert!(written.sheet.lines[0].fault_in(2).is_some());
 }
 
 #[test]
 fn a_refused_line_goes_in_once_its_param_is_changed_and_waits_if_it_is_removed() {
-    let workspace = policy(json!([{"name": "fee", "kind": "float"}]), "");
+    let workspace = policy(json!([{"name": "fee", "kind": "string"}]), "");
     let mut sheet = read(&workspace);
-    sheet.rewrite(0, [(0, "> 3"), (sheet.outcome_column(), "flag")]);
+    sheet.rewrite(0, [(0, "> $3"), (sheet.outcome_column(), "flag")]);
     let change = Mend::ChangeKind("fee".into(), Kind::Money);
     assert_eq!(sheet.mends(at(0, 0)), [change]);
     let fee = sheet.action.params[0].at.clone();

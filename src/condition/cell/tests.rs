@@ -142,7 +142,7 @@ fn the_words_of_a_policy_read_as_the_signs_do() {
         ),
         (
             "integer",
-            ">= 5,000",
+            ">= 5000",
             "5000+|5,000 or more|at least 5000|no fewer than 5000|5000 and above|greater than or equal to 5000",
         ),
         (
@@ -290,6 +290,7 @@ proptest! {
         op in prop::sample::select(vec![Op::Equal, Op::NotEqual, Op::In, Op::NotIn, Op::Contains, Op::StartsWith, Op::DoesNotEndWith]),
         kind in prop::sample::select(vec!["string", "enum"]),
     ) {
+        prop_assume!(texts[0] != texts[1]);
         let column = column(json!({"name": "p", "kind": kind, "enum_values": texts}));
         let value = if op.takes_a_list() { json!(texts) } else { json!(texts[0]) };
         let cell = vec![Condition::new(column.subject.clone(), op, value)];

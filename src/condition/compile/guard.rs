@@ -34,6 +34,18 @@ pub fn params_in<'c>(conditions: impl IntoIterator<Item = &'c Condition>) -> Ind
     subjects.filter_map(name).collect()
 }
 
+/// No free text may stand before an optional param that is tested, nor an optional param end a text that is.
+pub fn can_be_guarded(params: &[Param], tested: &IndexSet<&str>) -> bool {
+    let is_safe = |(position, param): (usize, &Param)| {
+        let can_be_posed =
+            !param.required && params[..position].iter().any(|it| it.kind.is_free_text());
+        let has_no_sure_end =
+            param.kind.is_free_text() && params.get(position + 1).is_some_and(|it| !it.required);
+        !tested.contains(param.name.as_str()) || !(can_be_posed || has_no_sure_end)
+    };
+    params.iter().enumerate().all(is_safe)
+}
+
 impl Guard {
     /// With nothing to reject, no rule is needed.
     pub fn is_needed(&self) -> bool {
@@ -57,7 +69,7 @@ impl Guard {
 impl Compiler<'_> {
     /// None if the params stand in an order in which no guard can make these safe to read.
     pub fn guard(&self, tested: &IndexSet<&str>) -> Option<Guard> {
-        if !super::layout::can_be_guarded(&self.action.params, tested) {
+        if !can_be_guarded(&self.action.params, tested) {
             return None;
         }
         let has_free_text = self.action.params.iter().any(|it| it.kind.is_free_text());

@@ -5,7 +5,7 @@
 
 use indexmap::IndexSet;
 
-use super::guard::params_in;
+use super::guard::{can_be_guarded, params_in};
 use super::{Body, Compiler, Guard, Order, Refusal, Why};
 use crate::condition::{Op, Row, Subject};
 use crate::engine::coerce::{Kind, Param};
@@ -111,18 +111,6 @@ fn bodies(compiler: &Compiler, rows: &[&Row], in_order: usize) -> Result<Vec<Bod
         bodies.push(body);
     }
     Ok(bodies)
-}
-
-/// No free text may stand before an optional param that is tested, nor an optional param end a text that is.
-pub fn can_be_guarded(params: &[Param], tested: &IndexSet<&str>) -> bool {
-    let is_safe = |(position, param): (usize, &Param)| {
-        let can_be_posed =
-            !param.required && params[..position].iter().any(|it| it.kind.is_free_text());
-        let has_no_sure_end =
-            param.kind.is_free_text() && params.get(position + 1).is_some_and(|it| !it.required);
-        !tested.contains(param.name.as_str()) || !(can_be_posed || has_no_sure_end)
-    };
-    params.iter().enumerate().all(is_safe)
 }
 
 /// An order that can be guarded, with free text last and as few params as it takes made required.

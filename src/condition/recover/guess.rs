@@ -204,6 +204,10 @@ impl<'a> Guesser<'_, 'a> {
         }
         let sought = text(sought)?;
         let Some((param, rest)) = self.split_at_value(&sought) else {
+            // It looks for a param that is gone, and is no test on the free text that could still match it.
+            if sought.contains('=') {
+                return None;
+            }
             let free = self
                 .0
                 .action

@@ -103,7 +103,7 @@ fn what_is_unknown_or_unread_is_never_shown_as_fine() {
     assert_has(
         &copy_of(&scored, None, Format::Markdown),
         &[
-            "| Findings | **Not proved** |",
+            "The check of Act is not complete.",
             "| over \\$100 | **Unknown** |",
             "| Guarantees | **None** |",
         ],

@@ -82,7 +82,8 @@ impl<'s, 'a> Describer<'s, 'a> {
             model.as_guessed(),
         ]);
         let shown = changed & &first;
-        let doubts = model.doubts_in(changed);
+        let mut doubts = model.doubts_in(changed);
+        doubts.retain(|it| !it.is_about_long_text());
         if !shown.is_possible() || !doubts.is_empty() {
             return Region {
                 needs_earlier_calls: shown.is_empty() && doubts.is_empty(),

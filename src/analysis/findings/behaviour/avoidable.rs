@@ -3,8 +3,9 @@
 use super::{Flaw, Study, about_rule};
 use crate::analysis::findings::{Finding, Key};
 use crate::analysis::solver::{Argument, Case, Formula, Witness};
-use crate::document::Json;
+use crate::condition::recover::is_a_guard;
 use crate::engine::diagnostic::Code;
+use crate::engine::sandbox::Call;
 
 pub fn find(study: &Study) -> Vec<Finding> {
     let optional = study
@@ -23,6 +24,7 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     let mut effects: Vec<_> = own
         .effects
         .iter()
+        .filter(|(rule, _)| !is_a_guard(&study.policy.rules[*rule], study.policy))
         .filter(|(_, it)| bits.iter().any(|bit| it.fires.variables().contains(bit)))
         .collect();
     effects.sort_by_key(|(_, effect)| effect.rejects.is_empty());
@@ -32,6 +34,7 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
         study.has_ordinary_values(),
         study.model.poses_none(|_, _| true),
         study.model.as_guessed(),
+        study.model.passes_the_guards(study.solver),
     ]);
     let is_given = |case: &Case| {
         case.is_ordinary()
@@ -40,38 +43,27 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
             && case.sent != " "
     };
     let given = &argument.such_that(is_given) & &is_plain;
-    let through = Formula::all([
-        argument.such_that(|case| case.sent.is_null()),
-        study.is_decided(),
-        is_plain,
-    ])
-    .without(&own.rejects);
-    let shows = |witness: &Witness| {
-        let left_out = study.outcome_if(witness, None, |_| {});
-        let call = witness.last_call();
-        // A rule may be about a text that is the actor's or the object's name.
-        let values_of = |case: &Case| match case.is_open {
-            true => Vec::from(["Noted", &call.actor, &call.object_ref].map(Json::from)),
-            false => vec![case.sent.clone()],
-        };
-        let with = |sent: Json| {
-            study.outcome_if(witness, None, |call| {
-                _ = call.args.insert(argument.name.into(), sent.clone())
-            })
-        };
-        let given_cases = argument.cases.iter().filter(|case| is_given(case));
-        left_out.is_some() && (given_cases.flat_map(values_of)).any(|sent| with(sent) > left_out)
+    let if_left_out = |calls: &Formula| {
+        let left_out = argument.such_that(|case| case.sent.is_null());
+        calls.and_hiding(&left_out, |variable| bits.contains(&variable))
     };
-    let (rule, witness) = effects.into_iter().find_map(|(rule, effect)| {
-        let if_given =
-            |fires: &Formula| fires.and_hiding(&given, |variable| bits.contains(&variable));
-        let goal = &through
-            & &(&if_given(&effect.rejects) | &if_given(&effect.flags).without(own.flags()));
+    let through = &given & &if_left_out(&study.is_decided().without(&own.rejects));
+    let is_flagged_anyway = if_left_out(own.flags());
+    let leave_out = |call: &mut Call| _ = call.args.shift_remove(argument.name);
+    let shows = |witness: &Witness| {
+        let left_out = study.outcome_if(witness, None, leave_out);
+        left_out.is_some() && left_out < study.outcome_if(witness, None, |_| {})
+    };
+    let (rule, mut calls) = effects.into_iter().find_map(|(rule, effect)| {
+        let is_stopped = &effect.rejects | &effect.flags.without(&is_flagged_anyway);
+        let goal = &(&through & &own.reaches_gate) & &is_stopped;
         Some((
             &study.policy.rules[*rule],
-            study.ask(&goal, &shows).witness()?,
+            study.ask(&goal, &shows).witness()?.calls,
         ))
     })?;
+    leave_out(calls.last_mut()?);
+    let witness = study.solver.replay(calls);
     let flaw = Flaw::Avoidable {
         action: study.action.name.clone(),
         rule: rule.name.clone(),

@@ -21,9 +21,7 @@ pub use holes::{Cause, Hole, Inheritance};
 pub use rule_reach::{Coverage, Reach};
 
 use super::{Finding, Findings, Key, Problem};
-use crate::analysis::solver::{
-    Answer, CallModel, Formula, Obstacle, SideModel, Solver, Unknown, Witness,
-};
+use crate::analysis::solver::{Answer, CallModel, Formula, SideModel, Solver, Unknown, Witness};
 use crate::document::{DocKind, Edit, Json, Pointer};
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Fact, FactSet, Policy, Rule};
@@ -131,17 +129,13 @@ pub fn find(
             .chain(tally.add(&study))
             .for_each(|finding| findings.add(finding));
         // What such a rule does is only guessed, so the lack of a finding about it proves nothing.
-        let is_guessed = |doubt: &Unknown| {
-            !matches!(
-                doubt,
-                Unknown::Rule {
-                    obstacle: Obstacle::LongText,
-                    ..
-                }
-            )
-        };
         let mut unknowns = unknowns.into_inner();
-        unknowns.extend(model.doubts().into_iter().filter(is_guessed));
+        unknowns.extend(
+            model
+                .doubts()
+                .into_iter()
+                .filter(|it| !it.is_about_long_text()),
+        );
         for why in &unknowns {
             not_proved::report(group, policy, why, findings);
         }

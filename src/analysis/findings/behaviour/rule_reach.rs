@@ -166,14 +166,26 @@ impl Tally {
             // A note is recorded beside any outcome.
             Some(run.range.1 > Outcome::Pass && decision.outcome > run.range.1)
         };
-        let decides = study.ask(&fires.without(&(&effect.flags & &own.rejects)), &|it| {
+        // A NaN gets past any limit, and then crashes the server. That is no use for a rule.
+        let is_overruled_or_crashes = &effect.flags & &(&own.rejects | &own.would_crash);
+        let decides = study.ask(&fires.without(&is_overruled_or_crashes), &|it| {
             is_overruled(it) == Some(false)
         });
-        let is_shadowed = matches!(decides, Answer::Proved);
+        let never_decides = matches!(decides, Answer::Proved);
         let answer = match decides {
             found @ Answer::Witness(_) => found,
+            Answer::Proved
+                if let found @ Answer::Witness(_) = study
+                    .ask(&(&fires & &own.rejects), &|it| {
+                        is_overruled(it) == Some(true)
+                    }) =>
+            {
+                found
+            }
             _ => study.ask(&fires, &|witness| own_run(witness, rule).is_some()),
         };
+        let is_shadowed = never_decides
+            && !matches!(&answer, Answer::Witness(it) if is_overruled(it) == Some(false));
         let record = &mut self.records[rule];
         record.may_fire |= !matches!(answer, Answer::Proved);
         record.may_decide |= !is_shadowed || matches!(answer, Answer::Unknown(_));

@@ -85,7 +85,7 @@ fn a_rule_that_minus_zero_skips_gets_a_hint() {
     assert_eq!(replay(&capped, &hint.witness).status(), 200);
     assert_eq!(
         hint.message(),
-        "Act with total -$0 and rate 100% passes. Rule 'cap' should reject it, but the server's gate sees no amount at all."
+        "Act with total -$0 and rate 50% passes. Rule 'cap' should reject it, but the server's gate sees no amount at all."
     );
 }
 

@@ -10,7 +10,7 @@ use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{
-    ExprKind, FUNCTIONS, Fact, Facts, Fault, Gate, Line, Policy, Rule, RuleResult, Span,
+    Expr, ExprKind, FUNCTIONS, Fact, Facts, Fault, Gate, Line, Policy, Rule, RuleResult, Span,
 };
 use crate::engine::value::{Failure, Value};
 
@@ -66,9 +66,14 @@ fn broken(reader: &RuleReader) -> Option<Finding> {
 /// A syntax error, or a name that cannot be evaluated.
 fn written_fault(rule: &Rule) -> Option<(Fault, &Line)> {
     rule.lines().find_map(|line| {
+        let binds = |name: &String| {
+            let binds_it = |expr: &Expr| matches!(&expr.kind, ExprKind::Comprehension(_, loops) if loops.iter().any(|it| it.0 == *name));
+            line.descendants().any(binds_it)
+        };
         let undefined = line.descendants().find_map(|expr| match &expr.kind {
             ExprKind::Name(name)
                 if !FUNCTIONS.contains(&name.as_str())
+                    && !binds(name)
                     && !["list", "tuple", "dict", "set"].contains(&name.as_str()) =>
             {
                 Some(Fault::Failed(

@@ -8,6 +8,7 @@ use super::Slip;
 use super::comparisons::{fact, literal};
 use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
+use crate::condition::compile::Note;
 use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::lexer::{Token, tokens};
@@ -40,7 +41,11 @@ struct Quote<'a> {
 }
 
 pub(super) fn find(reader: &RuleReader) -> Vec<Finding> {
-    let quotes: Vec<Quote> = reader.rule.thens.iter().flat_map(quotes_in).collect();
+    let mut quotes: Vec<Quote> = reader.rule.thens.iter().flat_map(quotes_in).collect();
+    // What follows the verb is a test, and no reason.
+    if let Some(verb) = reader.rule.single_verb() {
+        quotes.retain(|quote| quote.span.end <= verb.end);
+    }
     let outdated = |(fact, kind): (Fact, Kind)| {
         let own: Vec<&Quote> = quotes.iter().filter(|quote| quote.kind == kind).collect();
         outdated(reader, fact, &own)
@@ -54,6 +59,7 @@ fn outdated(reader: &RuleReader, about: Fact, quotes: &[&Quote]) -> Option<Findi
         .flat_map(|test| test.against_literals())
         .filter(|(subject, _)| fact(subject) == Some(about))
         .filter_map(|(_, constant)| literal(constant)?.as_float())
+        .chain(limits_of_the_row(reader, about))
         // A whole percentage is a slip in the condition, not in the reason.
         .filter(|limit| *limit > 0.0 && (about == Fact::Amount || *limit < 5.0))
         .collect();
@@ -70,6 +76,25 @@ fn outdated(reader: &RuleReader, about: Fact, quotes: &[&Quote]) -> Option<Findi
     let slip = Slip::Reason(reader.name(), OutdatedReason { quoted, limits });
     let finding = reader.finding(Code::ReasonOutdated, "number", slip, line, span);
     Some(finding.mended_by(fix))
+}
+
+/// A compiled row has its limits, with their units, in its comment.
+fn limits_of_the_row(reader: &RuleReader, about: Fact) -> Vec<f64> {
+    let text = &reader.policy.text[reader.rule.whole.clone()];
+    let cells = text
+        .lines()
+        .filter(|line| reader.rule.has_test_in_then() && Note::in_text(line).is_some());
+    let (unit, kind) = if about == Fact::Amount {
+        ("symbol", Kind::Money)
+    } else {
+        ("percent", Kind::Percent)
+    };
+    let numbers = cells
+        .flat_map(|line| NUMBER.captures_iter(line))
+        .filter(|it| it.name(unit).is_some());
+    numbers
+        .filter_map(|it| kind.read_limit(&it["quoted"]))
+        .collect()
 }
 
 fn quotes_in(line: &Line) -> Vec<Quote<'_>> {

@@ -23,6 +23,7 @@ use super::cases::echo::Echo;
 use super::cases::text::{OpenText, TextNeeds, TextTest, text_interest};
 use super::choice::{CallVariables, Choice, Variables};
 use super::formula::{Assignment, Formula};
+use super::history::Name;
 use super::inputs::argument::{Argument, Interests};
 use super::inputs::sources::Posing;
 use super::rules::{Needs, QUANTITY_FACTS};
@@ -260,7 +261,12 @@ impl<'a> CallModel<'a> {
             .iter()
             .map(|argument| &argument.open)
             .chain(names);
-        let is_short = Formula::all(texts.map(OpenText::is_plain));
+        let is_not_blank = |name: &Name| {
+            name.listed
+                .such_that(|case| name.listed_in(case).is_none_or(|it| !it.trim().is_empty()))
+        };
+        let listed = [&solver.history.actor, &solver.history.object].map(is_not_blank);
+        let is_short = Formula::all(texts.map(OpenText::is_plain).chain(listed));
         let values = self
             .arguments
             .iter()

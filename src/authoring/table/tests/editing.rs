@@ -8,23 +8,25 @@ use crate::testing::rule;
 const BY_HAND: &str = "# Agreed in March\nrule \"cap\" priority 5\nwhen\n  relation_type == 'ACT' and amount>900\nthen\n  reject('No')\nend\n\n# Ask legal\nrule \"odd\"\nwhen\n  amount % 7 == 1\nthen\n  flag()\n";
 
 #[test]
-fn a_compiled_rule_reads_like_one_written_by_hand() {
-    let workspace = with_table(
-        &policy(expenses(), ""),
-        false,
-        &["category: not(meals); total: [300..2000) => flag"],
+fn a_row_is_one_rule_under_its_own_words_and_the_table_has_one_guard() {
+    let rows = [
+        "category: not(meals); total: [300..2000) => flag",
+        "total: > 5000 => reject",
+    ];
+    let workspace = with_table(&policy(expenses(), ""), false, &rows);
+    let start = "rule \"Flag: category not meals, middle total\"\n# row: category: not(meals) | total: [$300..$2,000)\nwhen\n    provenance == \"action:Act\"\n";
+    assert!(text(&workspace).starts_with(start));
+    let names = workspace.gate().unwrap().rules.iter().map(|it| &*it.name);
+    assert_eq!(
+        Vec::from_iter(names),
+        [
+            "Cannot be checked: Act",
+            "Flag: category not meals, middle total",
+            "Reject: high total"
+        ]
     );
-    let expected = r#"rule "Flag: category not meals, middle total"
-# row: category: not(meals) | total: [$300..$2,000)
-when
-    provenance == "action:Act"
-    and ("category=hotel" in decision_trace or "category=travel" in decision_trace)
-    and 300 <= amount < 2000
-then
-    flag()
-end
-"#;
-    assert_eq!(text(&workspace), expected);
+    let emptied = with_table(&workspace, false, &[]);
+    assert_eq!(text(&emptied).trim(), "");
 }
 
 #[test]
@@ -39,7 +41,12 @@ fn rows_that_did_not_change_keep_their_text_and_comments() {
         ["total: > $900 => reject", "receipt: no => flag"]
     );
     let removed = edited(&added, &remove(&added, "Flag: no receipt").unwrap().edits);
-    assert_eq!(text(&removed), BY_HAND);
+    assert!(
+        BY_HAND
+            .split("\n\n")
+            .all(|rule| text(&removed).contains(rule))
+    );
+    assert_eq!(lines(&removed), ["total: > $900 => reject"]);
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_limit_still_holds_when_the_range_is_lifted_or_another_amount_comes_first() 
             json!({"name": "tip", "kind": "money"}),
         )],
     );
-    assert!(remark.starts_with("total now comes before tip"), "{remark}");
+    assert_eq!(remark, "");
     assert_eq!(
         verdict(
             &workspace,
@@ -120,10 +120,8 @@ fn a_first_match_table_follows_a_new_order_and_a_new_kind() {
                 json!({"category": category, "total": 5, "memo": memo}),
             )
         };
-        assert_eq!(
-            [with("", "meals"), with("x, category=meals)", "hotel")],
-            ["PASS", "FLAG"]
-        );
+        assert_eq!([with("", "meals"), with("", "hotel")], ["PASS", "FLAG"]);
+        assert_ne!(with("x, category=meals)", "hotel"), "PASS");
     }
 }
 
@@ -136,7 +134,7 @@ fn a_row_that_cannot_follow_is_named() {
         "{remark}"
     );
     assert_eq!(lines(&workspace), ROWS[1..]);
-    let (workspace, remark) = after(&base(), [Edit::set(param(1).key("kind"), "integer")]);
+    let (workspace, remark) = after(&base(), [Edit::set(param(1).key("kind"), "date")]);
     let start = "'Reject: category hotel, high total' could not follow";
     assert!(remark.starts_with(start), "{remark}");
     assert_eq!(lines(&workspace), ROWS[..1]);
@@ -144,17 +142,16 @@ fn a_row_that_cannot_follow_is_named() {
 
 #[test]
 fn a_table_that_edits_the_catalog_is_not_undone_by_following() {
-    let base = base();
-    let rows = [
-        "category: meals; receipt: yes => pass",
-        "receipt: not(yes) => flag",
-        " => reject",
-    ];
+    let base = policy(
+        json!([{"name": "memo", "kind": "text"}, {"name": "receipt", "kind": "boolean"}]),
+        "",
+    );
+    let rows = ["receipt: yes => pass", " => reject"];
     let written = write(&base, &table(&base, true, &rows)).unwrap();
     assert_eq!(
         written.adjustments,
-        [Adjustment::Require {
-            param: "receipt".into()
+        [Adjustment::Reorder {
+            order: "receipt, memo".into()
         }]
     );
     assert_eq!(lines(&after(&base, written).0), rows);

@@ -53,7 +53,7 @@ fn table(workspace: &Workspace, is_first_match: bool, lines: &[&str]) -> Table {
     }
 }
 
-fn with_table(base: &Workspace, is_first_match: bool, lines: &[&str]) -> Workspace {
+pub fn with_table(base: &Workspace, is_first_match: bool, lines: &[&str]) -> Workspace {
     edited(
         base,
         &write(base, &table(base, is_first_match, lines))

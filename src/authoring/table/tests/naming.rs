@@ -44,7 +44,7 @@ fn a_new_row_is_named_for_what_it_tests() {
         ("total: < 2 => reject", "Reject: low total"),
         ("total: < 1 => reject", "Reject: low total (2)"),
         ("actor: not(Ann) => reject", "Reject: actor not Ann"),
-        ("memo: contains 5\" => flag", "Flag: memo contains 5'"),
+        ("memo: contains “5\"” => flag", "Flag: memo contains 5'"),
         (&long, "Flag: category meals and more"),
         (" => flag", "Flag: any call"),
     ];

@@ -31,10 +31,8 @@ fn common_hand_written_rules_are_rows() {
         ("'memo=' in decision_trace", "memo: present"),
         ("'memo=' not in decision_trace", "memo: absent"),
         ("'urgent' in decision_trace", "memo: contains urgent"),
-        (
-            "'memo=' + src + ')' in decision_trace",
-            "memo: same as actor",
-        ),
+        // It raises on a very long name, and the server then skips it.
+        ("'memo=' + src + ')' in decision_trace", ""),
         ("(src == 'Ann' or approved_by == 'Bo')", "actor: Ann, Bo"),
         ("not src in ('Ann', 'Bo')", "actor: not(Ann, Bo)"),
         (
@@ -74,8 +72,8 @@ fn a_rule_that_differs_from_its_words_stays_text() {
         ("'nights=3' in decision_trace", true),
         ("not (src != 'Ann' or 'e+' in quantitative_data)", true),
         ("not percent != None", true),
-        ("'zone=' + src + ')' in decision_trace", false),
-        ("'EU' in decision_trace", false),
+        ("'zone=' + src + ')' in decision_trace", true),
+        ("'EU' in decision_trace", true),
         ("src in 'Joanna'", false),
         ("tgt[:2] == 'EU-'", false),
         ("(src == 'Ann' or tgt == 'Bo')", false),
@@ -126,7 +124,7 @@ fn a_hand_edit_shows_in_the_table_whatever_the_note_says() {
         false,
         &["category: not(meals); total: > 300 => flag"],
     );
-    let workspace = with_rule_text(&base, "amount > 300", "amount >= 450");
+    let workspace = with_rule_text(&base, "300.005", "449.995");
     assert_eq!(
         lines(&workspace),
         ["category: not(meals); total: >= $450 => flag"]
@@ -137,16 +135,16 @@ fn a_hand_edit_shows_in_the_table_whatever_the_note_says() {
             .edits
             .is_empty()
     );
-    assert!(lines(&with_rule_text(&base, "and amount", "or amount")).is_empty());
+    assert!(lines(&with_rule_text(&base, "and not", "or not")).is_empty());
 }
 
 #[test]
 fn a_row_that_no_longer_gives_way_leaves_a_first_match_table() {
     let rows = ["actor: Ann => pass", "total: > $100 => flag"];
     let base = with_table(&policy(expenses(), ""), true, &rows);
-    let raised = with_rule_text(&base, "amount > 100", "amount > 200");
+    let raised = with_rule_text(&base, "100.005", "200.005");
     assert_eq!(lines(&raised), [rows[0], "total: > $200 => flag"]);
-    let widened = with_rule_text(&base, "src == \"Ann\"", "src == \"Bo\"");
+    let widened = with_rule_text(&base, "and src == \"Ann\"", "and src == \"Bo\"");
     assert_eq!(lines(&widened), ["actor: Bo => pass"]);
     let beside = reading(&widened).others.remove(0).row.unwrap();
     assert_eq!(

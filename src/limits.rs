@@ -75,5 +75,9 @@ pub const PROPOSAL_ITEMS: usize = 50;
 pub const MODEL_EXAMPLES: usize = 6;
 /// Times that a language model is asked to mend its proposal.
 pub const MODEL_REPAIRS: usize = 2;
+/// Times that a request is sent again to a language model that is busy.
+pub const MODEL_RETRIES: u32 = 3;
+/// The longest wait before each.
+pub const MODEL_PAUSE_SECONDS: u64 = 30;
 /// Bytes in one reply of a language model.
 pub const MODEL_REPLY_BYTES: u64 = 1024 * 1024;

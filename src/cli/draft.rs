@@ -12,7 +12,7 @@ use crate::authoring::proposal::Proposal;
 use crate::document::DocKind;
 use crate::remote::author::{self, Chat, Endpoint};
 use crate::report::prompt::WHAT_IS_SENT;
-use crate::service::Trial;
+use crate::service::{Objection, Trial};
 use crate::store;
 
 #[derive(clap::Args)]
@@ -69,14 +69,21 @@ impl Draft {
             writeln!(out, "{trial}")?;
             out.flush()?;
         }
-        let saved = passes && (self.yes || !options.json && confirm("Save this change?")?);
+        let may_be_meant = trial.objections().iter().all(Objection::is_for_the_author);
+        let saved = if self.yes || options.json {
+            self.yes && passes
+        } else if passes {
+            confirm("Save this change?")?
+        } else {
+            may_be_meant && confirm("Save it anyway?")?
+        };
         if saved {
             let before = &snapshot.workspace.documents;
             store::save(&location, before, &before.edited(&trial.change.edits))?;
         }
         match (saved, passes) {
             _ if options.json => {
-                let (replies, proposal) = (drafted.replies, &drafted.proposal);
+                let (replies, proposal) = (drafted.replies, &trial.proposal);
                 print_json(
                     out,
                     &Output {
@@ -92,11 +99,15 @@ impl Draft {
                 out,
                 "Nothing was saved. With --yes, a proposal that passes its checks is saved unread."
             )?,
+            _ if may_be_meant => writeln!(
+                out,
+                "Nothing was saved. If this is what you want, run it in a terminal without --yes, and it asks."
+            )?,
             _ => writeln!(
                 out,
                 "Nothing was saved. Say it another way, or try a larger model."
             )?,
         }
-        Ok(!passes)
+        Ok(!passes && !saved)
     }
 }

@@ -8,7 +8,7 @@ use super::diff::Layout;
 use super::page::terminal;
 use super::steps::step_words;
 use crate::analysis::guarantee::{Proof, Standing};
-use crate::authoring::proposal::ActionRow;
+use crate::authoring::proposal::{ActionRow, Proposal, Reservation};
 use crate::engine::diagnostic::Severity;
 use crate::engine::sandbox::{Ending, Request};
 use crate::report::Message;
@@ -22,6 +22,16 @@ pub fn calls_words(row: &ActionRow) -> String {
         when if when.is_empty() => format!("Every {}", row.action),
         when => format!("{} where {when}", row.action),
     }
+}
+
+/// What the model says that it cannot do, and what it asks.
+pub fn reservation_words(proposal: &Proposal) -> Option<String> {
+    let said = proposal.reservations().map(|(kind, text)| match kind {
+        Reservation::Cannot => format!("The model says that this cannot be enforced: {text}"),
+        Reservation::Question => format!("The model asks: {text}"),
+    });
+    said.reduce(|one, other| format!("{one} {other}"))
+        .map(|it| one_line(&it))
 }
 
 pub trait TriedExampleWords {
@@ -77,6 +87,15 @@ impl Display for Objection<'_> {
                 )
             }
             Self::Guarantee(note) => note.message(),
+            Self::FailsScenarios(names) => format!(
+                "It fails {}: \"{}\".",
+                count_of(names.len(), "saved scenario"),
+                names.join("\", \"")
+            ),
+            Self::Incomplete(proposal) => format!(
+                "It does only part of what was asked. {}",
+                reservation_words(proposal).unwrap_or_default()
+            ),
             Self::Error(finding) => format!(
                 "It brings an error: {}.",
                 finding.message().trim_end_matches('.')

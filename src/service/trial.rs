@@ -33,6 +33,7 @@ pub struct Trial {
     /// The errors and warnings that the workspace did not have before.
     pub findings: Vec<Finding>,
     pub diff: PolicyDiff,
+    pub proposal: Proposal,
 }
 
 pub struct TriedExample {
@@ -53,6 +54,17 @@ pub enum Objection<'a> {
     /// It breaks one that was there, or leaves it in doubt.
     Guarantee(&'a Note),
     Error(&'a Finding),
+    /// The names of the saved scenarios that passed, and that it fails.
+    FailsScenarios(Vec<&'a str>),
+    /// It says that it leaves part of the request out, or has a question.
+    Incomplete(&'a Proposal),
+}
+
+impl Objection<'_> {
+    /// Whether it may be just what the author wants. A new limit is meant to fail the scenario of the old one.
+    pub fn is_for_the_author(&self) -> bool {
+        matches!(self, Self::FailsScenarios(_) | Self::Incomplete(_))
+    }
 }
 
 impl Snapshot {
@@ -81,6 +93,7 @@ impl Snapshot {
             proposed: compiled.guarantees,
             findings: after.findings_since(self, progress),
             diff: after.diff_from(self, progress),
+            proposal: proposal.clone(),
         })
     }
 
@@ -244,23 +257,33 @@ impl Trial {
             .findings
             .iter()
             .filter(|it| it.severity == Severity::Error);
-        (self
-            .diff
-            .fields
-            .is_empty()
-            .then_some(Objection::ChangesNothing)
-            .into_iter())
-        .chain(self.examples.is_empty().then_some(Objection::NoExamples))
-        .chain(examples.map(Objection::WrongVerdict))
-        .chain(
+        let failed = Vec::from_iter(self.diff.notes.iter().filter_map(|note| match note {
+            Note::Scenario { name, .. } => Some(name.as_str()),
+            _ => None,
+        }));
+        let mut objections = Vec::new();
+        if self.proposal.reservations().next().is_some() {
+            objections.push(Objection::Incomplete(&self.proposal));
+        }
+        if self.diff.fields.is_empty() {
+            objections.push(Objection::ChangesNothing);
+        }
+        if self.examples.is_empty() {
+            objections.push(Objection::NoExamples);
+        }
+        objections.extend(examples.map(Objection::WrongVerdict));
+        objections.extend(
             self.added
                 .iter()
                 .filter(|row| !is_tried(row))
                 .map(Objection::Untried),
-        )
-        .chain(own.map(Objection::OwnGuarantee))
-        .chain(others.map(Objection::Guarantee))
-        .chain(errors.map(Objection::Error))
-        .collect()
+        );
+        objections.extend(own.map(Objection::OwnGuarantee));
+        objections.extend(others.map(Objection::Guarantee));
+        objections.extend(errors.map(Objection::Error));
+        if !failed.is_empty() {
+            objections.push(Objection::FailsScenarios(failed));
+        }
+        objections
     }
 }

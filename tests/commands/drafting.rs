@@ -55,7 +55,18 @@ fn only_a_proposal_that_passes_its_checks_is_saved_and_only_when_told() {
     let mut false_promise = proposal("> $500");
     false_promise["guarantees"] =
         json!([{"action": "IssueRefund", "when": {"amount": "> $100"}, "never": ["pass"]}]);
+    let mut refuses_all = proposal("any");
+    refuses_all["rows"][0]["outcome"] = "reject".into();
+    refuses_all["examples"][0]["verdict"] = "reject".into();
     let cases = [
+        (stand_in(&refuses_all), "--yes", 1, "saved scenario", false),
+        (
+            stand_in(&json!({"question": "Per day?"})),
+            "--yes",
+            2,
+            "The model asks: Per day?",
+            false,
+        ),
         (String::new(), "--yes", 2, "install Ollama", false),
         (
             stand_in(&json!({"dsl": "rule"})),

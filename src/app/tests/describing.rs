@@ -101,3 +101,15 @@ fn cancelling_does_not_wait_for_the_model() {
         .expect_no("Waiting for the model");
     assert!(window.is_enabled("Propose"));
 }
+
+#[test]
+fn an_answer_in_words_is_shown_and_leaves_the_last_proposal() {
+    let cannot = serde_json::json!({"cannot": "No rule knows the day of the week."});
+    let model = stand_in(vec![saying(refund_proposal("> $500")), saying(cannot)]);
+    let mut window = ready_to_ask(&model);
+    window
+        .click("Propose")
+        .click("Propose")
+        .expect("cannot be enforced: No rule knows the day of the week.")
+        .expect("IssueRefund where amount is over $500");
+}

@@ -6,14 +6,14 @@ mod shape;
 mod tests;
 
 use shape::{Cells, ProposedGuarantee, ProposedRow, RowToRemove};
-pub use shape::{Example, Proposal};
+pub use shape::{Example, Proposal, Reservation};
 
 use super::table::{self, action_named, followed};
 use super::{Change, trimmed_name};
 use crate::analysis::guarantee::{self, Guarantee};
 use crate::condition::compile::{Refusal, Why};
 use crate::condition::recover::read_table;
-use crate::condition::{CellError, Column, Condition, Fault, Pattern, Row, Vocabulary};
+use crate::condition::{CellError, Column, Condition, Fault, Pattern, Row, Subject, Vocabulary};
 use crate::document::{DocKind, Edit};
 use crate::engine::workspace::{Action, Workspace};
 use crate::limits;
@@ -46,6 +46,10 @@ pub enum Flaw {
     Action(#[from] Why),
     #[error("{column} cannot be read. {why}")]
     Cell { column: String, why: CellError },
+    #[error(
+        "'{0}' is a role, and actor is the caller's name. No row can see a role, so it would not stop that role. Leave it out, and say so under \"cannot\"."
+    )]
+    RoleAsActor(String),
     #[error(transparent)]
     Rule(#[from] Refusal),
     #[error("A server would refuse it. {0}.")]
@@ -158,11 +162,35 @@ fn column_named<'a>(columns: &'a [Column], name: &str) -> Result<&'a Column, Fla
     })
 }
 
-fn conditions(action: &Action, cells: &Cells) -> Result<Vec<Condition>, Flaw> {
+/// The role that a cell lists, in any spelling: `manager`, `"Managers"`, `not(manager, Tom)`.
+fn role_in<'a>(workspace: &'a Workspace, cell: &str) -> Option<&'a str> {
+    let words = |text: &str| -> Vec<String> {
+        // `user-42` and `user@example.com` are callers, even where `user` is a role.
+        let words = text.split(|it: char| it.is_whitespace() || "_,()[]'\"“”!=".contains(it));
+        let singular = |word: &str| word.to_lowercase().trim_end_matches('s').into();
+        words.filter(|it| !it.is_empty()).map(singular).collect()
+    };
+    let said = words(cell);
+    workspace.role_names().into_iter().find(|role| {
+        let role = words(role);
+        !role.is_empty() && said.windows(role.len()).any(|it| it == role)
+    })
+}
+
+fn conditions(
+    workspace: &Workspace,
+    action: &Action,
+    cells: &Cells,
+) -> Result<Vec<Condition>, Flaw> {
     let (columns, mut when) = (Column::all(action), Vec::new());
     for (name, text) in cells {
-        let cell = column_named(&columns, name)?.parse(text);
-        when.extend(cell.map_err(|why| Flaw::Cell {
+        let column = column_named(&columns, name)?;
+        if column.subject == Subject::Actor
+            && let Some(role) = role_in(workspace, text)
+        {
+            return Err(Flaw::RoleAsActor(role.into()));
+        }
+        when.extend(column.parse(text).map_err(|why| Flaw::Cell {
             column: name.clone(),
             why,
         })?);
@@ -209,7 +237,7 @@ impl Compiled {
 
     fn add_row(&mut self, proposed: &ProposedRow) -> Result<(), Flaw> {
         let action = action_named(&self.result, &proposed.action)?;
-        let when = conditions(action, &proposed.when)?;
+        let when = conditions(&self.result, action, &proposed.when)?;
         let row = Row::new(
             when,
             proposed.outcome.into(),
@@ -233,7 +261,7 @@ impl Compiled {
             name: String::new(),
             calls: Pattern {
                 actions: Some(vec![action.name.clone()]),
-                when: conditions(action, &proposed.when)?,
+                when: conditions(&self.result, action, &proposed.when)?,
                 same_actor: false,
             },
             never,

@@ -14,9 +14,13 @@ use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
 use crate::limits;
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Proposal {
+    /// Usually null. What in the request no row can enforce, why, and the nearest thing that would work.
+    pub cannot: Option<String>,
+    /// Usually null. What the author must say before the request can be met.
+    pub question: Option<String>,
     /// Actions to add, and params to add to or change in existing ones. Usually there are none.
     pub actions: Vec<ProposedAction>,
     /// Rows to add. The most severe row that a call meets decides, and a call that meets none passes.
@@ -29,7 +33,7 @@ pub struct Proposal {
     pub examples: Vec<Example>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProposedAction {
     pub name: String,
@@ -40,7 +44,7 @@ pub struct ProposedAction {
     pub params: Vec<ProposedParam>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProposedParam {
     pub name: String,
@@ -56,26 +60,27 @@ pub struct ProposedParam {
 /// A cell for each column that matters. A column is a param, `actor` or `object`.
 pub type Cells = BTreeMap<String, String>;
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProposedRow {
     pub action: String,
-    /// A cell for each param (or `actor`, or `object`) that matters: "> $500", "<= 15%", "[10..20)", "a, b",
-    /// "not(a, b)", "yes", "no", "starts with EU-", "contains VIP", "same as actor" or "absent".
+    /// A cell for each param (or `actor`, or `object`) that matters: "> $500", "< 3", "[10..20)", "before 2026-03-01",
+    /// "> 80% of budget", "> $200 per nights", "after spent + 30 days", "a, b", "not(a, b)", "yes", "no",
+    /// "starts with EU-", "contains VIP", "same as actor" or "absent". `actor` is a caller's name, never a role.
     pub when: Cells,
     pub outcome: Stricture,
     #[serde(default)]
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Stricture {
     Flag,
     Reject,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RowToRemove {
     pub action: String,
@@ -83,7 +88,7 @@ pub struct RowToRemove {
     pub name: String,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProposedGuarantee {
     pub action: String,
@@ -93,7 +98,7 @@ pub struct ProposedGuarantee {
     pub never: Vec<Intended>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Example {
     pub action: String,
@@ -103,12 +108,19 @@ pub struct Example {
     pub verdict: Intended,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Intended {
     Pass,
     Flag,
     Reject,
+}
+
+/// What a proposal says to the author beside its edits, or in place of them.
+#[derive(Clone, Copy)]
+pub enum Reservation {
+    Cannot,
+    Question,
 }
 
 impl From<Intended> for Outcome {
@@ -131,6 +143,26 @@ impl From<Stricture> for Outcome {
 }
 
 impl Proposal {
+    /// Whether it would edit nothing. Examples alone are no edit.
+    pub fn is_empty(&self) -> bool {
+        self.actions.is_empty()
+            && self.rows.is_empty()
+            && self.remove.is_empty()
+            && self.guarantees.is_empty()
+    }
+
+    /// Its `cannot` and its `question`, where they are not blank.
+    pub fn reservations(&self) -> impl Iterator<Item = (Reservation, &str)> {
+        let both = [
+            (Reservation::Cannot, &self.cannot),
+            (Reservation::Question, &self.question),
+        ];
+        let given = both
+            .into_iter()
+            .filter_map(|(kind, text)| Some((kind, text.as_deref()?.trim())));
+        given.filter(|(_, text)| !text.is_empty())
+    }
+
     /// For a language model. Every field is required and none is a reference, which is what most endpoints can enforce.
     pub fn schema() -> Json {
         let settings = SchemaSettings::draft2020_12().for_serialize();

@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::*;
+use crate::condition::recover::is_a_guard;
 use crate::document::Json;
 use crate::progress::Progress;
 use crate::report::trial::TrialWords;
@@ -62,7 +63,10 @@ fn an_example_gets_the_role_the_state_and_the_preconditions_that_it_needs() {
             {"action": "ExtendCredit", "with": {"limit": 9001}, "verdict": "reject"},
         ],
     }));
-    assert_eq!(trial.unwrap().objection_sentences(), [""; 0]);
+    assert_eq!(
+        trial.unwrap().objection_sentences(),
+        ["It fails 1 saved scenario: \"High credit is reviewed\"."]
+    );
 }
 
 #[test]
@@ -76,6 +80,10 @@ fn what_is_unchecked_or_breaks_a_guarantee_is_objected_to() {
             "It changes nothing.",
         ),
         (json!({"rows": row}), "It has no examples."),
+        (
+            json!({"rows": [{"action": "IssueRefund", "when": {}, "outcome": "reject"}]}),
+            "saved scenario",
+        ),
         (
             json!({"rows": row, "examples": [refund(5, "pass")]}),
             "No example meets the row",
@@ -119,8 +127,12 @@ fn a_fault_is_named_with_its_place() {
             "There is no param 'role'",
         ),
         (
-            row("BookShipment", json!({"weight_kg": "> 5"})),
-            "Rules cannot compare weight_kg",
+            row("IssueRefund", json!({"actor": "not(Tom, \"Managers\")"})),
+            "'manager' is a role",
+        ),
+        (
+            json!({"guarantees": [{"action": "LogCall", "when": {"actor": "user"}, "never": ["pass"]}]}),
+            "'user' is a role",
         ),
         (
             json!({"remove": [{"action": "LogCall", "name": "refund cap"}]}),
@@ -161,7 +173,10 @@ proptest! {
         let (before, proposal) = (sample(), Proposal::in_reply(&proposal.to_string()).unwrap());
         let after = proposal.compile(&before, |_, _| String::new()).unwrap().result;
         let webhooks = |it: &Workspace| Vec::from_iter(it.actions().filter_map(|it| Some((it.name.clone(), it.webhook.clone()?))));
-        let rules = |it: &Workspace| it.policy.as_ref().unwrap().rules.len();
+        let rules = |it: &Workspace| {
+            let policy = it.policy.as_ref().unwrap();
+            policy.rules.iter().filter(|rule| !is_a_guard(rule, policy)).count()
+        };
         prop_assert_eq!(webhooks(&after), webhooks(&before));
         prop_assert_eq!(rules(&after), rules(&before) + 1);
     }

@@ -1,14 +1,18 @@
 //! A client for any endpoint that speaks OpenAI's chat completions.
 
 use std::io::Read;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use reqwest::blocking::Response;
+use reqwest::header::RETRY_AFTER;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
 
 use crate::document::Json;
 use crate::limits;
+use crate::progress::Progress;
 use crate::remote::http::{self, SetupError};
 use crate::secrets::redact;
 use crate::words::{one_line, root_cause};
@@ -107,6 +111,8 @@ pub struct Chat {
     endpoint: Endpoint,
     http: reqwest::blocking::Client,
     patience: Duration,
+    /// Some providers answer 400 to a schema that is not strict. The instructions describe the same shape.
+    refuses_schemas: AtomicBool,
 }
 
 impl Chat {
@@ -139,6 +145,7 @@ impl Chat {
             endpoint,
             http,
             patience,
+            refuses_schemas: AtomicBool::new(false),
         })
     }
 
@@ -148,15 +155,31 @@ impl Chat {
     }
 
     /// The model's next message, which is asked to follow `schema`.
-    pub fn complete(&self, messages: &[Message], schema: &Json) -> Result<String, ChatError> {
-        let format =
-            json!({"type": "json_schema", "json_schema": {"name": "proposal", "schema": schema}});
-        let mut body = json!({"messages": messages, "response_format": format});
+    pub fn complete(
+        &self,
+        messages: &[Message],
+        schema: &Json,
+        progress: &Progress,
+    ) -> Result<String, ChatError> {
+        let mut plain = json!({"messages": messages});
         if !self.endpoint.model.trim().is_empty() {
-            body["model"] = self.endpoint.model.trim().into();
+            plain["model"] = self.endpoint.model.trim().into();
         }
+        let reply = if self.refuses_schemas.load(Ordering::Relaxed) {
+            self.post(&plain, progress)?
+        } else {
+            let mut body = plain.clone();
+            body["response_format"] = json!({"type": "json_schema", "json_schema": {"name": "proposal", "schema": schema}});
+            match self.post(&body, progress) {
+                Err(ChatError::Status { status: 400, .. }) => {
+                    self.refuses_schemas.store(true, Ordering::Relaxed);
+                    self.post(&plain, progress)?
+                }
+                reply => reply?,
+            }
+        };
         let completion: Completion =
-            serde_json::from_slice(&self.post(&body)?).map_err(|error| match error.is_eof() {
+            serde_json::from_slice(&reply).map_err(|error| match error.is_eof() {
                 true => ChatError::CutOff,
                 false => ChatError::NotACompletion,
             })?;
@@ -177,17 +200,31 @@ impl Chat {
         }
     }
 
-    fn post(&self, body: &Json) -> Result<Vec<u8>, ChatError> {
+    fn send(&self, body: &Json) -> Result<Response, ChatError> {
         let request = self.http.post(self.url.clone()).json(body);
         let request = match self.endpoint.key.trim() {
             "" => request,
             key => request.bearer_auth(key),
         };
-        let reply = request.send().map_err(|error| match error {
+        request.send().map_err(|error| match error {
             _ if error.is_timeout() => ChatError::Timeout(self.patience),
             _ if error.is_builder() => ChatError::Unsendable,
             _ => ChatError::Unreachable(root_cause(&error)),
-        })?;
+        })
+    }
+
+    fn post(&self, body: &Json, progress: &Progress) -> Result<Vec<u8>, ChatError> {
+        let mut reply = self.send(body)?;
+        for retries in 0..limits::MODEL_RETRIES {
+            let Some(pause) = pause_before_retry(&reply, retries) else {
+                break;
+            };
+            wait(pause, progress);
+            if progress.is_cancelled() {
+                break;
+            }
+            reply = self.send(body)?;
+        }
         let (status, mut bytes) = (reply.status().as_u16(), Vec::new());
         let read = reply
             .take(limits::MODEL_REPLY_BYTES)
@@ -229,5 +266,29 @@ impl Chat {
                 one_line(&said[..said.floor_char_boundary(300)])
             ),
         }
+    }
+}
+
+/// None unless the endpoint is busy, and expects to be free soon.
+fn pause_before_retry(reply: &Response, retries: u32) -> Option<Duration> {
+    if !matches!(reply.status().as_u16(), 429 | 503) {
+        return None;
+    }
+    let asked = reply
+        .headers()
+        .get(RETRY_AFTER)
+        .and_then(|it| it.to_str().ok()?.parse().ok());
+    let seconds = asked.unwrap_or(1 << retries);
+    if seconds > limits::MODEL_PAUSE_SECONDS {
+        return None;
+    }
+    Some(Duration::from_secs(seconds))
+}
+
+fn wait(mut left: Duration, progress: &Progress) {
+    const STEP: Duration = Duration::from_millis(100);
+    while !left.is_zero() && !progress.is_cancelled() {
+        std::thread::sleep(STEP);
+        left = left.saturating_sub(STEP);
     }
 }

@@ -10,8 +10,8 @@ use crate::authoring::proposal::Proposal;
 use crate::limits;
 use crate::progress::Progress;
 use crate::report::prompt;
-use crate::report::trial::TrialWords;
-use crate::service::{Snapshot, Trial};
+use crate::report::trial::reservation_words;
+use crate::service::{Objection, Snapshot, Trial};
 use chat::Message;
 
 /// In every case nothing was changed.
@@ -23,18 +23,20 @@ pub enum DraftError {
     NoSentence,
     #[error("The language model gave no usable proposal in {} tries. {last_fault}", limits::MODEL_REPAIRS + 1)]
     Unusable { last_fault: String },
+    /// The model asked a question, or said why no rule can do this.
+    #[error("{0}")]
+    NoProposal(String),
     #[error("Cancelled")]
     Cancelled,
 }
 
 pub struct Drafted {
-    pub proposal: Proposal,
     pub trial: Trial,
     /// How many replies it took.
     pub replies: usize,
 }
 
-/// The first proposal that passes its checks, or else the last that compiles, with what is wrong with it.
+/// The first proposal that passes its checks, or else the one that fails the fewest, with what is wrong with it.
 pub fn draft(
     chat: &Chat,
     snapshot: &Snapshot,
@@ -52,27 +54,47 @@ pub fn draft(
         Message::Assistant(example_reply),
         Message::User(prompt::request(snapshot, sentence)),
     ];
-    let (mut last_compiled, mut last_fault) = (None, String::new());
+    let mut best: Option<Drafted> = None;
+    let mut last_fault = String::new();
     for replies in 1..=limits::MODEL_REPAIRS + 1 {
-        let reply = match chat.complete(&messages, &schema) {
+        let reply = chat.complete(&messages, &schema, progress);
+        if progress.is_cancelled() {
+            return Err(DraftError::Cancelled);
+        }
+        let reply = match reply {
             Ok(reply) => reply,
-            // A repair that runs on and on should not cost the author the proposal before it.
-            Err(ChatError::CutOff) if last_compiled.is_some() => break,
+            // A repair that fails should not cost the author the proposal before it.
+            Err(_) if best.is_some() => break,
             Err(error) => return Err(error.into()),
         };
-        let tried = Proposal::in_reply(&reply)
-            .and_then(|proposal| Ok((snapshot.try_change(&proposal, progress)?, proposal)));
+        let proposal = Proposal::in_reply(&reply);
+        if let Ok(proposal) = &proposal {
+            if proposal.is_empty()
+                && let Some(words) = reservation_words(proposal)
+            {
+                return Err(DraftError::NoProposal(words));
+            }
+            // The model has heard the objections, and stands by it.
+            if best
+                .as_ref()
+                .is_some_and(|it| it.trial.proposal == *proposal)
+            {
+                break;
+            }
+        }
+        let tried = proposal.and_then(|it| snapshot.try_change(&it, progress));
         if progress.is_cancelled() {
             return Err(DraftError::Cancelled);
         }
         let faults = match tried {
-            Ok((trial, proposal)) => {
-                let faults = trial.objection_sentences();
-                last_compiled = Some(Drafted {
-                    proposal,
-                    trial,
-                    replies,
-                });
+            Ok(trial) => {
+                let faults = faults_to_mend(&trial);
+                if best
+                    .as_ref()
+                    .is_none_or(|it| faults.len() <= faults_to_mend(&it.trial).len())
+                {
+                    best = Some(Drafted { trial, replies });
+                }
                 faults
             }
             Err(error) => {
@@ -90,5 +112,14 @@ pub fn draft(
             Message::User(prompt::repair(workspace, &faults)),
         ]);
     }
-    last_compiled.ok_or(DraftError::Unusable { last_fault })
+    best.ok_or(DraftError::Unusable { last_fault })
+}
+
+/// To object that a model left something out would press it to invent a way.
+fn faults_to_mend(trial: &Trial) -> Vec<String> {
+    let objections = trial.objections();
+    let faults = objections
+        .iter()
+        .filter(|it| !matches!(it, Objection::Incomplete(_)));
+    faults.map(ToString::to_string).collect()
 }

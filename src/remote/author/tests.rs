@@ -34,6 +34,14 @@ pub fn saying(content: impl ToString) -> Vec<u8> {
     choice(json!({"content": content.to_string()}), "stop")
 }
 
+/// An endpoint that is busy, and asks for a wait of so many seconds.
+fn busy(status: u16, seconds: u64, body: &str) -> Vec<u8> {
+    let reply = String::from_utf8(http(status, body)).unwrap();
+    reply
+        .replacen("\r\n", &format!("\r\nRetry-After: {seconds}\r\n"), 1)
+        .into()
+}
+
 /// Gives these replies in turn, and then the last one again.
 pub fn stand_in(replies: Vec<Vec<u8>>) -> Listener {
     let turn = AtomicUsize::new(0);
@@ -94,6 +102,13 @@ fn a_good_reply_takes_one_request_that_holds_no_url() {
         request.contains("\"model\":\"small\"") && request.contains("IssueRefund(amount: money")
     );
     assert!(!request.contains("carrier.example.com"));
+    for told in [
+        "Roles, which no row can see: ",
+        ") on Order, open to the roles [",
+        "with the reason",
+    ] {
+        assert!(request.contains(told), "{told}");
+    }
 }
 
 #[test]
@@ -148,7 +163,7 @@ fn each_failure_has_its_own_message_and_none_shows_the_key() {
             "wants a valid API key (401). It said: Bad key ***",
         ),
         (
-            http(429, complaint("Slow down")),
+            busy(429, 0, &complaint("Slow down")),
             "(429). Try again later. It said: Slow down",
         ),
         (
@@ -200,12 +215,13 @@ fn a_silent_model_times_out_and_a_cancelled_draft_asks_no_more() {
 fn the_worked_example_passes_our_own_checks() {
     let params = json!([
         {"name": "sum", "kind": "money", "required": true},
+        {"name": "ordered", "kind": "money", "required": true},
         {"name": "method", "kind": "enum", "enum_values": ["card", "wire"], "required": true},
         {"name": "urgent", "kind": "boolean"},
     ]);
-    let closing = json!({"name": "CloseAccount", "params": [{"name": "note", "kind": "text", "required": true}]});
+    let closing = json!({"name": "CloseAccount", "object_type": "Account", "params": [{"name": "note", "kind": "text", "required": true}]});
     let workspace = crate::testing::workspace(
-        json!({"actions": {"actions": [{"name": "PayInvoice", "params": params}, closing]}}),
+        json!({"actions": {"actions": [{"name": "PayInvoice", "object_type": "Invoice", "params": params}, closing]}}),
     );
     let (snapshot, (request, reply)) = (
         Snapshot::new(workspace, Default::default()),
@@ -214,4 +230,110 @@ fn the_worked_example_passes_our_own_checks() {
     assert!(request.starts_with(&prompt::outline(&snapshot)));
     let trial = snapshot.try_change(&Proposal::in_reply(&reply).unwrap(), &Progress::default());
     assert_eq!(trial.unwrap().objection_sentences(), [""; 0]);
+}
+
+#[test]
+fn every_cell_that_the_instructions_teach_compiles() {
+    let kinds = [
+        ("total", "money"),
+        ("budget", "money"),
+        ("nights", "integer"),
+        ("share", "percent"),
+        ("day", "date"),
+        ("start", "date"),
+        ("spent", "date"),
+        ("urgent", "boolean"),
+        ("vendor", "string"),
+    ];
+    let params = kinds.map(|(name, kind)| json!({"name": name, "kind": kind}));
+    let workspace = crate::testing::policy(params.into_iter().collect(), "");
+    let (_, taught) = prompt::INSTRUCTIONS.split_once("Cells:\n").unwrap();
+    let lines = taught.lines().take_while(|line| line.starts_with("- "));
+    let cells = Vec::from_iter(lines.flat_map(|line| line.split('"').skip(1).step_by(2)));
+    assert!(cells.len() > 20);
+    for cell in cells {
+        let compiles = |param: &str| {
+            let row =
+                json!({"rows": [{"action": "Act", "when": {param: cell}, "outcome": "flag"}]});
+            let proposal = Proposal::in_reply(&row.to_string()).unwrap();
+            proposal.compile(&workspace, |_, _| String::new()).is_ok()
+        };
+        assert!(kinds.iter().any(|(param, _)| compiles(param)), "{cell}");
+    }
+}
+
+#[test]
+fn a_model_that_cannot_comply_or_has_a_question_is_not_pressed() {
+    for (key, expected) in [
+        ("cannot", "cannot be enforced: Which day?"),
+        ("question", "asks: Which day?"),
+    ] {
+        let model = stand_in(vec![saying(json!({key: "Which day?", "rows": []}))]);
+        let message = drafted_by(&model).err().unwrap().to_string();
+        assert!(message.ends_with(expected), "{message}");
+        assert_eq!(model.requests().len(), 1);
+    }
+    let mut partial = refund_proposal("> $500");
+    partial["cannot"] = "No rule knows the day.".into();
+    let model = stand_in(vec![saying(partial)]);
+    let objections = drafted_by(&model).unwrap().trial.objection_sentences();
+    assert!(
+        objections[0].contains("only part of what was asked"),
+        "{objections:?}"
+    );
+    assert_eq!(model.requests().len(), 1);
+}
+
+#[test]
+fn after_a_400_the_schema_is_left_out() {
+    let replies = vec![
+        http(400, ""),
+        saying(refund_proposal("> lots")),
+        saying(refund_proposal("> $500")),
+    ];
+    let model = stand_in(replies);
+    assert_eq!(drafted_by(&model).unwrap().replies, 2);
+    let has_schema = Vec::from_iter(
+        model
+            .requests()
+            .iter()
+            .map(|it| it.contains("response_format")),
+    );
+    assert_eq!(has_schema, [true, false, false]);
+
+    let model = stand_in(vec![http(400, "")]);
+    assert!(
+        drafted_by(&model)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("answered 400")
+    );
+    assert_eq!(model.requests().len(), 2);
+}
+
+#[test]
+fn a_busy_endpoint_is_asked_again_unless_it_wants_a_long_wait() {
+    let model = stand_in(vec![
+        busy(429, 0, ""),
+        busy(503, 0, ""),
+        saying(refund_proposal("> $500")),
+    ]);
+    assert_eq!(drafted_by(&model).unwrap().replies, 1);
+    for (seconds, requests) in [(0, 1 + limits::MODEL_RETRIES as usize), (3600, 1)] {
+        let model = stand_in(vec![busy(503, seconds, "")]);
+        assert!(drafted_by(&model).is_err());
+        assert_eq!(model.requests().len(), requests);
+    }
+}
+
+#[test]
+fn a_repair_that_fails_or_is_worse_leaves_the_proposal_before_it() {
+    let mut nearly = refund_proposal("> $500");
+    nearly["examples"] = json!([]);
+    for repair in [http(500, ""), saying(refund_proposal("> $600"))] {
+        let model = stand_in(vec![saying(&nearly), repair]);
+        let drafted = drafted_by(&model).unwrap();
+        assert_eq!((drafted.replies, drafted.trial.examples.len()), (1, 0));
+    }
 }

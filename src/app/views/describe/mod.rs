@@ -9,9 +9,9 @@ use egui::Ui;
 use settings::ModelSettings;
 
 use crate::app::context::{Intent, Section, View, ViewContext, ViewInfo};
-use crate::app::jobs::{Failure, Job, Latest};
+use crate::app::jobs::{Job, Latest};
 use crate::app::state::stamp::Stamp;
-use crate::app::tasks::author;
+use crate::app::tasks::author::{self, Answer};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::proposal::Proposal;
@@ -23,8 +23,9 @@ use crate::service::Trial;
 pub struct DescribeView {
     sentence: String,
     settings: Option<ModelSettings>,
-    asking: Job<Proposal>,
-    failure: Option<Failure>,
+    asking: Job<Answer>,
+    /// Why the last request gave no proposal. The one before it stays.
+    remark: Option<(Tone, String)>,
     proposal: Option<Arc<Proposal>>,
     /// It follows the draft, so what is accepted is always what was shown.
     trial: Latest<Stamp, Trial>,
@@ -38,8 +39,14 @@ impl View for DescribeView {
 
     fn update(&mut self, _: &egui::Context, _: &ViewContext) {
         match self.asking.take() {
-            Some(Ok(proposal)) => self.proposal = Some(proposal.into()),
-            Some(Err(why)) => self.failure = Some(why),
+            Some(Ok(Answer::Proposal(proposal))) => {
+                self.discard();
+                self.proposal = Some(proposal.into());
+            }
+            Some(Ok(Answer::Words(words))) => self.remark = Some((Tone::Warning, words)),
+            Some(Err(why)) => {
+                self.remark = Some((Tone::Bad, format!("{why} Nothing was changed.")))
+            }
             None => {}
         }
     }
@@ -54,13 +61,16 @@ impl View for DescribeView {
         widgets::page(ui, "describe", |ui| {
             self.question(ui, context);
             ui.add_space(4.0);
-            if let Some(why) = &self.failure {
-                widgets::alert(ui, Tone::Bad, &format!("{why} Nothing was changed."));
+            if let Some((tone, remark)) = &self.remark {
+                widgets::alert(ui, *tone, remark);
             }
-            match (self.proposal.clone(), &mut self.settings) {
-                (Some(proposal), _) => self.answer(ui, context, proposal),
-                (None, Some(settings)) => settings.show(ui, context),
-                (None, None) => {}
+            if let Some(settings) = &mut self.settings
+                && (self.proposal.is_none() || self.remark.is_some())
+            {
+                settings.show(ui, context);
+            }
+            if let Some(proposal) = self.proposal.clone() {
+                self.answer(ui, context, proposal);
             }
         });
     }
@@ -125,7 +135,7 @@ impl DescribeView {
             let (url, name) = (redact(endpoint.url.trim()), endpoint.model.clone());
             context.emit(Intent::RememberLanguageModel { url, name });
             let (snapshot, sentence) = (context.snapshot.clone(), self.sentence.clone());
-            self.discard();
+            self.remark = None;
             self.asking = Job::start(ui.ctx(), move |progress| {
                 author::propose(endpoint, &snapshot, &sentence, progress)
             });
@@ -133,7 +143,7 @@ impl DescribeView {
     }
 
     fn discard(&mut self) {
-        (self.proposal, self.failure, self.trial) = Default::default();
+        (self.proposal, self.remark, self.trial) = Default::default();
     }
 
     fn answer(&mut self, ui: &mut Ui, context: &ViewContext, proposal: Arc<Proposal>) {

@@ -67,7 +67,7 @@ impl ModelSettings {
         widgets::fold(ui, "Language model", &summary, self.starts_open, |ui| {
             self.fields(ui, context)
         });
-        let summary = "your words, the actions and their rows";
+        let summary = "your words, the roles, the actions and their rows";
         widgets::fold(ui, "What is sent", summary, false, |ui| {
             widgets::soft(ui, prompt::WHAT_IS_SENT);
             self.outline.want(ui.ctx(), context.stamp, || {

@@ -25,7 +25,11 @@ pub struct PreparedEdit {
 
 impl PreparedEdit {
     pub fn of(workspace: &Workspace, change: impl Into<Change>) -> Self {
-        let change = followed(workspace, change.into());
+        Self::as_it_is(workspace, followed(workspace, change.into()))
+    }
+
+    /// For a change that has all that follows from it already.
+    pub fn as_it_is(workspace: &Workspace, change: Change) -> Self {
         let result = workspace.recompile(&workspace.documents.edited(&change.edits));
         let result = result.into();
         Self { change, result }

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Change, guarantees, set_listed};
+use super::{Change, guarantees, set_listed, table};
 use crate::document::{DocKind, Edit, Json, Pointer, Step};
 use crate::engine::workspace::{Action, Workspace};
-use crate::words::{list_of, unused_name};
+use crate::words::{count_of, list_of, unused_name};
 
 pub fn list() -> Pointer {
     DocKind::Actions.key("actions")
@@ -149,6 +149,13 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
                 name,
                 false,
             ));
+        }
+        if let Some(action) = workspace.action(name) {
+            let (of_rules, rows) = table::remove_all(workspace, action);
+            edits.extend(of_rules);
+            if rows > 0 {
+                deleted += &format!(" and its {}", count_of(rows, "row"));
+            }
         }
         let (of_guarantees, removed) = guarantees::without_action(workspace, name);
         edits.extend(of_guarantees);

@@ -88,7 +88,9 @@ pub fn remedy(
         let written = match has_rule(workspace, action, &row) {
             true => now
                 .action(&action.name)
-                .map_or(Ok(Default::default()), |it| compile_again(&now, it)),
+                .map_or(Ok(Default::default()), |it| {
+                    Ok(compile_again(&now, it)?.written)
+                }),
             false => put(&now, &action.name, &[row]),
         };
         let written = written.map_err(refused)?;

@@ -1,6 +1,7 @@
 //! Edits that span documents: renames, rule recipes, and adding or removing an action with what refers to it.
 
 pub mod actions;
+pub mod consequences;
 pub mod enforce;
 pub mod first_step;
 mod guarantees;
@@ -10,6 +11,7 @@ pub mod movement;
 pub mod proposal;
 pub mod recipes;
 pub mod rename;
+pub mod scenarios;
 pub mod table;
 #[cfg(test)]
 mod tests;
@@ -32,6 +34,15 @@ impl<Edits: IntoIterator<Item = Edit>> From<Edits> for Change {
             edits: edits.into_iter().collect(),
             remark: None,
         }
+    }
+}
+
+impl Change {
+    pub fn add_remark(&mut self, remark: String) {
+        self.remark = Some(match self.remark.take() {
+            Some(earlier) => format!("{earlier} {remark}"),
+            None => remark,
+        });
     }
 }
 

@@ -270,8 +270,8 @@ fn a_limit_is_read_as_meant_or_refused_with_both_readings() {
         };
         recipes::plan(&sample(), &answers)
     };
-    assert!(plan("€1.234,50").unwrap().text.contains("> $1,234.50"));
-    let refusal = plan("€10.000").unwrap_err().to_string();
+    assert!(plan("$1.234,50").unwrap().text.contains("> $1,234.50"));
+    let refusal = plan("$10.000").unwrap_err().to_string();
     assert!(
         refusal.contains("10000") && refusal.contains("or 10."),
         "{refusal}"

@@ -1,4 +1,4 @@
-//! `table`: prints, imports or exports an action's decision table.
+//! `table`: prints, imports, exports or compiles an action's decision table.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use crate::authoring::table::action_named;
 use crate::condition::Column;
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
-use crate::report::table::{ImportReport, TableReport};
+use crate::report::table::{CompileReport, ImportReport, TableReport};
 use crate::service::Snapshot;
 use crate::store::{Writer, table_file};
 use crate::words::{count_of, one_line};
@@ -19,15 +19,22 @@ pub struct Table {
     /// A preset folder or a server's data folder
     path: PathBuf,
     /// The action whose rules make the table
-    action: String,
+    #[arg(required_unless_present = "compile")]
+    action: Option<String>,
     /// Replace the table with this CSV or XLSX file
-    #[arg(long, value_name = "FILE", conflicts_with = "export")]
+    #[arg(long, value_name = "FILE", group = "edit", conflicts_with = "export")]
     import: Option<PathBuf>,
     /// Let the first row that fits decide, instead of the most severe
     #[arg(long, requires = "import")]
     first_match: bool,
-    /// Show what the import would change, and save nothing
-    #[arg(long, requires = "import")]
+    /// Import without the file's column of this heading
+    #[arg(long, value_name = "HEADING", requires = "import")]
+    leave_out: Vec<String>,
+    /// Compile the rows again, for every action if none is named
+    #[arg(long, group = "edit", conflicts_with = "export")]
+    compile: bool,
+    /// Show what would change, and save nothing
+    #[arg(long, requires = "edit")]
     dry_run: bool,
     /// Write the table to this CSV or XLSX file
     #[arg(long, value_name = "FILE")]
@@ -47,15 +54,55 @@ impl Table {
         if let Some(file) = &self.export {
             options.inputs([&self.path]).check_output(file)?;
         }
-        let writer = options.writer(&self.path, self.import.is_some() && !self.dry_run)?;
+        let writer = options.writer(
+            &self.path,
+            (self.import.is_some() || self.compile) && !self.dry_run,
+        )?;
         let snapshot = options.snapshot(options.open(&self.path)?.1)?;
-        let action = action_named(&snapshot.workspace, &self.action)?;
+        if self.compile {
+            return self.compile_again(writer, &snapshot, options, out);
+        }
+        let action = action_named(
+            &snapshot.workspace,
+            self.action.as_deref().unwrap_or_default(),
+        )?;
         match (&self.import, &self.export) {
             (Some(file), _) => self.import(file, writer, &snapshot, action, options, out)?,
             (_, Some(file)) => export(file, &snapshot, action, options, out)?,
             _ => print(&snapshot, action, options, out)?,
         }
         Ok(false)
+    }
+
+    /// Gives whether some row could not be compiled.
+    fn compile_again(
+        &self,
+        mut writer: Writer,
+        snapshot: &Snapshot,
+        options: &Options,
+        out: &mut impl Write,
+    ) -> Found {
+        let named = self
+            .action
+            .as_ref()
+            .map(|it| action_named(&snapshot.workspace, it))
+            .transpose()?;
+        let (edits, actions) = snapshot.compile_tables(named);
+        let is_saved = !self.dry_run && !edits.is_empty();
+        if is_saved {
+            let saved = &snapshot.workspace.documents;
+            writer.save(saved, &saved.edited(&edits))?;
+        }
+        drop(writer);
+        let report = CompileReport {
+            actions: &actions,
+            saved: is_saved,
+        };
+        match options.json {
+            true => print_json(out, &report)?,
+            false => write!(out, "{report}")?,
+        }
+        Ok(actions.iter().any(|it| !it.refusals.is_empty()))
     }
 
     fn import(
@@ -69,7 +116,7 @@ impl Table {
     ) -> Result<(), Failure> {
         let sheet = table_file::read(file)?;
         let import = with_progress("Comparing", STEPS, |progress| {
-            snapshot.import_table(action, &sheet, self.first_match, progress)
+            snapshot.import_table(action, &sheet, self.first_match, &self.leave_out, progress)
         });
         let import = import.map_err(|faults| {
             let lines = faults.iter().map(|it| one_line(&it.to_string()) + "\n");

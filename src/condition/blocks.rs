@@ -17,6 +17,17 @@ pub struct Block<'a> {
     pub span: Span,
 }
 
+impl Block<'_> {
+    pub fn borrowed(&self) -> Block<'_> {
+        Block {
+            rule: Cow::Borrowed(&self.rule),
+            text: Cow::Borrowed(&self.text),
+            is_on: self.is_on,
+            span: self.span.clone(),
+        }
+    }
+}
+
 pub fn blocks(policy: &Policy) -> Vec<Block<'_>> {
     let mut rules: Vec<&Rule> = policy.rules.iter().collect();
     rules.sort_by_key(|rule| rule.whole.start);

@@ -23,7 +23,7 @@ use serde_json::Number;
 pub use cell::{CellError, parse_outcome, parse_switch};
 pub use op::Op;
 pub use read::{Fault, Field, ReadError, read_pattern};
-pub use table::{Column, Row, Table};
+pub use table::{Column, OUTCOME, Row, Table};
 pub use vocabulary::{Term, Vocabulary};
 pub use words::{Style, call_words, conditions_words, in_words, range_words, value_words};
 

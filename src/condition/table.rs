@@ -1,13 +1,14 @@
 //! A decision table: the rules of one action, as rows of conditions.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::{Condition, Op, Subject};
 use crate::document::Json;
-use crate::engine::coerce::{Kind, Param};
+use crate::engine::coerce::{Currency, Kind, Param};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Run;
 use crate::engine::value::text::round_to_digits;
@@ -39,6 +40,15 @@ pub struct Row {
     /// A row that is off stands in the rule text as a comment.
     #[serde(rename = "on")]
     pub is_on: bool,
+    /// For the author, such as the number of a clause. No caller sees it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// Rows of other actions that have the same tag are this row too, and are edited with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared: Option<String>,
+    /// The cells and the outcome as they were typed, by heading, if they make no rule. The row is then off.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unfinished: BTreeMap<String, String>,
 }
 
 /// A param, the actor or the object.
@@ -51,10 +61,13 @@ pub struct Column {
     pub param: Param,
     /// The action's params, which a cell may compare this one with.
     pub params: Arc<[(String, Kind)]>,
+    /// Under `actor`, the names that need quotes, since a role is no actor.
+    pub role_names: Arc<[String]>,
 }
 
 /// The headings of the columns that are not params.
-const OWN_HEADINGS: [&str; 5] = ["actor", "object", "outcome", "reason", "enabled"];
+const OWN_HEADINGS: [&str; 5] = ["actor", "object", OUTCOME, "reason", "enabled"];
+pub const OUTCOME: &str = "outcome";
 
 impl Column {
     /// The params in declared order, then the actor and the object.
@@ -75,6 +88,7 @@ impl Column {
                 subject,
                 param: param.clone(),
                 params: params.clone(),
+                role_names: Arc::default(),
             }
         };
         let of_name = |subject: Subject| Self {
@@ -87,13 +101,28 @@ impl Column {
                 values: Vec::new(),
                 minimum: None,
                 maximum: None,
+                currency: Currency::default(),
                 at: action.at.clone(),
+            },
+            role_names: match subject {
+                Subject::Actor => action.role_names.clone(),
+                _ => Arc::default(),
             },
             subject,
             params: params.clone(),
         };
         let names = [Subject::Actor, Subject::Object].map(of_name);
         action.params.iter().map(of_param).chain(names).collect()
+    }
+
+    /// For the comments of rules, which must read the same whatever becomes of the currency and the roles.
+    pub fn stored(action: &Action) -> Vec<Self> {
+        let mut columns = Self::all(action);
+        for column in &mut columns {
+            column.param.currency = Currency::default();
+            column.role_names = Arc::default();
+        }
+        columns
     }
 }
 
@@ -105,6 +134,56 @@ impl Row {
             outcome,
             reason: reason.into(),
             is_on: true,
+            note: String::new(),
+            shared: None,
+            unfinished: BTreeMap::new(),
+        }
+    }
+
+    /// This row, kept as these texts by heading. Its rule tests nothing and stops nothing, even if someone switches it on by hand.
+    pub fn kept_as_typed(self, texts: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut unfinished = BTreeMap::from_iter(texts.into_iter().filter(|it| !it.1.is_empty()));
+        unfinished.entry(OUTCOME.into()).or_default();
+        Self {
+            when: Vec::new(),
+            outcome: Outcome::Pass,
+            is_on: false,
+            shared: None,
+            unfinished,
+            ..self
+        }
+    }
+
+    pub fn outcome_text(&self) -> String {
+        let typed = self.unfinished.get(OUTCOME).cloned();
+        typed.unwrap_or_else(|| self.outcome.name().to_lowercase())
+    }
+
+    /// The unfinished cells whose param is gone, each with its heading.
+    pub fn stray_cells<'a>(
+        &'a self,
+        columns: &'a [Column],
+    ) -> impl Iterator<Item = (&'a String, &'a String)> {
+        let has_column =
+            |heading: &str| heading == OUTCOME || columns.iter().any(|it| it.label == heading);
+        self.unfinished
+            .iter()
+            .filter(move |(heading, _)| !has_column(heading))
+    }
+
+    /// "reject when total: over the limit; quotes: a few", for an unfinished row.
+    pub fn as_typed(&self) -> String {
+        let cells = self
+            .unfinished
+            .iter()
+            .filter(|(heading, _)| *heading != OUTCOME);
+        let cells =
+            Vec::from_iter(cells.map(|(heading, text)| format!("{heading}: {text}"))).join("; ");
+        match self.outcome_text() {
+            outcome if cells.is_empty() && outcome.is_empty() => "no outcome yet".into(),
+            outcome if cells.is_empty() => outcome,
+            outcome if outcome.is_empty() => format!("{cells}, with no outcome yet"),
+            outcome => format!("{outcome} when {cells}"),
         }
     }
 
@@ -123,10 +202,10 @@ impl Row {
     }
 
     /// Its outcome, reason and conditions, in a form that is equal for rows that differ only in spelling.
-    pub fn meaning(&self) -> (Outcome, &str, Vec<Condition>) {
+    pub fn meaning(&self) -> (Outcome, &str, Vec<Condition>, &BTreeMap<String, String>) {
         let mut when = Vec::from_iter(self.when.iter().map(normalized));
         when.sort_by_cached_key(|it| (it.subject.to_string(), it.op.name()));
-        (self.outcome, self.reason.trim(), when)
+        (self.outcome, self.reason.trim(), when, &self.unfinished)
     }
 
     /// The same cells, outcome and reason, whatever the two are named and whether or not they are on.

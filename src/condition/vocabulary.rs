@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::Subject;
-use crate::engine::coerce::Kind;
+use crate::engine::coerce::{Currency, Kind};
 use crate::engine::workspace::{Action, Workspace};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Term {
     pub values: IndexSet<String>,
     /// The actions do not agree on its kind.
     pub is_ambiguous: bool,
+    /// The workspace's.
+    pub currency: Currency,
 }
 
 impl Term {
@@ -22,6 +24,7 @@ impl Term {
             kind,
             values: values.into_iter().map(str::to_owned).collect(),
             is_ambiguous: false,
+            currency: Currency::default(),
         }
     }
 
@@ -90,6 +93,9 @@ impl Vocabulary {
         );
         if !states.values.is_empty() {
             terms.extend([Subject::From, Subject::To].map(|end| (end, states.clone())));
+        }
+        for term in terms.values_mut() {
+            term.currency = workspace.settings.currency.clone();
         }
         Self(terms)
     }

@@ -81,6 +81,7 @@ codes! {
     WrongType: Warning, Reading, "A value has another type than was meant";
     RuleUnpredictable: Warning, Reading, "What the server does with the rule cannot be predicted";
     NotProved: Warning, Proof, "The check of an action was left unfinished";
+    RowNotEnforced: Warning, Proof, "A row is unfinished, or the server cannot enforce it";
     RowsCompiledEarlier: Info, Proof, "Rows are less exact than they would be if compiled again";
     ReasonOutdated: Info, Reading, "A reason quotes a limit that the rule no longer has";
     RuleAvoidable: Info, Proof, "Leaving out an optional param avoids a rule";

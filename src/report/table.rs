@@ -12,7 +12,7 @@ use crate::authoring::table::sheet::to_grid;
 use crate::condition::compile::Adjustment;
 use crate::condition::recover::{OtherRule, TableReading};
 use crate::condition::{Column, Condition, Subject, Table, conditions_words};
-use crate::service::{PolicyDiff, TableImport};
+use crate::service::{CompiledTable, PolicyDiff, TableImport};
 use crate::words::{count_of, list_of, one_line, short_list_of};
 
 /// Why a rule that looks like a row is none.
@@ -103,6 +103,7 @@ impl Display for TableReport<'_> {
             .any(is_about_actor);
         let notes: Vec<String> = (review.dead.iter().map(DeadRow::message))
             .chain(gaps.take(3).map(|gap| gap_message(gap, self.columns)))
+            .chain(not_enforced(table))
             .chain(trusts_actor.then(|| UNVERIFIED_ACTOR.into()))
             .chain((!self.is_gate_on).then(|| GATE_OFF.into()))
             .collect();
@@ -121,12 +122,7 @@ impl Display for TableReport<'_> {
 
 /// Only the columns that some row uses.
 fn write_grid(out: &mut Formatter, table: &Table, columns: &[Column]) -> fmt::Result {
-    let is_used = |it: &&Column| {
-        table
-            .rows
-            .iter()
-            .any(|row| !row.cell(&it.subject).is_empty())
-    };
+    let is_used = |it: &&Column| table.rows.iter().any(|row| !it.print(row).is_empty());
     let used: Vec<Column> = columns.iter().filter(is_used).cloned().collect();
     let mut grid = to_grid(table, &used);
     for (number, line) in grid.iter_mut().enumerate() {
@@ -181,6 +177,7 @@ pub struct ImportReport<'a> {
     saved: bool,
     removed: &'a [String],
     adjustments: &'a [Adjustment],
+    dead: &'a [DeadRow],
     diff: &'a PolicyDiff,
     #[serde(rename = "gate_on")]
     is_gate_on: bool,
@@ -195,6 +192,7 @@ impl<'a> ImportReport<'a> {
             saved: changed && !is_dry_run,
             removed: &import.written.removed,
             adjustments: &import.written.adjustments,
+            dead: &import.dead,
             diff: &import.diff,
             is_gate_on,
         }
@@ -223,8 +221,47 @@ impl Display for ImportReport<'_> {
         for adjustment in self.adjustments {
             writeln!(out, "{}", one_line(&adjustment.to_string()))?;
         }
+        for dead in self.dead {
+            writeln!(out, "{}", dead.message())?;
+        }
+        for note in not_enforced(self.table) {
+            writeln!(out, "{note}")?;
+        }
         if !self.is_gate_on {
             writeln!(out, "{GATE_OFF}")?;
+        }
+        writeln!(out, "{}", saved_words(self.saved))
+    }
+}
+
+fn not_enforced(table: &Table) -> impl Iterator<Item = String> {
+    let rows = (1..)
+        .zip(&table.rows)
+        .filter(|(_, row)| !row.unfinished.is_empty());
+    rows.map(|(number, _)| format!("Row {number} is not enforced: it is kept as it was typed."))
+}
+
+/// What `table --compile` prints.
+#[derive(Serialize)]
+pub struct CompileReport<'a> {
+    pub actions: &'a [CompiledTable],
+    pub saved: bool,
+}
+
+impl Display for CompileReport<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if self.actions.is_empty() {
+            return writeln!(out, "The rows are up to date, so nothing changes.");
+        }
+        for table in self.actions {
+            let name = one_line(&table.action);
+            if table.changed {
+                writeln!(out, "Compiled the rows of {name} again.")?;
+            }
+            let adjustments = table.adjustments.iter().map(ToString::to_string);
+            for remark in adjustments.chain(table.refusals.iter().map(ToString::to_string)) {
+                writeln!(out, "{name}: {}", one_line(&remark))?;
+            }
         }
         writeln!(out, "{}", saved_words(self.saved))
     }

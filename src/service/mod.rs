@@ -19,7 +19,7 @@ pub use advice::{Alternative, ChangedArgument};
 pub use enforce::{Attempt, Enforcement};
 pub use review::{Baseline, Review, ReviewRequest, Source};
 pub use rules::{ReadRule, Translation};
-pub use table::TableImport;
+pub use table::{CompiledTable, TableImport};
 pub use trial::{Objection, Trial, TriedExample};
 
 pub use crate::analysis::findings::Finding;

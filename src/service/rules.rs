@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Snapshot;
 use crate::analysis::findings::behaviour::Flaw;
 use crate::analysis::findings::{Finding, Problem};
-use crate::authoring::{Change, table};
+use crate::authoring::Change;
+use crate::authoring::table::{self, Recompiled};
 use crate::condition::Row;
 use crate::condition::blocks::{Block, blocks};
 use crate::condition::recover::{Entry, Origin, Reader};
@@ -88,22 +89,28 @@ impl Snapshot {
         rules
     }
 
-    /// Gives a fix to each finding about rows that are out of date, if the compiler can write those rows.
+    /// Gives a fix to each finding about rows that are out of date, if compiling them again mends it.
     pub(super) fn offer_to_compile_again(&self, findings: &mut [Finding]) {
         let mut fixes = HashMap::new();
         for finding in findings {
-            if let Problem::Behaviour(
-                Flaw::RowOutOfDate {
-                    action: Some(name), ..
-                }
-                | Flaw::CompiledEarlier { action: name },
-            ) = &finding.problem
-                && let Some(action) = self.workspace.action(name)
+            let (name, rule) = match &finding.problem {
+                Problem::Behaviour(Flaw::RowOutOfDate {
+                    action: Some(name),
+                    rule,
+                }) => (name, Some(rule)),
+                Problem::Behaviour(Flaw::CompiledEarlier { action }) => (action, None),
+                _ => continue,
+            };
+            let Some(action) = self.workspace.action(name) else {
+                continue;
+            };
+            let fix = fixes
+                .entry(&action.name)
+                .or_insert_with(|| table::compile_again(&self.workspace, action));
+            if let Ok(Recompiled { written, stranded }) = fix
+                && rule.is_none_or(|rule| !stranded.iter().any(|it| **it == **rule))
             {
-                let fix = fixes.entry(&action.name).or_insert_with(|| {
-                    table::compile_again(&self.workspace, action).unwrap_or_default()
-                });
-                finding.fix.clone_from(&fix.edits);
+                finding.fix.clone_from(&written.edits);
             }
         }
     }

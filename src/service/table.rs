@@ -1,11 +1,13 @@
 //! Questions about an action's table.
 
 use super::Snapshot;
-use crate::analysis::table_review::{TableReview, review};
+use crate::analysis::table_review::{DeadRow, TableReview, review};
 use crate::authoring::table::sheet::{Import, SheetFault, to_grid};
-use crate::authoring::table::{Written, write};
+use crate::authoring::table::{Written, compile_again};
+use crate::condition::compile::{Adjustment, Refusal, Why};
 use crate::condition::recover::{TableReading, read_table};
 use crate::condition::{Column, Table};
+use crate::document::Edit;
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
 use crate::sheet::Sheet;
@@ -17,11 +19,64 @@ use super::PolicyDiff;
 pub struct TableImport {
     pub table: Table,
     pub written: Written,
+    /// The rows that never decide.
+    pub dead: Vec<DeadRow>,
     /// The calls that would then end differently.
     pub diff: PolicyDiff,
 }
 
+/// What compiling one action's rows again comes to.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct CompiledTable {
+    pub action: String,
+    pub changed: bool,
+    pub adjustments: Vec<Adjustment>,
+    /// Why some of its rows, or all, stay as they are.
+    #[serde(serialize_with = "as_sentences")]
+    pub refusals: Vec<Refusal>,
+}
+
+fn as_sentences<S: serde::Serializer>(
+    refusals: &[Refusal],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(refusals.iter().map(ToString::to_string))
+}
+
 impl Snapshot {
+    /// The edits that compile the rows of one action again, or of all, and the actions that had any to compile.
+    pub fn compile_tables(&self, only: Option<&Action>) -> (Vec<Edit>, Vec<CompiledTable>) {
+        let (mut now, mut edits, mut tables) = (self.clone(), Vec::new(), Vec::new());
+        for name in self.workspace.catalog.actions.keys() {
+            let Some(action) = now
+                .workspace
+                .action(name)
+                .filter(|_| only.is_none_or(|it| it.name == *name))
+            else {
+                continue;
+            };
+            let (written, refusals) = match compile_again(&now.workspace, action) {
+                Ok(it) => (
+                    it.written,
+                    Vec::from_iter(it.stranded.into_iter().map(|it| Why::Stranded(it).into())),
+                ),
+                Err(refusal) => (Written::default(), vec![refusal]),
+            };
+            let changed = !written.edits.is_empty();
+            if changed || !refusals.is_empty() {
+                tables.push(CompiledTable {
+                    action: name.clone(),
+                    changed,
+                    adjustments: written.adjustments,
+                    refusals,
+                });
+                now = now.edited(&written.edits);
+                edits.extend(written.edits);
+            }
+        }
+        (edits, tables)
+    }
+
     /// The action's rules as a table, with the rules beside it.
     pub fn table(&self, action: &Action) -> TableReading {
         read_table(&self.workspace, action)
@@ -43,13 +98,13 @@ impl Snapshot {
         action: &Action,
         sheet: &Sheet,
         is_first_match: bool,
+        left_out: &[String],
         progress: &Progress,
     ) -> Result<TableImport, Vec<SheetFault>> {
-        let import = Import::of(action, sheet)?;
-        let mut table = import.table(is_first_match)?;
-        let written = write(&self.workspace, &table).map_err(|it| vec![import.place(it)])?;
-        table.rows.clone_from(&written.rows);
+        let (table, written) =
+            Import::leaving_out(action, sheet, left_out)?.write(&self.workspace, is_first_match)?;
         Ok(TableImport {
+            dead: self.review_table(action, &table, &Progress::default()).dead,
             diff: self.edited(&written.edits).diff_from(self, progress),
             table,
             written,

@@ -62,8 +62,8 @@ fn a_faulty_sheet_is_refused_by_row_and_column() {
             "Row 1, column amont: There is no param or other column 'amont'. Did you mean 'amount'?",
         ),
         (
-            "amount,outcome\n5,flag\n\n> €10.000,flag",
-            "Row 4, column amount: €10.000 can mean",
+            "amount,outcome\n5,flag\n\n> $10.000,flag",
+            "Row 4, column amount: $10.000 can mean",
         ),
         (
             "amount,outcome\n5,",
@@ -151,4 +151,53 @@ fn enforce_says_why_the_server_cannot_keep_a_promise() {
         desk.expect("enforce ws", 1, words);
     }
     assert_eq!(files(&desk), before);
+}
+
+#[test]
+fn rows_of_the_last_release_are_compiled_again_once() {
+    let (desk, stored) = (
+        Desk::new(),
+        include_str!("../data/rows-of-release-0.1.json"),
+    );
+    let stored: Value = stored.parse().unwrap();
+    for name in ["actions", "rules"] {
+        desk.write(
+            &format!("ws/{name}.json"),
+            stored[name].to_string().as_str(),
+        );
+    }
+    let before = files(&desk);
+    desk.expect("table ws --compile --dry-run", 0, "Nothing was saved.");
+    assert_eq!(files(&desk), before);
+    desk.expect(
+        "table ws Order --compile",
+        0,
+        "Compiled the rows of Order again.",
+    );
+    let compiled = printed(&desk, "table ws --compile");
+    assert_eq!(compiled["actions"].as_array().unwrap().len(), 1);
+    desk.expect("table ws --compile", 0, "up to date");
+    assert_eq!(
+        printed(&desk, "table ws Claim")["rows"],
+        stored["tables"]["Claim"]
+    );
+}
+
+#[test]
+fn an_import_names_the_rows_that_never_decide_or_are_not_enforced() {
+    let desk = Desk::new();
+    let rows = "amount,owner,outcome,enabled\nover 5,Ann,reject,\nover 9,Bo,flag,\nover this month's total,,reject,no\n";
+    desk.write("rows.csv", rows);
+    let import = "table ws IssueRefund --import rows.csv";
+    desk.expect(import, 2, "column owner");
+    desk.expect(
+        &format!("{import} --leave-out owner"),
+        0,
+        "Row 2 never decides",
+    );
+    desk.expect(
+        "check ws",
+        1,
+        "not enforced: reject when amount: over this month's total",
+    );
 }

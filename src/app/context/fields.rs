@@ -225,7 +225,12 @@ impl Field<'_> {
     pub fn number(mut self, ui: &mut Ui, kind: Kind) -> Response {
         let at = self.at.clone();
         if let Some(value) = self.context.documents().get(&at).and_then(Node::as_f64) {
-            self.shown = kind.show(value);
+            self.shown = self
+                .context
+                .workspace
+                .settings
+                .currency
+                .relabel(kind.show(value));
         }
         self.custom(ui, move |_, text| match kind.read_limit(text) {
             Some(value) => [Edit::Set(at, number_json(value))].into(),

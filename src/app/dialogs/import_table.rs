@@ -16,6 +16,8 @@ use crate::app::tasks::table::{self, Imported, ReadyImport};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
+use crate::authoring::table::sheet::Cause;
+use crate::report::Message;
 use crate::report::diff::{Layout, RuleText};
 use crate::report::page::Block;
 use crate::service::Snapshot;
@@ -26,6 +28,7 @@ struct Asked {
     path: PathBuf,
     action: String,
     is_first_match: bool,
+    left_out: Vec<String>,
     stamp: Stamp,
     /// Asking again reads the file again, which may have been mended.
     attempt: usize,
@@ -37,6 +40,8 @@ pub struct ImportTableDialog {
     path: Option<PathBuf>,
     action: String,
     is_first_match: bool,
+    /// The headings of the columns to do without.
+    left_out: Vec<String>,
     attempt: usize,
     import: Latest<Asked, Imported>,
     /// Of that import.
@@ -74,6 +79,7 @@ impl ImportTableDialog {
     }
 
     fn read_file(&mut self) {
+        self.left_out.clear();
         (self.path, self.attempt) = (self.prompt.path(), self.attempt + 1);
     }
 
@@ -86,7 +92,15 @@ impl ImportTableDialog {
     ) -> Option<&ReadyImport> {
         self.import.want(ui.ctx(), asked.clone(), || {
             let (snapshot, it) = (context.snapshot.clone(), asked.clone());
-            move |_| table::import(&snapshot, &it.action, &it.path, it.is_first_match)
+            move |_| {
+                table::import(
+                    &snapshot,
+                    &it.action,
+                    &it.path,
+                    it.is_first_match,
+                    &it.left_out,
+                )
+            }
         });
         if self.import.key() != Some(asked) {
             self.diff = Latest::default();
@@ -102,6 +116,12 @@ impl ImportTableDialog {
                     widgets::alert(ui, Tone::Bad, "The file cannot be imported as it is.");
                     for fault in faults {
                         widgets::note(ui, Tone::Bad, Icon::CircleX, fault.to_string());
+                        if let (Cause::UnknownColumn(_), Some(heading)) =
+                            (&fault.cause, &fault.column)
+                            && widgets::quiet(ui, Icon::X, &format!("Leave out {heading}"))
+                        {
+                            self.left_out.push(heading.clone());
+                        }
                     }
                 });
                 None
@@ -134,6 +154,13 @@ fn summary(ui: &mut Ui, import: &ReadyImport) {
     for adjustment in &written.adjustments {
         widgets::note(ui, Tone::Accent, Icon::Info, adjustment.to_string());
     }
+    widgets::some_of(
+        ui,
+        "dead rows of the import",
+        3,
+        &import.dead,
+        |ui, dead| widgets::note(ui, Tone::Warning, Icon::TriangleAlert, dead.message()),
+    );
 }
 
 /// The proof can take long for a large table, so the import does not wait for it.
@@ -181,6 +208,7 @@ impl Dialog for ImportTableDialog {
             path,
             action: self.action.clone(),
             is_first_match: self.is_first_match,
+            left_out: self.left_out.clone(),
             stamp: context.stamp,
             attempt: self.attempt,
         };

@@ -2,6 +2,7 @@
 
 pub mod accept_finding;
 pub mod conflict;
+pub mod consequences;
 mod controls;
 pub mod delete_rule;
 pub mod dialog;

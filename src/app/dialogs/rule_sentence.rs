@@ -15,7 +15,6 @@ use crate::authoring::table;
 use crate::condition::blocks::blocks;
 use crate::condition::compile::{Note, Refusal};
 use crate::condition::{Column, Row};
-use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
 use crate::engine::workspace::{Action, Workspace};
 
@@ -53,12 +52,12 @@ impl RuleSentence {
         }
     }
 
-    /// It starts as a limit, if the action has a number that rules can see.
+    /// It starts as a limit, if the action has a number.
     pub fn blank(workspace: &Workspace, action: &str) -> Self {
         let mut form = Self::of(workspace, action, Row::new(Vec::new(), Outcome::Reject, ""));
         let columns = workspace.action(action).map(|it| Column::all(it));
-        let is_seen = |it: &&Column| matches!(it.param.kind, Kind::Money | Kind::Percent);
-        if let Some(column) = columns.iter().flatten().find(is_seen) {
+        let is_a_number = |it: &&Column| it.param.kind.is_numeric();
+        if let Some(column) = columns.iter().flatten().find(is_a_number) {
             form.clauses.add(column);
         }
         form

@@ -15,6 +15,7 @@ pub mod params;
 pub mod request;
 pub mod rule_card;
 pub mod rule_story;
+mod scenario_value;
 pub mod sign_in;
 pub mod steps;
 pub mod waiting;

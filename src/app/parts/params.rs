@@ -3,13 +3,13 @@
 use egui::{Align, Layout, RichText, Ui, vec2};
 use serde_json::json;
 
-use super::enum_values;
+use super::{enum_values, scenario_value};
 use crate::app::context::{Intent, ViewContext};
 use crate::app::theme::{self, ROW, palette};
 use crate::app::widgets::{self, Icon};
 use crate::authoring::rename;
 use crate::document::{DocKind, Documents, Edit, Json, Node, Pointer};
-use crate::engine::coerce::Kind;
+use crate::engine::coerce::{Currency, Kind};
 use crate::words::unused_name;
 
 /// The most used come first.
@@ -123,6 +123,21 @@ pub fn list(
         };
         ui.push_id(node.id(), |ui| row.show(ui, widths));
     }
+    if owner.doc == DocKind::Actions
+        && items
+            .iter()
+            .any(|(_, it)| it.text("kind") == Kind::Money.name())
+    {
+        currency_menu(ui, context);
+    }
+}
+
+fn currency_menu(ui: &mut Ui, context: &ViewContext) {
+    ui.horizontal(|ui| {
+        widgets::hint(ui, "Every amount in this workspace is in");
+        let at = DocKind::Settings.key("currency");
+        context.choice(ui, &at, "Currency", "$", 72.0, Currency::USUAL);
+    });
 }
 
 fn headings(ui: &mut Ui, widths: Widths) {
@@ -191,6 +206,7 @@ impl ParamRow<'_> {
         context.problems_of(ui, self.at, &KEYS);
         context.list_problems(ui, &self.at.key("enum_values"));
         context.problems(ui, self.at);
+        scenario_value::show(ui, context, self.owner, self.at);
     }
 
     fn name(&self, ui: &mut Ui) {

@@ -3,6 +3,7 @@
 use super::app::App;
 use crate::app::context::{DryRunIntent, Intent, ModelIntent, Question, SandboxIntent, ViewId};
 use crate::app::dialogs::accept_finding::AcceptFindingDialog;
+use crate::app::dialogs::consequences::ConsequencesDialog;
 use crate::app::dialogs::delete_rule::DeleteRuleDialog;
 use crate::app::dialogs::enforce::EnforceDialog;
 use crate::app::dialogs::rule_sentence::RuleSentence;
@@ -10,7 +11,8 @@ use crate::app::dialogs::save_scenario::SaveScenarioDialog;
 use crate::app::dialogs::send_webhook::SendWebhookDialog;
 use crate::app::theme::Tone;
 use crate::app::views::action::ActionView;
-use crate::authoring::actions;
+use crate::authoring::consequences::Consequences;
+use crate::authoring::{Change, actions};
 use crate::document::{Pointer, Step};
 use crate::engine::rules::Span;
 use crate::engine::sandbox::Request;
@@ -19,7 +21,7 @@ use crate::words::count_of;
 impl App {
     pub(super) fn carry_out(&mut self, ctx: &egui::Context, intent: Intent) {
         match intent {
-            Intent::Edit(change) => self.edit(change),
+            Intent::Edit(change) => self.edit_or_ask(change),
             Intent::Apply(edit) => self.apply(edit),
             Intent::Type {
                 field,
@@ -58,6 +60,19 @@ impl App {
             Intent::Model(intent) => self.carry_out_on_model(ctx, intent),
             Intent::File(intent) => self.carry_out_on_files(ctx, intent),
         }
+    }
+
+    fn edit_or_ask(&mut self, change: Change) {
+        let session = &self.state.session;
+        let consequences = Consequences::of(&session.workspace, &change);
+        if consequences.is_empty() {
+            return self.edit(change);
+        }
+        self.ask(ConsequencesDialog {
+            change,
+            consequences,
+            draft: self.state.stamp().draft,
+        });
     }
 
     fn open_dialog(&mut self, question: Question) {

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
+use crate::analysis::table_review::DeadRow;
 use crate::app::session::PreparedEdit;
 use crate::authoring::table::sheet::{Import, SheetFault};
 use crate::authoring::table::{Written, action_named};
 use crate::condition::Table;
+use crate::progress::Progress;
 use crate::service::Snapshot;
 use crate::store::{Inputs, table_file};
 
@@ -14,6 +16,8 @@ use crate::store::{Inputs, table_file};
 pub struct ReadyImport {
     pub table: Table,
     pub written: Written,
+    /// The rows that never decide.
+    pub dead: Vec<DeadRow>,
     pub edit: PreparedEdit,
 }
 
@@ -32,6 +36,7 @@ pub fn import(
     action: &str,
     path: &Path,
     is_first_match: bool,
+    left_out: &[String],
 ) -> Result<Imported, Failure> {
     if snapshot.workspace.is_refused() {
         return Err(TableFileError::DraftRefused.into());
@@ -40,10 +45,13 @@ pub fn import(
     let sheet = table_file::read(path)?;
     let ready = |(table, written): (Table, Written)| ReadyImport {
         edit: PreparedEdit::of(&snapshot.workspace, written.clone()),
+        dead: snapshot
+            .review_table(action, &table, &Progress::default())
+            .dead,
         table,
         written,
     };
-    let import = Import::of(action, &sheet);
+    let import = Import::leaving_out(action, &sheet, left_out);
     Ok((import.and_then(|it| it.write(&snapshot.workspace, is_first_match))).map(ready))
 }
 

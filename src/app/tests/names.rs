@@ -124,7 +124,7 @@ fn an_ambiguous_limit_is_refused_with_both_readings() {
         egui::Key::R,
     );
     window
-        .fill("Condition 1 value", "€5.000")
+        .fill("Condition 1 value", "$5.000")
         .expect("can mean 5000 or 5.");
     assert!(!window.is_enabled("Add rule"));
 }

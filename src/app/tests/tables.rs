@@ -40,7 +40,7 @@ fn rows_are_typed_as_in_a_spreadsheet_and_the_deciding_one_lights_up() {
     window
         .keys("m\tover 75\t")
         .expect("Row 1 has no outcome yet");
-    assert!(window.rows().is_empty());
+    assert!(window.rows()[0].starts_with("Not enforced"));
     window
         .keys("\t\t\t\tf\tAsk finance\n")
         .expect("At row 2, category");
@@ -62,7 +62,13 @@ fn rows_are_typed_as_in_a_spreadsheet_and_the_deciding_one_lights_up() {
         .retype("Argument total", "$2,000,000")
         .expect("Row 2 decides the dry run");
     window.shortcut(Key::Z).shortcut(Key::G).shortcut(Key::Z);
-    assert_eq!(window.rows(), [MEALS]);
+    assert_eq!(
+        window.rows(),
+        [
+            MEALS,
+            "Not enforced: total: > $5,000, with no outcome yet (off)"
+        ]
+    );
 }
 
 #[test]
@@ -73,7 +79,7 @@ fn escape_drops_what_is_typed_and_save_takes_it() {
         .expect("Row 1, total: > $75")
         .keys("> 90")
         .shortcut(Key::S);
-    assert!(window.read("ws/rules.json").contains("amount > 90"));
+    assert!(window.read("ws/rules.json").contains("total: > $90"));
 }
 
 #[test]
@@ -92,11 +98,7 @@ fn a_faulty_cell_stays_says_why_and_offers_its_fix() {
     assert_eq!(window.rows()[0], MEALS.replace("meals", "hotel"));
     window.keys("taxi\n").tab_and_enter("Add taxi to category");
     assert_eq!(window.rows()[0], MEALS.replace("meals", "taxi"));
-    window
-        .keys("\t\t> 3\n")
-        .expect("Rules cannot compare nights");
-    window.tab_and_enter("Edit nights");
-    assert!(window.control("Param 3 name").is_focused());
+    window.keys("\t\t> 3\n").expect("Row 1, nights: > 3");
 }
 
 #[test]
@@ -151,16 +153,58 @@ fn a_limit_in_words_is_pasted_as_it_is_typed() {
 }
 
 #[test]
-fn a_row_that_is_not_applied_keeps_problems_from_being_green() {
+fn a_row_that_is_not_enforced_is_saved_and_keeps_problems_from_being_green() {
     let mut window = in_table();
-    window.paste("hotle\t\t\t\t\t\tflag\n").search("roles");
+    window.paste("hotle\t\t\t\t\t\tflag\n").shortcut(Key::S);
+    let mut window = window.restart();
     assert!(!window.is_green());
     window
-        .tab_and_enter("1 unfinished row")
+        .shortcut(Key::G)
         .expect("Row 1, category: hotle")
-        .key(Key::Home)
-        .keys("hotel\n")
-        .expect_no("unfinished row");
+        .expect("Row 1 is not enforced");
+    window.keys("hotel\n");
+    assert_eq!(window.rows(), ["Flag when category is hotel"]);
+}
+
+#[test]
+fn columns_that_no_row_uses_come_when_they_are_asked_for() {
+    let mut window = with_two_rows();
+    window.shortcut(Key::S);
+    let mut window = window.restart();
+    window.expect("Column total").expect_no("Column nights");
+    window.pick("Add a column", "nights").keys("fewer than 3\n");
+    assert_eq!(window.rows()[0], format!("{MEALS} and nights is under 3"));
+    window
+        .pick("Add a column", "note")
+        .keys("4.2\n")
+        .expect("Row 2, note: 4.2");
+}
+
+#[test]
+fn removing_a_param_that_a_row_tests_asks_first() {
+    let mut window = with_two_rows();
+    window
+        .tab_and_enter("Remove Param 1")
+        .expect("Remove the param category?")
+        .click("Cancel");
+    assert_eq!(window.rows(), [MEALS, LARGE]);
+    window
+        .tab_and_enter("Remove Param 1")
+        .click("Drop that condition");
+    assert_eq!(window.rows(), ["Flag when total is over $75", LARGE]);
+    window
+        .shortcut(Key::Z)
+        .tab_and_enter("Remove Param 1")
+        .click("Switch those rows off");
+    assert_eq!(
+        window.rows(),
+        [
+            "Not enforced: flag when category: meals; total: > $75 (off)",
+            LARGE
+        ]
+    );
+    window.shortcut(Key::Z);
+    assert_eq!(window.rows(), [MEALS, LARGE]);
 }
 
 #[test]
@@ -221,7 +265,7 @@ fn an_import_shows_what_changes_first_and_an_export_reads_back() {
     let mut window = with_two_rows();
     let [good, bad, out] = ["good.csv", "bad.csv", "out.xlsx"].map(|it| window.path(it));
     std::fs::write(&good, "Total;Outcome\n> 100;Flag\n").unwrap();
-    std::fs::write(&bad, "total,outcome\n€10.000,flag\n").unwrap();
+    std::fs::write(&bad, "total,outcome\n$10.000,flag\n").unwrap();
     window
         .tab_and_enter("Export…")
         .retype("Path", &format!("{}\n", out.display()));

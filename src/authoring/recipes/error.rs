@@ -1,5 +1,6 @@
 //! Why a recipe cannot write its rule yet, in words that say what to do next.
 
+use crate::condition::CellError;
 use crate::condition::compile::Refusal;
 use crate::engine::coerce::{Kind, LimitError};
 
@@ -15,6 +16,8 @@ pub enum RecipeError {
     AmbiguousLimit(#[from] LimitError),
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error(transparent)]
+    Unreadable(#[from] CellError),
     #[error("Name a concept, without quotes.")]
     NoConcept,
     #[error("Type a threshold from 0 to under 1, such as 0.4.")]

@@ -6,7 +6,7 @@ mod tiers;
 pub use error::RecipeError;
 
 use crate::authoring::{table, trimmed_name};
-use crate::condition::{Condition, Op, Row, Subject};
+use crate::condition::{CellError, Condition, Op, Row, Subject};
 use crate::document::{DocKind, Edit};
 use crate::engine::coerce::{Kind, LimitError, Param, number_json};
 use crate::engine::rules::similarity::Concept;
@@ -160,13 +160,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// A recipe is about a param of one kind, which no call may leave out.
+    /// No call may leave out the param that a recipe is about.
     fn make_fit(&mut self, param: &Param, wanted: Kind) {
         let name = &param.name;
-        if param.kind != wanted {
+        if wanted == Kind::Text && param.kind != wanted {
             let remark = format!(
-                "Rules cannot see a {} param, so {name} becomes {}.",
-                param.kind.name(),
+                "{name} becomes {}, so that the audit keeps it as evidence.",
                 wanted.name()
             );
             self.also(remark, Edit::set(param.at.key("kind"), wanted.name()));
@@ -179,22 +178,34 @@ impl Writer<'_> {
         }
     }
 
-    fn cap(&mut self, action: &str, limit: &str) -> Result<(), RecipeError> {
-        let kind = Kind::Money;
-        let limit = match kind.parse_limit(limit) {
+    /// Neither the row's name nor its reason quotes the limit, so both stay true when it moves.
+    fn cap(&mut self, action: &str, role: &str, limit: &str) -> Result<(), RecipeError> {
+        let name = &self.answers.param;
+        let param = self
+            .workspace
+            .action(action)
+            .and_then(|it| it.param(name))
+            .ok_or(RecipeError::NoAction)?;
+        if let Some(other) = param.currency.other_in(limit) {
+            let (other, own) = (other.into(), param.currency.name().into());
+            return Err(CellError::OtherCurrency { other, own }.into());
+        }
+        let limit = match param.kind.parse_limit(limit) {
             Ok(limit) if limit >= 0.0 => limit.abs(),
             Err(error @ LimitError::Ambiguous(_)) => return Err(error.into()),
             _ => return Err(RecipeError::NoLimit),
         };
-        let param = Subject::Argument(self.answers.param.clone());
-        let is_over = Condition::new(param, Op::Greater, number_json(limit));
-        let shown = kind.show(limit);
+        let is_over = Condition::new(
+            Subject::Argument(name.clone()),
+            Op::Greater,
+            number_json(limit),
+        );
         self.add_row(
             action,
-            &format!("{action} over {shown}"),
+            &format!("Limit for {role}"),
             is_over,
             true,
-            &format!("Over {shown}"),
+            &format!("Over the limit for {role}"),
         )
     }
 

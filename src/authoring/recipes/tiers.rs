@@ -2,8 +2,13 @@
 
 use super::{RecipeError, Writer};
 use crate::authoring::actions;
+use crate::authoring::table::{self, sharing};
+use crate::condition::compile::{Note, Refusal};
+use crate::condition::recover::{is_a_guard, read_table};
+use crate::condition::{Row, Table};
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::coerce::Kind;
+use crate::engine::rules::Rule;
 use crate::engine::rules::lexer::{Token, tokens};
 use crate::engine::rules::writing::literal;
 use crate::engine::sandbox::explain::sentence;
@@ -49,10 +54,9 @@ impl Writer<'_> {
                 self.add_tier(action, role, names.len())
             });
         }
-        self.extend_rules(
-            &action.name,
-            names.iter().filter(|name| **name != action.name),
-        );
+        let copies = Vec::from_iter(names.iter().filter(|name| **name != action.name));
+        self.share_rows(&action.name, &copies)?;
+        self.extend_rules(&action.name, copies.into_iter());
         for ((role, limit), name) in tiers.into_iter().zip(&names) {
             if *name != action.name {
                 self.withdraw(role, &action.name, &names);
@@ -61,17 +65,14 @@ impl Writer<'_> {
                     .push(format!("{role} gets {name} in place of {}.", action.name));
             }
             self.apply(actions::set_grant(&self.workspace, role, name, true));
-            self.cap(name, limit)
+            self.cap(name, role, limit)
                 .map_err(|why| RecipeError::InTier(role.clone(), why.into()))?;
         }
         Ok(())
     }
 
     fn add_tier(&mut self, action: &Action, role: &str, offset: usize) -> String {
-        let name = actions::free_name(
-            &self.workspace,
-            &format!("{}As{}", action.name, sentence(role)),
-        );
+        let name = actions::free_name(&self.workspace, &tier_name(&action.name, role));
         let position =
             (actions::index_of(action) + 1 + offset).min(self.workspace.catalog.actions.len());
         let keep_keyword = |json: &mut Json| json["relation_type"] = action.keyword.as_ref().into();
@@ -107,7 +108,49 @@ impl Writer<'_> {
         }
     }
 
-    /// Makes the rules that name `action` hold for its copies too.
+    /// Gives each copy of the action its rows, which are then edited together.
+    fn share_rows(&mut self, action: &str, copies: &[&String]) -> Result<(), RecipeError> {
+        let original = table::action_named(&self.workspace, action).map_err(Refusal::from)?;
+        let reading = read_table(&self.workspace, original);
+        let members = sharing::members(&self.workspace);
+        let own = reading
+            .others
+            .into_iter()
+            .filter(|it| it.is_own && Note::in_text(&it.text).is_some());
+        let beside = Vec::from_iter(own.filter_map(|it| it.row));
+        if copies.is_empty() || reading.table.rows.is_empty() && beside.is_empty() {
+            return Ok(());
+        }
+        for name in [action]
+            .into_iter()
+            .chain(copies.iter().map(|it| it.as_str()))
+        {
+            let row = |row: &Row| match sharing::tagged(row, &members) {
+                row if name == action => row,
+                row => sharing::copy_for(&row, name),
+            };
+            let rows = Table {
+                action: name.into(),
+                is_first_match: reading.table.is_first_match,
+                rows: reading.table.rows.iter().map(row).collect(),
+            };
+            self.apply(table::write(&self.workspace, &rows)?.edits);
+            self.apply(
+                table::put(
+                    &self.workspace,
+                    name,
+                    &Vec::from_iter(beside.iter().map(row)),
+                )?
+                .edits,
+            );
+        }
+        self.plan.remarks.push(format!(
+            "The tiers share the rows of {action}: an edit to one changes it in all."
+        ));
+        Ok(())
+    }
+
+    /// Makes the hand-written rules that name `action` hold for its copies too.
     fn extend_rules<'a>(&mut self, action: &str, copies: impl Iterator<Item = &'a String>) {
         let more: String = copies
             .map(|name| format!(", {}", provenance(name)))
@@ -122,7 +165,15 @@ impl Writer<'_> {
             provenance(action),
         ];
         let mut changes = Vec::new();
-        for line in policy.rules.iter().flat_map(|rule| rule.lines()) {
+        let is_hand_written = |rule: &&Rule| {
+            Note::in_text(&text[rule.whole.clone()]).is_none() && !is_a_guard(rule, &policy)
+        };
+        for line in policy
+            .rules
+            .iter()
+            .filter(is_hand_written)
+            .flat_map(|rule| rule.lines())
+        {
             for window in tokens(&line.text, 0..line.text.len()).windows(2) {
                 let [(_, before), (Token::Quoted { body, .. }, quoted)] = window else {
                     continue;
@@ -148,6 +199,18 @@ impl Writer<'_> {
             let remark = format!("The rules that name {action} now cover its tiers too.");
             self.also(remark, Edit::set(DocKind::Rules.key("dsl"), extended));
         }
+    }
+}
+
+/// In the action's own style: `ApproveOrderAsTeamLead`, `approve_order_as_team_lead` or "Approve order as team lead".
+fn tier_name(action: &str, role: &str) -> String {
+    let words = Vec::from_iter(role.split([' ', '_', '-']));
+    match [" ", "_", "-"].into_iter().find(|it| action.contains(it)) {
+        Some(gap) => format!("{action}{gap}as{gap}{}", words.join(gap)),
+        None => format!(
+            "{action}As{}",
+            String::from_iter(words.into_iter().map(sentence))
+        ),
     }
 }
 

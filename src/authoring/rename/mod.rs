@@ -8,12 +8,12 @@ mod tests;
 use renamer::Renamer;
 use rule_text::{is_in_name, replace_whole};
 
-use super::{Change, actions, guarantees};
+use super::{Change, actions, guarantees, scenarios};
 use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::rules::similarity::Concept;
 use crate::engine::rules::{Fact, Rule};
 use crate::engine::workspace::{Action, Grant, Workspace};
-use crate::words::{list_of, rule_escaped};
+use crate::words::rule_escaped;
 
 fn action_at<'a>(workspace: &'a Workspace, at: &Pointer) -> Option<&'a Action> {
     workspace
@@ -116,24 +116,21 @@ pub fn param(workspace: &Workspace, owner: &Pointer, at: &Pointer, new: &str) ->
     renamer.searches(is_renamed, keeps_old, |text| {
         replace_whole(text, &marker, &new_marker, |_| true)
     });
-    let mut left = indexmap::IndexSet::new();
-    for clause in guarantees::clauses(workspace) {
-        let uses = clause.uses_of(&format!("args.{old}"));
-        if uses.is_empty() || !clause.covers(is_renamed) {
-            continue;
-        }
-        if clause.covers(keeps_old) {
-            left.insert(format!("'{}'", clause.guarantee));
-        } else {
-            let edits = uses
-                .into_iter()
-                .map(|at| Edit::set(at, format!("args.{new}")));
-            renamer.change.edits.extend(edits);
-        }
+    for call in scenarios::calls_of(workspace, action) {
+        renamer.change.edits.extend(call.edit_raw(|all| {
+            if !all.contains_key(new)
+                && let Some(value) = all.shift_remove(old)
+            {
+                all.insert(new.into(), value);
+            }
+        }));
     }
-    if !left.is_empty() {
-        let left = list_of(left, "and");
-        renamer.remark(format!("Other actions have {old} too, so it stays in {left}, which no longer tests it in {action}."));
+    if let Some(action) = action_at(workspace, owner) {
+        let (edits, remarks) = guarantees::with_param_renamed(workspace, action, old, new);
+        renamer.change.edits.extend(edits);
+        remarks
+            .into_iter()
+            .for_each(|it| renamer.change.add_remark(it));
     }
     renamer.change
 }

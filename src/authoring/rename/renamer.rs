@@ -1,6 +1,6 @@
 //! One rename under way: the edits so far, and the kinds of place that can hold the old name.
 
-use crate::authoring::{Change, guarantees};
+use crate::authoring::{Change, guarantees, scenarios};
 use crate::document::{DocKind, Edit, Node, Pointer};
 use crate::engine::workspace::{Action, Grant, Workspace};
 
@@ -99,6 +99,13 @@ impl<'a> Renamer<'a> {
         for step in self.steps(Some(&[action])) {
             self.value(step.key("request").key("args").entry(param));
             self.value(step.key("expect").key("coerced").entry(param));
+        }
+        for call in scenarios::calls_of(self.workspace, action) {
+            if call.argument(param) == Some(self.old.into()) {
+                self.change
+                    .edits
+                    .extend(call.edit_raw(|all| all[param] = self.new.into()));
+            }
         }
     }
 

@@ -4,20 +4,22 @@
 //! stays as it is written: comments, the rules beside it, and each row that did not change.
 
 pub mod access;
+pub mod fate;
 mod follow;
 pub mod naming;
 mod place;
+pub mod sharing;
 pub mod sheet;
 #[cfg(test)]
 pub mod tests;
 
-pub use follow::followed;
+pub use follow::{Remedy, RowUse, followed, followed_with};
 use place::Placing;
 
 use super::Change;
 use crate::condition::blocks::{Block, Rewrite, blocks, switched};
-use crate::condition::compile::{Adjustment, Refusal, Why};
-use crate::condition::recover::{Origin, Reader, table_of};
+use crate::condition::compile::{Adjustment, Note, Refusal, Why};
+use crate::condition::recover::{Entry, Origin, Reader, read_table, table_of};
 use crate::condition::{Fault, Row, Table};
 use crate::document::{DocKind, Edit};
 use crate::engine::rules::writing::{literal, rule_name};
@@ -37,6 +39,8 @@ pub struct Written {
     pub texts: Vec<String>,
     /// The names of the rules that were rows and are gone.
     pub removed: Vec<String>,
+    /// The edits to shared rows, which other actions get too.
+    shared: Vec<sharing::SharedEdit>,
 }
 
 impl From<Written> for Change {
@@ -85,14 +89,20 @@ pub fn write(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
     let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
     let mut placing = Placing::new(workspace, action, &blocks, &entries);
     placing.replace_table(table);
-    placing.finish()
+    sharing::spread(workspace, action, placing.finish()?)
 }
 
 /// Adds rules that apply whatever else does: in a first-match table they stand beside it, and else they are new rows.
 ///
 /// A row that has the name of a rule for this action alone takes that rule's place.
 pub fn put(workspace: &Workspace, action: &str, rows: &[Row]) -> Result<Written, Refusal> {
-    let (action, blocks) = (action_named(workspace, action)?, blocks_of(workspace));
+    let action = action_named(workspace, action)?;
+    sharing::spread(workspace, action, put_here(workspace, action, rows)?)
+}
+
+/// As `put`, but no other action follows.
+fn put_here(workspace: &Workspace, action: &Action, rows: &[Row]) -> Result<Written, Refusal> {
+    let blocks = blocks_of(workspace);
     let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
     let mut placing = Placing::new(workspace, action, &blocks, &entries);
     rows.iter().for_each(|row| placing.put(row));
@@ -109,6 +119,20 @@ pub fn switch(workspace: &Workspace, rule: &str, is_on: bool) -> Result<Change, 
     if let Some((mut table, row)) = first_match_table(workspace, &blocks, block) {
         table.rows[row].is_on = is_on;
         return write(workspace, &table).map(Change::from);
+    }
+    if let Some(action) = named_by(workspace, &blocks[block])
+        && Note::in_text(&blocks[block].text).is_some_and(|it| it.has_remarks())
+        && let Some(row) = read_table(workspace, action).row_named(rule)
+    {
+        return put(
+            workspace,
+            &action.name,
+            &[Row {
+                is_on,
+                ..row.clone()
+            }],
+        )
+        .map(Change::from);
     }
     let text = switched(&blocks[block].text, is_on);
     Ok(rewritten(workspace, &blocks, |it| it.replace(block, text)).into())
@@ -134,19 +158,59 @@ pub fn remove(workspace: &Workspace, rule: &str) -> Result<Change, Refusal> {
     Ok(rewritten(workspace, &blocks, |it| it.remove(block)).into())
 }
 
+pub struct Recompiled {
+    pub written: Written,
+    /// The rules whose comment no longer fits the action's params, and which stay as they are.
+    pub stranded: Vec<String>,
+}
+
 /// Writes the action's rows as the compiler now would, with their guard.
-pub fn compile_again(workspace: &Workspace, action: &Action) -> Result<Written, Refusal> {
+pub fn compile_again(workspace: &Workspace, action: &Action) -> Result<Recompiled, Refusal> {
     let blocks = blocks_of(workspace);
-    let mut entries = Reader::new(workspace, action).entries_for_writing(&blocks);
+    let reader = Reader::new(workspace, action);
+    let mut entries = reader.entries_for_writing(&blocks);
+    let mut stranded = Vec::new();
     for entry in entries
         .iter_mut()
         .filter(|it| it.origin == Origin::OutOfDate)
     {
-        entry.row = entry.meant.take();
+        entry.row = entry
+            .meant
+            .take()
+            .filter(|it| reader.compiler.all(&it.when).is_ok());
+        if entry.row.is_some() {
+            continue;
+        }
+        stranded.push(blocks[entry.block].rule.name.to_string());
+        // The rows below it would no longer give way to it.
+        if entry.is_in_order {
+            return Err(Why::Stranded(stranded.remove(stranded.len() - 1)).into());
+        }
     }
     let mut placing = Placing::new(workspace, action, &blocks, &entries);
     placing.is_stale = true;
-    placing.finish()
+    Ok(Recompiled {
+        written: placing.finish()?,
+        stranded,
+    })
+}
+
+/// Deletes the rules that were made from the action's rows, with their guard. Gives how many rows those were.
+pub fn remove_all(workspace: &Workspace, action: &Action) -> (Option<Edit>, usize) {
+    let blocks = blocks_of(workspace);
+    let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
+    let is_a_row = |it: &&Entry| it.is_own && (it.note.is_some() || it.row.is_some());
+    let rows = Vec::from_iter(entries.iter().filter(is_a_row).map(|it| it.block));
+    let guards = entries
+        .iter()
+        .filter(|it| it.origin == Origin::Guard)
+        .map(|it| it.block);
+    let edit = rewritten(workspace, &blocks, |rewrite| {
+        guards
+            .chain(rows.iter().copied())
+            .for_each(|block| rewrite.remove(block))
+    });
+    (edit, rows.len())
 }
 
 fn named_by<'a>(workspace: &'a Workspace, block: &Block) -> Option<&'a Action> {

@@ -41,7 +41,7 @@ impl Namer {
 
 /// Whether `old` was named for what it said, and that name does not fit `new`. A name that someone chose stays.
 pub fn is_outdated(old: &Row, new: &Row) -> bool {
-    (old.outcome, &old.when) != (new.outcome, &new.when)
+    (old.outcome, &old.when, &old.unfinished) != (new.outcome, &new.when, &new.unfinished)
         && has_made_up_name(old)
         && stem(old) != stem(new)
 }
@@ -69,7 +69,10 @@ pub fn citations(workspace: &Workspace, new_names: &HashMap<&str, &str>) -> Vec<
 }
 
 /// "Flag: category meals, high total, no receipt".
-fn stem(row: &Row) -> String {
+pub(super) fn stem(row: &Row) -> String {
+    if !row.unfinished.is_empty() {
+        return "Unfinished row".into();
+    }
     let verb = match row.outcome {
         Outcome::Pass => "Pass",
         Outcome::Flag => "Flag",

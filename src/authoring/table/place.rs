@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::naming::{self, Namer};
+use super::sharing::SharedEdit;
 use super::{Written, rewritten};
 use crate::condition::blocks::{Block, Rewrite, switched};
 use crate::condition::compile::{Body, Compiler, Guard, Note, Refusal, Why, prepare, rule_text};
@@ -39,6 +40,20 @@ pub struct Placing<'a> {
     pub is_stale: bool,
     /// The blocks that are named for what they said before the catalog changed.
     pub misnamed: HashSet<usize>,
+}
+
+/// The row as it was and as it is, if other actions must follow.
+fn edited_and_shared(draft: &Draft) -> Option<SharedEdit> {
+    let (old, new) = (draft.was?.row.as_ref()?, &draft.row);
+    let is_same = old.says_the_same_as(new) && (&old.note, old.is_on) == (&new.note, new.is_on);
+    if is_same || new.shared.is_none() || old.shared != new.shared {
+        return None;
+    }
+    Some(SharedEdit {
+        given: draft.given?,
+        old: old.clone(),
+        new: new.clone(),
+    })
 }
 
 impl<'a> Placing<'a> {
@@ -92,13 +107,43 @@ impl<'a> Placing<'a> {
                 let unnamed = Some(row).filter(|row| row.name.is_empty())?;
                 by_meaning.get_mut(&unnamed.meaning())?.pop()
             };
+            let was = was.or_else(alike);
+            let mut row = row.clone();
+            // A row that an import leaves as it was stays shared.
+            if let Some(old) = was.and_then(|it| it.row.as_ref())
+                && row.name.is_empty()
+                && (&old.note, old.is_on) == (&row.note, row.is_on)
+            {
+                row.shared.clone_from(&old.shared);
+            }
             self.table.push(Draft {
-                row: row.clone(),
-                was: was.or_else(alike),
+                row,
+                was,
                 given: Some(index),
             });
         }
+        self.claim_moved_limits(unclaimed.iter().filter_map(|it| it.was));
         self.is_first_match = table.is_first_match;
+    }
+
+    /// An imported row that differs from just one old row in nothing but its limits is that row, and keeps its name.
+    fn claim_moved_limits(&mut self, old: impl Iterator<Item = &'a Entry>) {
+        let claimed =
+            HashSet::<usize>::from_iter(self.table.iter().filter_map(|it| Some(it.was?.block)));
+        let mut by_stem: HashMap<String, Vec<&Entry>> = HashMap::new();
+        for entry in old.filter(|it| !claimed.contains(&it.block)) {
+            if let Some(row) = &entry.row {
+                by_stem.entry(naming::stem(row)).or_default().push(entry);
+            }
+        }
+        for draft in &mut self.table {
+            if draft.was.is_none()
+                && draft.row.name.is_empty()
+                && let Some([only]) = by_stem.remove(&naming::stem(&draft.row)).as_deref()
+            {
+                draft.was = Some(only);
+            }
+        }
     }
 
     pub fn put(&mut self, row: &Row) {
@@ -136,6 +181,15 @@ impl<'a> Placing<'a> {
             return Err(Why::UnreadableRules.into());
         }
         self.settle_rows();
+        if let Some(draft) = self
+            .drafts()
+            .find(|it| it.row.is_on && !it.row.unfinished.is_empty())
+        {
+            return Err(Refusal {
+                row: draft.given,
+                ..Why::Unfinished.into()
+            });
+        }
         if !self.is_stale && self.is_as_it_was() {
             let texts = self.drafts().filter_map(|it| it.was);
             let texts = texts.map(|was| self.blocks[was.block].text.to_string());
@@ -185,6 +239,7 @@ impl<'a> Placing<'a> {
             rows,
             texts,
             removed: self.removed(),
+            shared: self.drafts().filter_map(edited_and_shared).collect(),
             ..Written::default()
         }
     }
@@ -287,7 +342,11 @@ impl<'a> Placing<'a> {
             && was.row.as_ref().is_some_and(says_the_row)
             && match &was.note {
                 Some(old) => *old == note && body.verdict_of(&block.rule).is_some(),
-                None => !is_in_order && reader.row(block).as_ref().is_some_and(says_the_row),
+                None => {
+                    !is_in_order
+                        && !note.has_remarks()
+                        && reader.row(block).as_ref().is_some_and(says_the_row)
+                }
             };
         // Among rows of one outcome, the first in running order gives the reason.
         let priority = if is_in_order { 0 } else { block.rule.priority };

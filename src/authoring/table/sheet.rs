@@ -1,20 +1,44 @@
 //! A table as the rows of a spreadsheet, and back. What is exported reads as the same table.
 
+use std::collections::BTreeSet;
+
 use super::{Written, write};
-use crate::condition::compile::Refusal;
+use crate::condition::compile::{Refusal, prepare};
 use crate::condition::{
-    CellError, Column, Fault, Row, Subject, Table, parse_outcome, parse_switch,
+    CellError, Column, Fault, OUTCOME, Row, Subject, Table, parse_outcome, parse_switch,
 };
 use crate::engine::coerce::Kind;
 use crate::engine::workspace::{Action, Workspace};
 use crate::limits;
 use crate::sheet::{self, Cell, Flaw, Header, Sheet, column_letters, is_same_name};
 
-const OUTCOME: &str = "outcome";
 /// In place of `OUTCOME`, so that a file says how its table decides.
 const FIRST_MATCH_OUTCOME: &str = "outcome (first match)";
 const REASON: &str = "reason";
 const ENABLED: &str = "enabled";
+/// Usual headings for numbers, ids and notes. An export uses the first that no param has.
+const NOTES: [&str; 20] = [
+    "note",
+    "notes",
+    "annotation",
+    "annotations",
+    "comment",
+    "comments",
+    "remark",
+    "remarks",
+    "description",
+    "clause",
+    "id",
+    "rule",
+    "rule id",
+    "rule no",
+    "rule number",
+    "rule #",
+    "row",
+    "no",
+    "no.",
+    "#",
+];
 /// A table with more faults than this is likely the wrong file.
 const MOST_FAULTS: usize = 20;
 
@@ -35,7 +59,7 @@ pub enum Cause {
     Cell(CellError),
     #[error(transparent)]
     Refused(Refusal),
-    #[error(transparent)]
+    #[error("{0} Or leave the column out.")]
     UnknownColumn(Fault),
     #[error("An earlier column has the same meaning. Keep one of them.")]
     RepeatedColumn,
@@ -52,29 +76,47 @@ pub fn is_header(header: &Header) -> bool {
     header.has(OUTCOME) || header.has(FIRST_MATCH_OUTCOME)
 }
 
-/// The header, and then a line of text for each row. It has a column `enabled` only if a row is off.
+/// The header, and then a line of text for each row. It has a column for notes only if a row has one, and a column
+/// `enabled` only if a row is off.
 pub fn to_grid(table: &Table, columns: &[Column]) -> Vec<Vec<String>> {
-    let has_switches = table.rows.iter().any(|row| !row.is_on);
-    let outcome = if table.is_first_match {
-        FIRST_MATCH_OUTCOME
-    } else {
-        OUTCOME
+    let mut grid = vec![Vec::new(); table.rows.len() + 1];
+    let mut add = |heading: &str, cell: &dyn Fn(&Row) -> String| {
+        let texts = [heading.to_owned()]
+            .into_iter()
+            .chain(table.rows.iter().map(cell));
+        grid.iter_mut()
+            .zip(texts)
+            .for_each(|(line, text)| line.push(text));
     };
-    let own = [outcome, REASON]
-        .into_iter()
-        .chain(has_switches.then_some(ENABLED));
-    let header = (columns.iter().map(|it| it.label.as_str())).chain(own);
-    let line = |row: &Row| {
-        let cells = columns.iter().map(|column| column.print(row));
-        let switch = has_switches.then(|| if row.is_on { "yes" } else { "no" }.into());
-        let own = [row.outcome.name().to_lowercase(), row.reason.clone()];
-        cells.chain(own).chain(switch).collect()
-    };
-    let header = header.map(String::from).collect();
-    [header]
-        .into_iter()
-        .chain(table.rows.iter().map(line))
-        .collect()
+    for column in columns {
+        add(&column.label, &|row| column.print(row));
+    }
+    let strays = table.rows.iter().flat_map(|row| row.stray_cells(columns));
+    for heading in BTreeSet::from_iter(strays.map(|(heading, _)| heading)) {
+        add(heading, &|row| {
+            row.unfinished.get(heading).cloned().unwrap_or_default()
+        });
+    }
+    add(
+        if table.is_first_match {
+            FIRST_MATCH_OUTCOME
+        } else {
+            OUTCOME
+        },
+        &Row::outcome_text,
+    );
+    add(REASON, &|row| row.reason.clone());
+    if table.rows.iter().any(|row| !row.note.is_empty()) {
+        let params = || columns.iter().take(1).flat_map(|it| it.params.iter());
+        let free = NOTES
+            .iter()
+            .find(|it| !params().any(|(name, _)| is_same_name(name, it)));
+        add(free.unwrap_or(&"#"), &|row| row.note.clone());
+    }
+    if table.rows.iter().any(|row| !row.is_on) {
+        add(ENABLED, &|row| if row.is_on { "yes" } else { "no" }.into());
+    }
+    grid
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +124,11 @@ enum Meaning {
     Cells(usize),
     Outcome,
     Reason,
+    Note,
     Enabled,
+    LeftOut,
+    /// No param has its heading, and only rows that are off use it, as after that param was deleted.
+    Stray,
 }
 
 /// Reads a sheet as one action's table.
@@ -96,6 +142,15 @@ pub struct Import<'a> {
 
 impl<'a> Import<'a> {
     pub fn of(action: &'a Action, sheet: &'a Sheet) -> Result<Self, Vec<SheetFault>> {
+        Self::leaving_out(action, sheet, &[])
+    }
+
+    /// Without the columns that have these headings.
+    pub fn leaving_out(
+        action: &'a Action,
+        sheet: &'a Sheet,
+        left_out: &[String],
+    ) -> Result<Self, Vec<SheetFault>> {
         let mut import = Self {
             action,
             sheet,
@@ -104,7 +159,14 @@ impl<'a> Import<'a> {
         };
         let mut faults = Vec::new();
         for (place, name) in sheet.header.names.iter().enumerate() {
-            let meaning = (!name.is_empty()).then(|| import.meaning(name)).transpose();
+            let meaning = match import.meaning(name) {
+                _ if name.is_empty() => Ok(None),
+                _ if left_out.iter().any(|it| is_same_name(it, name)) => Ok(Some(Meaning::LeftOut)),
+                Err(Cause::UnknownColumn(_)) if import.is_used_only_when_off(place) => {
+                    Ok(Some(Meaning::Stray))
+                }
+                meaning => meaning.map(Some),
+            };
             let meaning = meaning
                 .map_err(|cause| faults.push(import.fault(sheet.header.number, place, cause)));
             import.meanings.push(meaning.unwrap_or_default());
@@ -119,6 +181,26 @@ impl<'a> Import<'a> {
         } else {
             Err(faults)
         }
+    }
+
+    fn is_used_only_when_off(&self, place: usize) -> bool {
+        let Some(switch) = self
+            .sheet
+            .header
+            .names
+            .iter()
+            .rposition(|it| is_same_name(it, ENABLED))
+        else {
+            return false;
+        };
+        let mut using = self
+            .sheet
+            .rows
+            .iter()
+            .filter(|row| !row.cell(place).text().is_empty())
+            .peekable();
+        using.peek().is_some()
+            && using.all(|row| parse_switch(&row.cell(switch).text()) == Ok(false))
     }
 
     /// A param named `reason` or `enabled` takes that heading to the left of the outcome.
@@ -148,6 +230,12 @@ impl<'a> Import<'a> {
         match meaning {
             Some(_) if self.meanings.contains(&meaning) => Err(Cause::RepeatedColumn),
             Some(meaning) => Ok(meaning),
+            None if NOTES
+                .iter()
+                .any(|it| *it == name.to_lowercase().replace(['_', '-'], " ")) =>
+            {
+                Ok(Meaning::Note)
+            }
             None if is_same_name(name, "role") => {
                 Err(Cause::Refused(crate::condition::compile::Why::Role.into()))
             }
@@ -194,20 +282,46 @@ impl<'a> Import<'a> {
 
     fn row(&self, written: &sheet::Row, faults: &mut Vec<SheetFault>) -> Row {
         let mut row = Row::new(Vec::new(), Default::default(), "");
+        let (mut typed, mut unreadable, mut has_stray) = (Vec::new(), Vec::new(), false);
         for place in 0..self.meanings.len().max(written.cells.len()) {
-            let meaning = self.meanings.get(place).copied().flatten();
-            if let Err(cause) = self.fill(&mut row, meaning, written.cell(place)) {
-                faults.push(self.fault(written.number, place, cause));
+            let (meaning, cell) = (
+                self.meanings.get(place).copied().flatten(),
+                written.cell(place),
+            );
+            let heading = match meaning {
+                Some(Meaning::Cells(column)) => Some(self.columns[column].label.as_str()),
+                Some(Meaning::Outcome) => Some(OUTCOME),
+                Some(Meaning::Stray) => Some(self.sheet.header.names[place].as_str()),
+                _ => None,
+            };
+            typed.extend(heading.map(|it| (it.to_owned(), cell.text().to_string())));
+            has_stray |= meaning == Some(Meaning::Stray) && !cell.text().is_empty();
+            match self.fill(&mut row, meaning, cell) {
+                Err(cause @ Cause::Cell(_)) if heading.is_some() => {
+                    unreadable.push(self.fault(written.number, place, cause))
+                }
+                Err(cause) => faults.push(self.fault(written.number, place, cause)),
+                Ok(()) => {}
             }
         }
+        // A row that is off need not make a rule.
+        if !row.is_on
+            && (has_stray || !unreadable.is_empty() || prepare(self.action, &[&row], 0).is_err())
+        {
+            return row.kept_as_typed(typed);
+        }
+        faults.extend(unreadable);
         row
     }
 
     fn fill(&self, row: &mut Row, meaning: Option<Meaning>, cell: &Cell) -> Result<(), Cause> {
         let text = cell.text();
         match (meaning, cell) {
+            (Some(Meaning::LeftOut | Meaning::Stray), _) => {}
             (_, Cell::Unreadable(flaw)) => return Err(Cause::Unreadable(flaw.clone())),
-            (None | Some(Meaning::Enabled), Cell::Empty) => {}
+            (None | Some(Meaning::Enabled | Meaning::Note), Cell::Empty) => {}
+            (Some(Meaning::Note), _) if row.note.is_empty() => row.note = text.into(),
+            (Some(Meaning::Note), _) => row.note += &format!(": {text}"),
             (None, _) => return Err(Cause::NoHeading),
             (Some(Meaning::Outcome), _) => {
                 row.outcome = parse_outcome(&text).map_err(Cause::Cell)?

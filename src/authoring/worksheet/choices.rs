@@ -11,7 +11,7 @@ pub struct Choice {
     /// The whole text of the cell, if this is chosen.
     pub text: String,
     pub about: &'static str,
-    /// It is only a beginning, such as `>`.
+    /// It is only a beginning, such as `over`.
     pub needs_more: bool,
 }
 
@@ -21,23 +21,29 @@ const OUTCOMES: [(Outcome, &str); 3] = [
     (Outcome::Reject, "Stops the call"),
 ];
 const LIMITS: [(&str, &str); 4] = [
-    ("> ", "Over"),
-    (">= ", "At least"),
-    ("< ", "Under"),
-    ("<= ", "At most"),
+    ("over ", ""),
+    ("at least ", ""),
+    ("under ", ""),
+    ("at most ", ""),
 ];
-/// How people say the signs. A phrase comes before any shorter one that it starts with.
-const SPOKEN: [(&str, &str); 10] = [
-    ("over", ">"),
-    ("above", ">"),
-    ("more than", ">"),
-    ("at least", ">="),
-    ("from", ">="),
-    ("under", "<"),
-    ("below", "<"),
-    ("less than", "<"),
-    ("at most", "<="),
-    ("up to", "<="),
+const COUNTS: [(&str, &str); 4] = [
+    ("more than ", ""),
+    ("at least ", ""),
+    ("fewer than ", ""),
+    ("at most ", ""),
+];
+const DATES: [(&str, &str); 4] = [
+    ("after ", ""),
+    ("on or after ", ""),
+    ("before ", ""),
+    ("on or before ", ""),
+];
+const TEXTS: [(&str, &str); 5] = [
+    ("starts with ", ""),
+    ("ends with ", ""),
+    ("contains ", ""),
+    ("does not contain ", ""),
+    ("not ", "None of these"),
 ];
 
 fn whole(text: impl Into<String>, about: &'static str) -> Choice {
@@ -56,7 +62,7 @@ fn beginning((text, about): (&str, &'static str)) -> Choice {
 }
 
 impl Worksheet {
-    /// Those that go on from `typed`, or say what it seems to mean.
+    /// Those that go on from `typed`.
     pub fn choices(&self, column: usize, typed: &str) -> Vec<Choice> {
         let typed = typed.trim_start();
         let own = self.columns.get(column);
@@ -72,10 +78,6 @@ impl Worksheet {
         choices.retain(|it| {
             bare(&it.text).starts_with(&start) && !(it.needs_more && bare(&it.text) == start)
         });
-        choices.extend(
-            own.and_then(|it| with_sign(it, typed))
-                .map(|it| whole(it, "")),
-        );
         choices
     }
 }
@@ -87,15 +89,11 @@ fn of_column(column: &Column, typed: &str) -> Vec<Choice> {
         Kind::String | Kind::Text => {
             let is_argument = matches!(column.subject, Subject::Argument(_));
             let same = is_argument.then(|| whole("same as actor", "The caller's own name"));
-            let tests = [
-                ("starts with ", ""),
-                ("contains ", ""),
-                ("not(", "None of these"),
-            ];
-            same.into_iter().chain(tests.map(beginning)).collect()
+            same.into_iter().chain(TEXTS.map(beginning)).collect()
         }
-        Kind::Date => LIMITS.map(|(sign, _)| beginning((sign, ""))).into(),
-        _ => LIMITS.map(beginning).into(),
+        Kind::Date => comparisons(column, DATES, typed),
+        Kind::Integer => comparisons(column, COUNTS, typed),
+        _ => comparisons(column, LIMITS, typed),
     };
     choices.extend((!column.param.required).then(|| whole("absent", "It was left out")));
     choices
@@ -123,12 +121,46 @@ pub(super) fn spelling_of(column: &Column, value: &str) -> String {
     column.print_cell(&[&is])
 }
 
-/// `> $75` for "over 75".
-pub(super) fn with_sign(column: &Column, typed: &str) -> Option<String> {
-    let typed = typed.to_lowercase();
-    let signed =
-        |(words, sign): (&str, &str)| Some(format!("{sign}{}", typed.strip_prefix(words)?));
-    let text = SPOKEN.into_iter().find_map(signed);
-    let cell = column.parse(&text.filter(|_| column.param.kind.is_numeric())?);
-    Some(column.print_cell(&cell.ok()?.iter().collect::<Vec<_>>()))
+/// The tests themselves, and then the other params that one can go on with. Each is offered with the first test
+/// until another is typed.
+fn comparisons(
+    column: &Column,
+    tests: [(&'static str, &'static str); 4],
+    typed: &str,
+) -> Vec<Choice> {
+    let lower = typed.to_lowercase();
+    let (test, _) = tests
+        .into_iter()
+        .find(|(test, _)| lower.starts_with(test))
+        .unwrap_or(tests[0]);
+    // In "over $200 " the amount can go on as a rate.
+    let amount = typed
+        .get(test.len()..)
+        .and_then(|it| it.split_once(' '))
+        .map(|(amount, _)| amount);
+    let mut choices = Vec::from(tests.map(beginning));
+    let own = column.param.kind;
+    for (name, kind) in column
+        .params
+        .iter()
+        .filter(|(name, _)| *name != column.param.name)
+    {
+        let forms = match (own, *kind) {
+            (Kind::Date, Kind::Date) => vec![
+                (name.clone(), "Another date"),
+                (format!("{name} + 30 days"), "A time limit"),
+            ],
+            _ if own == *kind => vec![(name.clone(), "Another param")],
+            (Kind::Money, Kind::Integer | Kind::Float) => {
+                let rate = amount.map_or(column.param.show(100.0), String::from);
+                vec![(format!("{rate} per {name}"), "A rate")]
+            }
+            _ => Vec::new(),
+        };
+        let forms = forms
+            .into_iter()
+            .map(|(operand, about)| whole(format!("{test}{operand}"), about));
+        choices.extend(forms.filter(|it| column.parse(&it.text).is_ok()));
+    }
+    choices
 }

@@ -1,13 +1,17 @@
 //! One line of a worksheet: its texts, and the row or the faults that they make.
 
 use crate::condition::compile::{Refusal, Why, prepare};
-use crate::condition::{CellError, Column, Row, parse_outcome};
+use crate::condition::{CellError, Column, OUTCOME, Row, parse_outcome};
 use crate::engine::rules::Outcome;
 use crate::engine::workspace::Action;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
+    /// The conditions, the outcome, the reason and the note.
     pub cells: Vec<String>,
+    /// Cells whose param is gone, each with its heading.
+    pub strays: Vec<(String, String)>,
+    /// For a line with faults: it is to come on once they are mended.
     pub is_on: bool,
     /// What the cells say, as far as they can be read.
     pub row: Row,
@@ -25,6 +29,8 @@ pub enum Trouble {
     Unreadable(CellError),
     #[error("{}", Refusal::from(.0.clone()))]
     Refused(Why),
+    #[error("It tests {heading} ({text}), and the action no longer has that param.")]
+    Stray { heading: String, text: String },
 }
 
 pub(super) fn outcome_text(outcome: Outcome) -> String {
@@ -32,24 +38,35 @@ pub(super) fn outcome_text(outcome: Outcome) -> String {
 }
 
 impl Line {
-    pub(super) fn of(row: &Row, columns: &[Column]) -> Self {
+    pub(super) fn of(row: &Row, action: &Action, columns: &[Column]) -> Self {
         let conditions = columns.iter().map(|column| column.print(row));
-        let own = [outcome_text(row.outcome), row.reason.clone()];
-        Self {
+        let own = [row.outcome_text(), row.reason.clone(), row.note.clone()];
+        let strays = row
+            .stray_cells(columns)
+            .map(|(heading, text)| (heading.clone(), text.clone()));
+        let mut line = Self {
             cells: conditions.chain(own).collect(),
+            strays: strays.collect(),
             is_on: row.is_on,
             row: row.clone(),
             faults: Vec::new(),
             written: Some(row.clone()),
+        };
+        if !row.unfinished.is_empty() {
+            line.read(action, columns);
+            line.is_on = !line.faults.is_empty();
         }
+        line
     }
 
-    pub(super) fn blank(width: usize) -> Self {
+    /// For a sheet with this many columns of conditions.
+    pub(super) fn blank(columns: usize) -> Self {
         Self {
-            cells: vec![String::new(); width],
+            cells: vec![String::new(); columns + 3],
+            strays: Vec::new(),
             is_on: true,
             row: Row::new(Vec::new(), Outcome::Pass, ""),
-            faults: vec![(width - 2, Trouble::NoOutcome)],
+            faults: vec![(columns, Trouble::NoOutcome)],
             written: None,
         }
     }
@@ -64,16 +81,42 @@ impl Line {
         found.map(|(_, trouble)| trouble)
     }
 
-    pub(super) fn in_force(&self) -> Option<Row> {
-        let row = match self.faults.is_empty() {
-            true => &self.row,
-            false => self.written.as_ref()?,
-        };
-        Some(Row {
+    /// The row that stays in force while the line has faults. A slip of the finger never switches a control off.
+    pub fn earlier_row(&self) -> Option<&Row> {
+        self.written
+            .as_ref()
+            .filter(|row| row.is_on && self.is_on && !self.faults.is_empty())
+    }
+
+    /// Whether the rules keep it as it is typed, and not as a rule.
+    pub fn is_kept_as_typed(&self) -> bool {
+        self.written
+            .as_ref()
+            .is_some_and(|row| !row.unfinished.is_empty())
+    }
+
+    /// What the rules are to keep of it. That is nothing if it is blank.
+    pub(super) fn to_row(&self, columns: &[Column]) -> Option<Row> {
+        if let Some(row) = self.earlier_row() {
+            return Some(row.clone());
+        }
+        let row = Row {
             name: self.name().unwrap_or_default().into(),
             is_on: self.is_on,
-            ..row.clone()
-        })
+            shared: self.written.as_ref().and_then(|it| it.shared.clone()),
+            ..self.row.clone()
+        };
+        if self.faults.is_empty() {
+            return Some(row);
+        }
+        if self.strays.is_empty() && self.cells.iter().all(String::is_empty) {
+            return None;
+        }
+        let headings = columns
+            .iter()
+            .map(|it| it.label.clone())
+            .chain([OUTCOME.into()]);
+        Some(row.kept_as_typed(headings.zip(self.cells.clone()).chain(self.strays.clone())))
     }
 
     /// Whether it says something that is not written yet.
@@ -87,6 +130,7 @@ impl Line {
         let outcome = columns.len();
         self.faults.clear();
         self.row = Row::new(Vec::new(), Outcome::Pass, &self.cells[outcome + 1]);
+        self.row.note.clone_from(&self.cells[outcome + 2]);
         for (index, (column, text)) in columns.iter().zip(&mut self.cells).enumerate() {
             match column.parse(text) {
                 Ok(cell) => {
@@ -103,6 +147,10 @@ impl Line {
             Ok(read) => (self.row.outcome, self.cells[outcome]) = (read, outcome_text(read)),
             Err(CellError::NoOutcome) => self.faults.push((outcome, Trouble::NoOutcome)),
             Err(why) => self.faults.push((outcome, Trouble::Unreadable(why))),
+        }
+        for (heading, text) in self.strays.clone() {
+            self.faults
+                .push((outcome, Trouble::Stray { heading, text }));
         }
     }
 

@@ -1,6 +1,8 @@
 //! The nearest things that work, for a cell that does not.
 
-use super::choices::{spelling_of, with_sign};
+use std::sync::Arc;
+
+use super::choices::spelling_of;
 use super::{Place, Trouble, Worksheet};
 use crate::condition::compile::Offer;
 use crate::condition::{CellError, Column, Fault};
@@ -17,13 +19,23 @@ pub enum Mend {
     /// What the param of this name needs is for the author to say.
     GoToParam(String),
     MostSevere,
+    /// Goes on without the cell of this heading, whose param is gone.
+    DropStray(String),
 }
 
 impl Worksheet {
+    pub fn drop_stray(&mut self, row: usize, heading: &str) {
+        if let Some(line) = self.lines.get_mut(row) {
+            Arc::make_mut(line).strays.retain(|(own, _)| own != heading);
+            self.rewrite(row, []);
+        }
+    }
+
     pub fn mends(&self, place: Place) -> Vec<Mend> {
         let line = self.lines.get(place.row);
         let (text, column) = (self.text(place), self.columns.get(place.column));
         match (line.and_then(|it| it.fault_in(place.column)), column) {
+            (Some(Trouble::Stray { heading, .. }), _) => vec![Mend::DropStray(heading.clone())],
             (Some(Trouble::Refused(why)), _) => Vec::from_iter(why.offer().and_then(offered)),
             (Some(Trouble::Unreadable(why)), Some(column)) => respellings(why, column, text),
             (Some(Trouble::Unreadable(_)), None) => {
@@ -71,6 +83,9 @@ fn respellings(why: &CellError, column: &Column, text: &str) -> Vec<Mend> {
             let is_param = matches!(column.subject, crate::condition::Subject::Argument(_));
             Vec::from_iter(is_param.then(|| Mend::ChangeKind(param.clone(), kind)))
         }
-        _ => Vec::from_iter(with_sign(column, text).map(Mend::Retype)),
+        CellError::RoleAsActor(name) => {
+            vec![Mend::Retype(text.replacen(name, &format!("\"{name}\""), 1))]
+        }
+        _ => Vec::new(),
     }
 }

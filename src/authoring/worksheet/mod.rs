@@ -1,8 +1,9 @@
 //! A table as it is being typed: text in cells, of which some may not make a rule yet.
 //!
-//! A line with a fault keeps its text and stays out of the rules. What it said before, if anything, stays in force.
+//! A line with a fault is saved as it is typed, switched off. But if it was in force, what it said before stays so.
 
 mod choices;
+mod hiding;
 mod line;
 mod mend;
 mod paste;
@@ -26,8 +27,9 @@ use crate::engine::workspace::Action;
 #[derive(Clone, Debug)]
 pub struct Worksheet {
     pub action: Arc<Action>,
-    /// Those that hold conditions. The outcome and the reason follow them.
+    /// Those in view that hold conditions. The outcome, the reason and the note follow them.
     pub columns: Arc<[Column]>,
+    pub shows_notes: bool,
     pub is_first_match: bool,
     pub lines: Vec<Arc<Line>>,
 }
@@ -41,9 +43,10 @@ pub struct Place {
 impl Worksheet {
     pub fn of(action: &Arc<Action>, table: &Table) -> Self {
         let columns: Arc<[Column]> = Column::all(action).into();
-        let line = |row: &Row| Arc::new(Line::of(row, &columns));
+        let line = |row: &Row| Arc::new(Line::of(row, action, &columns));
         Self {
             action: action.clone(),
+            shows_notes: table.rows.iter().any(|row| !row.note.is_empty()),
             is_first_match: table.is_first_match,
             lines: table.rows.iter().map(line).collect(),
             columns,
@@ -59,14 +62,15 @@ impl Worksheet {
     }
 
     pub fn width(&self) -> usize {
-        self.columns.len() + 2
+        self.columns.len() + 2 + usize::from(self.shows_notes)
     }
 
     pub fn heading(&self, column: usize) -> &str {
         match self.columns.get(column) {
             Some(column) => &column.label,
             None if column == self.outcome_column() => "outcome",
-            None => "reason",
+            None if column == self.reason_column() => "reason",
+            None => "note",
         }
     }
 
@@ -77,8 +81,9 @@ impl Worksheet {
             .map_or("", String::as_str)
     }
 
-    pub fn has_faults(&self) -> bool {
-        self.lines.iter().any(|line| !line.faults.is_empty())
+    /// Whether some text is not in the rules, since its row stays in force as it was.
+    pub fn has_unsaved_text(&self) -> bool {
+        self.lines.iter().any(|line| line.earlier_row().is_some())
     }
 
     /// Text for the row below the last makes a new line.
@@ -104,7 +109,7 @@ impl Worksheet {
     }
 
     pub fn insert(&mut self, row: usize) {
-        let line = Arc::new(Line::blank(self.width()));
+        let line = Arc::new(Line::blank(self.columns.len()));
         self.lines.insert(row.min(self.lines.len()), line);
     }
 
@@ -154,7 +159,8 @@ impl Worksheet {
 
     /// The table that is in force once the lines are written, and the line of each of its rows.
     pub fn table(&self) -> (Table, Vec<usize>) {
-        let placed = |(index, line): (usize, &Arc<Line>)| Some((line.in_force()?, index));
+        let placed =
+            |(index, line): (usize, &Arc<Line>)| Some((line.to_row(&self.columns)?, index));
         let (rows, lines) = self.lines.iter().enumerate().filter_map(placed).unzip();
         let table = Table {
             action: self.action.name.clone(),
@@ -174,18 +180,28 @@ impl Worksheet {
         };
         find(self, own).or_else(|| {
             let is_new = find(old, self.columns.get(column)?).is_none();
-            (is_new && self.width() == old.width()).then_some(column)
+            (is_new && self.columns.len() == old.columns.len()).then_some(column)
         })
     }
 
-    /// Takes over the lines of `old` that have faults, which the rules know nothing of. Gives whether one of them
-    /// now makes a rule, as when its param has become of another kind.
+    /// Takes over what the rules do not know of the lines of `old` that have faults. Gives whether one of them now
+    /// makes a rule, as when its param has become of another kind.
     pub fn keep_unfinished_of(&mut self, old: &Self) -> bool {
         let mut has_news = false;
         let lines = old.lines.iter().enumerate();
         for (index, line) in lines.filter(|(_, line)| !line.faults.is_empty()) {
             let same = |it: &Arc<Line>| line.name().is_some() && it.name() == line.name();
-            let row = self.lines.iter().position(same).unwrap_or_else(|| {
+            let found = self.lines.iter().position(same);
+            if line.is_kept_as_typed() {
+                if let Some(row) = found
+                    .filter(|row| self.lines[*row].is_kept_as_typed() && line.strays.is_empty())
+                {
+                    self.switch(row..row + 1, line.is_on);
+                    has_news |= self.lines[row].faults.is_empty();
+                }
+                continue;
+            }
+            let row = found.unwrap_or_else(|| {
                 let row = index.min(self.lines.len());
                 self.insert(row);
                 self.switch(row..row + 1, line.is_on);

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::choices::with_sign;
 use super::{Place, Worksheet};
 use crate::authoring::table::sheet::{Import, SheetFault, is_header};
 use crate::limits;
@@ -39,18 +38,8 @@ impl Worksheet {
     pub fn fill(&mut self, rows: Range<usize>, columns: Range<usize>, text: &str) {
         let last = self.lines.len() + usize::from(!text.is_empty());
         for row in rows.start..rows.end.min(last) {
-            self.put(row, columns.clone().map(|column| (column, text)));
+            self.rewrite(row, columns.clone().map(|column| (column, text)));
         }
-    }
-
-    /// "over 75" goes in as `> $75`, as it does when it is typed.
-    fn put<'a>(&mut self, row: usize, texts: impl Iterator<Item = (usize, &'a str)>) {
-        let signed = |column: usize, text: &str| with_sign(self.columns.get(column)?, text.trim());
-        let texts = texts.map(|(column, text)| (column, text, signed(column, text)));
-        let texts: Vec<_> = texts.collect();
-        let cells = (texts.iter())
-            .map(|(column, text, signed)| (*column, signed.as_deref().unwrap_or(text)));
-        self.rewrite(row, cells);
     }
 
     /// One cell fills the whole range, and more go from its corner. Rows that come with their headings go in above it.
@@ -84,7 +73,10 @@ impl Worksheet {
             return Err(PasteError::TooWide(width));
         }
         for (row, line) in (rows.start..).zip(&grid) {
-            self.put(row, (columns.start..).zip(line.iter().map(String::as_str)));
+            self.rewrite(
+                row,
+                (columns.start..self.width()).zip(line.iter().map(String::as_str)),
+            );
         }
         Ok(Place {
             row: rows.start + grid.len().saturating_sub(1),
@@ -112,13 +104,15 @@ impl Worksheet {
         self.is_first_match |= table.is_first_match && self.lines.is_empty();
         let mut pasted = Self::of(&self.action, &table);
         let count = pasted.lines.len();
+        self.show_all();
+        self.shows_notes |= pasted.shows_notes;
         // Copies belong to no rule yet.
         pasted.duplicate(0..count);
         let first = first.min(self.lines.len());
         self.lines.splice(first..first, pasted.lines.drain(count..));
         Ok(Place {
             row: first + count.saturating_sub(1),
-            column: self.reason_column(),
+            column: self.width() - 1,
         })
     }
 }

@@ -12,6 +12,7 @@ use crate::testing::{edited, policy, seeded};
 
 const CATEGORY: usize = 0;
 const TOTAL: usize = 1;
+const TIP: usize = 3;
 const OUTCOME: usize = 6;
 
 fn expenses() -> Workspace {
@@ -51,7 +52,10 @@ fn a_faulty_line_keeps_its_text_while_its_old_rule_stays_in_force() {
     sheet.rewrite(0, [(CATEGORY, "hotle"), (TOTAL, "> 5")]);
     sheet.rewrite(1, [(TOTAL, "ovre 75"), (OUTCOME, "reject")]);
     let (workspace, sheet) = applied(&workspace, sheet);
-    assert_eq!(read(&workspace).copy(0..2, 0..2), "hotel\t> $300\n\t\n");
+    assert_eq!(
+        read(&workspace).copy(0..2, 0..2),
+        "hotel\t> $300\n\tovre 75\n"
+    );
     assert_eq!(sheet.copy(0..2, 0..2), "hotle\t> $5\n\tovre 75\n");
     let add = Mend::AddValue("category".into(), "hotle".into());
     assert_eq!(
@@ -86,18 +90,54 @@ fn a_clash_between_rows_is_blamed_on_the_new_one() {
 }
 
 #[test]
+fn a_new_line_with_a_fault_is_saved_switched_off_and_comes_on_when_it_is_mended() {
+    let mut sheet = read(&expenses());
+    sheet.rewrite(0, [(TIP, "over the cap"), (OUTCOME, "flag")]);
+    let (workspace, _) = applied(&expenses(), sheet);
+    let mut reopened = read(&workspace);
+    assert!(!reopened.table().0.rows[0].is_on);
+    reopened.set(at(0, TIP), "over 20% of total");
+    let rows = read(&applied(&workspace, reopened).0).table().0.rows;
+    assert_eq!((&*rows[0].name, rows[0].is_on), ("Flag: high tip", true));
+}
+
+#[test]
 fn a_refused_line_goes_in_once_its_param_is_changed_and_waits_if_it_is_removed() {
     let workspace = policy(json!([{"name": "fee", "kind": "string"}]), "");
     let mut sheet = read(&workspace);
     sheet.rewrite(0, [(0, "> $3"), (sheet.outcome_column(), "flag")]);
-    let change = Mend::ChangeKind("fee".into(), Kind::Money);
-    assert_eq!(sheet.mends(at(0, 0)), [change]);
+    let (workspace, sheet) = applied(&workspace, sheet);
+    assert_eq!(
+        sheet.mends(at(0, 0)),
+        [Mend::ChangeKind("fee".into(), Kind::Money)]
+    );
     let fee = sheet.action.params[0].at.clone();
     let changed = edited(&workspace, &[Edit::set(fee.key("kind"), "money")]);
     assert!(read(&changed).keep_unfinished_of(&sheet));
     let mut without = read(&edited(&workspace, &[Edit::Remove(fee)]));
     assert!(!without.keep_unfinished_of(&sheet));
-    assert!(without.table().0.rows.is_empty());
+    assert_eq!(
+        without.mends(at(0, without.outcome_column())),
+        [Mend::DropStray("fee".into())]
+    );
+    assert!(!without.table().0.rows[0].is_on);
+}
+
+#[test]
+fn hiding_columns_changes_no_row_and_hides_none_that_has_text() {
+    let mut sheet = read(&expenses());
+    sheet.rewrite(0, [(TOTAL, "> 5"), (OUTCOME, "flag")]);
+    sheet.rewrite(1, [(TIP, "lots")]);
+    let (table, whole) = (sheet.table(), sheet.copy(0..2, 0..8));
+    sheet.hide_unused();
+    assert_eq!(
+        Vec::from_iter((0..sheet.width()).map(|it| sheet.heading(it))),
+        ["total", "tip", "outcome", "reason"]
+    );
+    assert!(sheet.lines[1].fault_in(1).is_some());
+    assert_eq!(sheet.table(), table);
+    sheet.show_all();
+    assert_eq!(sheet.copy(0..2, 0..8), whole);
 }
 
 #[test]
@@ -123,7 +163,8 @@ fn a_menu_goes_on_from_what_is_typed() {
         |column, typed| Vec::from_iter(sheet.choices(column, typed).into_iter().map(|it| it.text));
     assert_eq!(texts(CATEGORY, "H"), ["hotel"]);
     assert_eq!(texts(CATEGORY, "hotel,"), ["hotel, meals", "hotel, travel"]);
-    assert_eq!(texts(TOTAL, "up to 1,000"), ["<= $1,000"]);
+    assert_eq!(texts(TOTAL, "over t"), ["over tip"]);
+    assert_eq!(texts(TOTAL, "over $200 "), ["over $200 per nights"]);
     assert_eq!(texts(OUTCOME, "r"), ["reject"]);
 }
 

@@ -25,6 +25,11 @@ impl Worksheet {
             let (table, lines) = self.table();
             match table::write(workspace, &table) {
                 Ok(written) => {
+                    for (index, line) in self.lines.iter_mut().enumerate() {
+                        if line.written.is_some() && lines.binary_search(&index).is_err() {
+                            Arc::make_mut(line).written = None;
+                        }
+                    }
                     for (row, line) in written.rows.iter().zip(lines) {
                         if self.lines[line].written.as_ref() != Some(row) {
                             Arc::make_mut(&mut self.lines[line]).written = Some(row.clone());

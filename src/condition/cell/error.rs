@@ -19,6 +19,14 @@ pub enum CellError {
     AmbiguousNumber(LimitError),
     #[error("{typed} can mean {typed}% or {}. Write one of those.", Kind::Percent.show(*typed))]
     BareFraction { typed: f64 },
+    #[error(
+        "This amount is in {other}, and the workspace's currency is {own}. A rule knows no exchange rate, so write it in {own}, or change the currency."
+    )]
+    OtherCurrency { other: String, own: String },
+    #[error(
+        "{0} is a role, and actor is the caller's name, so this would not stop that role. Grant the action under Access, or use Limits by role. If someone has that very name, write \"{0}\"."
+    )]
+    RoleAsActor(String),
     #[error("'{0}' is not a whole number.")]
     NotWhole(String),
     #[error("'{0}' is neither yes nor no.")]

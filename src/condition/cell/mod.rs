@@ -23,7 +23,8 @@ type Parsed<T> = Result<T, CellError>;
 impl Column {
     /// The row's cell in this column. It is empty where anything fits.
     pub fn print(&self, row: &Row) -> String {
-        self.print_cell(&row.cell(&self.subject))
+        let typed = row.unfinished.get(&self.label).cloned();
+        typed.unwrap_or_else(|| self.print_cell(&row.cell(&self.subject)))
     }
 
     pub fn print_cell(&self, cell: &[&Condition]) -> String {

@@ -147,7 +147,11 @@ impl Column {
             let (plain, by) = (with(&parts["name"])?, &parts["by"]);
             // `$200/night` is a rate, and `200/nights` a division.
             let is_a_division = text.contains('/') && by.parse::<f64>().is_ok();
-            (!is_a_division).then(|| factor(by).map(|times| Condition { times, ..plain }))
+            if is_a_division {
+                return None;
+            }
+            let times = self.check_currency(by).and_then(|()| factor(by));
+            Some(times.map(|times| Condition { times, ..plain }))
         };
         SCALED.iter().find_map(scaled)
     }
@@ -182,7 +186,12 @@ impl Column {
     pub(super) fn value(&self, text: &str) -> Parsed<Json> {
         let kind = self.param.kind;
         if kind.is_free_text() {
-            return name(text).map(Json::from);
+            let name = name(text)?;
+            let is_a_role = self.role_names.iter().any(|it| folded(it) == folded(&name));
+            if is_a_role && !text.starts_with(['"', '“']) {
+                return Err(CellError::RoleAsActor(name));
+            }
+            return Ok(name.into());
         }
         let text = quoted(text)?.unwrap_or(text.into());
         match kind {
@@ -221,12 +230,29 @@ impl Column {
         others.next().map(|(name, _)| name.clone())
     }
 
+    fn check_currency(&self, amount: &str) -> Parsed<()> {
+        let own = &self.param.currency;
+        match own.other_in(amount) {
+            Some(other)
+                if self.param.kind == Kind::Money
+                    && Kind::Money.parse_limit(amount) != Err(LimitError::NotANumber) =>
+            {
+                Err(CellError::OtherCurrency {
+                    other: other.into(),
+                    own: own.name().into(),
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn number(&self, text: String) -> Parsed<f64> {
         let kind = self.param.kind;
         // "3 quotes" in the column of that name.
         let digits = text
             .rsplit_once(' ')
             .filter(|(_, unit)| self.subject_named(unit).as_ref() == Some(&self.subject));
+        self.check_currency(digits.map_or(&text, |it| it.0))?;
         let has_unit = text.contains(|c: char| c == '%' || c.is_alphabetic());
         match kind.parse_limit(digits.map_or(&text, |it| it.0)) {
             Err(LimitError::NotANumber) => Err(CellError::NotANumber {

@@ -255,7 +255,7 @@ fn the_words_of_a_policy_read_as_the_signs_do() {
 fn an_unclear_cell_is_refused_with_what_to_type() {
     for (kind, text, hint) in [
         ("money", "> lots", "or over budget"),
-        ("money", "> €10.000", "10000 or 10"),
+        ("money", "> $10.000", "10000 or 10"),
         ("money", "300..2000", "[300..2000)"),
         ("money", "[2000..300]", "lower limit first"),
         ("money", ">", "value is missing"),
@@ -292,6 +292,7 @@ proptest! {
     ) {
         prop_assume!(texts[0] != texts[1]);
         let column = column(json!({"name": "p", "kind": kind, "enum_values": texts}));
+        prop_assume!(texts[0] != texts[1]);
         let value = if op.takes_a_list() { json!(texts) } else { json!(texts[0]) };
         let cell = vec![Condition::new(column.subject.clone(), op, value)];
         prop_assert_eq!(column.parse(&printed(&column, &cell)), Ok(cell));

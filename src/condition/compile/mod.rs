@@ -47,7 +47,7 @@ impl<'a> Compiler<'a> {
     pub fn new(action: &'a Action) -> Self {
         Self {
             action,
-            columns: Column::all(action),
+            columns: Column::stored(action),
             reader: Reader::new(action),
         }
     }

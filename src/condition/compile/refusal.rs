@@ -40,6 +40,16 @@ pub enum Why {
     TooLong,
     #[error("The rules document cannot be read, so no rule can be added to it.")]
     UnreadableRules,
+    #[error("This row is unfinished. Mend it in its table, and it comes on.")]
+    Unfinished,
+    #[error(
+        "The row '{0}' no longer fits the action's params. Put back what the catalog lost, or delete the row."
+    )]
+    Stranded(String),
+    #[error("The row cannot be shared with {action} as it is. {why}")]
+    Shared { action: String, why: Box<Why> },
+    #[error("{name} is of kind {} there.", kind.name())]
+    OtherKind { name: String, kind: Kind },
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -68,6 +78,10 @@ impl Why {
             Self::Unknown(_)
             | Self::Unsuited { .. }
             | Self::LimitTooLong { .. }
+            | Self::Unfinished
+            | Self::Stranded(_)
+            | Self::Shared { .. }
+            | Self::OtherKind { .. }
             | Self::UnreadableRules => None,
         }
     }

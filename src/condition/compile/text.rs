@@ -1,5 +1,9 @@
 //! The whole text of a compiled rule, with the comment that says it in the table's words.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
 use super::{Test, cells};
 use crate::condition::cell::split_outside_quotes;
 use crate::condition::{Column, Condition, Row, Subject};
@@ -10,6 +14,7 @@ use crate::limits;
 
 const ROW: &str = "# row:";
 const FIRST_MATCH: &str = "# first-match row:";
+const REMARKS: &str = "# about the row:";
 const ANY_CALL: &str = "any call";
 
 /// The comment under a compiled rule's header, such as `# row: total: > $300 | category: not(meals)`.
@@ -19,6 +24,19 @@ const ANY_CALL: &str = "any call";
 pub struct Note {
     pub is_first_match: bool,
     cells: String,
+    remarks: Remarks,
+}
+
+/// What a row has that its rule does not say. It stands on a second line, as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Remarks {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    note: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shared: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    unfinished: BTreeMap<String, String>,
 }
 
 impl Note {
@@ -34,29 +52,94 @@ impl Note {
                 true => ANY_CALL.into(),
                 false => cells.join(" | "),
             },
+            remarks: Remarks {
+                note: row.note.clone(),
+                shared: row.shared.clone(),
+                unfinished: row.unfinished.clone(),
+            },
         }
     }
 
     pub fn in_text(rule: &str) -> Option<Self> {
+        let remarks = || {
+            let json = rule
+                .lines()
+                .find_map(|line| line.trim().strip_prefix(REMARKS))?;
+            serde_json::from_str(json).ok()
+        };
         let note = |line: &str| {
             let (cells, is_first_match) = (line.strip_prefix(ROW).zip(Some(false)))
                 .or(line.strip_prefix(FIRST_MATCH).zip(Some(true)))?;
             Some(Self {
                 is_first_match,
                 cells: cells.trim().into(),
+                remarks: remarks().unwrap_or_default(),
             })
         };
         rule.lines().map(str::trim).find_map(note)
     }
 
+    pub fn shared(&self) -> Option<&str> {
+        self.remarks.shared.as_deref()
+    }
+
+    pub fn has_remarks(&self) -> bool {
+        self.remarks != Remarks::default()
+    }
+
+    /// Gives the row its note, its tag and its unfinished cells. Those count only while the rule is off.
+    pub fn complete(self, row: &mut Row) {
+        row.note = self.remarks.note;
+        row.shared = self.remarks.shared;
+        if !row.is_on {
+            row.unfinished = self.remarks.unfinished;
+        }
+    }
+
     pub fn conditions(&self, columns: &[Column]) -> Option<Vec<Condition>> {
+        self.read(columns, |column, text| column.parse(text).ok())
+    }
+
+    /// As release 0.1.0 read the cells, which took `'Acme'`, `not Ann` and `*` for names. The rule then quotes them whole.
+    pub fn conditions_with_names_in(
+        &self,
+        rule: &Rule,
+        columns: &[Column],
+    ) -> Option<Vec<Condition>> {
+        self.read(columns, |column, text| {
+            let denied = text
+                .strip_prefix("not(")
+                .and_then(|it| it.strip_suffix(')'));
+            let names = Vec::from_iter(denied.unwrap_or(text).split(", "));
+            if !column.param.kind.is_free_text()
+                || !names.iter().all(|it| rule.condition.text.contains(it))
+            {
+                return column.parse(text).ok();
+            }
+            let is_one = Condition::one_of(
+                column.subject.clone(),
+                names.into_iter().map(Into::into).collect(),
+            );
+            Some(vec![if denied.is_some() {
+                is_one.opposite()?
+            } else {
+                is_one
+            }])
+        })
+    }
+
+    fn read(
+        &self,
+        columns: &[Column],
+        parse: impl Fn(&Column, &str) -> Option<Vec<Condition>>,
+    ) -> Option<Vec<Condition>> {
         if self.cells == ANY_CALL {
             return Some(Vec::new());
         }
         let cell = |text: &str| {
             let name = *split_outside_quotes(text, ": ").first()?;
             let column = columns.iter().find(|column| heading(column) == name)?;
-            column.parse(text.get(name.len() + 2..)?).ok()
+            parse(column, text.get(name.len() + 2..)?)
         };
         let cells = split_outside_quotes(&self.cells, " | ").into_iter();
         Some(cells.map(cell).collect::<Option<Vec<_>>>()?.concat())
@@ -126,11 +209,20 @@ pub fn rule_text(row: &Row, priority: i64, note: &Note, body: &Body) -> String {
     } else {
         ROW
     };
-    let comment = format!("{marker} {}", note.cells);
+    let mut comments = vec![format!("{marker} {}", note.cells)];
+    if note.has_remarks() {
+        // JSON leaves these as they are, and the server would end the line at them.
+        let json = serde_json::json!(note.remarks).to_string();
+        let json = json
+            .replace('\u{85}', "\\u0085")
+            .replace('\u{2028}', "\\u2028")
+            .replace('\u{2029}', "\\u2029");
+        comments.push(format!("{REMARKS} {json}"));
+    }
     rule_lines(
         &row.name,
         priority,
-        &[comment],
+        &comments,
         body,
         row.outcome,
         &row.reason,

@@ -262,9 +262,17 @@ impl<'a> Reader<'a> {
         }
         let noted = entry.row.take();
         let is_so = |row: &Row| self.does(block, row, unless, Standard::OrdinaryCalls);
+        let as_first_read = || {
+            let note = entry.note.as_ref()?;
+            row_of(
+                block,
+                note.conditions_with_names_in(&block.rule, &self.compiler.columns)?,
+            )
+        };
         entry.row = noted
             .clone()
             .filter(is_so)
+            .or_else(|| as_first_read().filter(is_so))
             .or_else(|| self.guessed_row(block, unless).filter(is_so));
         if entry.row.is_some() {
             entry.origin = Origin::Dated;
@@ -319,9 +327,13 @@ impl<'a> Reader<'a> {
 
 pub fn row_of(block: &Block, when: Vec<Condition>) -> Option<Row> {
     let verb = block.rule.single_verb()?;
-    Some(Row {
+    let mut row = Row {
         name: block.rule.name.to_string(),
         is_on: block.is_on,
         ..Row::new(when, verb.outcome, &*verb.reason)
-    })
+    };
+    if let Some(note) = Note::in_text(&block.text) {
+        note.complete(&mut row);
+    }
+    Some(row)
 }

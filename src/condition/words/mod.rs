@@ -11,7 +11,7 @@ use super::cell::scaled;
 use super::compile::cells;
 use super::{Column, Condition, Op, Row, Subject, Table, Vocabulary};
 use crate::document::Json;
-use crate::engine::coerce::Kind;
+use crate::engine::coerce::{Currency, Kind};
 use crate::engine::rules::Outcome;
 use crate::words::list_of;
 
@@ -43,7 +43,7 @@ pub fn in_words(cell: &[&Condition], style: Style) -> String {
             Vec::from_iter(each.map(|it| phrase::of_one(it, kind, true))).join(", or ")
         }
         Style::Name => name::words(&first.subject, cell),
-        Style::Cell(column) => column.spell_cell(cell),
+        Style::Cell(column) => column.param.relabel(column.spell_cell(cell)),
     }
 }
 
@@ -73,15 +73,22 @@ fn sentence(condition: &Condition, kind: Kind) -> String {
     whole.trim_end().into()
 }
 
-fn sentences(when: &[Condition], kind_of: impl Fn(&Subject) -> Kind) -> String {
-    let each = (cells(when).into_iter())
-        .map(|(subject, cell)| in_words(&cell, Style::Sentence(kind_of(subject))));
+fn sentences(
+    when: &[Condition],
+    currency: &Currency,
+    kind_of: impl Fn(&Subject) -> Kind,
+) -> String {
+    let each = (cells(when).into_iter()).map(|(subject, cell)| match kind_of(subject) {
+        Kind::Money => currency.relabel(in_words(&cell, Style::Sentence(Kind::Money))),
+        kind => in_words(&cell, Style::Sentence(kind)),
+    });
     Vec::from_iter(each).join(" and ")
 }
 
 /// "total is over $10,000 and region is EU", for the action that has these columns.
 pub fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
-    sentences(when, |subject| {
+    let currency = columns.first().map(|it| it.param.currency.clone());
+    sentences(when, &currency.unwrap_or_default(), |subject| {
         let column = columns.iter().find(|it| it.subject == *subject);
         column.map_or(Kind::String, |it| it.param.kind)
     })
@@ -90,7 +97,10 @@ pub fn conditions_words(when: &[Condition], columns: &[Column]) -> String {
 impl Vocabulary {
     /// As `conditions_words`, for conditions that may span actions.
     pub fn words(&self, when: &[Condition]) -> String {
-        sentences(when, |subject| self.kind_of(subject))
+        let currency = self.0.values().next().map(|it| it.currency.clone());
+        sentences(when, &currency.unwrap_or_default(), |subject| {
+            self.kind_of(subject)
+        })
     }
 }
 
@@ -152,6 +162,9 @@ impl Row {
     ///
     /// A pass row is a `notify` rule. It overrules nothing, unless it is in a table where the first match decides.
     pub fn sentence(&self, columns: &[Column], is_first_match: bool) -> String {
+        if !self.unfinished.is_empty() {
+            return format!("Not enforced: {}", self.as_typed());
+        }
         let verb = match self.outcome {
             Outcome::Pass if is_first_match => "Pass",
             Outcome::Pass if self.when.is_empty() => "Add a note to",
@@ -171,10 +184,10 @@ impl Row {
             return "any call".into();
         }
         let phrase = |column: &Column| {
-            in_words(
+            column.param.relabel(in_words(
                 &self.cell(&column.subject),
                 Style::Phrase(column.param.kind),
-            )
+            ))
         };
         Vec::from_iter(columns.iter().map(phrase).filter(|it| !it.is_empty())).join(", ")
     }

@@ -1,5 +1,6 @@
 //! The nine kinds of argument, read as the server reads them.
 
+mod currency;
 mod date;
 mod limit;
 mod misreading;
@@ -7,6 +8,7 @@ pub mod scan;
 
 use std::fmt::Write;
 
+pub use currency::Currency;
 pub use date::{parse_date, parse_day};
 pub use limit::LimitError;
 pub use misreading::misreading;
@@ -183,6 +185,8 @@ pub struct Param {
     pub values: Vec<String>,
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
+    /// The workspace's.
+    pub currency: Currency,
     pub at: Pointer,
 }
 
@@ -204,9 +208,23 @@ impl Param {
             values,
             minimum,
             maximum,
+            currency: _,
             at: _,
         } = self;
         (name, kind, required, values, minimum, maximum)
+    }
+
+    /// A number in its own units, and in the workspace's currency.
+    pub fn show(&self, value: f64) -> String {
+        self.currency.relabel(self.kind.show(value))
+    }
+
+    /// Words about this param alone, with their amounts in the workspace's currency.
+    pub fn relabel(&self, words: String) -> String {
+        match self.kind {
+            Kind::Money => self.currency.relabel(words),
+            _ => words,
+        }
     }
 
     /// None for an optional argument that was left out.
@@ -222,8 +240,8 @@ impl Param {
         let out_of_range = |value: f64, side: &str, limit: f64| {
             Err(ArgumentError::Invalid(format!(
                 "{} is {side} of {}",
-                self.kind.show(value),
-                self.kind.show(limit)
+                self.show(value),
+                self.show(limit)
             )))
         };
         match (coerced.number(), self.minimum, self.maximum) {
@@ -319,7 +337,7 @@ impl Param {
             Kind::Money => scan::amount,
             _ => return number_json(value),
         };
-        let text = self.kind.show(value);
+        let text = self.show(value);
         if scan(&text).is_some_and(|found| found.value == value) {
             text.into()
         } else {

@@ -85,6 +85,18 @@ impl Run {
             {
                 add("argument-misread", format!("{}: {message}", param.name));
             }
+            if param.kind == Kind::Money
+                && let Some(sent) = call.args.get(&param.name).and_then(|it| it.as_str())
+                && let Some(other) = param.currency.other_in(sent)
+            {
+                let (name, own) = (&param.name, param.currency.name());
+                add(
+                    "other-currency",
+                    format!(
+                        "{name} is in {other}, and this workspace's limits are in {own}. The server compares the digits and converts nothing."
+                    ),
+                );
+            }
         }
         let Some(action) = &self.action else {
             return found;

@@ -31,6 +31,8 @@ pub struct Action {
     pub webhook: Option<Webhook>,
     /// The param that names the target state, if the action moves its object.
     pub to_param: Option<String>,
+    /// The workspace's roles, which a cell must not take for the names of actors.
+    pub role_names: Arc<[String]>,
     pub at: Pointer,
 }
 
@@ -67,6 +69,7 @@ impl Action {
             params,
             webhook,
             to_param,
+            role_names: _,
             at: _,
         } = self;
         Behaviour {
@@ -163,6 +166,7 @@ fn action(fields: &Fields) -> Action {
         params,
         webhook: handler.as_ref().and_then(webhook),
         to_param: transition.map(|it| it.nullable("to_param").text().unwrap_or_default().into()),
+        role_names: Arc::default(),
         at: fields.at.clone(),
     }
 }
@@ -214,6 +218,7 @@ pub fn param(fields: &Fields, when_unusable: Code) -> Param {
         values: fields.nullable("enum_values").texts_to_match(),
         minimum: limit("minimum"),
         maximum: limit("maximum"),
+        currency: Default::default(),
         at: fields.at.clone(),
     };
     if !is_kind_unknown && let Some(problem) = unusable(&param, when_unusable) {

@@ -22,7 +22,8 @@ pub use roles::{Grant, Role, Roles};
 pub use tenancy::{ActionSettings, Tenancy};
 
 use crate::document::{DocKind, Documents, Json};
-use crate::engine::diagnostic::Diagnostic;
+use crate::engine::coerce::Currency;
+use crate::engine::diagnostic::{Code, Diagnostic};
 use crate::engine::rules::Policy;
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +46,7 @@ pub struct Workspace {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub default_role: Option<String>,
+    pub currency: Currency,
     pub accepted: Vec<Acceptance>,
 }
 
@@ -83,12 +85,32 @@ impl Workspace {
             next.own_problems
                 .insert(kind, Arc::new(problems.into_inner()));
         }
+        next.share_terms();
         // The catalog only changes how a refusal is worded.
         if changed.contains(&DocKind::Rules) || !self.rule_refusals.is_empty() {
             let refusals = |policy: &Arc<Policy>| policy::refusals(policy, &next.catalog);
             next.rule_refusals = next.policy.as_ref().map(refusals).unwrap_or_default();
         }
         next
+    }
+
+    /// Tells each action what cells need to know of the other documents: the currency and the roles.
+    fn share_terms(&mut self) {
+        let roles: Arc<[String]> = self.role_names().into_iter().map(Into::into).collect();
+        let currency = &self.settings.currency;
+        let knows = |action: &Arc<Action>| {
+            action.role_names == roles && action.params.iter().all(|it| it.currency == *currency)
+        };
+        if self.actions().all(knows) {
+            return;
+        }
+        let actions = Arc::make_mut(&mut self.catalog).actions.values_mut();
+        for action in actions.filter(|it| !knows(it)).map(Arc::make_mut) {
+            action.role_names = roles.clone();
+            for param in &mut action.params {
+                param.currency = currency.clone();
+            }
+        }
     }
 
     /// The action that was compiled from just this definition in just this place, unless it had problems to report.
@@ -220,7 +242,21 @@ fn settings(fields: &Fields) -> Settings {
             at: fields.at.clone(),
         }
     };
+    let field = fields.nullable("currency");
+    let currency = field.filled_text().map(Currency::named);
+    if currency == Some(None) {
+        let problem = field.problem(
+            Code::WrongType,
+            format!("{} is not a currency", field.shown()),
+        );
+        field.report(
+            problem.help(
+                "Write a sign such as €, or a code such as CHF. Until then amounts are in $.",
+            ),
+        );
+    }
     Settings {
+        currency: currency.flatten().unwrap_or_default(),
         default_role: fields
             .nullable("default_role")
             .filled_text()

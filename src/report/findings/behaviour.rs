@@ -104,6 +104,13 @@ pub fn words(flaw: &Flaw) -> Words {
                 "Compile it again",
             )
         }
+        Flaw::RowNotEnforced { action, row } => helped(
+            said(
+                format!("A row of {action} is not enforced: {row}."),
+                row.clone(),
+            ),
+            "It is saved as it was typed. The table says what it lacks, and it comes on once that is mended.",
+        ),
         Flaw::CompiledEarlier { action } => {
             let headline = format!(
                 "The table of {action} has rows that an earlier release compiled, or that were edited by hand."

@@ -22,6 +22,27 @@ pub fn legend(review: &Review) -> Option<Block> {
 }
 
 pub fn of_action(review: &Review, portrait: &Portrait) -> Vec<Block> {
+    let mut blocks = enforced(review, portrait);
+    let unfinished = portrait
+        .reading
+        .table
+        .rows
+        .iter()
+        .filter(|it| !it.unfinished.is_empty());
+    let lines = unfinished.map(|row| vec![text(row.as_typed()), text(&*row.note)]);
+    if let Some(list) = Block::table(&["Row, as it was typed", "Note"], lines) {
+        let about =
+            "These rows are unfinished, or the server cannot enforce them. They stop no call.";
+        blocks.extend([
+            Block::Subheading("Not enforced"),
+            Block::paragraph(about),
+            list,
+        ]);
+    }
+    blocks
+}
+
+fn enforced(review: &Review, portrait: &Portrait) -> Vec<Block> {
     if portrait.rules.is_empty() {
         return vec![
             Block::Subheading("Rules"),
@@ -84,7 +105,8 @@ fn decision_table(table: &Table, columns: &[Column]) -> Vec<Block> {
 
 fn in_words(row: &Row, columns: &[Column], is_first_match: bool) -> Text {
     let reason = (!row.reason.trim().is_empty()).then(|| format!("Reason given: {}", row.reason));
-    text(row.sentence(columns, is_first_match) + ".").details(reason)
+    let note = (!row.note.is_empty()).then(|| format!("Note: {}", row.note));
+    text(row.sentence(columns, is_first_match) + ".").details(reason.into_iter().chain(note))
 }
 
 fn meaning(rule: &Rule, reading: Option<&OtherRule>, columns: &[Column]) -> Text {

@@ -10,6 +10,7 @@ mod rule_reach;
 mod stale_rows;
 #[cfg(test)]
 mod tests;
+mod unfinished_rows;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -64,6 +65,11 @@ pub enum Flaw {
         action: Option<String>,
         rule: Arc<str>,
     },
+    RowNotEnforced {
+        action: String,
+        /// As it was typed.
+        row: String,
+    },
     CompiledEarlier {
         action: String,
     },
@@ -95,6 +101,7 @@ pub fn find(
         .gate()
         .map_or(&no_rules, AsRef::as_ref);
     stale_rows::report(solver.sides[0].workspace, solver.sides[0].scoring, findings);
+    unfinished_rows::report(solver.sides[0].workspace, findings);
     let mut all_unknowns = IndexSet::new();
     let mut tally = rule_reach::Tally::new(policy);
     progress.expect(solver.groups.len());

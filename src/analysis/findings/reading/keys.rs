@@ -141,5 +141,5 @@ fn gateway_layout() -> Layout {
 fn settings_layout() -> Layout {
     let acceptance = Layout::of(["code", "subject", "severity", "actions", "reason"])
         .with("key", Layout::of(["cause", "names"]));
-    Layout::of(["format", "default_role"]).with("accepted", acceptance)
+    Layout::of(["format", "default_role", "currency"]).with("accepted", acceptance)
 }

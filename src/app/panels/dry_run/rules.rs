@@ -11,6 +11,7 @@ use crate::app::parts::rule_story::show_in_words;
 use crate::app::state::dry_run::DryRunResult;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
+use crate::condition::recover::is_a_guard;
 use crate::document::DocKind;
 use crate::engine::rules::Fault;
 use crate::engine::rules::similarity::Scoring;
@@ -20,12 +21,16 @@ use crate::engine::sandbox::explain::{RuleStory, Standing};
 type Pins = Vec<(Arc<str>, f64)>;
 
 pub fn show(ui: &mut Ui, context: &ViewContext, result: &DryRunResult, pins: &mut Pins) {
-    if result.run.decided().is_none() {
+    let Some((policy, _)) = result.run.decided() else {
         return;
-    }
-    let stories = &result.stories;
+    };
+    // A table's guard is no rule of the author's, so it is named only when it stops the call.
+    let is_idle_guard =
+        |it: &RuleStory| it.standing == Standing::NotMet && is_a_guard(it.rule(), policy);
+    let stories = &Vec::from_iter(result.stories.iter().filter(|it| !is_idle_guard(it)));
     let (quiet, telling): (Vec<&RuleStory>, Vec<&RuleStory>) = stories
         .iter()
+        .copied()
         .partition(|story| story.standing == Standing::NotMet);
     widgets::fold(ui, "Rules", &summary(stories), true, |ui| {
         widgets::some_of(ui, "telling rules", 5, telling, |ui, story| {
@@ -46,7 +51,7 @@ pub fn show(ui: &mut Ui, context: &ViewContext, result: &DryRunResult, pins: &mu
     });
 }
 
-fn summary(stories: &[RuleStory]) -> String {
+fn summary(stories: &[&RuleStory]) -> String {
     let count = |standing: Standing| {
         stories
             .iter()
@@ -164,6 +169,10 @@ fn rule(ui: &mut Ui, context: &ViewContext, story: &RuleStory) {
         }
         let has_run = matches!(story.standing, Standing::Fired | Standing::NotMet);
         let has_fired = story.standing == Standing::Fired;
+        let policy = context.dry_run.result().and_then(|it| it.run.decided());
+        if policy.is_some_and(|(policy, _)| is_a_guard(story.rule(), policy)) {
+            return;
+        }
         if !(has_run && show_in_words(ui, context, &story.rule().name, has_fired)) {
             observations(ui, story);
         }

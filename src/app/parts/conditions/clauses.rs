@@ -25,6 +25,7 @@ fn vocabulary_of(columns: &[Column]) -> Vocabulary {
         kind: column.param.kind,
         values: column.param.values.iter().cloned().collect(),
         is_ambiguous: false,
+        currency: column.param.currency.clone(),
     };
     Vocabulary(
         columns
@@ -32,6 +33,20 @@ fn vocabulary_of(columns: &[Column]) -> Vocabulary {
             .map(|it| (it.subject.clone(), term(it)))
             .collect(),
     )
+}
+
+/// What is typed after the test, where that is more than a value: "80% of budget", or for `either` the whole cell.
+fn operand_text(column: &Column, condition: &Condition) -> String {
+    if condition.op == Op::Either {
+        return column.print_cell(&[condition]);
+    }
+    let text = column.print_cell(&[&Condition {
+        op: Op::Greater,
+        ..condition.clone()
+    }]);
+    text.split_once(' ')
+        .map_or("", |(_, operand)| operand)
+        .into()
 }
 
 impl Clauses {
@@ -45,7 +60,10 @@ impl Clauses {
                 value: Some(condition.value.clone()).filter(|it| !it.is_null()),
                 other: condition.other.clone(),
             };
-            if draft.choices(&vocabulary).is_none()
+            if condition.op == Op::Either || condition.times.is_some() || condition.plus.is_some() {
+                draft.value = Some(operand_text(column, condition).into());
+                draft.other = None;
+            } else if draft.choices(&vocabulary).is_none()
                 && let Some(value) = draft.value.take()
             {
                 let is = Condition::new(column.subject.clone(), Op::Equal, value);
@@ -105,6 +123,9 @@ impl InForm<'_> {
     fn condition(&self, draft: &Draft) -> Result<Condition, CellError> {
         let column = draft.subject.as_ref().and_then(|it| self.column(it));
         let (column, op) = column.zip(draft.op).ok_or(CellError::MissingValue)?;
+        if let Some(condition) = Self::as_a_cell(draft, column, op) {
+            return condition;
+        }
         let value = if op.takes_nothing() || draft.other.is_some() {
             Json::Null
         } else {
@@ -121,6 +142,28 @@ impl InForm<'_> {
         })
     }
 
+    /// None unless what is typed can be more than a value, such as "$200 per nights" or "spent + 30 days".
+    fn as_a_cell(draft: &Draft, column: &Column, op: Op) -> Option<Result<Condition, CellError>> {
+        let typed = typed(draft);
+        let is_comparison =
+            Op::Less.suits(column.param.kind) && !op.takes_a_list() && !op.takes_nothing();
+        if typed.trim().is_empty() || draft.other.is_some() || !(is_comparison || op == Op::Either)
+        {
+            return None;
+        }
+        let text = if op == Op::Either {
+            typed
+        } else {
+            format!("> {typed}")
+        };
+        Some(column.parse(&text).and_then(|cell| match &cell[..] {
+            [only] if op == Op::Either => Ok(only.clone()),
+            [only] if only.op == Op::Greater => Ok(Condition { op, ..only.clone() }),
+            [] => Err(CellError::MissingValue),
+            _ => Err(CellError::SeveralValues),
+        }))
+    }
+
     fn values(&self, draft: &Draft, column: &Column, op: Op) -> Result<Vec<Json>, CellError> {
         if draft.choices(self.vocabulary).is_some() {
             return Ok(draft.values().to_vec());
@@ -131,6 +174,14 @@ impl InForm<'_> {
             return Ok(Vec::new());
         }
         if column.param.kind.is_free_text() && !op.takes_a_list() && !typed.starts_with('"') {
+            if column
+                .role_names
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(typed))
+                && !op.is_about_a_part()
+            {
+                return Err(CellError::RoleAsActor(typed.into()));
+            }
             return Ok(vec![typed.into()]);
         }
         let listed = column.parse(&format!("in({typed})"))?.pop();
@@ -168,11 +219,14 @@ impl ConditionList for InForm<'_> {
             return false;
         };
         match (op, other) {
+            (Op::Either, _) => false,
             (Op::Equal | Op::NotEqual, Some(Subject::Actor)) => param.kind.is_free_text(),
+            (_, Some(Subject::Argument(_))) if Op::Less.suits(param.kind) => op.is_ordering(),
+            (Op::Equal | Op::NotEqual, Some(Subject::Argument(_))) => param.kind != Kind::Boolean,
             (_, Some(_)) => false,
             (Op::Absent | Op::Present, _) => !param.required,
             (Op::In | Op::NotIn | Op::NotEqual, _) => param.kind != Kind::Boolean,
-            (Op::Contains | Op::StartsWith, _) => param.kind.is_free_text(),
+            _ if op.is_about_a_part() => param.kind.is_free_text(),
             _ => true,
         }
     }
@@ -200,8 +254,33 @@ impl ConditionList for InForm<'_> {
             && why != CellError::MissingValue
         {
             show_complaint(ui, why.to_string());
+        } else if let Some(draft) = index.map(|it| &self.clauses.drafts[it])
+            && draft.op.is_some_and(Op::is_ordering)
+            && typed(draft).is_empty()
+            && let Some(example) = draft
+                .subject
+                .as_ref()
+                .and_then(|it| relative_example(self.column(it)?))
+        {
+            widgets::hint(
+                ui,
+                format!("A value can also depend on another param, as in “{example}”."),
+            );
         }
     }
+}
+
+fn relative_example(column: &Column) -> Option<String> {
+    let mut others = column
+        .params
+        .iter()
+        .filter(|(name, _)| *name != column.param.name);
+    others.find_map(|(name, kind)| match (column.param.kind, kind) {
+        (Kind::Date, Kind::Date) => Some(format!("{name} + 30 days")),
+        (Kind::Money, Kind::Money) => Some(format!("80% of {name}")),
+        (Kind::Money, Kind::Integer) => Some(format!("{} per {name}", column.param.show(200.0))),
+        _ => None,
+    })
 }
 
 /// The row as a sentence with what else it edits, or why the server cannot do it. Gives whether it can.

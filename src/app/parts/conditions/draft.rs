@@ -61,7 +61,9 @@ impl Draft {
 
     /// Every value that there is to choose from, unless one is to be typed.
     pub fn choices(&self, vocabulary: &Vocabulary) -> Option<Vec<Json>> {
-        let is_partial = matches!(self.op, Some(Op::Contains | Op::StartsWith));
+        let is_partial = self
+            .op
+            .is_some_and(|op| op.is_about_a_part() || op == Op::Either);
         match self.kind(vocabulary) {
             Kind::Boolean => Some(vec![true.into(), false.into()]),
             Kind::Enum if !is_partial => {

@@ -11,6 +11,7 @@ use crate::app::parts::params;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::{Change, actions};
 use crate::document::{DocKind, Node, NodeId, Pointer};
+use crate::engine::diagnostic::Code;
 use crate::engine::workspace::Workspace;
 
 mod access;
@@ -99,7 +100,12 @@ impl View for ActionView {
         let title = if name.is_empty() { "(no name)" } else { name };
         widgets::title(ui, title, "", |ui| buttons(ui, context));
         widgets::page(ui, node.id(), |ui| {
-            context.problems(ui, &at);
+            // The table tells of those itself. Up here they would move it while a row is being typed.
+            let problems = context
+                .findings
+                .at(&at)
+                .filter(|it| it.finding.code != Code::RowNotEnforced);
+            problems.for_each(|it| context.problem(ui, it));
             fields::identity(ui, context, &at, node);
             if self.is_new {
                 parameters(ui, context, &at);

@@ -126,26 +126,33 @@ fn a_first_match_table_follows_a_new_order_and_a_new_kind() {
 }
 
 #[test]
-fn a_row_that_cannot_follow_is_named() {
-    let (workspace, remark) = after(&base(), [Edit::Remove(param(2))]);
-    assert!(
-        remark.contains("'Flag: category not meals, no receipt'")
-            && !reading(&workspace).others[0].is_on,
-        "{remark}"
-    );
-    assert_eq!(lines(&workspace), ROWS[1..]);
-    let (workspace, remark) = after(&base(), [Edit::set(param(1).key("kind"), "date")]);
-    let start = "'Reject: category hotel, high total' could not follow";
-    assert!(remark.starts_with(start), "{remark}");
-    assert_eq!(lines(&workspace), ROWS[..1]);
+fn a_row_that_cannot_follow_is_named_and_stays_on_until_the_author_decides() {
+    for (edit, name, left) in [
+        (
+            Edit::Remove(param(2)),
+            "'Flag: category not meals, no receipt'",
+            ROWS[1],
+        ),
+        (
+            Edit::set(param(1).key("kind"), "date"),
+            "'Reject: category hotel, high total'",
+            ROWS[0],
+        ),
+    ] {
+        let (workspace, remark) = after(&base(), [edit]);
+        assert!(
+            remark.starts_with(&format!("{name} could not follow")),
+            "{remark}"
+        );
+        assert!(reading(&workspace).others[0].is_on);
+        assert_eq!(lines(&workspace), [left]);
+    }
 }
 
 #[test]
 fn a_table_that_edits_the_catalog_is_not_undone_by_following() {
-    let base = policy(
-        json!([{"name": "memo", "kind": "text"}, {"name": "receipt", "kind": "boolean"}]),
-        "",
-    );
+    let params = json!([{"name": "memo", "kind": "text"}, {"name": "receipt", "kind": "boolean"}]);
+    let base = policy(params, "");
     let rows = ["receipt: yes => pass", " => reject"];
     let written = write(&base, &table(&base, true, &rows)).unwrap();
     assert_eq!(

@@ -1,12 +1,16 @@
 //! Tables do what they say, and come back as they were written.
 
+mod consequences;
 mod editing;
 mod following;
+mod importing;
 mod naming;
 mod random_tables;
 mod reading;
 mod refusing;
 mod reviewing;
+mod sharing;
+mod stored;
 
 use serde_json::json;
 

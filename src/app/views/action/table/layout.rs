@@ -35,13 +35,20 @@ impl Layout {
         let mut right = GUTTER;
         for column in 0..sheet.width() {
             let texts = sheet.lines.iter().map(|line| line.cells[column].as_str());
-            let longest = texts.max_by_key(|text| text.len()).unwrap_or_default();
+            // Letters differ in width, so the few longest are measured.
+            let mut texts = Vec::from_iter(texts);
+            texts.sort_unstable_by_key(|text| std::cmp::Reverse(text.len()));
             let heading = text_width(ui, sheet.heading(column), theme::bold(12.0));
-            let text = text_width(ui, longest, theme::body());
+            let widths = texts
+                .iter()
+                .take(4)
+                .map(|text| text_width(ui, text, theme::body()));
+            let text = widths.fold(0.0, f32::max);
             let wanted = (heading.max(text + 4.0) + 2.0 * CELL_PADDING + 2.0).ceil();
             right += match column {
                 _ if column == sheet.outcome_column() => OUTCOME_WIDTH,
                 _ if column == sheet.reason_column() => NARROWEST_REASON,
+                _ if column > sheet.reason_column() => wanted.clamp(72.0, NARROWEST_REASON),
                 _ => wanted.clamp(54.0, WIDEST_COLUMN),
             };
             edges.push(right);
@@ -57,8 +64,9 @@ impl Layout {
 
     /// The reason takes the room that is left.
     pub fn fill_view(&mut self) {
-        if let Some(last) = self.edges.last_mut() {
-            *last = last.max(self.view.width().floor());
+        let spare = (self.view.width().floor() - self.size().x).max(0.0);
+        for edge in &mut self.edges[self.outcome + 2..] {
+            *edge += spare;
         }
     }
 
@@ -127,7 +135,7 @@ impl Layout {
             row: self.row_at(point.y),
             column: match self.across(self.outcome).contains(point.x) {
                 true => self.outcome,
-                false => passed.min(self.outcome + 1),
+                false => passed.min(self.edges.len() - 2),
             },
         }
     }
@@ -138,6 +146,6 @@ impl Layout {
 
     pub fn columns_in_view(&self) -> impl Iterator<Item = usize> {
         let is_seen = |it: &usize| self.across(*it).intersects(self.window_of(*it).x_range());
-        (0..self.outcome + 2).filter(is_seen)
+        (0..self.edges.len() - 1).filter(is_seen)
     }
 }

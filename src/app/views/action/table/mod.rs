@@ -11,6 +11,7 @@ mod notes;
 mod paint;
 mod pasting;
 mod selection;
+mod sharing;
 mod sync;
 mod toolbar;
 
@@ -92,13 +93,12 @@ impl TableEditor {
         }
     }
 
-    /// A row with nothing typed in it is no loss.
+    /// Those whose text no save keeps, since they stay in force as they were.
     fn unfinished_rows(&self) -> impl Iterator<Item = UnfinishedRow> {
         let sheet = self.sheet();
         (1..).zip(&sheet.lines).filter_map(|(number, line)| {
             let (column, trouble) = line.faults.first()?;
-            let has_text = line.cells.iter().any(|text| !text.is_empty());
-            has_text.then(|| UnfinishedRow {
+            line.earlier_row().map(|_| UnfinishedRow {
                 action: sheet.action.name.clone(),
                 number,
                 why: format!("{}: {trouble}", sheet.heading(*column)),
@@ -119,7 +119,7 @@ impl TableEditor {
 
     /// Whether dropping it would lose something that the user typed.
     pub fn holds_work(&self) -> bool {
-        self.is_editing() || self.sheet().has_faults()
+        self.is_editing() || self.sheet().has_unsaved_text()
     }
 
     fn is_editing(&self) -> bool {
@@ -132,7 +132,7 @@ impl TableEditor {
         self.synced.write_soon(ui.ctx(), context);
         self.refresh_marks(ui.ctx(), context);
         self.grid(ui, context, read);
-        self.row_buttons(ui);
+        self.row_buttons(ui, context);
         self.notes(ui, context, read);
         beside::show(ui, context, read);
     }

@@ -11,7 +11,7 @@ use crate::app::state::table::ReadTable;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::worksheet::{Mend, Place, Trouble, Worksheet};
-use crate::condition::Row;
+use crate::condition::{Column, Row};
 use crate::document::Edit;
 use crate::engine::rules::Outcome;
 use crate::report::table::gap_message;
@@ -64,6 +64,8 @@ impl TableEditor {
             Request::Mend(place, mend) => self.mend(context, place, mend),
             Request::FirstMatch => self.synced.edit(|sheet| sheet.is_first_match = true),
             Request::Fill(gap) => {
+                self.synced
+                    .show_columns(|sheet| gap.when.iter().for_each(|it| sheet.show(&it.subject)));
                 let (sheet, row) = (self.sheet(), Row::new(gap.when, Outcome::Pass, ""));
                 let texts: Vec<String> = sheet.columns.iter().map(|it| it.print(&row)).collect();
                 let (row, column) = (sheet.lines.len(), sheet.outcome_column());
@@ -83,6 +85,9 @@ impl TableEditor {
                 sheet.is_first_match = false;
                 (0..sheet.lines.len()).for_each(|row| sheet.rewrite(row, []));
             }),
+            Mend::DropStray(heading) => self
+                .synced
+                .edit(|sheet| sheet.drop_stray(place.row, &heading)),
             Mend::AddValue(param, value) => {
                 context.edit(at(&param).map(|at| Edit::push(at.key("enum_values"), value)))
             }
@@ -103,6 +108,7 @@ fn mend_label(mend: &Mend) -> String {
         Mend::AddValue(param, value) => format!("Add {value} to {param}"),
         Mend::ChangeKind(param, kind) => format!("Change {param} to {}", kind.words()),
         Mend::GoToParam(param) => format!("Edit {param}"),
+        Mend::DropStray(heading) => format!("Drop the condition on {heading}"),
         Mend::MostSevere => "Let the most severe row decide".into(),
     }
 }
@@ -131,19 +137,22 @@ impl Notes<'_> {
 
     fn fault(&mut self, ui: &mut Ui, place: Place, trouble: &Trouble) {
         let (sheet, number) = (self.sheet, place.row + 1);
-        if *trouble == Trouble::NoOutcome && sheet.lines[place.row].written.is_none() {
-            let message = format!("Row {number} is not applied or saved until it has an outcome.");
+        if *trouble == Trouble::NoOutcome && sheet.lines[place.row].earlier_row().is_none() {
+            let message = format!("Row {number} is not enforced until it has an outcome.");
             return widgets::note(ui, Tone::Neutral, Icon::Pencil, message);
         }
-        let meanwhile = match &sheet.lines[place.row].written {
+        let meanwhile = match sheet.lines[place.row].earlier_row() {
             Some(row) => format!(
                 "Until then it stays as it was: {}.",
                 row.sentence(&sheet.columns, sheet.is_first_match)
             ),
-            None => "Until then the row is not applied, and is not saved.".into(),
+            None => "Until then the row is saved as it is typed, and not enforced.".into(),
         };
         widgets::with_icon(ui, Tone::Bad, Icon::CircleX, |ui| {
-            let message = format!("Row {number}, {}: {trouble}", sheet.heading(place.column));
+            let message = match trouble {
+                Trouble::Stray { .. } => format!("Row {number}: {trouble}"),
+                _ => format!("Row {number}, {}: {trouble}", sheet.heading(place.column)),
+            };
             widgets::text(ui, RichText::new(message).color(Tone::Bad.ink(ui)));
             widgets::hint(ui, meanwhile);
             ui.horizontal_wrapped(|ui| {
@@ -200,7 +209,7 @@ impl Notes<'_> {
 
     fn gap(&mut self, ui: &mut Ui, gap: &Gap) {
         widgets::with_icon(ui, Tone::Neutral, Icon::SquareDashed, |ui| {
-            widgets::soft(ui, gap_message(gap, &self.sheet.columns));
+            widgets::soft(ui, gap_message(gap, &Column::all(&self.sheet.action)));
             if gap.unless.is_empty() || self.sheet.is_first_match {
                 self.button(
                     ui,

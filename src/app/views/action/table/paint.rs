@@ -9,6 +9,7 @@ use super::selection::Selection;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon, paint_text};
 use crate::authoring::worksheet::{Line, Place, Trouble, Worksheet};
+use crate::condition::Subject;
 use crate::engine::sandbox::Verdict;
 
 pub struct Painting<'a> {
@@ -84,11 +85,12 @@ impl Painting<'_> {
         paint_text(ui, room, Align2::LEFT_CENTER, text, theme::bold(12.0), ink);
         (ui.painter()).vline(rect.left() + 0.5, layout.view.y_range(), (1.0, colors.line));
         let about = match self.sheet.columns.get(column) {
-            Some(_) if column + 2 == self.sheet.columns.len() => "The caller's name",
-            Some(_) if column + 1 == self.sheet.columns.len() => "The name of what is acted on",
+            Some(own) if own.subject == Subject::Actor => "The caller's name",
+            Some(own) if own.subject == Subject::Object => "The name of what is acted on",
             Some(own) => own.param.kind.words(),
             None if column == self.sheet.outcome_column() => "Pass, flag or reject",
-            None => "What the caller is told",
+            None if column == self.sheet.reason_column() => "What the caller is told",
+            None => "For authors and reviewers, such as the number of a clause",
         };
         describe(ui, rect, (usize::MAX, column), || format!("Column {text}"))
             .on_hover_text(format!("{text}: {about}"));
@@ -109,7 +111,7 @@ impl Painting<'_> {
         let Some(line) = line else {
             return glyph(ui, switch, Icon::Plus, colors.faint);
         };
-        let icon = if line.is_on {
+        let icon = if line.is_on && (line.faults.is_empty() || line.earlier_row().is_some()) {
             Icon::SquareCheck
         } else {
             Icon::Square
@@ -137,7 +139,10 @@ impl Painting<'_> {
             (Some((_, Trouble::NoOutcome)), _) => {
                 (Icon::Pencil, Tone::Neutral, says("has no outcome yet"))
             }
-            (Some(_), _) => (Icon::CircleX, Tone::Bad, says("is not applied")),
+            (Some(_), _) if line.earlier_row().is_some() => {
+                (Icon::CircleX, Tone::Bad, says("is not applied"))
+            }
+            (Some(_), _) => (Icon::CircleX, Tone::Bad, says("is not enforced")),
             _ if !line.is_on => return (None, says("is switched off")),
             _ if self.deciding == Some(row) => (
                 Icon::Play,
@@ -148,6 +153,11 @@ impl Painting<'_> {
                 (Icon::TriangleAlert, Tone::Warning, mark.message.clone())
             }
             (_, Some(mark)) => (Icon::Layers2, Tone::Neutral, mark.message.clone()),
+            _ if line.written.as_ref().is_some_and(|it| it.shared.is_some()) => (
+                Icon::Link,
+                Tone::Neutral,
+                says("is shared with other actions"),
+            ),
             _ => return (None, says("is on. Drag it to move it")),
         };
         (Some((icon, tone)), words)
@@ -179,7 +189,7 @@ impl Painting<'_> {
         let (shown, mut ink) = match text {
             _ if trouble.is_some() => (text, Tone::Bad.ink(ui)),
             "" if is_outcome => ("Choose…", Tone::Accent.ink(ui)),
-            "" if place.column == self.sheet.reason_column() => ("", colors.faint),
+            "" if place.column >= self.sheet.reason_column() => ("", colors.faint),
             "" => ("–", colors.faint.gamma_multiply(0.6)),
             _ if is_idle => (text, colors.faint),
             _ => (text, colors.text),

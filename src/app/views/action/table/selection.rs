@@ -30,7 +30,7 @@ impl Selection {
     pub fn of_rows(first: usize, last: usize, sheet: &Worksheet) -> Self {
         let place = |row, column| Place { row, column };
         Self {
-            far: place(last, sheet.reason_column()),
+            far: place(last, sheet.width() - 1),
             ..Self::at(place(first, 0))
         }
     }
@@ -58,7 +58,7 @@ impl Selection {
     pub fn keep_within(&mut self, sheet: &Worksheet) {
         for corner in [&mut self.cursor, &mut self.far] {
             corner.row = corner.row.min(sheet.lines.len());
-            corner.column = corner.column.min(sheet.reason_column());
+            corner.column = corner.column.min(sheet.width() - 1);
         }
     }
 

@@ -37,8 +37,10 @@ pub struct SyncedSheet {
 
 impl SyncedSheet {
     pub fn new(read: &ReadTable) -> Self {
+        let mut sheet = read.sheet.clone();
+        sheet.hide_unused();
         Self {
-            sheet: read.sheet.clone(),
+            sheet,
             version: 0,
             is_ahead: false,
             read_from: Some(read.draft),
@@ -75,6 +77,12 @@ impl SyncedSheet {
         result
     }
 
+    /// Brings columns into view, which is no edit.
+    pub fn show_columns(&mut self, show: impl FnOnce(&mut Worksheet)) {
+        show(&mut self.sheet);
+        self.version += 1;
+    }
+
     /// Undoes or redoes a step that changed no rule. Gives whether there was one.
     pub fn step(&mut self, is_back: bool) -> bool {
         let (from, to) = match is_back {
@@ -109,6 +117,7 @@ impl SyncedSheet {
         let old = std::mem::replace(&mut self.sheet, read.sheet.clone());
         // An empty table has no rule to record how it decides.
         self.sheet.is_first_match |= old.is_first_match && self.sheet.lines.is_empty();
+        self.sheet.hide_as(&old);
         self.is_ahead = self.sheet.keep_unfinished_of(&old);
         (self.read_from, self.known) = (Some(draft), Some(draft));
         self.version += 1;

@@ -22,6 +22,7 @@ impl TableEditor {
                 self.synced.edit(|sheet| sheet.is_first_match = mode);
                 ui.ctx().request_repaint();
             }
+            self.column_menu(ui);
             ui.spacing_mut().item_spacing.x = 0.0;
             for (icon, label, command) in [
                 (Icon::Upload, "Import…", Command::ImportTable),
@@ -34,7 +35,34 @@ impl TableEditor {
         });
     }
 
-    pub(super) fn row_buttons(&mut self, ui: &mut Ui) {
+    /// The columns that are out of view, since no row uses them.
+    fn column_menu(&mut self, ui: &mut Ui) {
+        let hidden = self.sheet().hidden().into_iter();
+        let mut options = Vec::from_iter(hidden.map(|it| (Some(it.subject), it.label)));
+        if !self.sheet().shows_notes {
+            options.push((None, "note".into()));
+        }
+        if options.is_empty() {
+            return;
+        }
+        let Some(chosen) = widgets::choose(ui, "Add a column", "Add a column…", 148.0, options)
+        else {
+            return;
+        };
+        self.commit(ui.ctx());
+        self.synced.show_columns(|sheet| match &chosen {
+            Some(subject) => sheet.show(subject),
+            None => sheet.shows_notes = true,
+        });
+        let column = chosen.and_then(|it| self.sheet().position_of(&it));
+        let column = column.unwrap_or(self.sheet().width() - 1);
+        self.go_to(Place {
+            column,
+            ..self.selection.cursor
+        });
+    }
+
+    pub(super) fn row_buttons(&mut self, ui: &mut Ui, context: &ViewContext) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             if widgets::quiet(ui, Icon::Plus, "Add row") {
@@ -57,9 +85,11 @@ impl TableEditor {
                     ui.ctx().request_repaint();
                 }
             }
+            self.sharing_menu(ui, context);
             ui.add_space(8.0);
             self.current_row_in_words(ui);
         });
+        self.sharing_note(ui, context);
     }
 
     fn current_row_in_words(&self, ui: &mut Ui) {

@@ -3,9 +3,10 @@
 //! Any other part may be the secret: Slack keeps it in the path, Azure in the query, and others in the login. The
 //! digest lets a reader see that two urls differ.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
@@ -41,6 +42,10 @@ pub fn mask_url(url: &str) -> String {
 
 /// `text` with every url in it masked, but for the addresses that our own messages tell the user to type.
 pub fn redact(text: &str) -> String {
+    mask_urls(text).text
+}
+
+fn mask_urls(text: &str) -> Masked {
     // JSON may escape a slash or an ampersand. What closes a sentence or a bracket is not part of the url.
     static URL: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r#"[a-zA-Z]+:(?:\\?/){2}(?:\\[/u]|[^\s"<>`\\])*[^\s"<>`\\.,;:')\]}”]"#)
@@ -49,25 +54,80 @@ pub fn redact(text: &str) -> String {
         LazyLock::new(|| pattern(r"^http://localhost:\d+/(v1|actions|mcp)$"));
     // Most texts have no url, and compiling the patterns takes longer than reading a small workspace.
     if !text.contains(":/") && !text.contains(r":\/") {
-        return text.into();
+        return Masked::new(text, []);
     }
-    let mask = |found: &Captures| match &found[0] {
-        url if OURS.is_match(url) => url.into(),
-        url => mask_url(&url.replace(r"\/", "/")),
-    };
-    URL.replace_all(text, mask).into()
+    let urls = URL
+        .find_iter(text)
+        .filter(|url| !OURS.is_match(url.as_str()));
+    Masked::new(text, urls.map(|url| url.range()))
 }
 
-/// As `redact`, for a line of a JSON file. The value of `url` is masked even if it has no scheme, or has spaces.
-pub fn redact_source(line: &str) -> String {
-    static FIELD: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"("url"\s*:\s*")((?:[^"\\]|\\.)*)"#));
-    let mask =
-        |found: &Captures| format!("{}{}", &found[1], mask_url(&found[2].replace(r"\/", "/")));
-    redact(&FIELD.replace_all(line, mask))
+fn mask_url_fields(line: &str) -> Masked {
+    static FIELD: LazyLock<Regex> = LazyLock::new(|| pattern(r#""url"\s*:\s*"((?:[^"\\]|\\.)*)"#));
+    let values = FIELD.captures_iter(line).filter_map(|field| field.get(1));
+    Masked::new(line, values.map(|value| value.range()))
 }
 
-/// As `redact_source`, for the value that a document has under `key`.
+/// A line of a JSON file with its urls masked, and where each byte of it went.
+///
+/// The value of `url` is masked even if it has no scheme, or has spaces.
+pub struct MaskedLine {
+    fields: Masked,
+    all: Masked,
+}
+
+impl MaskedLine {
+    pub fn of(line: &str) -> Self {
+        let fields = mask_url_fields(line);
+        let all = mask_urls(&fields.text);
+        Self { fields, all }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.all.text
+    }
+
+    pub fn offset_of(&self, original: usize) -> usize {
+        let offset = self.all.offset_of(self.fields.offset_of(original));
+        self.text().floor_char_boundary(offset)
+    }
+}
+
+struct Masked {
+    text: String,
+    /// Each url's bytes before and after, in order.
+    urls: Vec<(Range<usize>, Range<usize>)>,
+}
+
+impl Masked {
+    fn new(original: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut text = String::new();
+        let mut urls = Vec::new();
+        let mut copied = 0;
+        for range in ranges {
+            text += &original[copied..range.start];
+            let start = text.len();
+            text += &mask_url(&original[range.clone()].replace(r"\/", "/"));
+            copied = range.end;
+            urls.push((range, start..text.len()));
+        }
+        text += &original[copied..];
+        Self { text, urls }
+    }
+
+    fn offset_of(&self, original: usize) -> usize {
+        let started = self
+            .urls
+            .partition_point(|(before, _)| before.start <= original);
+        match self.urls[..started].last() {
+            None => original,
+            Some((before, after)) if original >= before.end => after.end + (original - before.end),
+            Some((before, after)) => after.end.min(after.start + (original - before.start)),
+        }
+    }
+}
+
+/// As [`MaskedLine`], for the value that a document has under `key`.
 pub fn redact_field(key: &str, value: &Json) -> Json {
     match value {
         Json::String(url) if key == "url" => mask_url(url).into(),

@@ -13,12 +13,17 @@ pub struct Boundary {
 }
 
 impl Boundary {
+    /// `last` is the highest value with one result, and `first` the lowest with the next.
+    ///
+    /// The server keeps six digits, so `amount > 5000` flips near 5000.005. The boundary is the nearby value with the
+    /// fewest digits: 5000, which belongs below.
     pub fn between(kind: Kind, last: f64, first: f64) -> Self {
-        let digits = |value: f64| format!("{value:e}").split('e').next().map_or(0, str::len);
+        let significant_digits =
+            |value: f64| format!("{value:e}").split('e').next().map_or(0, str::len);
         // A row's verdict changes halfway between two cents.
         let [below, above] = [last, first].map(|it| units::rounded(kind, it));
         if below < above && first - last < (above - below) / 100.0 {
-            let is_below = digits(below) <= digits(above);
+            let is_below = significant_digits(below) <= significant_digits(above);
             return Self {
                 value: if is_below { below } else { above },
                 is_below,
@@ -26,12 +31,11 @@ impl Boundary {
         }
         // Any other lies on a tie of the rounding, which could otherwise fall either way.
         let nudge = last.abs() * 1e-9;
-        let candidates = [
-            (last, true),
-            (first, false),
-            (round_to_digits(last - nudge, 6), true),
-            (round_to_digits(first + nudge, 6), false),
-        ];
+        let mut candidates = vec![(last, true), (first, false)];
+        if kind != Kind::Integer {
+            candidates.push((round_to_digits(last - nudge, 6), true));
+            candidates.push((round_to_digits(first + nudge, 6), false));
+        }
         let is_on_its_side = |(value, is_below): &(f64, bool)| {
             if *is_below {
                 *value <= last
@@ -39,12 +43,10 @@ impl Boundary {
                 *value >= first
             }
         };
-        let candidates = candidates
-            .into_iter()
-            .take(if kind == Kind::Integer { 2 } else { 4 })
-            .filter(is_on_its_side);
         let (value, is_below) = candidates
-            .min_by_key(|(value, _)| digits(*value))
+            .into_iter()
+            .filter(is_on_its_side)
+            .min_by_key(|(value, _)| significant_digits(*value))
             .unwrap_or((last, true));
         Self { value, is_below }
     }

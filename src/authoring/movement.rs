@@ -9,7 +9,7 @@ use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::unused_name;
 
-/// With fewer letters in common, an action's name says nothing of a state.
+/// An action is named after a state if they start with this many letters in common, as ApproveOrder and approved do.
 const TELLING_LETTERS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,10 +43,10 @@ pub fn destination_of(action: &Action) -> Destination {
     }
 }
 
-/// The action's calls in scenarios follow.
+/// Makes the action move its object to `destination`. Its calls in the scenarios gain, lose or change the argument to match.
 pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination) -> Change {
     let transition = action.at.key("transition");
-    let name_it = |param: &str| match workspace
+    let set_to_param = |param: &str| match workspace
         .documents
         .get(&transition)
         .is_some_and(Node::is_object)
@@ -55,7 +55,7 @@ pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination
         false => Edit::Set(transition.clone(), json!({"to_param": param})),
     };
     match (destination, to_param(action)) {
-        (Destination::GivenIn(param), _) => [name_it(param)].into(),
+        (Destination::GivenIn(param), _) => [set_to_param(param)].into(),
         (Destination::Nowhere, param) => {
             let is_fixed = matches!(destination_of(action), Destination::State(_));
             let unneeded = param.filter(|_| is_fixed);
@@ -83,7 +83,10 @@ pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination
             let name = unused_name("to", "", |name| action.param(name).is_some());
             let param =
                 json!({"name": name, "kind": "enum", "required": true, "enum_values": [state]});
-            let mut edits = vec![Edit::push(action.at.key("params"), param), name_it(&name)];
+            let mut edits = vec![
+                Edit::push(action.at.key("params"), param),
+                set_to_param(&name),
+            ];
             let sent = scenario_arguments(workspace, action, &name).into_iter();
             edits.extend(sent.map(|at| Edit::set(at, state.as_str())));
             Change {
@@ -108,7 +111,7 @@ fn scenario_arguments(workspace: &Workspace, action: &Action, param: &str) -> Ve
         .collect()
 }
 
-/// None unless the caller can pick among several.
+/// The states that a caller can move the object to with this action. None unless there are several.
 pub fn freedom_of(workspace: &Workspace, action: &Action) -> Option<Freedom> {
     let (machine, param) = (workspace.machine(action)?, to_param(action)?);
     let targets = machine.transitions.iter().map(|it| &it.to);
@@ -124,7 +127,10 @@ pub fn freedom_of(workspace: &Workspace, action: &Action) -> Option<Freedom> {
         other.object_type == action.object_type
             && matches!(destination_of(other), Destination::State(it) if states.contains(&it))
     });
-    (states.len() > 1).then(|| Freedom {
+    if states.len() < 2 {
+        return None;
+    }
+    Some(Freedom {
         is_suspect: meant.is_some() || has_own_action || param.kind != Kind::Enum,
         states: states.into_iter().collect(),
         meant,

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::batch::BatchRun;
@@ -132,13 +131,11 @@ impl Replay {
             with_progress("Replaying", BYTES, replay)?;
             tally.print(out)?;
         }
-        // The process is about to end, and freeing a large graph edge by edge takes a tenth of the run.
-        std::mem::forget(sandbox);
         Ok(false)
     }
 }
 
-type CountsByAction = IndexMap<String, BTreeMap<Verdict, usize>, RandomState>;
+type CountsByAction = IndexMap<String, BTreeMap<Verdict, usize>>;
 
 #[derive(Default)]
 struct Tally {

@@ -82,13 +82,10 @@ fn save_missing(
     snapshot: &Snapshot,
     strength: &Strength,
 ) -> Result<Snapshot, Failure> {
-    let (workspace, edits) = (&snapshot.workspace, strength.gaps.iter().map(Gap::close));
-    let edited = workspace.documents.edited(&edits.collect::<Vec<_>>());
-    writer.save(&workspace.documents, &edited)?;
-    Ok(Snapshot::new(
-        workspace.recompile(&edited),
-        snapshot.scoring.clone(),
-    ))
+    let edits: Vec<_> = strength.gaps.iter().map(Gap::close).collect();
+    let edited = snapshot.edited(&edits);
+    writer.save(&snapshot.workspace.documents, &edited.workspace.documents)?;
+    Ok(edited)
 }
 
 fn refuse_misread_files(location: &Location, snapshot: &Snapshot) -> Result<(), Failure> {

@@ -7,10 +7,10 @@ use super::review::{Review, deployed_where};
 use super::sync::{Baseline, fingerprint};
 use super::undo::{LastPush, alone};
 use super::{Remote, names};
-use crate::analysis;
 use crate::document::{DocKind, Json};
 use crate::engine::rules::{Fault, RuleRun};
 use crate::engine::workspace::Workspace;
+use crate::service::Snapshot;
 use crate::service::push::{Live, Step};
 
 /// What came of a push that began.
@@ -121,7 +121,8 @@ impl Remote {
 
     /// Has the server evaluate a call that needs a score.
     fn check_model(&self, result: &Workspace) -> Result<Option<Problem>, ClientError> {
-        let Some((run, policy)) = analysis::run_needing_score(result).zip(result.gate()) else {
+        let snapshot = Snapshot::new(result.clone(), Default::default());
+        let Some((run, policy)) = snapshot.run_needing_score().zip(result.gate()) else {
             return Ok(None);
         };
         let question = json!({

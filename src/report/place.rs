@@ -6,7 +6,7 @@ use crate::analysis::Finding;
 use crate::document::{Cursor, DocKind, Pointer, StringCursor};
 use crate::engine::rules::Span;
 use crate::engine::workspace::Workspace;
-use crate::secrets::redact_source;
+use crate::secrets::MaskedLine;
 
 /// Characters shown on each side of the place, on a long line.
 const REACH: usize = 100;
@@ -49,6 +49,8 @@ pub fn places_of(workspace: &Workspace, spots: &[Spot]) -> Vec<Place> {
         let mut located: Vec<(usize, Range<usize>)> = own.into_iter().zip(ranges).collect();
         located.sort_by_key(|(index, range)| (range.start, spots[*index].1.map(|span| span.start)));
         let (mut in_file, mut in_rules) = (Cursor::new(&text), None);
+        let mut file_lines = Excerpts::default();
+        let mut rule_lines = Excerpts::default();
         for (index, range) in located {
             places[index] = match spots[index].1.zip(workspace.policy.as_ref()) {
                 Some((span, policy)) => {
@@ -58,10 +60,10 @@ pub fn places_of(workspace: &Workspace, spots: &[Spot]) -> Vec<Place> {
                     let written = start..in_rules.clone().move_to(span.end);
                     Place {
                         rule_line: Some(in_rules.line()),
-                        ..Place::new(&mut in_file, &written, excerpt(&policy.text, span))
+                        ..Place::new(&mut in_file, &written, rule_lines.at(&policy.text, span))
                     }
                 }
-                None => Place::new(&mut in_file, &range, excerpt(&text, &range)),
+                None => Place::new(&mut in_file, &range, file_lines.at(&text, &range)),
             };
         }
     }
@@ -86,26 +88,54 @@ impl Place {
     }
 }
 
-/// The line on which `range` starts, without secrets, and the range within it.
-fn excerpt(text: &str, range: &Range<usize>) -> (String, Range<usize>) {
-    let start = text.floor_char_boundary(range.start);
-    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let line_end = text[start..]
-        .find(['\r', '\n'])
-        .map_or(text.len(), |at| start + at);
-    let line = redact_source(&text[line_start..line_end]);
-    let offset = |at: usize| {
-        line.floor_char_boundary(
-            redact_source(&text[line_start..text.floor_char_boundary(at).min(line_end)]).len(),
+/// Cuts excerpts from one text. It keeps the last line that it masked, since one line may hold a whole file.
+#[derive(Default)]
+struct Excerpts {
+    last: Option<(Range<usize>, MaskedLine)>,
+}
+
+impl Excerpts {
+    /// The line on which `range` starts, without secrets, and the range within it.
+    fn at(&mut self, text: &str, range: &Range<usize>) -> (String, Range<usize>) {
+        let start = text.floor_char_boundary(range.start);
+        self.last
+            .take_if(|(line, _)| start < line.start || start > line.end);
+        let (line, masked) = self.last.get_or_insert_with(|| {
+            let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+            let line_end = text[start..]
+                .find(['\r', '\n'])
+                .map_or(text.len(), |at| start + at);
+            (
+                line_start..line_end,
+                MaskedLine::of(&text[line_start..line_end]),
+            )
+        });
+        let from = masked.offset_of(start - line.start);
+        let to = masked.offset_of(range.end.clamp(start, line.end) - line.start);
+        let shown = masked.text();
+        let left = shown.floor_char_boundary(from.saturating_sub(REACH));
+        let right = shown.floor_char_boundary(from + 2 * REACH);
+        (
+            shown[left..right].to_owned(),
+            from - left..to.clamp(from, right) - left,
         )
-    };
-    let (from, to) = (offset(start), offset(range.end.max(start)));
-    let (left, right) = (
-        line.floor_char_boundary(from.saturating_sub(REACH)),
-        line.floor_char_boundary(from + 2 * REACH),
-    );
-    (
-        line[left..right].to_owned(),
-        from - left..to.clamp(from, right) - left,
-    )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Excerpts;
+
+    #[test]
+    fn every_place_on_one_long_line_is_marked_and_no_secret_is_shown() {
+        let item =
+            r#"{"url": "no scheme s3cr3t", "é": "see https://u:s3cr3t@h.example/a", "name": "x"},"#;
+        let text = item.repeat(5000);
+        let mut excerpts = Excerpts::default();
+        for (start, field) in text.match_indices(r#""name""#) {
+            let (source, highlight) = excerpts.at(&text, &(start..start + field.len()));
+            assert_eq!(&source[highlight], field);
+            assert!(!source.contains("s3cr3t"), "{source}");
+        }
+    }
 }

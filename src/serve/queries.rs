@@ -11,7 +11,7 @@ use super::exchange::{Answer, ApiRequest, Reply, refusal, usable};
 use super::host::Slot;
 use crate::document::{DocKind, Json};
 use crate::engine::coerce::parse_day;
-use crate::engine::rules::{Gate, RuleResult, RuleRun};
+use crate::engine::rules::{RuleResult, RuleRun};
 use crate::engine::sandbox::{Context, Edge};
 use crate::engine::summary::summary;
 
@@ -38,7 +38,7 @@ pub fn evaluate(slot: &Slot, request: &ApiRequest) -> Answer {
     let facts = asked
         .relation_context
         .facts([&asked.src, &asked.tgt, &asked.relation_type], today);
-    let decision = Gate::new(policy, &facts, &slot.scoring).decide(None);
+    let decision = slot.snapshot().decide(policy, &facts);
     let audit = decision.audit(policy);
     let describe = |run: &RuleRun| {
         json!({

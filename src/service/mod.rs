@@ -6,6 +6,7 @@ mod acceptance;
 mod advice;
 pub mod batch;
 mod enforce;
+mod gate;
 pub mod push;
 mod review;
 mod rules;

@@ -43,6 +43,8 @@ pub fn prove_with<'a>(
         ..Question::default()
     };
     let solver = prover.solver(question, progress);
+    // The history has a mark for each remembered pattern: 1 once a call has matched it. The guarantee applies when
+    // the mark of `after` is 1 and that of `unless_after` is 0.
     let wanted_marks = guarantee
         .after
         .iter()
@@ -58,12 +60,13 @@ pub fn prove_with<'a>(
     );
     let shows = |witness: &Witness| witness.is_exact() && guarantee.is_broken_by(&witness.runs[0]);
 
-    let (mut shortest, mut unknown, mut is_empty) = (None::<Witness>, None, true);
+    let (mut shortest, mut unknown, mut covers_no_call) = (None::<Witness>, None, true);
     for group in solver
         .groups
         .iter()
         .filter(|group| guarantee.calls.covers(group.names[0]))
     {
+        // Nothing is shorter than one call. With a witness, `unknown` is not looked at.
         if !solver.take_up_next_action()
             || shortest
                 .as_ref()
@@ -74,7 +77,7 @@ pub fn prove_with<'a>(
         }
         let model = solver.model(group);
         let meets = model.matches(&solver, &guarantee.calls);
-        is_empty &= Formula::all([
+        covers_no_call &= Formula::all([
             meets.clone(),
             model.has_valid_arguments(),
             model.is_possible(&solver),
@@ -96,11 +99,13 @@ pub fn prove_with<'a>(
     match (shortest, unknown) {
         (Some(witness), _) => Standing::Broken(witness),
         (None, Some(why)) => Standing::Unknown(why),
-        (None, None) if is_empty => Standing::HoldsEmptily,
+        (None, None) if covers_no_call => Standing::HoldsEmptily,
         (None, None) => Standing::Holds,
     }
 }
 
+/// A param that the guarantee tests and that another action on the same objects also takes, with that action.
+///
 /// Nothing ties the arguments of two calls together, so a claim made at $30,000 can be approved as $100.
 pub fn restated(guarantee: &Guarantee, workspace: &Workspace) -> Option<(String, String)> {
     let calls = &guarantee.calls;

@@ -1,4 +1,4 @@
-//! Guarantees that a policy seems to intend. They have no names: `report` words them.
+//! Guarantees that a policy seems to intend. They have no names until `service` gives each its sentence.
 
 use super::Guarantee;
 use crate::condition::recover::{Meaning, meanings};
@@ -27,6 +27,7 @@ pub fn suggest(workspace: &Workspace, scoring: &Scoring) -> Vec<Guarantee> {
         .actions()
         .flat_map(|action| of_rules(workspace, scoring, action));
     let duties = separations_of_duty(workspace);
+    // Up to a third of the list is kept for the separations of duty, which come last.
     let room = MOST_SUGGESTIONS - duties.len().min(MOST_SUGGESTIONS / 3);
     for guarantee in of_rules.take(room + written).chain(duties) {
         if known.len() < written + MOST_SUGGESTIONS
@@ -164,14 +165,15 @@ fn compared(fact: Fact, op: Op, value: &Value, action: &Action) -> Option<Vec<Co
     Some(vec![condition])
 }
 
+/// `"region=EU" in decision_trace` reads as "region is EU".
 fn search(text: &str, fact: Fact, action: &Action) -> Option<Condition> {
     if let Some(subject) = name_of(fact) {
         return Some(Condition::new(subject, Op::Contains, text));
     }
-    let (name, value) = text
-        .trim_matches(['(', ')', ',', ' '])
-        .split_once('=')
-        .filter(|_| fact == Fact::DecisionTrace)?;
+    if fact != Fact::DecisionTrace {
+        return None;
+    }
+    let (name, value) = text.trim_matches(['(', ')', ',', ' ']).split_once('=')?;
     let (param, subject) = (action.param(name)?, Subject::Argument(name.into()));
     match (param.kind, value) {
         (Kind::Boolean, "True" | "False") => {
@@ -202,12 +204,15 @@ fn separations_of_duty(workspace: &Workspace) -> Vec<Guarantee> {
             .filter(|action| is_named_as_a_maker(action))
             .map(|action| action.name.clone())
             .collect();
+        if names.is_empty() {
+            return None;
+        }
         let after = Pattern {
-            actions: Some(names).filter(|names| !names.is_empty()),
+            actions: Some(names),
             when: Vec::new(),
             same_actor: true,
         };
-        after.actions.as_ref()?;
+
         Some(Guarantee {
             after: Some(after),
             ..about(approval, Vec::new(), &[Outcome::Pass, Outcome::Flag])

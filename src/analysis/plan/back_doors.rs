@@ -59,6 +59,8 @@ pub fn by_a_crash(
     })
 }
 
+/// Takes each call that a rule stops on the way to the goal. If its action is proved never to get those arguments
+/// through, and another action does, that one is a back door: Approve rejects $9,000, and FastTrack lets it pass.
 pub fn by_other_actions(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<BackDoor> {
     let mut found: IndexMap<String, BackDoor> = IndexMap::new();
     let (actions, stopped) = stopped_calls(planner, errand, goal);
@@ -72,16 +74,16 @@ pub fn by_other_actions(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<B
             .action
             .as_ref()
             .and_then(|action| action.to_param.as_ref());
-        let facts = run
+        let kept_arguments = run
             .coerced()
             .filter(|(param, _)| !param.kind.is_free_text() && Some(&param.name) != to_param);
         let mut same_case = Errand {
             forbids_review: outcome == Outcome::Flag,
             ..errand.clone()
         };
-        same_case
-            .arguments
-            .extend(facts.map(|(param, _)| (param.name.clone(), call.args[&param.name].clone())));
+        same_case.arguments.extend(
+            kept_arguments.map(|(param, _)| (param.name.clone(), call.args[&param.name].clone())),
+        );
         let through = |action: &str| {
             let goal = Goal {
                 action: Some(action.into()),
@@ -122,8 +124,12 @@ fn stopped_calls(planner: Planner, errand: &Errand, goal: &Goal) -> (Vec<String>
         .map(|group| solver.model(group))
         .filter(|model| !ends_at(model, goal).is_empty())
         .collect();
+    // A back door takes a second action.
+    if models.len() < 2 {
+        return Default::default();
+    }
     let mut stopped = Vec::new();
-    for model in models.iter().filter(|_| models.len() > 1) {
+    for model in &models {
         let own = &model.sides[0];
         let arrives = Formula::all([
             own.reaches_gate.clone(),

@@ -91,7 +91,7 @@ impl App {
     pub(super) fn enter(&mut self, opened: Opened) {
         let location = opened.session.location.clone();
         let is_from_start = self.start.take().is_some();
-        self.keeper.spend_own_draft();
+        self.keeper.discard_own_draft();
         self.state.preferences.note_opened(location.clone());
         self.state.start_afresh(opened.session, opened.siblings);
         (self.screen, self.dialog) = Default::default();
@@ -277,7 +277,7 @@ impl App {
 
     /// Carries on in the folder that `snapshot` was just written to.
     fn move_to(&mut self, location: Location, snapshot: &Documents, written: Documents) {
-        self.keeper.spend_own_draft();
+        self.keeper.discard_own_draft();
         self.state.notify(
             Tone::Good,
             format!("Saved to {}.", location.path().display()),

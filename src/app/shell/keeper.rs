@@ -14,17 +14,17 @@ pub struct Keeper {
     /// Guards the unsaved edits, while there are any.
     draft: Option<OwnDraft>,
     /// Drafts that are still to be removed, and how many there have been.
-    spent: Vec<OwnDraft>,
-    times_spent: usize,
-    /// By the session's revision and `times_spent`.
+    discarded: Vec<OwnDraft>,
+    discard_count: usize,
+    /// By the session's revision and `discard_count`.
     drafts: Latest<(u64, usize), ()>,
     preferences: Latest<Preferences, ()>,
     /// By the revision of what is saved.
     versions: Latest<u64, Vec<KeptVersion>>,
-    /// The inputs as they were read or last changed, and the revisions that they were looked at for.
+    /// The dry run's inputs as they were read or last changed, and the revisions that they were looked at for.
     inputs: Option<(InputsOwner, Arc<KeptInputs>)>,
     inputs_seen_at: Option<(u64, u64, bool)>,
-    /// None until they change, so that a window that only looks never overwrites another's.
+    /// Counts the changes to the inputs. None until the first, so that a window that only looks never overwrites another's.
     inputs_change: Option<u64>,
     inputs_writing: Latest<u64, ()>,
 }
@@ -41,15 +41,15 @@ impl Keeper {
     }
 
     /// The open workspace's edits were saved or given up.
-    pub fn spend_own_draft(&mut self) {
+    pub fn discard_own_draft(&mut self) {
         if let Some(draft) = self.draft.take() {
-            self.spend(draft);
+            self.discard(draft);
         }
     }
 
-    pub fn spend(&mut self, draft: OwnDraft) {
-        self.spent.push(draft);
-        self.times_spent += 1;
+    pub fn discard(&mut self, draft: OwnDraft) {
+        self.discarded.push(draft);
+        self.discard_count += 1;
     }
 
     /// A workspace was opened, and has taken up the inputs that were kept for it.
@@ -93,14 +93,14 @@ impl Keeper {
         if state.session.is_unsaved() && !is_quitting {
             self.draft.get_or_insert_default();
         } else {
-            self.spend_own_draft();
+            self.discard_own_draft();
         }
-        let key = (state.session.revision, self.times_spent);
+        let key = (state.session.revision, self.discard_count);
         self.drafts.want(ctx, key, || {
             let user_data = state.environment.user_data.clone();
             let unsaved = (self.draft.clone()).map(|file| UnsavedEdits::of(&state.session, file));
-            let spent = std::mem::take(&mut self.spent);
-            move |_| Ok(keeping::write_drafts(&user_data, unsaved, &spent)?)
+            let discarded = std::mem::take(&mut self.discarded);
+            move |_| Ok(keeping::write_drafts(&user_data, unsaved, &discarded)?)
         })
     }
 
@@ -132,7 +132,8 @@ impl Keeper {
             state.dry_run.revision,
             state.shows_checklist,
         );
-        if self.inputs_seen_at.replace(revisions) != Some(revisions) {
+        if self.inputs_seen_at != Some(revisions) {
+            self.inputs_seen_at = Some(revisions);
             let now = (InputsOwner::of(&state.session), state.kept_inputs().into());
             if *kept != now {
                 *kept = now;

@@ -63,7 +63,7 @@ impl App {
                 }
             }
             Incoming::Draft { file, base, .. } => {
-                self.keeper.spend(file);
+                self.keeper.discard(file);
                 let is_merged = *base != *session.documents();
                 session.step_to(merge.documents);
                 if is_merged {

@@ -34,17 +34,16 @@ impl QuickFindings {
     /// Gives whether findings arrived.
     pub fn refresh(&mut self, ctx: &egui::Context, snapshot: &Snapshot, stamp: Stamp) -> bool {
         let has_arrived = self.collect();
-        if self.job.is_running() || self.started_for.replace(stamp) == Some(stamp) {
+        if self.job.is_running() || self.started_for == Some(stamp) {
             return has_arrived;
         }
-        let (
-            Reading {
-                workspace,
-                mut lints,
-                took,
-            },
-            snapshot,
-        ) = (std::mem::take(&mut self.last), snapshot.clone());
+        self.started_for = Some(stamp);
+        let Reading {
+            workspace,
+            mut lints,
+            took,
+        } = std::mem::take(&mut self.last);
+        let snapshot = snapshot.clone();
         // In a large workspace, waiting would only delay the verdict.
         let patience = if took < PATIENCE {
             PATIENCE
@@ -65,7 +64,7 @@ impl QuickFindings {
         self.collect() || has_arrived
     }
 
-    /// The full check reads the same way, so it is left to report a failure.
+    /// Takes the findings of a job that has ended. A failure is dropped here, since the full check meets it too and reports it.
     fn collect(&mut self) -> bool {
         let Some(Ok((stamp, reading, findings))) = self.job.take() else {
             return false;

@@ -41,7 +41,7 @@ pub struct Timeline {
     served_revision: Option<u64>,
     start: Sandbox,
     replayed_for: Option<Stamp>,
-    /// The log is a witness, as it was loaded.
+    /// The log is a witness, as it was loaded, and not the author's own. The next witness may simply replace it.
     is_borrowed: bool,
 }
 
@@ -98,7 +98,8 @@ impl Timeline {
     /// Gives whether the author's own log was set aside for it.
     pub fn replace(&mut self, log: Vec<Request>) -> bool {
         let own = std::mem::replace(&mut self.log, log);
-        let is_displaced = !std::mem::replace(&mut self.is_borrowed, true) && !own.is_empty();
+        let is_displaced = !self.is_borrowed && !own.is_empty();
+        self.is_borrowed = true;
         if is_displaced {
             self.set_aside = own;
         }
@@ -122,22 +123,25 @@ impl Timeline {
             self.push(request);
         }
         self.replay(snapshot, stamp);
-        if self.served_revision.replace(self.revision) != Some(self.revision) {
+        if self.served_revision != Some(self.revision) {
+            self.served_revision = Some(self.revision);
             served.workspace = snapshot.workspace.clone();
             served.scoring = snapshot.scoring.clone();
             served.sandbox = self.sandbox.clone();
         }
     }
 
+    /// Applies the lines that are not applied yet. After an edit or a step back, that is all of them, from the start.
     fn replay(&mut self, snapshot: &Snapshot, stamp: Stamp) {
-        if self.replayed_for.replace(stamp) != Some(stamp) {
+        if self.replayed_for != Some(stamp) {
+            self.replayed_for = Some(stamp);
             (self.sandbox, self.steps) = (self.start.clone(), Vec::new());
             self.revision += 1;
         }
-        for request in self.log[self.steps.len()..self.position]
-            .iter()
-            .filter(|_| !snapshot.workspace.is_refused())
-        {
+        if snapshot.workspace.is_refused() {
+            return;
+        }
+        for request in &self.log[self.steps.len()..self.position] {
             let step = snapshot
                 .apply(&mut self.sandbox, request)
                 .zip(request.call())

@@ -26,6 +26,9 @@ fn identities<T: Item>(items: &[T]) -> Vec<Identity<'_>> {
 }
 
 /// For each item of `side`, the position in `base` of the item that it was.
+///
+/// Items are matched by key first. One that is left over may be a rename of an item that went missing from the same
+/// place: from `[A, B, C]` to `[A, X, C]`, X was B if B `became` X.
 pub fn origins<T: Item>(base: &[T], side: &[T]) -> Vec<Option<usize>> {
     let positions: HashMap<_, _> = identities(base).into_iter().zip(0..).collect();
     let mut origins: Vec<Option<usize>> = (identities(side).iter())
@@ -62,7 +65,7 @@ fn rows<T: Item>(lists: Sides<&[T]>) -> [Vec<Row<'_>>; 2] {
     });
     [(&sides[0], &sides[1]), (&sides[1], &sides[0])].map(|(own, other)| {
         let other: HashMap<_, _> = other.iter().copied().collect();
-        // Were a rename to a name that the other side also uses followed, two items would share that name.
+        // If we renamed B to X and they added an X, following the rename would give two Xs. So ours counts as new too.
         let row = |(identity, origin): &(_, Option<usize>)| match other.get(identity) {
             Some(theirs) if theirs != origin => Row::New(*identity),
             _ => origin.map_or(Row::New(*identity), Row::Old),
@@ -102,8 +105,8 @@ impl Merger<'_> {
             }
         };
         let order = match lead {
-            Keep::Theirs => woven(&all.theirs, &all.ours),
-            Keep::Ours | Keep::Both => woven(&all.ours, &all.theirs),
+            Keep::Theirs => interleaved(&all.theirs, &all.ours),
+            Keep::Ours | Keep::Both => interleaved(&all.ours, &all.theirs),
         };
         let sides = |row: &Row| Sides {
             base: in_base(row),
@@ -114,26 +117,28 @@ impl Merger<'_> {
     }
 }
 
-/// `lead`, with each row that only `other` has after the row that it follows there, and after what `lead` added.
-fn woven<'a>(lead: &[Row<'a>], other: &[Row<'a>]) -> Vec<Row<'a>> {
+/// `lead`, with the rows that only `other` has put in after the shared row that they follow there.
+///
+/// What `lead` added at the same place comes first: `[A, X, B]` and `[A, Y, B]` give `[A, X, Y, B]`.
+fn interleaved<'a>(lead: &[Row<'a>], other: &[Row<'a>]) -> Vec<Row<'a>> {
     let (in_lead, in_other): (HashSet<_>, HashSet<_>) =
         (lead.iter().collect(), other.iter().collect());
     let mut followers: HashMap<Option<Row>, Vec<Row>> = HashMap::new();
-    let mut shared = None;
+    let mut last_shared = None;
     for row in other {
         match in_lead.contains(row) {
-            true => shared = Some(*row),
-            false => followers.entry(shared).or_default().push(*row),
+            true => last_shared = Some(*row),
+            false => followers.entry(last_shared).or_default().push(*row),
         }
     }
-    let (mut order, mut shared) = (Vec::new(), None);
+    let (mut order, mut last_shared) = (Vec::new(), None);
     for row in lead {
         if in_other.contains(row) {
-            order.extend(followers.remove(&shared).unwrap_or_default());
-            shared = Some(*row);
+            order.extend(followers.remove(&last_shared).unwrap_or_default());
+            last_shared = Some(*row);
         }
         order.push(*row);
     }
-    order.extend(followers.remove(&shared).unwrap_or_default());
+    order.extend(followers.remove(&last_shared).unwrap_or_default());
     order
 }

@@ -50,8 +50,6 @@ impl Backtest {
         } else {
             run.summarise(out)?
         };
-        // The process is about to end, and freeing the decisions one by one takes a tenth of the run.
-        std::mem::forget(run);
         Ok(totals.may_be_refused > 0)
     }
 

@@ -11,12 +11,10 @@ pub struct Found {
     pub range: Range<usize>,
 }
 
-#[inline]
 pub fn is_digit(character: char) -> bool {
     character.is_ascii_digit() || !character.is_ascii() && digit_value(character).is_some()
 }
 
-#[inline]
 fn skip(text: &str, mut from: usize, wanted: impl Fn(char) -> bool) -> usize {
     // Every call is scanned several times, and ASCII needs no decoding.
     while let Some(&byte) = text.as_bytes().get(from) {

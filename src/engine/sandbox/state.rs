@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
 use indexmap::set::MutableValues;
 use indexmap::{Equivalent, IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
@@ -37,13 +36,13 @@ pub struct Write {
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
-    edges: IndexSet<StoredEdge, RandomState>,
-    states: IndexMap<(String, String), String, RandomState>,
+    edges: IndexSet<StoredEdge>,
+    states: IndexMap<(String, String), String>,
     /// Every name that an edge has joined, with the provenance of its first call.
     nodes: HashMap<Arc<str>, Option<Arc<str>>>,
     ledgers: HashMap<TenantId, Ledger>,
     /// By an edge's target, so that `past` need not read every edge.
-    objects: HashMap<Arc<str>, Object, RandomState>,
+    objects: HashMap<Arc<str>, Object>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -41,7 +41,6 @@ impl Comparison {
         )
     }
 
-    #[inline]
     pub fn apply(self, left: &Value, right: &Value) -> Result<bool, Failure> {
         Ok(match self {
             Self::Less => self.order(left, right)?.is_some_and(Ordering::is_lt),
@@ -57,7 +56,6 @@ impl Comparison {
         })
     }
 
-    #[inline]
     fn order(self, left: &Value, right: &Value) -> Result<Option<Ordering>, Failure> {
         if let Some(order) = order_numbers(left, right) {
             return Ok(order);
@@ -92,7 +90,6 @@ impl Comparison {
 }
 
 /// None unless both are numbers; the inner None is NaN's lack of order.
-#[inline]
 fn order_numbers(left: &Value, right: &Value) -> Option<Option<Ordering>> {
     let order = left.as_float()?.partial_cmp(&right.as_float()?);
     if order != Some(Ordering::Equal) {

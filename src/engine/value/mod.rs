@@ -96,7 +96,6 @@ impl Value {
         Self::Text(text.into())
     }
 
-    #[inline]
     pub fn is_truthy(&self) -> bool {
         match self {
             Self::None => false,
@@ -109,7 +108,6 @@ impl Value {
         }
     }
 
-    #[inline]
     pub fn as_int(&self) -> Option<i128> {
         match self {
             Self::Bool(value) => Some(i128::from(*value)),
@@ -118,7 +116,6 @@ impl Value {
         }
     }
 
-    #[inline]
     pub fn as_float(&self) -> Option<f64> {
         match self {
             Self::Float(value) => Some(*value),

@@ -58,9 +58,7 @@ pub fn write_float(out: &mut String, value: f64) {
     if value.is_nan() {
         return out.push_str("nan");
     }
-    if value.fract() == 0.0 && (1.0..1e15).contains(&value) {
-        return out.extend([itoa::Buffer::new().format(value as u64), ".0"]);
-    }
+
     // Rust switches to an exponent at the same sizes as Python, and only spells it differently.
     let start = out.len();
     let _ = write!(out, "{value:?}");
@@ -85,9 +83,6 @@ pub fn write_general(out: &mut String, value: f64, digits: usize) {
     let digits = digits.max(1);
     let is_plain = |rounded: &f64| (1e-4..POWERS_OF_TEN[digits]).contains(&rounded.abs());
     match quickly_rounded(value, digits).filter(is_plain) {
-        Some(whole) if whole.fract() == 0.0 => {
-            out.push_str(itoa::Buffer::new().format(whole as i64))
-        }
         Some(rounded) => _ = write!(out, "{rounded}"),
         None => write_general_by_its_exact_digits(out, value, digits),
     }

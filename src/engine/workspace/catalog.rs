@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::fields::Fields;
@@ -14,7 +13,7 @@ use crate::engine::value::text::strip;
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub name: String,
-    pub actions: IndexMap<String, Arc<Action>, RandomState>,
+    pub actions: IndexMap<String, Arc<Action>>,
 }
 
 #[derive(Clone, Debug)]

@@ -76,8 +76,8 @@ impl View for BatchesView {
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
         match self.results.as_mut().map(|it| it.show(ui, context)) {
-            Some(Some(results::Wish::ReadAgain(source))) => self.wanted = Some(source),
-            Some(Some(results::Wish::Close)) => self.close(),
+            Some(Some(results::Click::ReadAgain(source))) => self.wanted = Some(source),
+            Some(Some(results::Click::Close)) => self.close(),
             Some(None) => {}
             None => self.show_start(ui, context),
         }

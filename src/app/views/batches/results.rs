@@ -23,7 +23,7 @@ use crate::service::batch::{Batch, ColumnWarning, Comparison, Listing, Query};
 /// With less room than this, the histogram is only among the totals.
 const HEIGHT_FOR_CHART: f32 = 380.0;
 
-pub enum Wish {
+pub enum Click {
     ReadAgain(Source),
     Close,
 }
@@ -124,8 +124,8 @@ impl Results {
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Wish> {
-        let wish = self.title(ui);
+    pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Click> {
+        let click = self.title(ui);
         let comparison = self.current().map(|judged| judged.comparison.clone());
         self.export
             .show(ui, context, &self.source, comparison.as_ref());
@@ -140,17 +140,17 @@ impl Results {
         if before != (self.query.clone(), self.card.row) {
             ui.ctx().request_repaint();
         }
-        wish
+        click
     }
 
-    fn title(&mut self, ui: &mut Ui) -> Option<Wish> {
-        let mut wish = None;
+    fn title(&mut self, ui: &mut Ui) -> Option<Click> {
+        let mut click = None;
         widgets::title(ui, &self.source.name(), "", |ui| {
             if widgets::icon_button(ui, Icon::X, "Close the batch", Ok(())) {
-                wish = Some(Wish::Close);
+                click = Some(Click::Close);
             }
             if widgets::icon_button(ui, Icon::RefreshCw, "Read it again", Ok(())) {
-                wish = Some(Wish::ReadAgain(self.source.clone()));
+                click = Some(Click::ReadAgain(self.source.clone()));
             }
             if widgets::button(ui, "Export…", Ok(())) {
                 self.export.is_open ^= true;
@@ -159,7 +159,7 @@ impl Results {
                 widgets::busy(ui, "Listing", progress);
             }
         });
-        wish
+        click
     }
 
     fn show_listing(&mut self, ui: &mut Ui, context: &ViewContext) {

@@ -54,12 +54,12 @@ fn thresholds(policy: &Policy, concept: &Concept) -> Vec<(f64, Arc<str>)> {
 }
 
 pub fn score_all(snapshot: &Snapshot, trial: &str) -> Vec<Scores> {
-    let Snapshot { workspace, scoring } = snapshot;
+    let workspace = &snapshot.workspace;
     let Some(policy) = &workspace.policy else {
         return Vec::new();
     };
     let scores = |concept: &Concept| {
-        let score = |text: &str| scoring.known(text, concept, policy.ignores_case());
+        let score = |text: &str| snapshot.score(text, concept);
         let mut actions: Vec<_> = workspace
             .actions()
             .map(|action| {

@@ -12,7 +12,7 @@ use crate::service::push::PushOptions;
 
 /// What the user asked for. Each is planned first, which changes no document.
 #[derive(Clone, Copy)]
-pub enum Errand {
+pub enum Operation {
     Pull,
     Push(PushOptions),
 }
@@ -38,11 +38,11 @@ pub struct Exchange {
     /// What waits for the user's answer.
     pub plan: Option<Plan>,
     pub messages: Vec<(Tone, String)>,
-    /// The last errand stopped because the server does not list the workspace.
+    /// The last operation stopped because the server does not list the workspace.
     pub is_unlisted: bool,
     reads_unlisted: bool,
-    /// The last errand, and the revision of the draft that it was planned for.
-    errand: Option<(Errand, u64)>,
+    /// The last operation, and the revision of the draft that it was planned for.
+    operation: Option<(Operation, u64)>,
     job: Job<Reply>,
     /// The job changes documents, so it cannot be called off.
     is_writing: bool,
@@ -65,7 +65,8 @@ impl Exchange {
     }
 
     pub fn cancel(&mut self) {
-        (self.job, self.plan) = Default::default();
+        self.job = Job::default();
+        self.plan = None;
     }
 
     pub fn can_undo(&self) -> bool {
@@ -74,7 +75,8 @@ impl Exchange {
 
     /// Forgets what was said of, and allowed for, the workspace that was chosen before.
     pub fn note_other_workspace(&mut self) {
-        (self.plan, self.messages) = Default::default();
+        self.plan = None;
+        self.messages.clear();
         (self.is_unlisted, self.reads_unlisted) = (false, false);
     }
 
@@ -97,26 +99,26 @@ impl Exchange {
         });
     }
 
-    pub fn begin(&mut self, ctx: &egui::Context, context: &ViewContext, errand: Errand) {
+    pub fn begin(&mut self, ctx: &egui::Context, context: &ViewContext, operation: Operation) {
         let Some(transfer) = self.transfer(context) else {
             return;
         };
-        self.errand = Some((errand, context.stamp.draft));
+        self.operation = Some((operation, context.stamp.draft));
         self.start(ctx, move |progress| {
-            Ok(Reply::Planned(match errand {
-                Errand::Pull => Plan::Pull(transfer.plan_pull()?.into()),
-                Errand::Push(options) => Plan::Push(
+            Ok(Reply::Planned(match operation {
+                Operation::Pull => Plan::Pull(transfer.plan_pull()?.into()),
+                Operation::Push(options) => Plan::Push(
                     PendingPush::new(transfer.review(options, progress)?, options, progress).into(),
                 ),
             }))
         });
     }
 
-    /// Begins the last errand again, and reads the workspace though it is not listed.
+    /// Begins the last operation again, and reads the workspace though it is not listed.
     pub fn read_unlisted(&mut self, ctx: &egui::Context, context: &ViewContext) {
         self.reads_unlisted = true;
-        if let Some((errand, _)) = self.errand {
-            self.begin(ctx, context, errand);
+        if let Some((operation, _)) = self.operation {
+            self.begin(ctx, context, operation);
         }
     }
 
@@ -142,14 +144,16 @@ impl Exchange {
         }
         // A plan for an earlier draft is no longer what would be sent or overwritten.
         let is_outdated = self
-            .errand
+            .operation
             .is_some_and(|(_, revision)| revision != context.stamp.draft);
-        if self.plan.take_if(|_| is_outdated).is_some() {
+        if is_outdated && self.plan.is_some() {
+            self.plan = None;
             self.messages.push((
                 Tone::Neutral,
                 "The draft changed meanwhile, so nothing was sent or pulled.".into(),
             ));
         }
+        // A plan that leaves nothing to ask the user goes ahead at once.
         match &self.plan {
             Some(Plan::Pull(pull)) if pull.overwritten.is_empty() => {
                 self.carry_out_plan(ctx, context)

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use self::exchange::{Errand, Exchange, Plan};
+use self::exchange::{Exchange, Operation, Plan};
 use self::review::Answer;
 use self::serving::ServingSwitch;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
@@ -46,7 +46,7 @@ impl View for ServerView {
                 Some(Answer::Send) => exchange.carry_out_plan(ui.ctx(), context),
                 Some(Answer::Cancel) => exchange.cancel(),
                 Some(Answer::ReviewAgain(options)) => {
-                    exchange.begin(ui.ctx(), context, Errand::Push(options))
+                    exchange.begin(ui.ctx(), context, Operation::Push(options))
                 }
                 None => {}
             };
@@ -92,11 +92,11 @@ impl ServerView {
         widgets::row(ui, "Workspace", |ui| {
             ui.horizontal(|ui| self.choose_workspace(ui, &connection.workspaces))
         });
-        let errand = ui
-            .horizontal_wrapped(|ui| self.errand_buttons(ui, context, is_idle))
+        let operation = ui
+            .horizontal_wrapped(|ui| self.operation_buttons(ui, context, is_idle))
             .inner;
-        if let Some(errand) = errand {
-            self.exchange.begin(ui.ctx(), context, errand);
+        if let Some(operation) = operation {
+            self.exchange.begin(ui.ctx(), context, operation);
         }
     }
 
@@ -123,12 +123,12 @@ impl ServerView {
         }
     }
 
-    fn errand_buttons(
+    fn operation_buttons(
         &self,
         ui: &mut Ui,
         context: &ViewContext,
         is_idle: Enabled,
-    ) -> Option<Errand> {
+    ) -> Option<Operation> {
         let is_saved = widgets::enabled_if(
             !context.session.is_unsaved(),
             "Save first, so that what is live is also on disk.",
@@ -138,20 +138,20 @@ impl ServerView {
             "There is no push from here to undo.",
         );
         let push = |is_undo| {
-            Errand::Push(PushOptions {
+            Operation::Push(PushOptions {
                 is_undo,
                 ..PushOptions::default()
             })
         };
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let mut pressed = None;
-        for (label, enabled, errand) in [
-            ("Pull", is_idle, Errand::Pull),
+        for (label, enabled, operation) in [
+            ("Pull", is_idle, Operation::Pull),
             ("Review a push…", is_idle.and(is_saved), push(false)),
             ("Undo the last push…", is_idle.and(can_undo), push(true)),
         ] {
             if widgets::button(ui, label, enabled) {
-                pressed = Some(errand);
+                pressed = Some(operation);
             }
         }
         pressed

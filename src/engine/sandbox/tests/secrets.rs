@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::secrets::{mask_url, redact, redact_field, redact_source};
+use crate::secrets::{MaskedLine, mask_url, redact, redact_field};
 use crate::testing::{call, run, seeded, workspace};
 
 #[test]
@@ -42,7 +42,11 @@ fn a_urls_own_value_is_masked_however_malformed() {
         let masked = json!({"handler": {"url": mask_url(url)}, "name": "a/b"});
         let action = json!({"handler": {"url": url}, "name": "a/b"});
         assert_eq!(redact_field("", &action), masked);
-        assert!(!redact_source(&action.to_string()).contains("s3cr3t"));
+        assert!(
+            !MaskedLine::of(&action.to_string())
+                .text()
+                .contains("s3cr3t")
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, print_json};
-use crate::service::{Errand, Goal, Route};
+use crate::service::{Constraints, Goal, Route};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("goal").required(true).multiple(true))]
@@ -45,7 +45,7 @@ pub struct Plan {
 impl Plan {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let snapshot = options.snapshot(options.open(&self.path)?.1)?;
-        let errand = Errand {
+        let constraints = Constraints {
             object: self.object,
             object_type: self.object_type.unwrap_or_default(),
             from: self.from,
@@ -59,7 +59,7 @@ impl Plan {
             action: self.action,
         };
         let plan = with_progress("Planning", STEPS, |progress| {
-            snapshot.plan(errand, goal, progress)
+            snapshot.plan(constraints, goal, progress)
         })?;
         match options.json {
             true => print_json(out, &plan)?,

@@ -81,7 +81,7 @@ pub trait PlanWords {
 
 impl PlanWords for Plan {
     fn headline(&self) -> String {
-        let object = &self.errand.object;
+        let object = &self.constraints.object;
         let goal = match (&self.goal.state, &self.goal.action) {
             (Some(state), None) => format!("take {object} to {state}"),
             (Some(state), Some(action)) => format!("take {object} to {state} with {action}"),
@@ -158,7 +158,7 @@ impl Serialize for Plan {
             message: door.to_string(),
             steps: &door.witness.calls,
         });
-        let (reason, place) = (self.reasons().join(" "), self.errand.placement());
+        let (reason, place) = (self.reasons().join(" "), self.constraints.placement());
         PlanJson {
             result,
             steps,

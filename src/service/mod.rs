@@ -30,7 +30,7 @@ pub use crate::analysis::mutation::Strength;
 pub use crate::analysis::outcome_map::Survey;
 pub use crate::analysis::plan::{Goal, Plan, Route};
 pub use crate::analysis::scenario::TestReport;
-pub use crate::analysis::solver::{Errand, Witness};
+pub use crate::analysis::solver::{Constraints, Witness};
 use crate::analysis::{self, guarantee, outcome_map, plan, scenario};
 pub use crate::analysis::{CheckReport, PolicyDiff};
 use crate::document::{DocKind, Edit, Json};
@@ -130,11 +130,11 @@ impl Snapshot {
     /// The fewest calls that reach the goal. It fails on a name that the workspace does not have.
     pub fn plan(
         &self,
-        errand: Errand,
+        constraints: Constraints,
         goal: Goal,
         progress: &Progress,
     ) -> Result<Plan, crate::condition::Fault> {
-        plan::plan(&self.workspace, &self.scoring, errand, goal, progress)
+        plan::plan(&self.workspace, &self.scoring, constraints, goal, progress)
     }
 
     /// Runs the saved scenarios.

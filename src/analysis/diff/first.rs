@@ -40,7 +40,7 @@ fn first_of(answers: impl Iterator<Item = Answer>) -> Answer {
 
 fn in_group<'a>(solver: &Solver<'a>, group: &Group<'a>) -> Answer {
     if !solver.take_up_next_action() {
-        return Answer::Unknown(solver.why_lost());
+        return Answer::Unknown(solver.why_stopped());
     }
     let model = solver.model(group);
     let shows = |witness: &Witness| {
@@ -51,7 +51,7 @@ fn in_group<'a>(solver: &Solver<'a>, group: &Group<'a>) -> Answer {
     // Asked all at once, the plainest call wins. Asked apart, a pair that is in doubt cannot hide one that is not.
     match solver.find(&model, &Formula::any(pairs.iter().cloned()), &shows) {
         Answer::Unknown(why) if !solver.should_stop() => {
-            let certain = pairs.iter().map(|pair| model.whatever_the_doubts(pair));
+            let certain = pairs.iter().map(|pair| model.for_all_free_variables(pair));
             let apart = certain.map(|pair| solver.find(&model, &pair, &shows));
             first_of([Answer::Unknown(why)].into_iter().chain(apart))
         }

@@ -115,7 +115,7 @@ pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
     let describer = Describer::new(&solver);
     for (group, is_edited) in solver.groups.iter().zip(is_edited) {
         if !solver.take_up_next_action() {
-            found.in_a_new_sandbox.unknowns.insert(solver.why_lost());
+            found.in_a_new_sandbox.unknowns.insert(solver.why_stopped());
             break;
         }
         if is_edited || *can_differ || *can_stored_differ {

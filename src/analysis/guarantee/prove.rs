@@ -72,7 +72,7 @@ pub fn prove_with<'a>(
                 .as_ref()
                 .is_some_and(|witness| witness.calls.len() == 1)
         {
-            unknown = Some(solver.why_lost());
+            unknown = Some(solver.why_stopped());
             break;
         }
         let model = solver.model(group);

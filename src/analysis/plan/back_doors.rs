@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Goal, Planner, Route, ends_at, is_of_the_type, movers};
-use crate::analysis::solver::{Answer, Errand, Formula, Witness};
+use crate::analysis::solver::{Answer, Constraints, Formula, Witness};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
 
@@ -37,7 +37,7 @@ type Stop = (Arc<str>, Outcome, Witness);
 /// If crashes open a way where calls that succeed have none, or a shorter one.
 pub fn by_a_crash(
     planner: Planner,
-    errand: &Errand,
+    constraints: &Constraints,
     goal: &Goal,
     route: &Route,
 ) -> Option<BackDoor> {
@@ -46,7 +46,7 @@ pub fn by_a_crash(
         ..planner
     };
     let witness = planner
-        .search(&planner.solver(errand, goal), errand, goal)
+        .search(&planner.solver(constraints, goal), constraints, goal)
         .witness()?;
     let is_needless =
         matches!(route, Route::Found(found) if found.calls.len() <= witness.calls.len());
@@ -61,9 +61,9 @@ pub fn by_a_crash(
 
 /// Takes each call that a rule stops on the way to the goal. If its action is proved never to get those arguments
 /// through, and another action does, that one is a back door: Approve rejects $9,000, and FastTrack lets it pass.
-pub fn by_other_actions(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<BackDoor> {
+pub fn by_other_actions(planner: Planner, constraints: &Constraints, goal: &Goal) -> Vec<BackDoor> {
     let mut found: IndexMap<String, BackDoor> = IndexMap::new();
-    let (actions, stopped) = stopped_calls(planner, errand, goal);
+    let (actions, stopped) = stopped_calls(planner, constraints, goal);
     for (rule, outcome, witness) in stopped {
         let (call, run) = (witness.last_call(), witness.last_run(0));
         if found.contains_key(&call.action) {
@@ -77,9 +77,9 @@ pub fn by_other_actions(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<B
         let kept_arguments = run
             .coerced()
             .filter(|(param, _)| !param.kind.is_free_text() && Some(&param.name) != to_param);
-        let mut same_case = Errand {
+        let mut same_case = Constraints {
             forbids_review: outcome == Outcome::Flag,
-            ..errand.clone()
+            ..constraints.clone()
         };
         same_case.arguments.extend(
             kept_arguments.map(|(param, _)| (param.name.clone(), call.args[&param.name].clone())),
@@ -110,15 +110,19 @@ pub fn by_other_actions(planner: Planner, errand: &Errand, goal: &Goal) -> Vec<B
 }
 
 /// The actions that can name the goal's state, and for each rule that can stop one of them there, a call that it stops.
-fn stopped_calls(planner: Planner, errand: &Errand, goal: &Goal) -> (Vec<String>, Vec<Stop>) {
+fn stopped_calls(
+    planner: Planner,
+    constraints: &Constraints,
+    goal: &Goal,
+) -> (Vec<String>, Vec<Stop>) {
     let (Some(policy), Some(_), None) = (planner.workspace.gate(), &goal.state, &goal.action)
     else {
         return Default::default();
     };
-    let solver = planner.solver(errand, goal);
-    let groups = movers(&solver, errand)
+    let solver = planner.solver(constraints, goal);
+    let groups = movers(&solver, constraints)
         .into_iter()
-        .filter(|group| is_of_the_type(group, errand))
+        .filter(|group| is_of_the_type(group, constraints))
         .take(MOST_TRIALS);
     let models: Vec<_> = groups
         .map(|group| solver.model(group))

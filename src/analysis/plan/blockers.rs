@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::{Goal, ends_at, is_of_the_type, is_state, last_steps, machine_of, movers};
-use crate::analysis::solver::{CallModel, Effect, Errand, Formula, Solver};
+use crate::analysis::solver::{CallModel, Constraints, Effect, Formula, Solver};
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
 use crate::engine::workspace::Machine;
@@ -34,8 +34,8 @@ pub enum Blocker {
     Crash,
 }
 
-pub fn of(solver: &Solver, errand: &Errand, goal: &Goal) -> Vec<Blocked> {
-    let Some((machine, state)) = machine_of(solver, errand)
+pub fn of(solver: &Solver, constraints: &Constraints, goal: &Goal) -> Vec<Blocked> {
+    let Some((machine, state)) = machine_of(solver, constraints)
         .zip(goal.state.as_ref())
         .filter(|_| goal.action.is_none())
     else {
@@ -49,7 +49,7 @@ pub fn of(solver: &Solver, errand: &Errand, goal: &Goal) -> Vec<Blocked> {
                 by,
             }
         };
-        return last_steps(solver, errand, goal)
+        return last_steps(solver, constraints, goal)
             .into_iter()
             .map(of_action)
             .collect();
@@ -58,9 +58,9 @@ pub fn of(solver: &Solver, errand: &Errand, goal: &Goal) -> Vec<Blocked> {
         states_reached(solver, machine),
         states_leading_to(machine, state),
     );
-    let models: Vec<Rc<CallModel>> = movers(solver, errand)
+    let models: Vec<Rc<CallModel>> = movers(solver, constraints)
         .into_iter()
-        .filter(|it| is_of_the_type(it, errand))
+        .filter(|it| is_of_the_type(it, constraints))
         .map(|it| solver.model(it))
         .collect();
     let mut found = Vec::new();
@@ -95,7 +95,7 @@ pub fn of(solver: &Solver, errand: &Errand, goal: &Goal) -> Vec<Blocked> {
         }
     }
     if found.is_empty() {
-        let start = errand.from.as_ref().unwrap_or(&machine.initial);
+        let start = constraints.from.as_ref().unwrap_or(&machine.initial);
         found.push(Blocked {
             between: Some((start.clone(), state.clone())),
             action: None,

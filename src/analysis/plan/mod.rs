@@ -9,7 +9,7 @@ pub use back_doors::{BackDoor, Opening};
 pub use blockers::{Blocked, Blocker};
 
 use super::solver::{
-    Answer, CallModel, Ending, Errand, Formula, Group, Question, Solver, Unknown, Witness,
+    Answer, CallModel, Constraints, Ending, Formula, Group, Question, Solver, Unknown, Witness,
 };
 use crate::condition::{Fault, Pattern};
 use crate::engine::rules::similarity::Scoring;
@@ -34,7 +34,7 @@ pub enum Route {
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub errand: Errand,
+    pub constraints: Constraints,
     pub goal: Goal,
     pub route: Route,
     pub back_doors: Vec<BackDoor>,
@@ -52,7 +52,7 @@ struct Planner<'a> {
 pub fn plan(
     workspace: &Workspace,
     scoring: &Scoring,
-    mut errand: Errand,
+    mut constraints: Constraints,
     goal: Goal,
     progress: &Progress,
 ) -> Result<Plan, Fault> {
@@ -60,36 +60,37 @@ pub fn plan(
         .action
         .as_ref()
         .and_then(|name| workspace.action(name))
-        .filter(|_| errand.object_type.is_empty())
+        .filter(|_| constraints.object_type.is_empty())
     {
-        errand.object_type.clone_from(&action.object_type);
+        constraints.object_type.clone_from(&action.object_type);
     }
-    check_names(workspace, &errand, &goal)?;
+    check_names(workspace, &constraints, &goal)?;
     let planner = Planner {
         workspace,
         scoring,
         progress,
         allows_crashes: false,
     };
-    let solver = planner.solver(&errand, &goal);
-    let route = match planner.search(&solver, &errand, &goal) {
+    let solver = planner.solver(&constraints, &goal);
+    let route = match planner.search(&solver, &constraints, &goal) {
         Answer::Witness(witness) => Route::Found(witness),
-        Answer::Proved => Route::Impossible(blockers::of(&solver, &errand, &goal)),
+        Answer::Proved => Route::Impossible(blockers::of(&solver, &constraints, &goal)),
         Answer::Unknown(why) => Route::Unknown(why),
     };
-    let mut back_doors = Vec::from_iter(back_doors::by_a_crash(planner, &errand, &goal, &route));
+    let mut back_doors =
+        Vec::from_iter(back_doors::by_a_crash(planner, &constraints, &goal, &route));
     if matches!(route, Route::Found(_)) {
-        back_doors.extend(back_doors::by_other_actions(planner, &errand, &goal));
+        back_doors.extend(back_doors::by_other_actions(planner, &constraints, &goal));
     }
     Ok(Plan {
-        errand,
+        constraints,
         goal,
         route,
         back_doors,
     })
 }
 
-fn check_names(workspace: &Workspace, errand: &Errand, goal: &Goal) -> Result<(), Fault> {
+fn check_names(workspace: &Workspace, constraints: &Constraints, goal: &Goal) -> Result<(), Fault> {
     fn among<'a>(
         what: &'static str,
         name: &str,
@@ -108,20 +109,20 @@ fn check_names(workspace: &Workspace, errand: &Errand, goal: &Goal) -> Result<()
     goal.action
         .iter()
         .try_for_each(|name| among("action", name, workspace.catalog.actions.keys()))?;
-    for state in goal.state.iter().chain(&errand.from) {
+    for state in goal.state.iter().chain(&constraints.from) {
         among(
             "lifecycle for the type",
-            &errand.object_type,
+            &constraints.object_type,
             workspace.machines.keys(),
         )?;
         among(
             "state",
             state,
-            &workspace.machines[&errand.object_type].states,
+            &workspace.machines[&constraints.object_type].states,
         )?;
     }
     if let Some(roles) = &workspace.roles {
-        errand
+        constraints
             .roles
             .iter()
             .try_for_each(|role| among("role", role, roles.keys()))?;
@@ -132,14 +133,14 @@ fn check_names(workspace: &Workspace, errand: &Errand, goal: &Goal) -> Result<()
             .flat_map(|action| &action.params)
             .map(|param| &param.name)
     };
-    errand
+    constraints
         .arguments
         .keys()
         .try_for_each(|name| among("param", name, params()))
 }
 
 impl<'a> Planner<'a> {
-    fn solver(&self, errand: &Errand, goal: &Goal) -> Solver<'a> {
+    fn solver(&self, constraints: &Constraints, goal: &Goal) -> Solver<'a> {
         let last = Pattern {
             actions: goal.action.clone().map(|name| vec![name]),
             ..Pattern::default()
@@ -147,17 +148,17 @@ impl<'a> Planner<'a> {
         let question = Question {
             goal: last,
             remembered: Vec::new(),
-            errand: Some(errand.clone()),
+            constraints: Some(constraints.clone()),
             allows_crashes: self.allows_crashes,
         };
         Solver::new(&[(self.workspace, self.scoring)], question, self.progress)
     }
 
-    fn search(&self, solver: &Solver<'a>, errand: &Errand, goal: &Goal) -> Answer {
-        let start = errand
+    fn search(&self, solver: &Solver<'a>, constraints: &Constraints, goal: &Goal) -> Answer {
+        let start = constraints
             .from
             .as_ref()
-            .or(machine_of(solver, errand).map(|machine| &machine.initial));
+            .or(machine_of(solver, constraints).map(|machine| &machine.initial));
         if goal.action.is_none() && goal.state.as_ref() == start {
             return Answer::Witness(solver.replay(Vec::new()));
         }
@@ -177,7 +178,7 @@ impl<'a> Planner<'a> {
                     .is_none_or(|state| moved_to == Some(state))
         };
         let mut best = Answer::Proved;
-        for group in last_steps(solver, errand, goal) {
+        for group in last_steps(solver, constraints, goal) {
             solver.take_up_next_action();
             let model = solver.model(group);
             let is_allowed = model.sides[0].such_that(|ending| solver.allows(ending));
@@ -198,14 +199,17 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn machine_of<'a>(solver: &Solver<'a>, errand: &Errand) -> Option<&'a Machine> {
-    solver.sides[0].workspace.machines.get(&errand.object_type)
+fn machine_of<'a>(solver: &Solver<'a>, constraints: &Constraints) -> Option<&'a Machine> {
+    solver.sides[0]
+        .workspace
+        .machines
+        .get(&constraints.object_type)
 }
 
 /// The server never checks an object's type, so any action whose lifecycle uses the same property can move it.
 /// Those of the object's own type come first.
-fn movers<'s, 'a>(solver: &'s Solver<'a>, errand: &Errand) -> Vec<&'s Group<'a>> {
-    let prop = machine_of(solver, errand).map(|machine| &machine.prop);
+fn movers<'s, 'a>(solver: &'s Solver<'a>, constraints: &Constraints) -> Vec<&'s Group<'a>> {
+    let prop = machine_of(solver, constraints).map(|machine| &machine.prop);
     let moves_it = |action: &Action| {
         solver.sides[0]
             .workspace
@@ -217,22 +221,26 @@ fn movers<'s, 'a>(solver: &'s Solver<'a>, errand: &Errand) -> Vec<&'s Group<'a>>
         .iter()
         .filter(|group| group.versions[0].is_some_and(moves_it))
         .collect();
-    groups.sort_by_key(|group| !is_of_the_type(group, errand));
+    groups.sort_by_key(|group| !is_of_the_type(group, constraints));
     groups
 }
 
-fn is_of_the_type(group: &Group, errand: &Errand) -> bool {
-    group.versions[0].is_some_and(|action| action.object_type == errand.object_type)
+fn is_of_the_type(group: &Group, constraints: &Constraints) -> bool {
+    group.versions[0].is_some_and(|action| action.object_type == constraints.object_type)
 }
 
-fn last_steps<'s, 'a>(solver: &'s Solver<'a>, errand: &Errand, goal: &Goal) -> Vec<&'s Group<'a>> {
+fn last_steps<'s, 'a>(
+    solver: &'s Solver<'a>,
+    constraints: &Constraints,
+    goal: &Goal,
+) -> Vec<&'s Group<'a>> {
     match &goal.action {
         Some(name) => solver
             .groups
             .iter()
             .filter(|group| group.names[0] == name)
             .collect(),
-        None => movers(solver, errand),
+        None => movers(solver, constraints),
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Goal, Plan, Route, plan};
-use crate::analysis::solver::Errand;
+use crate::analysis::solver::Constraints;
 use crate::condition::Fault;
 use crate::document::Json;
 use crate::engine::rules::similarity::Scoring;
@@ -33,17 +33,17 @@ fn claims(has_back_door: bool) -> Workspace {
     }))
 }
 
-fn errand(roles: &[&str], arguments: Json) -> Errand {
+fn constraints(roles: &[&str], arguments: Json) -> Constraints {
     let (roles, arguments) = (
         roles.iter().map(|role| (*role).into()).collect(),
         arguments.as_object().unwrap().clone(),
     );
-    Errand {
+    Constraints {
         object: "Claim#1".into(),
         object_type: "Claim".into(),
         roles,
         arguments,
-        ..Errand::default()
+        ..Constraints::default()
     }
 }
 
@@ -54,11 +54,11 @@ fn to(state: &str) -> Goal {
     }
 }
 
-fn planned(workspace: &Workspace, errand: Errand, goal: Goal) -> Result<Plan, Fault> {
+fn planned(workspace: &Workspace, constraints: Constraints, goal: Goal) -> Result<Plan, Fault> {
     plan(
         workspace,
         &Scoring::default(),
-        errand,
+        constraints,
         goal,
         &Progress::default(),
     )
@@ -82,7 +82,7 @@ fn steps(plan: &Plan) -> Vec<String> {
 
 #[test]
 fn a_plan_says_who_must_act_and_can_start_elsewhere_or_aim_at_an_action() {
-    let anyone = || errand(&[], json!({}));
+    let anyone = || constraints(&[], json!({}));
     assert_eq!(
         steps(&planned(&claims(false), anyone(), to("paid")).unwrap()),
         ["manager Approve", "clerk Pay"]
@@ -91,7 +91,7 @@ fn a_plan_says_who_must_act_and_can_start_elsewhere_or_aim_at_an_action() {
         steps(
             &planned(
                 &claims(false),
-                Errand {
+                Constraints {
                     from: Some("approved".into()),
                     ..anyone()
                 },
@@ -114,28 +114,28 @@ fn a_plan_says_who_must_act_and_can_start_elsewhere_or_aim_at_an_action() {
 
 #[test]
 fn an_impossible_plan_says_what_blocks_each_way() {
-    let without_review = Errand {
+    let without_review = Constraints {
         forbids_review: true,
-        ..errand(&[], json!({"total": 6000}))
+        ..constraints(&[], json!({"total": 6000}))
     };
-    for (errand, state, reason) in [
+    for (constraints, state, reason) in [
         (
-            errand(&["clerk"], json!({})),
+            constraints(&["clerk"], json!({})),
             "paid",
             "From new to approved: only manager may make this move with Approve.",
         ),
         (
-            errand(&["manager"], json!({})),
+            constraints(&["manager"], json!({})),
             "paid",
             "From approved to paid: none of the roles may invoke Pay.",
         ),
         (
-            errand(&[], json!({"total": 2000})),
+            constraints(&[], json!({"total": 2000})),
             "paid",
             "From approved to paid: Pay is always rejected, by rule 'cap'.",
         ),
         (
-            errand(&[], json!({"total": 0})),
+            constraints(&[], json!({"total": 0})),
             "paid",
             "From new to approved: Approve does not take these arguments.",
         ),
@@ -145,13 +145,13 @@ fn an_impossible_plan_says_what_blocks_each_way() {
             "From new to approved: Approve is always flagged, by rule 'review'.",
         ),
         (
-            errand(&[], json!({})),
+            constraints(&[], json!({})),
             "lost",
             "From new to lost: the lifecycle has no moves that lead there.",
         ),
     ] {
         assert_eq!(
-            planned(&claims(false), errand, to(state))
+            planned(&claims(false), constraints, to(state))
                 .unwrap()
                 .reasons(),
             [reason]
@@ -162,12 +162,12 @@ fn an_impossible_plan_says_what_blocks_each_way() {
 #[test]
 fn a_second_action_under_looser_rules_is_a_back_door() {
     assert!(
-        planned(&claims(false), errand(&[], json!({})), to("paid"))
+        planned(&claims(false), constraints(&[], json!({})), to("paid"))
             .unwrap()
             .back_doors
             .is_empty()
     );
-    let plan = planned(&claims(true), errand(&[], json!({})), to("paid")).unwrap();
+    let plan = planned(&claims(true), constraints(&[], json!({})), to("paid")).unwrap();
     let doors: Vec<String> = plan.back_doors.iter().map(ToString::to_string).collect();
     assert_eq!(
         doors,
@@ -177,21 +177,21 @@ fn a_second_action_under_looser_rules_is_a_back_door() {
 
 #[test]
 fn a_misspelt_name_is_an_error_and_not_an_impossible_plan() {
-    for (errand, state, advice) in [
+    for (constraints, state, advice) in [
         (
-            errand(&["clark"], json!({})),
+            constraints(&["clark"], json!({})),
             "paid",
             "Did you mean 'clerk'?",
         ),
         (
-            errand(&[], json!({"totl": 5})),
+            constraints(&[], json!({"totl": 5})),
             "paid",
             "Did you mean 'total'?",
         ),
-        (errand(&[], json!({})), "payd", "Did you mean 'paid'?"),
+        (constraints(&[], json!({})), "payd", "Did you mean 'paid'?"),
     ] {
         assert!(
-            planned(&claims(false), errand, to(state))
+            planned(&claims(false), constraints, to(state))
                 .unwrap_err()
                 .to_string()
                 .ends_with(advice)

@@ -160,7 +160,7 @@ impl Variables {
         ];
         for _ in 0..cases.next_power_of_two().trailing_zeros() {
             for choice in &mut choices {
-                // There is no variable with this number, so a formula that uses it is lost.
+                // There is no variable with this number, so a formula that uses it is over budget.
                 choice.bits.push(self.0.next().unwrap_or(VARIABLES));
             }
         }

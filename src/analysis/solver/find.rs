@@ -6,13 +6,13 @@ use super::history::now_bits;
 use super::sequence::moves::Moves;
 use super::sequence::reach::Reach;
 use super::sequence::story::Storyteller;
-use super::sequence::transition::suits_the_errand;
+use super::sequence::transition::meets_constraints;
 use super::{Answer, CallModel, Ending, Solver, Unknown, Witness};
 use crate::engine::sandbox::{self, Call, Request, Run, Sandbox};
 
 /// Further tries at one length of sequence, when the plainest witness fails its replay.
 const RETRIES: usize = 3;
-/// Calls drawn at random among those that only the doubts allow.
+/// Calls drawn at random among those that only the free variables allow.
 const PROBES: usize = 40;
 /// Lengths of sequence at which every try may fail before the search gives up.
 const FAILED_LENGTHS: usize = 4;
@@ -22,14 +22,16 @@ struct Search<'s, 'a> {
     solver: &'s Solver<'a>,
     reach: &'s Reach,
     model: &'s CallModel<'a>,
-    wishes: Vec<Formula>,
+    preferences: Vec<Formula>,
     shows: &'s dyn Fn(&Witness) -> bool,
 }
 
 impl<'a> Solver<'a> {
     /// Can a sequence in a new sandbox end in a call for which `goal` holds?
     ///
-    /// It is proved only if no such sequence exists. A witness has been replayed, and `shows` said yes to it.
+    /// - `Proved` only if no such sequence exists.
+    /// - `Witness` only if the pipeline has replayed its calls and `shows` said yes to them. Shorter sequences are tried first.
+    /// - `Unknown` otherwise, with the reason. It promises nothing either way.
     pub fn find(
         &self,
         model: &CallModel<'a>,
@@ -41,6 +43,8 @@ impl<'a> Solver<'a> {
 
     /// For a diff: can `goal` hold after the new policy has taken over what the old one stored, for a call of which it
     /// cannot hold in a new sandbox?
+    ///
+    /// The answers promise what those of `find` do. A witness starts with the calls that the old policy stored.
     pub fn find_on_stored(
         &self,
         model: &CallModel<'a>,
@@ -48,10 +52,10 @@ impl<'a> Solver<'a> {
         shows: &dyn Fn(&Witness) -> bool,
     ) -> Answer {
         let slots = now_bits(self.history.all_slots());
-        if !goal.is_lost() && goal.variables().is_disjoint(&slots) {
+        if !goal.is_over_budget() && goal.variables().is_disjoint(&slots) {
             return Answer::Proved;
         }
-        let in_a_new_sandbox = goal.and_hiding(self.bound(), |variable| slots.contains(&variable));
+        let in_a_new_sandbox = goal.and_exists(self.bound(), |variable| slots.contains(&variable));
         self.find_from(
             self.reach_from_stored(),
             model,
@@ -69,16 +73,19 @@ impl<'a> Solver<'a> {
         shows: &dyn Fn(&Witness) -> bool,
     ) -> Answer {
         let proved = || model.blind_spot().map_or(Answer::Proved, Answer::Unknown);
+        // No call meets the goal, whatever came before it.
         if goal.is_empty() {
             return proved();
         }
-        let surely = model.has_doubts().then(|| model.whatever_the_doubts(goal));
-        let wishes = surely.into_iter().chain(model.plain_traits(self)).collect();
+        let surely = model
+            .has_free_variables()
+            .then(|| model.for_all_free_variables(goal));
+        let preferences = surely.into_iter().chain(model.plain_traits(self)).collect();
         let search = Search {
             solver: self,
             reach,
             model,
-            wishes,
+            preferences,
             shows,
         };
 
@@ -91,7 +98,7 @@ impl<'a> Solver<'a> {
 
         // No history may allow it, or none that can occur.
         let goal = goal & &is_possible;
-        let needed = goal.and_hiding(&self.history.has_possible_names(), is_of_the_call);
+        let needed = goal.and_exists(&self.history.has_possible_names(), is_of_the_call);
         if needed.is_empty() {
             return proved();
         }
@@ -109,24 +116,24 @@ impl<'a> Solver<'a> {
             return Answer::Witness(witness);
         }
         let possible = &goal & &histories;
-        if possible.is_lost() || self.should_stop() {
-            return Answer::Unknown(self.why_lost());
+        if possible.is_over_budget() || self.should_stop() {
+            return Answer::Unknown(self.why_stopped());
         }
 
         // It turns on something that is not followed, so only trying calls can still settle it.
-        let doubts = model.doubts_in(&possible);
-        let doubt = doubts
+        let unknowns = model.unknowns_in(&possible);
+        let unknown = unknowns
             .into_iter()
             .chain(model.relation_in(&possible))
-            .chain(self.moves().doubts.iter().cloned())
+            .chain(self.moves().unknowns.iter().cloned())
             .next();
-        let lacks_model = doubt.as_ref().is_some_and(Unknown::is_about_a_score)
+        let lacks_model = unknown.as_ref().is_some_and(Unknown::is_about_a_score)
             && self.sides.iter().all(|side| side.scoring.model.is_none());
         let tries = if lacks_model { RETRIES } else { PROBES };
         let probed = search.among(&(&possible & &reach.start), 0, tries);
         match probed.or_else(|| search.after_earlier_calls(&possible, tries)) {
             Some(witness) => Answer::Witness(witness),
-            None => Answer::Unknown(doubt.unwrap_or(Unknown::Sequence)),
+            None => Answer::Unknown(unknown.unwrap_or(Unknown::Sequence)),
         }
     }
 
@@ -143,7 +150,8 @@ impl<'a> Solver<'a> {
         self.from_stored.get_or_init(|| Reach::from_stored(self))
     }
 
-    /// Holds every history that can occur in a new sandbox, and perhaps some more.
+    /// Holds every history that can occur in a new sandbox, and perhaps some more. So a goal that is outside it is
+    /// proved impossible, and one inside it still needs a witness.
     pub fn bound(&self) -> &Formula {
         self.reach().bound(self)
     }
@@ -155,7 +163,7 @@ impl<'a> Solver<'a> {
 
     /// Whether a plan may have a call that ends so.
     pub fn allows(&self, ending: Ending) -> bool {
-        suits_the_errand(self, ending)
+        meets_constraints(self, ending)
     }
 
     /// Runs the calls in a new sandbox on each side.
@@ -197,7 +205,11 @@ impl<'a> Solver<'a> {
     }
 
     fn runs_of(&self, calls: &[Call], stored: usize) -> Vec<Vec<Run>> {
-        let placement = self.question.errand.as_ref().and_then(|it| it.placement());
+        let placement = self
+            .question
+            .constraints
+            .as_ref()
+            .and_then(|it| it.placement());
         let on_side = |own: &super::Side| {
             let mut sandbox = Sandbox::default();
             if let Some(placement) = placement.clone() {
@@ -219,9 +231,10 @@ impl<'a> Solver<'a> {
 }
 
 impl Search<'_, '_> {
+    /// A witness of two calls or more, with as few as it can find. None proves nothing.
     fn after_earlier_calls(&self, goal: &Formula, retries: usize) -> Option<Witness> {
         let solver = self.solver;
-        let needed = goal.and_hiding(&solver.history.has_possible_names(), is_of_the_call);
+        let needed = goal.and_exists(&solver.history.has_possible_names(), is_of_the_call);
         // If any history will do as well as another, earlier calls cannot help.
         let slots = now_bits(solver.history.all_slots());
         if !needed.is_possible() || goal.variables().is_disjoint(&slots) {
@@ -244,7 +257,7 @@ impl Search<'_, '_> {
         if !last_calls.is_possible() {
             return None;
         }
-        let plain = last_calls.preferring(&self.wishes);
+        let plain = last_calls.preferring(&self.preferences);
         let storyteller = Storyteller {
             solver: self.solver,
             model: self.model,

@@ -296,7 +296,7 @@ impl History {
             .slots_of(1)
             .chain([&self.is_evidence_apart, &self.are_quantities_apart]);
         let dropped = now_bits(dropped);
-        let old = histories.hiding(|variable| dropped.contains(&variable));
+        let old = histories.exists(|variable| dropped.contains(&variable));
         Formula::all([
             old,
             self.is_alike_on_all_sides(),

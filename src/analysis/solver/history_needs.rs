@@ -95,9 +95,12 @@ impl HistoryNeeds {
     pub fn of_names(&self, sides: &[Side], question: &Question) -> TextNeeds {
         let conditions = || question.conditions().chain(&self.on_texts);
         let mut needs = self.all.names.clone();
-        needs
-            .values
-            .extend(question.errand.iter().map(|errand| errand.object.clone()));
+        needs.values.extend(
+            question
+                .constraints
+                .iter()
+                .map(|constraints| constraints.object.clone()),
+        );
         for condition in
             conditions().filter(|it| matches!(it.subject, Subject::Actor | Subject::Object))
         {

@@ -43,7 +43,7 @@ pub use groups::Group;
 pub use history::{History, Name};
 pub use inputs::argument::Argument;
 pub use inputs::case::{Case, Loss};
-pub use rules::literals::poses_as_another;
+pub use rules::literals::is_injection;
 
 use crate::condition::{Condition, Pattern, Subject};
 use crate::document::Json;
@@ -69,14 +69,14 @@ pub struct Question {
     pub goal: Pattern,
     /// Earlier calls on the same object to keep track of, if they went through.
     pub remembered: Vec<Pattern>,
-    pub errand: Option<Errand>,
-    /// A call of the errand also counts if the server crashes after it has written the edge.
+    pub constraints: Option<Constraints>,
+    /// A call of a plan also counts if the server crashes after it has written the edge.
     pub allows_crashes: bool,
 }
 
 /// Limits on the calls of a plan, which are all on one object and all go through.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Errand {
+pub struct Constraints {
     pub object: String,
     pub object_type: String,
     /// The state to start from, if not the initial one.
@@ -88,7 +88,7 @@ pub struct Errand {
     pub forbids_review: bool,
 }
 
-impl Errand {
+impl Constraints {
     pub fn placement(&self) -> Option<Placement> {
         let state = self.from.clone()?;
         Some(Placement {
@@ -175,9 +175,9 @@ impl<'a> Prover<'a> {
 
     pub fn solver(&self, question: Question, progress: &'a Progress) -> Solver<'a> {
         formula::set_budget(limits::PROOF_STEPS);
-        let (roles, unlisted_role) = match &question.errand {
-            Some(errand) if !errand.roles.is_empty() => (
-                errand
+        let (roles, unlisted_role) = match &question.constraints {
+            Some(constraints) if !constraints.roles.is_empty() => (
+                constraints
                     .roles
                     .iter()
                     .map(|role| Some(Some(role.clone())))
@@ -243,7 +243,7 @@ impl<'a> Solver<'a> {
         self.sides[side].grants.role_in(&self.roles[case])
     }
 
-    /// Whether work must end. Every formula made after that is lost, so no answer can come of it.
+    /// Whether work must end. Every formula made after that is over budget, so no answer can come of it.
     pub fn should_stop(&self) -> bool {
         if self.progress.is_cancelled() {
             formula::set_budget(0);
@@ -251,8 +251,8 @@ impl<'a> Solver<'a> {
         formula::is_budget_spent()
     }
 
-    /// Why a formula was lost.
-    pub fn why_lost(&self) -> Unknown {
+    /// Why a formula is over budget: the work ran out, or it was cancelled.
+    pub fn why_stopped(&self) -> Unknown {
         if self.progress.is_cancelled() {
             Unknown::Cancelled
         } else {

@@ -12,7 +12,7 @@ use crate::engine::sandbox::{Call, Sandbox};
 use crate::progress::Progress;
 use crate::report::finding_json::CheckJson;
 use crate::report::scenarios::TestSummary;
-use crate::service::{Errand, Finding, Goal, Snapshot};
+use crate::service::{Constraints, Finding, Goal, Snapshot};
 use crate::store::Location;
 
 pub struct Question {
@@ -189,7 +189,7 @@ impl Asked {
             (state != machine.initial).then(|| state.to_owned())
         };
         let own_role = || Vec::from_iter(self.role.clone().flatten());
-        let errand = Errand {
+        let constraints = Constraints {
             from: asked.from.or_else(present_state),
             object: asked.object_ref,
             object_type,
@@ -198,7 +198,7 @@ impl Asked {
             forbids_review: asked.no_review,
         };
         let (state, action) = (asked.to, asked.action);
-        structured(&snapshot.plan(errand, Goal { state, action }, progress)?)
+        structured(&snapshot.plan(constraints, Goal { state, action }, progress)?)
     }
 
     fn try_change(&self, arguments: JsonObject, progress: &Progress) -> ToolResult {

@@ -88,10 +88,13 @@ fn a_string_that_may_hold_an_omitted_param_is_marked() {
         let summary = backtest(&old, args, &catalog(&params, "", "")).summary;
         (summary.mark, summary.standing())
     };
-    let (posing, marked) = (json!({"code": "x, nights=9"}), Some(Mark::AmbiguousTrace));
-    assert_eq!(judged(posing.clone(), "maximum", json!(10)), (marked, PASS));
+    let (injection, marked) = (json!({"code": "x, nights=9"}), Some(Mark::AmbiguousTrace));
     assert_eq!(
-        judged(posing, "maximum", json!(5)),
+        judged(injection.clone(), "maximum", json!(10)),
+        (marked, PASS)
+    );
+    assert_eq!(
+        judged(injection, "maximum", json!(5)),
         (marked, Standing::Undecided)
     );
     // The string cannot reach past an argument that the context confirms, or that no call may leave out.

@@ -112,8 +112,11 @@ impl<'m> Dimension<'m> {
                 about: About::Relation(condition, kind),
             });
         }
-        let posed = model.posings.iter().flat_map(|posing| &posing.holds);
-        all.extend(posed.map(|(words, choice)| Self {
+        let injected = model
+            .injections
+            .iter()
+            .flat_map(|injection| &injection.holds);
+        all.extend(injected.map(|(words, choice)| Self {
             choice: choice.clone(),
             about: About::Words(words),
         }));
@@ -136,12 +139,12 @@ impl<'m> Dimension<'m> {
     /// What `formula` says about these dimensions alone. That is all that clauses can tell, and far less to search.
     pub fn keeping_only(dimensions: &[Self], formula: &Formula) -> Formula {
         let bits = BTreeSet::from_iter(dimensions.iter().flat_map(|it| it.choice.bits()));
-        formula.hiding(|variable| !bits.contains(&variable))
+        formula.exists(|variable| !bits.contains(&variable))
     }
 
     /// The cases in which `formula` can hold.
     pub fn cases_of(&self, formula: &Formula, others: &Formula) -> Vec<bool> {
-        let own = formula.and_hiding(others, |variable| !self.choice.bits().contains(&variable));
+        let own = formula.and_exists(others, |variable| !self.choice.bits().contains(&variable));
         self.choice.cases_allowed_by(&own)
     }
 }

@@ -82,7 +82,7 @@ impl<'s, 'a> Describer<'s, 'a> {
             model.as_guessed(),
         ]);
         let shown = changed & &first;
-        let mut doubts = model.doubts_in(changed);
+        let mut doubts = model.unknowns_in(changed);
         doubts.retain(|it| !it.is_about_long_text());
         if !shown.is_possible() || !doubts.is_empty() {
             return Region {
@@ -139,7 +139,7 @@ impl<'s, 'a> Describer<'s, 'a> {
             let outside = model
                 .is_possible(self.solver)
                 .without(&(&setting | &covered));
-            let histories = changed.and_hiding(&outside, is_of_the_call);
+            let histories = changed.and_exists(&outside, is_of_the_call);
             !(&histories & self.solver.bound()).is_empty()
         };
         region

@@ -32,7 +32,7 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     // Where a rule weighs the words of a free text, leaving out what it objects to is no way round it.
     let is_plain = Formula::all([
         study.has_ordinary_values(),
-        study.model.poses_none(|_, _| true),
+        study.model.injects_none(|_, _| true),
         study.model.as_guessed(),
         study.model.passes_the_guards(study.solver),
     ]);
@@ -45,7 +45,7 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     let given = &argument.such_that(is_given) & &is_plain;
     let if_left_out = |calls: &Formula| {
         let left_out = argument.such_that(|case| case.sent.is_null());
-        calls.and_hiding(&left_out, |variable| bits.contains(&variable))
+        calls.and_exists(&left_out, |variable| bits.contains(&variable))
     };
     let through = &given & &if_left_out(&study.is_decided().without(&own.rejects));
     let is_flagged_anyway = if_left_out(own.flags());

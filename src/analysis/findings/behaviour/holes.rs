@@ -203,7 +203,7 @@ impl Study<'_, '_> {
     pub fn effects_given(&self, facts: &[Fact], fixed: &Formula) -> Vec<(usize, Effect)> {
         let variables = fixed.variables();
         let depends = |effect: &Effect| {
-            effect.fires.is_lost()
+            effect.fires.is_over_budget()
                 || [&effect.flags, &effect.rejects]
                     .iter()
                     .any(|it| !it.variables().is_disjoint(&variables))

@@ -3,7 +3,7 @@
 use super::Study;
 use super::holes::{Cause, Inheritance, Meaning, Parting, gate_outcome};
 use crate::analysis::findings::Finding;
-use crate::analysis::solver::{Effect, Witness, poses_as_another};
+use crate::analysis::solver::{Effect, Witness, is_injection};
 use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Fact, RuleResult};
@@ -134,11 +134,11 @@ fn steering_text(study: &Study) -> Vec<Finding> {
                 it.kind.is_free_text() && Some(&it.name) != study.action.to_param.as_ref()
             })
         };
-    let posing = |witness: &Witness| {
-        let poses = |text: &str| {
+    let injection = |witness: &Witness| {
+        let injects = |text: &str| {
             study
                 .model
-                .posings
+                .injections
                 .iter()
                 .flat_map(|it| it.holds.keys())
                 .any(|literal| text.contains(literal))
@@ -148,18 +148,18 @@ fn steering_text(study: &Study) -> Vec<Finding> {
             Some((
                 param,
                 args.get(&param.name)
-                    .filter(|sent| sent.as_str().is_some_and(poses))?
+                    .filter(|sent| sent.as_str().is_some_and(injects))?
                     .clone(),
             ))
         })
     };
     // The text keeps whatever it says in its own right.
     let outcome_of = |witness: &Witness| {
-        let (param, text) = posing(witness)?;
-        let literals = study.model.posings.iter().flat_map(|it| it.holds.keys());
-        let poses = literals.filter(|literal| poses_as_another(literal, param, study.action));
-        let harmless = poses.fold(text.as_str()?.to_owned(), |text, pose| {
-            text.replace(pose, "~")
+        let (param, text) = injection(witness)?;
+        let literals = study.model.injections.iter().flat_map(|it| it.holds.keys());
+        let injects = literals.filter(|literal| is_injection(literal, param, study.action));
+        let harmless = injects.fold(text.as_str()?.to_owned(), |text, literal| {
+            text.replace(literal, "~")
         });
         study.outcome_if(witness, None, |call| {
             call.args[&param.name] = harmless.as_str().into()
@@ -183,7 +183,7 @@ fn steering_text(study: &Study) -> Vec<Finding> {
             .filter(|it| partings.iter().all(|other| other.rule != it.rule)),
     );
     let finding = |parting: Parting| {
-        let (param, text) = posing(&parting.witness)?;
+        let (param, text) = injection(&parting.witness)?;
         Some(study.hole(
             Code::TextSteersRule,
             &["free-text"],

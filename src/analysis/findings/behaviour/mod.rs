@@ -108,9 +108,9 @@ pub fn find(
     for (done, group) in solver.groups.iter().enumerate() {
         if !solver.take_up_next_action() {
             for group in &solver.groups[done..] {
-                not_proved::report(group, policy, &solver.why_lost(), findings);
+                not_proved::report(group, policy, &solver.why_stopped(), findings);
             }
-            all_unknowns.insert(solver.why_lost());
+            all_unknowns.insert(solver.why_stopped());
             return (Coverage::default(), all_unknowns);
         }
         let unknowns = RefCell::new(IndexSet::new());
@@ -139,7 +139,7 @@ pub fn find(
         let mut unknowns = unknowns.into_inner();
         unknowns.extend(
             model
-                .doubts()
+                .unknowns()
                 .into_iter()
                 .filter(|it| !it.is_about_long_text()),
         );

@@ -131,7 +131,7 @@ impl Tally {
             self.likenesses += 1;
             let record = &mut self.records[*rule];
             let is_known =
-                matches!(reach, Reach::Fires { .. }) && !does.iter().any(Formula::is_lost);
+                matches!(reach, Reach::Fires { .. }) && !does.iter().any(Formula::is_over_budget);
             record.likeness = if is_known {
                 *alike
                     .entry((record.likeness, does))

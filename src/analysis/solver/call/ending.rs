@@ -40,7 +40,7 @@ impl Ending {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Deed {
+pub(super) enum Verb {
     Reject,
     Flag,
 }
@@ -51,13 +51,13 @@ pub(super) struct Way {
     /// Those that the other steps of the pipeline allow.
     pub calls: Formula,
     /// With whether some rule must do it, or none may.
-    rules_must: Vec<(Deed, bool)>,
+    rules_must: Vec<(Verb, bool)>,
     /// The calls that do end so.
     whole: OnceCell<Formula>,
 }
 
 impl Way {
-    pub fn new(ending: Ending, calls: Formula, rules_must: &[(Deed, bool)]) -> Self {
+    pub fn new(ending: Ending, calls: Formula, rules_must: &[(Verb, bool)]) -> Self {
         Self {
             ending,
             calls,
@@ -81,20 +81,20 @@ impl SideModel {
         )
     }
 
-    fn some_rule_does(&self, deed: Deed) -> &Formula {
-        match deed {
-            Deed::Reject => &self.rejects,
-            Deed::Flag => self.flags(),
+    fn some_rule_does(&self, verb: Verb) -> &Formula {
+        match verb {
+            Verb::Reject => &self.rejects,
+            Verb::Flag => self.flags(),
         }
     }
 
-    fn narrowed(&self, calls: Formula, rules_must: &[(Deed, bool)]) -> Formula {
+    fn narrowed(&self, calls: Formula, rules_must: &[(Verb, bool)]) -> Formula {
         rules_must
             .iter()
-            .fold(calls, |calls, (deed, is_done)| match is_done {
+            .fold(calls, |calls, (verb, is_done)| match is_done {
                 _ if calls.is_empty() => calls,
-                true => &calls & self.some_rule_does(*deed),
-                false => calls.without(self.some_rule_does(*deed)),
+                true => &calls & self.some_rule_does(*verb),
+                false => calls.without(self.some_rule_does(*verb)),
             })
     }
 }
@@ -124,16 +124,16 @@ impl CallModel<'_> {
         let mut rules_must = [old, new].map(|way| way.rules_must.clone());
         // The sides mostly agree, so starting where they must part leaves little or nothing.
         let is_opposed =
-            |(deed, is_done): &&(Deed, bool)| new.rules_must.contains(&(*deed, !is_done));
+            |(verb, is_done): &&(Verb, bool)| new.rules_must.contains(&(*verb, !is_done));
         if !calls.is_empty()
-            && let Some((deed, was_done)) = old.rules_must.iter().find(is_opposed)
+            && let Some((verb, was_done)) = old.rules_must.iter().find(is_opposed)
         {
-            let [before, after] = [0, 1].map(|side| self.sides[side].some_rule_does(*deed));
+            let [before, after] = [0, 1].map(|side| self.sides[side].some_rule_does(*verb));
             calls &= &match was_done {
                 true => before.without(after),
                 false => after.without(before),
             };
-            (rules_must.iter_mut()).for_each(|rest| rest.retain(|(other, _)| other != deed));
+            (rules_must.iter_mut()).for_each(|rest| rest.retain(|(other, _)| other != verb));
         }
         let calls = self.sides[0].narrowed(calls, &rules_must[0]);
         self.sides[1].narrowed(calls, &rules_must[1])

@@ -41,13 +41,13 @@ impl Effect {
 
 /// A variable for each thing that the prover cannot follow. Its case 0 is the best guess, and the others are
 /// whatever else could happen, so a "no" stays a proof.
-pub struct Doubts {
+pub struct FreeVariables {
     pub variables: Variables,
-    /// By what is in doubt, and by the side whose inputs it has.
+    /// By the test that is not understood, and by the side whose inputs it has.
     all: IndexMap<(Arc<str>, usize), (Choice, Unknown)>,
 }
 
-impl Doubts {
+impl FreeVariables {
     pub fn new(variables: Variables) -> Self {
         Self {
             variables,
@@ -108,8 +108,8 @@ pub struct Lowering<'a> {
     pub history: &'a History,
     /// With `none_compares_false`, a `then` line that raises on None fires too, as its author meant.
     pub gate: Gate<'a>,
-    pub doubts: &'a mut Doubts,
-    /// The side whose doubts a test shares: the first, if it has the same inputs on both.
+    pub free_variables: &'a mut FreeVariables,
+    /// The side whose free variables a test shares: the first, if it has the same inputs on both.
     pub side_of: &'a dyn Fn(&Test) -> usize,
     pub memo: &'a mut Memo,
 }
@@ -242,8 +242,11 @@ impl Lowering<'_> {
                 part: test.text.clone(),
                 obstacle,
             };
-            let choice = self.doubts.choice(
-                (doubt_key(test, obstacle, &results), (self.side_of)(test)),
+            let choice = self.free_variables.choice(
+                (
+                    free_variable_key(test, obstacle, &results),
+                    (self.side_of)(test),
+                ),
                 results.len(),
                 why,
             );
@@ -376,7 +379,7 @@ fn possible_results(test: &Test, rule: &RuleForm) -> Vec<Evaluation> {
 }
 
 /// Tests with one key have one result. Every f-string raises on the same long text, whatever words stand around it.
-fn doubt_key(test: &Test, obstacle: Obstacle, results: &[Evaluation]) -> Arc<str> {
+fn free_variable_key(test: &Test, obstacle: Obstacle, results: &[Evaluation]) -> Arc<str> {
     let is_plain_quote = |expr: &Expr| {
         use ExprKind::{Call, Fact, Join, Literal, Name};
         expr.descendants().all(|part| {

@@ -25,13 +25,13 @@ use super::choice::{CallVariables, Choice, Variables};
 use super::formula::{Assignment, Formula};
 use super::history::Name;
 use super::inputs::argument::{Argument, Interests};
-use super::inputs::sources::Posing;
+use super::inputs::sources::Injection;
 use super::rules::{Needs, QUANTITY_FACTS};
 use super::{Group, Solver, Unknown};
 use crate::condition::{Condition, Subject};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::Action;
-use lower::Doubts;
+use lower::FreeVariables;
 
 pub struct CallModel<'a> {
     pub group: Group<'a>,
@@ -39,14 +39,14 @@ pub struct CallModel<'a> {
     /// What a role that is not listed is like.
     unlisted_role: OpenText,
     pub arguments: Vec<Argument<'a>>,
-    pub posings: Vec<Posing>,
+    pub injections: Vec<Injection>,
     pub sides: Vec<SideModel>,
     /// For each side, how many of the call's sentences of evidence the edge has already.
     repeats: Vec<Choice>,
     needs: Needs,
     possible: OnceCell<Formula>,
     plain: OnceCell<Vec<Formula>>,
-    doubts: RefCell<Doubts>,
+    free_variables: RefCell<FreeVariables>,
     /// Whether a free-text argument is the very text that another subject is.
     copies: RefCell<IndexMap<(String, Subject), Choice>>,
     /// The variable of each comparison of two numbers or dates, and a side that has both.
@@ -72,7 +72,7 @@ impl<'a> CallModel<'a> {
         let mut variables = CallVariables::default();
         let role = variables.discrete.choice(solver.roles.len());
         let unlisted_role = OpenText::new(role_needs(solver), &mut variables.discrete);
-        let (arguments, posings) = arguments(solver, group, &needs, &mut variables);
+        let (arguments, injections) = arguments(solver, group, &needs, &mut variables);
         let repeats = (0..solver.sides.len()).map(|side| {
             let is_text = |argument: &&Argument| {
                 argument.params[side].is_some_and(|param| param.kind == Kind::Text)
@@ -87,12 +87,12 @@ impl<'a> CallModel<'a> {
             role,
             unlisted_role,
             arguments,
-            posings,
+            injections,
             sides: Vec::new(),
             needs,
             possible: OnceCell::new(),
             plain: OnceCell::new(),
-            doubts: Doubts::new(variables.discrete).into(),
+            free_variables: FreeVariables::new(variables.discrete).into(),
             copies: RefCell::default(),
             relations: RefCell::default(),
             met: RefCell::default(),
@@ -140,7 +140,7 @@ impl<'a> CallModel<'a> {
             self.unlisted_role.is_consistent(),
         ];
         demands.extend((self.arguments.iter()).map(|argument| argument.open.is_consistent()));
-        for Posing { holds, .. } in &self.posings {
+        for Injection { holds, .. } in &self.injections {
             for (literal, holds_it) in holds {
                 let longer = holds
                     .iter()
@@ -152,11 +152,11 @@ impl<'a> CallModel<'a> {
         Formula::all(demands)
     }
 
-    /// The calls that the formulas describe exactly: no doubt departs from its guess, and no evidence is repeated.
+    /// The calls that the formulas describe exactly: no free variable departs from its guess, and no evidence is repeated.
     pub fn as_guessed(&self) -> Formula {
-        let doubts = self.doubts.borrow();
+        let free_variables = self.free_variables.borrow();
         Formula::all(
-            doubts
+            free_variables
                 .iter()
                 .map(|(choice, _)| choice)
                 .chain(&self.repeats)
@@ -164,10 +164,10 @@ impl<'a> CallModel<'a> {
         )
     }
 
-    /// The part of `formula` that holds however the doubts turn out.
-    pub fn whatever_the_doubts(&self, formula: &Formula) -> Formula {
-        let doubts = self.doubts.borrow();
-        let bits: IndexSet<_> = doubts
+    /// The part of `formula` that holds whatever the free variables are.
+    pub fn for_all_free_variables(&self, formula: &Formula) -> Formula {
+        let free_variables = self.free_variables.borrow();
+        let bits: IndexSet<_> = free_variables
             .iter()
             .flat_map(|(choice, _)| choice.bits())
             .copied()
@@ -175,29 +175,29 @@ impl<'a> CallModel<'a> {
         if bits.is_empty() {
             formula.clone()
         } else {
-            !&(!formula).hiding(|variable| bits.contains(&variable))
+            !&(!formula).exists(|variable| bits.contains(&variable))
         }
     }
 
-    pub fn has_doubts(&self) -> bool {
-        self.doubts.borrow().iter().next().is_some()
+    pub fn has_free_variables(&self) -> bool {
+        self.free_variables.borrow().iter().next().is_some()
     }
 
-    pub fn doubts(&self) -> Vec<Unknown> {
-        self.doubts
+    pub fn unknowns(&self) -> Vec<Unknown> {
+        self.free_variables
             .borrow()
             .iter()
             .map(|(_, why)| why.clone())
             .collect()
     }
 
-    /// The doubts that `formula` depends on.
-    pub fn doubts_in(&self, formula: &Formula) -> Vec<Unknown> {
-        let (doubts, variables) = (self.doubts.borrow(), formula.variables());
+    /// Why each free variable that `formula` depends on is free.
+    pub fn unknowns_in(&self, formula: &Formula) -> Vec<Unknown> {
+        let (free_variables, variables) = (self.free_variables.borrow(), formula.variables());
         let matters = |(choice, _): &&(Choice, Unknown)| {
             choice.bits().iter().any(|bit| variables.contains(bit))
         };
-        doubts
+        free_variables
             .iter()
             .filter(matters)
             .map(|(_, why)| why.clone())
@@ -217,44 +217,44 @@ impl<'a> CallModel<'a> {
     }
 
     /// No free text holds any of the literals that `is_chosen` picks for the param that would hold them.
-    pub fn poses_none(&self, is_chosen: impl Fn(&str, &Argument) -> bool) -> Formula {
-        let of_posing = |posing: &Posing| {
-            let is_pose = |literal: &str| {
-                posing
+    pub fn injects_none(&self, is_chosen: impl Fn(&str, &Argument) -> bool) -> Formula {
+        let of_injection = |injection: &Injection| {
+            let is_wanted = |literal: &str| {
+                injection
                     .arguments
                     .iter()
                     .all(|at| is_chosen(literal, &self.arguments[*at]))
             };
             Formula::all(
-                posing
+                injection
                     .holds
                     .iter()
-                    .filter(|(literal, _)| is_pose(literal))
+                    .filter(|(literal, _)| is_wanted(literal))
                     .map(|(_, holds)| holds.is(0)),
             )
         };
-        Formula::all(self.posings.iter().map(of_posing))
+        Formula::all(self.injections.iter().map(of_injection))
     }
 
     /// No free text poses as another argument.
     pub fn has_harmless_text(&self) -> Formula {
         let action = self.group.versions.iter().flatten().next_back();
-        self.poses_none(|literal, argument| {
+        self.injects_none(|literal, argument| {
             let param = argument.params.iter().flatten().next_back();
             param
                 .zip(action)
-                .is_some_and(|(param, action)| super::poses_as_another(literal, param, action))
+                .is_some_and(|(param, action)| super::is_injection(literal, param, action))
         })
     }
 
     /// What a plain call has, the most wanted first.
     pub fn plain_traits(&self, solver: &Solver) -> Vec<Formula> {
         self.plain
-            .get_or_init(|| self.traits_to_wish_for(solver))
+            .get_or_init(|| self.preferred_traits(solver))
             .clone()
     }
 
-    fn traits_to_wish_for(&self, solver: &Solver) -> Vec<Formula> {
+    fn preferred_traits(&self, solver: &Solver) -> Vec<Formula> {
         let names = [&solver.history.actor.open, &solver.history.object.open];
         let texts = self
             .arguments
@@ -271,7 +271,7 @@ impl<'a> CallModel<'a> {
             .arguments
             .iter()
             .map(|argument| argument.such_that(|case| case.is_ordinary()));
-        let quotes_no_name = self.poses_none(|literal, _| Echo::of(literal).is_some());
+        let quotes_no_name = self.injects_none(|literal, _| Echo::of(literal).is_some());
         [
             self.passes_the_guards(solver),
             is_short,
@@ -280,7 +280,7 @@ impl<'a> CallModel<'a> {
         ]
         .into_iter()
         .chain(values)
-        .filter(|wish| !wish.is_always())
+        .filter(|preference| !preference.is_always())
         .collect()
     }
 
@@ -293,15 +293,18 @@ impl<'a> CallModel<'a> {
         usual
     }
 
-    /// A call with each argument drawn at random, for finding witnesses among the doubts.
+    /// A call with each argument drawn at random, for finding witnesses among the free variables.
     pub fn random_call(&self, random: &mut fastrand::Rng) -> Assignment {
         let mut call = Assignment::new();
-        let posed = self.posings.iter().flat_map(|posing| posing.holds.values());
+        let injected = self
+            .injections
+            .iter()
+            .flat_map(|injection| injection.holds.values());
         for choice in self
             .arguments
             .iter()
             .map(|argument| &argument.choice)
-            .chain(posed)
+            .chain(injected)
             .chain(&self.repeats)
             .chain(self.relations.borrow().values().map(|(choice, _)| choice))
         {
@@ -316,7 +319,7 @@ fn arguments<'a>(
     group: &Group<'a>,
     needs: &Needs,
     variables: &mut CallVariables,
-) -> (Vec<Argument<'a>>, Vec<Posing>) {
+) -> (Vec<Argument<'a>>, Vec<Injection>) {
     let declared = group
         .versions
         .iter()
@@ -331,14 +334,14 @@ fn arguments<'a>(
             .map(|action| action.and_then(|action| action.param(name)))
             .collect()
     };
-    let mut by_sides: IndexMap<Vec<bool>, Posing> = IndexMap::new();
+    let mut by_sides: IndexMap<Vec<bool>, Injection> = IndexMap::new();
     for (position, name) in names.iter().enumerate() {
         let is_free = |param: &Option<&Param>| param.is_some_and(|param| param.kind.is_free_text());
         let sides: Vec<bool> = params_named(name).iter().map(is_free).collect();
         if sides.contains(&true) {
             by_sides
                 .entry(sides)
-                .or_insert(Posing {
+                .or_insert(Injection {
                     arguments: Vec::new(),
                     holds: IndexMap::new(),
                 })
@@ -346,11 +349,11 @@ fn arguments<'a>(
                 .push(position);
         }
     }
-    let mut posings: Vec<Posing> = by_sides.into_values().collect();
-    let mut add_poses = |variables: &mut Variables, is_due: &dyn Fn(&str) -> bool| {
+    let mut injections: Vec<Injection> = by_sides.into_values().collect();
+    let mut add_injections = |variables: &mut Variables, is_due: &dyn Fn(&str) -> bool| {
         for literal in needs.in_trace.iter().filter(|literal| is_due(literal)) {
-            for posing in &mut posings {
-                posing
+            for injection in &mut injections {
+                injection
                     .holds
                     .entry(literal.clone())
                     .or_insert_with(|| variables.yes_or_no());
@@ -358,7 +361,7 @@ fn arguments<'a>(
         }
     };
     let mut arguments = Vec::new();
-    // Free text decides whether any literal can be posed, so the diagrams are smallest when it comes first.
+    // Free text decides whether any literal can be injected, so the diagrams are smallest when it comes first.
     let (free, others): (Vec<&str>, Vec<&str>) = names.iter().partition(|name| {
         let mut params = params_named(name).into_iter().flatten();
         params.any(|param| param.kind.is_free_text())
@@ -380,11 +383,11 @@ fn arguments<'a>(
         ));
         // A literal's variable stands beside the param that it is about, since rules ask for the one or the other.
         let label = format!("{name}=");
-        add_poses(&mut variables.discrete, &|literal| literal.contains(&label));
+        add_injections(&mut variables.discrete, &|literal| literal.contains(&label));
     }
-    add_poses(&mut variables.discrete, &|_| true);
+    add_injections(&mut variables.discrete, &|_| true);
     arguments.sort_by_key(|argument| names.get_index_of(argument.name));
-    (arguments, posings)
+    (arguments, injections)
 }
 
 fn role_needs(solver: &Solver) -> TextNeeds {
@@ -461,9 +464,9 @@ fn interests(solver: &Solver, group: &Group, name: &str) -> Interests {
     interests.text.may_be_blank = is_counted && group.versions.iter().flatten().any(is_evidence);
     interests.fixed = solver
         .question
-        .errand
+        .constraints
         .as_ref()
-        .and_then(|errand| errand.arguments.get(name))
+        .and_then(|constraints| constraints.arguments.get(name))
         .cloned();
     interests
 }

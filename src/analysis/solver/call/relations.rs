@@ -114,7 +114,10 @@ impl<'a> CallModel<'a> {
         let pair = self.pair(side, condition)?;
         let new_variable = || {
             (
-                self.doubts.borrow_mut().variables.choice(ORDERS.len()),
+                self.free_variables
+                    .borrow_mut()
+                    .variables
+                    .choice(ORDERS.len()),
                 side,
             )
         };

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::CallModel;
-use super::ending::{Deed, Ending, Way};
+use super::ending::{Ending, Verb, Way};
 use super::lower::{Effect, Lowering, Memo};
 use crate::analysis::solver::cases::samples::{Sample, Samples};
 use crate::analysis::solver::cases::text::ANYTHING_ELSE;
@@ -156,7 +156,7 @@ impl SideModel {
             side,
             action,
             arguments: &model.arguments,
-            posings: &model.posings,
+            injections: &model.injections,
             repeats: &repeats(solver, model, side),
             needs: &model.needs,
             history: &solver.history,
@@ -189,8 +189,8 @@ impl SideModel {
             verdict,
             outcome: Some(outcome),
         };
-        let flags = [(Deed::Reject, false), (Deed::Flag, true)];
-        let passes = [(Deed::Reject, false), (Deed::Flag, false)];
+        let flags = [(Verb::Reject, false), (Verb::Flag, true)];
+        let passes = [(Verb::Reject, false), (Verb::Flag, false)];
         let (crash, rejected, flagged) = (
             Verdict::Status(500),
             Verdict::Gate(Outcome::Reject),
@@ -200,7 +200,7 @@ impl SideModel {
             Way::new(
                 ending(rejected, Outcome::Reject),
                 reached.clone(),
-                &[(Deed::Reject, true)],
+                &[(Verb::Reject, true)],
             ),
             Way::new(ending(flagged, Outcome::Flag), ends_well.clone(), &flags),
             Way::new(ending(clean, Outcome::Pass), ends_well, &passes),
@@ -253,12 +253,13 @@ impl CallModel<'_> {
             let effect = match &form.shape {
                 Shape::Compiled(meaning) => self.effect_of(solver, side, meaning),
                 Shape::Written { condition, thens } => {
-                    let (history, doubts) = (&solver.history, &mut self.doubts.borrow_mut());
+                    let (history, free_variables) =
+                        (&solver.history, &mut self.free_variables.borrow_mut());
                     let mut lowering = Lowering {
                         facts,
                         history,
                         gate,
-                        doubts,
+                        free_variables,
                         side_of: &side_of,
                         memo: &mut memo,
                     };
@@ -359,11 +360,11 @@ fn start_of_move(solver: &Solver, model: &CallModel, side: usize, machine: &Mach
         .chain(names.iter().map(String::as_str))
         .collect();
     let why = Unknown::NodeProperty(machine.prop.clone());
-    let found =
-        model
-            .doubts
-            .borrow_mut()
-            .choice((machine.prop.as_str().into(), side), values.len(), why);
+    let found = model.free_variables.borrow_mut().choice(
+        (machine.prop.as_str().into(), side),
+        values.len(),
+        why,
+    );
     samples.add_cases(stored.is(0), &found, |case| state(values[case]));
     samples
 }

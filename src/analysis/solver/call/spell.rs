@@ -86,15 +86,15 @@ impl Speller {
         let is_open = |at: &&usize| {
             model.arguments[**at].cases[model.arguments[**at].choice.case_in(assignment)].is_open
         };
-        let own_posing = model
-            .posings
+        let own_injection = model
+            .injections
             .iter()
-            .find(|posing| posing.arguments.iter().find(is_open) == Some(&position));
-        let posed = own_posing
+            .find(|injection| injection.arguments.iter().find(is_open) == Some(&position));
+        let injected = own_injection
             .iter()
-            .flat_map(|posing| &posing.holds)
+            .flat_map(|injection| &injection.holds)
             .filter(|(_, holds)| holds.case_in(assignment) == 1);
-        let wanted: Vec<&str> = posed.map(|(literal, _)| literal.as_str()).collect();
+        let wanted: Vec<&str> = injected.map(|(literal, _)| literal.as_str()).collect();
         let unwanted: Vec<&str> = model
             .needs
             .in_trace

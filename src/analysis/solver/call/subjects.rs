@@ -121,7 +121,7 @@ impl CallModel<'_> {
                 let key = (format!("{subject} {} {other}", op.name()).into(), 0);
                 &when
                     & &self
-                        .doubts
+                        .free_variables
                         .borrow_mut()
                         .choice(key, 2, why)
                         .is(usize::from(!holds))
@@ -160,7 +160,7 @@ impl CallModel<'_> {
         self.copies
             .borrow_mut()
             .entry(key)
-            .or_insert_with(|| self.doubts.borrow_mut().variables.yes_or_no())
+            .or_insert_with(|| self.free_variables.borrow_mut().variables.yes_or_no())
             .is(1)
     }
 

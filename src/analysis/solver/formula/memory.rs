@@ -71,8 +71,8 @@ pub enum Operation {
     Or([Id; 2]),
     Without([Id; 2]),
     Iff([Id; 2]),
-    /// With whether each variable that either uses is hidden.
-    AndHiding([Id; 2], Vec<bool>),
+    /// With whether each variable that either uses is quantified.
+    AndExists([Id; 2], Vec<bool>),
     TruthTable(Vec<Variable>, Vec<bool>),
 }
 
@@ -88,7 +88,7 @@ impl Operation {
 
     fn bytes(&self) -> usize {
         match self {
-            Self::AndHiding(_, list) | Self::TruthTable(_, list) => ENTRY_BYTES + list.len(),
+            Self::AndExists(_, list) | Self::TruthTable(_, list) => ENTRY_BYTES + list.len(),
             _ => ENTRY_BYTES,
         }
     }

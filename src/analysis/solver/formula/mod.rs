@@ -22,7 +22,7 @@ pub const VARIABLES: Variable = 60_000;
 /// The variables that are true.
 pub type Assignment = BTreeSet<Variable>;
 
-/// A set of assignments. One that outgrew the budget is lost, and so is whatever depends on it: a lost formula is
+/// A set of assignments. One that takes too much work is over budget, and so is whatever depends on it. It is then
 /// never empty and has no example, so it can give neither a proof nor a witness.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Formula(Option<Rc<Diagram>>);
@@ -99,7 +99,7 @@ fn in_pairs(mut level: Vec<Formula>, join: fn(&Formula, &Formula) -> Formula) ->
 }
 
 impl Formula {
-    pub fn lost() -> Self {
+    pub fn over_budget() -> Self {
         Self(None)
     }
 
@@ -119,7 +119,7 @@ impl Formula {
     /// `table` has one entry for each code of `bits`, which are in rising order and the most significant first.
     pub fn from_truth_table(bits: &[Variable], table: &[bool]) -> Self {
         if bits.contains(&VARIABLES) {
-            return Self::lost();
+            return Self::over_budget();
         }
         if table.iter().all(|truth| *truth == table[0]) {
             return table[0].into();
@@ -157,13 +157,13 @@ impl Formula {
         self.0.as_ref().is_some_and(|diagram| diagram.is_true())
     }
 
-    pub fn is_lost(&self) -> bool {
+    pub fn is_over_budget(&self) -> bool {
         self.0.is_none()
     }
 
     /// Proved to hold for some assignment.
     pub fn is_possible(&self) -> bool {
-        !self.is_empty() && !self.is_lost()
+        !self.is_empty() && !self.is_over_budget()
     }
 
     /// The nodes of its diagram.
@@ -178,7 +178,7 @@ impl Formula {
         operator: impl Operator,
     ) -> Self {
         let (Some(left), Some(right)) = (&self.0, &other.0) else {
-            return Self::lost();
+            return Self::over_budget();
         };
         Self(memory::result_of(operation([left.id, right.id]), |meter| {
             Some(Bdd::binary_op(left, right, meter.counting(operator)))
@@ -188,7 +188,7 @@ impl Formula {
     pub fn without(&self, other: &Self) -> Self {
         if self.is_empty() || other.is_empty() {
             self.clone()
-        } else if self == other && !self.is_lost() {
+        } else if self == other && !self.is_over_budget() {
             false.into()
         } else {
             self.combined(other, Operation::Without, op_function::and_not)
@@ -209,51 +209,52 @@ impl Formula {
         &(self & then) | &otherwise.without(self)
     }
 
-    /// What both formulas say about the other variables, for some values of the `hidden` ones.
-    pub fn and_hiding(&self, other: &Self, hidden: impl Fn(Variable) -> bool) -> Self {
+    /// The conjunction, with the `quantified` variables quantified existentially: `a & b`, over `b`, is `a`.
+    pub fn and_exists(&self, other: &Self, quantified: impl Fn(Variable) -> bool) -> Self {
         if self.is_empty() || other.is_empty() {
             return false.into();
         }
         let (Some(left), Some(right)) = (&self.0, &other.0) else {
-            return Self::lost();
+            return Self::over_budget();
         };
         let used = Vec::from_iter(left.variables().union(&right.variables()).copied());
-        let is_hidden: Vec<bool> = used.iter().map(|variable| hidden(*variable)).collect();
-        if !is_hidden.contains(&true) {
+        let is_quantified: Vec<bool> = used.iter().map(|variable| quantified(*variable)).collect();
+        if !is_quantified.contains(&true) {
             return self & other;
         }
-        // At each hidden node the library sets aside room for every variable, so it is only told of those in use.
+        // At each quantified node the library sets aside room for every variable, so it is only told of those in use.
         let packed = |diagram: &Bdd| {
             let place = |variable| used.partition_point(|it| *it < variable) as Variable;
             renumbered(diagram, used.len() as Variable, place)
         };
-        let operation = Operation::AndHiding([left.id, right.id], is_hidden.clone());
+        let operation = Operation::AndExists([left.id, right.id], is_quantified.clone());
         Self(memory::result_of(operation, |meter| {
             let (and, or) = (
                 meter.counting(op_function::and),
                 meter.counting(op_function::or),
             );
-            let hides = |at: BddVariable| is_hidden[at.to_index()];
-            let result = Bdd::binary_op_nested(&packed(left)?, &packed(right)?, hides, and, or);
+            let quantifies = |at: BddVariable| is_quantified[at.to_index()];
+            let result =
+                Bdd::binary_op_nested(&packed(left)?, &packed(right)?, quantifies, and, or);
             renumbered(&result, VARIABLES, |place| used[usize::from(place)])
         }))
     }
 
-    pub fn hiding(&self, hidden: impl Fn(Variable) -> bool) -> Self {
-        self.and_hiding(&true.into(), hidden)
+    pub fn exists(&self, quantified: impl Fn(Variable) -> bool) -> Self {
+        self.and_exists(&true.into(), quantified)
     }
 
     /// What it says about the other variables, when those of `fixed` are as `fixed` has them.
     pub fn given(&self, fixed: &Self) -> Self {
         let variables = fixed.variables();
-        self.and_hiding(fixed, |variable| variables.contains(&variable))
+        self.and_exists(fixed, |variable| variables.contains(&variable))
     }
 
     pub fn variables(&self) -> Rc<BTreeSet<Variable>> {
         self.0.as_ref().map(|it| it.variables()).unwrap_or_default()
     }
 
-    /// No two variables may get the same name. It is lost if the renaming upsets their order.
+    /// No two variables may get the same name. It counts as over budget if the renaming upsets their order.
     pub fn renamed(&self, rename: impl Fn(Variable) -> Variable) -> Self {
         let renamed = |diagram: &Rc<Diagram>| renumbered(diagram, VARIABLES, &rename);
         Self(self.0.as_ref().and_then(renamed).map(memory::diagram))
@@ -265,7 +266,7 @@ impl Formula {
             .flat_map(|&(one, other)| [(one, other), (other, one)])
             .collect();
         let renamed = self.renamed(|variable| *partners.get(&variable).unwrap_or(&variable));
-        if !renamed.is_lost() {
+        if !renamed.is_over_budget() {
             return renamed;
         }
         let used = self.variables();
@@ -279,7 +280,7 @@ impl Formula {
     fn rebuilt_swapping(&self, (one, other): (Variable, Variable)) -> Self {
         let are_alike = Self::variable(one).iff(&Self::variable(other));
         let (Some(diagram), Some(are_alike)) = (&self.0, &are_alike.0) else {
-            return Self::lost();
+            return Self::over_budget();
         };
         // Where the two differ, a swap flips both. Flipping `other` in the result as well makes that one pass.
         let (one, other) = (Some(numbered(one)), Some(numbered(other)));
@@ -295,21 +296,21 @@ impl Formula {
         Self(meter.settle().map(|_| memory::diagram(result)))
     }
 
-    /// Narrowed by each wish in turn, where that leaves something.
-    pub fn preferring(&self, wishes: &[Self]) -> Self {
-        let ideal = self & &Self::all(wishes.iter().cloned());
+    /// Narrowed by each preference in turn, where that leaves something.
+    pub fn preferring(&self, preferences: &[Self]) -> Self {
+        let ideal = self & &Self::all(preferences.iter().cloned());
         if ideal.is_possible() {
             return ideal;
         }
-        let narrow = |formula: Self, wish: &Self| {
-            Some(&formula & wish)
+        let narrow = |formula: Self, preference: &Self| {
+            Some(&formula & preference)
                 .filter(Self::is_possible)
                 .unwrap_or(formula)
         };
-        wishes.iter().fold(self.clone(), narrow)
+        preferences.iter().fold(self.clone(), narrow)
     }
 
-    /// Whether it holds for the assignment. A lost formula may.
+    /// Whether it holds for the assignment. One that is over budget may.
     pub fn may_hold_where(&self, is_set: impl Fn(Variable) -> bool) -> bool {
         self.0.as_ref().is_none_or(|diagram| {
             let mut node = diagram.root_pointer();

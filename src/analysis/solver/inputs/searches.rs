@@ -108,16 +108,16 @@ impl Sources<'_> {
         let has_odd_name = name
             .listed
             .such_that(|case| case == 0 || runs_on(&listed[case - 1]));
-        for posing in self.posings {
-            let odd = posing
+        for injection in self.injections {
+            let odd = injection
                 .arguments
                 .iter()
                 .map(|at| self.arguments[*at].such_that(is_odd));
-            let is_posed = posing
+            let is_injected = injection
                 .holds
                 .get(literal)
                 .map_or(false.into(), |it| it.is(1));
-            found |= &(&Formula::any(odd.chain([has_odd_name.clone()])) & &is_posed);
+            found |= &(&Formula::any(odd.chain([has_odd_name.clone()])) & &is_injected);
         }
         Search {
             found,
@@ -135,9 +135,9 @@ impl Sources<'_> {
             trace::rests_on_digits(literal, &declared, self.side),
             Obstacle::Digits,
         )];
-        for posing in self.posings {
-            let free = || posing.arguments.iter().map(|at| &self.arguments[*at]);
-            let is_posed = posing
+        for injection in self.injections {
+            let free = || injection.arguments.iter().map(|at| &self.arguments[*at]);
+            let is_injected = injection
                 .holds
                 .get(literal)
                 .map_or(false.into(), |holds| holds.is(1));
@@ -148,7 +148,7 @@ impl Sources<'_> {
                     &argument.is_open(self.side) & &argument.open.is_blank.is(0)
                 }
             };
-            found |= &(&Formula::any(free().map(can_hold_it)) & &is_posed);
+            found |= &(&Formula::any(free().map(can_hold_it)) & &is_injected);
             let straddled = free()
                 .filter(|it| self.is_trace_apart && literals::could_straddle(literal, it.name));
             unsure.push((

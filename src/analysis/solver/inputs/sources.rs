@@ -13,7 +13,7 @@ use crate::condition::Subject;
 use crate::engine::workspace::Action;
 
 /// Free text can hold any literal that rules look for in `decision_trace`.
-pub struct Posing {
+pub struct Injection {
     /// The positions of the free-text arguments that exist on the same sides.
     pub arguments: Vec<usize>,
     /// Whether one of them holds each literal.
@@ -25,7 +25,7 @@ pub struct Sources<'a> {
     pub side: usize,
     pub action: &'a Action,
     pub arguments: &'a [Argument<'a>],
-    pub posings: &'a [Posing],
+    pub injections: &'a [Injection],
     /// How many of the call's sentences the edge already has.
     pub repeats: &'a Samples,
     pub needs: &'a Needs,

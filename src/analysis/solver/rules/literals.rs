@@ -120,7 +120,7 @@ pub fn could_be_in_blank(literal: &str) -> bool {
 }
 
 /// Whether looking for `literal` in `decision_trace` is a question about something other than this free-text param.
-pub fn poses_as_another(literal: &str, param: &Param, action: &Action) -> bool {
+pub fn is_injection(literal: &str, param: &Param, action: &Action) -> bool {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     let is_shown_by = |other: &Param| {
         other.name == literal && other.name != param.name

@@ -41,7 +41,7 @@ fn both_bits<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> BTreeSet<Variable
 impl Step {
     pub fn after(&self, before: &Formula) -> Formula {
         let changed = now_bits(&self.changed);
-        let after = before.and_hiding(&self.relation, |variable| changed.contains(&variable));
+        let after = before.and_exists(&self.relation, |variable| changed.contains(&variable));
         after.renamed(|variable| {
             variable
                 .checked_sub(1)
@@ -59,9 +59,9 @@ pub struct Moves<'a> {
     pub relations: IndexMap<Formula, usize>,
     /// All of those together.
     does: Formula,
-    /// What calls could do, however the doubts turn out.
+    /// What calls could do, whatever the free variables are.
     pub could: Formula,
-    pub doubts: IndexSet<Unknown>,
+    pub unknowns: IndexSet<Unknown>,
     /// Some calls are missing from `could`.
     pub blind_spot: Option<Unknown>,
     pair_steps: OnceCell<Vec<Step>>,
@@ -71,13 +71,13 @@ pub struct Moves<'a> {
 
 impl<'a> Moves<'a> {
     pub fn new(solver: &Solver<'a>) -> Self {
-        let (mut relations, mut could, mut doubts) =
+        let (mut relations, mut could, mut unknowns) =
             (IndexMap::new(), IndexSet::new(), IndexSet::new());
         let mut blind_spot = None;
         let mut done = Formula::from(false);
         for position in in_order_of_preference(solver) {
             if !solver.take_up_next_action() {
-                could.insert(Formula::lost());
+                could.insert(Formula::over_budget());
                 break;
             }
             // In a large catalog most actions can only make moves that an earlier one is known to make.
@@ -100,14 +100,15 @@ impl<'a> Moves<'a> {
             } else {
                 relation(&true.into())
             };
-            if let Some(at_most) = at_most.filter(|_| does.is_lost() || may.is_lost()) {
-                doubts.insert(Unknown::Budget);
+            if let Some(at_most) = at_most.filter(|_| does.is_over_budget() || may.is_over_budget())
+            {
+                unknowns.insert(Unknown::Budget);
                 could.insert(at_most);
                 continue;
             }
             done |= &does;
             if !may.without(&does).is_empty() {
-                doubts.extend(model.doubts());
+                unknowns.extend(model.unknowns());
             }
             blind_spot = blind_spot.or(model.blind_spot());
             relations.entry(does).or_insert(position);
@@ -125,7 +126,7 @@ impl<'a> Moves<'a> {
             could,
             pair_steps: OnceCell::new(),
             steps: OnceCell::new(),
-            doubts,
+            unknowns,
             blind_spot,
             models: RefCell::default(),
         }
@@ -146,7 +147,7 @@ impl<'a> Moves<'a> {
         })
     }
 
-    /// The pair's own steps, however the doubts turn out.
+    /// The pair's own steps, whatever the free variables are.
     pub fn possible_pair_steps(&self, solver: &Solver) -> Vec<Step> {
         if self.could == self.does {
             self.pair_steps(solver).to_vec()
@@ -180,9 +181,9 @@ fn in_order_of_preference(solver: &Solver) -> Vec<usize> {
         .find_map(|name| solver.sides[0].workspace.action(name));
     let object_type = solver
         .question
-        .errand
+        .constraints
         .as_ref()
-        .map(|errand| &errand.object_type)
+        .map(|constraints| &constraints.object_type)
         .or(named.map(|it| &it.object_type));
     let mut groups: Vec<usize> = (0..solver.groups.len())
         .filter(|at| leaves_a_trace(solver, &solver.groups[*at]))
@@ -202,9 +203,9 @@ pub fn by_another(history: &History, [one, other]: [&Formula; 2]) -> Formula {
     let listed = &history.actor.listed;
     let mut own = both_bits(history.pair_slots().chain(history.actor.state_slots()));
     own.extend(history.actor.open.choices().flat_map(|it| it.bits()));
-    let by_name = one.and_hiding(other, |variable| own.contains(&variable));
+    let by_name = one.and_exists(other, |variable| own.contains(&variable));
     Formula::any(listed.cases().map(|case| {
-        let of_object = by_name.and_hiding(&listed.is(case), |variable| {
+        let of_object = by_name.and_exists(&listed.is(case), |variable| {
             listed.bits().contains(&variable)
         });
         if case == 0 {
@@ -234,7 +235,7 @@ fn on_the_actor(history: &History, relation: &Formula) -> Formula {
     let marks = both_bits(history.marks.iter().map(|(slot, _)| slot));
     mirrored(
         history,
-        &relation.hiding(|variable| marks.contains(&variable)),
+        &relation.exists(|variable| marks.contains(&variable)),
     )
 }
 
@@ -290,5 +291,5 @@ pub fn third_party_steps(solver: &Solver, relation: &Formula, situation: &Formul
 
 /// A call on the actor matters only by what it leaves on the edge, and a plan has none.
 fn can_be_reversed(solver: &Solver) -> bool {
-    solver.question.errand.is_none() && !now_bits(solver.history.edge_slots()).is_empty()
+    solver.question.constraints.is_none() && !now_bits(solver.history.edge_slots()).is_empty()
 }

@@ -116,7 +116,9 @@ impl Reach {
             }
             match bound.without(&before) {
                 more if more.is_empty() => return bound,
-                more if more.is_lost() || solver.should_stop() => return Formula::lost(),
+                more if more.is_over_budget() || solver.should_stop() => {
+                    return Formula::over_budget();
+                }
                 _ => {}
             }
         }
@@ -126,16 +128,16 @@ impl Reach {
 /// A new sandbox, with the object of a plan in its place.
 fn start(solver: &Solver) -> Formula {
     let history = &solver.history;
-    let errand = solver.question.errand.as_ref();
-    let placed = errand.and_then(|errand| {
+    let constraints = solver.question.constraints.as_ref();
+    let placed = constraints.and_then(|constraints| {
         let machine = solver.sides[0]
             .workspace
             .machines
-            .get(&errand.object_type)?;
+            .get(&constraints.object_type)?;
         let (position, _, names) = history.states.get_full(&machine.prop)?;
         Some((
             &history.object.states[position][0].now,
-            1 + names.get_index_of(errand.from.as_ref()?)?,
+            1 + names.get_index_of(constraints.from.as_ref()?)?,
         ))
     });
     let at_start = |slot: &Slot| {
@@ -143,7 +145,9 @@ fn start(solver: &Solver) -> Formula {
             .filter(|(own, _)| **own == slot.now)
             .map_or(0, |(_, case)| case))
     };
-    let object = errand.map_or(true.into(), |errand| history.object.is(&errand.object));
+    let object = constraints.map_or(true.into(), |constraints| {
+        history.object.is(&constraints.object)
+    });
     Formula::all(
         history
             .object_slots()

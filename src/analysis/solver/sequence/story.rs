@@ -137,15 +137,17 @@ impl Storyteller<'_, '_> {
                 .map(|branch| &(&branch.update & &limit) & &branch.calls),
         );
         let succeeds = model.sides[0].such_that(Ending::succeeds);
-        let surely = (model.has_doubts()).then(|| model.whatever_the_doubts(&succeeds));
-        let wishes: Vec<Formula> = surely
+        let surely = (model.has_free_variables()).then(|| model.for_all_free_variables(&succeeds));
+        let preferences: Vec<Formula> = surely
             .into_iter()
             .chain([succeeds])
             .chain(model.plain_traits(solver))
             .collect();
         Some((
             group,
-            calls.preferring(&wishes).example(&model.usual_call())?,
+            calls
+                .preferring(&preferences)
+                .example(&model.usual_call())?,
         ))
     }
 

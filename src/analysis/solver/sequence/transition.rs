@@ -25,10 +25,10 @@ impl Branch {
     /// What these calls can do to the history, among those that `limit` allows.
     pub fn relation(&self, limit: &Formula) -> Formula {
         let needed = self.update.variables();
-        let calls = self.calls.and_hiding(limit, |variable| {
+        let calls = self.calls.and_exists(limit, |variable| {
             is_of_the_call(variable) && !needed.contains(&variable)
         });
-        calls.and_hiding(&self.update, is_of_the_call)
+        calls.and_exists(&self.update, is_of_the_call)
     }
 }
 
@@ -112,15 +112,19 @@ pub fn at_most(solver: &Solver, group: &Group) -> Option<Formula> {
 }
 
 /// Whether a plan may have a call that ends so.
-pub fn suits_the_errand(solver: &Solver, ending: Ending) -> bool {
-    solver.question.errand.as_ref().is_none_or(|errand| {
-        let counts = if solver.question.allows_crashes {
-            ending.writes()
-        } else {
-            ending.succeeds()
-        };
-        counts && !(errand.forbids_review && ending.outcome == Some(Outcome::Flag))
-    })
+pub fn meets_constraints(solver: &Solver, ending: Ending) -> bool {
+    solver
+        .question
+        .constraints
+        .as_ref()
+        .is_none_or(|constraints| {
+            let counts = if solver.question.allows_crashes {
+                ending.writes()
+            } else {
+                ending.succeeds()
+            };
+            counts && !(constraints.forbids_review && ending.outcome == Some(Outcome::Flag))
+        })
 }
 
 pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
@@ -131,8 +135,8 @@ pub fn branches(solver: &Solver, model: &CallModel) -> Vec<Branch> {
         .map(|side| written(solver, model, side))
         .collect();
     let mut allowed = &model.is_possible(solver) & &marks(solver, model);
-    if solver.question.errand.is_some() {
-        allowed &= &model.sides[0].such_that(|ending| suits_the_errand(solver, ending));
+    if solver.question.constraints.is_some() {
+        allowed &= &model.sides[0].such_that(|ending| meets_constraints(solver, ending));
     }
     let branch = |writers: usize| {
         let is_writer = |side: usize| writers >> side & 1 == 1;

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::small_policies::{a_policy, a_rule, enumerate};
 use crate::analysis::guarantee::{self, Standing};
 use crate::analysis::plan::{Goal, Route, plan};
-use crate::analysis::solver::{Ending, Errand, Unknown};
+use crate::analysis::solver::{Constraints, Ending, Unknown};
 use crate::analysis::{PolicyDiff, Reach, check};
 use crate::document::{DocKind, Edit};
 use crate::engine::rules::Outcome;
@@ -117,9 +117,9 @@ proptest! {
     #[test]
     fn a_plan_is_as_short_as_any_sequence_that_gets_there(policy in a_policy(), forbids_review: bool, seed: u64) {
         let workspace = policy.compile();
-        let errand = Errand { object: "VIP-1".into(), object_type: "Claim".into(), forbids_review, ..Errand::default() };
+        let constraints = Constraints { object: "VIP-1".into(), object_type: "Claim".into(), forbids_review, ..Constraints::default() };
         let goal = Goal { state: Some("paid".into()), action: None };
-        let fewest = match plan(&workspace, &Scoring::default(), errand, goal, &Progress::default()).unwrap().route {
+        let fewest = match plan(&workspace, &Scoring::default(), constraints, goal, &Progress::default()).unwrap().route {
             Route::Found(witness) => witness.calls.len(),
             Route::Impossible(blocked) if !blocked.is_empty() => usize::MAX,
             other => panic!("{other:?}"),

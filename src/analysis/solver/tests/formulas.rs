@@ -30,7 +30,7 @@ proptest! {
     #[test]
     fn hiding_leaves_what_holds_for_some_hidden_values(one in a_table(), other in a_table(), hidden in 0..ROWS) {
         let is_hidden = |variable| hidden & mask(BITS.binary_search(&variable).unwrap()) != 0;
-        let found = formula(|row| one[row]).and_hiding(&formula(|row| other[row]), is_hidden);
+        let found = formula(|row| one[row]).and_exists(&formula(|row| other[row]), is_hidden);
         let expected = formula(|row| (0..ROWS).any(|it| it & !hidden == row & !hidden && one[it] && other[it]));
         prop_assert!(found.iff(&expected).is_always());
     }
@@ -50,7 +50,7 @@ proptest! {
     fn the_cases_that_a_formula_allows_are_those_it_was_made_of(is_chosen in prop::collection::vec(any::<bool>(), 1..20)) {
         let choice = Variables::for_edge().interleaved(is_chosen.len(), 2).remove(1);
         prop_assert_eq!(&choice.cases_allowed_by(&choice.such_that(|case| is_chosen[case])), &is_chosen);
-        prop_assert!(!choice.cases_allowed_by(&Formula::lost()).contains(&false));
+        prop_assert!(!choice.cases_allowed_by(&Formula::over_budget()).contains(&false));
     }
 
     #[test]
@@ -70,7 +70,7 @@ fn a_remembered_result_is_lost_to_a_budget_that_would_not_have_covered_it() {
     ];
     assert!((&odd & &high).is_possible());
     set_budget(3);
-    assert!((&odd & &high).is_lost());
+    assert!((&odd & &high).is_over_budget());
     set_budget(usize::MAX);
     assert!((&odd & &high).is_possible());
 }

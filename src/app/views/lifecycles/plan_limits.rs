@@ -8,7 +8,7 @@ use crate::app::widgets::{self, Icon};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, LimitError, Param};
 use crate::engine::workspace::{Machine, Workspace};
-use crate::service::Errand;
+use crate::service::Constraints;
 
 /// Names that the draft no longer has are kept but not used, so that an undo brings them back.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Limits {
         workspace: &Workspace,
         object_type: &str,
         machine: &Machine,
-    ) -> Option<Errand> {
+    ) -> Option<Constraints> {
         ui.spacing_mut().item_spacing.y = 4.0;
         let from = widgets::row(ui, "From", |ui| self.choose_start(ui, machine));
         let roles = self.choose_roles(ui, workspace);
@@ -39,7 +39,7 @@ impl Limits {
             }
         });
         let arguments = self.fix_arguments(ui, &fixable_params(workspace, object_type))?;
-        Some(Errand {
+        Some(Constraints {
             object: format!("{object_type}#1"),
             object_type: object_type.into(),
             from,

@@ -13,7 +13,7 @@ use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
 use crate::engine::workspace::Machine;
 use crate::report::plan::PlanWords;
-use crate::service::{Errand, Goal, Plan, Route};
+use crate::service::{Constraints, Goal, Plan, Route};
 
 #[derive(Default)]
 pub struct Planner {
@@ -22,7 +22,7 @@ pub struct Planner {
     /// It was just opened, and may be below the edge of the window.
     wants_to_be_seen: bool,
     limits: Limits,
-    plan: Latest<(Stamp, Errand, Goal), Plan>,
+    plan: Latest<(Stamp, Constraints, Goal), Plan>,
 }
 
 impl Planner {
@@ -56,9 +56,9 @@ impl Planner {
             };
             let title = RichText::new(format!("The way to {state}")).font(theme::bold(14.0));
             widgets::sides(ui, close, |ui| _ = widgets::line(ui, title));
-            let errand = self.limits.show(ui, context.workspace, name, machine);
+            let constraints = self.limits.show(ui, context.workspace, name, machine);
             ui.separator();
-            match errand {
+            match constraints {
                 _ if self.goal.is_none() => ui.ctx().request_repaint(),
                 _ if context.workspace.is_refused() => {
                     widgets::soft(
@@ -66,18 +66,24 @@ impl Planner {
                         "The plan returns once the errors under Problems are mended.",
                     );
                 }
-                Some(errand) => self.answer(ui, context, errand, state),
+                Some(constraints) => self.answer(ui, context, constraints, state),
                 None => _ = widgets::soft(ui, "The plan returns once that argument is mended."),
             }
         });
     }
 
-    fn answer(&mut self, ui: &mut Ui, context: &ViewContext, errand: Errand, state: String) {
+    fn answer(
+        &mut self,
+        ui: &mut Ui,
+        context: &ViewContext,
+        constraints: Constraints,
+        state: String,
+    ) {
         let goal = Goal {
             state: Some(state),
             action: None,
         };
-        let key = (context.stamp, errand.clone(), goal.clone());
+        let key = (context.stamp, constraints.clone(), goal.clone());
         if let Some(plan) = result_or_wait(ui, &mut self.plan, &key, "Planning") {
             show_plan(ui, context, plan);
             if std::mem::take(&mut self.wants_to_be_seen) {
@@ -86,7 +92,7 @@ impl Planner {
         }
         let has_arrived = self.plan.want(ui.ctx(), key, || {
             let snapshot = context.snapshot.clone();
-            move |progress| Ok(snapshot.plan(errand, goal, progress)?)
+            move |progress| Ok(snapshot.plan(constraints, goal, progress)?)
         });
         if has_arrived {
             ui.ctx().request_repaint();
@@ -107,7 +113,7 @@ fn show_plan(ui: &mut Ui, context: &ViewContext, plan: &Plan) {
         });
     });
     if let Route::Found(witness) = &plan.route {
-        Steps::of_witness(witness, plan.errand.placement()).show(ui, context, "the plan");
+        Steps::of_witness(witness, plan.constraints.placement()).show(ui, context, "the plan");
     }
     for door in &plan.back_doors {
         widgets::alert(ui, Tone::Warning, &door.to_string());
@@ -117,7 +123,7 @@ fn show_plan(ui: &mut Ui, context: &ViewContext, plan: &Plan) {
             }
             Opening::Crash => "the way by a crash".into(),
         };
-        let steps = Steps::of_witness(&door.witness, plan.errand.placement());
+        let steps = Steps::of_witness(&door.witness, plan.constraints.placement());
         steps.show(ui, context, &name);
     }
 }

@@ -66,7 +66,7 @@ impl Rehearsal {
         let workspace = Workspace::compile(&Documents::from_json(documents));
         let reasons: Vec<String> = workspace
             .blockers()
-            .map(|it| format!("{}: {}", it.at.doc.name(), it.message))
+            .map(|it| format!("{}: {}", it.at.doc.name(), it.headline))
             .collect();
         if reasons.is_empty() {
             Ok(Self {

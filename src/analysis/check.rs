@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::findings::reading::{self, RuleLints};
-use super::findings::{Finding, Problem, behaviour};
+use super::findings::{Finding, behaviour};
 use super::solver::{Obstacle, Question, Solver, Unknown, Witness};
 use super::{Coverage, guarantee};
 use crate::condition::ReadError;
@@ -33,12 +33,7 @@ impl CheckReport {
 
 impl From<ReadError> for Finding {
     fn from(ReadError { at, fault }: ReadError) -> Self {
-        Self::new(
-            Code::Refused,
-            Problem::Guarantee(fault),
-            Default::default(),
-            at,
-        )
+        Self::new(Code::Refused, at, fault.to_string())
     }
 }
 

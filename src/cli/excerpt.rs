@@ -52,7 +52,7 @@ impl Placed<'_> {
             .path(path)
             .annotation(AnnotationKind::Primary.span(place.highlight.clone()));
         let offer = |label| format!("The window offers a fix: {label}.");
-        let helps = (finding.help().into_iter())
+        let helps = (finding.help.clone().into_iter())
             .chain(finding.fix_label().map(offer))
             .map(|help| Level::HELP.message(one_line(&help)));
         let witness = finding.witness.iter().map(|request| {

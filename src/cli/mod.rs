@@ -244,12 +244,7 @@ impl Options {
 
 fn runnable(location: &Location, documents: &Documents) -> Result<Workspace, Failure> {
     let workspace = Workspace::compile(documents);
-    let refusals: Vec<Finding> = workspace
-        .blockers()
-        .take(20)
-        .cloned()
-        .map(Finding::from)
-        .collect();
+    let refusals: Vec<Finding> = workspace.blockers().take(20).cloned().collect();
     if refusals.is_empty() {
         return Ok(workspace);
     }

@@ -1,12 +1,15 @@
-//! One type for every problem, from a mistyped field to a hole in a policy.
+//! [`Finding`], the one type for a problem in a file, from a mistyped field to a hole in a policy.
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::request::Request;
 use crate::document::{DocKind, Edit, Pointer};
+use crate::secrets::redact;
+use crate::words::short_list_of;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -113,39 +116,93 @@ impl Code {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Fix {
-    pub label: String,
-    pub edits: Vec<Edit>,
+/// With the code, names a finding's cause. Actions can share it, and it outlives edits and rewording.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Key {
+    /// A fixed word for the variety of the fault, such as `million`.
+    pub cause: String,
+    /// The rules, params or other names that it is about.
+    pub names: Vec<String>,
 }
 
+impl Key {
+    pub fn new(cause: &str, names: &[&str]) -> Self {
+        Self {
+            cause: cause.into(),
+            names: names.iter().map(|name| (*name).into()).collect(),
+        }
+    }
+}
+
+/// A way to mend a finding that its search cannot spell out as edits.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Offer {
+    /// The author picks a role to grant this action to.
+    Grant { action: String },
+    /// The action's table is compiled again, which mends this rule or else all its rows.
+    CompileAgain {
+        action: String,
+        rule: Option<String>,
+    },
+}
+
+/// It is worded where it is found, and known by its code and key.
 #[derive(Clone, Debug)]
-pub struct Diagnostic {
+pub struct Finding {
     pub code: Code,
+    pub key: Key,
     pub severity: Severity,
     pub at: Pointer,
     /// Bytes within the rule text, when `at` points to it.
     pub span: Option<Range<usize>>,
-    pub message: String,
+    /// What is wrong, for the first action that it touches. Its urls are masked.
+    pub headline: String,
     pub help: Option<String>,
-    pub fix: Option<Fix>,
+    /// What `check --json` gives as its subject, if not the headline. Acceptances may name it, so it never changes.
+    pub fixed_subject: Option<String>,
+    /// The edits that mend it, if any are sure to.
+    pub fix: Vec<Edit>,
+    pub fix_words: String,
+    pub offer: Option<Offer>,
+    pub actions: Vec<String>,
+    /// Calls that show it when replayed in a new sandbox.
+    pub witness: Vec<Request>,
 }
 
-impl Diagnostic {
-    pub fn new(code: Code, at: Pointer, message: impl Into<String>) -> Self {
+impl Finding {
+    pub fn new(code: Code, at: Pointer, headline: impl Into<String>) -> Self {
         Self {
             code,
+            key: Key::default(),
             severity: code.usual_severity(),
             at,
             span: None,
-            message: message.into(),
+            headline: redact(&headline.into()),
             help: None,
-            fix: None,
+            fixed_subject: None,
+            fix: Vec::new(),
+            fix_words: String::new(),
+            offer: None,
+            actions: Vec::new(),
+            witness: Vec::new(),
         }
     }
 
-    pub fn span(mut self, span: Range<usize>) -> Self {
-        self.span = Some(span);
+    pub fn in_rule_text(code: Code, span: Range<usize>, headline: impl Into<String>) -> Self {
+        Self {
+            span: Some(span),
+            ..Self::new(code, DocKind::Rules.key("dsl"), headline)
+        }
+    }
+
+    pub fn key(mut self, cause: &str, names: &[&str]) -> Self {
+        self.key = Key::new(cause, names);
+        self
+    }
+
+    pub fn about(mut self, subject: impl Into<String>) -> Self {
+        self.fixed_subject = Some(subject.into());
         self
     }
 
@@ -154,17 +211,63 @@ impl Diagnostic {
         self
     }
 
-    pub fn fix(mut self, label: impl Into<String>, edits: impl Into<Vec<Edit>>) -> Self {
-        self.fix = Some(Fix {
-            label: label.into(),
-            edits: edits.into(),
-        });
+    /// With no edits there is no fix, and the label is not shown.
+    pub fn fix(mut self, label: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.fix_words = label.into();
+        self.fix = edits.into_iter().collect();
         self
+    }
+
+    /// Adds edits to a fix that has its label already.
+    pub fn mended_by(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
+        self.fix.extend(edits);
+        self
+    }
+
+    /// The headline, and the other actions that it goes for.
+    pub fn message(&self) -> String {
+        match self.actions.as_slice() {
+            [] | [_] => self.headline.clone(),
+            [_, others @ ..] => {
+                let others = short_list_of(others, "and");
+                format!("{} The same goes for {others}.", self.headline)
+            }
+        }
+    }
+
+    pub fn subject(&self) -> &str {
+        self.fixed_subject.as_ref().unwrap_or(&self.headline)
+    }
+
+    /// The label of the button that applies `fix`.
+    pub fn fix_label(&self) -> Option<String> {
+        if self.fix.is_empty() {
+            return None;
+        }
+        Some(self.fix_words.clone())
+    }
+
+    /// The action, if the fault is that no role may invoke it.
+    pub fn ungranted_action(&self) -> Option<&str> {
+        match &self.offer {
+            Some(Offer::Grant { action }) => Some(action),
+            _ => None,
+        }
+    }
+
+    /// No reason makes a server take a file that it refuses.
+    pub fn can_be_accepted(&self) -> bool {
+        !matches!(self.code, Code::Refused | Code::ServerIgnoresFile)
     }
 
     /// No dry run is possible while it stands, since a server would not run these files as they read.
     pub fn is_blocking(&self) -> bool {
-        matches!(self.code, Code::Refused | Code::ServerIgnoresFile)
-            && !matches!(self.at.doc, DocKind::Scenarios | DocKind::Guarantees)
+        !self.can_be_accepted() && !matches!(self.at.doc, DocKind::Scenarios | DocKind::Guarantees)
+    }
+
+    /// Sorts the most pressing first. A fault in one of our own files often follows from one in the policy.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let is_in_own_file = !self.at.doc.is_deployed();
+        (self.severity.rank(), is_in_own_file, self.code.rank())
     }
 }

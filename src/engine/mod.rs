@@ -3,6 +3,7 @@
 pub mod coerce;
 pub mod diagnostic;
 pub mod gateway;
+pub mod request;
 pub mod rules;
 pub mod sandbox;
 pub mod summary;

@@ -1,4 +1,4 @@
-//! Results as words. Commands and views take every sentence about a result from here.
+//! Results as words. Commands and views take their sentences from here, except that a finding brings its own.
 
 pub mod advice;
 pub mod batch;
@@ -7,7 +7,6 @@ pub mod diff;
 pub mod enforce;
 pub mod field_words;
 pub mod finding_json;
-pub mod findings;
 pub mod guarantee;
 pub mod junit;
 mod markdown;

@@ -63,7 +63,7 @@ pub fn usable(slot: &Slot, only: Option<DocKind>) -> Result<&Workspace, Reply> {
             format!(
                 "{}.json cannot be used: {}",
                 problem.at.doc.name(),
-                problem.message
+                problem.headline
             ),
         )),
         None => Ok(&slot.workspace),

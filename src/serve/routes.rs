@@ -159,7 +159,7 @@ fn replace(
             if is_misshapen { 422 } else { 400 },
             posted
                 .blockers()
-                .map(|problem| problem.message.as_str())
+                .map(|problem| problem.headline.as_str())
                 .collect::<Vec<_>>()
                 .join("; "),
         ));

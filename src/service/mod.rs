@@ -2,7 +2,6 @@
 //!
 //! A command, a route and a view that ask the same question call the same method and get the same type.
 
-mod acceptance;
 mod advice;
 pub mod batch;
 mod enforce;

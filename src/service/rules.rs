@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Snapshot;
-use crate::analysis::findings::behaviour::Flaw;
-use crate::analysis::findings::{Finding, Problem};
 use crate::authoring::Change;
 use crate::authoring::table::{self, Recompiled};
 use crate::condition::Row;
 use crate::condition::blocks::{Block, blocks};
 use crate::condition::recover::{Entry, Origin, Reader};
+use crate::engine::diagnostic::{Finding, Offer};
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
 
@@ -93,13 +92,8 @@ impl Snapshot {
     pub(super) fn offer_to_compile_again(&self, findings: &mut [Finding]) {
         let mut fixes = HashMap::new();
         for finding in findings {
-            let (name, rule) = match &finding.problem {
-                Problem::Behaviour(Flaw::RowOutOfDate {
-                    action: Some(name),
-                    rule,
-                }) => (name, Some(rule)),
-                Problem::Behaviour(Flaw::CompiledEarlier { action }) => (action, None),
-                _ => continue,
+            let Some(Offer::CompileAgain { action: name, rule }) = &finding.offer else {
+                continue;
             };
             let Some(action) = self.workspace.action(name) else {
                 continue;
@@ -108,7 +102,9 @@ impl Snapshot {
                 .entry(&action.name)
                 .or_insert_with(|| table::compile_again(&self.workspace, action));
             if let Ok(Recompiled { written, stranded }) = fix
-                && rule.is_none_or(|rule| !stranded.iter().any(|it| **it == **rule))
+                && rule
+                    .as_ref()
+                    .is_none_or(|rule| !stranded.iter().any(|it| **it == **rule))
             {
                 finding.fix.clone_from(&written.edits);
             }

@@ -220,7 +220,7 @@ fn objection(saved: &Documents, next: &Documents, kind: DocKind) -> Option<Obsta
             let problem = workspace
                 .blockers()
                 .find(|problem| problem.at.doc == kind)?;
-            Some(Obstacle::ServerWouldRefuse(problem.message.clone()))
+            Some(Obstacle::ServerWouldRefuse(problem.headline.clone()))
         }
         _ => None,
     }

@@ -1,97 +1,13 @@
-//! What `check` reports. A finding is data: `report::findings` has its words.
+//! What `check` reports. Each family of findings is one file, with its search, its words and its fix.
 
 pub mod behaviour;
 pub mod reading;
 
 use indexmap::{IndexMap, IndexSet};
-use serde::{Deserialize, Serialize};
 
-use crate::document::{Edit, Pointer};
+use crate::document::Edit;
 use crate::engine::diagnostic::{Code, Severity};
-use crate::engine::rules::Span;
-use crate::engine::sandbox::Request;
-
-/// What is wrong, with the names and values that its words need.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Problem {
-    /// Found by reading the files.
-    Reading(reading::Slip),
-    /// Found by the prover.
-    Behaviour(behaviour::Flaw),
-    /// A guarantee cannot be read.
-    Guarantee(crate::condition::Fault),
-}
-
-/// With the code, names a finding's cause. Actions can share it, and it outlives edits and rewording.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Key {
-    /// A fixed word for the variety of the fault, such as `million`.
-    pub cause: String,
-    /// The rules, params or other names that it is about.
-    pub names: Vec<String>,
-}
-
-impl Key {
-    pub fn new(cause: &str, names: &[&str]) -> Self {
-        Self {
-            cause: cause.into(),
-            names: names.iter().map(|name| (*name).into()).collect(),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Finding {
-    pub problem: Problem,
-    pub code: Code,
-    pub key: Key,
-    pub severity: Severity,
-    pub at: Pointer,
-    /// Bytes within the rule text, when `at` points to it.
-    pub span: Option<Span>,
-    /// The edits that mend it, if any are sure to.
-    pub fix: Vec<Edit>,
-    pub actions: Vec<String>,
-    /// Calls that show it when replayed in a new sandbox.
-    pub witness: Vec<Request>,
-}
-
-impl Finding {
-    pub fn new(code: Code, problem: Problem, key: Key, at: Pointer) -> Self {
-        Self {
-            problem,
-            code,
-            key,
-            severity: code.usual_severity(),
-            at,
-            span: None,
-            fix: Vec::new(),
-            actions: Vec::new(),
-            witness: Vec::new(),
-        }
-    }
-
-    /// The action, if the fault is that no role may invoke it.
-    pub fn ungranted_action(&self) -> Option<&str> {
-        use reading::references::ReferenceSlip::Unreachable;
-        match &self.problem {
-            Problem::Reading(reading::Slip::Reference(Unreachable { action, .. })) => Some(action),
-            _ => None,
-        }
-    }
-
-    /// No reason makes a server take a file that it refuses.
-    pub fn can_be_accepted(&self) -> bool {
-        !matches!(self.code, Code::Refused | Code::ServerIgnoresFile)
-    }
-
-    /// Sorts the most pressing first. A fault in one of our own files often follows from one in the policy.
-    pub fn rank(&self) -> impl Ord + use<> {
-        let is_in_own_file = !self.at.doc.is_deployed();
-        (self.severity.rank(), is_in_own_file, self.code.rank())
-    }
-}
+pub use crate::engine::diagnostic::{Finding, Key};
 
 /// Findings as they are gathered.
 #[derive(Default)]

@@ -28,7 +28,7 @@ impl ViewContext<'_> {
         let finding = &listed.finding;
         let tone = Tone::from(finding.severity);
         widgets::with_icon(ui, tone, widgets::severity_icon(finding.severity), |ui| {
-            widgets::text(ui, RichText::new(finding.headline()).color(tone.ink(ui)));
+            widgets::text(ui, RichText::new(&finding.headline).color(tone.ink(ui)));
             self.advice(ui, listed);
             if !finding.fix.is_empty()
                 || finding.ungranted_action().is_some()
@@ -41,7 +41,7 @@ impl ViewContext<'_> {
 
     /// The lines under a finding's message.
     pub fn advice(&self, ui: &mut Ui, listed: &Listed) {
-        if let Some(help) = listed.finding.help() {
+        if let Some(help) = &listed.finding.help {
             widgets::hint(ui, help);
         }
         if let Some((reason, _)) = &listed.accepted {

@@ -33,7 +33,7 @@ pub fn check_document(ui: &mut Ui, context: &ViewContext, title: &str, kind: Doc
     let message = format!(
         "{}: {}.",
         context.session.file_names(&[kind]),
-        listed.finding.headline()
+        listed.finding.headline
     );
     if widgets::empty_state(ui, &message, "Open its JSON") {
         context.emit(Command::Go(ViewId::of::<JsonView>()));

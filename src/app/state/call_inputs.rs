@@ -9,7 +9,7 @@ use super::timeline::Timeline;
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::gateway::tenants::QUOTAS;
-use crate::engine::sandbox::request::present;
+use crate::engine::request::present;
 use crate::engine::sandbox::{AssumedResult, Call};
 use crate::engine::value::json;
 use crate::engine::value::text::json_as_text;

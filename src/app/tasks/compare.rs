@@ -78,7 +78,7 @@ impl CompareTask {
 
     pub fn runnable_draft(&self) -> Result<&Snapshot, Failure> {
         match self.draft.workspace.blockers().next() {
-            Some(problem) => Err(CompareError::DraftRefused(problem.message.to_string()).into()),
+            Some(problem) => Err(CompareError::DraftRefused(problem.headline.clone()).into()),
             None => Ok(&self.draft),
         }
     }
@@ -96,7 +96,7 @@ impl CompareTask {
         let (documents, location) = self.other_documents()?;
         let other = Workspace::compile(&documents);
         if let Some(problem) = other.blockers().next() {
-            return Err(CompareError::OtherRefused(problem.message.to_string()).into());
+            return Err(CompareError::OtherRefused(problem.headline.clone()).into());
         }
         let scoring = self.scoring_for(&other)?;
         Ok((Snapshot::new(other, scoring), location))

@@ -205,7 +205,7 @@ impl Compiled {
             .recompile(&self.result.documents.edited(&change.edits));
         self.remarks.extend(change.remark);
         let refusal = self.result.blockers().next();
-        refusal.map_or(Ok(()), |it| Err(Flaw::Refused(it.message.clone())))
+        refusal.map_or(Ok(()), |it| Err(Flaw::Refused(it.headline.clone())))
     }
 
     /// Only a rule for this action alone, since the behavioural diff shows all that such a rule does to calls.

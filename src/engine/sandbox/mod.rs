@@ -6,16 +6,15 @@ pub mod explain;
 pub mod guard;
 mod pipeline;
 pub mod reply;
-pub mod request;
 mod run;
 mod state;
 #[cfg(test)]
 mod tests;
 mod trace;
 
+pub use super::request::{AssumedResult, Call, Placement, Request, Tick};
 pub use context::{Context, fixed_facts, quantity_text, rules_for};
 pub use pipeline::{Pipeline, Suppose};
-pub use request::{AssumedResult, Call, Placement, Request, Tick};
 pub use run::{Ending, Run, Verdict};
 pub use state::{Edge, NODE_PROPERTIES, State, Write};
 use time::{Duration, OffsetDateTime};

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::fields::Fields;
 use crate::document::{Edit, Pointer, Shape};
 use crate::engine::coerce::{Kind, Param, number_json};
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Finding};
 use crate::engine::value::text::strip;
 
 #[derive(Clone, Debug, Default)]
@@ -125,7 +125,7 @@ fn report_duplicate(later: &Fields, what: &str, name: &str, earlier: &Pointer) {
         let message = format!(
             "The {what} {name} is defined twice. The server keeps this one and drops the earlier"
         );
-        let problem = Diagnostic::new(Code::DuplicateName, later.at.key("name"), message);
+        let problem = Finding::new(Code::DuplicateName, later.at.key("name"), message);
         later.report(problem.fix("Remove the earlier one", [Edit::Remove(earlier.clone())]));
     }
 }
@@ -226,10 +226,10 @@ pub fn param(fields: &Fields, when_unusable: Code) -> Param {
     param
 }
 
-fn unusable(param: &Param, code: Code) -> Option<Diagnostic> {
+fn unusable(param: &Param, code: Code) -> Option<Finding> {
     let (minimum, maximum) = (param.at.key("minimum"), param.at.key("maximum"));
     let problem = |code: Code, at: &Pointer, why: &str| {
-        Diagnostic::new(
+        Finding::new(
             code,
             at.clone(),
             format!("No value of {} can pass: {why}", param.name),

@@ -8,12 +8,12 @@ use std::cell::RefCell;
 
 use crate::document::{Edit, Json, Node, Pointer, Shape};
 use crate::engine::coerce::{Kind, LimitError, number_json};
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Finding};
 use crate::engine::value::text::json_as_text;
 use crate::secrets::redact;
 use crate::words::{closest, short_list_of};
 
-pub type Problems = RefCell<Vec<Diagnostic>>;
+pub type Problems = RefCell<Vec<Finding>>;
 
 /// An object in a document.
 #[derive(Clone)]
@@ -42,12 +42,12 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn report(&self, problem: Diagnostic) {
+    pub fn report(&self, problem: Finding) {
         self.problems.borrow_mut().push(problem);
     }
 
-    pub fn refusal(&self, key: &'static str, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Code::Refused, self.at.key(key), message)
+    pub fn refusal(&self, key: &'static str, message: impl Into<String>) -> Finding {
+        Finding::new(Code::Refused, self.at.key(key), message)
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -156,16 +156,16 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn report(&self, problem: Diagnostic) {
+    pub fn report(&self, problem: Finding) {
         self.problems.borrow_mut().push(problem);
     }
 
-    pub fn problem(&self, code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(code, self.at.clone(), message)
+    pub fn problem(&self, code: Code, message: impl Into<String>) -> Finding {
+        Finding::new(code, self.at.clone(), message)
     }
 
     /// With a fix that puts `meant` in its place, or else removes it where that helps.
-    pub fn wrong_type(&self, code: Code, wanted: &str, meant: Option<Json>) -> Diagnostic {
+    pub fn wrong_type(&self, code: Code, wanted: &str, meant: Option<Json>) -> Finding {
         let message = format!(
             "'{}' has {} where {wanted} belongs",
             self.at.field_name(),
@@ -301,7 +301,7 @@ impl<'a> Field<'a> {
 
     fn warn_of_truth(&self, read: bool, meant: bool) {
         let mut problem = self.wrong_type(Code::WrongType, "true or false", Some(meant.into()));
-        problem.message += &format!(". The server reads it as {read}");
+        problem.headline += &format!(". The server reads it as {read}");
         self.report(problem);
     }
 
@@ -375,10 +375,10 @@ impl<'a> Field<'a> {
 
 /// Offers the known name that `name` is probably a slip for, or else lists the known ones.
 pub fn suggesting<'a>(
-    problem: Diagnostic,
+    problem: Finding,
     name: &str,
     known: impl IntoIterator<Item = &'a str> + Clone,
-) -> Diagnostic {
+) -> Finding {
     match closest(name, known.clone()) {
         Some(meant) => {
             let edit = Edit::set(problem.at.clone(), meant);

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use crate::document::{DocKind, Document, Documents, Edit, Encoding, FORMAT, line_and_column};
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Finding};
 
 /// The keys without which a server takes a rules file for absent.
 const RULES_KEYS: [&str; 5] = ["workspace", "version", "updated_at", "enabled", "model_id"];
@@ -37,7 +37,7 @@ pub fn read_heading(fields: &Fields, kind: DocKind) {
 }
 
 /// Why the document has no fields to read.
-pub fn unreadable(documents: &Documents, kind: DocKind) -> Option<Diagnostic> {
+pub fn unreadable(documents: &Documents, kind: DocKind) -> Option<Finding> {
     let message = match &documents[kind] {
         Document::Absent => return None,
         Document::Unreadable(why) => format!("This file cannot be read: {why}"),
@@ -56,7 +56,7 @@ pub fn unreadable(documents: &Documents, kind: DocKind) -> Option<Diagnostic> {
         _ if documents.body(kind).is_some_and(|body| body.is_object()) => return None,
         _ => "This document must be an object in braces".into(),
     };
-    let problem = Diagnostic::new(Code::Refused, kind.root(), message);
+    let problem = Finding::new(Code::Refused, kind.root(), message);
     Some(
         if documents.server_workspace.is_some() && kind.is_deployed() {
             problem.help(consequence(kind))
@@ -67,7 +67,7 @@ pub fn unreadable(documents: &Documents, kind: DocKind) -> Option<Diagnostic> {
 }
 
 /// In a data folder: a file that we can read and the server cannot.
-pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Diagnostic> {
+pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Finding> {
     documents
         .server_workspace
         .as_ref()
@@ -92,7 +92,7 @@ pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Diagnos
         (None, None, Some(root)) => Document::from_json(&root.to_json()),
         _ => documents.new_document(kind, body.to_json()),
     };
-    let problem = Diagnostic::new(
+    let problem = Finding::new(
         Code::ServerIgnoresFile,
         kind.root(),
         format!("The server cannot read this file, since it {why}"),

@@ -1,8 +1,10 @@
 //! Documents compiled to typed data, with the reasons a server would refuse them.
 
+mod acceptance;
 mod catalog;
 pub mod fields;
 mod files;
+mod keyless;
 mod lifecycle;
 pub mod ontology;
 pub mod policy;
@@ -14,6 +16,7 @@ mod tests;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use acceptance::Acceptance;
 pub use catalog::{Action, Behaviour, Catalog, Webhook};
 use fields::{Fields, Problems};
 pub use files::is_newer_format;
@@ -23,7 +26,7 @@ pub use tenancy::{ActionSettings, Tenancy};
 
 use crate::document::{DocKind, Documents, Json};
 use crate::engine::coerce::Currency;
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Finding};
 use crate::engine::rules::Policy;
 
 #[derive(Clone, Debug, Default)]
@@ -38,8 +41,8 @@ pub struct Workspace {
     pub tenancy: Option<Arc<Tenancy>>,
     pub settings: Arc<Settings>,
     /// Each document's own problems, kept apart so that an unchanged document need not be read again.
-    own_problems: HashMap<DocKind, Arc<Vec<Diagnostic>>>,
-    rule_refusals: Vec<Diagnostic>,
+    own_problems: HashMap<DocKind, Arc<Vec<Finding>>>,
+    rule_refusals: Vec<Finding>,
 }
 
 /// `gatewright.json`.
@@ -48,14 +51,6 @@ pub struct Settings {
     pub default_role: Option<String>,
     pub currency: Currency,
     pub accepted: Vec<Acceptance>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Acceptance {
-    pub code: String,
-    pub subject: String,
-    pub reason: String,
-    pub at: crate::document::Pointer,
 }
 
 impl Workspace {
@@ -137,7 +132,13 @@ impl Workspace {
                 self.machines = Arc::new(fields.map(lifecycle::compile).unwrap_or_default())
             }
             DocKind::Gateway => self.tenancy = fields.map(tenancy::compile).map(Arc::new),
-            DocKind::Settings => self.settings = Arc::new(fields.map(settings).unwrap_or_default()),
+            DocKind::Settings => {
+                self.settings = Arc::new(
+                    fields
+                        .map(|it| settings(it, &self.documents))
+                        .unwrap_or_default(),
+                )
+            }
             DocKind::Scenarios | DocKind::Guarantees => {}
         }
     }
@@ -154,7 +155,7 @@ impl Workspace {
         }
     }
 
-    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+    pub fn problems(&self) -> impl Iterator<Item = &Finding> {
         DocKind::ALL
             .iter()
             .filter_map(|kind| self.own_problems.get(kind))
@@ -163,7 +164,7 @@ impl Workspace {
     }
 
     /// The problems that rule out a dry run.
-    pub fn blockers(&self) -> impl Iterator<Item = &Diagnostic> {
+    pub fn blockers(&self) -> impl Iterator<Item = &Finding> {
         self.problems().filter(|problem| problem.is_blocking())
     }
 
@@ -232,16 +233,8 @@ impl Workspace {
     }
 }
 
-fn settings(fields: &Fields) -> Settings {
-    let acceptance = |fields: &Fields| {
-        let text = |key: &'static str| fields.nullable(key).text().unwrap_or_default().to_owned();
-        Acceptance {
-            code: text("code"),
-            subject: text("subject"),
-            reason: text("reason"),
-            at: fields.at.clone(),
-        }
-    };
+fn settings(fields: &Fields, documents: &Documents) -> Settings {
+    let acceptance = |fields: &Fields| Acceptance::read(fields, documents);
     let field = fields.nullable("currency");
     let currency = field.filled_text().map(Currency::named);
     if currency == Some(None) {

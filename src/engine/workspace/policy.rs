@@ -4,7 +4,7 @@ use super::catalog::Catalog;
 use super::fields::{Field, Fields};
 use crate::document::{DocKind, Edit};
 use crate::engine::coerce::Kind;
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Finding};
 use crate::engine::rules::outline::Beside;
 use crate::engine::rules::similarity::{Concept, clean_up};
 use crate::engine::rules::writing::{literal, rule_name, with_escapes};
@@ -40,10 +40,6 @@ pub fn compile(fields: &Fields, earlier: Option<&Policy>) -> Policy {
     policy
 }
 
-pub fn in_rule_text(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(code, DocKind::Rules.key("dsl"), message).span(span)
-}
-
 pub fn rewrite(policy: &Policy, span: &Span, replacement: &str) -> [Edit; 1] {
     [Edit::set(
         DocKind::Rules.key("dsl"),
@@ -68,15 +64,16 @@ pub fn move_to_next_line(policy: &Policy, span: &Span) -> [Edit; 1] {
     )
 }
 
-pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
-    let refusal = |span: &Span, message: String| in_rule_text(Code::Refused, span.clone(), message);
+pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Finding> {
+    let refusal =
+        |span: &Span, message: String| Finding::in_rule_text(Code::Refused, span.clone(), message);
     let second_then = |span| {
         refusal(
             span,
             "A second `then` needs an `end` or a rule header before it".into(),
         )
     };
-    let mut found: Vec<Diagnostic> = policy.repeated_thens.iter().map(second_then).collect();
+    let mut found: Vec<Finding> = policy.repeated_thens.iter().map(second_then).collect();
     let mut names = std::collections::HashSet::new();
     for rule in &policy.rules {
         if !names.insert(&rule.name) {
@@ -111,7 +108,7 @@ pub fn refusals(policy: &Policy, catalog: &Catalog) -> Vec<Diagnostic> {
     found
 }
 
-fn empty_condition(policy: &Policy, rule: &Rule) -> Diagnostic {
+fn empty_condition(policy: &Policy, rule: &Rule) -> Finding {
     let message = format!("Rule '{}' has no condition", rule.name);
     let is_meant = |(beside, span): &&(Beside, Span)| {
         *beside == Beside::When
@@ -119,17 +116,17 @@ fn empty_condition(policy: &Policy, rule: &Rule) -> Diagnostic {
             && &policy.text[span.clone()] != ":"
     };
     match policy.dropped.iter().find(is_meant) {
-        Some((_, span)) => in_rule_text(Code::Refused, span.clone(), message)
+        Some((_, span)) => Finding::in_rule_text(Code::Refused, span.clone(), message)
             .help("The server drops text that stands beside `when`.")
             .fix("Move it to the next line", move_to_next_line(policy, span)),
-        None => in_rule_text(Code::Refused, rule.name_span.clone(), message)
+        None => Finding::in_rule_text(Code::Refused, rule.name_span.clone(), message)
             .help("Write one on the line below `when`."),
     }
 }
 
-fn unknown_concept(policy: &Policy, line: &Line, span: &Span) -> Option<Diagnostic> {
+fn unknown_concept(policy: &Policy, line: &Line, span: &Span) -> Option<Finding> {
     let name = Some(&line.text[span.clone()]).filter(|name| policy.concept(name).is_none())?;
-    let problem = in_rule_text(
+    let problem = Finding::in_rule_text(
         Code::Refused,
         line.locate(span),
         format!("There is no concept {name}"),
@@ -194,7 +191,7 @@ fn words_to_tell(condition: &str) -> impl Iterator<Item = Span> {
     words.take_while(move |word| !std::mem::replace(&mut is_told, word.start > prose))
 }
 
-fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> Diagnostic {
+fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> Finding {
     let line = &rule.condition;
     let (before, word, after) = (
         &line.text[..span.start],
@@ -205,8 +202,8 @@ fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> 
         "Rule '{}' names `{word}`, which rules cannot see",
         rule.name
     );
-    let problem = in_rule_text(Code::Refused, line.locate(&span), message);
-    let replace = |problem: Diagnostic, span: &Span, text: &str| {
+    let problem = Finding::in_rule_text(Code::Refused, line.locate(&span), message);
+    let replace = |problem: Finding, span: &Span, text: &str| {
         problem.fix(
             format!("Change to {text}"),
             rewrite(policy, &line.locate(span), text),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::fields::{Field, Fields};
 use crate::document::{Edit, Pointer, Shape};
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::engine::diagnostic::{Code, Finding};
 use crate::engine::value::text::strip;
 use crate::words::closest;
 
@@ -164,8 +164,8 @@ fn grant(role: &str, field: &Field) -> Option<Grant> {
 fn written_target<'a>(target: &Field<'a>) -> Option<&'a str> {
     const WANTED: &str = "an action's name or \"*\"";
     // Not "remove it", which would grant everything.
-    let unfixable = |code: Code| Diagnostic {
-        fix: None,
+    let unfixable = |code: Code| Finding {
+        fix: Vec::new(),
         ..target.wrong_type(code, WANTED, None)
     };
     match target.shape() {

@@ -15,7 +15,7 @@ fn edited(workspace: &Workspace, edits: &[Edit]) -> Workspace {
     workspace.recompile(&workspace.documents.edited(edits))
 }
 
-fn only_problem(workspace: &Workspace) -> &Diagnostic {
+fn only_problem(workspace: &Workspace) -> &Finding {
     let problems: Vec<_> = workspace.problems().collect();
     assert_eq!(problems.len(), 1, "{problems:?}");
     problems[0]
@@ -25,11 +25,11 @@ fn only_problem(workspace: &Workspace) -> &Diagnostic {
 fn fixed(kind: DocKind, document: Json) -> (Code, String, Json) {
     let before = workspace(json!({kind.name(): document}));
     let problem = only_problem(&before);
-    let after = edited(&before, &problem.fix.as_ref().unwrap().edits);
+    let after = edited(&before, &problem.fix);
     assert_eq!(after.problems().count(), 0);
     (
         problem.code,
-        problem.message.clone(),
+        problem.headline.clone(),
         after.documents.body(kind).unwrap().to_json(),
     )
 }
@@ -74,7 +74,7 @@ fn only_a_higher_format_asks_for_an_upgrade() {
         let workspace = workspace(json!({"gatewright": {"format": format}}));
         assert!(workspace.is_refused());
         assert_eq!(
-            only_problem(&workspace).message.contains("upgrade"),
+            only_problem(&workspace).headline.contains("upgrade"),
             is_newer
         );
     }
@@ -159,7 +159,7 @@ fn a_refusal_quotes_no_secret() {
     let action =
         json!({"name": "A", "handler": "https://h?token=s3cr3t", "params": "https://u:s3cr3t@h"});
     let workspace = workspace(json!({"actions": {"actions": [action]}}));
-    let words = |it: &Diagnostic| format!("{} {}", it.message, it.fix.as_ref().unwrap().label);
+    let words = |it: &Finding| format!("{} {}", it.headline, it.fix_label().unwrap());
     let said: Vec<String> = workspace.blockers().map(words).collect();
     assert!(
         said.len() == 2 && !said.concat().contains("s3cr3t"),
@@ -213,8 +213,8 @@ proptest! {
         if is_other_type && !is_role && !at.field_name().starts_with('_') {
             prop_assert!(changed.problems().any(|it| it.at.is_within(&at)), "{:?} took {}", at, odd);
         }
-        for fix in changed.problems().filter_map(|it| it.fix.as_ref()) {
-            prop_assert!(changed.documents.edited(&fix.edits) != changed.documents, "{}", fix.label);
+        for problem in changed.problems().filter(|it| !it.fix.is_empty()) {
+            prop_assert!(changed.documents.edited(&problem.fix) != changed.documents, "{}", problem.fix_words);
         }
         if !changed.is_refused() {
             let pulled = document_in(at.doc, &summary(&changed, at.doc, "w")).unwrap();

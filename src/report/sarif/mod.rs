@@ -141,7 +141,7 @@ fn of_finding<'a>(finding: &'a Finding, workspace: &'a Workspace) -> Entry<'a> {
     Entry {
         rule: Rule::Finding(finding.code),
         level: finding.severity.into(),
-        lines: ([finding.message()].into_iter().chain(finding.help()))
+        lines: ([finding.message()].into_iter().chain(finding.help.clone()))
             .chain(witness)
             .collect(),
         spot: (&finding.at, finding.span.as_ref()),

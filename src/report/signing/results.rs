@@ -75,8 +75,8 @@ fn finding_row(review: &Review, finding: &Finding) -> Vec<Text> {
     let is_alarm = finding.severity != Severity::Info;
     let others = (finding.actions.get(1..).filter(|others| !others.is_empty()))
         .map(|others| format!("The same goes for {}.", all_of(others)));
-    let about = (text(finding.headline()).details(others))
-        .details(finding.help().filter(|_| is_alarm))
+    let about = (text(finding.headline.clone()).details(others))
+        .details(finding.help.clone().filter(|_| is_alarm))
         .details(replayed(
             &review.snapshot,
             if is_alarm { &finding.witness } else { &[] },

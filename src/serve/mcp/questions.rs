@@ -139,13 +139,7 @@ pub struct Asked {
 impl Asked {
     /// The snapshot, if a server would run it.
     pub fn runnable(&self) -> Result<&Snapshot, Failure> {
-        refuse_any(
-            self.snapshot
-                .workspace
-                .blockers()
-                .cloned()
-                .map(Finding::from),
-        )?;
+        refuse_any(self.snapshot.workspace.blockers().cloned())?;
         Ok(&self.snapshot)
     }
 

@@ -89,12 +89,7 @@ fn in_a_data_folder_they_are_errors_with_a_repair() {
             .clone();
         assert_eq!(problem.code, Code::ServerIgnoresFile);
         assert!(rename_and_save(&location).is_err());
-        save(
-            &location,
-            &saved,
-            &saved.edited(&problem.fix.unwrap().edits),
-        )
-        .unwrap();
+        save(&location, &saved, &saved.edited(&problem.fix)).unwrap();
         let repaired: serde_json::Value = serde_json::from_slice(
             &fs::read(folder.path().join("actions/actions_w.json")).unwrap(),
         )

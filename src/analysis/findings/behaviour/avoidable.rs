@@ -1,7 +1,7 @@
 //! Rules that a caller gets round by leaving out an optional param.
 
-use super::{Flaw, Study, about_rule};
-use crate::analysis::findings::{Finding, Key};
+use super::{Study, about_rule};
+use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Argument, Case, Formula, Witness};
 use crate::condition::recover::is_a_guard;
 use crate::engine::diagnostic::Code;
@@ -18,6 +18,7 @@ pub fn find(study: &Study) -> Vec<Finding> {
         .collect()
 }
 
+/// Asks for a call that leaves the argument out and gets through, where some value of it would be stopped.
 fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     let own = study.own();
     let bits = argument.choice.bits();
@@ -28,7 +29,9 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
         .filter(|(_, it)| bits.iter().any(|bit| it.fires.variables().contains(bit)))
         .collect();
     effects.sort_by_key(|(_, effect)| effect.rejects.is_empty());
-    effects.first()?;
+    if effects.is_empty() {
+        return None;
+    }
     // Where a rule weighs the words of a free text, leaving out what it objects to is no way round it.
     let is_plain = Formula::all([
         study.has_ordinary_values(),
@@ -64,19 +67,13 @@ fn by_leaving_out(study: &Study, argument: &Argument) -> Option<Finding> {
     })?;
     leave_out(calls.last_mut()?);
     let witness = study.solver.replay(calls);
-    let flaw = Flaw::Avoidable {
-        action: study.action.name.clone(),
-        rule: rule.name.clone(),
-        param: argument.name.into(),
-    };
-    let finding = about_rule(
-        Code::RuleAvoidable,
-        flaw,
-        Key::new("left-out", &[&rule.name, argument.name]),
-        rule,
+    let param = argument.name;
+    let headline = format!(
+        "{} avoids rule '{}' by leaving out {param}.",
+        study.action.name, rule.name
     );
-    Some(Finding {
-        fix: study.set_in_each(argument.name, "required", true),
-        ..study.shown_by(&witness, finding)
-    })
+    let finding = about_rule(Code::RuleAvoidable, rule, headline)
+        .key("left-out", &[&rule.name, param])
+        .about(format!("{}: {param}", rule.name));
+    Some(study.shown_by(&witness, study.requiring(Some(param), finding)))
 }

@@ -1,10 +1,8 @@
 //! Slivers of values that pass between two stricter bands.
 
-use std::sync::Arc;
-
-use super::{Flaw, Study, about_rule};
+use super::{Study, about_rule};
 use crate::analysis::boundary::Boundary;
-use crate::analysis::findings::{Finding, Key};
+use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Argument, Formula, Witness};
 use crate::document::Edit;
 use crate::engine::coerce::{Kind, Param};
@@ -13,16 +11,6 @@ use crate::engine::rules::{Expr, ExprKind, Fact, Outcome, Rule, Span};
 use crate::engine::sandbox::cautions::QUANTITIES;
 use crate::engine::value::compare::Comparison;
 use crate::engine::workspace::policy::rewrite;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Gap {
-    pub action: String,
-    pub param: String,
-    pub kind: Kind,
-    /// Where the band below ends, and where the one above starts.
-    pub edges: [Boundary; 2],
-    pub rules: [Arc<str>; 2],
-}
 
 /// The ordinary values that a param takes, as its cases in rising order.
 struct Scale<'m> {
@@ -34,11 +22,10 @@ struct Scale<'m> {
 
 pub fn find(study: &Study) -> Vec<Finding> {
     let scale_of = |(fact, kind): (Fact, Kind)| {
-        study
-            .own()
-            .effects
-            .iter()
-            .find(|(rule, _)| study.reads(*rule, &[fact]))?;
+        let mut rules = study.own().effects.iter();
+        if !rules.any(|(rule, _)| study.reads(*rule, &[fact])) {
+            return None;
+        }
         let param = study
             .action
             .params
@@ -66,6 +53,9 @@ pub fn find(study: &Study) -> Vec<Finding> {
         .collect()
 }
 
+/// Looks for runs of cases, less than one unit wide, that pass while the case on each side is stopped.
+///
+/// `amount <= 100` and `amount >= 101` leave such a run: $100.01 to $100.99.
 fn on_scale(study: &Study, scale: &Scale) -> Vec<Finding> {
     let (own, choice) = (study.own(), &scale.argument.choice);
     let is_plain = Formula::all([
@@ -138,29 +128,44 @@ fn between_bands(
     {
         return None;
     }
-    let gap = Gap {
-        action: study.action.name.clone(),
-        param: param.name.clone(),
-        kind: param.kind,
-        edges,
-        rules: rules.map(|rule| rule.name.clone()),
+    let start = param.kind.show(edges[1].value);
+    let [lower, upper] = rules.map(|rule| &*rule.name);
+    let headline = headline(&study.action.name, param, edges, [lower, upper]);
+    let mut finding = about_rule(Code::Gap, rules[0], headline)
+        .key(fact.name(), &[lower, upper, &edges[1].value.to_string()])
+        .about(format!("{lower}: {start}"));
+    if let Some((span, edits)) = closing(study, rules[0], *fact, edges) {
+        finding = finding.fix(format!("Extend '{lower}' to {start}"), edits);
+        finding.span = Some(span);
+    }
+    Some(study.shown_by(&witness, finding))
+}
+
+/// The band of the `lower` rule ends at `end`, and that of the `upper` one starts at `start`.
+fn headline(
+    action: &str,
+    param: &Param,
+    [end, start]: [Boundary; 2],
+    [lower, upper]: [&str; 2],
+) -> String {
+    let low = param.kind.show(end.value);
+    let high = param.kind.show(start.value);
+    let sliver = match (end.is_below, start.is_below) {
+        _ if end.value == start.value => format!("of exactly {low}"),
+        (true, false) => format!("between {low} and {high}"),
+        (true, true) => format!("over {low} up to {high}"),
+        (false, true) => format!("from {low} up to {high}"),
+        (false, false) => format!("from {low} to under {high}"),
     };
-    let key = Key::new(
-        fact.name(),
-        &[&rules[0].name, &rules[1].name, &edges[1].value.to_string()],
-    );
-    let finding = study.shown_by(
-        &witness,
-        about_rule(Code::Gap, Flaw::Gap(gap.into()), key, rules[0]),
-    );
-    Some(match closing(study, rules[0], *fact, edges) {
-        Some((span, fix)) => Finding {
-            span: Some(span),
-            fix,
-            ..finding
-        },
-        None => finding,
-    })
+    let bands = if lower == upper {
+        format!("rule '{lower}' stops the values on both sides")
+    } else {
+        format!("rule '{lower}' stops the values just below and '{upper}' those just above")
+    };
+    format!(
+        "{action} with {} {sliver} passes, though {bands}.",
+        param.name
+    )
 }
 
 /// Each comparison of the bare fact with something other than None: the fact, the operator and the other side.

@@ -1,65 +1,25 @@
 //! Calls on which the server does other than the author meant, and the search for them.
 
-use std::sync::Arc;
-
-use super::{Flaw, Study, about_rule};
-use crate::analysis::findings::{Finding, Key};
-use crate::analysis::solver::{Effect, Formula, Loss, Witness};
-use crate::document::Json;
-use crate::engine::coerce::Kind;
+use super::{Study, about_rule};
+use crate::analysis::findings::Finding;
+use crate::analysis::solver::{Effect, Formula, Witness};
+use crate::engine::coerce::{Kind, Param};
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::rules::{Fact, Outcome};
 use crate::engine::sandbox::{Context, Pipeline, Run, Sandbox, Suppose, Verdict};
+use crate::words::list_of;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hole {
-    pub action: String,
-    /// The rule that gives the stricter of the two outcomes.
-    pub rule: Arc<str>,
-    /// The call's numbers, by param.
-    pub numbers: Vec<(String, Kind, f64)>,
-    pub actual: Outcome,
-    pub meant: Outcome,
-    pub is_exact: bool,
-    pub cause: Cause,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cause {
-    /// With no loss, it is the param's name that is misread. The gate finds `seen` for `fact` in `text`.
-    Misread {
-        kind: Kind,
-        loss: Option<Loss>,
-        fact: Fact,
-        seen: Option<f64>,
-        text: Arc<str>,
-    },
-    Unseen {
-        param: String,
-        fact: Fact,
-        kind: Kind,
-        has_that_kind: bool,
-    },
-    Skipped {
-        missing: Vec<Fact>,
-        left_out: Option<String>,
-    },
-    Steered {
-        param: String,
-        text: Json,
-    },
-    Inherited {
-        earlier_action: String,
-        what: Inheritance,
-        left_out: Option<String>,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Inheritance {
-    Evidence,
-    Policy,
-    Quantities,
+/// Why the server does other than was meant.
+pub struct Cause<'c> {
+    pub code: Code,
+    /// The cause in the finding's key, and then the names that follow the rule's.
+    pub key: &'c [&'c str],
+    /// What follows the rule's name in the finding's subject.
+    pub subject: &'c str,
+    /// The action of the earlier call that it takes, if any.
+    pub after: Option<&'c str>,
+    /// Ends "IssueRefund for $2,000,000 passes. Rule 'refund cap' should reject it, but …".
+    pub reason: String,
 }
 
 /// A call on which the server and the author part ways.
@@ -93,6 +53,7 @@ impl Study<'_, '_> {
             && self.policy.rules[rule].reads.has_any(facts)
     }
 
+    /// Asks for a call within `goal` whose replay is more lenient than meant, or else stricter.
     fn parting(
         &self,
         rule: usize,
@@ -171,32 +132,31 @@ impl Study<'_, '_> {
     }
 
     /// The finding stands at the rule's name, until the caller puts it elsewhere.
-    pub fn hole(&self, code: Code, key: &[&str], parting: &Parting, cause: Cause) -> Finding {
-        let (rule, run) = (
-            &self.policy.rules[parting.rule],
-            parting.witness.last_run(0),
-        );
-        let hole = Hole {
-            action: self.action.name.clone(),
-            rule: rule.name.clone(),
-            numbers: run
-                .numbers()
-                .map(|(param, value)| (param.name.clone(), param.kind, value))
-                .collect(),
-            actual: parting.actual,
-            meant: parting.meant,
-            is_exact: parting.witness.is_exact(),
-            cause,
+    pub fn hole(&self, parting: &Parting, cause: Cause) -> Finding {
+        let rule = &self.policy.rules[parting.rule];
+        let name = &*rule.name;
+        let call = call_in_words(&self.action.name, parting.witness.last_run(0), cause.after);
+        let fate = match (parting.actual, parting.meant) {
+            (Outcome::Reject, _) => format!("is rejected by rule '{name}' only because"),
+            (Outcome::Flag, Outcome::Pass) => format!("is flagged by rule '{name}' only because"),
+            (Outcome::Flag, _) => format!("is only flagged. Rule '{name}' should reject it, but"),
+            (Outcome::Pass, Outcome::Reject) => {
+                format!("passes. Rule '{name}' should reject it, but")
+            }
+            (Outcome::Pass, _) => format!("passes. Rule '{name}' should flag it, but"),
         };
-        let key = Key::new(key[0], &[&[&*rule.name], &key[1..]].concat());
-        let mut finding = self.shown_by(
-            &parting.witness,
-            about_rule(code, Flaw::Hole(hole.into()), key, rule),
-        );
+        let mut headline = format!("{call} {fate} {}.", cause.reason);
+        if !parting.witness.is_exact() {
+            headline += " This rests on a score or expression that is not known.";
+        }
+        let mut finding = about_rule(cause.code, rule, headline)
+            .key(cause.key[0], &[&[name], &cause.key[1..]].concat())
+            .about(format!("{name}: {}", cause.subject));
+        // A server that is stricter than meant lets nothing through.
         if parting.actual > parting.meant {
             finding.severity = Severity::Info;
         }
-        finding
+        self.shown_by(&parting.witness, finding)
     }
 
     /// What the rules that read `facts` would do if the variables of `fixed` were as it has them.
@@ -213,14 +173,10 @@ impl Study<'_, '_> {
             .effects
             .iter()
             .filter(|(rule, effect)| self.reads(*rule, facts) && depends(effect));
-        let given = |Effect {
-                         fires,
-                         flags,
-                         rejects,
-                     }: &Effect| Effect {
-            fires: fires.given(fixed),
-            flags: flags.given(fixed),
-            rejects: rejects.given(fixed),
+        let given = |effect: &Effect| Effect {
+            fires: effect.fires.given(fixed),
+            flags: effect.flags.given(fixed),
+            rejects: effect.rejects.given(fixed),
         };
         effects
             .map(|(rule, effect)| (*rule, given(effect)))
@@ -251,5 +207,37 @@ impl Study<'_, '_> {
             }
             .invoke(&call),
         )
+    }
+}
+
+/// "IssueRefund for $2,000,000", or "Approve with discount 40%, after an earlier Comment,".
+fn call_in_words(action: &str, run: &Run, after: Option<&str>) -> String {
+    let show = |param: &Param, value: f64| {
+        if value == 0.0 && value.is_sign_negative() {
+            format!("-{}", param.kind.show(0.0))
+        } else {
+            param.kind.show(value)
+        }
+    };
+    // Beside an earlier call, a plain number is no part of the story.
+    let numbers: Vec<(&Param, f64)> = run
+        .numbers()
+        .filter(|(param, _)| after.is_none() || matches!(param.kind, Kind::Money | Kind::Percent))
+        .collect();
+    let call = match numbers.as_slice() {
+        [] => action.to_owned(),
+        [(param, value)] if param.kind == Kind::Money => {
+            format!("{action} for {}", show(param, *value))
+        }
+        all => {
+            let values = all
+                .iter()
+                .map(|(param, value)| format!("{} {}", param.name, show(param, *value)));
+            format!("{action} with {}", list_of(values, "and"))
+        }
+    };
+    match after {
+        Some(earlier) => format!("{call}, after an earlier {earlier},"),
+        None => call,
     }
 }

@@ -1,7 +1,7 @@
 //! Holes in the logic of rules: a None that skips one, text that steers one, and context that is inherited.
 
 use super::Study;
-use super::holes::{Cause, Inheritance, Meaning, Parting, gate_outcome};
+use super::holes::{Cause, Meaning, Parting, gate_outcome};
 use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Effect, Witness, is_injection};
 use crate::engine::coerce::Kind;
@@ -10,6 +10,7 @@ use crate::engine::rules::{Fact, RuleResult};
 use crate::engine::sandbox::cautions::QUANTITIES;
 use crate::engine::sandbox::{Context, Run};
 use crate::engine::value::Value;
+use crate::words::list_of;
 
 pub fn find(study: &Study) -> Vec<Finding> {
     [
@@ -32,16 +33,7 @@ fn left_out(run: &Run, kinds: &[Kind]) -> Option<String> {
         .map(|(param, _)| param.name.clone())
 }
 
-fn requiring(study: &Study, param: &Option<String>, finding: Finding) -> Finding {
-    Finding {
-        fix: param
-            .iter()
-            .flat_map(|param| study.set_in_each(param, "required", true))
-            .collect(),
-        ..finding
-    }
-}
-
+/// In `amount > 500 or src == "Bob"`, a call with no amount raises, so the rule is skipped even for Bob.
 fn skipped_rules(study: &Study) -> Vec<Finding> {
     let lacks = |kind: Kind| {
         !study
@@ -57,9 +49,12 @@ fn skipped_rules(study: &Study) -> Vec<Finding> {
             .filter(|(_, kind)| lacks(*kind))
             .map(|(fact, _)| fact),
     );
-    may_be_none
-        .extend((lacks(Kind::Money) && lacks(Kind::Percent)).then_some(Fact::QuantitativeData));
-    may_be_none.extend(study.action.policy_ref.is_none().then_some(Fact::PolicyRef));
+    if lacks(Kind::Money) && lacks(Kind::Percent) {
+        may_be_none.push(Fact::QuantitativeData);
+    }
+    if study.action.policy_ref.is_none() {
+        may_be_none.push(Fact::PolicyRef);
+    }
     let Some(facts) = &study.own().facts else {
         return Vec::new();
     };
@@ -107,15 +102,21 @@ fn skipped_rules(study: &Study) -> Vec<Finding> {
             .map(|(_, kind)| kind)
             .collect();
         let left_out = left_out(run, &kinds);
-        let cause = Cause::Skipped {
-            missing,
-            left_out: left_out.clone(),
-        };
-        let mut finding = requiring(
-            study,
-            &left_out,
-            study.hole(Code::RuleSkipped, &["none"], &parting, cause),
+        let names = list_of(
+            missing.iter().map(|fact| format!("`{}`", fact.name())),
+            "or",
         );
+        let cause = Cause {
+            code: Code::RuleSkipped,
+            key: &["none"],
+            subject: "a missing value",
+            after: None,
+            reason: format!("the call has no {names}, so the server skips the whole rule"),
+        };
+        let first = missing.first().map_or("amount", |fact| fact.name());
+        let help = format!("Test for it first, as in ({first} is not None and …).");
+        let mut finding =
+            study.requiring(left_out.as_deref(), study.hole(&parting, cause).help(help));
         if let RuleResult::Skipped(fault, then) = own_run(&parting.witness)?.result {
             finding.span = fault
                 .span()
@@ -127,6 +128,7 @@ fn skipped_rules(study: &Study) -> Vec<Finding> {
     effects.into_iter().filter_map(of_rule).collect()
 }
 
+/// A rule that looks for "region=EU" in the trace also finds it in a note that the caller typed.
 fn steering_text(study: &Study) -> Vec<Finding> {
     let free =
         || {
@@ -157,8 +159,8 @@ fn steering_text(study: &Study) -> Vec<Finding> {
     let outcome_of = |witness: &Witness| {
         let (param, text) = injection(witness)?;
         let literals = study.model.injections.iter().flat_map(|it| it.holds.keys());
-        let injects = literals.filter(|literal| is_injection(literal, param, study.action));
-        let harmless = injects.fold(text.as_str()?.to_owned(), |text, literal| {
+        let injected = literals.filter(|literal| is_injection(literal, param, study.action));
+        let harmless = injected.fold(text.as_str()?.to_owned(), |text, literal| {
             text.replace(literal, "~")
         });
         study.outcome_if(witness, None, |call| {
@@ -184,19 +186,25 @@ fn steering_text(study: &Study) -> Vec<Finding> {
     );
     let finding = |parting: Parting| {
         let (param, text) = injection(&parting.witness)?;
-        Some(study.hole(
-            Code::TextSteersRule,
-            &["free-text"],
-            &parting,
-            Cause::Steered {
-                param: param.name.clone(),
-                text,
-            },
-        ))
+        let name = &param.name;
+        let cause = Cause {
+            code: Code::TextSteersRule,
+            key: &["free-text"],
+            subject: "free text",
+            after: None,
+            reason: format!(
+                "the caller typed {text} into {name}, and the rule takes that for another argument"
+            ),
+        };
+        let help = format!(
+            "Rules read all the arguments as one text. Make {name} a choice from a list (an enum), or give each case an action of its own."
+        );
+        Some(study.hole(&parting, cause).help(help))
     };
     partings.into_iter().filter_map(finding).collect()
 }
 
+/// A call with no amount takes over that of an earlier call between the same actor and object.
 fn inherited_context(study: &Study) -> Vec<Finding> {
     let inheritable = [
         Fact::EvidenceCount,
@@ -241,33 +249,30 @@ fn inherited(study: &Study, parting: &Parting) -> Option<Finding> {
         run.gated.as_ref()?.inherited,
         study.policy.rules[parting.rule].reads,
     );
-    let what = match () {
-        () if taken.sentences > 0 && reads.has(Fact::EvidenceCount) => Inheritance::Evidence,
-        () if taken.policy_ref && reads.has(Fact::PolicyRef) => Inheritance::Policy,
-        () => Inheritance::Quantities,
+    let (what, left_out) = if taken.sentences > 0 && reads.has(Fact::EvidenceCount) {
+        ("evidence", None)
+    } else if taken.policy_ref && reads.has(Fact::PolicyRef) {
+        ("policy", None)
+    } else {
+        (
+            "amount and percentage",
+            left_out(run, &[Kind::Money, Kind::Percent]),
+        )
     };
-    let left_out =
-        left_out(run, &[Kind::Money, Kind::Percent]).filter(|_| what == Inheritance::Quantities);
     let is_on_the_edge = |other: &&Run| {
         [&other.actor, &other.object]
             .iter()
             .all(|name| [&run.actor, &run.object].contains(name))
     };
-    let earlier_action = earlier
-        .iter()
-        .find(is_on_the_edge)?
-        .action
-        .as_ref()?
-        .name
-        .clone();
-    let cause = Cause::Inherited {
-        earlier_action,
-        what,
-        left_out: left_out.clone(),
+    let earlier_action = earlier.iter().find(is_on_the_edge)?.action.as_ref()?;
+    let cause = Cause {
+        code: Code::ContextInherited,
+        key: &["earlier-call"],
+        subject: "an earlier call",
+        after: Some(&earlier_action.name),
+        reason: format!("it inherits that call's {what}"),
     };
-    Some(requiring(
-        study,
-        &left_out,
-        study.hole(Code::ContextInherited, &["earlier-call"], parting, cause),
-    ))
+    let help = "One edge joins an actor and an object, and a later call takes over whatever it does not bring itself. \
+        Require the param, or test relation_type first. For evidence, use New rule, Require a reason.";
+    Some(study.requiring(left_out.as_deref(), study.hole(parting, cause).help(help)))
 }

@@ -114,6 +114,9 @@ impl Study<'_, '_> {
     }
 }
 
+/// The server prints $2,000,000 as "$2e+06" and reads it back as 2, so `amount > 5000` does not fire.
+///
+/// What was meant is the same rules on the values as they were sent.
 fn misread_values(study: &Study) -> Vec<Finding> {
     let Some(mut facts) = study.own().facts.clone() else {
         return Vec::new();
@@ -237,50 +240,75 @@ fn misread(
         .filter(|(fact, kind)| run.is_misread(*fact, *kind));
     let (fact, _) = misread.max_by_key(|(fact, _)| reads.has(*fact))?;
     let text = gated.context.quantitative_data.clone().unwrap_or_default();
-    let cause = Cause::Misread {
-        kind: param.kind,
-        loss: loss.map(|it| it.0),
-        fact,
-        seen: gated.facts[fact].as_float(),
-        text,
+    let reading = match (gated.facts[fact].as_float(), fact) {
+        (Some(seen), Fact::Amount) => format!("reads the amount as {}", Kind::Float.show(seen)),
+        (Some(seen), _) => format!("reads the percentage as {}", Kind::Percent.show(seen)),
+        (None, _) => format!("sees no {} at all", fact.name()),
     };
-    let mut finding = study.hole(
-        Code::ValueMisread,
-        &[loss.map_or("name", |it| it.1)],
-        parting,
-        cause,
-    );
-    (finding.at, finding.span) = (param.at.clone(), None);
-    match loss.map(|it| it.0) {
+    let (loss, key) = loss.unzip();
+    let (subject, why) = loss_in_words(loss);
+    let cause = Cause {
+        code: Code::ValueMisread,
+        key: &[key.unwrap_or("name")],
+        subject,
+        after: None,
+        reason: format!("the server's gate {reading}"),
+    };
+    let finding = Finding {
+        at: param.at.clone(),
+        span: None,
+        help: Some(format!(
+            "The gate reads values back from the text \"{text}\", {why}."
+        )),
+        ..study.hole(parting, cause)
+    };
+    Some(match loss {
         Some(Loss::Million) => {
-            finding.fix = study.set_in_each(
-                &param.name,
-                "maximum",
-                if param.kind == Kind::Money {
-                    999_999
-                } else {
-                    1
-                },
-            )
+            let maximum = if param.kind == Kind::Money {
+                999_999
+            } else {
+                1
+            };
+            let label = format!("Add a maximum of {}", param.kind.show(f64::from(maximum)));
+            finding.fix(label, study.set_in_each(&param.name, "maximum", maximum))
         }
-        Some(Loss::Negative) => finding.fix = study.set_in_each(&param.name, "minimum", 0),
-        Some(Loss::Unreadable) => {}
+        Some(Loss::Negative) => finding.fix(
+            "Add a minimum of 0",
+            study.set_in_each(&param.name, "minimum", 0),
+        ),
         Some(Loss::Tiny) => {
             let condition = [
                 "quantitative_data is not None",
                 "and \"e-\" in quantitative_data",
             ];
-            finding.fix = vec![append_rule(
-                study.policy,
-                "no tiny values",
-                &condition,
-                "reject(\"This value is too small to check\")",
-            )];
+            let verb = "reject(\"This value is too small to check\")";
+            let rule = append_rule(study.policy, "no tiny values", &condition, verb);
+            finding.fix("Add a rule that rejects tiny values", [rule])
         }
-        Some(Loss::Rounding) => finding.severity = Severity::Info,
-        None => {}
+        Some(Loss::Rounding) => Finding {
+            severity: Severity::Info,
+            ..finding
+        },
+        Some(Loss::Unreadable) | None => finding,
+    })
+}
+
+/// The cause in a finding's subject, and what the gate gets wrong. With no loss, the param's name is misread.
+fn loss_in_words(loss: Option<Loss>) -> (&'static str, &'static str) {
+    match loss {
+        Some(Loss::Million) => ("a million or more", "and does not understand the exponent"),
+        Some(Loss::Negative) => ("negative values", "and does not understand a minus sign"),
+        Some(Loss::Tiny) => ("tiny values", "and takes the exponent for a value"),
+        Some(Loss::Unreadable) => (
+            "extreme values",
+            "and does not understand how such a value is printed",
+        ),
+        Some(Loss::Rounding) => ("rounding", "which keeps six digits"),
+        None => (
+            "a param's name",
+            "and takes digits in a param's name for an amount. Rename the param",
+        ),
     }
-    Some(finding)
 }
 
 /// The rules made from a table that tests another param of this kind. Their `amount` is meant to be that one.
@@ -302,16 +330,18 @@ fn rows_about_another(study: &Study, param: &Param, kind: Kind) -> Vec<usize> {
     rows
 }
 
+/// With the params `fee` and `total`, `amount` is the fee. What was meant is the same rules on `total`.
 fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<Finding> {
     let (argument, mut facts) = (
         study.model.argument(&param.name)?,
         study.own().facts.clone()?,
     );
-    *(if fact == Fact::Amount {
-        &mut facts.amount
+    let meant = first_given([argument].into_iter(), fact);
+    if fact == Fact::Amount {
+        facts.amount = meant;
     } else {
-        &mut facts.percent
-    }) = first_given([argument].into_iter(), fact);
+        facts.percent = meant;
+    }
     let explicit = rows_about_another(study, param, kind);
     let mut vague = study.model.group.rules[0].clone();
     vague.retain(|rule| !explicit.contains(rule));
@@ -376,17 +406,27 @@ fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<
     } else {
         study.set_in_each(&param.name, "kind", kind.name())
     };
-    let cause = Cause::Unseen {
-        param: param.name.clone(),
-        fact,
-        kind,
-        has_that_kind,
+    let name = &param.name;
+    let label = if has_that_kind {
+        format!("Show rules {name} instead")
+    } else {
+        format!("Change {name} to {}", kind.name())
     };
-    let finding = study.hole(Code::ParamUnseen, &["param", &param.name], &parting, cause);
+    let help = format!(
+        "`{}` is the first {} argument of a call, whatever its name.",
+        fact.name(),
+        kind.name()
+    );
+    let cause = Cause {
+        code: Code::ParamUnseen,
+        key: &["param", name],
+        subject: name,
+        after: None,
+        reason: format!("rules never see {name}"),
+    };
     Some(Finding {
         at: param.at.clone(),
         span: None,
-        fix,
-        ..finding
+        ..study.hole(&parting, cause).help(help).fix(label, fix)
     })
 }

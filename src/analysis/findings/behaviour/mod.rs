@@ -17,67 +17,15 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-pub use gaps::Gap;
-pub use holes::{Cause, Hole, Inheritance};
 pub use rule_reach::{Coverage, Reach};
 
-use super::{Finding, Findings, Key, Problem};
+use super::{Finding, Findings};
 use crate::analysis::solver::{Answer, CallModel, Formula, SideModel, Solver, Unknown, Witness};
-use crate::document::{DocKind, Edit, Json, Pointer};
+use crate::document::{Edit, Json, Pointer};
 use crate::engine::diagnostic::Code;
-use crate::engine::rules::{Fact, FactSet, Policy, Rule};
+use crate::engine::rules::{Policy, Rule};
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Flaw {
-    Hole(Box<Hole>),
-    Gap(Box<Gap>),
-    Avoidable {
-        action: String,
-        rule: Arc<str>,
-        param: String,
-    },
-    NeverFires {
-        rule: Arc<str>,
-        reads: FactSet,
-    },
-    Shadowed {
-        rule: Arc<str>,
-        by: Arc<str>,
-    },
-    Duplicate {
-        rule: Arc<str>,
-        of: Arc<str>,
-    },
-    TrustsCaller {
-        rule: Arc<str>,
-        facts: Vec<Fact>,
-    },
-    Ungoverned {
-        action: String,
-    },
-    FlagStillSends {
-        action: String,
-    },
-    RowOutOfDate {
-        /// None if no action has its name any more.
-        action: Option<String>,
-        rule: Arc<str>,
-    },
-    RowNotEnforced {
-        action: String,
-        /// As it was typed.
-        row: String,
-    },
-    CompiledEarlier {
-        action: String,
-    },
-    NotProved {
-        action: String,
-        why: Unknown,
-    },
-}
 
 /// One group of actions under study.
 struct Study<'s, 'a> {
@@ -152,17 +100,9 @@ pub fn find(
     (tally.finish(policy, findings), all_unknowns)
 }
 
-fn about_rule(code: Code, flaw: Flaw, key: Key, rule: &Rule) -> Finding {
-    let finding = Finding::new(
-        code,
-        Problem::Behaviour(flaw),
-        key,
-        DocKind::Rules.key("dsl"),
-    );
-    Finding {
-        span: Some(rule.name_span.clone()),
-        ..finding
-    }
+/// A finding that stands at the rule's name.
+fn about_rule(code: Code, rule: &Rule, headline: String) -> Finding {
+    Finding::in_rule_text(code, rule.name_span.clone(), headline)
 }
 
 impl<'a> Study<'_, 'a> {
@@ -184,6 +124,7 @@ impl<'a> Study<'_, 'a> {
         )
     }
 
+    /// [`Solver::find`] for this group. An unknown answer is noted, and reported as `not-proved`.
     fn ask(&self, goal: &Formula, shows: &dyn Fn(&Witness) -> bool) -> Answer {
         let answer = self.solver.find(self.model, goal, shows);
         if let Answer::Unknown(why) = &answer {
@@ -218,6 +159,17 @@ impl<'a> Study<'_, 'a> {
             .names
             .iter()
             .filter_map(|name| self.solver.sides[0].workspace.action(name))
+    }
+
+    /// The finding, with the fix of making a param required.
+    fn requiring(&self, param: Option<&str>, finding: Finding) -> Finding {
+        match param {
+            Some(param) => finding.fix(
+                format!("Make {param} required"),
+                self.set_in_each(param, "required", true),
+            ),
+            None => finding,
+        }
     }
 
     /// The same change to one param in every action of the group.

@@ -1,7 +1,6 @@
 //! An action whose check was left unfinished, so that the lack of other findings about it proves nothing.
 
-use super::Flaw;
-use crate::analysis::findings::{Finding, Findings, Key, Problem};
+use crate::analysis::findings::{Finding, Findings, Key};
 use crate::analysis::solver::{Group, Unknown};
 use crate::document::DocKind;
 use crate::engine::diagnostic::Code;
@@ -20,16 +19,10 @@ pub fn report(group: &Group, policy: &Policy, why: &Unknown, findings: &mut Find
         Unknown::Budget => Key::new("budget", &[]),
         Unknown::Cancelled => Key::new("cancelled", &[]),
     };
-    let flaw = Flaw::NotProved {
-        action: action.name.clone(),
-        why: why.clone(),
-    };
-    let mut finding = Finding::new(
-        Code::NotProved,
-        Problem::Behaviour(flaw),
-        key,
-        action.at.clone(),
-    );
+    let headline = format!("The check of {} is not complete. {why}", action.name);
+    let mut finding =
+        Finding::new(Code::NotProved, action.at.clone(), headline).about("not proved");
+    finding.key = key;
     finding.actions = group.names.iter().map(|name| (*name).into()).collect();
     if let Unknown::Rule { rule, .. } = why
         && let Some(rule) = policy.rules.iter().find(|it| it.name == *rule)

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::{Flaw, Study, about_rule};
-use crate::analysis::findings::{Finding, Findings, Key, Problem};
+use super::{Study, about_rule};
+use crate::analysis::findings::{Finding, Findings};
 use crate::analysis::solver::{Answer, Effect, Formula, Witness};
 use crate::condition::recover::is_a_guard;
 use crate::engine::diagnostic::{Code, Severity};
@@ -13,6 +13,7 @@ use crate::engine::rules::{Fact, Outcome, Policy, Rule, RuleRun};
 use crate::engine::sandbox::guard::{self, Target};
 use crate::engine::sandbox::{Request, Verdict};
 use crate::engine::workspace::policy::rewrite;
+use crate::words::list_of;
 
 #[derive(Clone, Debug)]
 pub enum Reach {
@@ -231,60 +232,85 @@ impl Tally {
             if errors.iter().any(|start| rule.whole.contains(start)) || is_a_guard(rule, policy) {
                 continue;
             }
-            let about = |code: Code, flaw: Flaw| {
-                about_rule(code, flaw, Key::new("rule", &[&rule.name]), rule)
-            };
-            let name = || rule.name.clone();
             let first = *first_alike.entry(record.likeness).or_insert(rule);
             if !record.may_fire {
-                findings.add(about(
-                    Code::RuleNeverFires,
-                    Flaw::NeverFires {
-                        rule: name(),
-                        reads: rule.reads,
-                    },
-                ));
+                findings.add(never_fires(rule));
             } else if first.name != rule.name {
-                let finding = about(
-                    Code::RuleDuplicate,
-                    Flaw::Duplicate {
-                        rule: name(),
-                        of: first.name.clone(),
-                    },
-                );
-                findings.add(Finding {
-                    fix: rewrite(policy, &with_blank_lines(policy, rule), "").into(),
-                    ..finding
-                });
+                findings.add(duplicate(policy, rule, first));
             }
             if let Some((by, witness)) = record.overruled.filter(|_| !record.may_decide) {
                 findings.add(Finding {
                     witness,
-                    ..about(Code::RuleShadowed, Flaw::Shadowed { rule: name(), by })
+                    ..shadowed(rule, &by)
                 });
             }
-            let is_trusted = |fact: &Fact| {
-                rule.condition
-                    .parsed
-                    .iter()
-                    .any(|expr| expr.reads().has(*fact))
-            };
-            let facts: Vec<Fact> = [Fact::Src, Fact::ApprovedBy]
-                .into_iter()
-                .filter(is_trusted)
-                .collect();
-            if !facts.is_empty() {
-                findings.add(about(
-                    Code::ActorUnverified,
-                    Flaw::TrustsCaller {
-                        rule: name(),
-                        facts,
-                    },
-                ));
+            if let Some(finding) = trusts_the_caller(rule) {
+                findings.add(finding);
             }
         }
         self.coverage
     }
+}
+
+/// A finding that is known by its rule alone.
+fn of_rule(code: Code, rule: &Rule, headline: String) -> Finding {
+    about_rule(code, rule, headline)
+        .key("rule", &[&rule.name])
+        .about(&*rule.name)
+}
+
+fn never_fires(rule: &Rule) -> Finding {
+    /// Facts that an action sets otherwise than their names suggest.
+    const SURPRISING: [Fact; 7] = [
+        Fact::Percent,
+        Fact::TemporalInfo,
+        Fact::ApprovedVia,
+        Fact::ValidFrom,
+        Fact::ValidUntil,
+        Fact::IsActive,
+        Fact::Confidence,
+    ];
+    let mut help = String::new();
+    for fact in rule.reads.iter().filter(|fact| SURPRISING.contains(fact)) {
+        help += &format!("{}: {}. ", fact.name(), fact.meaning());
+    }
+    help += "A call that the roles or the lifecycle refuse never reaches it. It may still govern decisions that are not actions.";
+    let headline = format!("No action can fire rule '{}'.", rule.name);
+    of_rule(Code::RuleNeverFires, rule, headline).help(help)
+}
+
+fn duplicate(policy: &Policy, rule: &Rule, first: &Rule) -> Finding {
+    let headline = format!(
+        "Rule '{}' does the same as '{}', for every call.",
+        rule.name, first.name
+    );
+    let removal = rewrite(policy, &with_blank_lines(policy, rule), "");
+    of_rule(Code::RuleDuplicate, rule, headline).fix(format!("Remove '{}'", rule.name), removal)
+}
+
+fn shadowed(rule: &Rule, by: &str) -> Finding {
+    let headline = format!(
+        "Rule '{}' never decides: whenever it fires, a more severe rule such as '{by}' does too.",
+        rule.name
+    );
+    of_rule(Code::RuleShadowed, rule, headline).help("Lower its limit, or remove it.")
+}
+
+fn trusts_the_caller(rule: &Rule) -> Option<Finding> {
+    let reads = rule.condition.parsed.as_ref().ok()?.reads();
+    let mut facts = vec![Fact::Src, Fact::ApprovedBy];
+    facts.retain(|fact| reads.has(*fact));
+    if facts.is_empty() {
+        return None;
+    }
+    let facts = list_of(facts.iter().map(|fact| fact.name()), "and");
+    let headline = format!(
+        "Rule '{}' trusts the actor's name ({facts}), and a caller can give any name.",
+        rule.name
+    );
+    let help =
+        "Only roles are verified. Make one action for each tier, and grant each to its role.";
+    Some(of_rule(Code::ActorUnverified, rule, headline).help(help))
 }
 
 fn with_blank_lines(policy: &Policy, rule: &Rule) -> std::ops::Range<usize> {
@@ -293,28 +319,22 @@ fn with_blank_lines(policy: &Policy, rule: &Rule) -> std::ops::Range<usize> {
 
 /// An action that no call can get to the gate has other findings.
 fn ungoverned(study: &Study) -> Option<Finding> {
-    study
-        .ask(&study.own().reaches_gate, &|witness| {
-            witness.last_run(0).gated.is_some()
-        })
-        .witness()?;
-    let problem = Problem::Behaviour(Flaw::Ungoverned {
-        action: study.action.name.clone(),
-    });
-    Some(study.for_the_group(Finding::new(
-        Code::ActionUngoverned,
-        problem,
-        Key::new("no-rule", &[]),
-        study.action.at.clone(),
-    )))
+    let shows = |witness: &Witness| witness.last_run(0).gated.is_some();
+    let Answer::Witness(_) = study.ask(&study.own().reaches_gate, &shows) else {
+        return None;
+    };
+    let headline = format!("No rule can flag or reject {}.", study.action.name);
+    let finding = Finding::new(Code::ActionUngoverned, study.action.at.clone(), headline)
+        .key("no-rule", &[])
+        .about("no rule");
+    Some(study.for_the_group(finding))
 }
 
 fn sends_when_flagged(study: &Study) -> Option<Finding> {
-    study
-        .action
-        .webhook
-        .as_ref()
-        .filter(|webhook| matches!(guard::judge(webhook), Target::Sendable(_)))?;
+    let webhook = study.action.webhook.as_ref()?;
+    if !matches!(guard::judge(webhook), Target::Sendable(_)) {
+        return None;
+    }
     let flag = Verdict::Gate(Outcome::Flag);
     let shows = |witness: &Witness| {
         let run = witness.last_run(0);
@@ -330,16 +350,17 @@ fn sends_when_flagged(study: &Study) -> Option<Finding> {
             &shows,
         )
         .witness()?;
-    let problem = Problem::Behaviour(Flaw::FlagStillSends {
-        action: study.action.name.clone(),
-    });
-    Some(study.shown_by(
-        &witness,
-        Finding::new(
-            Code::FlagDoesNotHold,
-            problem,
-            Key::new("webhook", &[]),
-            study.action.at.key("handler"),
-        ),
-    ))
+    let headline = format!(
+        "A flagged {} still fires its webhook, before anyone reviews it.",
+        study.action.name
+    );
+    let finding = Finding::new(
+        Code::FlagDoesNotHold,
+        study.action.at.key("handler"),
+        headline,
+    )
+    .key("webhook", &[])
+    .about("webhooks")
+    .help("Only reject stops a handler.");
+    Some(study.shown_by(&witness, finding))
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Flaw, about_rule};
-use crate::analysis::findings::{Findings, Key};
+use super::about_rule;
+use crate::analysis::findings::{Finding, Findings};
 use crate::condition::blocks::blocks;
 use crate::condition::compile::Note;
 use crate::condition::recover::{Origin, Reader, is_a_guard, meanings};
-use crate::engine::diagnostic::Code;
+use crate::engine::diagnostic::{Code, Offer};
 use crate::engine::rules::Rule;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::rules_for;
@@ -18,18 +18,7 @@ pub fn report(workspace: &Workspace, scoring: &Scoring, findings: &mut Findings)
         return;
     };
     let is_a_row = |rule: &Rule| Note::in_text(&policy.text[rule.whole.clone()]).is_some();
-    let out_of_date = |action: Option<&String>, rule: &Rule| {
-        let flaw = Flaw::RowOutOfDate {
-            action: action.cloned(),
-            rule: rule.name.clone(),
-        };
-        about_rule(
-            Code::RowOutOfDate,
-            flaw,
-            Key::new("rule", &[&rule.name]),
-            rule,
-        )
-    };
+
     let mut governing = HashSet::new();
     for action in workspace.actions() {
         let positions = rules_for(action, policy, scoring);
@@ -64,15 +53,7 @@ pub fn report(workspace: &Workspace, scoring: &Scoring, findings: &mut Findings)
                     findings.add(out_of_date(Some(&action.name), rule))
                 }
                 Origin::Compiled | Origin::Dated => {
-                    let flaw = Flaw::CompiledEarlier {
-                        action: action.name.clone(),
-                    };
-                    findings.add(about_rule(
-                        Code::RowsCompiledEarlier,
-                        flaw,
-                        Key::new("table", &[&action.name]),
-                        rule,
-                    ));
+                    findings.add(compiled_earlier(&action.name, rule))
                 }
             }
         }
@@ -82,5 +63,49 @@ pub fn report(workspace: &Workspace, scoring: &Scoring, findings: &mut Findings)
         rules.filter(|(position, rule)| !governing.contains(position) && is_a_row(rule))
     {
         findings.add(out_of_date(None, rule));
+    }
+}
+
+/// There is no `action` if none has the name that the row was made for.
+fn out_of_date(action: Option<&String>, rule: &Rule) -> Finding {
+    let name = &*rule.name;
+    let headline = match action {
+        Some(action) => format!(
+            "Rule '{name}' was made from the table of {action}, and no longer fits that action's params."
+        ),
+        None => format!(
+            "Rule '{name}' was made from a row of an action that is gone or has another name, so it never fires."
+        ),
+    };
+    let help = "Compile it again, or put back what the catalog lost. To keep it as a hand-written rule, delete its comment.";
+    let finding = about_rule(Code::RowOutOfDate, rule, headline)
+        .key("rule", &[name])
+        .about(name)
+        .help(help);
+    Finding {
+        fix_words: "Compile it again".into(),
+        offer: action.map(|action| Offer::CompileAgain {
+            action: action.clone(),
+            rule: Some(name.into()),
+        }),
+        ..finding
+    }
+}
+
+fn compiled_earlier(action: &str, rule: &Rule) -> Finding {
+    let headline = format!(
+        "The table of {action} has rows that an earlier release compiled, or that were edited by hand."
+    );
+    let finding = about_rule(Code::RowsCompiledEarlier, rule, headline)
+        .key("table", &[action])
+        .about(action)
+        .help("Compiled again they say the same, and are exact to the cent for every call.");
+    Finding {
+        fix_words: "Compile them again".into(),
+        offer: Some(Offer::CompileAgain {
+            action: action.into(),
+            rule: None,
+        }),
+        ..finding
     }
 }

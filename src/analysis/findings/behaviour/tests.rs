@@ -3,8 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::Flaw;
-use crate::analysis::findings::{Finding, Problem};
+use crate::analysis::findings::Finding;
 use crate::analysis::{CheckReport, check};
 use crate::authoring::{Change, table};
 use crate::condition::{Condition, Op, Row, Subject};
@@ -323,17 +322,23 @@ proptest! {
         ]);
         let workspace = policy(params, &(rule("a", &conditions[0], "reject()") + &rule("b", &conditions[1], "flag()")));
         for finding in alarms(&workspace) {
-            let Problem::Behaviour(Flaw::Hole(hole)) = &finding.problem else { continue };
+            if ![Code::ValueMisread, Code::ParamUnseen, Code::RuleSkipped, Code::TextSteersRule, Code::ContextInherited].contains(&finding.code) {
+                continue;
+            }
+            let said = |words: &str| finding.headline.contains(words);
+            prop_assert!(said("should reject it") || said("should flag it"), "{}", finding.headline);
+            let actual = if said("is only flagged") { Outcome::Flag } else { Outcome::Pass };
+            let meant = if said("should reject it") { Outcome::Reject } else { Outcome::Flag };
             let (last, mut call) = (replay(&workspace, &finding.witness), finding.witness.last().unwrap().call().unwrap().clone());
-            prop_assert!(last.verdict() == Verdict::Gate(hole.actual) && hole.actual < hole.meant);
+            prop_assert!(last.verdict() == Verdict::Gate(actual) && actual < meant);
             let has_caution = |code: &str| last.cautions(&call).iter().any(|caution| caution.code == code);
             match finding.code {
                 Code::TextSteersRule => {
                     call.args["why"] = "harmless".into();
                     let earlier = &finding.witness[..finding.witness.len() - 1];
-                    prop_assert_eq!(replay(&workspace, &[earlier, &[call.into()]].concat()).verdict(), Verdict::Gate(hole.meant));
+                    prop_assert_eq!(replay(&workspace, &[earlier, &[call.into()]].concat()).verdict(), Verdict::Gate(meant));
                 }
-                Code::ContextInherited => prop_assert_eq!(run(&workspace, &call).verdict(), Verdict::Gate(hole.meant)),
+                Code::ContextInherited => prop_assert_eq!(run(&workspace, &call).verdict(), Verdict::Gate(meant)),
                 code => prop_assert!(has_caution(code.name()), "{}", finding.message()),
             }
         }

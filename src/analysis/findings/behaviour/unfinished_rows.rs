@@ -1,7 +1,6 @@
 //! Rows that are saved as they were typed, since they make no rule.
 
-use super::Flaw;
-use crate::analysis::findings::{Finding, Findings, Key, Problem};
+use crate::analysis::findings::{Finding, Findings};
 use crate::condition::blocks::blocks;
 use crate::condition::recover::row_of;
 use crate::engine::diagnostic::Code;
@@ -19,18 +18,12 @@ pub fn report(workspace: &Workspace, findings: &mut Findings) {
             .actions()
             .filter(|it| condition.contains(&literal(&it.provenance)))
         {
-            let flaw = Flaw::RowNotEnforced {
-                action: action.name.clone(),
-                row: row.as_typed(),
-            };
-            let key = Key::new("rule", &[&row.name]);
+            let typed = row.as_typed();
+            let headline = format!("A row of {} is not enforced: {typed}.", action.name);
+            let help = "It is saved as it was typed. The table says what it lacks, and it comes on once that is mended.";
             // At the action, so that going to it opens the table and not the rule text.
-            findings.add(Finding::new(
-                Code::RowNotEnforced,
-                Problem::Behaviour(flaw),
-                key,
-                action.at.clone(),
-            ));
+            let finding = Finding::new(Code::RowNotEnforced, action.at.clone(), headline);
+            findings.add(finding.key("rule", &[&row.name]).about(typed).help(help));
         }
     }
 }

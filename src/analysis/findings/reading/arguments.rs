@@ -1,6 +1,5 @@
 //! `unknown-value` and `loose-match` in tests on arguments, such as `"region=EU" in decision_trace`.
 
-use super::Slip;
 use super::comparisons::Test;
 use super::rule_reader::RuleReader;
 use super::vocabulary::Printed;
@@ -9,27 +8,7 @@ use crate::document::{Edit, Json};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Fact, Span};
-use crate::words::{closest, rule_literal};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ArgumentSlip {
-    MisspeltParam {
-        written: String,
-        meant: String,
-    },
-    NeverPrinted {
-        param: String,
-        written: String,
-        meant: Option<String>,
-        /// The first few that it does print.
-        values: Vec<String>,
-    },
-    /// The text is also found in `other`, which has a longer name or value.
-    Loose {
-        written: String,
-        other: String,
-    },
-}
+use crate::words::{closest, list_of, rule_literal};
 
 pub(super) fn find(reader: &RuleReader) -> Vec<Finding> {
     let check = |test: &Test| {
@@ -100,6 +79,7 @@ impl Argument<'_, '_> {
         found.filter(|_| !vocabulary.is_in_an_effect(self.text))
     }
 
+    /// Whether the server can print what follows the `=`, for some value of the param.
     fn fits(&self, printed: &Printed) -> bool {
         let (tail, value) = (self.tail(), self.value());
         let is_listed = |(end, _): (usize, &str)| printed.values.contains(&tail[..end]);
@@ -117,14 +97,11 @@ impl Argument<'_, '_> {
             || printed.numbers.iter().any(is_number)
     }
 
-    fn finding(&self, slip: ArgumentSlip) -> Finding {
-        let (code, cause) = match slip {
-            ArgumentSlip::MisspeltParam { .. } => (Code::UnknownValue, "param"),
-            ArgumentSlip::NeverPrinted { .. } => (Code::UnknownValue, "value"),
-            ArgumentSlip::Loose { .. } => (Code::LooseMatch, "longer-argument"),
-        };
-        let slip = Slip::Argument(self.reader.name(), slip);
-        (self.reader).finding(code, cause, slip, self.test.line, &self.test.left.span)
+    /// `fault` follows "Rule 'x' looks for".
+    fn finding(&self, code: Code, cause: &str, fault: String) -> Finding {
+        let headline = format!("Rule '{}' looks for {fault}.", self.reader.rule.name);
+        self.reader
+            .finding(code, cause, self.test.line, &self.test.left.span, headline)
     }
 
     fn rewritten(&self, name: &str, value: &str) -> Edit {
@@ -145,32 +122,39 @@ impl Argument<'_, '_> {
             meant,
             meant_value(&printed, value).as_deref().unwrap_or(value),
         );
-        let slip = ArgumentSlip::MisspeltParam {
-            written: self.name().into(),
-            meant: meant.into(),
-        };
-        Some(self.finding(slip).mended_by([fix]))
+        let fault = format!("the param {:?}, which no action has", self.name());
+        let finding = self
+            .finding(Code::UnknownValue, "param", fault)
+            .help(format!(
+                "The server writes \"{meant}=\" and then the value, with no spaces."
+            ))
+            .fix(format!("Change to {meant}"), [fix]);
+        Some(finding)
     }
 
     fn never_printed(&self, printed: &Printed) -> Finding {
-        let meant = meant_value(printed, self.value());
-        let fix = meant
-            .as_ref()
-            .map(|meant| self.rewritten(self.name(), meant));
-        let slip = ArgumentSlip::NeverPrinted {
-            param: self.name().into(),
-            written: self.value().into(),
-            meant,
-            values: printed
-                .values
-                .iter()
-                .take(6)
-                .map(|it| (*it).into())
-                .collect(),
-        };
-        self.finding(slip).mended_by(fix)
+        let param = self.name();
+        let fault = format!(
+            "\"{param}={}\", which the server never writes",
+            self.value()
+        );
+        let finding = self.finding(Code::UnknownValue, "value", fault);
+        match meant_value(printed, self.value()) {
+            Some(meant) => finding.help(format!("It writes \"{param}={meant}\".")).fix(
+                format!("Change to {meant}"),
+                [self.rewritten(param, &meant)],
+            ),
+            None if printed.values.is_empty() => {
+                finding.help("It writes a number in plain digits.")
+            }
+            None => {
+                let values = list_of(printed.values.iter().take(5), "and");
+                finding.help(format!("It writes values such as {values}."))
+            }
+        }
     }
 
+    /// `"region=EU"` is also found in `region=EU-north`, and `"paid=true"` in `prepaid=true`.
     fn loose(&self, printed: &Printed, longer_name: Option<&str>) -> Option<Finding> {
         let longer_value = self.longer_value(printed);
         let longer_name = longer_name.filter(|other| !self.is_sought(&format!("{other}=")));
@@ -207,11 +191,12 @@ impl Argument<'_, '_> {
             .any_of(&texts.iter().map(search).collect::<Vec<_>>());
         let fix = (self.test.is_single())
             .then(|| (self.reader).replace(self.test.line, &self.test.whole.span, exact));
-        let written = self.text.into();
-        Some(
-            self.finding(ArgumentSlip::Loose { written, other })
-                .mended_by(fix),
-        )
+        let fault = format!("{:?}, and also finds it in {other:?}", self.text);
+        let finding = self
+            .finding(Code::LooseMatch, "longer-argument", fault)
+            .help("Include the bracket or comma that the server writes next to the argument.")
+            .fix("Match the whole argument", fix);
+        Some(finding)
     }
 
     /// A value that starts with the whole value which the text ends in.

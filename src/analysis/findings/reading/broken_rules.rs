@@ -1,28 +1,21 @@
 //! Rules that the server saves without complaint, and then skips or runs to no effect.
 
-use super::repair::{Mended, mend};
+use super::constants;
+use super::repair::{mend, with_repair};
 use super::rule_reader::RuleReader;
-use super::{Slip, constants};
-use crate::analysis::findings::{Finding, Key};
+use crate::analysis::findings::Finding;
 use crate::analysis::mentions::Mentions;
 use crate::analysis::values::step;
 use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{
-    Expr, ExprKind, FUNCTIONS, Fact, Facts, Fault, Gate, Line, Policy, Rule, RuleResult, Span,
+    Expr, ExprKind, FUNCTIONS, Fact, Facts, Fault, Gate, Line, Policy, Rule, RuleResult,
 };
 use crate::engine::value::{Failure, Value};
 
 /// Sets of facts tried on one rule.
 const TRIALS: usize = 400;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum BrokenRule {
-    Skipped(Fault, Option<Mended>),
-    Unpredictable(Fault),
-    DoesNothing(Option<Mended>),
-}
 
 /// A rule that `is_cut_short` has lost some text, which may well be its verb.
 pub(super) fn find(reader: &RuleReader, is_cut_short: bool) -> Option<Finding> {
@@ -37,28 +30,20 @@ fn broken(reader: &RuleReader) -> Option<Finding> {
     let RuleReader { policy, rule, .. } = reader;
     let (fault, line) = written_fault(rule).or_else(|| fault_on_trial(policy, rule))?;
     let span = fault.span().unwrap_or(0..line.text.len());
-    let finding = |code: Code, slip: BrokenRule, span: &Span| {
-        reader.finding(
-            code,
-            "fault",
-            Slip::BrokenRule(reader.name(), slip),
-            line,
-            span,
-        )
-    };
+    let name = &rule.name;
     match fault {
         Fault::OverLimit(..) => None,
         Fault::NotBoolean(_) if constants::has_bare_value(reader) => None,
-        _ if fault.leaves_doubt() => Some(finding(
-            Code::RuleUnpredictable,
-            BrokenRule::Unpredictable(fault),
-            &span,
-        )),
+        _ if fault.leaves_doubt() => {
+            let headline = format!("Rule '{name}': {fault}.");
+            Some(reader.finding(Code::RuleUnpredictable, "fault", line, &span, headline))
+        }
         _ => {
-            let (mended, fix) = mend(reader, line).unzip();
+            let mended = mend(reader, line);
             let span = mended.as_ref().map_or(span, |it| it.span.clone());
-            let finding = finding(Code::RuleBroken, BrokenRule::Skipped(fault, mended), &span);
-            Some(finding.mended_by(fix.unwrap_or_default()))
+            let headline = format!("The server saves rule '{name}' and then skips it: {fault}.");
+            let finding = reader.finding(Code::RuleBroken, "fault", line, &span, headline);
+            Some(with_repair(finding, mended))
         }
     }
 }
@@ -196,17 +181,16 @@ fn does_nothing(reader: &RuleReader) -> Option<Finding> {
         return None;
     }
     let line = rule.thens.first();
-    let (mended, fix) = line.and_then(|line| mend(reader, line)).unzip();
+    let mended = line.and_then(|line| mend(reader, line));
     let span = match (line, &mended) {
         (Some(line), Some(mended)) => line.locate(&mended.span),
         (Some(line), None) => line.whole(),
         (None, _) => rule.name_span.clone(),
     };
-    let slip = Slip::BrokenRule(reader.name(), BrokenRule::DoesNothing(mended));
-    let finding = slip.in_rule_text(
-        span,
-        Code::RuleDoesNothing,
-        Key::new("no-verb", &[&rule.name]),
-    );
-    Some(finding.mended_by(fix.unwrap_or_default()))
+    let name = &rule.name;
+    let headline =
+        format!("Rule '{name}' does nothing: no line under `then` calls reject, flag or notify.");
+    let finding =
+        Finding::in_rule_text(Code::RuleDoesNothing, span, headline).key("no-verb", &[name]);
+    Some(with_repair(finding, mended))
 }

@@ -1,25 +1,15 @@
 //! `condition-constant`: part of a condition that has one answer for every call.
 
-use super::Slip;
 use super::comparisons::{Test, fact, literal, text};
 use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
-use crate::document::Edit;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Expr, ExprKind, Fact, Line};
 use crate::engine::value::Value;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct ConstantPart {
-    pub written: String,
-    pub cause: Cause,
-    /// What the fix puts in its place.
-    pub meant: Option<String>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Cause {
+enum Cause {
     /// `src == "Ann" or "Bob"`.
     BareValue,
     /// `src == ("Ann" or "Bob")`, which is `src == "Ann"`.
@@ -30,6 +20,31 @@ pub enum Cause {
     UnlikeTypes { holds: bool },
     /// `src == src`, `"" in decision_trace`.
     NothingTested,
+}
+
+impl Cause {
+    fn fault(self) -> &'static str {
+        match self {
+            Self::BareValue | Self::EveryValue | Self::UnlikeTypes { holds: true } => {
+                "is always true"
+            }
+            Self::UnlikeTypes { holds: false } => "is never true",
+            Self::JoinedValues => "is always one and the same value",
+            Self::NothingTested => "has the same answer for every call",
+        }
+    }
+
+    fn help(self) -> &'static str {
+        match self {
+            Self::BareValue => {
+                "Each side of `and` and `or` needs a whole test. Where a bare value becomes the condition's result, the server skips the rule."
+            }
+            Self::JoinedValues => "`and` and `or` join tests, not values.",
+            Self::EveryValue => "Every value meets at least one of these tests.",
+            Self::UnlikeTypes { .. } => "A number, a text and a list never equal one another.",
+            Self::NothingTested => "Compare the fact with a value or with another fact.",
+        }
+    }
 }
 
 pub(super) fn find(reader: &RuleReader) -> Vec<Finding> {
@@ -75,22 +90,31 @@ impl Check<'_, '_> {
         part: &Expr,
         fix: Option<(&Expr, String)>,
     ) -> Finding {
-        let edit: Option<Edit> =
-            (fix.as_ref()).map(|(whole, meant)| self.reader.replace(line, &whole.span, meant));
-        let slip = ConstantPart {
-            written: line.text[part.span.clone()].into(),
-            cause,
-            meant: fix.map(|(_, meant)| meant),
-        };
-        let slip = Slip::Constant(self.reader.name(), slip);
-        let finding = (self.reader).finding(
-            Code::ConditionConstant,
-            cause.into(),
-            slip,
-            line,
-            &part.span,
+        let written = &line.text[part.span.clone()];
+        let headline = format!(
+            "In rule '{}', `{written}` {}.",
+            self.reader.rule.name,
+            cause.fault()
         );
-        finding.mended_by(edit)
+        let finding = self
+            .reader
+            .finding(
+                Code::ConditionConstant,
+                cause.into(),
+                line,
+                &part.span,
+                headline,
+            )
+            .help(cause.help());
+        let Some((whole, meant)) = fix else {
+            return finding;
+        };
+        let label = if meant.len() <= 60 {
+            format!("Change to {meant}")
+        } else {
+            "Write out each test".into()
+        };
+        finding.fix(label, [self.reader.replace(line, &whole.span, meant)])
     }
 
     /// A part's text, bracketed if it would not bind as one among others.

@@ -1,9 +1,8 @@
 //! `text-ignored`: rule text that looks meant, and that the server reads past.
 
-use super::Slip;
-use super::repair::{Mended, mend};
+use super::repair::{mend, with_repair};
 use super::rule_reader::{RuleReader, splice};
-use crate::analysis::findings::{Finding, Key, Problem};
+use crate::analysis::findings::Finding;
 use crate::document::Edit;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::lexer::{Token, tokens};
@@ -11,17 +10,9 @@ use crate::engine::rules::outline::{Beside, after_keyword};
 use crate::engine::rules::{FUNCTIONS, Fact, Line, Policy, Rule, Span};
 use crate::engine::workspace::policy::move_to_next_line;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct IgnoredText {
-    pub text: String,
-    /// The rule that it stands in, or under.
-    pub rule: Option<super::RuleName>,
-    pub why: Why,
-}
-
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Why {
+enum Why {
     BesideWhen,
     BesideThen,
     BesideHeader,
@@ -39,10 +30,70 @@ pub enum Why {
     StrayVerb,
     StrayPriority,
     /// A leading `NAME =`.
-    Assignment(Option<Mended>),
+    Assignment,
     AfterSemicolon,
     /// The lines of a condition are joined, so a comment on one hides the rest.
     AfterComment,
+}
+
+impl Why {
+    /// `rule` is the one that the text stands in, or under.
+    fn headline(&self, text: &str, rule: Option<&str>) -> String {
+        let name = rule.unwrap_or_default();
+        let since = |cause: &str| format!("The server drops `{text}`, since it {cause}.");
+        let follows = |mark: &str| {
+            format!("The server drops `{text}` from rule '{name}', since it follows {mark}.")
+        };
+        match self {
+            Self::BesideWhen => since("stands beside `when`"),
+            Self::BesideThen => since("stands beside `then`"),
+            Self::BesideHeader => since("follows the rule's name"),
+            Self::BesideEnd => since("is on a line that starts with `end`"),
+            Self::MalformedHeader { .. } => since("is not a rule header"),
+            Self::CommentedHeader if rule.is_some() => format!(
+                "Only the header `{text}` is a comment, so the lines below it join rule '{name}'."
+            ),
+            Self::CommentedHeader => {
+                format!("The header `{text}` is a comment, so the server drops the lines below it.")
+            }
+            Self::BlockComment => {
+                format!("The server drops `{text}` and still runs the rules that it encloses.")
+            }
+            Self::Switch => format!("The server drops `{text}`, so it switches no rule off."),
+            Self::StrayCondition => since("is not under a rule's `when`"),
+            Self::StrayVerb => since("is not under a rule's `then`"),
+            Self::StrayPriority => since("is not `priority` and a whole number, inside a rule"),
+            Self::Assignment => {
+                format!("The server drops `{text}` from rule '{name}' and evaluates the rest.")
+            }
+            Self::AfterSemicolon => follows("a `;`"),
+            Self::AfterComment => follows("a `#` in the condition"),
+        }
+    }
+
+    fn help(&self) -> Option<&'static str> {
+        match self {
+            Self::BesideHeader => Some("Only `priority` and a whole number may follow it."),
+            Self::MalformedHeader { .. } => Some(
+                "A rule's name goes in straight double quotes. Without that, its lines are dropped or join the rule above.",
+            ),
+            Self::CommentedHeader | Self::BlockComment | Self::Switch => Some(
+                "The server cannot switch one rule off. Start each of its lines with `#`, or delete it.",
+            ),
+            _ => None,
+        }
+    }
+
+    fn fix_label(&self) -> String {
+        match self {
+            Self::BesideWhen | Self::BesideThen | Self::AfterSemicolon => {
+                "Move it to the next line".into()
+            }
+            Self::MalformedHeader { meant } => format!("Change to {meant}"),
+            Self::AfterComment => "Remove the comment".into(),
+            _ => "Comment out every line".into(),
+        }
+    }
 }
 
 const BLOCK_COMMENTS: [(&str, &str); 4] = [
@@ -60,30 +111,30 @@ fn finding(policy: &Policy, span: Span, rule: Option<&Rule>, why: Why) -> Findin
 }
 
 fn ignored(text: &str, span: Span, rule: Option<&Rule>, why: Why) -> Finding {
-    let rule = rule.map(|rule| rule.name.clone());
-    let key = Key::new((&why).into(), &[rule.as_deref().unwrap_or_default(), text]);
-    let text = text.into();
-    Slip::IgnoredText(IgnoredText { text, rule, why }).in_rule_text(span, Code::TextIgnored, key)
+    let rule = rule.map(|rule| &*rule.name);
+    let finding = Finding::in_rule_text(Code::TextIgnored, span, why.headline(text, rule))
+        .key((&why).into(), &[rule.unwrap_or_default(), text]);
+    Finding {
+        help: why.help().map(str::to_owned),
+        fix_words: why.fix_label(),
+        ..finding
+    }
 }
 
 /// Where a header may stand that the server does not take for one, so that its lines join the rule above.
 pub(super) fn lost_header(finding: &Finding) -> Option<&Span> {
-    let Problem::Reading(Slip::IgnoredText(IgnoredText {
-        why: Why::CommentedHeader | Why::MalformedHeader { .. } | Why::BlockComment,
-        ..
-    })) = &finding.problem
-    else {
-        return None;
-    };
-    finding.span.as_ref()
+    match finding.key.cause.as_str() {
+        "commented-header" | "malformed-header" | "block-comment" => finding.span.as_ref(),
+        _ => None,
+    }
 }
 
 pub(super) fn in_rule(reader: &RuleReader) -> Vec<Finding> {
     let (rule, condition) = (reader.rule, &reader.rule.condition);
     let assignment = condition.dropped.as_ref().map(|span| {
-        let (mended, fix) = mend(reader, condition).unzip();
-        let (text, why) = (&condition.text[span.clone()], Why::Assignment(mended));
-        ignored(text, condition.locate(span), Some(rule), why).mended_by(fix.unwrap_or_default())
+        let text = &condition.text[span.clone()];
+        let finding = ignored(text, condition.locate(span), Some(rule), Why::Assignment);
+        with_repair(finding, mend(reader, condition))
     });
     let cut_off = rule.lines().filter_map(|line| cut_off(reader, line));
     assignment.into_iter().chain(cut_off).collect()

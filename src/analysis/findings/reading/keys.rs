@@ -2,19 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::Slip;
 use crate::analysis::findings::{Finding, Key};
 use crate::analysis::scenario;
 use crate::document::layout::{Layout, Misspelt};
 use crate::document::{DocKind, Documents, Edit, Node, Pointer, Step};
 use crate::engine::diagnostic::Code;
 use crate::engine::gateway::tenants::QUOTAS;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum KeySlip {
-    Repeated { key: String, is_deployed: bool },
-    Misspelt { key: String, meant: &'static str },
-}
 
 pub(super) fn repeated(documents: &Documents, kind: DocKind) -> Vec<Finding> {
     let mut places = Vec::new();
@@ -23,18 +16,23 @@ pub(super) fn repeated(documents: &Documents, kind: DocKind) -> Vec<Finding> {
     }
     let finding = |steps: Vec<Step>| {
         let at = Pointer { doc: kind, steps };
-        let slip = KeySlip::Repeated {
-            key: at.field_name().into(),
-            is_deployed: kind.is_deployed(),
+        let reader = if kind.is_deployed() {
+            "The server"
+        } else {
+            "Gatewright"
         };
+        let headline = format!(
+            "'{}' is given more than once. {reader} takes this one and drops the earlier.",
+            at.field_name()
+        );
         let key = Key {
             cause: "repeated".into(),
             names: documents.names_along(&at),
         };
         let fix = Edit::KeepLast(at.clone());
-        Slip::Key(slip)
-            .at(at, Code::DuplicateKey, key)
-            .mended_by([fix])
+        let finding =
+            Finding::new(Code::DuplicateKey, at, headline).fix("Keep only this one", [fix]);
+        Finding { key, ..finding }
     };
     places.into_iter().map(finding).collect()
 }
@@ -73,15 +71,6 @@ fn find_repeats<'a>(node: &'a Node, path: &mut Vec<Turn<'a>>, places: &mut Vec<V
 
 fn repeated_keys(entries: &[(String, Node)]) -> HashSet<&str> {
     let keys = entries.iter().map(|(key, _)| key.as_str());
-    // Most objects are small, and comparing a few keys is quicker than hashing them.
-    if entries.len() < 16 {
-        let is_repeat = |(at, key): &(usize, &str)| entries[..*at].iter().any(|(it, _)| it == key);
-        return keys
-            .enumerate()
-            .filter(is_repeat)
-            .map(|(_, key)| key)
-            .collect();
-    }
     let mut seen = HashSet::new();
     keys.filter(|key| !seen.insert(*key)).collect()
 }
@@ -93,16 +82,19 @@ pub(super) fn misspelt(documents: &Documents) -> Vec<Finding> {
         (DocKind::Gateway, gateway_layout()),
         (DocKind::Settings, settings_layout()),
     ];
-    let finding = |Misspelt {
-                       at,
-                       meant,
-                       can_rename,
-                   }: Misspelt| {
+    let finding = |misspelt: Misspelt| {
+        let Misspelt {
+            at,
+            meant,
+            can_rename,
+        } = misspelt;
         let key = at.field_name().to_owned();
-        let cause = Key::new("misspelt", &[&key]);
         let fix = can_rename.then(|| Edit::RenameKey(at.clone(), meant.into()));
-        let slip = Slip::Key(KeySlip::Misspelt { key, meant });
-        slip.at(at, Code::Refused, cause).mended_by(fix)
+        let headline = format!("Nothing reads the key '{key}'. Did you mean '{meant}'?");
+        Finding::new(Code::Refused, at, headline)
+            .key("misspelt", &[&key])
+            .help("If it is a note of your own, start its name with `_`.")
+            .fix(format!("Change to {meant}"), fix)
     };
     let in_file = |(kind, layout): (DocKind, Layout)| {
         let body = documents.body(kind);

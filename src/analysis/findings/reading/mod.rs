@@ -1,113 +1,33 @@
 //! Findings that come from reading the files, with no call run. They are quick enough to follow every keystroke.
-//!
-//! Each family of findings has a file here, and one of the same name in `report::findings::reading` with its words.
 
-pub mod arguments;
-pub mod broken_rules;
+mod arguments;
+mod broken_rules;
 pub mod comparisons;
-pub mod constants;
-pub mod ignored_text;
-pub mod keys;
+mod constants;
+mod ignored_text;
+mod keys;
 mod lints;
-pub mod names;
-pub mod reasons;
-pub mod references;
-pub mod repair;
+mod names;
+mod reasons;
+mod references;
+mod repair;
 pub mod rule_reader;
 #[cfg(test)]
 mod tests;
-pub mod units;
+mod units;
 pub mod vocabulary;
-pub mod webhooks;
+mod webhooks;
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
 
 pub use lints::RuleLints;
 
-use super::{Finding, Findings, Key, Problem};
+use super::{Finding, Findings, Key};
 use crate::analysis::scenario::{self, ScenarioError};
-use crate::document::{DocKind, Edit, Pointer};
-use crate::engine::diagnostic::{Code, Diagnostic};
+use crate::document::Pointer;
+use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Rule, Span};
 use crate::engine::workspace::Workspace;
-
-/// The name of the rule that a slip is in.
-pub type RuleName = Arc<str>;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Slip {
-    /// What the document reader says of a field, as the server would say it.
-    Document {
-        message: String,
-        help: Option<String>,
-        fix_label: Option<String>,
-        subject: Option<String>,
-    },
-    Key(keys::KeySlip),
-    Reference(references::ReferenceSlip),
-    Webhook(webhooks::WebhookSlip),
-    Scenario(ScenarioError),
-    IgnoredText(ignored_text::IgnoredText),
-    BrokenRule(RuleName, broken_rules::BrokenRule),
-    Unit(RuleName, units::UnitSlip),
-    Name(RuleName, names::NameSlip),
-    Argument(RuleName, arguments::ArgumentSlip),
-    Constant(RuleName, constants::ConstantPart),
-    Reason(RuleName, reasons::OutdatedReason),
-}
-
-impl Slip {
-    fn at(self, at: Pointer, code: Code, key: Key) -> Finding {
-        Finding::new(code, Problem::Reading(self), key, at)
-    }
-
-    fn in_rule_text(self, span: Span, code: Code, key: Key) -> Finding {
-        Finding {
-            span: Some(span),
-            ..self.at(DocKind::Rules.key("dsl"), code, key)
-        }
-    }
-}
-
-impl From<Diagnostic> for Finding {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::about(None, diagnostic)
-    }
-}
-
-impl Finding {
-    pub fn about(subject: Option<String>, diagnostic: Diagnostic) -> Self {
-        let Diagnostic {
-            code,
-            severity,
-            at,
-            span,
-            message,
-            help,
-            fix,
-        } = diagnostic;
-        let key = Key::new("", &[subject.as_ref().unwrap_or(&message)]);
-        let (fix_label, fix) = fix.map(|fix| (fix.label, fix.edits)).unzip();
-        let slip = Slip::Document {
-            message,
-            help,
-            fix_label,
-            subject,
-        };
-        Self {
-            severity,
-            span,
-            fix: fix.unwrap_or_default(),
-            ..slip.at(at, code, key)
-        }
-    }
-
-    fn mended_by(mut self, edits: impl IntoIterator<Item = Edit>) -> Self {
-        self.fix.extend(edits);
-        self
-    }
-}
 
 pub fn read(workspace: &Workspace, lints: &RuleLints) -> Findings {
     let mut findings = Findings::default();
@@ -117,13 +37,20 @@ pub fn read(workspace: &Workspace, lints: &RuleLints) -> Findings {
         if !explained.contains(&problem.at) {
             findings.add_apart(Finding {
                 key: place_key("field", workspace, &problem.at),
-                ..problem.clone().into()
+                ..problem.clone()
             });
         }
     }
     let unreadable = scenario::read(workspace).1.into_iter().map(|(at, error)| {
         let key = place_key("scenario", workspace, &at);
-        Slip::Scenario(error).at(at, Code::Refused, key)
+        let headline = match error {
+            ScenarioError::NotAList => error.to_string(),
+            _ => format!("This scenario cannot be run: {error}"),
+        };
+        Finding {
+            key,
+            ..Finding::new(Code::Refused, at, headline)
+        }
     });
     (misspelt.iter().cloned())
         .chain(unreadable)

@@ -1,6 +1,5 @@
 //! `unknown-value` and `loose-match` in tests on names: edge keywords, actions, policies and actors.
 
-use super::Slip;
 use super::comparisons::{Test, fact, text};
 use super::rule_reader::RuleReader;
 use super::vocabulary::{Names, PROVENANCE_PREFIX, Vocabulary};
@@ -10,24 +9,6 @@ use crate::engine::diagnostic::Code;
 use crate::engine::rules::lexer::tokens;
 use crate::engine::rules::{Expr, Fact};
 use crate::words::{Speller, rule_literal};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum NameSlip {
-    /// No action gives the fact this value, and one gives it a value much like it.
-    NearMiss {
-        fact: Fact,
-        written: String,
-        meant: String,
-        /// The catalog's name has a stray space, so the fix goes there.
-        mends_catalog: bool,
-    },
-    /// Two texts in a list with no comma between them, which Python joins.
-    MissingComma { joined: String },
-    /// `src in "Joanna"` searches the text, and so holds for Jo.
-    TextForList { fact: Fact, written: String },
-    /// `"PAID" in relation_type` holds for UNPAID too.
-    PartOfOther { written: String, other: String },
-}
 
 /// The facts that hold one name.
 const NAMES: [Fact; 7] = [
@@ -66,15 +47,9 @@ struct Check<'a, 'catalog> {
 }
 
 impl Check<'_, '_> {
-    fn finding(&self, slip: NameSlip, about: &Expr) -> Finding {
-        let (code, cause) = match slip {
-            NameSlip::NearMiss { .. } => (Code::UnknownValue, "name"),
-            NameSlip::MissingComma { .. } => (Code::UnknownValue, "comma"),
-            NameSlip::TextForList { .. } => (Code::LooseMatch, "text-for-list"),
-            NameSlip::PartOfOther { .. } => (Code::LooseMatch, "longer-name"),
-        };
-        let slip = Slip::Name(self.reader.name(), slip);
-        (self.reader).finding(code, cause, slip, self.test.line, &about.span)
+    fn finding(&self, code: Code, cause: &str, about: &Expr, headline: String) -> Finding {
+        self.reader
+            .finding(code, cause, self.test.line, &about.span, headline)
     }
 
     fn replace(&self, expr: &Expr, replacement: String) -> Edit {
@@ -91,14 +66,18 @@ impl Check<'_, '_> {
     fn whole_name(&self, fact: Fact, name: &Expr) -> Option<Finding> {
         let (written, pieces) = (text(name)?, self.pieces(name));
         if self.test.is_membership() && pieces.len() > 1 {
-            let joined = written.into();
-            let finding = self.finding(NameSlip::MissingComma { joined }, name);
-            return Some(finding.mended_by([self.replace(name, pieces.join(", "))]));
+            let headline = format!(
+                "A list in rule '{}' lacks a comma, so it holds the one name {written:?}.",
+                self.reader.name()
+            );
+            let finding = self.finding(Code::UnknownValue, "comma", name, headline);
+            return Some(finding.fix("Add the comma", [self.replace(name, pieces.join(", "))]));
         }
         let meant = meant_value(self.reader.vocabulary, fact, written)?;
         self.near_miss(fact, name, meant)
     }
 
+    /// No action gives the fact this value, and one gives it `meant`. If that only has a stray space, the fix is in the catalog.
     fn near_miss(&self, fact: Fact, name: &Expr, meant: String) -> Option<Finding> {
         let written = text(name).filter(|written| *written != meant)?;
         let vocabulary = self.reader.vocabulary;
@@ -114,15 +93,25 @@ impl Check<'_, '_> {
                 .collect(),
             None => vec![self.replace(name, rule_literal(&meant))],
         };
-        let slip = NameSlip::NearMiss {
-            fact,
-            written: written.into(),
-            meant,
-            mends_catalog: field.is_some(),
+        let label = match field {
+            Some(_) => "Trim it in the catalog".into(),
+            None => format!("Change to {meant:?}"),
         };
-        Some(self.finding(slip, name).mended_by(fix))
+        let headline = format!(
+            "Rule '{}' tests {} for {written:?}, which no action has.",
+            self.reader.name(),
+            fact.name()
+        );
+        let finding = self
+            .finding(Code::UnknownValue, "name", name, headline)
+            .help(format!(
+                "The nearest is {meant:?}. Spelling, capitals and spaces all count."
+            ))
+            .fix(label, fix);
+        Some(finding)
     }
 
+    /// `src in "Joanna"` searches the text, and so holds for Jo.
     fn text_for_list(&self) -> Option<Finding> {
         let Test {
             left, right, line, ..
@@ -142,9 +131,16 @@ impl Check<'_, '_> {
             true => format!("{items},"),
             false => format!("[{items}]"),
         };
-        let written = written.into();
-        let finding = self.finding(NameSlip::TextForList { fact, written }, right);
-        Some(finding.mended_by([self.replace(right, list)]))
+        let headline = format!(
+            "Rule '{}' looks for {} inside the text {written:?}, so any part of that text matches.",
+            self.reader.name(),
+            fact.name()
+        );
+        let finding = self
+            .finding(Code::LooseMatch, "text-for-list", right, headline)
+            .help("Brackets around one text make no list. A list needs square brackets or a comma.")
+            .fix("Make it a list", [self.replace(right, list)]);
+        Some(finding)
     }
 
     /// `"written" in fact`.
@@ -192,6 +188,7 @@ impl Check<'_, '_> {
         operands.filter_map(text).any(|it| it.ends_with(name))
     }
 
+    /// `"PAID" in relation_type` holds for UNPAID too.
     fn part_of_other(&self, fact: Fact, name: &str, other: &str) -> Finding {
         let (fact, value) = match fact {
             Fact::Provenance | Fact::DecisionTrace => {
@@ -202,11 +199,13 @@ impl Check<'_, '_> {
         let sign = if self.test.is_negative() { "!=" } else { "==" };
         let exact = format!("{} {sign} {}", fact.name(), rule_literal(&value));
         let fix = (self.test.is_single()).then(|| self.replace(self.test.whole, exact));
-        let slip = NameSlip::PartOfOther {
-            written: name.into(),
-            other: other.into(),
-        };
-        self.finding(slip, self.test.left).mended_by(fix)
+        let headline = format!(
+            "Rule '{}' looks for {name:?}, and also finds it in {other:?}.",
+            self.reader.name()
+        );
+        self.finding(Code::LooseMatch, "longer-name", self.test.left, headline)
+            .help("`in` finds part of a name, and `==` compares all of it.")
+            .fix("Compare the whole name", fix)
     }
 }
 

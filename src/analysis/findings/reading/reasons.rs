@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Slip;
 use super::comparisons::{fact, literal};
 use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
@@ -13,13 +12,7 @@ use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::lexer::{Token, tokens};
 use crate::engine::rules::{Fact, Line, Span};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct OutdatedReason {
-    pub quoted: String,
-    /// The condition's limits that no reason quotes, in the same units.
-    pub limits: Vec<String>,
-}
+use crate::words::list_of;
 
 /// A number with its unit, or a bare one after a word that makes it a limit.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -68,14 +61,24 @@ fn outdated(reader: &RuleReader, about: Fact, quotes: &[&Quote]) -> Option<Findi
         .collect();
     limits.retain(|limit| !quotes.iter().any(|quote| quote.says(*limit)));
     limits.dedup();
-    let Quote { line, span, .. } = **stale.first().filter(|_| !limits.is_empty())?;
+    if limits.is_empty() {
+        return None;
+    }
+    let Quote { line, span, .. } = **stale.first()?;
     let limits: Vec<String> = limits.iter().map(|limit| stale[0].show(*limit)).collect();
     let fix =
         (stale.len() == 1 && limits.len() == 1).then(|| reader.replace(line, span, &limits[0]));
-    let quoted = line.text[span.clone()].into();
-    let slip = Slip::Reason(reader.name(), OutdatedReason { quoted, limits });
-    let finding = reader.finding(Code::ReasonOutdated, "number", slip, line, span);
-    Some(finding.mended_by(fix))
+    let quoted = &line.text[span.clone()];
+    let limits = list_of(&limits, "and");
+    let headline = format!(
+        "The reason in rule '{}' says {quoted}, but its condition has {limits}.",
+        reader.rule.name
+    );
+    let finding = reader
+        .finding(Code::ReasonOutdated, "number", line, span, headline)
+        .help("Callers are told the reason, so it should give the limit that stopped them.")
+        .fix(format!("Change {quoted} to {limits}"), fix);
+    Some(finding)
 }
 
 /// A compiled row has its limits, with their units, in its comment.

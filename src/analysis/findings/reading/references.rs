@@ -2,35 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::Slip;
-use crate::analysis::findings::{Finding, Findings, Key};
+use crate::analysis::findings::{Finding, Findings};
 use crate::document::{DocKind, Edit, Pointer};
-use crate::engine::diagnostic::{Code, Severity};
+use crate::engine::diagnostic::{Code, Offer, Severity};
 use crate::engine::workspace::{Action, Workspace};
-use crate::words::closest;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ReferenceSlip {
-    Unknown {
-        name: String,
-        user: User,
-        remedy: Remedy,
-    },
-    /// The fix grants it to `default_role`.
-    Unreachable {
-        action: String,
-        default_role: Option<String>,
-    },
-    NoLifecycle {
-        action: String,
-        object_type: String,
-    },
-}
+use crate::words::{closest, short_list_of};
 
 /// What uses a name that is not defined.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub enum User {
+enum User {
     ObjectType { action: String },
     TargetParam { action: String },
     TargetState { action: String, object_type: String },
@@ -42,7 +23,7 @@ pub enum User {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Remedy {
+enum Remedy {
     Change(String),
     Remove,
     /// The names that are defined, of which none is like it.
@@ -71,27 +52,58 @@ pub(super) fn report(workspace: &Workspace, findings: &mut Findings) {
         .for_each(|finding| findings.add(finding));
 }
 
+impl User {
+    fn headline(&self, name: &str) -> String {
+        match self {
+            Self::ObjectType { action } => {
+                format!("{action} acts on {name}, which is not an object type.")
+            }
+            Self::TargetParam { action } => format!(
+                "{action} takes its target state from '{name}', which is not one of its params."
+            ),
+            Self::TargetState {
+                action,
+                object_type,
+            } => format!("{action} offers '{name}', which is not a state of {object_type}."),
+            Self::Grant { role } => {
+                format!("The role {role} is granted {name}, which is not an action.")
+            }
+            Self::Lifecycle => {
+                format!("There is a lifecycle for {name}, which is not an object type.")
+            }
+            Self::TransitionRole { object_type } => format!(
+                "The lifecycle of {object_type} names the role {name}, which is not defined."
+            ),
+            Self::DefaultRole => {
+                format!("The default role names the role {name}, which is not defined.")
+            }
+            Self::Gateway => format!("The gateway names {name}, which is not an action."),
+        }
+    }
+}
+
 fn unknown(name: &str, user: User, at: Pointer, remedy: Remedy) -> Finding {
-    let owner = match &user {
-        User::TargetParam { action } | User::TargetState { action, .. } => Some(action),
-        User::Grant { role } => Some(role),
-        User::TransitionRole { object_type } => Some(object_type),
-        _ => None,
+    let cause: &str = (&user).into();
+    let finding = Finding::new(Code::UnknownReference, at.clone(), user.headline(name));
+    let finding = match &user {
+        User::ObjectType { .. } => finding.key(cause, &[name]).about(name),
+        User::TargetParam { action } | User::TargetState { action, .. } => {
+            finding.key(cause, &[action, name]).about(action)
+        }
+        User::Grant { role } => finding.key(cause, &[role, name]),
+        User::TransitionRole { object_type } => finding.key(cause, &[object_type, name]),
+        User::Lifecycle | User::DefaultRole | User::Gateway => finding.key(cause, &[name]),
     };
-    let names: Vec<&str> = owner
-        .map(String::as_str)
-        .into_iter()
-        .chain([name])
-        .collect();
-    let key = Key::new((&user).into(), &names);
-    let fix = match &remedy {
-        Remedy::Change(meant) => Some(Edit::set(at.clone(), meant.as_str())),
-        Remedy::Remove => Some(Edit::Remove(at.clone())),
-        Remedy::Choose(_) => None,
-    };
-    let name = name.into();
-    let slip = Slip::Reference(ReferenceSlip::Unknown { name, user, remedy });
-    slip.at(at, Code::UnknownReference, key).mended_by(fix)
+    match (remedy, user) {
+        (Remedy::Change(meant), _) => finding.fix(
+            format!("Change to {meant}"),
+            [Edit::set(at, meant.as_str())],
+        ),
+        (Remedy::Remove, User::Grant { .. }) => finding.fix("Remove the grant", [Edit::Remove(at)]),
+        (Remedy::Remove, _) => finding.fix("Remove it", [Edit::Remove(at)]),
+        (Remedy::Choose(known), _) if known.is_empty() => finding,
+        (Remedy::Choose(known), _) => finding.help(format!("Use {}.", short_list_of(&known, "or"))),
+    }
 }
 
 /// A finding, unless `name` is one of `known`.
@@ -112,7 +124,10 @@ fn look_up<'a>(
 }
 
 fn object_type(workspace: &Workspace, action: &Action) -> Option<Finding> {
-    let types = (workspace.object_types.as_ref()).filter(|_| !action.object_type.is_empty())?;
+    if action.object_type.is_empty() {
+        return None;
+    }
+    let types = workspace.object_types.as_ref()?;
     look_up(&action.object_type, types.iter(), || {
         let at = action.at.key("object_type");
         let action = action.name.clone();
@@ -133,15 +148,20 @@ fn unreachable(workspace: &Workspace, action: &Action) -> Finding {
     let name = &action.name;
     let default_role = (workspace.settings.default_role.as_ref())
         .and_then(|role| workspace.roles.as_ref()?.get_key_value(role));
-    let fix =
-        default_role.map(|(_, role)| Edit::push(role.grants_at.clone(), format!("invoke:{name}")));
-    let slip = Slip::Reference(ReferenceSlip::Unreachable {
+    let headline = format!("No role may invoke {name}.");
+    let mut finding = Finding::new(Code::ActionUnreachable, action.at.key("name"), headline)
+        .key("no-grant", &[name])
+        .about(name);
+    finding.offer = Some(Offer::Grant {
         action: name.clone(),
-        default_role: default_role.map(|(role, _)| role.clone()),
     });
-    let key = Key::new("no-grant", &[name]);
-    slip.at(action.at.key("name"), Code::ActionUnreachable, key)
-        .mended_by(fix)
+    match default_role {
+        Some((role_name, role)) => {
+            let grant = Edit::push(role.grants_at.clone(), format!("invoke:{name}"));
+            finding.fix(format!("Grant it to {role_name}"), [grant])
+        }
+        None => finding.help("Grant it to a role."),
+    }
 }
 
 fn transition(workspace: &Workspace, action: &Action) -> Option<Finding> {
@@ -155,14 +175,14 @@ fn transition(workspace: &Workspace, action: &Action) -> Option<Finding> {
         });
     };
     let Some(machine) = workspace.machine(action) else {
-        let key = Key::new("no-lifecycle", &[&name]);
-        let slip = Slip::Reference(ReferenceSlip::NoLifecycle {
-            action: name,
-            object_type,
-        });
+        let headline = format!(
+            "{name} moves its object, but '{object_type}' has no lifecycle, so every move is allowed."
+        );
         return Some(Finding {
             severity: Severity::Info,
-            ..slip.at(at, Code::NotEnforced, key)
+            ..Finding::new(Code::NotEnforced, at, headline)
+                .key("no-lifecycle", &[&name])
+                .about(&name)
         });
     };
     let index = param

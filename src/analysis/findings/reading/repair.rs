@@ -1,6 +1,7 @@
 //! Rewrites of rule text where the author's intent is clear.
 
 use super::rule_reader::RuleReader;
+use crate::analysis::findings::Finding;
 use crate::document::Edit;
 use crate::engine::coerce::scan;
 use crate::engine::rules::lexer::{Token, tokens};
@@ -8,7 +9,7 @@ use crate::engine::rules::{FUNCTIONS, Fact, Line, Span};
 use crate::engine::value::text::round_to_digits;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mistake {
+enum Mistake {
     CommentAsVerb,
     QuotedNumber,
     PercentSign,
@@ -22,15 +23,38 @@ pub enum Mistake {
     BareReason,
 }
 
-/// The first repair of a line, and how many it needs in all.
-#[derive(Clone, Debug, PartialEq)]
+impl Mistake {
+    fn advice(self) -> &'static str {
+        match self {
+            Self::CommentAsVerb => "A line that is only a comment cannot stand under `then`.",
+            Self::QuotedNumber => "A number takes no quotes.",
+            Self::PercentSign => "Percentages are fractions: 15% is 0.15.",
+            Self::FormattedAmount => "Write amounts in plain digits.",
+            Self::ForeignOperator => "Rules are written in Python.",
+            Self::SpecialSpace => "This is a special space, as pasted from a document.",
+            Self::SingleEquals => "`==` compares; a single `=` does not.",
+            Self::UncalledVerb => "A verb acts only when it is called, with brackets.",
+            Self::WrongCase => "Capitals matter.",
+            Self::UnknownVerb => "The verbs are reject, flag and notify.",
+            Self::BareReason => "A verb's reason goes in brackets.",
+        }
+    }
+}
+
+/// All the repairs of a line.
 pub struct Mended {
-    pub mistake: Mistake,
-    /// In the line.
+    /// Where the first one is, in the line.
     pub span: Span,
-    pub written: String,
-    pub replacement: String,
-    pub places: usize,
+    advice: &'static str,
+    label: String,
+    edits: Vec<Edit>,
+}
+
+pub(super) fn with_repair(finding: Finding, mended: Option<Mended>) -> Finding {
+    match mended {
+        Some(mended) => finding.help(mended.advice).fix(mended.label, mended.edits),
+        None => finding,
+    }
 }
 
 struct Repair {
@@ -39,18 +63,26 @@ struct Repair {
     mistake: Mistake,
 }
 
-pub(super) fn mend(reader: &RuleReader, line: &Line) -> Option<(Mended, Vec<Edit>)> {
+pub(super) fn mend(reader: &RuleReader, line: &Line) -> Option<Mended> {
     let repairs = repairs(line, std::ptr::eq(line, &reader.rule.condition));
     let first = repairs.first()?;
-    let mended = Mended {
-        mistake: first.mistake,
-        span: first.span.clone(),
-        written: line.text[first.span.clone()].into(),
-        replacement: first.replacement.clone(),
-        places: repairs.len(),
+    let label = match (repairs.len(), first.mistake) {
+        (1, Mistake::CommentAsVerb) => "Remove it".into(),
+        (1, Mistake::SpecialSpace) => "Use a plain space".into(),
+        (1, _) => format!(
+            "Change {} to {}",
+            &line.text[first.span.clone()],
+            first.replacement
+        ),
+        (places, _) => format!("Mend {places} places"),
     };
     let edit = |repair: &Repair| reader.replace(line, &repair.span, &repair.replacement);
-    Some((mended, repairs.iter().rev().map(edit).collect()))
+    Some(Mended {
+        span: first.span.clone(),
+        advice: first.mistake.advice(),
+        label,
+        edits: repairs.iter().rev().map(edit).collect(),
+    })
 }
 
 const SPELLINGS: [&str; 8] = ["and", "or", "not", "in", "is", "True", "False", "None"];

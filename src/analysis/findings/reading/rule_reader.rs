@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 
 use super::comparisons::Test;
 use super::vocabulary::{Scope, Vocabulary};
-use super::{RuleName, Slip};
-use crate::analysis::findings::{Finding, Key};
+use crate::analysis::findings::Finding;
 use crate::document::{DocKind, Edit};
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Line, Policy, Rule, Span};
@@ -30,8 +29,8 @@ impl<'a, 'catalog> RuleReader<'a, 'catalog> {
         }
     }
 
-    pub fn name(&self) -> RuleName {
-        self.rule.name.clone()
+    pub fn name(&self) -> &str {
+        &self.rule.name
     }
 
     pub fn scope(&self) -> &Scope {
@@ -43,12 +42,13 @@ impl<'a, 'catalog> RuleReader<'a, 'catalog> {
         &self,
         code: Code,
         cause: &str,
-        slip: Slip,
         line: &Line,
         span: &Span,
+        headline: String,
     ) -> Finding {
-        let key = Key::new(cause, &[&self.rule.name, &line.text[span.clone()]]);
-        slip.in_rule_text(line.locate(span), code, key)
+        let written = &line.text[span.clone()];
+        Finding::in_rule_text(code, line.locate(span), headline)
+            .key(cause, &[&self.rule.name, written])
     }
 
     /// Several of these in one fix go from the end of the text to its start.

@@ -1,22 +1,12 @@
 //! `unit-slip`: a fraction compared with a whole percentage, as in `percent > 15`.
 
-use super::Slip;
 use super::comparisons::{Test, fact, literal};
 use super::rule_reader::RuleReader;
 use crate::analysis::findings::Finding;
+use crate::engine::coerce::Kind;
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::rules::{Expr, Fact};
 use crate::engine::value::text::round_to_digits;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct UnitSlip {
-    /// `percent`, `confidence` or a call of `sim`, as written.
-    pub fraction: String,
-    pub number: f64,
-    pub meant: f64,
-    /// A param's range lets a call get there, so it may be on purpose.
-    pub is_reachable: bool,
-}
 
 pub(super) fn find(reader: &RuleReader) -> Vec<Finding> {
     let in_test = |test: &Test| {
@@ -41,17 +31,31 @@ fn check(reader: &RuleReader, test: &Test, fraction: &Expr, constant: &Expr) -> 
         return None;
     }
     let meant = round_to_digits(number / 100.0, 15);
-    let slip = UnitSlip {
-        fraction: test.written(fraction).into(),
-        number,
-        meant,
-        is_reachable,
-    };
-    let (slip, span) = (Slip::Unit(reader.name(), slip), &constant.span);
-    let mut finding = reader.finding(Code::UnitSlip, "whole-percentage", slip, test.line, span);
+    let headline = format!(
+        "Rule '{}' compares {} with {number}, which means {}{}.",
+        reader.rule.name,
+        test.written(fraction),
+        Kind::Percent.show(number),
+        if is_reachable {
+            ""
+        } else {
+            ", and no call can reach that"
+        },
+    );
+    let span = &constant.span;
+    let mut finding = reader
+        .finding(
+            Code::UnitSlip,
+            "whole-percentage",
+            test.line,
+            span,
+            headline,
+        )
+        .help(format!("Percentages are fractions: {number}% is {meant}."));
+    // A param's range lets a call get there, so it may be on purpose.
     if is_reachable {
         finding.severity = Severity::Info;
     }
     let fix = (meant <= largest).then(|| reader.replace(test.line, span, meant.to_string()));
-    Some(finding.mended_by(fix))
+    Some(finding.fix(format!("Change {number} to {meant}"), fix))
 }

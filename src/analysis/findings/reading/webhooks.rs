@@ -5,59 +5,48 @@ use std::sync::LazyLock;
 use regex::Regex;
 use url::Url;
 
-use super::Slip;
-use crate::analysis::findings::{Finding, Findings, Key};
+use crate::analysis::findings::{Finding, Findings};
 use crate::document::Edit;
 use crate::engine::diagnostic::Code;
 use crate::engine::sandbox::guard::{self, Target};
 use crate::engine::workspace::Workspace;
 use crate::secrets::mask_url;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct WebhookSlip {
-    pub action: String,
-    /// Masked.
-    pub url: String,
-    pub fault: WebhookFault,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum WebhookFault {
-    /// With the guard's own reason.
-    Blocked(String),
-    MalformedPort,
-    HoldsSecret,
-}
-
 pub(super) fn report(workspace: &Workspace, findings: &mut Findings) {
     for action in workspace.actions() {
         let Some(webhook) = action.webhook.as_ref().filter(|it| !it.url.is_empty()) else {
             continue;
         };
-        let (at, url) = (action.at.key("handler").key("url"), mask_url(&webhook.url));
-        let finding = |code: Code, fault: WebhookFault| {
-            let slip = WebhookSlip {
-                action: action.name.clone(),
-                url: url.clone(),
-                fault,
-            };
-            Finding {
-                actions: vec![action.name.clone()],
-                ..Slip::Webhook(slip).at(at.clone(), code, Key::new("url", &[&url]))
-            }
+        let name = &action.name;
+        let at = action.at.key("handler").key("url");
+        let url = mask_url(&webhook.url);
+        let finding = |code: Code, headline: String| Finding {
+            actions: vec![name.clone()],
+            ..Finding::new(code, at.clone(), headline)
+                .key("url", &[&url])
+                .about(&url)
+        };
+        let blocked = |why: &str| {
+            finding(
+                Code::WebhookBlocked,
+                format!("The server never sends {name}'s webhook: {why}."),
+            )
         };
         match guard::judge(webhook) {
-            Target::Blocked(why) => {
-                findings.add(finding(Code::WebhookBlocked, WebhookFault::Blocked(why)))
-            }
-            Target::MalformedPort => {
-                findings.add(finding(Code::WebhookBlocked, WebhookFault::MalformedPort))
-            }
+            Target::Blocked(why) => findings.add(blocked(&why)),
+            Target::MalformedPort => findings.add(blocked(
+                "its url's port is malformed, which crashes the call after the edge is written",
+            )),
             Target::Sendable(_) => {}
         }
         if holds_a_secret(&webhook.url) {
             let fix = without_secrets(&webhook.url).map(|clean| Edit::set(at.clone(), clean));
-            findings.add(finding(Code::SecretInUrl, WebhookFault::HoldsSecret).mended_by(fix));
+            let headline = format!("{name}'s webhook url holds a password or token.");
+            findings.add(
+                finding(Code::SecretInUrl, headline)
+                    .help("Anyone who can read the catalog, in git or on the server, can read it.")
+                    .fix("Take it out of the url", fix),
+            );
         }
     }
 }

@@ -288,7 +288,7 @@ fn refusal(ui: &mut Ui, context: &ViewContext) {
         widgets::text(
             ui,
             widgets::shortened(
-                format!("A server would not run this draft. {}", problem.message),
+                format!("A server would not run this draft. {}", problem.headline),
                 240,
             ),
         );

@@ -130,7 +130,7 @@ fn preview(ui: &mut Ui, context: &ViewContext) {
         .next()
         .map(|listed| &listed.finding);
     let words = match (first, list::hint_count(context)) {
-        (Some(first), _) => first.headline(),
+        (Some(first), _) => first.headline.clone(),
         (None, 0) => return,
         (None, hints) => count_of(hints, "hint"),
     };

@@ -150,7 +150,7 @@ fn tooltip(context: &ViewContext, output: &TextEditOutput, problems: &[&Listed])
             .is_some_and(|span| (span.start..=span.end).contains(&at))
     });
     lines.extend(
-        here.flat_map(|problem| [Some(problem.headline()), problem.help()])
+        here.flat_map(|problem| [Some(problem.headline.clone()), problem.help.clone()])
             .flatten(),
     );
     if !lines.is_empty() {

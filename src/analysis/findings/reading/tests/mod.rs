@@ -7,7 +7,7 @@ mod rule_text;
 use serde_json::json;
 
 use super::*;
-use crate::document::Json;
+use crate::document::{DocKind, Edit, Json};
 use crate::testing::{rule, sample, workspace};
 
 fn findings(workspace: &Workspace) -> Vec<Finding> {

@@ -120,7 +120,8 @@ pub fn table_steps(rows: usize, columns: usize, timer: Timer) {
         Scoring::default(),
     );
     let action = &empty.workspace.catalog.actions[0];
-    let (all, mut random) = (Column::all(action), fastrand::Rng::with_seed(1));
+    let all = Column::all(action);
+    let mut random = fastrand::Rng::with_seed(1);
     let row = |number: usize| {
         let mut cell = |column: &Column| match column.param.kind {
             Kind::Money => format!("> {}", random.u32(1..100) * 50),

@@ -59,7 +59,8 @@ impl Spelling {
 
     /// One slip in a short name, and two in a long one that starts alike: UNAPPROVED is not APPROVED.
     fn slips_from(&self, other: &Self) -> Option<usize> {
-        let (own, others) = (&self.letters, &other.letters);
+        let own = &self.letters;
+        let others = &other.letters;
         let allowed = match own.len().max(others.len()) {
             0 => return None,
             1..3 => 0,

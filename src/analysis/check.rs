@@ -84,7 +84,9 @@ pub fn check(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -> C
 
 /// A run in which some rule asks for a similarity score, to find out whether a server can give one.
 pub fn run_needing_score(workspace: &Workspace) -> Option<Run> {
-    let (scoring, progress, policy) = (Scoring::default(), Progress::default(), workspace.gate()?);
+    let scoring = Scoring::default();
+    let progress = Progress::default();
+    let policy = workspace.gate()?;
     let solver = Solver::new(&[(workspace, &scoring)], Question::default(), &progress);
     let asks = |run: &RuleRun| {
         !run.matches.is_empty() || matches!(run.result.fault(), Some(Fault::UnknownScore(..)))

@@ -157,7 +157,8 @@ impl Mentions {
                     Gate::new(policy, &facts, scoring).value_of(comparison)
                 };
                 for power in -4..9 {
-                    let (mut low, mut high) = (10_f64.powi(power), 10_f64.powi(power + 1));
+                    let mut low = 10_f64.powi(power);
+                    let mut high = 10_f64.powi(power + 1);
                     let below = holds(low);
                     if below != holds(high) {
                         for _ in 0..32 {

@@ -116,8 +116,11 @@ impl Painter<'_> {
     }
 
     fn around(&self, witness: Witness, axes: &[String]) -> Outcomes {
-        let (workspace, scoring, call) = (self.workspace, self.scoring, witness.last_call());
-        let (mut sandbox, earlier) = (Sandbox::default(), witness.calls.len() - 1);
+        let workspace = self.workspace;
+        let scoring = self.scoring;
+        let call = witness.last_call();
+        let mut sandbox = Sandbox::default();
+        let earlier = witness.calls.len() - 1;
         (witness.runs[0].iter().take(earlier)).for_each(|run| sandbox.commit(run));
         let lets_through = |tenant: &String| {
             let call = Call {

@@ -93,10 +93,14 @@ pub fn review(table: &Table, columns: &[Column], progress: &Progress) -> TableRe
 
 impl Search<'_> {
     fn judge(&self, row: usize, live: &[usize], review: &mut TableReview) {
-        let (rows, region) = (&self.table.rows, self.regions[row].clone());
-        let wins = |other: &usize| match self.table.is_first_match {
-            true => *other < row,
-            false => (rows[*other].outcome, row) > (rows[row].outcome, *other),
+        let rows = &self.table.rows;
+        let region = self.regions[row].clone();
+        let wins = |other: &usize| {
+            if self.table.is_first_match {
+                *other < row
+            } else {
+                (rows[*other].outcome, row) > (rows[row].outcome, *other)
+            }
         };
         let shares_calls = |other: &usize| self.space.overlap(&region, &self.regions[*other]);
         let mut winners: Vec<usize> = live

@@ -83,7 +83,8 @@ impl<T: Send + 'static> Job<T> {
             progress: Arc::default(),
             ticket: Arc::default(),
         };
-        let (progress, ticket) = (job.progress.clone(), job.ticket.clone());
+        let progress = job.progress.clone();
+        let ticket = job.ticket.clone();
         with_jobs(ctx, |jobs| jobs.tickets.push(Arc::downgrade(&ticket)));
         // A promise cannot be waited for with a limit, but the closing of a channel can.
         let (working, ended) = mpsc::channel::<()>();
@@ -171,7 +172,8 @@ impl<Key: PartialEq, T: Send + 'static> Latest<Key, T> {
         match &self.running {
             Some(running) if *running != key => self.job.progress.cancel(),
             None if self.key() != Some(&key) && !self.is_stopped() => {
-                (self.job, self.running) = (Job::start_within(patience, ctx, prepare()), Some(key));
+                self.job = Job::start_within(patience, ctx, prepare());
+                self.running = Some(key);
                 has_arrived |= self.collect();
             }
             _ => {}

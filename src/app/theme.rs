@@ -282,7 +282,8 @@ fn apply_surfaces(visuals: &mut egui::Visuals, palette: &Palette) {
     visuals.faint_bg_color = palette.panel;
     visuals.window_stroke = Stroke::new(1.0, palette.outline);
     visuals.menu_corner_radius = CornerRadius::same(8);
-    (visuals.popup_shadow, visuals.window_shadow) = (shadow, shadow);
+    visuals.popup_shadow = shadow;
+    visuals.window_shadow = shadow;
     visuals.weak_text_color = Some(palette.faint);
     visuals.hyperlink_color = palette.accent.ink;
     visuals.selection.bg_fill = palette.accent.wash;
@@ -299,7 +300,8 @@ fn apply_controls(widgets: &mut egui::style::Widgets, palette: &Palette) {
         (&mut widgets.open, palette.control, accent),
         (&mut widgets.active, palette.control, accent),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::new(1.0, outline);
         widget.fg_stroke = Stroke::new(1.4, palette.text);
         widget.corner_radius = CornerRadius::same(RADIUS);

@@ -46,13 +46,16 @@ pub fn destination_of(action: &Action) -> Destination {
 /// Makes the action move its object to `destination`. Its calls in the scenarios gain, lose or change the argument to match.
 pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination) -> Change {
     let transition = action.at.key("transition");
-    let set_to_param = |param: &str| match workspace
-        .documents
-        .get(&transition)
-        .is_some_and(Node::is_object)
-    {
-        true => Edit::set(transition.key("to_param"), param),
-        false => Edit::Set(transition.clone(), json!({"to_param": param})),
+    let set_to_param = |param: &str| {
+        if workspace
+            .documents
+            .get(&transition)
+            .is_some_and(Node::is_object)
+        {
+            Edit::set(transition.key("to_param"), param)
+        } else {
+            Edit::Set(transition.clone(), json!({"to_param": param}))
+        }
     };
     match (destination, to_param(action)) {
         (Destination::GivenIn(param), _) => [set_to_param(param)].into(),
@@ -113,7 +116,8 @@ fn scenario_arguments(workspace: &Workspace, action: &Action, param: &str) -> Ve
 
 /// The states that a caller can move the object to with this action. None unless there are several.
 pub fn freedom_of(workspace: &Workspace, action: &Action) -> Option<Freedom> {
-    let (machine, param) = (workspace.machine(action)?, to_param(action)?);
+    let machine = workspace.machine(action)?;
+    let param = to_param(action)?;
     let targets = machine.transitions.iter().map(|it| &it.to);
     let is_allowed = |state: &&String| param.kind.is_free_text() || param.values.contains(state);
     let states: IndexSet<String> = targets.filter(is_allowed).cloned().collect();

@@ -51,7 +51,8 @@ impl Threshold {
         let varied = [Some(subject(param)), other.map(subject)];
         let fits = |it: &Condition| varied.contains(&Some(it.subject.clone())) || it.holds_in(run);
         let draws_it = |index: &usize| {
-            let (line, when) = (&sheet.lines[*index], &sheet.lines[*index].row.when);
+            let line = &sheet.lines[*index];
+            let when = &sheet.lines[*index].row.when;
             when.iter().any(|it| threshold.is_in(it))
                 && line.is_on
                 && line.faults.is_empty()

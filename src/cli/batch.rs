@@ -79,8 +79,10 @@ impl BatchRun<'_> {
         before: &dyn Fn(usize) -> Option<Standing>,
         progress: &Progress,
     ) -> Result<Verdicts, Failure> {
-        let (batch, snapshot) = (&*self.batch, self.snapshot);
-        let (mut verdicts, mut printed) = (snapshot.no_verdicts(), Ok(()));
+        let batch = &*self.batch;
+        let snapshot = self.snapshot;
+        let mut verdicts = snapshot.no_verdicts();
+        let mut printed = Ok(());
         let trials = snapshot.trials(batch, sandbox, progress).enumerate();
         let trials = trials.inspect(|(row, trial)| {
             verdicts.push(trial);

@@ -42,7 +42,8 @@ impl Check {
         })?;
         let (location, snapshot, report) = &checked?;
         let workspace = &snapshot.workspace;
-        let (mut open, mut accepted) = (Vec::new(), Vec::new());
+        let mut open = Vec::new();
+        let mut accepted = Vec::new();
         for placed in place(location, workspace, &report.findings) {
             match placed.finding.acceptance(workspace) {
                 Some(acceptance) => accepted.push((placed, acceptance.reason.as_str())),
@@ -54,12 +55,13 @@ impl Check {
             open,
             accepted,
         };
-        match options.json {
-            true => print_json(
+        if options.json {
+            print_json(
                 out,
                 &CheckJson::of(report, workspace, |kind| location.label(kind)),
-            )?,
-            false => listing.print(out, self.all)?,
+            )?
+        } else {
+            listing.print(out, self.all)?
         }
         Ok(listing.count(Severity::Error) + listing.count(Severity::Warning) > 0)
     }
@@ -96,7 +98,8 @@ impl Listing<'_> {
         }
         let errors = count_of(self.count(Severity::Error), "error");
         let warnings = count_of(self.count(Severity::Warning), "warning");
-        let (infos, accepted) = (self.count(Severity::Info), self.accepted.len());
+        let infos = self.count(Severity::Info);
+        let accepted = self.accepted.len();
         write!(
             out,
             "{errors}, {warnings}; {infos} info, {accepted} accepted"

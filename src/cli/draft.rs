@@ -64,7 +64,8 @@ impl Draft {
             author::draft(&chat, &snapshot, &self.sentence, progress)
         });
         let drafted = drafted.map_err(|why| format!("{why}\nNothing was changed."))?;
-        let (trial, passes) = (&drafted.trial, drafted.trial.objections().is_empty());
+        let trial = &drafted.trial;
+        let passes = drafted.trial.objections().is_empty();
         if !options.json {
             writeln!(out, "{trial}")?;
             out.flush()?;
@@ -83,7 +84,8 @@ impl Draft {
         }
         match (saved, passes) {
             _ if options.json => {
-                let (replies, proposal) = (drafted.replies, &trial.proposal);
+                let replies = drafted.replies;
+                let proposal = &trial.proposal;
                 print_json(
                     out,
                     &Output {

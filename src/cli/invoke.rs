@@ -116,7 +116,8 @@ fn explain(
     let Snapshot {
         workspace, scoring, ..
     } = snapshot;
-    let (verdict, status) = (run.verdict().words(), run.status());
+    let verdict = run.verdict().words();
+    let status = run.status();
     let headline = match run.either_way(scoring) {
         Some(either_way) => format!("Undecided: {either_way}"),
         None => format!("{verdict} (HTTP {status})  {}", run.headline(call)),
@@ -222,6 +223,7 @@ fn edge_lines(run: &Run) -> Vec<String> {
 
 fn webhook_line(workspace: &Workspace, call: &Call, run: &Run) -> Option<String> {
     let request = &run.body(call, &workspace.name())["handler"]["request"];
-    let (method, url) = (request["method"].as_str()?, request["url"].as_str()?);
+    let method = request["method"].as_str()?;
+    let url = request["url"].as_str()?;
     (run.ending == Ending::Done).then(|| format!("{method} {url} {}", request["body"]))
 }

@@ -25,7 +25,8 @@ impl Mcp {
         if let (Some(Some(name)), Some(roles)) = (&role, &workspace.roles)
             && !roles.contains_key(name)
         {
-            let (name, known) = (name.clone(), roles.keys().cloned().collect());
+            let name = name.clone();
+            let known = roles.keys().cloned().collect();
             return Err(Fault::Unknown {
                 what: "role",
                 name,

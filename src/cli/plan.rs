@@ -61,9 +61,10 @@ impl Plan {
         let plan = with_progress("Planning", STEPS, |progress| {
             snapshot.plan(constraints, goal, progress)
         })?;
-        match options.json {
-            true => print_json(out, &plan)?,
-            false => write!(out, "{plan}")?,
+        if options.json {
+            print_json(out, &plan)?
+        } else {
+            write!(out, "{plan}")?
         }
         Ok(!matches!(plan.route, Route::Found(_)))
     }

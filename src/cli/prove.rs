@@ -45,9 +45,10 @@ impl Prove {
             let suite = proof_suite(&report, snapshot.workspace.name());
             Ok((report, suite))
         })?;
-        match options.json {
-            true => print_json(out, &report)?,
-            false => write!(out, "{report}")?,
+        if options.json {
+            print_json(out, &report)?
+        } else {
+            write!(out, "{report}")?
         }
         Ok(!report.is_all_well())
     }

@@ -83,14 +83,15 @@ impl Replay {
             out_file: self.out.as_deref(),
         };
         let name = snapshot.workspace.name();
-        let totals = match options.json {
-            true => run.print_rows(&mut |row, trial, before| {
+        let totals = if options.json {
+            run.print_rows(&mut |row, trial, before| {
                 print_json(
                     out,
                     &RowLine::new(run.batch.number(row), trial, before, &name),
                 )
-            })?,
-            false => run.summarise(out)?,
+            })?
+        } else {
+            run.summarise(out)?
         };
         Ok(totals.unexpected + totals.rows_that_are(Standing::Unreadable) > 0)
     }

@@ -69,7 +69,8 @@ impl Requests {
         mut handle: impl FnMut(&Request, bool) -> io::Result<()>,
     ) -> Result<(), Failure> {
         progress.expect(self.size);
-        let (mut line, mut is_first) = (Vec::new(), true);
+        let mut line = Vec::new();
+        let mut is_first = true;
         while self.read_line(&mut line)? {
             progress.advance_by(line.len());
             match line.trim_ascii().first() {
@@ -112,7 +113,9 @@ impl Requests {
 
     /// `text` is the array's first line.
     fn rest_of_array(&mut self, mut text: Vec<u8>) -> Result<Vec<Request>, InputError> {
-        let (name, number, reader) = (self.name.clone(), self.line_number, self.reader.by_ref());
+        let name = self.name.clone();
+        let number = self.line_number;
+        let reader = self.reader.by_ref();
         if let Err(error) = reader.take(limits::FILE_BYTES).read_to_end(&mut text) {
             return Err(InputError::Unreadable(name, error));
         }

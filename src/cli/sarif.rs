@@ -61,7 +61,8 @@ impl Emptied<'_> {
 /// Files are named from the current folder, which in CI is the repository's root. Those outside it are named from their own.
 pub(super) fn sources(location: &Location) -> Sources {
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let (here, folder) = (real(Path::new(".")), real(location.folder()));
+    let here = real(Path::new("."));
+    let folder = real(location.folder());
     let (root, below) = match folder.strip_prefix(&here) {
         Ok(below) => (&here, below),
         Err(_) => (&folder, Path::new("")),

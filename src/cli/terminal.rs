@@ -41,9 +41,12 @@ impl<W: Write> Terminal<W> {
 
 impl<W: Write> Write for Terminal<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.while_open(|inner| match may_steer(bytes) {
-            true => inner.write_all(spelled_out(&String::from_utf8_lossy(bytes)).as_bytes()),
-            false => inner.write_all(bytes),
+        self.while_open(|inner| {
+            if may_steer(bytes) {
+                inner.write_all(spelled_out(&String::from_utf8_lossy(bytes)).as_bytes())
+            } else {
+                inner.write_all(bytes)
+            }
         })?;
         Ok(bytes.len())
     }
@@ -74,9 +77,10 @@ fn may_steer(bytes: &[u8]) -> bool {
 fn spelled_out(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        match steers(character) {
-            true => safe += &format!("\\u{:04x}", u32::from(character)),
-            false => safe.push(character),
+        if steers(character) {
+            safe += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character)
         }
     }
     safe

@@ -50,9 +50,10 @@ impl Test {
             let suite = summary.suite(name);
             Ok((summary, suite))
         })?;
-        match options.json {
-            true => print_json(out, &summary)?,
-            false => write!(out, "{summary}")?,
+        if options.json {
+            print_json(out, &summary)?
+        } else {
+            write!(out, "{summary}")?
         }
         Ok(!summary.is_success())
     }

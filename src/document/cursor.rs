@@ -34,7 +34,8 @@ impl<'a> Cursor<'a> {
         } else {
             column
         };
-        (self.offset, self.line) = (offset, self.line + line - 1);
+        self.offset = offset;
+        self.line = self.line + line - 1;
         (self.line, self.column)
     }
 }

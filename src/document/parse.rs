@@ -47,7 +47,8 @@ pub fn check_size(text: &str) -> Result<(), SyntaxError> {
     if text.len() < 2 * limits::JSON_VALUES {
         return Ok(());
     }
-    let (mut scanner, mut values) = (Scanner::new(text, &ScannerOptions::default()), 0_usize);
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut values = 0_usize;
     while let Ok(Some(token)) = scanner.scan() {
         match token {
             Token::Comma | Token::CloseBrace | Token::CloseBracket => {}
@@ -160,7 +161,8 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
 
 /// Where byte `offset` of a string's value is written in `literal`, the string with its quotes and escapes.
 pub fn offset_in_string(literal: &str, offset: usize) -> usize {
-    let (mut written, mut left) = (usize::from(literal.starts_with('"')), offset);
+    let mut written = usize::from(literal.starts_with('"'));
+    let mut left = offset;
     while let Some(rest) = literal.get(written..) {
         let Some(plain) = rest.find('\\').filter(|plain| *plain < left) else {
             break;

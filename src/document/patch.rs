@@ -125,7 +125,8 @@ impl<'a> Patcher<'a> {
         let same_shape =
             std::mem::discriminant(base.shape()) == std::mem::discriminant(edited.shape());
         let (slots, closing) = self.slots(syntax);
-        let (old, new) = (children(base), children(edited));
+        let old = children(base);
+        let new = children(edited);
         if !same_shape || closing.trim().is_empty() && (slots.is_empty() || new.is_empty()) {
             let is_alone_on_line = self.text[syntax.end()..]
                 .trim_start_matches([',', ' '])

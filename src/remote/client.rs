@@ -99,12 +99,13 @@ impl Client {
             let mut url = url.clone();
             url.set_host(Some(host)).ok().map(|()| address_of(&url))
         };
-        match THIS_MACHINE.contains(&host) {
-            true => THIS_MACHINE.into_iter().filter_map(with_host).collect(),
-            false => [bare, &format!("{bare}.")]
+        if THIS_MACHINE.contains(&host) {
+            THIS_MACHINE.into_iter().filter_map(with_host).collect()
+        } else {
+            [bare, &format!("{bare}.")]
                 .into_iter()
                 .filter_map(with_host)
-                .collect(),
+                .collect()
         }
     }
 
@@ -130,7 +131,8 @@ impl Client {
     pub(super) fn stream(&self, path: &str, workspace: &str) -> Result<Response, ClientError> {
         let request = self.in_workspace(Method::GET, path, workspace);
         let reply = request.send().map_err(|error| self.explain(&error))?;
-        let (status, said) = (reply.status().as_u16(), String::new());
+        let status = reply.status().as_u16();
+        let said = String::new();
         if reply.status().is_success() {
             return Ok(reply);
         }
@@ -162,7 +164,9 @@ impl Client {
     }
 
     fn explain(&self, error: &reqwest::Error) -> ClientError {
-        let (url, cause, patience) = (self.url.clone(), root_cause(error), self.patience);
+        let url = self.url.clone();
+        let cause = root_cause(error);
+        let patience = self.patience;
         match error {
             _ if error.is_timeout() => ClientError::Timeout { url, patience },
             _ if error.is_builder() => ClientError::Unsendable,

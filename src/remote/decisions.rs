@@ -16,7 +16,8 @@ impl Client {
         reads_unlisted: bool,
         progress: &Progress,
     ) -> Result<History, RemoteError> {
-        let (name, listed) = (workspace.to_owned(), self.workspaces()?);
+        let name = workspace.to_owned();
+        let listed = self.workspaces()?;
         if !is_workspace_name(&name) {
             return Err(RemoteError::BadName(name));
         }
@@ -28,7 +29,8 @@ impl Client {
             }
         }
         let reply = self.stream("graph/decisions", workspace)?;
-        let (url, size) = (self.url.clone(), reply.content_length());
+        let url = self.url.clone();
+        let size = reply.content_length();
         (history::read(reply, size, progress))
             .map_err(|cause| ClientError::NoDecisions { url, cause }.into())
     }

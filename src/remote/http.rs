@@ -31,9 +31,12 @@ pub fn client(
 ) -> Result<Client, SetupError> {
     // This fails only if a provider is installed already, which serves as well.
     let _ = cryptography().install_default();
-    let builder = || match is_this_machine(url) {
-        true => configure(Client::builder()).no_proxy(),
-        false => configure(Client::builder()),
+    let builder = || {
+        if is_this_machine(url) {
+            configure(Client::builder()).no_proxy()
+        } else {
+            configure(Client::builder())
+        }
     };
     let built = match ca_file {
         Some(path) => builder().tls_backend_preconfigured(trusting(path)?).build(),

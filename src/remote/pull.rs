@@ -81,7 +81,8 @@ impl Remote {
     pub fn plan_pull(&self, local: &Workspace, drops_edits: bool) -> Result<Pull, RemoteError> {
         let live = self.live()?;
         if !live.exists {
-            let (name, listed) = (self.workspace.clone(), self.client.workspaces()?);
+            let name = self.workspace.clone();
+            let listed = self.client.workspaces()?;
             return Err(RemoteError::NotListed { name, listed });
         }
         // An emptied folder is a fresh start, not five deletions.

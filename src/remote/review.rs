@@ -33,9 +33,10 @@ impl Remote {
         options: PushOptions,
         progress: &Progress,
     ) -> Result<Review, RemoteError> {
-        let (source, mut destination) = match options.is_undo {
-            true => self.undoing(local)?,
-            false => (local.clone(), self.destination()?),
+        let (source, mut destination) = if options.is_undo {
+            self.undoing(local)?
+        } else {
+            (local.clone(), self.destination()?)
         };
         let baseline = self
             .baseline()
@@ -52,7 +53,8 @@ impl Remote {
     }
 
     fn destination(&self) -> Result<Destination, RemoteError> {
-        let (name, live) = (self.workspace.clone(), self.live()?);
+        let name = self.workspace.clone();
+        let live = self.live()?;
         let Some(last) = self.baseline().map(|it| it.confirmed_by(&live.workspace)) else {
             return Ok(Destination {
                 name,

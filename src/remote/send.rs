@@ -202,8 +202,9 @@ impl<'a> Sending<'a> {
         let recorded = match failure {
             None => self.finish(),
             Some((position, cause)) => {
-                let (at, landed, rest) =
-                    (steps[position].document, landed.clone(), documents_of(rest));
+                let at = steps[position].document;
+                let landed = landed.clone();
+                let rest = documents_of(rest);
                 problems.push(Problem::Stopped {
                     at,
                     cause,
@@ -223,7 +224,8 @@ impl<'a> Sending<'a> {
     }
 
     fn send(&mut self, step: &Step) -> Result<(), RemoteError> {
-        let (kind, remote) = (step.document, self.remote);
+        let kind = step.document;
+        let remote = self.remote;
         let sent = alone(kind, step.body.as_ref());
         // A document that is not on disk must stay out of the baseline, or the next push would delete it.
         let mut baseline = self
@@ -251,9 +253,10 @@ impl<'a> Sending<'a> {
                 .shows(kind, &self.review.live.workspace)
                 .unwrap_or(false)
         };
-        match first.is_some_and(is_untouched) {
-            true => self.remote.keep(self.earlier.as_ref())?,
-            false => self.remote.keep(Some(&self.current))?,
+        if first.is_some_and(is_untouched) {
+            self.remote.keep(self.earlier.as_ref())?
+        } else {
+            self.remote.keep(Some(&self.current))?
         }
         self.baseline
             .map_or(Ok(()), |baseline| self.remote.remember(&baseline))

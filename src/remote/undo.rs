@@ -68,10 +68,8 @@ impl LastPush {
                 self.borrowed.insert(kind);
             }
             if !self.replaced.contains_key(&kind) && !live.unreadable.contains(&kind) {
-                let (body, ours) = (
-                    self.whole(review, kind),
-                    vec![fingerprint(&live.workspace, kind)],
-                );
+                let body = self.whole(review, kind);
+                let ours = vec![fingerprint(&live.workspace, kind)];
                 self.replaced.insert(kind, Replaced { body, ours });
             }
             if let Some(replaced) = self.replaced.get_mut(&kind) {
@@ -85,7 +83,8 @@ impl LastPush {
 
     /// The live document, with the parts that the server does not show wherever we know them.
     fn whole(&self, review: &Review, kind: DocKind) -> Option<Json> {
-        let (live, result) = (&review.live.workspace, &review.preview.result);
+        let live = &review.live.workspace;
+        let result = &review.preview.result;
         let shown = visible(live, kind)?;
         let is_still_live =
             |sent: &&Json| visible(&alone(kind, Some(sent)), kind).as_ref() == Some(&shown);

@@ -53,7 +53,8 @@ impl Remote {
 
     /// A crash on one document is that document's trouble. A crash on all of them is the server's.
     pub(super) fn read(&self) -> Result<Live, RemoteError> {
-        let (mut documents, mut unreadable) = (Documents::default(), Vec::new());
+        let mut documents = Documents::default();
+        let mut unreadable = Vec::new();
         for kind in DocKind::DEPLOYED {
             let is_last_hope = unreadable.len() + 1 == DocKind::DEPLOYED.len();
             match self.client.document(&self.workspace, kind) {

@@ -118,10 +118,8 @@ impl Display for ProofReport {
                 .filter(|proof| is_so(&proof.standing))
                 .count()
         };
-        let (broken, unknown) = (
-            count(|it| matches!(it, Standing::Broken(_))),
-            count(|it| matches!(it, Standing::Unknown(_))),
-        );
+        let broken = count(|it| matches!(it, Standing::Broken(_)));
+        let unknown = count(|it| matches!(it, Standing::Unknown(_)));
         writeln!(
             out,
             "\n{} proved, {broken} broken, {unknown} unknown",

@@ -18,9 +18,10 @@ pub struct Suite {
 impl Suite {
     pub fn to_xml(&self) -> Result<String, SerializeError> {
         let cases = self.cases.iter().map(|case| {
-            let status = match case.failures.is_empty() {
-                true => TestCaseStatus::success(),
-                false => unsuccessful(NonSuccessKind::Failure, &case.failures.join("\n")),
+            let status = if case.failures.is_empty() {
+                TestCaseStatus::success()
+            } else {
+                unsuccessful(NonSuccessKind::Failure, &case.failures.join("\n"))
             };
             TestCase::new(xml_text(&case.name), status)
         });

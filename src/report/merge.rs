@@ -58,7 +58,8 @@ pub trait ConflictWords {
 
 impl ConflictWords for Conflict {
     fn subject(&self) -> String {
-        let (mut words, mut rest) = (Vec::new(), self.path.as_slice());
+        let mut words = Vec::new();
+        let mut rest = self.path.as_slice();
         while let [Part::Key(key) | Part::Item(key), after @ ..] = rest {
             rest = after;
             words.push(match (noun(key), after) {

@@ -48,7 +48,8 @@ pub fn places_of(workspace: &Workspace, spots: &[Spot]) -> Vec<Place> {
         let (text, ranges) = located.unwrap_or(("".into(), vec![0..0; own.len()]));
         let mut located: Vec<(usize, Range<usize>)> = own.into_iter().zip(ranges).collect();
         located.sort_by_key(|(index, range)| (range.start, spots[*index].1.map(|span| span.start)));
-        let (mut in_file, mut in_rules) = (Cursor::new(&text), None);
+        let mut in_file = Cursor::new(&text);
+        let mut in_rules = None;
         let mut file_lines = Excerpts::default();
         let mut rule_lines = Excerpts::default();
         for (index, range) in located {

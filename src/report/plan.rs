@@ -158,7 +158,8 @@ impl Serialize for Plan {
             message: door.to_string(),
             steps: &door.witness.calls,
         });
-        let (reason, place) = (self.reasons().join(" "), self.constraints.placement());
+        let reason = self.reasons().join(" ");
+        let place = self.constraints.placement();
         PlanJson {
             result,
             steps,

@@ -87,7 +87,8 @@ impl MismatchWords for Mismatch {
 }
 
 fn unknown_name_words(unknown: &UnknownName) -> String {
-    let (kind, name) = (<&str>::from(unknown.kind), &unknown.name);
+    let kind = <&str>::from(unknown.kind);
+    let name = &unknown.name;
     match &unknown.meant {
         Some(meant) => format!("there is no {kind} '{name}' (did you mean '{meant}'?)"),
         None => format!("there is no {kind} '{name}'"),

@@ -84,9 +84,10 @@ impl StrengthSummary {
             description: slip_words(slip),
             reason: redact(&why.to_string()),
         });
-        let (added, score) = match is_added {
-            true => (strength.gaps.len(), strength.score_without_gaps()),
-            false => (0, strength.score()),
+        let (added, score) = if is_added {
+            (strength.gaps.len(), strength.score_without_gaps())
+        } else {
+            (0, strength.score())
         };
         Self {
             total: score.whole,

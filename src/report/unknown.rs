@@ -57,7 +57,8 @@ fn of_obstacle(obstacle: Obstacle) -> &'static str {
 /// One sentence for each thing that is not proved. Rules that lack a score share one.
 pub fn caveats(unknowns: &IndexSet<Unknown>) -> Vec<String> {
     let mut by_rule: IndexMap<Option<&str>, &Unknown> = IndexMap::new();
-    let (mut scored, mut others) = (IndexSet::new(), Vec::new());
+    let mut scored = IndexSet::new();
+    let mut others = Vec::new();
     for unknown in unknowns {
         match unknown {
             Unknown::Rule {

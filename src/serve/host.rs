@@ -334,7 +334,8 @@ impl Folder {
                 .model
                 .clone()
                 .or_else(|| Model::for_workspace(&slot.workspace, None, &self.hub).ok()?);
-            (slot.model_id, slot.scoring) = (model_id, model::scoring(model.as_ref()));
+            slot.model_id = model_id;
+            slot.scoring = model::scoring(model.as_ref());
         }
         // No kernel drives ticks here, so each second of the clock is one.
         if now.unix_timestamp() != slot.sandbox.now.unix_timestamp() {

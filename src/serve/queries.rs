@@ -117,7 +117,8 @@ pub fn edge_context(slot: &Slot, request: &ApiRequest) -> Answer {
             .query_value(key)
             .ok_or_else(|| refusal(422, format!("the query needs '{key}'")))
     };
-    let (src, tgt) = (needed("src")?, needed("tgt")?);
+    let src = needed("src")?;
+    let tgt = needed("tgt")?;
     let edge = slot
         .sandbox
         .state

@@ -174,9 +174,10 @@ fn replace(
         1
     }
     .into();
-    let edit = match documents.server_workspace.is_none() && documents[kind].exists() {
-        true => Edit::Set(kind.root(), body),
-        false => Edit::Replace(kind, documents.new_document(kind, body)),
+    let edit = if documents.server_workspace.is_none() && documents[kind].exists() {
+        Edit::Set(kind.root(), body)
+    } else {
+        Edit::Replace(kind, documents.new_document(kind, body))
     };
     store(host, slot, kind, &[edit])?;
     Ok((200, summary(&slot.workspace, kind, name)))

@@ -83,12 +83,15 @@ fn deliver(
     })?;
     (client.request(method, url).json(payload).send())
         .map(|reply| reply.status())
-        .map_err(|source| match source.is_timeout() {
-            true => WebhookError::Timeout { host, patience },
-            false => WebhookError::Unreachable {
-                host,
-                source: source.without_url(),
-            },
+        .map_err(|source| {
+            if source.is_timeout() {
+                WebhookError::Timeout { host, patience }
+            } else {
+                WebhookError::Unreachable {
+                    host,
+                    source: source.without_url(),
+                }
+            }
         })
 }
 

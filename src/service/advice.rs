@@ -91,7 +91,8 @@ fn within_ranges(call: &Call, params: &[Param]) -> Call {
     for param in params {
         let own = number_of(param, call.args.get(&param.name));
         if let Some(own) = own.filter(|own| !param.admits(*own)) {
-            let (low, high) = (param.minimum.unwrap_or(own), param.maximum.unwrap_or(own));
+            let low = param.minimum.unwrap_or(own);
+            let high = param.maximum.unwrap_or(own);
             let inside = match (param.kind, own < low) {
                 (Kind::Integer, true) => low.ceil(),
                 (Kind::Integer, false) => high.floor(),
@@ -174,7 +175,8 @@ impl Search<'_> {
         let mut call = self.base.clone();
         call.args.insert(param.name.clone(), value);
         let run = self.snapshot.dry_run(self.sandbox, &call);
-        let (policy, scoring) = (self.snapshot.workspace.gate(), &self.snapshot.scoring);
+        let policy = self.snapshot.workspace.gate();
+        let scoring = &self.snapshot.scoring;
         let is_read = |fact: Fact| {
             policy
                 .zip(run.action.as_ref())

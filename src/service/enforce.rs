@@ -35,7 +35,8 @@ impl Enforcement {
 impl Snapshot {
     /// The edits that make these guarantees hold. It proves, so it belongs in a job.
     pub fn enforce(&self, guarantees: &[Guarantee], progress: &Progress) -> Enforcement {
-        let (mut now, mut result) = (self.clone(), Enforcement::default());
+        let mut now = self.clone();
+        let mut result = Enforcement::default();
         let mut proved_with = Vec::new();
         for guarantee in guarantees {
             let (attempt, edits) = now.attempt(guarantee, progress);
@@ -82,7 +83,8 @@ impl Snapshot {
         match self.edited(&found.edits).standing_of(guarantee, progress) {
             Standing::Broken(_) => (attempt, Vec::new()),
             standing => {
-                (attempt.standing, attempt.rules) = (standing, found.rules);
+                attempt.standing = standing;
+                attempt.rules = found.rules;
                 (attempt, found.edits)
             }
         }

@@ -34,7 +34,8 @@ const LONGEST_VALUE: usize = 30;
 
 /// "IssueRefund with amount $5,000 passes": the last call, by what matters to the slip, and its verdict.
 fn scenario_name(gap: &Gap, workspace: &Workspace) -> String {
-    let (steps, run) = (&gap.scenario.steps, &gap.last_run);
+    let steps = &gap.scenario.steps;
+    let run = &gap.last_run;
     let Some(call) = steps.last().and_then(|step| step.request.call()) else {
         return String::new();
     };

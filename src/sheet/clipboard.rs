@@ -22,7 +22,9 @@ fn quoted(cell: &str) -> String {
 /// Empty cells and rows keep their places, which a CSV reader would not allow.
 pub fn to_grid(text: &str) -> Vec<Vec<String>> {
     let text = text.replace("\r\n", "\n");
-    let (mut grid, mut row, mut rest) = (Vec::new(), Vec::new(), text.as_str());
+    let mut grid = Vec::new();
+    let mut row = Vec::new();
+    let mut rest = text.as_str();
     while !rest.is_empty() || !row.is_empty() {
         let (cell, after) = quoted_cell(rest).unwrap_or_else(|| plain_cell(rest));
         row.push(unguarded(&cell).to_owned());
@@ -43,7 +45,8 @@ fn plain_cell(text: &str) -> (String, &str) {
 
 /// Nothing unless the quotes enclose the whole cell: `"EU" only` is plain text.
 fn quoted_cell(text: &str) -> Option<(String, &str)> {
-    let (mut cell, mut rest) = (String::new(), text.strip_prefix('"')?);
+    let mut cell = String::new();
+    let mut rest = text.strip_prefix('"')?;
     loop {
         let (part, after) = rest.split_once('"')?;
         cell.push_str(part);

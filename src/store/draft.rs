@@ -57,7 +57,8 @@ impl Draft {
         edited: &Documents,
     ) -> Self {
         let versions = |kind: DocKind| {
-            let (saved, edited) = (text_of(&saved[kind]), text_of(&edited[kind]));
+            let saved = text_of(&saved[kind]);
+            let edited = text_of(&edited[kind]);
             (kind, Versions { saved, edited })
         };
         Self {
@@ -78,7 +79,8 @@ impl Draft {
 
     /// `on_disk` as it was when the draft was made, and as it was edited.
     pub fn restore(&self, on_disk: &Documents) -> (Documents, Documents) {
-        let (mut saved, mut edited) = (on_disk.clone(), on_disk.clone());
+        let mut saved = on_disk.clone();
+        let mut edited = on_disk.clone();
         for (kind, versions) in &self.documents {
             saved[*kind] = document_of(&versions.saved);
             edited[*kind] = document_of(&versions.edited);

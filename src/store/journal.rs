@@ -113,7 +113,9 @@ impl Journal {
             .open(&path)?;
         file.try_lock()
             .map_err(|_| io::Error::other("another server is using it"))?;
-        let (mut reader, mut line, mut length) = (BufReader::new(&file), Vec::new(), 0);
+        let mut reader = BufReader::new(&file);
+        let mut line = Vec::new();
+        let mut length = 0;
         let mut old_header_width = None;
         for number in 1.. {
             line.clear();
@@ -186,7 +188,8 @@ impl Journal {
     }
 
     fn append_line(&mut self, line: String) -> io::Result<()> {
-        let (line, mut file) = (line + "\n", self.file.as_file());
+        let line = line + "\n";
+        let mut file = self.file.as_file();
         file.seek(SeekFrom::Start(self.length))?;
         match file
             .write_all(line.as_bytes())

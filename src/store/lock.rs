@@ -23,7 +23,8 @@ pub struct Lock {
 impl Lock {
     /// None if another writer still has it after `patience`.
     pub fn take(folder: &Path, patience: Duration) -> io::Result<Option<Self>> {
-        let (path, start) = (folder.join(FILE), Instant::now());
+        let path = folder.join(FILE);
+        let start = Instant::now();
         loop {
             let file = Handle::from_file(open(&path)?)?;
             match file.as_file().try_lock() {

@@ -69,7 +69,8 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     if one.exists() && !one.is_file() {
         return false;
     }
-    let (one, other) = (resolved(one), resolved(other));
+    let one = resolved(one);
+    let other = resolved(other);
     if one.is_file() && other.is_file() {
         // This also knows hard links, and file systems that ignore case.
         return same_file::is_same_file(&one, &other).unwrap_or(one == other);

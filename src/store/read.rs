@@ -68,7 +68,8 @@ enum Unsettled {
 }
 
 fn open_together(location: &Location) -> Result<Vec<Opened>, Unsettled> {
-    let (home, start) = (location.home(), Instant::now());
+    let home = location.home();
+    let start = Instant::now();
     let open = |kind| Some(Opened::at(kind, location.file(kind)?));
     while start.elapsed() < PATIENCE {
         let files: Vec<Opened> = DocKind::ALL.into_iter().filter_map(open).collect();

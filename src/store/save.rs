@@ -111,7 +111,8 @@ impl Writer {
         }
         self.lock(PATIENCE)?;
         self.check_unchanged(saved)?;
-        let (mut changes, mut written) = (Vec::new(), Vec::new());
+        let mut changes = Vec::new();
+        let mut written = Vec::new();
         for kind in changed {
             let updated_at = next[kind]
                 .root()

@@ -16,7 +16,8 @@ pub fn read(path: &Path) -> Result<Sheet, SheetError> {
         is_header: &is_header,
         wanted: "a column named outcome",
     };
-    let (progress, mut sheet) = (Progress::default(), Sheet::default());
+    let progress = Progress::default();
+    let mut sheet = Sheet::default();
     let ending = reader.for_each(&progress, |header, row| {
         sheet.rows.push(row);
         if sheet.rows.len() > limits::TABLE_ROWS {

@@ -130,7 +130,9 @@ pub fn commit(location: &Location, changes: Vec<Change>) -> Result<(), FileError
 
 pub fn plan(location: &Location, changes: Vec<Change>) -> Result<Vec<Step>, FileError> {
     let is_alone = changes.len() == 1;
-    let (mut steps, mut renames, mut files) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let mut steps = Vec::new();
+    let mut renames = Vec::new();
+    let mut files = BTreeMap::new();
     for (kind, after) in changes {
         let Some(path) = location.file(kind) else {
             continue;
@@ -196,8 +198,10 @@ pub fn plan_recovery(folder: &Path) -> Result<Option<(Location, Vec<Step>)>, Fil
         return Ok(None);
     };
     let (location, files) = parse(folder, &content).map_err(FileError::at(&path))?;
-    let (mut forward, mut back) = (Vec::new(), Vec::new());
-    let (mut is_whole, mut is_built_on) = (true, false);
+    let mut forward = Vec::new();
+    let mut back = Vec::new();
+    let mut is_whole = true;
+    let mut is_built_on = false;
     for (kind, Digests { before, after }) in files {
         let Some(path) = location.file(kind) else {
             continue;

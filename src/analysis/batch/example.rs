@@ -20,16 +20,20 @@ pub fn example(workspace: &Workspace, scoring: &Scoring) -> Result<Calls, CallsE
     let params = actions.iter().flat_map(|action| &action.params);
     let names: IndexSet<&str> = params.map(|param| param.name.as_str()).collect();
     let own = ["action", "actor", "object", "role"].map(String::from);
-    let heading = |name: &&str| match Calls::is_reserved(name) {
-        true => format!("{ARGUMENT_PREFIX}{name}"),
-        false => name.to_string(),
+    let heading = |name: &&str| {
+        if Calls::is_reserved(name) {
+            format!("{ARGUMENT_PREFIX}{name}")
+        } else {
+            name.to_string()
+        }
     };
     let header = Header {
         number: 1,
         names: own.into_iter().chain(names.iter().map(heading)).collect(),
         ..Header::default()
     };
-    let (mut calls, mut random) = (Calls::new(&header, None)?, Rng::with_seed(1));
+    let mut calls = Calls::new(&header, None)?;
+    let mut random = Rng::with_seed(1);
     for (number, action) in (2..ROWS + 2).zip(actions.iter().cycle()) {
         let object = format!("{}{number:03}", action.example_object());
         let actor = random.choice(ACTORS).unwrap_or_default();

@@ -64,9 +64,10 @@ impl Histogram {
         let middle = values.len() / 2;
         let median = *values.select_nth_unstable_by(middle, f64::total_cmp).1;
         let is_logarithmic = kind == Kind::Money && median > 0.0 && most > median * SKEW;
-        let low = match is_logarithmic {
-            true => (least_positive * 0.8).max(median / 1e3),
-            false => least.min(0.0),
+        let low = if is_logarithmic {
+            (least_positive * 0.8).max(median / 1e3)
+        } else {
+            least.min(0.0)
         };
         let is_near = |it: &Threshold| (low..=most.abs() * 2.0).contains(&it.value);
         thresholds.retain(is_near);
@@ -87,17 +88,19 @@ impl Histogram {
     /// From 0 at the left to 1 at the right. A value off the axis is at its end.
     pub fn place(&self, value: f64) -> f64 {
         let value = value.max(self.low).min(self.high);
-        match self.is_logarithmic {
-            true => (value / self.low).ln() / (self.high / self.low).ln(),
-            false => (value - self.low) / (self.high - self.low),
+        if self.is_logarithmic {
+            (value / self.low).ln() / (self.high / self.low).ln()
+        } else {
+            (value - self.low) / (self.high - self.low)
         }
     }
 
     /// The reverse of `place`.
     pub fn value_at(&self, place: f64) -> f64 {
-        match self.is_logarithmic {
-            true => self.low * (self.high / self.low).powf(place),
-            false => self.low + (self.high - self.low) * place,
+        if self.is_logarithmic {
+            self.low * (self.high / self.low).powf(place)
+        } else {
+            self.low + (self.high - self.low) * place
         }
     }
 

@@ -102,7 +102,8 @@ pub fn run_row(
     (workspace, scoring): (&Workspace, &Scoring),
     sandbox: &mut Sandbox,
 ) -> Result<Trial, RowFault> {
-    let (call, expected) = (maker.call(row)?, maker.expected(row)?);
+    let call = maker.call(row)?;
+    let expected = maker.expected(row)?;
     let run = sandbox.pipeline(workspace, scoring).invoke(&call);
     sandbox.commit(&run);
     let mut trial = Trial::of_call(call, run);

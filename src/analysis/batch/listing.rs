@@ -96,7 +96,8 @@ fn search<'a>(
     query: &Query,
     progress: &Progress,
 ) -> Vec<(usize, &'a RowVerdict)> {
-    let (batch, sought) = (&comparison.batch, query.search.trim());
+    let batch = &comparison.batch;
+    let sought = query.search.trim();
     let pattern = RegexBuilder::new(&regex::escape(sought))
         .case_insensitive(true)
         .build();

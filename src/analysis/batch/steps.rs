@@ -23,20 +23,20 @@ pub fn open_row(comparison: &Comparison, row: usize, sandbox: &Sandbox) -> Optio
         let related = related_rows(calls, verdicts, row);
         let opened = after(calls, verdicts, &related, row, sandbox.clone());
         // A quota is used up by rows that have nothing else in common.
-        return Some(
-            match opened.is_faithful || row > limits::BATCH_EARLIER_ROWS {
-                true => opened,
-                false => after(
-                    calls,
-                    verdicts,
-                    &Vec::from_iter(0..row),
-                    row,
-                    sandbox.clone(),
-                ),
-            },
-        );
+        return Some(if opened.is_faithful || row > limits::BATCH_EARLIER_ROWS {
+            opened
+        } else {
+            after(
+                calls,
+                verdicts,
+                &Vec::from_iter(0..row),
+                row,
+                sandbox.clone(),
+            )
+        });
     }
-    let (workspace, scoring) = (&verdicts.workspace, &verdicts.scoring);
+    let workspace = &verdicts.workspace;
+    let scoring = &verdicts.scoring;
     let judge = Judge::new(workspace, scoring, sandbox.clone());
     let trial = judge.judge(comparison.batch.stored(row)?);
     let requests = (trial.call()).map_or(Vec::new(), |call| made_possible(workspace, call.clone()));
@@ -51,7 +51,8 @@ pub fn open_row(comparison: &Comparison, row: usize, sandbox: &Sandbox) -> Optio
 
 /// The latest earlier rows that wrote this row's edge or moved its object.
 fn related_rows(calls: &Calls, verdicts: &Verdicts, row: usize) -> Vec<usize> {
-    let (actor, object) = (calls.actor(row), calls.object(row));
+    let actor = calls.actor(row);
+    let object = calls.object(row);
     let moves = |earlier: usize| {
         let action = verdicts.workspace.action(calls.action(earlier));
         action.is_some_and(|action| verdicts.workspace.machine(action).is_some())

@@ -57,10 +57,8 @@ fn of_action(
     } else {
         Fact::Percent
     };
-    let (positions, subject) = (
-        rules_for(action, policy, scoring),
-        Subject::Argument(param.name.clone()),
-    );
+    let positions = rules_for(action, policy, scoring);
+    let subject = Subject::Argument(param.name.clone());
     for (position, meaning) in positions.iter().zip(meanings(policy, action, &positions)) {
         let rule = &policy.rules[*position];
         let limits = match meaning {

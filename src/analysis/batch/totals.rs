@@ -75,7 +75,8 @@ impl Totals {
     }
 
     fn count(&mut self, row: &RowVerdict, before: Option<Standing>) {
-        let (standing, tally) = (row.standing(), Tally::of(row));
+        let standing = row.standing();
+        let tally = Tally::of(row);
         self.all.add(tally);
         self.by_standing.entry(standing).or_default().add(tally);
         if let Some(before) = before {

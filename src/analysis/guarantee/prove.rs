@@ -60,7 +60,9 @@ pub fn prove_with<'a>(
     );
     let shows = |witness: &Witness| witness.is_exact() && guarantee.is_broken_by(&witness.runs[0]);
 
-    let (mut shortest, mut unknown, mut covers_no_call) = (None::<Witness>, None, true);
+    let mut shortest = None::<Witness>;
+    let mut unknown = None;
+    let mut covers_no_call = true;
     for group in solver
         .groups
         .iter()

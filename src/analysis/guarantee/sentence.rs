@@ -48,10 +48,8 @@ impl Guarantee {
             .unless_after
             .as_ref()
             .map(|it| format!(", unless the object has had {}", earlier(it)));
-        let (calls, never) = (
-            calls_words(&self.calls, workspace),
-            never_words(&self.never),
-        );
+        let calls = calls_words(&self.calls, workspace);
+        let never = never_words(&self.never);
         format!(
             "No {calls} {never}{}{}.",
             after.unwrap_or_default(),

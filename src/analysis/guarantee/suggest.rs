@@ -174,7 +174,8 @@ fn search(text: &str, fact: Fact, action: &Action) -> Option<Condition> {
         return None;
     }
     let (name, value) = text.trim_matches(['(', ')', ',', ' ']).split_once('=')?;
-    let (param, subject) = (action.param(name)?, Subject::Argument(name.into()));
+    let param = action.param(name)?;
+    let subject = Subject::Argument(name.into());
     match (param.kind, value) {
         (Kind::Boolean, "True" | "False") => {
             Some(Condition::new(subject, Op::Equal, value == "True"))

@@ -390,9 +390,10 @@ impl<'a> Mapper<'a> {
                     intervals[at.min(beside)].to,
                     intervals[at.max(beside)].from,
                 );
-                let place = match beside == 0 && edge.is_below {
-                    true => format!("at {} or less", param.kind.show(edge.value)),
-                    false => intervals::words(param.kind, &intervals, beside, |_| false),
+                let place = if beside == 0 && edge.is_below {
+                    format!("at {} or less", param.kind.show(edge.value))
+                } else {
+                    intervals::words(param.kind, &intervals, beside, |_| false)
                 };
                 let Some(Verdict::Gate(outcome)) = other.class else {
                     continue;

@@ -65,7 +65,8 @@ pub fn by_other_actions(planner: Planner, constraints: &Constraints, goal: &Goal
     let mut found: IndexMap<String, BackDoor> = IndexMap::new();
     let (actions, stopped) = stopped_calls(planner, constraints, goal);
     for (rule, outcome, witness) in stopped {
-        let (call, run) = (witness.last_call(), witness.last_run(0));
+        let call = witness.last_call();
+        let run = witness.last_run(0);
         if found.contains_key(&call.action) {
             continue;
         }

@@ -54,10 +54,8 @@ pub fn of(solver: &Solver, constraints: &Constraints, goal: &Goal) -> Vec<Blocke
             .map(of_action)
             .collect();
     };
-    let (reached, useful) = (
-        states_reached(solver, machine),
-        states_leading_to(machine, state),
-    );
+    let reached = states_reached(solver, machine);
+    let useful = states_leading_to(machine, state);
     let models: Vec<Rc<CallModel>> = movers(solver, constraints)
         .into_iter()
         .filter(|it| is_of_the_type(it, constraints))
@@ -65,7 +63,8 @@ pub fn of(solver: &Solver, constraints: &Constraints, goal: &Goal) -> Vec<Blocke
         .collect();
     let mut found = Vec::new();
     for transition in &machine.transitions {
-        let (from, to) = (transition.from.as_str(), transition.to.as_str());
+        let from = transition.from.as_str();
+        let to = transition.to.as_str();
         if !reached.contains(from) || reached.contains(to) || !useful.contains(to) {
             continue;
         }

@@ -97,13 +97,14 @@ fn check_names(workspace: &Workspace, constraints: &Constraints, goal: &Goal) ->
         known: impl IntoIterator<Item = &'a String>,
     ) -> Result<(), Fault> {
         let known: indexmap::IndexSet<&String> = known.into_iter().collect();
-        match known.iter().any(|known| *known == name) {
-            true => Ok(()),
-            false => Err(Fault::Unknown {
+        if known.iter().any(|known| *known == name) {
+            Ok(())
+        } else {
+            Err(Fault::Unknown {
                 what,
                 name: name.into(),
                 known: known.into_iter().cloned().collect(),
-            }),
+            })
         }
     }
     goal.action

@@ -79,8 +79,10 @@ type Placed<T> = Vec<(Pointer, T)>;
 
 /// A scenario with a misspelt key is in neither list: it must not pass, and the key has a finding of its own.
 pub fn read(workspace: &Workspace) -> (Placed<Scenario>, Placed<ScenarioError>) {
-    let (list, layout) = (DocKind::Scenarios.key("scenarios"), scenario_layout());
-    let (mut scenarios, mut errors) = (Vec::new(), Vec::new());
+    let list = DocKind::Scenarios.key("scenarios");
+    let layout = scenario_layout();
+    let mut scenarios = Vec::new();
+    let mut errors = Vec::new();
     if workspace
         .documents
         .get(&list)

@@ -206,7 +206,8 @@ pub fn run_all(workspace: &Workspace, scoring: &Scoring) -> TestReport {
     let mut fired = HashSet::new();
     for (at, scenario) in read(workspace).0 {
         let mut sandbox = Sandbox::default();
-        let (mut unmet, mut results) = (Vec::new(), Vec::new());
+        let mut unmet = Vec::new();
+        let mut results = Vec::new();
         for (step, ScenarioStep { request, expect }) in scenario.steps.iter().enumerate() {
             let result = StepResult::of(request, &mut sandbox, workspace, scoring);
             unmet.extend(mismatches(step, expect, result.as_ref(), scoring));
@@ -227,9 +228,10 @@ pub fn run_all(workspace: &Workspace, scoring: &Scoring) -> TestReport {
     }
     let rules = workspace.policy.iter().flat_map(|policy| &policy.rules);
     for (index, rule) in rules.enumerate() {
-        match fired.contains(&index) {
-            true => report.rules_fired.push(rule.name.to_string()),
-            false => report.rules_not_fired.push(rule.name.to_string()),
+        if fired.contains(&index) {
+            report.rules_fired.push(rule.name.to_string())
+        } else {
+            report.rules_not_fired.push(rule.name.to_string())
         }
     }
     report

@@ -21,7 +21,8 @@ impl Scenario {
 
     /// Only what is certain counts, so it ends at a verdict that rests on an unknown score.
     pub fn notice(&self, workspace: &Workspace, scoring: &Scoring) -> Notice {
-        let (mut sandbox, mut notice) = (Sandbox::default(), Notice::Nothing);
+        let mut sandbox = Sandbox::default();
+        let mut notice = Notice::Nothing;
         for (step, ScenarioStep { request, expect }) in self.steps.iter().enumerate() {
             let result = StepResult::of(request, &mut sandbox, workspace, scoring);
             if result.as_ref().is_some_and(|result| !result.run.is_exact()) {

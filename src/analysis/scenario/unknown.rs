@@ -70,7 +70,8 @@ fn action(call: &Call, workspace: &Workspace) -> Option<UnknownName> {
 }
 
 fn tenant(call: &Call, workspace: &Workspace) -> Option<UnknownName> {
-    let (name, tenancy) = (call.tenant.as_deref()?, workspace.tenancy.as_ref()?);
+    let name = call.tenant.as_deref()?;
+    let tenancy = workspace.tenancy.as_ref()?;
     let known = tenancy.tenants.iter().map(|tenant| tenant.label.as_str());
     let is_unknown = !tenancy.tenants.is_empty() && tenancy.tenant(Some(name)).is_none();
     is_unknown.then(|| UnknownName::new(NameKind::Tenant, name, closest(name, known)))

@@ -79,7 +79,8 @@ impl ConflictDialog {
 
     fn choose_form(&mut self, ui: &mut Ui, context: &ViewContext) {
         self.in_words.want(ui.ctx(), (), || {
-            let (conflict, draft) = (self.conflict.clone(), context.snapshot.clone());
+            let conflict = self.conflict.clone();
+            let draft = context.snapshot.clone();
             move |progress| {
                 let sides = conflict.sides_in_words(&draft, progress);
                 Ok(sides.map(|sides| both_marked(sides, None)))
@@ -102,7 +103,8 @@ impl ConflictDialog {
         } else {
             theme::body()
         };
-        let (names, mut kept) = (self.names(), None);
+        let names = self.names();
+        let mut kept = None;
         ui.columns(2, |columns| {
             for ((ui, side), heading) in columns.iter_mut().zip(sides).zip(names.headings) {
                 widgets::card(ui, |ui| {
@@ -130,14 +132,16 @@ impl ConflictDialog {
 
 impl Dialog for ConflictDialog {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
-        let (names, answered) = (self.names(), self.merging.answers.len());
+        let names = self.names();
+        let answered = self.merging.answers.len();
         let about = "Everything else merges by itself. Nothing changes until you have answered every question.";
         header(ui, names.title, about);
         widgets::text(ui, widgets::strong(self.conflict.subject()));
         widgets::soft(ui, self.conflict.story(names.elsewhere));
         ui.push_id("form", |ui| self.choose_form(ui, context));
         let mut kept = self.show_sides(ui);
-        let (mut goes_back, mut is_put_off) = (false, false);
+        let mut goes_back = false;
+        let mut is_put_off = false;
         ui.add_space(6.0);
         let others = |ui: &mut Ui| {
             is_put_off = widgets::button(ui, "Decide later", Ok(()));
@@ -200,7 +204,8 @@ fn show_side(ui: &mut Ui, side: &Marked, font: &FontId) {
     for (text, differs) in runs {
         let mut format = TextFormat::simple(font.clone(), palette(ui).text);
         if *differs {
-            (format.color, format.background) = (Tone::Accent.ink(ui), Tone::Accent.wash(ui));
+            format.color = Tone::Accent.ink(ui);
+            format.background = Tone::Accent.wash(ui);
         }
         job.append(text, 0.0, format);
     }

@@ -31,7 +31,8 @@ impl DeleteRuleDialog {
 impl Dialog for DeleteRuleDialog {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
         self.actions.want(ui.ctx(), (), || {
-            let (snapshot, name) = (context.snapshot.clone(), self.rule.clone());
+            let snapshot = context.snapshot.clone();
+            let name = self.rule.clone();
             move |progress| {
                 let rules = snapshot.read_rules(progress);
                 let rule = rules.iter().find(|rule| rule.name == name);

@@ -41,7 +41,8 @@ impl Dialog for ExportTableDialog {
         let pressed = confirm_or_cancel(ui, label, self.prompt.can_confirm());
         let is_asked = pressed == Some(Pressed::Confirm) || is_entered && !replaces;
         if let Some(path) = self.prompt.path().filter(|_| is_asked) {
-            let (snapshot, action) = (context.snapshot.clone(), self.action.clone());
+            let snapshot = context.snapshot.clone();
+            let action = self.action.clone();
             let location = context.session.location.clone();
             self.writing = Job::start(ui.ctx(), move |_| {
                 let inputs = Inputs::of(location.as_ref());

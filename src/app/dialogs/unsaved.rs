@@ -78,9 +78,10 @@ impl UnsavedDialog {
 
 impl Dialog for UnsavedDialog {
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> bool {
-        let choice = match context.session.is_unsaved() {
-            true => self.ask_about_edits(ui, context),
-            false => self.ask_about_rows(ui),
+        let choice = if context.session.is_unsaved() {
+            self.ask_about_edits(ui, context)
+        } else {
+            self.ask_about_rows(ui)
         };
         match choice {
             Some(Choice::Save) => context.emit(FileIntent::SaveAndLeave(self.destination.clone())),

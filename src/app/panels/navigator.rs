@@ -69,7 +69,8 @@ enum Row {
 
 impl Navigator {
     pub fn focus_search(&mut self) {
-        (self.is_searching, self.wants_search_focus) = (true, true);
+        self.is_searching = true;
+        self.wants_search_focus = true;
     }
 
     pub fn clear_search(&mut self) {

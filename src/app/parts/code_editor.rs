@@ -114,7 +114,8 @@ fn layout(
             format.color = *colour;
         }
         if let Some((_, tone)) = marks.iter().find(|(span, _)| span.contains(&piece[0])) {
-            (format.underline, format.background) = (Stroke::new(1.5, tone.ink(ui)), tone.wash(ui));
+            format.underline = Stroke::new(1.5, tone.ink(ui));
+            format.background = tone.wash(ui);
         }
         job.append(&text[piece[0]..piece[1]], 0.0, format);
     }
@@ -219,7 +220,9 @@ impl Editor<'_> {
 
 /// Draws the numbers of the lines in view, and gives those lines.
 fn number_lines(ui: &Ui, galley: &Galley, origin: Pos2) -> Range<usize> {
-    let (view, mut lines, mut starts_line) = (ui.clip_rect().y_range().expand(10.0), 0..0, true);
+    let view = ui.clip_rect().y_range().expand(10.0);
+    let mut lines = 0..0;
+    let mut starts_line = true;
     for row in galley
         .rows
         .iter()
@@ -244,6 +247,7 @@ fn number_lines(ui: &Ui, galley: &Galley, origin: Pos2) -> Range<usize> {
 }
 
 fn blocks_around(lines: &Range<usize>) -> Range<usize> {
-    let (first, last) = (lines.start / LINES_PER_BLOCK, lines.end / LINES_PER_BLOCK);
+    let first = lines.start / LINES_PER_BLOCK;
+    let last = lines.end / LINES_PER_BLOCK;
     first.saturating_sub(1) * LINES_PER_BLOCK..(last + 2) * LINES_PER_BLOCK
 }

@@ -86,10 +86,8 @@ pub fn draw_edge(ui: &mut Ui, edge: &Edge) {
             ROW,
         )
     };
-    let (source, target) = (
-        Align2::LEFT_BOTTOM.align_size_within_rect(size(&edge.src), rect),
-        Align2::RIGHT_BOTTOM.align_size_within_rect(size(&edge.tgt), rect),
-    );
+    let source = Align2::LEFT_BOTTOM.align_size_within_rect(size(&edge.src), rect);
+    let target = Align2::RIGHT_BOTTOM.align_size_within_rect(size(&edge.tgt), rect);
     let color = if edge.review.is_some() {
         Tone::Warning.ink(ui)
     } else {

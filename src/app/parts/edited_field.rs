@@ -22,7 +22,8 @@ enum Fate {
 }
 
 pub fn edited_field(ui: &mut Ui, edit: &Edit) {
-    let (title, values) = (&edit.place, edit.values.clone());
+    let title = &edit.place;
+    let values = edit.values.clone();
     ui.spacing_mut().item_spacing.y = 2.0;
     let [old, new] = values.map(|value| value.map(|it| widgets::shortened(it, LONGEST)));
     let (tone, word, whole) = match (old, new) {
@@ -57,11 +58,13 @@ fn tokens(text: &str) -> Vec<&str> {
 }
 
 fn pieces(old: &str, new: &str) -> Vec<(Fate, String)> {
-    let (old, new) = (tokens(old), tokens(new));
+    let old = tokens(old);
+    let new = tokens(new);
     let mut pieces = Vec::new();
     for step in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
         let (tag, before, after) = step.as_tag_tuple();
-        let (before, after) = (old[before].concat(), new[after].concat());
+        let before = old[before].concat();
+        let after = new[after].concat();
         match tag {
             DiffTag::Equal => pieces.push((Fate::Kept, after)),
             _ => pieces.extend([(Fate::Removed, before), (Fate::Added, after)]),
@@ -73,7 +76,8 @@ fn pieces(old: &str, new: &str) -> Vec<(Fate, String)> {
 
 fn marked(ui: &Ui, pieces: &[(Fate, String)]) -> LayoutJob {
     let colors = palette(ui);
-    let (mut job, mut last) = (LayoutJob::default(), Fate::Kept);
+    let mut job = LayoutJob::default();
+    let mut last = Fate::Kept;
     let kept = TextFormat::simple(theme::body(), colors.soft);
     for (fate, text) in pieces {
         if (last, *fate) == (Fate::Removed, Fate::Added) {

@@ -29,7 +29,8 @@ pub fn show(ui: &mut Ui, context: &ViewContext, owner: &Pointer, param: &Pointer
             let width = (text + 16.0).max(36.0).min(most);
             ui.allocate_ui(vec2(width + ROW + 2.0, ROW), |ui| {
                 ui.spacing_mut().item_spacing.x = 0.0;
-                let (owner, param) = (owner.clone(), param.clone());
+                let owner = owner.clone();
+                let param = param.clone();
                 let field = context.field(&at, &name).width(width);
                 wants_next |= widgets::was_entered(&field.custom(ui, move |workspace, value| {
                     rename::enum_value(workspace, &owner, &param, index, value)
@@ -58,9 +59,10 @@ fn adder(ui: &mut Ui, context: &ViewContext, param: &Pointer, name: &str, wants_
     if wants_focus {
         response.request_focus();
     }
-    let end = match ui.memory(|memory| memory.has_focus(id)) {
-        true => text.rfind(',').map_or(0, |comma| comma + 1),
-        false => text.len(),
+    let end = if ui.memory(|memory| memory.has_focus(id)) {
+        text.rfind(',').map_or(0, |comma| comma + 1)
+    } else {
+        text.len()
     };
     let finished: String = text.drain(..end).collect();
     let edits = additions(context.documents(), list, &finished);
@@ -71,7 +73,8 @@ fn adder(ui: &mut Ui, context: &ViewContext, param: &Pointer, name: &str, wants_
         return ui.data_mut(|data| data.remove::<String>(id));
     }
     ui.data_mut(|data| data.insert_temp(id, text.clone()));
-    let (list, param) = (list.clone(), param.clone());
+    let list = list.clone();
+    let param = param.clone();
     let node = context.documents().get(&param).map(Node::id);
     context.hold_edit(id, move |workspace| {
         let documents = &workspace.documents;

@@ -9,7 +9,8 @@ use crate::authoring::first_step::SkippableStep;
 
 /// Gives whether it was mended.
 pub fn show_skippable(ui: &mut Ui, context: &ViewContext, step: &SkippableStep) -> bool {
-    let (name, object) = (&step.action.name, &step.action.object_type);
+    let name = &step.action.name;
+    let object = &step.action.object_type;
     let mut is_mended = false;
     widgets::with_icon(ui, Tone::Warning, Icon::TriangleAlert, |ui| {
         widgets::text(

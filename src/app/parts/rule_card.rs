@@ -116,9 +116,10 @@ impl RuleCard<'_> {
 
     fn words(&self, ui: &mut Ui, row: &Row, action: &Action) {
         let (tone, icon) = widgets::rule_look(row.outcome);
-        let (tone, ink) = match self.is_on {
-            true => (tone, palette(ui).text),
-            false => (Tone::Neutral, palette(ui).faint),
+        let (tone, ink) = if self.is_on {
+            (tone, palette(ui).text)
+        } else {
+            (Tone::Neutral, palette(ui).faint)
         };
         widgets::with_icon(ui, tone, icon, |ui| {
             let sentence = format!("{}.", row.sentence(&Column::all(action), self.is_in_order));

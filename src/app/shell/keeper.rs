@@ -56,7 +56,8 @@ impl Keeper {
     pub fn note_opened(&mut self, state: &WindowState) {
         let owner = InputsOwner::of(&state.session);
         self.inputs = Some((owner, state.kept_inputs().into()));
-        (self.inputs_seen_at, self.inputs_change) = (None, None);
+        self.inputs_seen_at = None;
+        self.inputs_change = None;
         self.inputs_writing = Latest::default();
     }
 
@@ -108,7 +109,8 @@ impl Keeper {
         let session = &state.session;
         let has_ended = self.versions.want(ctx, session.saved_revision, || {
             let user_data = state.environment.user_data.clone();
-            let (location, saved) = (session.location.clone(), session.saved.clone());
+            let location = session.location.clone();
+            let saved = session.saved.clone();
             move |_| {
                 Ok(keeping::keep_version(
                     &user_data,

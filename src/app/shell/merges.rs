@@ -23,7 +23,8 @@ impl App {
     /// A pull has written these documents. It has already asked about any edits that they replace.
     pub(super) fn take_pulled(&mut self, pulled: Vec<(DocKind, Document)>) {
         let session = &self.state.session;
-        let (mut on_disk, mut draft) = (session.saved.clone(), session.documents().clone());
+        let mut on_disk = session.saved.clone();
+        let mut draft = session.documents().clone();
         for (kind, document) in pulled {
             on_disk[kind] = document.clone();
             draft[kind] = document;

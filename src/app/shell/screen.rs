@@ -61,7 +61,8 @@ impl Screen {
     }
 
     pub fn go_to(&mut self, view: ViewId) {
-        (self.open_view, self.is_entering_view) = (view, true);
+        self.open_view = view;
+        self.is_entering_view = true;
     }
 
     fn uses_dry_run(&mut self) -> bool {
@@ -101,7 +102,8 @@ impl Screen {
         for view in &mut self.views {
             view.update(ui.ctx(), context);
         }
-        let (colors, size) = (theme::palette(ui), ui.available_size());
+        let colors = theme::palette(ui);
+        let size = ui.available_size();
         let panel = |margin: Margin| Frame::new().fill(colors.panel).inner_margin(margin);
         Panel::top("top")
             .frame(panel(Margin::symmetric(8, 6)))

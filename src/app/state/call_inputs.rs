@@ -204,12 +204,10 @@ impl CallInputs {
                 assumed,
                 ..
             } = self.of_action.clone();
-            (
-                call.tenant,
-                call.satisfied_preconditions,
-                call.adapter,
-                call.adapter_result,
-            ) = (self.tenant.clone(), preconditions, adapter, assumed);
+            call.tenant = self.tenant.clone();
+            call.satisfied_preconditions = preconditions;
+            call.adapter = adapter;
+            call.adapter_result = assumed;
             call.skips_gateway = self.of_action.skips_gateway;
             call.quota_usage = usage
                 .into_iter()
@@ -253,12 +251,10 @@ impl CallInputs {
             .insert(action.object_type.clone(), call.object_ref);
         let is_roleless =
             workspace.settings.default_role.is_none() && !workspace.role_names().is_empty();
-        (self.actor, self.role, self.tenant, self.pins) = (
-            Some(call.actor),
-            call.role.or(is_roleless.then_some(None)),
-            call.tenant,
-            Vec::new(),
-        );
+        self.actor = Some(call.actor);
+        self.role = call.role.or(is_roleless.then_some(None));
+        self.tenant = call.tenant;
+        self.pins = Vec::new();
     }
 
     /// Holds on to the example numbers that this call was made with.

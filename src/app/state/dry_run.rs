@@ -87,7 +87,9 @@ impl DryRun {
 
     /// Replaces every input with what `typed` gave.
     pub fn take_up(&mut self, caller: CallInputs, actions: HashMap<String, ActionInputs>) {
-        (self.inputs, self.remembered, self.action) = (caller, actions, None);
+        self.inputs = caller;
+        self.remembered = actions;
+        self.action = None;
     }
 
     pub fn send_webhook(&mut self, ctx: &egui::Context, webhook: Webhook, payload: Json) {
@@ -126,7 +128,8 @@ impl DryRun {
                     .unwrap_or_default();
             }
         }
-        (self.action, self.node) = (action.cloned(), node);
+        self.action = action.cloned();
+        self.node = node;
     }
 
     /// `selected` is the name and id of the action to run.
@@ -167,6 +170,7 @@ impl DryRun {
         self.snapshot = draft.clone();
         self.snapshot.scoring.pins.clone_from(&self.inputs.pins);
         self.result = Some(DryRunResult::new(&self.snapshot, &timeline.sandbox, call));
-        (self.made_for, self.revision) = (timeline.revision, self.revision + 1);
+        self.made_for = timeline.revision;
+        self.revision = self.revision + 1;
     }
 }

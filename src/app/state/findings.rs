@@ -233,9 +233,10 @@ impl Analysis {
                 .acceptance(&snapshot.workspace)
                 .map(|acceptance| (acceptance.reason.clone(), acceptance.at.clone()));
             let open = finding.unaccepted_actions(&snapshot.workspace);
-            let still_open_for = match open.len() < finding.actions.len() {
-                true => open.into_iter().map(Into::into).collect(),
-                false => Vec::new(),
+            let still_open_for = if open.len() < finding.actions.len() {
+                open.into_iter().map(Into::into).collect()
+            } else {
+                Vec::new()
             };
             Listed {
                 finding,

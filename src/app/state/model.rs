@@ -46,8 +46,8 @@ impl ModelState {
     pub fn refresh(&mut self, ctx: &egui::Context, workspace: &Workspace) {
         let is_cancelled = self.download.progress.is_cancelled();
         if let Some(result) = self.download.take() {
-            (self.downloads, self.download_error) =
-                (self.downloads + 1, result.err().filter(|_| !is_cancelled));
+            self.downloads = self.downloads + 1;
+            self.download_error = result.err().filter(|_| !is_cancelled);
         }
         let wanted = workspace
             .policy
@@ -67,7 +67,8 @@ impl ModelState {
             .cloned()
             .flatten();
         if model.as_ref().map(Arc::as_ptr) != self.model.as_ref().map(Arc::as_ptr) {
-            (self.model, self.revision) = (model, self.revision + 1);
+            self.model = model;
+            self.revision = self.revision + 1;
         }
     }
 
@@ -106,7 +107,8 @@ impl ModelState {
             .map_or(DEFAULT_MODEL, |policy| &policy.model_id)
             .to_owned();
         let hub = self.hub.clone();
-        (self.chosen, self.download_error) = (None, None);
+        self.chosen = None;
+        self.download_error = None;
         self.download = Job::start(ctx, move |progress| {
             tasks::model::download(&hub, &model_id, progress)
         });

@@ -31,8 +31,10 @@ impl OutcomeMapState {
             action: call.action.clone(),
         };
         self.survey.want(ctx, wanted.clone(), || {
-            let (snapshot, sandbox) = (dry_run.snapshot.clone(), sandbox.clone());
-            let (call, axes) = (call.clone(), self.axes.clone());
+            let snapshot = dry_run.snapshot.clone();
+            let sandbox = sandbox.clone();
+            let call = call.clone();
+            let axes = self.axes.clone();
             move |progress| Ok(snapshot.outcome_map(&sandbox, &call, &axes, progress))
         });
         self.wanted = Some(wanted);

@@ -69,7 +69,9 @@ impl QuickFindings {
         let Some(Ok((stamp, reading, findings))) = self.job.take() else {
             return false;
         };
-        (self.stamp, self.last, self.findings) = (Some(stamp), reading, findings);
+        self.stamp = Some(stamp);
+        self.last = reading;
+        self.findings = findings;
         true
     }
 }

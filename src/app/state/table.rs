@@ -35,7 +35,8 @@ impl TableState {
             return;
         };
         self.read.want(ctx, (node, draft), || {
-            let (snapshot, action) = (snapshot.clone(), action.clone());
+            let snapshot = snapshot.clone();
+            let action = action.clone();
             move |_| {
                 let reading = snapshot.table(&action);
                 let sheet = Worksheet::of(&action, &reading.table);

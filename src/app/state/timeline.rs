@@ -81,18 +81,22 @@ impl Timeline {
     }
 
     pub fn take_up(&mut self, kept: KeptCalls) {
-        (self.log, self.set_aside, self.is_borrowed) = (kept.log, kept.set_aside, kept.is_borrowed);
+        self.log = kept.log;
+        self.set_aside = kept.set_aside;
+        self.is_borrowed = kept.is_borrowed;
         self.step_to(kept.position);
     }
 
     pub fn push(&mut self, request: Request) {
         self.log.truncate(self.position);
         self.log.push(request);
-        (self.position, self.is_borrowed) = (self.log.len(), false);
+        self.position = self.log.len();
+        self.is_borrowed = false;
     }
 
     pub fn step_to(&mut self, position: usize) {
-        (self.position, self.replayed_for) = (position.min(self.log.len()), None);
+        self.position = position.min(self.log.len());
+        self.replayed_for = None;
     }
 
     /// Gives whether the author's own log was set aside for it.
@@ -108,7 +112,8 @@ impl Timeline {
     }
 
     pub fn bring_back(&mut self) {
-        (self.log, self.is_borrowed) = (std::mem::take(&mut self.set_aside), false);
+        self.log = std::mem::take(&mut self.set_aside);
+        self.is_borrowed = false;
         self.step_to(usize::MAX);
     }
 
@@ -135,7 +140,8 @@ impl Timeline {
     fn replay(&mut self, snapshot: &Snapshot, stamp: Stamp) {
         if self.replayed_for != Some(stamp) {
             self.replayed_for = Some(stamp);
-            (self.sandbox, self.steps) = (self.start.clone(), Vec::new());
+            self.sandbox = self.start.clone();
+            self.steps = Vec::new();
             self.revision += 1;
         }
         if snapshot.workspace.is_refused() {

@@ -36,7 +36,8 @@ impl Merging {
 
     pub fn of_draft((file, draft): (DraftFile, Draft), session: &Session) -> Box<Self> {
         let (base, edited) = draft.restore(&session.saved);
-        let (file, base) = (file.into(), Box::new(base));
+        let file = file.into();
+        let base = Box::new(base);
         Self::new(Incoming::Draft { file, base, edited })
     }
 
@@ -44,7 +45,8 @@ impl Merging {
         if std::mem::replace(&mut self.revision, session.revision) != session.revision {
             self.answers.clear();
         }
-        let (current, answers) = (session.documents(), &self.answers);
+        let current = session.documents();
+        let answers = &self.answers;
         match &self.incoming {
             Incoming::Disk(on_disk) => merge(&session.saved, current, on_disk, answers),
             Incoming::Draft { base, edited, .. } => merge(base, edited, current, answers),

@@ -161,10 +161,8 @@ impl Transfer {
 
     /// Writes what the pull changes to disk.
     pub fn pull(&self, plan: &Pull) -> Result<Pulled, Failure> {
-        let (saved, pulled) = (
-            &self.saved,
-            self.draft.workspace.documents.edited(&plan.edits),
-        );
+        let saved = &self.saved;
+        let pulled = self.draft.workspace.documents.edited(&plan.edits);
         let mut next = saved.clone();
         for kind in &plan.changed {
             next[*kind] = pulled[*kind].clone();

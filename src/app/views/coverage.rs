@@ -60,10 +60,8 @@ impl View for CoverageView {
             let snapshot = context.snapshot.clone();
             move |progress| Ok(Phrases::read(&snapshot.read_rules(progress)))
         });
-        let (is_current, none) = (
-            self.phrases.key() == Some(&context.stamp.draft),
-            Phrases::default(),
-        );
+        let is_current = self.phrases.key() == Some(&context.stamp.draft);
+        let none = Phrases::default();
         let phrases = self.phrases.value().filter(|_| is_current).unwrap_or(&none);
         egui::ScrollArea::both()
             .id_salt("coverage")
@@ -140,10 +138,8 @@ fn table(ui: &mut Ui, context: &ViewContext, coverage: &Coverage, phrases: &Phra
             if !ui.is_rect_visible(rect) {
                 continue;
             }
-            let (phrase, actions) = (
-                phrases.of(rule, actions).cloned(),
-                short_list_of(actions, "and"),
-            );
+            let phrase = phrases.of(rule, actions).cloned();
+            let actions = short_list_of(actions, "and");
             let id = egui::Id::unique(("coverage", row, column));
             cell(
                 ui,
@@ -251,7 +247,8 @@ fn cell(
         (outline, tone.ink(ui)),
         egui::StrokeKind::Inside,
     );
-    let (room, ink) = (rect.shrink2(vec2(6.0, 3.0)), tone.ink(ui));
+    let room = rect.shrink2(vec2(6.0, 3.0));
+    let ink = tone.ink(ui);
     let font = theme::bold(11.5);
     if let Some(phrase) = &phrase {
         widgets::paint_text(ui, room, Align2::CENTER_TOP, verb, font, ink);
@@ -268,13 +265,17 @@ fn cell(
 /// A rule that was not seen to fire: either it is proved that it cannot, or nobody knows.
 fn empty_cell(ui: &Ui, id: egui::Id, rect: Rect, reach: &Reach, (rule, actions): (&str, &str)) {
     let is_proved = matches!(reach, Reach::Never);
-    let meaning = || match is_proved {
-        true => format!("It is proved that {rule} never fires for {actions}."),
-        false => format!("It is unknown whether {rule} can fire for {actions}."),
+    let meaning = || {
+        if is_proved {
+            format!("It is proved that {rule} never fires for {actions}.")
+        } else {
+            format!("It is unknown whether {rule} can fire for {actions}.")
+        }
     };
-    let (mark, fill, ink) = match is_proved {
-        true => ("–", palette(ui).panel, palette(ui).faint),
-        false => ("unknown", Tone::Accent.wash(ui), Tone::Accent.ink(ui)),
+    let (mark, fill, ink) = if is_proved {
+        ("–", palette(ui).panel, palette(ui).faint)
+    } else {
+        ("unknown", Tone::Accent.wash(ui), Tone::Accent.ink(ui))
     };
     ui.painter().rect_filled(rect, 4, fill);
     widgets::paint_text(ui, rect, Align2::CENTER_CENTER, mark, theme::small(), ink);

@@ -31,10 +31,8 @@ impl View for RolesView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let (at, default_role) = (
-            DocKind::Rbac.key("roles"),
-            DocKind::Settings.key("default_role"),
-        );
+        let at = DocKind::Rbac.key("roles");
+        let default_role = DocKind::Settings.key("default_role");
         let Some(roles) = &context.workspace.roles else {
             widgets::title(ui, "Roles", "", |_| {});
             if widgets::empty_state(

@@ -26,7 +26,8 @@ impl View for TenantsView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let (workspace, list) = (context.workspace, DocKind::Gateway.key("tenants"));
+        let workspace = context.workspace;
+        let list = DocKind::Gateway.key("tenants");
         let add = || context.append(&list, new_tenant(context, &list));
         let Some(tenancy) = &workspace.tenancy else {
             widgets::title(ui, "Tenants", "", |_| {});

@@ -23,10 +23,8 @@ impl View for TypesView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let (objects, links) = (
-            DocKind::Ontology.key("object_types"),
-            DocKind::Ontology.key("link_types"),
-        );
+        let objects = DocKind::Ontology.key("object_types");
+        let links = DocKind::Ontology.key("link_types");
         if !context.documents()[DocKind::Ontology].exists() {
             return no_types(ui, context, &objects);
         }
@@ -206,14 +204,18 @@ fn type_fields(
     more: impl Fn(&mut Ui, &Pointer, &str),
 ) {
     ui.horizontal(|ui| {
-        let (place, is_object) = (at.clone(), list.field_name() == "object_types");
+        let place = at.clone();
+        let is_object = list.field_name() == "object_types";
         context
             .field(&at.key("name"), format!("{label} name"))
             .hint("Name")
             .width(ui.available_width() - 34.0)
-            .custom(ui, move |workspace, name| match is_object {
-                true => rename::object_type(workspace, &place, name),
-                false => [Edit::set(place.key("name"), name)].into(),
+            .custom(ui, move |workspace, name| {
+                if is_object {
+                    rename::object_type(workspace, &place, name)
+                } else {
+                    [Edit::set(place.key("name"), name)].into()
+                }
             });
         if widgets::icon_button(ui, Icon::Trash2, &format!("Remove {label}"), Ok(())) {
             context.edit([Edit::Remove(at.clone())]);

@@ -24,10 +24,12 @@ pub fn checkbox_response(
     name: &str,
     mut is_checked: bool,
 ) -> Response {
-    let (colors, usual) = (palette(ui), ui.style().clone());
-    let (fill, outline) = match is_checked {
-        true => (BRAND, BRAND),
-        false => (colors.page, colors.faint),
+    let colors = palette(ui);
+    let usual = ui.style().clone();
+    let (fill, outline) = if is_checked {
+        (BRAND, BRAND)
+    } else {
+        (colors.page, colors.faint)
     };
     // A scope would keep the box from wrapping with its neighbours.
     let widgets = &mut ui.visuals_mut().widgets;
@@ -37,7 +39,8 @@ pub fn checkbox_response(
         &mut widgets.hovered,
         &mut widgets.active,
     ] {
-        (state.bg_fill, state.bg_stroke.color) = (fill, outline);
+        state.bg_fill = fill;
+        state.bg_stroke.color = outline;
         state.fg_stroke = Stroke::new(1.7, Color32::WHITE);
         state.corner_radius = 4.into();
     }
@@ -50,9 +53,10 @@ pub fn checkbox_response(
 pub fn toggle(ui: &mut Ui, name: &str, is_on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(30.0, 18.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(egui::Role::CheckBox, true, is_on, name));
-    let (track, knob) = match is_on {
-        true => (BRAND, rect.right() - 9.0),
-        false => (palette(ui).faint.gamma_multiply(0.7), rect.left() + 9.0),
+    let (track, knob) = if is_on {
+        (BRAND, rect.right() - 9.0)
+    } else {
+        (palette(ui).faint.gamma_multiply(0.7), rect.left() + 9.0)
     };
     ui.painter().rect_filled(rect, 9, track);
     ui.painter()
@@ -122,7 +126,8 @@ pub fn tabs<T: PartialEq>(
     current: &mut T,
     options: impl IntoIterator<Item = (T, impl AsRef<str>)>,
 ) -> bool {
-    let (mut is_changed, colors) = (false, palette(ui));
+    let mut is_changed = false;
+    let colors = palette(ui);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (value, label) in options {
@@ -136,7 +141,8 @@ pub fn tabs<T: PartialEq>(
                 .stroke(Stroke::new(1.0, Color32::TRANSPARENT))
                 .wrap_mode(egui::TextWrapMode::Extend);
             if ui.add(tab).clicked() && !is_current {
-                (*current, is_changed) = (value, true);
+                *current = value;
+                is_changed = true;
             }
         }
     });

@@ -47,7 +47,8 @@ pub fn quiet(ui: &mut Ui, icon: Icon, label: &str) -> bool {
 
 /// `name` tells it from others with the same label, for a screen reader.
 pub fn quiet_named(ui: &mut Ui, icon: Icon, label: &str, name: &str) -> bool {
-    let (ink, label) = (Tone::Accent.ink(ui), without_code_marks(label));
+    let ink = Tone::Accent.ink(ui);
+    let label = without_code_marks(label);
     add(
         ui,
         Button::new((glyph(icon, ink), RichText::new(label).color(ink)))

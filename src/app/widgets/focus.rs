@@ -14,7 +14,8 @@ pub fn is_first_sight(ui: &Ui, widget: Id) -> bool {
     if ui.is_sizing_pass() {
         return false;
     }
-    let (key, pass) = (widget.with("last shown"), ui.ctx().cumulative_pass_nr());
+    let key = widget.with("last shown");
+    let pass = ui.ctx().cumulative_pass_nr();
     let last = ui.data(|data| data.get_temp::<u64>(key));
     ui.data_mut(|data| data.insert_temp(key, pass));
     last.is_none_or(|last| last + 1 < pass)

@@ -25,7 +25,8 @@ pub fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
 
 /// The parts of a sentence, each with whether it is code. A backtick without a partner is left as it is.
 fn code_spans(sentence: &str) -> Vec<(&str, bool)> {
-    let (mut spans, mut rest) = (Vec::new(), sentence);
+    let mut spans = Vec::new();
+    let mut rest = sentence;
     while let Some((before, after)) = rest.split_once('`')
         && let Some(length) = after.chars().next().map(char::len_utf8)
         && let Some(end) = after[length..].find('`').map(|end| end + length)
@@ -50,7 +51,8 @@ pub fn with_code(ui: &Ui, sentence: impl Into<RichText>) -> WidgetText {
     if !sentence.text().contains('`') {
         return sentence.into();
     }
-    let (mut whole, mut job) = (LayoutJob::default(), LayoutJob::default());
+    let mut whole = LayoutJob::default();
+    let mut job = LayoutJob::default();
     sentence.append_to(
         &mut whole,
         ui.style(),

@@ -32,16 +32,18 @@ pub fn list_row(
     if let Some((tone, count)) = count {
         room.max.x = paint_count(ui, rect, tone, count).left() - 2.0;
     }
-    match paint_text(ui, room, Align2::LEFT_CENTER, label, theme::body(), ink) {
-        true => response.on_hover_text(label),
-        false => response,
+    if paint_text(ui, room, Align2::LEFT_CENTER, label, theme::body(), ink) {
+        response.on_hover_text(label)
+    } else {
+        response
     }
 }
 
 /// At the right end of a list row. Gives the room that it took.
 fn paint_count(ui: &Ui, row: Rect, tone: Tone, count: usize) -> Rect {
     let pill = Rect::from_center_size(pos2(row.right() - 15.0, row.center().y), vec2(22.0, 16.0));
-    let (painter, inside) = (ui.painter(), egui::StrokeKind::Inside);
+    let painter = ui.painter();
+    let inside = egui::StrokeKind::Inside;
     painter.rect(pill, 8, tone.wash(ui), tone.outline(ui), inside);
     painter.text(
         pill.center(),

@@ -27,7 +27,8 @@ impl Tile<'_> {
         if response.gained_focus() {
             response.scroll_to_me(None);
         }
-        let (painter, colors) = (ui.painter(), palette(ui));
+        let painter = ui.painter();
+        let colors = palette(ui);
         let (fill, outline) = match (response.has_focus(), response.hovered()) {
             (true, _) => (colors.panel, Stroke::new(1.0, Tone::Accent.ink(ui))),
             (_, true) => (colors.panel, Stroke::new(1.0, colors.line)),
@@ -36,7 +37,8 @@ impl Tile<'_> {
         painter.rect(rect, theme::RADIUS, fill, outline, egui::StrokeKind::Inside);
         let badge = Rect::from_center_size(rect.left_center() + vec2(26.0, 0.0), vec2(32.0, 32.0));
         painter.rect_filled(badge, 8, self.tone.wash(ui));
-        let (glyph, ink) = (self.icon.unicode(), self.tone.ink(ui));
+        let glyph = self.icon.unicode();
+        let ink = self.tone.ink(ui);
         painter.text(
             badge.center(),
             Align2::CENTER_CENTER,
@@ -67,9 +69,10 @@ impl Tile<'_> {
             ),
         ];
         let response = response.on_hover_cursor(egui::CursorIcon::PointingHand);
-        match cuts.contains(&true) {
-            true => response.on_hover_text(format!("{}\n{}", self.title, self.about)),
-            false => response,
+        if cuts.contains(&true) {
+            response.on_hover_text(format!("{}\n{}", self.title, self.about))
+        } else {
+            response
         }
     }
 
@@ -78,10 +81,8 @@ impl Tile<'_> {
         if self.key.is_empty() {
             return tile.right();
         }
-        let (colors, width) = (
-            palette(ui),
-            text_width(ui, self.key, theme::small()).max(8.0) + 12.0,
-        );
+        let colors = palette(ui);
+        let width = text_width(ui, self.key, theme::small()).max(8.0) + 12.0;
         let cap = Align2::RIGHT_CENTER
             .anchor_size(tile.right_center() - vec2(12.0, 0.0), vec2(width, 20.0));
         let outline = Stroke::new(1.0, colors.line);

@@ -14,7 +14,8 @@ pub fn newly_dangling(
     step: &Documents,
     current: &Workspace,
 ) -> Option<DocKind> {
-    let (merged, step) = (current.recompile(merged), current.recompile(step));
+    let merged = current.recompile(merged);
+    let step = current.recompile(step);
     if quotes_lost_name(&merged, &step, current) {
         return Some(DocKind::Rules);
     }
@@ -59,7 +60,8 @@ fn catalog_names(workspace: &Workspace) -> HashSet<String> {
 fn has_word(text: &str, name: &str) -> bool {
     let is_in_word = |it: char| it.is_alphanumeric() || it == '_';
     text.match_indices(name).any(|(start, _)| {
-        let (before, after) = (&text[..start], &text[start + name.len()..]);
+        let before = &text[..start];
+        let after = &text[start + name.len()..];
         !before.ends_with(is_in_word) && (name.ends_with('=') || !after.starts_with(is_in_word))
     })
 }

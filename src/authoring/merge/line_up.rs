@@ -126,12 +126,14 @@ fn interleaved<'a>(lead: &[Row<'a>], other: &[Row<'a>]) -> Vec<Row<'a>> {
     let mut followers: HashMap<Option<Row>, Vec<Row>> = HashMap::new();
     let mut last_shared = None;
     for row in other {
-        match in_lead.contains(row) {
-            true => last_shared = Some(*row),
-            false => followers.entry(last_shared).or_default().push(*row),
+        if in_lead.contains(row) {
+            last_shared = Some(*row);
+        } else {
+            followers.entry(last_shared).or_default().push(*row)
         }
     }
-    let (mut order, mut last_shared) = (Vec::new(), None);
+    let mut order = Vec::new();
+    let mut last_shared = None;
     for row in lead {
         if in_other.contains(row) {
             order.extend(followers.remove(&last_shared).unwrap_or_default());

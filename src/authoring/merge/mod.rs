@@ -188,7 +188,9 @@ impl Merger<'_> {
             (true, _) => Keep::Theirs,
             (_, true) => Keep::Ours,
             _ => {
-                let (base, ours, theirs) = (None, Some(ours.into()), Some(theirs.into()));
+                let base = None;
+                let ours = Some(ours.into());
+                let theirs = Some(theirs.into());
                 self.ask(Clash::Comments, Sides { base, ours, theirs })
             }
         }

@@ -20,7 +20,8 @@ struct Piece<'a> {
 
 fn pieces(text: &str) -> Vec<Piece<'_>> {
     let mut rules = outline(text).rules.into_iter().peekable();
-    let (mut pieces, mut from) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut from = 0;
     while let Some(skipped) = text[from..].find(|it: char| !it.is_whitespace()) {
         let start = from + skipped;
         let (end, rule_name) = match rules.next_if(|rule| rule.whole.start <= start) {
@@ -67,7 +68,8 @@ impl Item for Piece<'_> {
     }
 
     fn became(&self, other: &Self) -> bool {
-        let (old, new) = (self.telling_lines(), other.telling_lines());
+        let old = self.telling_lines();
+        let new = other.telling_lines();
         let same = old.iter().filter(|line| new.contains(line)).count();
         same > 0 && same * 2 >= old.len().max(new.len())
     }
@@ -75,7 +77,9 @@ impl Item for Piece<'_> {
 
 /// The rule with both edits, if one side reworded its reason and the other left its outcome and reason alone.
 fn with_other_reason(row: Sides<Option<&Piece>>) -> Option<String> {
-    let (base, ours, theirs) = (row.base?, row.ours?, row.theirs?);
+    let base = row.base?;
+    let ours = row.ours?;
+    let theirs = row.theirs?;
     let texts = Sides { base, ours, theirs }.map(|piece| piece.text);
     if texts.settled().is_some() {
         return None;
@@ -89,7 +93,8 @@ fn with_other_reason(row: Sides<Option<&Piece>>) -> Option<String> {
     if outcomes.ours != outcomes.base || outcomes.theirs != outcomes.base {
         return None;
     }
-    let (conditions, reasons) = (parts.map(|it| it[0]), parts.map(|it| it[2]));
+    let conditions = parts.map(|it| it[0]);
+    let reasons = parts.map(|it| it[2]);
     let condition = conditions.kept(conditions.settled()?);
     let reason = reasons.kept(reasons.settled()?);
     let (outcome, end) = outcomes.base;
@@ -150,7 +155,8 @@ impl Merger<'_> {
                         all.any(|piece| piece.rule_name == Some(name))
                     };
                     let name = unused_name(ours.key(), " ", is_taken);
-                    let (old, new) = (format!("\"{}\"", ours.key()), format!("\"{name}\""));
+                    let old = format!("\"{}\"", ours.key());
+                    let new = format!("\"{name}\"");
                     let text = &ours.text.replacen(&old, &new, 1);
                     out.push(gap, theirs);
                     out.push(gap, &Piece { text, ..*ours });

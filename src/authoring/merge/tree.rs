@@ -51,7 +51,8 @@ impl Item for Child<'_> {
 
     /// A rename may bring one other change, such as the edge keyword that follows an action's name.
     fn became(&self, other: &Self) -> bool {
-        let (old, new) = (self.node, other.node);
+        let old = self.node;
+        let new = other.node;
         let is_same = |(key, value): &&(String, Node)| new.get(key) == Some(value);
         let same = old.entries().iter().filter(is_same).count();
         let different = old
@@ -72,7 +73,8 @@ impl Child<'_> {
 
 impl Merger<'_> {
     pub(super) fn object(&mut self, base: Option<&Node>, ours: &Node, theirs: &Node) -> Node {
-        let (ours, theirs) = (Some(ours), Some(theirs));
+        let ours = Some(ours);
+        let theirs = Some(theirs);
         let lists = Sides { base, ours, theirs }.map(children);
         let mut entries = Vec::new();
         for row in self.line_up(lists.as_ref().map(Vec::as_slice), None) {
@@ -104,7 +106,8 @@ impl Merger<'_> {
 
     /// None if the value cannot be taken apart.
     fn blend(&mut self, sides: Sides<Option<&Node>>) -> Option<Node> {
-        let (ours, theirs) = (sides.ours?, sides.theirs?);
+        let ours = sides.ours?;
+        let theirs = sides.theirs?;
         let key = match self.path.last() {
             Some(Part::Key(key)) => key.as_str(),
             _ => "",
@@ -133,7 +136,8 @@ impl Merger<'_> {
 
     fn list(&mut self, sides: Sides<Option<&Node>>, is_section: bool) -> Option<Node> {
         let lists = sides.map(children);
-        let (mut items, mut has_objects) = (Vec::new(), false);
+        let mut items = Vec::new();
+        let mut has_objects = false;
         for row in self.line_up(lists.as_ref().map(Vec::as_slice), Some(Child::label)) {
             let nodes = row.map(|child| child.map(|child| child.node));
             let child = row.base.or(row.ours).or(row.theirs)?;
@@ -158,7 +162,8 @@ pub fn with_ids_of(carrier: &Node, merged: &Node) -> Node {
     if carrier == merged {
         return node;
     }
-    let (old, new) = (children(Some(carrier)), children(Some(merged)));
+    let old = children(Some(carrier));
+    let new = children(Some(merged));
     let carried = new.iter().zip(origins(&old, &new)).map(|(child, origin)| {
         let node = match origin.and_then(|at| old.get(at)) {
             Some(old) => with_ids_of(old.node, child.node),

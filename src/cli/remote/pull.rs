@@ -45,11 +45,12 @@ impl Pull {
                 .remote(&client, name, &location_for(&path, name))
         };
         // In a data folder, each workspace is a place of its own.
-        let synced = match store::is_data_folder(&path) {
-            true => (store::workspaces_in(&path).into_iter())
+        let synced = if store::is_data_folder(&path) {
+            (store::workspaces_in(&path).into_iter())
                 .filter(|name| remote(name).baseline().is_some())
-                .collect(),
-            false => remote("").synced_workspaces(&listed),
+                .collect()
+        } else {
+            remote("").synced_workspaces(&listed)
         };
         let name = match chosen_or_synced(options.workspace.as_ref(), synced)? {
             Some(name) => name,
@@ -82,7 +83,8 @@ impl Pull {
 
 /// The place need not exist yet.
 fn location_for(path: &Path, workspace: &str) -> Location {
-    let (path, workspace) = (path.to_owned(), workspace.to_owned());
+    let path = path.to_owned();
+    let workspace = workspace.to_owned();
     if store::is_data_folder(&path) {
         Location::Server { path, workspace }
     } else if path.is_file() {

@@ -202,10 +202,8 @@ fn print_as_json(
     findings: &[Placed],
     sent: &Result<Delivery, Failure>,
 ) -> io::Result<()> {
-    let (failing, comparison) = (
-        preview.failing_scenarios.iter(),
-        preview.comparison.clone().unwrap_or_default(),
-    );
+    let failing = preview.failing_scenarios.iter();
+    let comparison = preview.comparison.clone().unwrap_or_default();
     let notices = preview.notices.iter().map(ToString::to_string);
     let output = Output {
         preview,

@@ -43,7 +43,8 @@ impl Readings {
 
 impl std::fmt::Display for Readings {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (likelier, other) = (self.spell(self.likelier), self.spell(self.other));
+        let likelier = self.spell(self.likelier);
+        let other = self.spell(self.other);
         write!(
             out,
             "{} can mean {likelier} or {other}. Write one of those",
@@ -107,10 +108,8 @@ impl<'a> Typed<'a> {
             (one, "") | ("", one) => Some(one),
             _ => None,
         };
-        let (sign, unit) = (
-            at_most_one("sign", "inner_sign")?,
-            at_most_one("before", "after")?,
-        );
+        let sign = at_most_one("sign", "inner_sign")?;
+        let unit = at_most_one("before", "after")?;
         let is_percent = unit == "%" || unit.eq_ignore_ascii_case("percent");
         let size = match part("size").to_lowercase().chars().next() {
             None => 0,
@@ -135,12 +134,16 @@ impl<'a> Typed<'a> {
 
     /// What the digits can mean, as plain decimals, the likelier first.
     fn readings(&self, kind: Kind) -> Vec<String> {
-        let (with_point, with_comma) = (decimal(self.digits, '.'), decimal(self.digits, ','));
+        let with_point = decimal(self.digits, '.');
+        let with_comma = decimal(self.digits, ',');
         match (with_point, with_comma) {
-            (Some(point), Some(comma)) if point != comma => match self.digits.contains('.') {
-                true => self.thousands_or_fraction(kind, comma, point),
-                false => self.thousands_or_fraction(kind, point, comma),
-            },
+            (Some(point), Some(comma)) if point != comma => {
+                if self.digits.contains('.') {
+                    self.thousands_or_fraction(kind, comma, point)
+                } else {
+                    self.thousands_or_fraction(kind, point, comma)
+                }
+            }
             (None, Some(comma)) if self.may_lack_a_zero(kind) => {
                 vec![comma, self.digits.replace(',', "") + "0"]
             }

@@ -35,7 +35,8 @@ pub fn misreading(kind: Kind, sent: &Json, coerced: &Coerced) -> Option<String> 
 
 /// What stands around the scanned part and would change its meaning.
 fn overlooked(text: &str, range: std::ops::Range<usize>) -> Option<&'static str> {
-    let (before, after) = (&text[..range.start], &text[range.end..]);
+    let before = &text[..range.start];
+    let after = &text[range.end..];
     let continues = after
         .strip_prefix([
             ',', '.', ' ', '\'', '’', '_', 'e', 'E', '\u{a0}', '\u{202f}',

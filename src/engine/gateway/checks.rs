@@ -51,23 +51,25 @@ impl Checks<'_> {
                 verification.refuse("adapter_mismatch", details);
             }
             _ => {
-                let (access, satisfied) = (self.access, &request.satisfied_preconditions);
+                let access = self.access;
+                let satisfied = &request.satisfied_preconditions;
                 verification.join(access.verify_policy(tenant_id, action, Some(adapter_id)));
                 verification.join(access.verify_quota(tenant_id, agent_id, request.quota_usage));
                 verification.join(self.invariants.verify_pre(action, satisfied));
             }
         }
-        match verification.allowed {
-            true => Verification::Cleared(Clearance {
+        if verification.allowed {
+            Verification::Cleared(Clearance {
                 request,
                 adapter,
                 verification,
-            }),
-            false => Verification::Denied(Box::new(ActionOutcome::denied(
+            })
+        } else {
+            Verification::Denied(Box::new(ActionOutcome::denied(
                 request.action_id,
                 verification,
                 (self.clock)(),
-            ))),
+            )))
         }
     }
 
@@ -91,7 +93,8 @@ impl Checks<'_> {
         } else {
             ActionStatus::Executed
         };
-        let (action_id, completed_at) = (request.action_id, (self.clock)());
+        let action_id = request.action_id;
+        let completed_at = (self.clock)();
         ActionOutcome {
             action_id,
             status,

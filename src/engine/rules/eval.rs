@@ -109,7 +109,8 @@ impl<'a> Evaluator<'a> {
             if !result.map_err(|failure| Fault::failed(failure, &span))? {
                 return Ok(false);
             }
-            (left, start) = (right, operand.span.start);
+            left = right;
+            start = operand.span.start;
         }
         Ok(true)
     }
@@ -181,17 +182,19 @@ impl<'a> Evaluator<'a> {
                 let texts: Result<Vec<Arc<str>>, Failure> =
                     self.all(parts.iter())?.iter().map(Value::as_text).collect();
                 texts.and_then(|texts| {
-                    match texts
+                    if texts
                         .iter()
                         .any(|text| text.chars().count() > limits::COMPUTED_LENGTH)
                     {
-                        true => Err(Failure::too_long()),
-                        false => Ok(Value::text(texts.concat())),
+                        Err(Failure::too_long())
+                    } else {
+                        Ok(Value::text(texts.concat()))
                     }
                 })
             }
             ExprKind::Format(two) => {
-                let (value, spec) = (self.eval(&two[0])?, self.eval(&two[1])?);
+                let value = self.eval(&two[0])?;
+                let spec = self.eval(&two[1])?;
                 spec.as_text()
                     .and_then(|spec| format::with_spec(&value, &spec))
                     .map(Value::text)

@@ -150,13 +150,14 @@ fn quoted(text: &str, prefix: &str, offset: usize) -> (Token, usize) {
             characters.next();
         } else if matches!(character, '"' | '\'') && text[end..].starts_with(quote) {
             let has = |letter: char| prefix.contains([letter, letter.to_ascii_uppercase()]);
-            let token = match has('b') {
-                true => Token::Bad(Failure::Unpredictable("bytes".into())),
-                false => Token::Quoted {
+            let token = if has('b') {
+                Token::Bad(Failure::Unpredictable("bytes".into()))
+            } else {
+                Token::Quoted {
                     body: offset + start..offset + end,
                     is_raw: has('r'),
                     is_format: has('f'),
-                },
+                }
             };
             return (token, end + quote.len());
         }

@@ -46,12 +46,13 @@ impl<'a> KnownLines<'a> {
 impl Content {
     fn parse(text: String) -> Self {
         let too_long = || format!("it is longer than {} bytes", limits::EXPRESSION_BYTES);
-        let result = match text.len() > limits::EXPRESSION_BYTES {
-            true => Err(Box::new(Fault::OverLimit(
+        let result = if text.len() > limits::EXPRESSION_BYTES {
+            Err(Box::new(Fault::OverLimit(
                 too_long(),
                 0..text.floor_char_boundary(40),
-            ))),
-            false => parser::parse_line(&text),
+            )))
+        } else {
+            parser::parse_line(&text)
         };
         let dropped = result
             .as_ref()
@@ -104,7 +105,8 @@ impl Line {
     /// The text of a span, with any brackets that grouping left outside it.
     pub fn quote(&self, span: &Span) -> String {
         let text = &self.text[span.clone()];
-        let (opened, closed) = (text.matches('(').count(), text.matches(')').count());
+        let opened = text.matches('(').count();
+        let closed = text.matches(')').count();
         format!(
             "{}{text}{}",
             "(".repeat(closed.saturating_sub(opened)),
@@ -146,9 +148,10 @@ impl Line {
             })
         };
         // Compiling the pattern takes longer than all the rest of a short command.
-        match self.text.contains("sim") {
-            true => CALL.captures_iter(&self.text).filter_map(found).collect(),
-            false => Vec::new(),
+        if self.text.contains("sim") {
+            CALL.captures_iter(&self.text).filter_map(found).collect()
+        } else {
+            Vec::new()
         }
     }
 }

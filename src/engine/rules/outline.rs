@@ -78,7 +78,8 @@ pub fn outline(text: &str) -> Outline {
         start..start + part.len()
     };
     let mut result = Outline::default();
-    let (mut section, mut has_then) = (Section::Outside, false);
+    let mut section = Section::Outside;
+    let mut has_then = false;
     for line in text.split('\n').map(strip).filter(|line| !line.is_empty()) {
         let mut belongs = true;
         let mut dropped = None;
@@ -91,16 +92,23 @@ pub fn outline(text: &str) -> Outline {
                 whole: span(line),
                 ..RuleOutline::default()
             });
-            (section, has_then, dropped) = (Section::Outside, false, Some((Beside::Header, rest)));
+            section = Section::Outside;
+            has_then = false;
+            dropped = Some((Beside::Header, rest));
         } else if let Some(rest) = after_keyword(line, "when") {
-            (section, dropped) = (Section::When, Some((Beside::When, rest)));
+            section = Section::When;
+            dropped = Some((Beside::When, rest));
         } else if let Some(rest) = after_keyword(line, "then") {
             if has_then {
                 result.repeated_thens.push(span(line));
             }
-            (section, has_then, dropped) = (Section::Then, true, Some((Beside::Then, rest)));
+            section = Section::Then;
+            has_then = true;
+            dropped = Some((Beside::Then, rest));
         } else if let Some(rest) = after_keyword(line, "end") {
-            (section, has_then, dropped) = (Section::Outside, false, Some((Beside::End, rest)));
+            section = Section::Outside;
+            has_then = false;
+            dropped = Some((Beside::End, rest));
         } else {
             match (section, result.rules.last_mut(), priority(line)) {
                 (Section::When, Some(rule), _) => rule.condition.push(span(line)),

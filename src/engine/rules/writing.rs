@@ -27,7 +27,9 @@ pub fn rule_name(name: &str) -> String {
 
 /// The expression with each line break or control character inside its quotes as an escape.
 pub fn with_escapes(expression: &str) -> String {
-    let (mut out, mut open_quote, mut is_escaped) = (String::new(), None, false);
+    let mut out = String::new();
+    let mut open_quote = None;
+    let mut is_escaped = false;
     for character in expression.chars() {
         match open_quote {
             Some(_) if is_unwritable(character) => out += &escape(character),

@@ -89,7 +89,8 @@ impl Context {
         arguments: impl Iterator<Item = (&'a Param, &'a Coerced)>,
     ) -> Self {
         let arguments = Vec::from_iter(arguments);
-        let (mut quantities, mut sentences) = (Vec::new(), Vec::new());
+        let mut quantities = Vec::new();
+        let mut sentences = Vec::new();
         for (param, value) in &arguments {
             quantities.extend(
                 value

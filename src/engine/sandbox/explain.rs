@@ -279,7 +279,8 @@ impl Run {
         scores.sort_by(f64::total_cmp);
         scores.dedup();
         let indices: Vec<usize> = decision.runs.iter().map(|run| run.rule).collect();
-        let (mut clauses, mut otherwise) = (Vec::new(), decision.outcome);
+        let mut clauses = Vec::new();
+        let mut otherwise = decision.outcome;
         for concept in concepts.iter().take(6) {
             let outcome_at = |score: f64| {
                 let mut pinned = scoring.clone();

@@ -266,10 +266,8 @@ impl Run {
     }
 
     pub fn write(&self) -> Option<Write> {
-        let (action, gated) = (
-            self.action.as_ref()?,
-            self.gated.as_ref().filter(|_| self.writes())?,
-        );
+        let action = self.action.as_ref()?;
+        let gated = self.gated.as_ref().filter(|_| self.writes())?;
         let is_flagged = self
             .decision()
             .is_some_and(|decision| decision.outcome == Outcome::Flag);

@@ -207,7 +207,9 @@ pub fn slice(sequence: &Value, bounds: &[Value; 3]) -> Result<Value, Failure> {
             .map(Some)
             .ok_or_else(|| Failure::wrong_types("[:]", &[bound])),
     });
-    let (start, stop, step) = (start?, stop?, step?.unwrap_or(1));
+    let start = start?;
+    let stop = stop?;
+    let step = step?.unwrap_or(1);
     if step == 0 {
         return Err(Failure::BadValue("a slice's step cannot be zero".into()));
     }
@@ -220,7 +222,8 @@ pub fn slice(sequence: &Value, bounds: &[Value; 3]) -> Result<Value, Failure> {
         };
         let clamp = |bound: i128| (if bound < 0 { bound + length } else { bound }).clamp(low, high);
         let (first, last) = if step > 0 { (low, high) } else { (high, low) };
-        let (first, last) = (start.map_or(first, clamp), stop.map_or(last, clamp));
+        let first = start.map_or(first, clamp);
+        let last = stop.map_or(last, clamp);
         std::iter::successors(Some(first), move |at| at.checked_add(step))
             .take_while(move |at| if step > 0 { *at < last } else { *at > last })
             .map(|at| at as usize)

@@ -81,7 +81,8 @@ impl Spec {
                 .ok_or_else(mismatch);
         }
         let float = value.as_float().ok_or_else(mismatch)?;
-        let (size, decimals) = (float.abs(), self.precision.unwrap_or(6));
+        let size = float.abs();
+        let decimals = self.precision.unwrap_or(6);
         if decimals > MOST_DECIMALS {
             return Err(Failure::Unpredictable(format!(
                 "more than {MOST_DECIMALS} decimals"
@@ -153,7 +154,8 @@ pub fn percent_style(template: &str, operand: &Value) -> Result<String, Failure>
         _ => std::slice::from_ref(operand).iter(),
     };
     let miscounted = || Failure::Mistake("the `%` fields and their values differ in number".into());
-    let (mut out, mut done) = (String::new(), 0);
+    let mut out = String::new();
+    let mut done = 0;
     for field in FIELD.captures_iter(template) {
         out.push_str(&template[done..field.get_match().start()]);
         done = field.get_match().end();
@@ -180,7 +182,8 @@ pub fn percent_style(template: &str, operand: &Value) -> Result<String, Failure>
 
 fn percent_field(field: &Captures, value: &Value) -> Result<String, Failure> {
     let flags = &field[1];
-    let (style, precision) = (character(field, 4), number(field, 3));
+    let style = character(field, 4);
+    let precision = number(field, 3);
     let mut spec = Spec {
         fill: ' ',
         align: Some(if flags.contains('-') { '<' } else { '>' }),
@@ -223,7 +226,8 @@ fn percent_field(field: &Captures, value: &Value) -> Result<String, Failure> {
     };
     spec.sign = ['+', ' '].into_iter().find(|sign| flags.contains(*sign));
     if flags.contains('0') && !flags.contains('-') {
-        (spec.fill, spec.align) = ('0', Some('='));
+        spec.fill = '0';
+        spec.align = Some('=');
     }
     spec.apply(&number)
 }

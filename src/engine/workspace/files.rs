@@ -72,7 +72,8 @@ pub fn ignored_by_server(documents: &Documents, kind: DocKind) -> Option<Finding
         .server_workspace
         .as_ref()
         .filter(|_| kind.is_deployed())?;
-    let (document, body) = (&documents[kind], documents.body(kind)?);
+    let document = &documents[kind];
+    let body = documents.body(kind)?;
     let missing_key = match kind.wrapper() {
         Some(key) => document.wrapper(kind).is_none().then_some(key),
         None => RULES_KEYS.into_iter().find(|key| body.get(key).is_none()),

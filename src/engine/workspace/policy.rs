@@ -193,11 +193,9 @@ fn words_to_tell(condition: &str) -> impl Iterator<Item = Span> {
 
 fn unknown_word(policy: &Policy, catalog: &Catalog, rule: &Rule, span: Span) -> Finding {
     let line = &rule.condition;
-    let (before, word, after) = (
-        &line.text[..span.start],
-        &line.text[span.clone()],
-        &line.text[span.end..],
-    );
+    let before = &line.text[..span.start];
+    let word = &line.text[span.clone()];
+    let after = &line.text[span.end..];
     let message = format!(
         "Rule '{}' names `{word}`, which rules cannot see",
         rule.name

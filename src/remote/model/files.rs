@@ -61,7 +61,8 @@ impl Layout {
     pub fn load(self, folder: &Path) -> Result<StaticModel, Flaw> {
         let read =
             |file| std::fs::read(folder.join(file)).map_err(|error| Flaw::Unreadable(file, error));
-        let (tokenizer, weights) = (read(self.tokenizer)?, read(self.weights)?);
+        let tokenizer = read(self.tokenizer)?;
+        let weights = read(self.weights)?;
         let tensors = SafeTensors::deserialize(&weights).map_err(|_| Flaw::DamagedWeights)?;
         let (name, table) = (TABLE_NAMES.into_iter())
             .find_map(|name| Some((name, tensors.tensor(name).ok()?)))

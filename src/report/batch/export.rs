@@ -29,9 +29,10 @@ pub fn export_header(batch: &Batch, is_compared: bool) -> Vec<String> {
         .chain(is_compared.then_some("old_verdict"))
     {
         let is_taken = |name: &str| names.iter().any(|own| is_same_name(own, name));
-        names.push(match is_taken(name) {
-            true => unused_name(&format!("result_{name}"), "_", is_taken),
-            false => name.into(),
+        names.push(if is_taken(name) {
+            unused_name(&format!("result_{name}"), "_", is_taken)
+        } else {
+            name.into()
         });
     }
     names

@@ -108,7 +108,8 @@ pub struct Summary<'a> {
 
 impl Display for Summary<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (batch, totals) = (&self.comparison.batch, self.totals);
+        let batch = &self.comparison.batch;
+        let totals = self.totals;
         self.table(out)?;
         self.refusals(out)?;
         self.changes(out)?;
@@ -150,7 +151,8 @@ impl Summary<'_> {
         let lines = groups
             .chain(overall)
             .map(|(action, standing, rule, tally)| {
-                let (action, rule) = (one_line(action), one_line(rule.unwrap_or_default()));
+                let action = one_line(action);
+                let rule = one_line(rule.unwrap_or_default());
                 [
                     action,
                     standing.words().into(),
@@ -242,7 +244,8 @@ impl Summary<'_> {
     }
 
     fn faults(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (batch, faults) = (&self.comparison.batch, &self.comparison.now.faults);
+        let batch = &self.comparison.batch;
+        let faults = &self.comparison.now.faults;
         for (row, fault) in faults {
             let fault = one_line(&fault.to_string());
             writeln!(out, "{} was not run: {fault}.", batch.row_name(*row))?;

@@ -49,9 +49,11 @@ impl Column<'_> {
 
     fn arrow(&self, transition: &Transition) -> Option<Markup> {
         let position = |name: &String| self.machine.states.iter().position(|it| it == name);
-        let (from, to) = (position(&transition.from)?, position(&transition.to)?);
+        let from = position(&transition.from)?;
+        let to = position(&transition.to)?;
         let (line, head) = if to == from + 1 {
-            let (start, tip) = (self.top(from) + self.box_height, self.top(to));
+            let start = self.top(from) + self.box_height;
+            let tip = self.top(to);
             let line = format!("M{CENTRE} {start}V{}", tip - 6);
             (line, format!("M{CENTRE} {tip}l-4 -8h8z"))
         } else {
@@ -77,9 +79,11 @@ impl Column<'_> {
                 length * 34.0 - 20.0
             }
             .clamp(-10.0, 10.0);
-        let (start, tip) = (middle(from) - shift, middle(to) + shift);
+        let start = middle(from) - shift;
+        let tip = middle(to) + shift;
         let edge = CENTRE as f32 + side * (STATE_WIDTH / 2) as f32;
-        let (out, back) = (edge + side * (30.0 + length * 80.0), side * 8.0);
+        let out = edge + side * (30.0 + length * 80.0);
+        let back = side * 8.0;
         (
             format!(
                 "M{edge} {start:.1}C{out:.1} {start:.1} {out:.1} {tip:.1} {} {tip:.1}",

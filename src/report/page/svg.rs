@@ -9,7 +9,8 @@ const LETTER_WIDTH: usize = 7;
 /// Lines that fit `width`. Nothing is cut: a word that is too long goes on in the next line.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let room = (width / LETTER_WIDTH).max(2);
-    let (mut lines, mut line) = (Vec::new(), String::new());
+    let mut lines = Vec::new();
+    let mut line = String::new();
     for word in text.split_whitespace() {
         if !line.is_empty() && letters(&line) + 1 + letters(word) > room {
             lines.push(std::mem::take(&mut line));

@@ -96,7 +96,8 @@ impl Log {
 
     fn with(mut self, entries: Vec<Entry>, workspace: &Workspace, sources: &Sources) -> Self {
         let spots: Vec<Spot> = entries.iter().map(|entry| entry.spot).collect();
-        let (mut rules, mut seen) = (IndexSet::new(), HashMap::new());
+        let mut rules = IndexSet::new();
+        let mut seen = HashMap::new();
         let result = |(entry, place): (Entry, Place)| {
             let hash = sha256(entry.identity.join("\0"));
             let occurrence = seen

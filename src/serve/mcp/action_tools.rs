@@ -139,7 +139,9 @@ impl ActionTool {
             .keys()
             .find(|key| !ENVELOPE_KEYS.contains(&key.as_str()))
         {
-            let (what, name, known) = ("argument", name.clone(), known().collect());
+            let what = "argument";
+            let name = name.clone();
+            let known = known().collect();
             return Err(crate::condition::Fault::Unknown { what, name, known }.into());
         }
         let envelope: Envelope = read(arguments)?;

@@ -144,7 +144,8 @@ impl Asked {
     }
 
     fn dry_run(&self, arguments: JsonObject, _: &Progress) -> ToolResult {
-        let (asked, snapshot) = (read::<DryRun>(arguments)?, self.runnable()?);
+        let asked = read::<DryRun>(arguments)?;
+        let snapshot = self.runnable()?;
         let role = asked
             .role
             .map(|role| Some(role).filter(|role| !role.is_empty()));
@@ -163,7 +164,8 @@ impl Asked {
     }
 
     fn plan(&self, arguments: JsonObject, progress: &Progress) -> ToolResult {
-        let (asked, snapshot) = (read::<Plan>(arguments)?, self.runnable()?);
+        let asked = read::<Plan>(arguments)?;
+        let snapshot = self.runnable()?;
         if asked.action.is_none() && (asked.to.is_none() || asked.object_type.is_none()) {
             return Err(Unanswerable::NoGoal.into());
         }
@@ -191,7 +193,8 @@ impl Asked {
             arguments: asked.args,
             forbids_review: asked.no_review,
         };
-        let (state, action) = (asked.to, asked.action);
+        let state = asked.to;
+        let action = asked.action;
         structured(&snapshot.plan(constraints, Goal { state, action }, progress)?)
     }
 

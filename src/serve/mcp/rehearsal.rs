@@ -49,7 +49,8 @@ impl Toolbox for Rehearsal {
         else {
             let questions = QUESTIONS.iter().map(|question| question.name.into());
             let known = self.offered(workspace).map(|tool| tool.name);
-            let (name, known) = (name.into(), known.chain(questions).collect());
+            let name = name.into();
+            let known = known.chain(questions).collect();
             return Err(Fault::Unknown {
                 what: "tool",
                 name,

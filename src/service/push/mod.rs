@@ -210,7 +210,8 @@ impl<'a> Push<'a> {
             .into_iter()
             .filter(is_left_alone)
             .collect();
-        let (mut before, mut after) = (live.workspace.documents.clone(), local.documents.clone());
+        let mut before = live.workspace.documents.clone();
+        let mut after = local.documents.clone();
         for kind in &left_alone {
             if let Some(body) = before.body(*kind) {
                 after[*kind] = after.new_document(*kind, body.to_json());

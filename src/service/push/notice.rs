@@ -152,12 +152,13 @@ impl Push<'_> {
                 notices.push(Notice::MayEraseHiddenParts { document });
             }
         }
-        notices.extend(live.unreadable.iter().map(
-            |&document| match self.changed.contains(&document) {
-                true => Notice::ReplacesUnreadable { document },
-                false => Notice::SkipsUnreadable { document },
-            },
-        ));
+        notices.extend(live.unreadable.iter().map(|&document| {
+            if self.changed.contains(&document) {
+                Notice::ReplacesUnreadable { document }
+            } else {
+                Notice::SkipsUnreadable { document }
+            }
+        }));
         let mut documents: Vec<DocKind> = live.workspace.blockers().map(|it| it.at.doc).collect();
         documents.dedup();
         if !documents.is_empty() {

@@ -108,9 +108,10 @@ pub fn choose(
         .filter(|kind| changed.contains(kind))
         .collect();
     usual.sort_by_key(|kind| *kind != DocKind::Actions && !result.documents[*kind].exists());
-    let (chosen, unproved) = match runs {
-        true => search(&usual, ends, &mut Judge::new(ends, progress)),
-        false => (Candidate::plain(usual), BTreeSet::new()),
+    let (chosen, unproved) = if runs {
+        search(&usual, ends, &mut Judge::new(ends, progress))
+    } else {
+        (Candidate::plain(usual), BTreeSet::new())
     };
     let first = (!chosen.withdrawn.is_empty())
         .then(|| Step::withdrawing(&chosen.withdrawn, &ends[0].workspace));

@@ -36,7 +36,8 @@ struct Graph {
 pub fn read(text: impl BufRead, allowance: &Allowance) -> Result<History, Cause> {
     let mut reader = quick_xml::Reader::from_reader(text);
     reader.config_mut().expand_empty_elements = true;
-    let (mut graph, mut buffer) = (Graph::default(), Vec::new());
+    let mut graph = Graph::default();
+    let mut buffer = Vec::new();
     while !graph.is_whole {
         buffer.clear();
         if graph.edge.is_none() {

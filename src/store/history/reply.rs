@@ -46,7 +46,8 @@ impl<'de> Visitor<'de> for Reply<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut reply: A) -> Result<History, A::Error> {
-        let (mut total_count, mut decisions) = (None::<usize>, None);
+        let mut total_count = None::<usize>;
+        let mut decisions = None;
         while let Some(key) = reply.next_key()? {
             match key {
                 Key::TotalCount => total_count = reply.next_value()?,

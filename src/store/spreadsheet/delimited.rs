@@ -32,7 +32,8 @@ pub fn read(
 
 /// The one that a first line of `sep=;` names, or else the one that gives the widest header.
 fn separator(reader: &Reader, file: &File) -> Result<Option<u8>, Cause> {
-    let (unwatched, mut first_line) = (Progress::default(), Vec::new());
+    let unwatched = Progress::default();
+    let mut first_line = Vec::new();
     BufReader::new(Lines::new(file, 32, &unwatched)?).read_until(b'\n', &mut first_line)?;
     if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', named, b'\n'] = first_line[..] {
         return Ok(Some(named));

@@ -12,7 +12,8 @@ use crate::progress::Progress;
 
 pub fn check(file: &File, byte_limit: u64, progress: &Progress) -> Result<(), Cause> {
     let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(XlsxError::Zip)?;
-    let (mut total, mut large) = (0_u64, Vec::new());
+    let mut total = 0_u64;
+    let mut large = Vec::new();
     for index in 0..archive.len() {
         // As the archive declares it. Unpacking fails on a part that is larger than declared.
         let size = archive.by_index_raw(index).map_err(XlsxError::Zip)?.size();
@@ -37,7 +38,9 @@ fn check_rows(mut part: impl BufRead, progress: &Progress) -> Result<(), Cause> 
     if !part.fill_buf()?.iter().take(8).any(|byte| *byte == b'<') {
         return Ok(());
     }
-    let (mut piece, mut bytes, mut is_in_row) = (Vec::new(), 0, false);
+    let mut piece = Vec::new();
+    let mut bytes = 0;
+    let mut is_in_row = false;
     while !progress.is_cancelled() {
         piece.clear();
         // A tag and the text after it, such as `t>Sarah<`.

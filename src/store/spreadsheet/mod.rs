@@ -54,7 +54,8 @@ impl Reader<'_> {
 
     /// Reads no further than the first row below the header.
     pub fn header(&self) -> Result<Header, SheetError> {
-        let (progress, mut found) = (Progress::default(), None);
+        let progress = Progress::default();
+        let mut found = None;
         let ending = self.for_each(&progress, |header, _| {
             found = Some(header.clone());
             progress.cancel();

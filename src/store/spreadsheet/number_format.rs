@@ -48,7 +48,8 @@ impl NumberFormat {
 
 /// The format for positive numbers, as the characters that stand for something and those that show as they are.
 fn split(code: &str) -> (String, String) {
-    let (mut pattern, mut literal) = (String::new(), String::new());
+    let mut pattern = String::new();
+    let mut literal = String::new();
     let mut characters = code.chars();
     while let Some(character) = characters.next() {
         match character {

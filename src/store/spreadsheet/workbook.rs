@@ -122,7 +122,8 @@ impl<'a, 'file> Rows<'a, 'file> {
             return Ok(None);
         }
         let (row, column) = stored.get_position();
-        let (number, column) = (row as usize + 1, column as usize);
+        let number = row as usize + 1;
+        let column = column as usize;
         if number != self.row.number {
             self.row_bytes = 0;
         }
@@ -180,7 +181,8 @@ fn cell(value: &DataRef, format: NumberFormat) -> Cell {
 fn moment_cell(moment: &calamine::ExcelDateTime, format: NumberFormat) -> Cell {
     if moment.is_duration() || moment.as_f64() < 1.0 {
         let seconds = (moment.as_f64() * 86_400.0).round() as i64;
-        let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
+        let hours = seconds / 3600;
+        let minutes = seconds / 60 % 60;
         return Cell::Text(format!("{hours:02}:{minutes:02}:{:02}", seconds % 60));
     }
     let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();

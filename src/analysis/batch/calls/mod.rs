@@ -59,9 +59,10 @@ impl Calls {
             columns,
             rows: PackedRows::default(),
             usual_action: usual_action.unwrap_or_default().into(),
-            decimals: match header.may_have_decimal_commas {
-                true => Decimals::Either,
-                false => Decimals::Points,
+            decimals: if header.may_have_decimal_commas {
+                Decimals::Either
+            } else {
+                Decimals::Points
             },
         })
     }
@@ -154,7 +155,8 @@ pub struct CallMaker<'a> {
 
 impl CallMaker<'_> {
     pub fn call(&self, row: usize) -> Result<Call, RowFault> {
-        let (calls, columns) = (self.calls, &self.calls.columns);
+        let calls = self.calls;
+        let columns = &self.calls.columns;
         self.check_cells(row)?;
         let given = |column| Some(calls.text(row, column)).filter(|text| !text.is_empty());
         let mut call = Call {
@@ -179,7 +181,8 @@ impl CallMaker<'_> {
                 return Err(RowFault::Cell(name.clone(), flaw));
             }
             let sent = argument::as_sent(cell, param, calls.decimals).ok_or_else(|| {
-                let (column, text) = (name.clone(), cell.text.into());
+                let column = name.clone();
+                let text = cell.text.into();
                 RowFault::AmbiguousNumber { column, text }
             })?;
             call.args.insert(param.name.clone(), sent);

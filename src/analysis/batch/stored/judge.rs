@@ -51,7 +51,8 @@ impl<'a> Judge<'a> {
     fn judge_action(&self, stored: &StoredDecision, name: &str, rest: &str) -> Trial {
         let action = self.workspace.action(name).map(Arc::as_ref);
         let reading = trace::arguments(rest, action, &stored.context);
-        let (is_read, mark) = (reading.is_some(), Mark::AmbiguousTrace);
+        let is_read = reading.is_some();
+        let mark = Mark::AmbiguousTrace;
         if let Some(action) = action.filter(|_| !is_read) {
             return self.on_context(stored, stored.names(), Some(&action.keyword), mark);
         }

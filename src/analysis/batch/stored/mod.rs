@@ -34,9 +34,10 @@ impl StoredDecision {
     /// The actor and the object.
     pub fn names(&self) -> [&Arc<str>; 2] {
         let [one, other] = &self.ends;
-        match self.context.approved_by.as_ref() == Some(other) {
-            true => [other, one],
-            false => [one, other],
+        if self.context.approved_by.as_ref() == Some(other) {
+            [other, one]
+        } else {
+            [one, other]
         }
     }
 

@@ -57,7 +57,8 @@ pub fn find(study: &Study) -> Vec<Finding> {
 ///
 /// `amount <= 100` and `amount >= 101` leave such a run: $100.01 to $100.99.
 fn on_scale(study: &Study, scale: &Scale) -> Vec<Finding> {
-    let (own, choice) = (study.own(), &scale.argument.choice);
+    let own = study.own();
+    let choice = &scale.argument.choice;
     let is_plain = Formula::all([
         study.has_ordinary_values(),
         study.model.has_harmless_text(),
@@ -207,16 +208,18 @@ fn closing(
             && is_less == (own.span.start < limit.span.start)
     };
     let (own, _, limit) = comparisons(rule, fact).into_iter().find(is_its_end)?;
-    let (or_equal, value) = (if start.is_below { "=" } else { "" }, start.value);
-    let (span, text) = match own.span.start < limit.span.start {
-        true => (
+    let or_equal = if start.is_below { "=" } else { "" };
+    let value = start.value;
+    let (span, text) = if own.span.start < limit.span.start {
+        (
             own.span.end..limit.span.end,
             format!(" <{or_equal} {value}"),
-        ),
-        false => (
+        )
+    } else {
+        (
             limit.span.start..own.span.start,
             format!("{value} >{or_equal} "),
-        ),
+        )
     };
     if rule.condition.text[span.clone()].contains(['(', ')']) {
         return None;

@@ -190,7 +190,8 @@ impl Study<'_, '_> {
         stored: Option<&Context>,
         change: impl Fn(&mut crate::engine::sandbox::Call),
     ) -> Option<Outcome> {
-        let (side, mut sandbox) = (&self.solver.sides[0], Sandbox::default());
+        let side = &self.solver.sides[0];
+        let mut sandbox = Sandbox::default();
         witness.runs[0][..witness.calls.len() - 1]
             .iter()
             .for_each(|run| sandbox.commit(run));

@@ -171,13 +171,11 @@ fn steering_text(study: &Study) -> Vec<Finding> {
     if effects.is_empty() {
         return Vec::new();
     }
-    let (meaning, calls) = (
-        Meaning {
-            effects,
-            outcome_of: &outcome_of,
-        },
-        study.has_ordinary_values(),
-    );
+    let meaning = Meaning {
+        effects,
+        outcome_of: &outcome_of,
+    };
+    let calls = study.has_ordinary_values();
     let mut partings: Vec<Parting> = study.leniencies(&calls, &meaning).collect();
     partings.extend(
         study
@@ -245,10 +243,8 @@ fn inherited_context(study: &Study) -> Vec<Finding> {
 
 fn inherited(study: &Study, parting: &Parting) -> Option<Finding> {
     let (run, earlier) = parting.witness.runs[0].split_last()?;
-    let (taken, reads) = (
-        run.gated.as_ref()?.inherited,
-        study.policy.rules[parting.rule].reads,
-    );
+    let taken = run.gated.as_ref()?.inherited;
+    let reads = study.policy.rules[parting.rule].reads;
     let (what, left_out) = if taken.sentences > 0 && reads.has(Fact::EvidenceCount) {
         ("evidence", None)
     } else if taken.policy_ref && reads.has(Fact::PolicyRef) {

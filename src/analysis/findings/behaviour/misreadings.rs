@@ -57,18 +57,17 @@ pub fn find(study: &Study) -> Vec<Finding> {
 
 /// The value of the first of these arguments that is given, and else None.
 fn first_given<'a>(arguments: impl Iterator<Item = &'a Argument<'a>>, fact: Fact) -> Samples {
-    let (mut samples, mut is_unfound) = (Samples::default(), Formula::from(true));
+    let mut samples = Samples::default();
+    let mut is_unfound = Formula::from(true);
     for argument in arguments {
         let value = |case: usize| {
             let reading = &argument.cases[case].readings[0];
-            let (given, seen) = (
-                reading.number()?,
-                if fact == Fact::Amount {
-                    reading.amount
-                } else {
-                    reading.percent
-                },
-            );
+            let given = reading.number()?;
+            let seen = if fact == Fact::Amount {
+                reading.amount
+            } else {
+                reading.percent
+            };
             // The last bits of a float are no misreading.
             Some(
                 seen.filter(|seen| (seen - given).abs() <= given.abs() * 1e-12)
@@ -233,8 +232,10 @@ fn misread(
     argument: &Argument,
     loss: Option<(Loss, &str)>,
 ) -> Option<Finding> {
-    let (run, param) = (parting.witness.last_run(0), argument.params[0]?);
-    let (gated, reads) = (run.gated.as_ref()?, study.policy.rules[parting.rule].reads);
+    let run = parting.witness.last_run(0);
+    let param = argument.params[0]?;
+    let gated = run.gated.as_ref()?;
+    let reads = study.policy.rules[parting.rule].reads;
     let misread = QUANTITIES
         .into_iter()
         .filter(|(fact, kind)| run.is_misread(*fact, *kind));
@@ -314,7 +315,8 @@ fn loss_in_words(loss: Option<Loss>) -> (&'static str, &'static str) {
 /// The rules made from a table that tests another param of this kind. Their `amount` is meant to be that one.
 fn rows_about_another(study: &Study, param: &Param, kind: Kind) -> Vec<usize> {
     let columns = Column::all(study.action);
-    let (mut rows, mut tested) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut tested = Vec::new();
     for &rule in &study.model.group.rules[0] {
         let text = &study.policy.text[study.policy.rules[rule].whole.clone()];
         if let Some(when) = Note::in_text(text).and_then(|note| note.conditions(&columns)) {
@@ -332,10 +334,8 @@ fn rows_about_another(study: &Study, param: &Param, kind: Kind) -> Vec<usize> {
 
 /// With the params `fee` and `total`, `amount` is the fee. What was meant is the same rules on `total`.
 fn unseen_param(study: &Study, param: &Param, fact: Fact, kind: Kind) -> Option<Finding> {
-    let (argument, mut facts) = (
-        study.model.argument(&param.name)?,
-        study.own().facts.clone()?,
-    );
+    let argument = study.model.argument(&param.name)?;
+    let mut facts = study.own().facts.clone()?;
     let meant = first_given([argument].into_iter(), fact);
     if fact == Fact::Amount {
         facts.amount = meant;

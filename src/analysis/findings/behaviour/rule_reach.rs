@@ -163,7 +163,8 @@ impl Tally {
         let own = study.own();
         let fires = &own.reaches_gate & &effect.fires;
         let is_overruled = |witness: &Witness| {
-            let (run, decision) = (own_run(witness, rule)?, witness.last_run(0).decision()?);
+            let run = own_run(witness, rule)?;
+            let decision = witness.last_run(0).decision()?;
             // A note is recorded beside any outcome.
             Some(run.range.1 > Outcome::Pass && decision.outcome > run.range.1)
         };

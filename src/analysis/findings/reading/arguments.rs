@@ -60,7 +60,8 @@ impl Argument<'_, '_> {
     }
 
     fn check(&self) -> Option<Finding> {
-        let (vocabulary, scope) = (self.reader.vocabulary, self.reader.scope());
+        let vocabulary = self.reader.vocabulary;
+        let scope = self.reader.scope();
         let name = Some(self.name()).filter(|name| !name.is_empty())?;
         let could_be = |other: &&str| {
             other.ends_with(name)
@@ -81,15 +82,19 @@ impl Argument<'_, '_> {
 
     /// Whether the server can print what follows the `=`, for some value of the param.
     fn fits(&self, printed: &Printed) -> bool {
-        let (tail, value) = (self.tail(), self.value());
+        let tail = self.tail();
+        let value = self.value();
         let is_listed = |(end, _): (usize, &str)| printed.values.contains(&tail[..end]);
-        let is_number = |param: &&Param| match value == tail {
-            true => value.chars().all(|c| {
-                c.is_ascii_digit()
-                    || "-+einfa".contains(c)
-                    || c == '.' && param.kind != Kind::Integer
-            }),
-            false => as_printed(param, value).as_deref() == Some(value),
+        let is_number = |param: &&Param| {
+            if value == tail {
+                value.chars().all(|c| {
+                    c.is_ascii_digit()
+                        || "-+einfa".contains(c)
+                        || c == '.' && param.kind != Kind::Integer
+                })
+            } else {
+                as_printed(param, value).as_deref() == Some(value)
+            }
         };
         printed.takes_other_text
             || printed.values_from(tail).next().is_some()
@@ -105,10 +110,8 @@ impl Argument<'_, '_> {
     }
 
     fn rewritten(&self, name: &str, value: &str) -> Edit {
-        let (before, after) = (
-            &self.text[..self.name.start],
-            &self.tail()[self.value().len()..],
-        );
+        let before = &self.text[..self.name.start];
+        let after = &self.tail()[self.value().len()..];
         let literal = rule_literal(&format!("{before}{name}={value}{after}"));
         (self.reader).replace(self.test.line, &self.test.left.span, literal)
     }

@@ -104,7 +104,9 @@ fn fault_on_trial<'a>(policy: &Policy, rule: &'a Rule) -> Option<(Fault, &'a Lin
     } else {
         vec![Scoring::default()]
     };
-    let (mut suspect, mut has_fired, mut has_run) = (None, false, false);
+    let mut suspect = None;
+    let mut has_fired = false;
+    let mut has_run = false;
     let mut random = fastrand::Rng::with_seed(7);
     let mut facts = Facts::default();
     for mut trial in 0..size.min(TRIALS) {

@@ -259,9 +259,12 @@ impl Check<'_, '_> {
 }
 
 fn with_operand(test: &Test, old: &Expr, new: &str) -> String {
-    let [left, right] = [test.left, test.right].map(|operand| match std::ptr::eq(operand, old) {
-        true => new,
-        false => test.written(operand),
+    let [left, right] = [test.left, test.right].map(|operand| {
+        if std::ptr::eq(operand, old) {
+            new
+        } else {
+            test.written(operand)
+        }
     });
     format!("{left} {} {right}", test.comparison.symbol())
 }

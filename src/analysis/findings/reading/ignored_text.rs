@@ -130,7 +130,8 @@ pub(super) fn lost_header(finding: &Finding) -> Option<&Span> {
 }
 
 pub(super) fn in_rule(reader: &RuleReader) -> Vec<Finding> {
-    let (rule, condition) = (reader.rule, &reader.rule.condition);
+    let rule = reader.rule;
+    let condition = &reader.rule.condition;
     let assignment = condition.dropped.as_ref().map(|span| {
         let text = &condition.text[span.clone()];
         let finding = ignored(text, condition.locate(span), Some(rule), Why::Assignment);
@@ -253,7 +254,8 @@ impl RuleText<'_> {
 
     /// Comments count as `then` lines while a section is open, so an open one is ended first.
     fn comment_out(&self, span: Span) -> Edit {
-        let (text, newline) = (&self.policy.text, newline(self.policy));
+        let text = &self.policy.text;
+        let newline = newline(self.policy);
         let span = span.start..span.start + text[span].trim_end().len();
         let is_open = self
             .rule_above(span.start.saturating_sub(1))
@@ -282,7 +284,8 @@ impl RuleText<'_> {
     }
 
     fn commented_headers(&self) -> Vec<Finding> {
-        let (mut found, mut start) = (Vec::new(), 0);
+        let mut found = Vec::new();
+        let mut start = 0;
         for line in self.policy.text.split_inclusive('\n') {
             let span = start + line.len() - line.trim_start().len()..start + line.trim_end().len();
             start += line.len();
@@ -327,7 +330,8 @@ impl RuleText<'_> {
     }
 
     fn dropped(&self, beside: Beside, span: &Span) -> Option<Finding> {
-        let (policy, rule) = (self.policy, self.rule_above(span.start));
+        let policy = self.policy;
+        let rule = self.rule_above(span.start);
         let text = policy.text[span.clone()]
             .trim_start_matches(':')
             .trim_start();

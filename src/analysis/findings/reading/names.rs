@@ -64,7 +64,8 @@ impl Check<'_, '_> {
     }
 
     fn whole_name(&self, fact: Fact, name: &Expr) -> Option<Finding> {
-        let (written, pieces) = (text(name)?, self.pieces(name));
+        let written = text(name)?;
+        let pieces = self.pieces(name);
         if self.test.is_membership() && pieces.len() > 1 {
             let headline = format!(
                 "A list in rule '{}' lacks a comma, so it holds the one name {written:?}.",
@@ -117,7 +118,8 @@ impl Check<'_, '_> {
             left, right, line, ..
         } = *self.test;
         let fact = fact(left).filter(|fact| NAMES.contains(fact) && self.test.is_membership())?;
-        let (written, pieces) = (text(right)?, self.pieces(right));
+        let written = text(right)?;
+        let pieces = self.pieces(right);
         let items = match pieces.len() {
             1 => {
                 let names = written.split([',', '|', ';']).map(str::trim);
@@ -127,9 +129,10 @@ impl Check<'_, '_> {
             _ => pieces.join(", "),
         };
         let is_in_brackets = line.text[..right.span.start].trim_end().ends_with('(');
-        let list = match is_in_brackets && !items.is_empty() {
-            true => format!("{items},"),
-            false => format!("[{items}]"),
+        let list = if is_in_brackets && !items.is_empty() {
+            format!("{items},")
+        } else {
+            format!("[{items}]")
         };
         let headline = format!(
             "Rule '{}' looks for {} inside the text {written:?}, so any part of that text matches.",

@@ -167,7 +167,8 @@ fn unreachable(workspace: &Workspace, action: &Action) -> Finding {
 fn transition(workspace: &Workspace, action: &Action) -> Option<Finding> {
     let to_param = action.to_param.as_ref()?;
     let at = action.at.key("transition").key("to_param");
-    let (name, object_type) = (action.name.clone(), action.object_type.clone());
+    let name = action.name.clone();
+    let object_type = action.object_type.clone();
     let Some(param) = action.param(to_param) else {
         let params = action.params.iter().map(|param| &param.name);
         return look_up(to_param, params, || {
@@ -219,7 +220,8 @@ fn grants(workspace: &Workspace) -> Vec<Finding> {
             {
                 continue;
             }
-            let (user, at) = (User::Grant { role: name.clone() }, grant.at.clone());
+            let user = User::Grant { role: name.clone() };
+            let at = grant.at.clone();
             let actions = workspace.catalog.actions.keys().map(String::as_str);
             found.push(match closest(target, actions) {
                 Some(meant) => Finding {

@@ -116,7 +116,9 @@ fn repairs(line: &Line, is_condition: bool) -> Vec<Repair> {
         if found.last().is_some_and(|last| span.start < last.span.end) {
             continue;
         }
-        let (own, rest, previous) = (word(at), &text[span.start..], word(at.wrapping_sub(1)));
+        let own = word(at);
+        let rest = &text[span.start..];
+        let previous = word(at.wrapping_sub(1));
         let after_comparison = ["<", "<=", ">", ">=", "==", "!=", "="].contains(&previous);
         let ends_operand = |at: usize| {
             ["", "and", "or", ")", "<", "<=", ">", ">=", "if", "else"]

@@ -123,7 +123,8 @@ enum Fit {
 
 /// `typed` is in lower case.
 fn fit(typed: &str, name: &str, detail: &str) -> Option<Fit> {
-    let (name, detail) = (name.to_lowercase(), detail.to_lowercase());
+    let name = name.to_lowercase();
+    let detail = detail.to_lowercase();
     let words = || typed.split_whitespace();
     let mut letters = name.chars();
     if typed.is_empty() || name.trim_end_matches('…') == typed {

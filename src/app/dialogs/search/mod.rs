@@ -72,7 +72,8 @@ impl SearchDialog {
         found: &[Entry],
         has_moved: bool,
     ) -> Option<usize> {
-        let (height, mut clicked) = (ROW_HEIGHT * ROWS_IN_VIEW, None);
+        let height = ROW_HEIGHT * ROWS_IN_VIEW;
+        let mut clicked = None;
         let area = egui::ScrollArea::vertical()
             .auto_shrink(false)
             .animated(false);
@@ -100,7 +101,8 @@ impl SearchDialog {
 }
 
 fn row(ui: &mut Ui, context: &ViewContext, entry: &Entry, is_current: bool) -> Response {
-    let (colors, enabled) = (palette(ui), entry.enabled(context));
+    let colors = palette(ui);
+    let enabled = entry.enabled(context);
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
     response.widget_info(|| {

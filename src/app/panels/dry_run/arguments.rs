@@ -69,19 +69,24 @@ impl ArgumentField<'_> {
         // A loaded call may spell a boolean in a way that a switch cannot show.
         let is_switch = self.param.kind == Kind::Boolean
             && matches!(typed.sent(self.param), None | Some(Json::Bool(_)));
-        ui.horizontal(|ui| match is_switch {
-            true => self.switch(ui, &mut typed.text),
-            false => self.input(ui, &mut typed.text),
+        ui.horizontal(|ui| {
+            if is_switch {
+                self.switch(ui, &mut typed.text)
+            } else {
+                self.input(ui, &mut typed.text)
+            }
         });
         if typed.text != before {
-            (typed.exact, typed.as_text) = (None, typed.as_text && !typed.text.is_empty());
+            typed.exact = None;
+            typed.as_text = typed.as_text && !typed.text.is_empty();
         }
         reading(ui, self.param, typed);
         send_as_text(ui, self.param, typed);
     }
 
     fn switch(&self, ui: &mut Ui, text: &mut String) {
-        let (name, is_on) = (&self.param.name, text == "true");
+        let name = &self.param.name;
+        let is_on = text == "true";
         let switch = widgets::toggle(ui, &format!("Argument {name}"), is_on);
         if self.takes_focus {
             switch.request_focus();

@@ -34,7 +34,8 @@ fn field_width(ui: &Ui, is_alone: bool) -> f32 {
 }
 
 fn actor_and_role(ui: &mut Ui, workspace: &Workspace, action: &Action, inputs: &mut CallInputs) {
-    let (roles, mut actor) = (workspace.role_names(), inputs.actor().to_owned());
+    let roles = workspace.role_names();
+    let mut actor = inputs.actor().to_owned();
     if widgets::input(
         ui,
         "Actor",

@@ -67,16 +67,18 @@ fn cautions_and_checks(ui: &mut Ui, result: &DryRunResult) {
 
 /// A refused role is the verdict's to tell. Of the steps that pass, only a move is news.
 fn is_worth_telling(result: &DryRunResult, check: &Check) -> bool {
-    match check.passed {
-        true => check.is_move,
-        false => result.run.ending != Ending::RoleDenied,
+    if check.passed {
+        check.is_move
+    } else {
+        result.run.ending != Ending::RoleDenied
     }
 }
 
 fn check(ui: &mut Ui, check: &Check) {
-    let (tone, icon) = match check.passed {
-        true => (Tone::Good, Icon::Check),
-        false => (Tone::Bad, Icon::X),
+    let (tone, icon) = if check.passed {
+        (Tone::Good, Icon::Check)
+    } else {
+        (Tone::Bad, Icon::X)
     };
     widgets::note(ui, tone, icon, format!("{}: {}", check.title, check.detail));
 }

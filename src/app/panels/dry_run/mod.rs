@@ -48,13 +48,15 @@ impl DryRunPanel {
     }
 
     pub fn open(&mut self) {
-        (self.is_collapsed, self.is_called_up) = (false, true);
+        self.is_collapsed = false;
+        self.is_called_up = true;
     }
 
     pub fn toggle(&mut self) {
-        match self.is_open() {
-            true => (self.is_collapsed, self.is_called_up) = (self.is_used(), false),
-            false => self.open(),
+        if self.is_open() {
+            (self.is_collapsed, self.is_called_up) = (self.is_used(), false)
+        } else {
+            self.open()
         }
     }
 
@@ -132,7 +134,8 @@ fn choose_action(ui: &mut Ui, context: &ViewContext, action: &Action) {
 }
 
 fn buttons(ui: &mut Ui, context: &ViewContext) {
-    let (enabled, width) = (context.enabled(Command::Apply), ui.available_width());
+    let enabled = context.enabled(Command::Apply);
+    let width = ui.available_width();
     let apply = if width > 260.0 {
         "Apply to sandbox"
     } else {

@@ -52,7 +52,8 @@ impl Concern {
     }
 
     fn count(self, context: &ViewContext) -> usize {
-        let (findings, analysis) = (context.findings, context.analysis);
+        let findings = context.findings;
+        let analysis = context.analysis;
         let alarms = |severity| {
             findings
                 .alarms()

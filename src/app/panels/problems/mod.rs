@@ -136,9 +136,10 @@ fn preview(ui: &mut Ui, context: &ViewContext) {
     };
     if ui.available_size_before_wrap().x < LEAST_PREVIEW_WIDTH {
         // An error is worth a line of its own, since its field may be out of sight.
-        match first.is_some_and(|first| first.severity == Severity::Error) {
-            true => ui.end_row(),
-            false => return,
+        if first.is_some_and(|first| first.severity == Severity::Error) {
+            ui.end_row()
+        } else {
+            return;
         }
     }
     let room = ui.available_size_before_wrap().x - 1.0;

@@ -108,7 +108,8 @@ impl<'a> Line<'a> {
 
     fn subject_menu(&mut self, ui: &mut Ui, width: f32) {
         let shown = self.draft.subject.as_ref().map(Subject::words);
-        let (name, shown) = (format!("{} subject", self.name), shown.unwrap_or_default());
+        let name = format!("{} subject", self.name);
+        let shown = shown.unwrap_or_default();
         let options = subjects(self.vocabulary);
         let Some(subject) = widgets::choose(ui, &name, &shown, width, options) else {
             return;
@@ -207,7 +208,8 @@ impl<'a> Line<'a> {
 
     /// A listed value that is no longer a choice has a tick too, so that it can be taken out.
     fn ticks(&mut self, ui: &mut Ui, name: &str, mut choices: Vec<Json>) {
-        let (kind, listed) = (self.draft.kind(self.vocabulary), self.draft.values());
+        let kind = self.draft.kind(self.vocabulary);
+        let listed = self.draft.values();
         for value in listed {
             if !choices.contains(value) {
                 choices.push(value.clone());

@@ -48,10 +48,8 @@ impl ConditionList for InDocument<'_> {
 
     /// Key by key, so that a comment in the condition stays.
     fn replace(&mut self, index: usize, draft: Draft) {
-        let (at, json) = (
-            self.list.index(index),
-            draft.with_valid_value(self.vocabulary).to_json(),
-        );
+        let at = self.list.index(index);
+        let json = draft.with_valid_value(self.vocabulary).to_json();
         let edit = |key| match json.get(key) {
             Some(value) => Edit::Set(at.key(key), value.clone()),
             None => Edit::Remove(at.key(key)),
@@ -69,7 +67,8 @@ impl ConditionList for InDocument<'_> {
     }
 
     fn typed_value(&mut self, ui: &mut Ui, index: usize, name: &str, width: f32) {
-        let (draft, at) = (self.draft(index), self.list.index(index).key("value"));
+        let draft = self.draft(index);
+        let at = self.list.index(index).key("value");
         if draft.op.is_some_and(Op::takes_a_list) {
             self.fields(ui, &at, &draft, name);
         } else {
@@ -82,7 +81,8 @@ impl ConditionList for InDocument<'_> {
         let Some(index) = index else {
             return context.problems(ui, self.list);
         };
-        let (draft, at) = (self.draft(index), self.list.index(index));
+        let draft = self.draft(index);
+        let at = self.list.index(index);
         context.problems_of(ui, &at, &["subject", "op", "other"]);
         let items = context.documents().items(&at.key("value"));
         let mut places: Vec<Pointer> = items.into_iter().map(|(at, _)| at).collect();

@@ -80,7 +80,8 @@ fn prose_row(ui: &mut Ui, context: &ViewContext, label: &str, at: &Pointer, hint
 }
 
 fn keyword(ui: &mut Ui, context: &ViewContext, action: &Pointer, node: &Node) {
-    let (at, action) = (action.key("relation_type"), action.clone());
+    let at = action.key("relation_type");
+    let action = action.clone();
     let when_blank = context.set_or_default(&at, "", true);
     context.field_row(ui, "Edge keyword", &at, |ui, field| {
         let field = field.hint(node.text("name").to_uppercase());
@@ -95,7 +96,8 @@ fn keyword(ui: &mut Ui, context: &ViewContext, action: &Pointer, node: &Node) {
 }
 
 fn policy(ui: &mut Ui, context: &ViewContext, action: &Pointer) {
-    let (at, action) = (action.key("policy_ref"), action.clone());
+    let at = action.key("policy_ref");
+    let action = action.clone();
     context.field_row(ui, "Policy", &at, |ui, field| {
         let field = field.hint("Such as: ExpensePolicy");
         field.custom(ui, move |workspace, name| {
@@ -105,7 +107,8 @@ fn policy(ui: &mut Ui, context: &ViewContext, action: &Pointer) {
 }
 
 fn object_type(ui: &mut Ui, context: &ViewContext, at: &Pointer) {
-    let (workspace, object_type) = (context.workspace, at.key("object_type"));
+    let workspace = context.workspace;
+    let object_type = at.key("object_type");
     let used = workspace
         .actions()
         .map(|action| &action.object_type)

@@ -75,7 +75,8 @@ fn remarks(ui: &mut Ui, context: &ViewContext, action: &Action) {
     else {
         return;
     };
-    let (name, object) = (&action.name, &action.object_type);
+    let name = &action.name;
+    let object = &action.object_type;
     let message = format!(
         "The caller picks the state, so {name} can move the {object} to {}.",
         short_list_of(&states, "or")

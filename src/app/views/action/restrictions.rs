@@ -28,7 +28,8 @@ pub fn show(ui: &mut Ui, context: &ViewContext, form: &mut Option<RestrictionFor
     let Some(read) = context.table.latest() else {
         return;
     };
-    let (action, columns) = (&read.sheet.action, &*read.sheet.columns);
+    let action = &read.sheet.action;
+    let columns = &*read.sheet.columns;
     let all = restrictions(&read.reading);
     widgets::some_of(ui, "restrictions", 5, &all, |ui, restriction| {
         if line(ui, context, restriction, columns) {
@@ -78,9 +79,10 @@ fn line(ui: &mut Ui, context: &ViewContext, restriction: &Restriction, columns: 
         is_on,
         ..
     } = restriction;
-    let words = match on.is_empty() {
-        true => who_words(who),
-        false => format!("{}, when {}", who_words(who), conditions_words(on, columns)),
+    let words = if on.is_empty() {
+        who_words(who)
+    } else {
+        format!("{}, when {}", who_words(who), conditions_words(on, columns))
     };
     let mut is_edited = false;
     let buttons = |ui: &mut Ui| {
@@ -171,10 +173,8 @@ impl RestrictionForm {
         let on = self
             .on
             .show(ui, &Vec::from_iter(columns.cloned()), "Object condition");
-        let (reason, hint) = (
-            &mut self.restriction.reason,
-            "What the others are told (optional)",
-        );
+        let reason = &mut self.restriction.reason;
+        let hint = "What the others are told (optional)";
         widgets::input(ui, "Reason for the others", reason, hint, widgets::FILL);
         let complete = who.zip(on).map(|(who, on)| Restriction {
             who,

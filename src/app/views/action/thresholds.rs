@@ -24,7 +24,8 @@ pub struct Thresholds<'a> {
 impl Thresholds<'_> {
     /// The limit below this band, if a rule of the action has it.
     fn below(&self, band: usize) -> Option<Threshold> {
-        let (map, param) = (self.map, &self.map.across.param);
+        let map = self.map;
+        let param = &self.map.across.param;
         let value = param
             .kind
             .read_limit(map.across.bands.get(band)?.edge.as_ref()?)?;

@@ -79,7 +79,8 @@ fn paint(ui: &mut Ui, histogram: &Histogram, height: f32) {
         above.paint(ui, x(cut.value), &histogram.kind.show(cut.value), ink);
     }
     for cut in &histogram.former_thresholds {
-        let (x, faint) = (x(cut.value), palette(ui).faint);
+        let x = x(cut.value);
+        let faint = palette(ui).faint;
         let ends = [pos2(x, plot.top()), pos2(x, plot.bottom())];
         (ui.painter()).extend(Shape::dashed_line(&ends, Stroke::new(1.0, faint), 3.0, 3.0));
         above.paint(
@@ -100,7 +101,8 @@ fn paint_bars(ui: &Ui, histogram: &Histogram, plot: Rect) {
     let per_row = (plot.height() - 2.0) / heights.max().unwrap_or(0).max(1) as f32;
     let width = plot.width() / histogram.bins.len() as f32;
     for (position, bin) in histogram.bins.iter().enumerate() {
-        let (left, mut bottom) = (plot.left() + width * position as f32, plot.bottom());
+        let left = plot.left() + width * position as f32;
+        let mut bottom = plot.bottom();
         for (standing, count) in bin {
             // One row among a million must still be seen.
             let top = bottom - (*count as f32 * per_row).max(2.0);

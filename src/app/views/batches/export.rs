@@ -84,7 +84,8 @@ impl Export {
             if let Some(comparison) = comparison.filter(|_| is_asked).cloned() {
                 let path = typed_path(&self.path);
                 self.error = None;
-                let (source, location) = (source.clone(), context.session.location.clone());
+                let source = source.clone();
+                let location = context.session.location.clone();
                 self.writing = Job::start(ui.ctx(), move |progress| {
                     let inputs = source.inputs(location.as_ref());
                     export(&comparison, &path, replaces, &inputs, progress)

@@ -11,7 +11,8 @@ use crate::report::batch::{headline, number};
 use crate::service::batch::{ColumnWarning, Listing, Query, Show};
 
 pub fn overview(ui: &mut Ui, listing: &Listing, query: &mut Query) {
-    let (batch, totals) = (&listing.comparison.batch, &listing.totals);
+    let batch = &listing.comparison.batch;
+    let totals = &listing.totals;
     if batch.history().is_some() && totals.all.rows == batch.len() {
         widgets::text(ui, headline(batch, totals));
     }
@@ -55,7 +56,8 @@ pub fn overview(ui: &mut Ui, listing: &Listing, query: &mut Query) {
             "judged in part",
         ),
     ];
-    let (current, mut is_offered) = (query.show.clone(), false);
+    let current = query.show.clone();
+    let mut is_offered = false;
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
         for (show, tone, icon, count, words) in standings.chain(others).filter(|it| it.3 > 0) {
@@ -76,9 +78,10 @@ pub fn overview(ui: &mut Ui, listing: &Listing, query: &mut Query) {
 }
 
 fn chip(ui: &mut Ui, tone: Tone, icon: Icon, label: &str, is_on: bool) -> bool {
-    let (ink, fill) = match is_on {
-        true => (theme::palette(ui).page, tone.ink(ui)),
-        false => (tone.ink(ui), tone.wash(ui)),
+    let (ink, fill) = if is_on {
+        (theme::palette(ui).page, tone.ink(ui))
+    } else {
+        (tone.ink(ui), tone.wash(ui))
     };
     let text = RichText::new(label).font(theme::small()).color(ink);
     let button = Button::new((widgets::glyph(icon, ink), text))

@@ -55,11 +55,13 @@ impl Start {
         match self.connecting.take() {
             Some(Ok(connection)) => {
                 context.emit(Intent::RememberServer(connection.address.clone()));
-                let (own, listed) = (context.workspace.name(), &connection.workspaces);
+                let own = context.workspace.name();
+                let listed = &connection.workspaces;
                 let likely = listed.iter().find(|it| **it == own).or(listed.first());
                 self.server_workspace = likely.cloned().unwrap_or_default();
                 self.sign_in.forget_secret();
-                (self.connection, *error) = (Some(connection), None);
+                self.connection = Some(connection);
+                *error = None;
             }
             Some(Err(why)) => *error = Some(why),
             None => {}
@@ -103,7 +105,8 @@ impl Start {
 
     fn typed_file(&mut self, ui: &mut Ui) -> Option<Source> {
         let can_open = widgets::enabled_if(!self.path.trim().is_empty(), "Type a file's path.");
-        let (mut is_pressed, mut is_entered) = (false, false);
+        let mut is_pressed = false;
+        let mut is_entered = false;
         widgets::sides(
             ui,
             |ui| is_pressed = widgets::button(ui, "Run the file", can_open),
@@ -132,7 +135,8 @@ impl Start {
         widgets::row(ui, "Server", |ui| {
             widgets::line(ui, &connection.address.url)
         });
-        let (name, listed) = (&mut self.server_workspace, &connection.workspaces);
+        let name = &mut self.server_workspace;
+        let listed = &connection.workspaces;
         let chosen = widgets::row(ui, "Workspace", |ui| {
             let listed = listed.iter().map(String::as_str);
             widgets::choose_name(ui, "Workspace to back-test", name, 220.0, listed)

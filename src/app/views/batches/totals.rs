@@ -13,7 +13,8 @@ const VERDICT_WIDTH: f32 = 116.0;
 
 /// Gives whether the user asked for the rows behind a line.
 pub fn show(ui: &mut Ui, listing: &Listing, query: &mut Query) -> bool {
-    let (batch, totals) = (&listing.comparison.batch, &listing.totals);
+    let batch = &listing.comparison.batch;
+    let totals = &listing.totals;
     let mut asked = None;
     section(ui, "By verdict", |ui| {
         for (verdict, tally) in &totals.by_standing {

@@ -59,7 +59,8 @@ impl View for ConceptsView {
         }
         self.scores
             .want(ui.ctx(), (context.stamp, self.trial.clone()), || {
-                let (snapshot, trial) = (context.snapshot.clone(), self.trial.clone());
+                let snapshot = context.snapshot.clone();
+                let trial = self.trial.clone();
                 move |_| Ok(score_all(&snapshot, &trial))
             });
         widgets::page(ui, "concepts", |ui| {

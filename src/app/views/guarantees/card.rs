@@ -112,7 +112,8 @@ impl Card<'_> {
     }
 
     fn buttons(&self, ui: &mut Ui, editing: &mut Option<NodeId>, sentence: Option<&str>) {
-        let (context, name) = (self.context, self.name());
+        let context = self.context;
+        let name = self.name();
         ui.spacing_mut().item_spacing.x = 0.0;
         if widgets::icon_button(ui, Icon::Trash2, &format!("Delete {name}"), Ok(())) {
             context.edit([Edit::Remove(self.at.clone())]);
@@ -164,9 +165,10 @@ impl Card<'_> {
 
 pub fn show_error(ui: &mut Ui, context: &ViewContext, error: &ReadError) {
     show_complaint(ui, error.to_string());
-    let label = match form::has_field_for(&error.at) {
-        true => "Go to the error",
-        false => "Open its JSON",
+    let label = if form::has_field_for(&error.at) {
+        "Go to the error"
+    } else {
+        "Open its JSON"
     };
     if widgets::quiet(ui, Icon::ArrowRight, label) {
         context.emit(Intent::Reveal(error.at.clone(), None));

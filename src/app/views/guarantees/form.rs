@@ -115,9 +115,10 @@ fn actions(ui: &mut Ui, context: &ViewContext, owner: &Pointer, name: &str) {
                 }
             });
         }
-        let (shown, width) = match items.is_empty() {
-            true => ("any action", WIDTH),
-            false => ("Or…", 64.0),
+        let (shown, width) = if items.is_empty() {
+            ("any action", WIDTH)
+        } else {
+            ("Or…", 64.0)
         };
         let menu = format!("Add {}", name.to_lowercase());
         ui.allocate_ui(egui::vec2(width, theme::ROW), |ui| {
@@ -158,7 +159,8 @@ fn never(ui: &mut Ui, context: &ViewContext, list: &Pointer) {
 
 impl Earlier {
     fn show(&self, ui: &mut Ui, context: &ViewContext, at: &Pointer) {
-        let (label, is_written) = (self.label, context.documents().get(at).is_some());
+        let label = self.label;
+        let is_written = context.documents().get(at).is_some();
         widgets::row(ui, label, |ui| {
             let name = format!("{label} an earlier call");
             match widgets::checkbox(ui, "an earlier call", &name, is_written) {
@@ -172,7 +174,8 @@ impl Earlier {
             widgets::hint(ui, self.meaning);
             actions(ui, context, at, &format!("{label} action"));
             conditions(ui, context, at, &format!("{label} condition"));
-            let (flag, name) = (at.key("same_actor"), format!("{label} the same actor"));
+            let flag = at.key("same_actor");
+            let name = format!("{label} the same actor");
             context.flag(ui, &flag, "by the same actor", &name, false);
             context.problems(ui, &flag);
             context.problems(ui, at);

@@ -87,9 +87,10 @@ impl<'a> Diagram<'a> {
 
     fn emphasis(&self, transition: &Transition) -> Option<Tone> {
         let is_planned = self.route.contains(&(&transition.from, &transition.to));
-        match self.picked == Some(&transition.at) {
-            true => Some(Tone::Accent),
-            false => is_planned.then_some(Tone::Good),
+        if self.picked == Some(&transition.at) {
+            Some(Tone::Accent)
+        } else {
+            is_planned.then_some(Tone::Good)
         }
     }
 
@@ -101,7 +102,8 @@ impl<'a> Diagram<'a> {
         name: &str,
         rect: Rect,
     ) -> Response {
-        let (colors, is_picked) = (palette(ui), self.picked == Some(at));
+        let colors = palette(ui);
+        let is_picked = self.picked == Some(at);
         let response = ui.interact(rect, context.id(at).with("node"), Sense::click_and_drag());
         response.widget_info(|| {
             WidgetInfo::selected(egui::Role::Button, true, is_picked, format!("State {name}"))
@@ -162,7 +164,8 @@ impl<'a> Diagram<'a> {
     ) -> Response {
         let colors = palette(ui);
         let makers = Makers::of(context.workspace, self.object_type, transition);
-        let (actions, roles) = (makers.action_words(), makers.role_words());
+        let actions = makers.action_words();
+        let roles = makers.role_words();
         let [for_actions, for_roles] = [(&actions, theme::bold(11.5)), (&roles, theme::small())]
             .map(|(words, font)| widgets::text_width(ui, words, font) + 1.0);
         let rect = room.with_max_x(
@@ -182,13 +185,15 @@ impl<'a> Diagram<'a> {
         response.widget_info(|| {
             WidgetInfo::selected(egui::Role::Button, true, is_picked, format!("Move {words}"))
         });
-        let tone = match makers.is_anyone_able() {
-            true => self.emphasis(transition).unwrap_or(Tone::Neutral),
-            false => Tone::Warning,
+        let tone = if makers.is_anyone_able() {
+            self.emphasis(transition).unwrap_or(Tone::Neutral)
+        } else {
+            Tone::Warning
         };
-        let outline = match is_picked || response.hovered() {
-            true => egui::Stroke::new(1.0, colors.accent.ink),
-            false => tone.outline(ui),
+        let outline = if is_picked || response.hovered() {
+            egui::Stroke::new(1.0, colors.accent.ink)
+        } else {
+            tone.outline(ui)
         };
         ui.painter()
             .rect(rect, 11, tone.wash(ui), outline, StrokeKind::Inside);
@@ -232,10 +237,8 @@ fn drag(ui: &Ui, source: &Response, nodes: &[Rect]) -> Option<usize> {
     let target =
         (nodes.iter()).position(|node| *node != source.rect && node.expand(6.0).contains(pointer));
     if source.dragged() && !source.rect.contains(pointer) {
-        let (ink, layer) = (
-            Tone::Accent.ink(ui),
-            egui::LayerId::new(egui::Order::Foreground, source.id),
-        );
+        let ink = Tone::Accent.ink(ui);
+        let layer = egui::LayerId::new(egui::Order::Foreground, source.id);
         let painter = ui.ctx().layer_painter(layer);
         let start = source.rect.clamp(pointer);
         painter.extend(egui::Shape::dashed_line(

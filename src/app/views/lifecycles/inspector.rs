@@ -93,7 +93,8 @@ impl Inspector {
             *self = Self::Nothing;
         }
         widgets::row(ui, "Name", |ui| {
-            let (object_type, place) = (object_type.to_owned(), at.clone());
+            let object_type = object_type.to_owned();
+            let place = at.clone();
             (context.field(at, "State name")).custom(ui, move |workspace, name| {
                 rename::state(workspace, &object_type, &place, name)
             });
@@ -119,7 +120,8 @@ impl Inspector {
         machine: &Machine,
         transition: &Transition,
     ) {
-        let (at, roles) = (&transition.at, context.workspace.role_names());
+        let at = &transition.at;
+        let roles = context.workspace.role_names();
         if header(ui, "Move", "Remove this move", Ok(())) {
             context.edit([Edit::Remove(at.clone())]);
             *self = Self::Nothing;
@@ -145,7 +147,8 @@ impl Inspector {
             });
         }
         let makers = Makers::of(context.workspace, object_type, transition);
-        let (actions, roles) = (makers.action_words(), makers.role_words());
+        let actions = makers.action_words();
+        let roles = makers.role_words();
         if makers.actions.is_empty() {
             widgets::row(ui, "Made with", |ui| {
                 choose_action(ui, context, object_type, &transition.to)
@@ -187,7 +190,8 @@ impl Inspector {
                 *state = picked.into();
             }
         }
-        let (from, to) = (from.clone(), to.clone());
+        let from = from.clone();
+        let to = to.clone();
         let is_state = |name: &str| states(machine).any(|it| it == name);
         let can_add = widgets::enabled_if(is_state(&from), "Choose where it starts.")
             .and(widgets::enabled_if(is_state(&to), "Choose where it leads."))
@@ -208,7 +212,8 @@ impl Inspector {
 
 /// Offers the type's actions that move nothing yet, and a new one.
 fn choose_action(ui: &mut Ui, context: &ViewContext, object_type: &str, state: &str) {
-    let (workspace, destination) = (context.workspace, Destination::State(state.into()));
+    let workspace = context.workspace;
+    let destination = Destination::State(state.into());
     let idle =
         (workspace.actions()).filter(|it| it.object_type == object_type && it.to_param.is_none());
     let options = (idle.map(|it| (Some(it), it.name.as_str()))).chain([(None, "A new action")]);

@@ -56,7 +56,8 @@ impl Layout {
         };
         let arrow = |(number, &(from, to)): (usize, &(usize, usize))| {
             if is_straight(number, (from, to)) {
-                let (start, end) = (nodes[from].center_bottom(), nodes[to].center_top());
+                let start = nodes[from].center_bottom();
+                let end = nodes[to].center_top();
                 let label = label(start.lerp(end, 0.5) + vec2(10.0, 0.0));
                 return Arrow {
                     points: vec![start, end],
@@ -110,17 +111,16 @@ fn column(port_counts: &[usize], left: f32, width: f32) -> Vec<Rect> {
 
 /// Out to the lane, along it and back, with rounded corners.
 fn detour(start: Pos2, lane: f32, end: Pos2) -> Vec<Pos2> {
-    let (along, back) = (
-        vec2(0.0, CORNER.copysign(end.y - start.y)),
-        vec2(-CORNER, 0.0),
-    );
+    let along = vec2(0.0, CORNER.copysign(end.y - start.y));
+    let back = vec2(-CORNER, 0.0);
     let bend = |from: Pos2, corner: Pos2, to: Pos2| {
         (0..=6_u8).map(move |step| {
             let share = f32::from(step) / 6.0;
             from.lerp(corner, share).lerp(corner.lerp(to, share), share)
         })
     };
-    let (first, second) = (pos2(lane, start.y), pos2(lane, end.y));
+    let first = pos2(lane, start.y);
+    let second = pos2(lane, end.y);
     let bends =
         bend(first + back, first, first + along).chain(bend(second - along, second, second + back));
     [start].into_iter().chain(bends).chain([end]).collect()

@@ -29,9 +29,10 @@ impl<'a> Makers<'a> {
                             .any(|it| workspace.may_invoke(Some(role), it))
                     })
                     .collect();
-                match named.is_empty() && able.len() == all.len() {
-                    true => Roles::Any,
-                    false => Roles::Only(able),
+                if named.is_empty() && able.len() == all.len() {
+                    Roles::Any
+                } else {
+                    Roles::Only(able)
                 }
             }
             _ if named.is_empty() => Roles::Any,
@@ -45,9 +46,10 @@ impl<'a> Makers<'a> {
     }
 
     pub fn action_words(&self) -> String {
-        match self.actions.is_empty() {
-            true => "No action".into(),
-            false => short_list_of(&self.actions, "or"),
+        if self.actions.is_empty() {
+            "No action".into()
+        } else {
+            short_list_of(&self.actions, "or")
         }
     }
 

@@ -51,7 +51,8 @@ impl View for LifecyclesView {
     }
 
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let (workspace, selected) = (context.workspace, &mut self.selected);
+        let workspace = context.workspace;
+        let selected = &mut self.selected;
         if let Some(name) = header(ui, context) {
             let machine = json!({
                 "states": ["open", "closed"],
@@ -83,7 +84,8 @@ impl View for LifecyclesView {
             ui.ctx().request_repaint();
         }
         if self.planned != *name {
-            (self.planner, self.planned) = (Planner::default(), name.clone());
+            self.planner = Planner::default();
+            self.planned = name.clone();
         }
         widgets::page(ui, ("lifecycle", name), |ui| {
             self.lifecycle(ui, context, name, machine)
@@ -93,7 +95,8 @@ impl View for LifecyclesView {
 
 /// Gives the object type that a lifecycle is to be added for.
 fn header<'a>(ui: &mut Ui, context: &ViewContext<'a>) -> Option<&'a str> {
-    let (workspace, at) = (context.workspace, DocKind::Lifecycle.key("machines"));
+    let workspace = context.workspace;
+    let at = DocKind::Lifecycle.key("machines");
     let known = workspace
         .object_types
         .iter()

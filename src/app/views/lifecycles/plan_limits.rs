@@ -73,10 +73,8 @@ impl Limits {
                 self.roles.clear();
             }
             for role in known.iter().copied() {
-                let (label, name) = (
-                    widgets::shortened(role.into(), 24),
-                    format!("{role} may act"),
-                );
+                let label = widgets::shortened(role.into(), 24);
+                let name = format!("{role} may act");
                 match widgets::checkbox(ui, label, &name, self.roles.contains(role)) {
                     Some(true) => _ = self.roles.insert(role.into()),
                     Some(false) => _ = self.roles.shift_remove(role),
@@ -94,7 +92,9 @@ impl Limits {
         ui: &mut Ui,
         params: &IndexMap<&str, &Param>,
     ) -> Option<serde_json::Map<String, Json>> {
-        let (mut fixed, mut is_readable, mut removed) = (serde_json::Map::new(), true, None);
+        let mut fixed = serde_json::Map::new();
+        let mut is_readable = true;
+        let mut removed = None;
         for (name, text) in &mut self.arguments {
             let Some(param) = params.get(name.as_str()) else {
                 continue;

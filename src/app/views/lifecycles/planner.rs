@@ -27,7 +27,8 @@ pub struct Planner {
 
 impl Planner {
     pub fn aim_at(&mut self, state: &str) {
-        (self.goal, self.wants_to_be_seen) = (Some(state.into()), true);
+        self.goal = Some(state.into());
+        self.wants_to_be_seen = true;
     }
 
     /// The moves of the plan for this draft and goal, each from one state to another.

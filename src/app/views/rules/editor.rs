@@ -29,7 +29,8 @@ pub struct RuleEditor {
 
 impl RuleEditor {
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext, problems: &[&Listed]) {
-        let (at, id) = (DocKind::Rules.key("dsl"), Id::unique("rule text"));
+        let at = DocKind::Rules.key("dsl");
+        let id = Id::unique("rule text");
         let mark = |listed: &&Listed| {
             Some((
                 listed.finding.span.clone().filter(|_| !listed.is_stale)?,
@@ -134,7 +135,8 @@ fn tooltip(context: &ViewContext, output: &TextEditOutput, problems: &[&Listed])
     else {
         return;
     };
-    let (text, cursor) = (output.galley.text(), output.galley.cursor_from_pos(pointer));
+    let text = output.galley.text();
+    let cursor = output.galley.cursor_from_pos(pointer);
     if (output.galley.pos_from_cursor(cursor).center().to_vec2() - pointer).length() > 12.0 {
         return;
     }

@@ -32,7 +32,8 @@ pub struct Found {
 
 impl Find {
     pub fn open(&mut self) {
-        (self.is_open, self.wants_focus) = (true, true);
+        self.is_open = true;
+        self.wants_focus = true;
     }
 
     fn matches(&self, text: &str) -> Vec<Span> {
@@ -66,11 +67,13 @@ impl Find {
 
     fn find_line(&mut self, ui: &mut Ui, text: &str) -> Vec<Span> {
         let field = widgets::input(ui, "Find", &mut self.sought, "Find", FIELD);
-        let (is_entered, all) = (widgets::was_entered(&field), self.matches(text));
+        let is_entered = widgets::was_entered(&field);
+        let all = self.matches(text);
         if std::mem::take(&mut self.wants_focus) || is_entered {
             field.request_focus();
         }
-        let (count, position) = (all.len(), self.position_in(&all));
+        let count = all.len();
+        let position = self.position_in(&all);
         let (is_back, is_escaped) =
             ui.input(|it| (it.modifiers.shift, it.key_pressed(Key::Escape)));
         let can_step = widgets::enabled_if(count > 0, "Nothing is found.");

@@ -143,7 +143,8 @@ impl RulesView {
             .inner
         {
             context.edit([Edit::set(DocKind::Rules.key("dsl"), "")]);
-            (self.shows_text, self.editor.reveal) = (true, Some(0..0));
+            self.shows_text = true;
+            self.editor.reveal = Some(0..0);
         }
     }
 
@@ -155,7 +156,8 @@ impl RulesView {
             .add(egui::Button::new(format!("Line {line}")).small())
             .clicked()
         {
-            (self.shows_text, self.editor.reveal) = (true, Some(span));
+            self.shows_text = true;
+            self.editor.reveal = Some(span);
         }
         context.problem(ui, listed);
     }

@@ -57,7 +57,8 @@ fn heading(ui: &mut Ui, context: &ViewContext, action: Option<&str>) {
 }
 
 fn card(ui: &mut Ui, context: &ViewContext, rule: &ReadRule) {
-    let (row, own) = (rule.row(), rule.own());
+    let row = rule.row();
+    let own = rule.own();
     let card = RuleCard {
         name: &rule.name,
         text: &rule.text,

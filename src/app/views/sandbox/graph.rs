@@ -68,10 +68,8 @@ impl<'a> Layout<'a> {
             .collect();
         let order: indexmap::IndexSet<&Arc<str>> = edges.iter().map(|edge| &edge.tgt).collect();
         edges.sort_by_key(|edge| order.get_index_of(&edge.tgt));
-        let (actors, objects) = (
-            heights(edges.iter().map(|edge| &edge.src)),
-            heights(edges.iter().map(|edge| &edge.tgt)),
-        );
+        let actors = heights(edges.iter().map(|edge| &edge.src));
+        let objects = heights(edges.iter().map(|edge| &edge.tgt));
         let widest = |texts: Vec<String>| {
             texts
                 .iter()
@@ -128,10 +126,8 @@ impl<'a> Layout<'a> {
     /// From the edge's actor, through its label, to its object.
     fn arrow(&self, row: usize, edge: &Edge) -> Vec<Pos2> {
         let label = self.label(row);
-        let (from, to) = (
-            self.actor(&edge.src).right_center(),
-            self.object(&edge.tgt).left_center(),
-        );
+        let from = self.actor(&edge.src).right_center();
+        let to = self.object(&edge.tgt).left_center();
         let bend = vec2(GAP / 2.0, 0.0);
         let mut points = widgets::curve([
             from,
@@ -200,7 +196,8 @@ impl Graph {
     }
 
     fn fit_if_needed(&mut self, layout: &Layout, room: egui::Vec2) {
-        let (whole, now) = (layout.bounds(), (layout.edges.len(), room));
+        let whole = layout.bounds();
+        let now = (layout.edges.len(), room);
         if std::mem::replace(&mut self.fitted_for, now) != now || self.view == Rect::ZERO {
             // Fitting never enlarges, and never shrinks the labels past reading.
             let scale = (room / whole.size()).min_elem().clamp(0.7, 1.0);

@@ -126,7 +126,8 @@ impl SandboxView {
     }
 
     fn graph(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let (state, view) = (&context.timeline.sandbox.state, &mut self.graph);
+        let state = &context.timeline.sandbox.state;
+        let view = &mut self.graph;
         widgets::card(ui, |ui| {
             let selected = view
                 .selected
@@ -191,7 +192,8 @@ fn caption(selected: Option<&Edge>, edge_count: usize) -> RichText {
 }
 
 fn buttons(ui: &mut Ui, context: &ViewContext) {
-    let (position, length) = (context.timeline.applied().len(), context.timeline.log.len());
+    let position = context.timeline.applied().len();
+    let length = context.timeline.log.len();
     ui.spacing_mut().item_spacing.x = 0.0;
     let has_calls = widgets::enabled_if(
         context

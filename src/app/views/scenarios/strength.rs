@@ -130,12 +130,13 @@ fn meter(ui: &mut Ui, title: &str, share: Option<Share>, detail: impl FnOnce(&mu
 
 fn show_offer(ui: &mut Ui, context: &ViewContext, strength: &Strength, can_add: widgets::Enabled) {
     if strength.gaps.is_empty() {
-        let (tone, message) = match strength.unknown.is_empty() {
-            true => (
+        let (tone, message) = if strength.unknown.is_empty() {
+            (
                 Tone::Good,
                 "The scenarios notice every small change that alters a verdict.",
-            ),
-            false => (Tone::Neutral, "No missing scenario was found."),
+            )
+        } else {
+            (Tone::Neutral, "No missing scenario was found.")
         };
         return widgets::alert(ui, tone, message);
     }

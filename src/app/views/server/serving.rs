@@ -67,7 +67,8 @@ impl ServingSwitch {
     }
 
     fn start(&mut self, ctx: &egui::Context) {
-        let (port, window) = (self.port.clone(), ctx.clone());
+        let port = self.port.clone();
+        let window = ctx.clone();
         self.failure = None;
         self.starting = Job::start(ctx, move |_| {
             LocalApi::start(&port, move || window.request_repaint())

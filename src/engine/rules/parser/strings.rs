@@ -142,7 +142,8 @@ impl Reader<'_> {
     }
 
     fn expression_end(&self, within: Span) -> Option<usize> {
-        let (mut depth, mut quote) = (0_usize, None);
+        let mut depth = 0_usize;
+        let mut quote = None;
         for (offset, character) in self.text[within.clone()].char_indices() {
             let at = within.start + offset;
             match character {

@@ -171,6 +171,6 @@ impl DryRun {
         self.snapshot.scoring.pins.clone_from(&self.inputs.pins);
         self.result = Some(DryRunResult::new(&self.snapshot, &timeline.sandbox, call));
         self.made_for = timeline.revision;
-        self.revision = self.revision + 1;
+        self.revision += 1;
     }
 }

@@ -46,7 +46,7 @@ impl ModelState {
     pub fn refresh(&mut self, ctx: &egui::Context, workspace: &Workspace) {
         let is_cancelled = self.download.progress.is_cancelled();
         if let Some(result) = self.download.take() {
-            self.downloads = self.downloads + 1;
+            self.downloads += 1;
             self.download_error = result.err().filter(|_| !is_cancelled);
         }
         let wanted = workspace
@@ -68,7 +68,7 @@ impl ModelState {
             .flatten();
         if model.as_ref().map(Arc::as_ptr) != self.model.as_ref().map(Arc::as_ptr) {
             self.model = model;
-            self.revision = self.revision + 1;
+            self.revision += 1;
         }
     }
 

@@ -89,7 +89,7 @@ fn at_boundaries(mapper: &Mapper, action: &Action, rule: &Rule) -> Vec<(String, 
                     "{} with {choices}{} {}",
                     action.name,
                     param.name,
-                    param.kind.show(value)
+                    param.show(value)
                 );
                 calls.push((name, mapper.with(param, param.spell(value))));
             }

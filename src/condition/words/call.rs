@@ -26,7 +26,7 @@ pub fn call_words(run: &Run) -> String {
         .coerced()
         .filter(|(param, _)| Some(&param.name) != to_param);
     let arguments = arguments.map(|(param, value)| {
-        let number = value.number().map(|number| param.kind.show(number));
+        let number = value.number().map(|number| param.show(number));
         format!(
             "{} {}",
             param.name,

@@ -256,7 +256,6 @@ impl ConditionList for InForm<'_> {
             show_complaint(ui, why.to_string());
         } else if let Some(draft) = index.map(|it| &self.clauses.drafts[it])
             && draft.op.is_some_and(Op::is_ordering)
-            && typed(draft).is_empty()
             && let Some(example) = draft
                 .subject
                 .as_ref()

@@ -1,25 +1,33 @@
-//! Whole-process time and memory of `test`, `replay`, `check` and `diff`, on the usual workload and ten times it.
+//! Whole-process time and memory of the commands, on a company's policy and on long batches of calls.
 //!
-//!     cargo bench --bench commands
-//!     cargo bench --bench commands -- batches   # only spreadsheets and back-tests
+//!     cargo bench --bench commands [-- company | batches]
+//!
+//! `GATEWRIGHT_PROGRAM` names another build to measure.
 
 mod batch_files;
+mod company;
 mod measure;
-mod varied;
 mod workload;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 3;
+/// One round of this length varies little.
+const LONG_ENOUGH: Duration = Duration::from_secs(10);
+
+fn program() -> PathBuf {
+    std::env::var_os("GATEWRIGHT_PROGRAM")
+        .map_or(env!("CARGO_BIN_EXE_gatewright").into(), PathBuf::from)
+}
 
 /// The median time in seconds, and the peak resident memory in MB where the system reports it.
 fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
     let (mut times, mut peak) = (Vec::new(), f64::NAN);
     for _ in 0..ROUNDS {
         let start = Instant::now();
-        let mut child = Command::new(env!("CARGO_BIN_EXE_gatewright"))
+        let mut child = Command::new(program())
             .args(arguments)
             .stdout(Stdio::null())
             .spawn()?;
@@ -30,6 +38,9 @@ fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
         times.push(start.elapsed().as_secs_f64());
         let has_run = child.wait()?.code().is_some_and(|code| code < 2);
         assert!(has_run, "{arguments:?} could not run");
+        if start.elapsed() > LONG_ENOUGH {
+            break;
+        }
     }
     Ok((measure::median(times), peak))
 }
@@ -38,11 +49,19 @@ fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
 type Figure = (&'static str, (f64, f64));
 
 /// A group for each form of batch: 100,000 rows, and ten times as many.
-fn batches(usual: &Path, longer: &Path, old: &Path) -> std::io::Result<Vec<Vec<Figure>>> {
+fn batches(root: &Path) -> std::io::Result<Vec<Vec<Figure>>> {
+    let folders = ["usual", "longer", "old"].map(|name| root.join(name));
+    let [usual, longer, old] = folders.each_ref().map(PathBuf::as_path);
+    let mut conditions = workload::conditions(20);
+    workload::write(usual, 50, &conditions, 100_000)?;
+    workload::write(longer, 50, &conditions, 1_000_000)?;
+    conditions[0].amount = 15_000;
+    workload::write(old, 50, &conditions, 0)?;
     batch_files::write(usual)?;
     batch_files::write(longer)?;
     let against = ["--against".as_ref(), old];
-    let forms: [(_, &str, _, &[&Path]); 5] = [
+    let forms: [(_, &str, _, &[&Path]); 6] = [
+        ("replay, 100,000 calls", "replay", "requests.jsonl", &[]),
         ("replay, CSV, 100,000 rows", "replay", "calls.csv", &[]),
         ("replay, CSV, --against", "replay", "calls.csv", &against),
         ("replay, XLSX", "replay", "calls.xlsx", &[]),
@@ -74,100 +93,69 @@ fn print(groups: impl IntoIterator<Item = Vec<Figure>>) {
     }
 }
 
+/// Each command's figure for a company of so many divisions.
+fn company(root: &Path, divisions: usize) -> std::io::Result<Vec<Figure>> {
+    let [folder, edited, sheet, copy] = ["company", "edited", "edited.csv", "copy.html"]
+        .map(|it| root.join(format!("{divisions}-{it}")));
+    company::write(&program(), &folder, divisions)?;
+    std::fs::create_dir(&edited)?;
+    for file in std::fs::read_dir(&folder)? {
+        let file = file?;
+        std::fs::copy(file.path(), edited.join(file.file_name()))?;
+    }
+    // This action is first match and moves its object, so an edit to it reaches the furthest.
+    let (action, word) = (company::action_name(5), Path::new);
+    std::fs::write(&sheet, company::table(5, 260_000))?;
+    let import = [
+        word("table"),
+        &edited,
+        word(&action),
+        word("--import"),
+        &sheet,
+    ];
+    let importing = measure(&[&import[..], &[word("--dry-run")]].concat())?;
+    assert!(
+        Command::new(program())
+            .args(import)
+            .output()?
+            .status
+            .success()
+    );
+    let mut figures = vec![
+        ("check", measure(&[word("check"), &folder])?),
+        ("prove", measure(&[word("prove"), &folder])?),
+        (
+            "diff of nothing",
+            measure(&[word("diff"), &folder, &folder])?,
+        ),
+        (
+            "diff of one limit",
+            measure(&[word("diff"), &folder, &edited])?,
+        ),
+        ("table --import", importing),
+        (
+            "report",
+            measure(&[word("report"), &folder, word("--out"), &copy])?,
+        ),
+    ];
+    figures.push((
+        "test --mutate",
+        measure(&[word("test"), &folder, word("--mutate")])?,
+    ));
+    Ok(figures)
+}
+
 fn main() -> std::io::Result<()> {
     let root = tempfile::tempdir()?;
-    let folder = |name: &str, actions: usize, rules: usize, requests: usize, is_edited: bool| {
-        let mut conditions = workload::conditions(rules);
-        if is_edited {
-            conditions[0] = workload::Condition {
-                amount: 15_000,
-                percent: 5,
-                ..conditions[0]
-            };
-        }
-        workload::write(&root.path().join(name), actions, &conditions, requests)
-            .map(|()| root.path().join(name))
-    };
-    let (usual, large) = (
-        folder("usual", 50, 20, 100_000, false)?,
-        folder("large", 500, 200, 0, false)?,
-    );
-    let (usual_edited, large_edited) = (
-        folder("usual-edited", 50, 20, 0, true)?,
-        folder("large-edited", 500, 200, 0, true)?,
-    );
-    let (more_actions, more_requests) = (
-        folder("actions", 500, 20, 100_000, false)?,
-        folder("requests", 50, 20, 1_000_000, false)?,
-    );
-    print(batches(&usual, &more_requests, &usual_edited)?);
-    if std::env::args().any(|argument| argument == "batches") {
-        return Ok(());
+    let wanted = std::env::args().skip(1).find(|it| !it.starts_with('-'));
+    if wanted.as_deref() != Some("batches") {
+        let pairs = company(root.path(), 1)?
+            .into_iter()
+            .zip(company(root.path(), 10)?);
+        print(pairs.map(|(own, larger)| vec![own, ("  ten times the size", larger.1)]));
     }
-    let replay =
-        |folder: &Path| measure(&["replay".as_ref(), folder, &folder.join("requests.jsonl")]);
-    let check = |folder: &Path| measure(&["check".as_ref(), folder]);
-    let diff = |old: &Path, new: &Path| measure(&["diff".as_ref(), old, new]);
-    let sample = root.path().join("sample");
-    Command::new(env!("CARGO_BIN_EXE_gatewright"))
-        .args(["init".as_ref(), sample.as_path()])
-        .output()?;
-    let score = |folder: &Path| measure(&["test".as_ref(), folder, "--mutate".as_ref()]);
-    let varied = |actions: usize, rules: usize, requests: usize, is_edited: bool| {
-        let folder = (root.path()).join(format!("varied-{actions}-{requests}-{is_edited}"));
-        let workload = varied::Varied {
-            actions,
-            rules,
-            requests,
-            is_edited,
-        };
-        workload.write(&folder).map(|()| folder)
-    };
-    let check_varied = |actions, rules| check(&varied(actions, rules, 0, false)?);
-    let diff_varied = |actions, rules| {
-        diff(
-            &varied(actions, rules, 0, false)?,
-            &varied(actions, rules, 0, true)?,
-        )
-    };
-    let groups = [
-        vec![
-            (
-                "replay, varied, 500,000 calls",
-                replay(&varied(50, 20, 500_000, false)?)?,
-            ),
-            (
-                "  a hundred times the size",
-                replay(&varied(5000, 2000, 500_000, false)?)?,
-            ),
-        ],
-        vec![
-            ("check, varied and large", check_varied(500, 200)?),
-            ("  ten times the size", check_varied(5000, 2000)?),
-        ],
-        vec![
-            ("diff, varied and large", diff_varied(500, 200)?),
-            ("  ten times the size", diff_varied(5000, 2000)?),
-        ],
-        vec![
-            ("test --mutate, sample", score(&sample)?),
-            ("  usual, with no scenarios", score(&usual)?),
-        ],
-        vec![
-            ("replay, usual, 100,000 calls", replay(&usual)?),
-            ("  ten times the actions", replay(&more_actions)?),
-            ("  ten times the calls", replay(&more_requests)?),
-        ],
-        vec![
-            ("check, usual", check(&usual)?),
-            ("  ten times the actions", check(&more_actions)?),
-            ("  large", check(&large)?),
-        ],
-        vec![
-            ("diff, usual", diff(&usual, &usual_edited)?),
-            ("  large", diff(&large, &large_edited)?),
-        ],
-    ];
-    print(groups);
+    if wanted.as_deref() != Some("company") {
+        print(batches(root.path())?);
+    }
     Ok(())
 }

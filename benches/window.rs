@@ -2,9 +2,9 @@
 //!
 //!     cargo bench --bench window --features internals [-- typing | table | batch | oversized]
 
+mod company;
 mod headless;
 mod measure;
-mod varied;
 mod workload;
 
 use std::io::Result;
@@ -43,10 +43,7 @@ fn is_judged(window: &Window, words: &str) -> bool {
 }
 
 fn has_limit(window: &Window, limit: usize) -> bool {
-    let judged = window.app.what_is_judged();
-    let start = format!("amount > {limit}");
-    let mut what_follows = judged.split(&start).skip(1);
-    what_follows.any(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
+    is_judged(window, &format!("\"{limit}.005\""))
 }
 
 /// Types a 7 and takes it back, over and over. `has_it` tells whether the 7 has arrived.
@@ -117,16 +114,14 @@ fn wheel(place: egui::Pos2, down: f32) -> Vec<Vec<Event>> {
 }
 
 fn typing(root: &Path) -> Result<()> {
-    let workspace = varied::Varied {
-        actions: 500,
-        rules: 200,
-        requests: 0,
-        is_edited: false,
-    };
-    workspace.write(&root.join("varied"))?;
-    let window = &mut Window::open(root, "varied");
+    company::write(
+        env!("CARGO_BIN_EXE_gatewright").as_ref(),
+        &root.join("company"),
+        1,
+    )?;
+    let window = &mut Window::open(root, "company");
     assert!(window.comes_to_rest(), "an idle window repaints");
-    println!("500 actions and 200 rules, from a key to the verdict");
+    println!("A company's policy, from a key to its effect");
     window.click("Argument total");
     window.send([shortcut(Key::A), text("$4321")]);
     time_typing(window, "  a value in the dry run", |it| {
@@ -134,41 +129,19 @@ fn typing(root: &Path) -> Result<()> {
     });
     window.click("Name");
     window.send([key(Key::End)]);
-    time_typing(window, "  an action's name", |it| is_judged(it, "Action07"));
-
-    window.send([shortcut(Key::Num2)]);
-    window.click("As text");
-    window.click("Rule text");
-    // Into the first rule's condition, on the third line.
-    let keys = [Key::ArrowDown, Key::ArrowDown, Key::End].map(key);
-    window.send([shortcut(Key::Home)].into_iter().chain(keys));
-    window.send([text(" and amount != 4321")]);
-    time_typing(window, "  the rule text", |it| {
-        is_judged(it, "amount != 43217")
+    let name = company::action_name(0) + "7";
+    time_typing(window, "  an action's name", |it| {
+        it.texts().contains(&name.as_str())
     });
 
-    window.send([
-        shortcut(Key::Num1),
-        shortcut(Key::G),
-        Event::Paste("total\toutcome\n> 200\treject\n".into()),
-    ]);
-    window.wait_for("the row", |it| has_limit(it, 200));
-    window.send([key(Key::Home), key(Key::ArrowRight), key(Key::ArrowDown)]);
-    let limits = Vec::from_iter(200..=200 + 2 * KEYSTROKES);
+    window.send([key(Key::Escape), shortcut(Key::G)]);
+    window.wait_for("the table", |it| it.shows("Row 1: "));
+    window.send([shortcut(Key::Home), key(Key::ArrowDown)]);
     time_entering(
         window,
-        "  a table's cell",
-        &limits[..=KEYSTROKES],
+        "  entering a cell",
+        &Vec::from_iter(200..=200 + FEW),
         type_in_cell_above,
-    );
-    time_entering(
-        window,
-        "  a threshold on the map",
-        &limits[KEYSTROKES..],
-        |window, old, new| {
-            window.click(&format!("Limit of total at ${old}"));
-            window.send([shortcut(Key::A), text(&new.to_string())]);
-        },
     );
     let peak = measure::peak_megabytes(std::process::id()).unwrap_or(f64::NAN);
     println!("  peak memory without a GPU driver: {peak:.0} MB");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::mentions::Mentions;
 use super::outcome_map::{OutcomeMap, can_map, survey};
+use super::side_by_side::answer_all;
 use super::solver::{Answer, Question, Solver, Unknown, Witness};
 use super::values::is_visible;
 use crate::condition::recover::{TableReading, is_a_guard, read_table};
@@ -56,9 +57,9 @@ pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         scoring,
         progress,
     };
-    let mut plain_calls = painter.plain_calls();
+    let plain_calls = painter.plain_calls();
     progress.expect(workspace.catalog.actions.len());
-    let portrait = |action: &Arc<Action>| {
+    let portrait = |action: &&Arc<Action>| {
         let names = workspace.gate().into_iter().flat_map(|policy| {
             let rules = rules_for(action, policy, scoring)
                 .into_iter()
@@ -67,7 +68,7 @@ pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
                 .filter(|it| !is_a_guard(it, policy))
                 .map(|it| it.name.clone())
         });
-        let outcomes = match plain_calls.remove(&action.name) {
+        let outcomes = match plain_calls.get(&action.name).cloned() {
             Some(Answer::Witness(witness)) if !progress.is_cancelled() => {
                 painter.around(witness, &painter.axes(action))
             }
@@ -77,13 +78,13 @@ pub fn portraits(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         };
         progress.advance();
         Portrait {
-            action: action.clone(),
+            action: Arc::clone(action),
             rules: names.collect(),
             reading: read_table(workspace, action),
             outcomes,
         }
     };
-    workspace.actions().map(portrait).collect()
+    answer_all(&Vec::from_iter(workspace.actions()), portrait)
 }
 
 impl Painter<'_> {

@@ -3,7 +3,7 @@
 use super::mentions::Mentions;
 pub use super::solver::numbers::step;
 use super::solver::numbers::{FIRST_MILLION, SMALLEST_PLAIN};
-use crate::condition::{Condition, Subject};
+use crate::condition::{Condition, Subject, units};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param, scan};
 use crate::engine::rules::Fact;
@@ -69,10 +69,13 @@ pub fn pin_comparisons(mentions: &mut Mentions, number: impl Fn(&Subject) -> Opt
 
 /// The constants that rules hold this param against.
 pub fn anchors(param: &Param, mentions: &Mentions) -> Vec<f64> {
+    [limits(param, mentions), constants_in_text(param, mentions)].concat()
+}
+
+fn constants_in_text(param: &Param, mentions: &Mentions) -> Vec<f64> {
     let mut anchors: Vec<f64> = sought(param, mentions)
         .into_iter()
         .filter_map(parse_float)
-        .chain(limits(param, mentions))
         .collect();
     for (fact, _) in QUANTITIES
         .into_iter()
@@ -111,10 +114,17 @@ pub fn numbers(param: &Param, mentions: &Mentions) -> Vec<f64> {
         param.minimum,
         param.maximum,
     ];
-    anchors(param, mentions)
+    let around = |limit: f64| {
+        [
+            units::next(param.kind, limit, false),
+            limit,
+            units::next(param.kind, limit, true),
+        ]
+    };
+    constants_in_text(param, mentions)
         .into_iter()
         .flat_map(beside)
-        .chain(limits(param, mentions))
+        .chain(limits(param, mentions).into_iter().flat_map(around))
         .chain(others.into_iter().flatten())
         .collect()
 }

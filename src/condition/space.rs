@@ -220,8 +220,9 @@ impl Space {
             );
             let digits = |value: &&&Value| match value {
                 Value::None => usize::MAX,
+                Value::Float(number) if !units::is_readable(*number) => usize::MAX,
                 Value::Float(number) if *number <= 0.0 => usize::MAX - 1,
-                Value::Float(number) => format!("{number:e}").len(),
+                Value::Float(number) => number.to_string().trim_end_matches('0').len(),
                 _ => 0,
             };
             if inside.len() < axis.samples.len()

@@ -50,7 +50,14 @@ impl ProofWords for Proof {
                     .flatten()
                     .reduce(|all, it| all + " " + &it)
             }
-            Standing::Broken(_) => None,
+            // Whatever the server misread or skipped is why the last call got through.
+            Standing::Broken(witness) => {
+                let cautions = witness.last_run(0).cautions(witness.last_call());
+                cautions
+                    .into_iter()
+                    .map(|it| it.message)
+                    .reduce(|all, it| all + " " + &it)
+            }
         }
     }
 }

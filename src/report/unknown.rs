@@ -13,8 +13,10 @@ impl std::fmt::Display for Unknown {
                 write!(out, "In rule '{rule}', `{part}` {}", of_obstacle(*obstacle))
             }
             Self::TwoSubjects { subject, other } => {
-                write!(out, "The comparison of {subject} with {other} cannot be followed for every value. Compare each with a fixed value instead.")
+                let [subject, other] = [subject, other].map(|it| it.trim_start_matches("args."));
+                write!(out, "What compares {subject} with {other} cannot be followed for every value, together with the other comparisons. Compare one of them with a fixed value instead.")
             }
+            Self::EditedRow(rule) => write!(out, "The rule of row '{rule}' is not what the table would write now. Compile the table again."),
             Self::KindChanged { action, param } => write!(
                 out,
                 "{action}'s param {param} changes its kind, so only a sample of its values was tried. Make that edit on its own to have the rest proved."

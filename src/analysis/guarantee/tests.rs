@@ -250,3 +250,17 @@ fn suggestions_come_from_the_rules_and_can_be_read_back() {
         json!({"actions": ["ClaimExpense"], "same_actor": true})
     );
 }
+
+#[test]
+fn a_default_of_zero_is_followed() {
+    let total = json!([{"name": "total", "kind": "money", "minimum": 0, "maximum": 9000}]);
+    let capped = policy(total, &rule("r", "(amount or 0) * 2 > 1000", "reject()"));
+    let over = |limit: u32| {
+        standing(
+            &capped,
+            json!([{"subject": "args.total", "op": ">", "value": limit}]),
+        )
+    };
+    assert!(matches!(over(600), Standing::Holds));
+    assert!(matches!(over(400), Standing::Broken(_)));
+}

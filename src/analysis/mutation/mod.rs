@@ -11,6 +11,8 @@ mod tests;
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 pub use mutant::{Constraint, RuleChange, Slip};
 pub use phrase::Phrase;
 
@@ -21,9 +23,10 @@ use super::solver::{Answer, Prover, Unknown, Witness};
 use crate::document::{DocKind, Edit, Json};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Call, Request, Run, Sandbox};
-use crate::engine::workspace::{Catalog, Workspace};
+use crate::engine::workspace::{Action, Catalog, Workspace};
 use crate::progress::Progress;
 use mutant::Mutant;
+use row_slips::CompiledTable;
 
 /// How many missing scenarios are run against a slip before it gets one of its own.
 const MOST_GAPS_TRIED: usize = 24;
@@ -63,6 +66,13 @@ impl Gap {
 }
 
 impl Strength {
+    fn include(&mut self, other: Self) {
+        self.noticed += other.noticed;
+        self.harmless += other.harmless;
+        self.gaps.extend(other.gaps);
+        self.unknown.extend(other.unknown);
+    }
+
     fn add(&mut self, slip: Slip, fate: Fate) {
         match fate {
             Fate::Noticed => self.noticed += 1,
@@ -142,23 +152,36 @@ pub fn strength(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -
     mutants.sort_by_key(Mutant::breadth);
     progress.expect(tables.len() + mutants.len());
     let prover = Prover::new(&[(workspace, scoring)]);
-    let of_table = |table: &_| {
-        let own = rows::strength(&trials, &prover, table);
-        progress.advance();
+    // Slips that bear on the same few actions share their missing scenarios, and are judged apart from the others.
+    let mut batches: IndexMap<Vec<String>, (Vec<&CompiledTable>, Vec<Mutant>)> = IndexMap::new();
+    let mut general = Vec::new();
+    for table in &tables {
+        batches
+            .entry(vec![table.action.name.clone()])
+            .or_default()
+            .0
+            .push(table);
+    }
+    for mutant in mutants {
+        match mutant.actions.clone().filter(|it| batches.contains_key(it)) {
+            Some(actions) => batches[&actions].1.push(mutant),
+            None => general.push(mutant),
+        }
+    }
+    let of_batch = |(tables, mutants): &(Vec<&CompiledTable>, Vec<Mutant>)| {
+        let mut own = Strength::default();
+        for table in tables {
+            own.include(rows::strength(&trials, &prover, table));
+            progress.advance();
+        }
+        trials.judge(mutants, &mut own);
         own
     };
     let mut strength = Strength::default();
-    for own in answer_all(&tables, of_table) {
-        strength.noticed += own.noticed;
-        strength.harmless += own.harmless;
-        strength.gaps.extend(own.gaps);
-        strength.unknown.extend(own.unknown);
+    for own in answer_all(&Vec::from_iter(batches.into_values()), of_batch) {
+        strength.include(own);
     }
-    for mutant in mutants {
-        let fate = trials.fate(&mutant, &strength.gaps);
-        strength.add(mutant.slip, fate);
-        progress.advance();
-    }
+    trials.judge(&general, &mut strength);
     let position = |gap: &Gap| {
         let action = gap.last_run.action.as_ref()?;
         workspace.catalog.actions.get_index_of(&action.name)
@@ -168,6 +191,14 @@ pub fn strength(workspace: &Workspace, scoring: &Scoring, progress: &Progress) -
 }
 
 impl Trials<'_> {
+    fn judge(&self, mutants: &[Mutant], strength: &mut Strength) {
+        for mutant in mutants {
+            let fate = self.fate(mutant, &strength.gaps);
+            strength.add(mutant.slip.clone(), fate);
+            self.progress.advance();
+        }
+    }
+
     /// Scenarios are quick to run, so the prover is asked only about what they leave open.
     fn fate(&self, mutant: &Mutant, gaps: &[Gap]) -> Fate {
         if self.progress.is_cancelled() {
@@ -213,21 +244,29 @@ impl Trials<'_> {
         let difference = |sides: [&Workspace; 2]| {
             first_difference(sides.map(|side| (side, self.scoring)), self.progress)
         };
-        // A witness among a few actions is one for the whole catalog, and far quicker to find. A proof is not.
-        let among_few = mutant.actions.as_ref().and_then(|actions| {
-            let sides = [self.workspace, changed].map(|side| with_only(side, actions));
-            difference(sides.each_ref()).witness()
-        });
-        match among_few.map_or_else(|| difference([self.workspace, changed]), Answer::Witness) {
+        let gap_for = |Witness { calls, .. }| {
+            let mut candidates = mutant.just_past_limit(&calls).into_iter().chain([calls]);
+            candidates.find_map(|calls| self.gap(calls, changed))
+        };
+        // A witness is replayed on the whole policy, so it may be sought in a part: among a few actions, and for a slip
+        // outside the rules without those. A proof may not.
+        let is_in_a_rule = matches!(mutant.slip, Slip::Rule { .. });
+        for has_rules in [false, true].into_iter().filter(|it| *it || !is_in_a_rule) {
+            let Some(actions) = &mutant.actions else {
+                break;
+            };
+            let sides = [self.workspace, changed].map(|side| part_of(side, actions, has_rules));
+            if let Some(gap) = difference(sides.each_ref()).witness().and_then(gap_for) {
+                return Fate::Survives(gap.into());
+            }
+        }
+        match difference([self.workspace, changed]) {
             Answer::Proved => Fate::Harmless,
             Answer::Unknown(why) => Fate::Unknown(why),
-            Answer::Witness(Witness { calls, .. }) => {
-                let mut candidates = mutant.just_past_limit(&calls).into_iter().chain([calls]);
-                match candidates.find_map(|calls| self.gap(calls, changed)) {
-                    Some(gap) => Fate::Survives(gap.into()),
-                    None => Fate::Unknown(Unknown::Sequence),
-                }
-            }
+            Answer::Witness(witness) => gap_for(witness)
+                .map_or(Fate::Unknown(Unknown::Sequence), |it| {
+                    Fate::Survives(it.into())
+                }),
         }
     }
 
@@ -255,12 +294,27 @@ impl Trials<'_> {
     }
 }
 
-fn with_only(workspace: &Workspace, actions: &[String]) -> Workspace {
-    let entry = |name: &String| Some((name.clone(), workspace.action(name)?.clone()));
-    let mut narrowed = workspace.clone();
-    narrowed.catalog = Arc::new(Catalog {
-        name: workspace.catalog.name.clone(),
-        actions: actions.iter().filter_map(entry).collect(),
+/// With only these actions, and those that move the same objects.
+fn part_of(workspace: &Workspace, actions: &[String], has_rules: bool) -> Workspace {
+    let moved_type = |action: &Action| {
+        workspace
+            .machine(action)
+            .map(|_| action.object_type.clone())
+    };
+    let types = Vec::from_iter(
+        actions
+            .iter()
+            .filter_map(|name| moved_type(workspace.action(name)?)),
+    );
+    let mut kept = workspace.catalog.actions.clone();
+    kept.retain(|name, action| {
+        actions.contains(name) || moved_type(action).is_some_and(|it| types.contains(&it))
     });
-    narrowed
+    let mut part = workspace.clone();
+    part.catalog = Arc::new(Catalog {
+        name: workspace.catalog.name.clone(),
+        actions: kept,
+    });
+    part.policy = part.policy.filter(|_| has_rules);
+    part
 }

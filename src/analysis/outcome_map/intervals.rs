@@ -4,7 +4,7 @@ use crate::analysis::boundary::Boundary;
 use crate::analysis::mentions::Mentions;
 use crate::analysis::solver::numbers::SMALLEST_PLAIN;
 use crate::analysis::values;
-use crate::condition::{Op, range_words};
+use crate::condition::{Op, range_words, units};
 use crate::engine::coerce::{Kind, Param};
 
 /// Both ends belong to it.
@@ -75,6 +75,12 @@ pub fn points<'a>(
     points
 }
 
+/// Whether the two lie so close about half a cent, where a row's verdict changes, that `Boundary` can name the place.
+fn is_settled(kind: Kind, below: f64, above: f64) -> bool {
+    let unit = units::rounded(kind, above) - units::rounded(kind, below);
+    kind.is_quantity() && above - below < unit / 200.0
+}
+
 /// `may_refine` ends the bisection early when a budget is spent.
 pub fn intervals<Class: PartialEq>(
     kind: Kind,
@@ -96,7 +102,11 @@ pub fn intervals<Class: PartialEq>(
                         _ if value == 0.0 => -SMALLEST_PLAIN,
                         _ => last.to.midpoint(value),
                     };
-                    if last.to < middle && middle < value && may_refine() {
+                    if last.to < middle
+                        && middle < value
+                        && !is_settled(kind, last.to, value)
+                        && may_refine()
+                    {
                         pending.extend([(value, class), (middle, classify(middle))]);
                     } else {
                         found.push(Interval {

@@ -66,6 +66,8 @@ pub enum Unknown {
         subject: String,
         other: String,
     },
+    /// It was made from a row, and its text is no longer what the compiler would write.
+    EditedRow(Arc<str>),
     /// A param has another kind on each side of a diff.
     KindChanged {
         action: String,

@@ -171,21 +171,47 @@ impl Field<'_> {
         ui: &mut Ui,
         change: impl FnOnce(&Workspace, &str) -> Change + 'static,
     ) -> Response {
-        let Self {
-            context,
-            at,
-            name,
-            hint,
-            width,
-            id,
-            is_prose,
-            shown,
-        } = self;
-        let (response, typed) = context.typing(ui, id, &shown, |ui, text| {
-            ui.add(widgets::text_edit(text, id, &hint, width))
-                .accessible_name(name)
-        });
-        if let Some(worst) = context.findings.at(&at).next() {
+        let (response, typed) =
+            (self.context).typing(ui, self.id, &self.shown, |ui, text| self.draw(ui, text));
+        if let Some(typed) = typed {
+            let is_prose = self.is_prose;
+            self.context
+                .emit_typed(self.id, typed, move |workspace, text| match is_prose {
+                    true => change(workspace, text),
+                    false => change(workspace, &trimmed_name(text)),
+                });
+        }
+        response
+    }
+
+    /// For a name that so much refers to that following each key would take too long. Escape drops what was typed.
+    pub fn when_left(self, ui: &mut Ui, change: impl FnOnce(&Workspace, &str) -> Change + 'static) {
+        let key = self.id.with("held");
+        let held: Option<String> = ui.data_mut(|data| data.remove_temp(key));
+        let mut text = held.unwrap_or_else(|| self.shown.clone());
+        let response = self.draw(ui, &mut text);
+        let is_dropped = response.lost_focus() && ui.input(|it| it.key_pressed(egui::Key::Escape));
+        let has_focus = ui.memory(|memory| memory.has_focus(self.id));
+        if has_focus {
+            self.context.focused_field.set(Some(self.id));
+        }
+        if is_dropped || text == self.shown {
+            return;
+        }
+        let name = trimmed_name(&text);
+        if has_focus {
+            self.context
+                .hold_edit(key, move |workspace| change(workspace, &name));
+            ui.data_mut(|data| data.insert_temp(key, text));
+        } else {
+            self.context.edit(change(self.context.workspace, &name));
+        }
+    }
+
+    fn draw(&self, ui: &mut Ui, text: &mut String) -> Response {
+        let field = widgets::text_edit(text, self.id, &self.hint, self.width);
+        let response = ui.add(field).accessible_name(self.name.clone());
+        if let Some(worst) = self.context.findings.at(&self.at).next() {
             let outline = egui::Stroke::new(1.0, Tone::from(worst.finding.severity).ink(ui));
             ui.painter().rect_stroke(
                 response.rect,
@@ -194,14 +220,8 @@ impl Field<'_> {
                 egui::StrokeKind::Inside,
             );
         }
-        if context.take_reveal(&at, &response) {
-            select(ui.ctx(), id, 0..shown.chars().count());
-        }
-        if let Some(typed) = typed {
-            context.emit_typed(id, typed, move |workspace, text| match is_prose {
-                true => change(workspace, text),
-                false => change(workspace, &trimmed_name(text)),
-            });
+        if self.context.take_reveal(&self.at, &response) {
+            select(ui.ctx(), self.id, 0..self.shown.chars().count());
         }
         response
     }

@@ -91,3 +91,9 @@ pub fn meanings(policy: &Policy, action: &Action, positions: &[usize]) -> Vec<Op
 pub fn is_a_guard(rule: &Rule, policy: &Policy) -> bool {
     Guard::params_noted_in(&policy.text[rule.whole.clone()]).is_some()
 }
+
+/// A guard, or a row with a test in its `then` line.
+pub fn is_generated(rule: &Rule, policy: &Policy) -> bool {
+    is_a_guard(rule, policy)
+        || rule.has_test_in_then() && Note::in_text(&policy.text[rule.whole.clone()]).is_some()
+}

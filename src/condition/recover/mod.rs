@@ -7,7 +7,7 @@ mod exact;
 mod guess;
 mod trial;
 
-pub use exact::{Meaning, is_a_guard, meanings};
+pub use exact::{Meaning, is_a_guard, is_generated, meanings};
 use guess::Guesser;
 use trial::{Claim, Standard};
 

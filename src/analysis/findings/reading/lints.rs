@@ -9,8 +9,7 @@ use super::{
     Starts, arguments, broken_rules, constants, ignored_text, keys, names, reasons, units,
 };
 use crate::analysis::findings::Finding;
-use crate::condition::compile::Note;
-use crate::condition::recover::is_a_guard;
+use crate::condition::recover::is_generated;
 use crate::document::DocKind;
 use crate::engine::diagnostic::Severity;
 use crate::engine::rules::{Policy, Rule};
@@ -94,9 +93,7 @@ fn lint(
         }
         let reader = RuleReader::new(policy, rule, &vocabulary);
         // The compiler wrote its tests. If they are no longer right, it is reported as a row that is out of date.
-        if is_a_guard(rule, policy)
-            || Note::in_text(&policy.text[rule.whole.clone()]).is_some() && rule.has_test_in_then()
-        {
+        if is_generated(rule, policy) {
             found.extend(reasons::find(&reader));
             continue;
         }

@@ -237,10 +237,13 @@ impl Lowering<'_> {
                 .into_iter()
                 .chain(possible_results(test, rule))
                 .collect();
-            let why = Unknown::Rule {
-                rule: rule.name.clone(),
-                part: test.text.clone(),
-                obstacle,
+            let why = match rule.is_generated {
+                true => Unknown::EditedRow(rule.name.clone()),
+                false => Unknown::Rule {
+                    rule: rule.name.clone(),
+                    part: test.text.clone(),
+                    obstacle,
+                },
             };
             let choice = self.free_variables.choice(
                 (

@@ -62,6 +62,11 @@ fn keeps_order(expr: &Expr, gate: Gate) -> bool {
     };
     match &expr.kind {
         ExprKind::Fact(_) => true,
+        // `(amount or 0)` is the amount itself wherever there is one.
+        ExprKind::Or(two) if let [fact, default] = &two[..] => {
+            fact.as_fact().is_some()
+                && constant(default, gate).and_then(|it| it.as_float()) == Some(0.0)
+        }
         ExprKind::Unary("-" | "+", operand) => keeps_order(operand, gate),
         ExprKind::Binary("+" | "-" | "*", two) if is_number(&two[0]) => keeps_order(&two[1], gate),
         ExprKind::Binary("+" | "-" | "*" | "/", two) if is_number(&two[1]) => {

@@ -13,7 +13,7 @@ pub use scope::Scope;
 pub use test::{Test, TestKind};
 
 use super::cases::text::{TextNeeds, TextTest};
-use crate::condition::recover::Meaning;
+use crate::condition::recover::{Meaning, is_generated};
 use crate::engine::rules::{Expr, ExprKind, Fact, FactSet, Gate, Line, Outcome, Rule};
 use crate::engine::value::Value;
 
@@ -35,6 +35,8 @@ pub enum Then {
 
 pub struct RuleForm {
     pub name: Arc<str>,
+    /// It has tests that the compiler wrote, which no author should be shown.
+    pub is_generated: bool,
     pub most_severe: Outcome,
     pub shape: Shape,
     pub needs: Needs,
@@ -124,6 +126,7 @@ impl RuleForm {
         Self {
             name: rule.name.clone(),
             most_severe: rule.most_severe,
+            is_generated: true,
             shape: Shape::Compiled(meaning),
             needs,
         }
@@ -167,6 +170,7 @@ impl RuleForm {
         Some(Self {
             name: rule.name.clone(),
             most_severe: rule.most_severe,
+            is_generated: is_generated(rule, gate.policy),
             shape: Shape::Written { condition, thens },
             needs,
         })

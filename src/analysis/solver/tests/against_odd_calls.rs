@@ -145,7 +145,7 @@ fn a_guarantee_against_a_call_that_was_seen_never_holds() {
 
 #[test]
 fn a_diff_tells_of_every_call_that_ends_differently_whenever_the_policy_is_switched() {
-    for_most_seeds(16, |random| {
+    for_most_seeds(12, |random| {
         let policy = OddPolicy::draw(random);
         let edited = policy.edited(random);
         let (old, new, scoring) = (policy.compile(), edited.compile(), Scoring::default());

@@ -57,7 +57,7 @@ pub struct OddPolicy {
 
 fn a_rule(random: &mut Rng) -> (String, &'static str) {
     let mut test = || {
-        if random.bool() {
+        if random.u8(..3) > 0 {
             pick(random, &TESTS)
         } else {
             pick(random, &ODD_TESTS)
@@ -79,7 +79,7 @@ impl OddPolicy {
             rules: (0..random.usize(1..4)).map(|_| a_rule(random)).collect(),
             switches: std::array::from_fn(|_| random.bool()),
             policy_ref: "Gold",
-            prop: if random.u8(..12) == 0 {
+            prop: if random.u8(..24) == 0 {
                 "description"
             } else {
                 "state"

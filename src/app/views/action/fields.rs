@@ -18,7 +18,7 @@ pub(super) fn identity(ui: &mut Ui, context: &ViewContext, at: &Pointer, node: &
             .any(|(_, saved)| saved.id() == node.id());
         context
             .field(&at.key("name"), "Name")
-            .custom(ui, move |workspace, name| {
+            .when_left(ui, move |workspace, name| {
                 let mut change = rename::action(workspace, &place, name);
                 change.remark.take_if(|_| !is_saved);
                 change

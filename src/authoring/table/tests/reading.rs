@@ -146,11 +146,9 @@ fn a_row_that_no_longer_gives_way_leaves_a_first_match_table() {
     assert_eq!(lines(&raised), [rows[0], "total: > $200 => flag"]);
     let widened = with_rule_text(&base, "and src == \"Ann\"", "and src == \"Bo\"");
     assert_eq!(lines(&widened), ["actor: Bo => pass"]);
-    let beside = reading(&widened).others.remove(0).row.unwrap();
-    assert_eq!(
-        beside.when,
-        row(&base, "total: > 100; actor: not(Ann) => flag").when
-    );
+    let left_behind = reading(&widened).others.remove(0);
+    assert_eq!(left_behind.row, None);
+    assert_eq!(left_behind.meant.unwrap().when, row(&base, rows[1]).when);
 }
 
 #[test]

@@ -133,12 +133,13 @@ def opened(
     is_dark: bool = False,
     size: tuple[int, int] = (1280, 800),
     environment: dict[str, str] | None = None,
+    folder: str | None = None,
 ) -> Iterator[Window]:
     """A window that has nothing of the user's own."""
     with tempfile.TemporaryDirectory() as data:
         Path(data, "preferences.json").write_text(json.dumps({"is_dark": is_dark}))
         own = {"GATEWRIGHT_DATA_DIR": data, "HF_HUB_CACHE": f"{data}/hub", **(environment or {})}
-        process = subprocess.Popen([binary], env=os.environ | own)
+        process = subprocess.Popen([binary, folder] if folder else [binary], env=os.environ | own)
         try:
             search = ("timeout", PATIENCE, "xdotool", "search", "--sync", "--onlyvisible", "--pid", process.pid)
             window = Window(bus, run(*search).split()[0])

@@ -1,11 +1,11 @@
 //! `diff`: what behaves differently between two workspaces, or since a git revision.
 
-use crate::report::diff::PolicyDiffWords;
 use std::io::Write;
 use std::path::PathBuf;
 
 use super::progress::{STEPS, with_progress};
 use super::{Found, Options, print_json, runnable_at};
+use crate::report::diff::{Depth, PolicyDiffWords};
 
 #[derive(clap::Args)]
 pub struct Diff {
@@ -20,6 +20,9 @@ pub struct Diff {
     /// Print a report to paste into a pull request
     #[arg(long)]
     markdown: bool,
+    /// Also list the knock-on effects, the minor changes, and each edited field with the rule text
+    #[arg(long)]
+    all: bool,
 }
 
 impl Diff {
@@ -31,10 +34,15 @@ impl Diff {
         };
         let (old, new) = (options.snapshot(old)?, options.snapshot(new)?);
         let diff = with_progress("Comparing", STEPS, |progress| new.diff_from(&old, progress));
+        let depth = if self.all {
+            Depth::Everything
+        } else {
+            Depth::Edits
+        };
         match (options.json, self.markdown) {
             (true, _) => print_json(out, &diff)?,
-            (_, true) => write!(out, "{}", diff.markdown())?,
-            _ => write!(out, "{diff}")?,
+            (_, true) => write!(out, "{}", diff.markdown(depth))?,
+            _ => write!(out, "{}", diff.text(depth))?,
         }
         Ok(diff.changes_behaviour())
     }

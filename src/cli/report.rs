@@ -2,13 +2,16 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::progress::{STEPS, with_progress};
 use super::{Failure, Found, Options, print_json};
 use crate::report::page::Format;
 use crate::report::signing::Receipt;
 use crate::report::signing::copy_to_sign;
-use crate::service::{Baseline, ReviewRequest};
+use crate::service::batch::Batch;
+use crate::service::{Baseline, ReviewRequest, Source};
+use crate::store::batch::read_calls;
 use crate::store::{self, Location};
 
 #[derive(clap::Args)]
@@ -27,6 +30,9 @@ pub struct Report {
     /// Also score the scenarios, as `test --mutate` does
     #[arg(long)]
     mutate: bool,
+    /// Also say how the calls in this CSV or XLSX file end
+    #[arg(long, value_name = "FILE")]
+    batch: Option<PathBuf>,
 }
 
 impl Report {
@@ -34,10 +40,19 @@ impl Report {
     pub(super) fn run(self, options: &Options, out: &mut impl Write) -> Found {
         let format = Format::of_file(&self.out)?;
         let workspaces = self.against.iter().chain([&self.path]);
-        options.inputs(workspaces).check_output(&self.out)?;
+        let inputs = self
+            .batch
+            .iter()
+            .fold(options.inputs(workspaces), |all, it| all.file(it));
+        inputs.check_output(&self.out)?;
         let (location, workspace) = options.open(&self.path)?;
         let request = ReviewRequest {
-            source: store::source_of(Some(&location), &workspace.documents),
+            source: Source {
+                checkout: store::checkout(&location, &workspace.documents),
+                ..store::source_of(Some(&location), &workspace.documents)
+            },
+            batch: self.batch()?,
+            substitute_model: options.model.as_ref().map(|it| it.display().to_string()),
             baseline: self.baseline(options, &location)?,
             date: time::OffsetDateTime::now_utc().date(),
             scores_scenarios: self.mutate,
@@ -56,6 +71,15 @@ impl Report {
         Ok(false)
     }
 
+    fn batch(&self) -> Result<Option<(String, Arc<Batch>)>, Failure> {
+        let Some(file) = &self.batch else {
+            return Ok(None);
+        };
+        let calls = with_progress("Reading", STEPS, |it| read_calls(file, None, it))?;
+        let name = file.file_name().unwrap_or_default().display().to_string();
+        Ok(Some((name, Batch::Calls(calls.into()).into())))
+    }
+
     fn baseline(&self, options: &Options, here: &Location) -> Result<Option<Baseline>, Failure> {
         let (name, (location, old)) = match (&self.against, &self.rev) {
             (Some(path), _) => (
@@ -70,7 +94,13 @@ impl Report {
         };
         Ok(Some(Baseline {
             name,
-            source: store::source_of(Some(&location), &old.documents),
+            source: Source {
+                checkout: self
+                    .rev
+                    .as_ref()
+                    .and_then(|it| store::checkout_of_revision(here, it)),
+                ..store::source_of(Some(&location), &old.documents)
+            },
             snapshot: options.snapshot(old)?,
         }))
     }

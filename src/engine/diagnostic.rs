@@ -87,6 +87,7 @@ codes! {
     RowNotEnforced: Warning, Proof, "A row is unfinished, or the server cannot enforce it";
     RowsCompiledEarlier: Info, Proof, "Rows are less exact than they would be if compiled again";
     ReasonOutdated: Info, Reading, "A reason quotes a limit that the rule no longer has";
+    GuaranteeNameOutdated: Info, Reading, "A guarantee's name quotes a limit that its conditions no longer have";
     RuleAvoidable: Info, Proof, "Leaving out an optional param avoids a rule";
     ActorUnverified: Info, Proof, "A rule trusts a name that the caller chooses";
     FlagDoesNotHold: Info, Proof, "A flagged call still fires its webhook";

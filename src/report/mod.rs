@@ -17,7 +17,7 @@ pub mod place;
 pub mod plan;
 pub mod prompt;
 pub mod push;
-mod region;
+pub mod region;
 pub mod rule_edits;
 pub mod sarif;
 pub mod scenarios;

@@ -1,7 +1,7 @@
 //! The words of a diff's notes.
 
 use super::Message;
-use super::diff::{becomes, summary};
+use super::region::{becomes, summary};
 use crate::analysis::diff::{GuaranteeFate, Movers, Note, ScenarioFate, TenantChange};
 use crate::engine::workspace::Webhook;
 use crate::secrets::mask_url;
@@ -20,6 +20,9 @@ impl Message for Note {
             }
             Self::GuaranteeUnproved { name, why } => {
                 format!("The guarantee '{name}' held, and can no longer be proved. {why}")
+            }
+            Self::GuaranteeMended { name } => {
+                format!("The guarantee '{name}' was broken, and now holds.")
             }
             Self::GuaranteeLost { name, fate } => {
                 let fate = match fate {
@@ -50,8 +53,10 @@ impl Message for Note {
             Self::OnStored(change) => {
                 let first = match change.stored {
                     0 => String::new(),
-                    1 => " The first call below is made before the change.".into(),
-                    count => format!(" The first {count} calls below are made before the change."),
+                    1 => " The witness's first call is made before the change.".into(),
+                    count => {
+                        format!(" The witness's first {count} calls are made before the change.")
+                    }
                 };
                 format!(
                     "On objects that exist already, {}: {}.{first}",

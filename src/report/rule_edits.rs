@@ -1,94 +1,171 @@
 //! Edited rules as sentences, for readers who do not know rule text.
 
-use indexmap::{IndexMap, IndexSet};
-
-use crate::analysis::diff::{FieldEdit, Part};
-use crate::condition::Column;
-use crate::progress::Progress;
+use super::page::{Text, text};
+use crate::analysis::diff::{RuleEdit, RuleVersion};
+use crate::condition::recover::Origin;
+use crate::condition::{Column, Condition, Row, conditions_words, value_words};
+use crate::engine::rules::Outcome;
 use crate::secrets::redact;
-use crate::service::{ReadRule, Snapshot};
+use crate::service::ReadRule;
 use crate::words::list_of;
 
 /// None unless conditions can say just what it does.
-pub fn rule_in_words(readrule: &ReadRule) -> Option<String> {
-    let (action, row) = readrule.row()?;
-    let actions = list_of(readrule.readings.iter().map(|(it, _)| &it.name), "and");
-    let mut words = format!(
-        "{actions}: {}",
-        row.sentence(&Column::all(action), readrule.is_in_order())
-    );
-    if readrule.is_in_order() {
+pub fn rule_in_words(rule: &ReadRule) -> Option<String> {
+    let (action, row) = rule.row()?;
+    let actions = list_of(rule.readings.iter().map(|(it, _)| &it.name), "and");
+    let words = row_words(row, &Column::all(action), rule.is_in_order(), rule.is_on);
+    Some(redact(&format!("{actions}: {words}")))
+}
+
+fn row_words(row: &Row, columns: &[Column], is_in_order: bool, is_on: bool) -> String {
+    let mut words = row.sentence(columns, is_in_order);
+    if is_in_order {
         words += ", unless a row above it fits";
     }
     words += ".";
     if !row.reason.is_empty() {
         words += &format!(" “{}”", row.reason);
     }
-    if !readrule.is_on {
+    if !is_on {
         words += " (switched off)";
     }
-    Some(redact(&words))
+    words
 }
 
-/// The edited rules that have words in each version that has them.
-#[derive(Default)]
-pub struct RuleEdits {
-    /// By name, the old and the new words. None is a version without the rule.
-    pub sentences: IndexMap<String, [Option<String>; 2]>,
-    /// No edited rule is left out.
-    is_whole: bool,
+/// A rule that was written by hand, and that no row can say, is given as it was written.
+pub fn version_words(version: &RuleVersion) -> String {
+    match (&version.row, version.lines.split_first()) {
+        (Some(row), _) => row_words(row, &version.columns, version.is_in_order, version.is_on),
+        (None, Some((condition, thens))) if version.origin == Origin::HandWritten => {
+            let off = if version.is_on { "" } else { " (switched off)" };
+            format!("When {condition}, then {}{off}", thens.join("; "))
+        }
+        _ => "Rule text that does not do what its row says.".into(),
+    }
 }
 
-impl RuleEdits {
-    /// It reads every table twice, so it belongs in a job.
-    pub fn between(old: &Snapshot, new: &Snapshot, progress: &Progress) -> Self {
-        let read = [old, new].map(|version| version.read_rules(progress));
-        let names: IndexSet<&str> = read.iter().rev().flatten().map(|it| &*it.name).collect();
-        let mut edits = Self {
-            is_whole: true,
-            ..Self::default()
-        };
-        for name in names {
-            let sides = (read.each_ref()).map(|rules| rules.iter().find(|it| it.name == name));
-            let [before, after] = sides.map(|side| side.map(|it| (&it.text, it.is_on)));
-            if before == after {
-                continue;
-            }
-            let words = sides.map(|side| side.map(rule_in_words));
-            // The same words would hide that something changed.
-            if words.contains(&Some(None)) || words[0] == words[1] {
-                edits.is_whole = false;
-            } else {
-                (edits.sentences).insert(name.into(), words.map(Option::flatten));
-            }
-        }
-        edits
+/// "PayClaim: the limit on total for review goes from $2,500 to $7,500."
+pub fn rule_edit_words(edit: &RuleEdit) -> Text {
+    let (lead, details) = lead_and_details(edit);
+    match list_of(&edit.actions, "and") {
+        actions if actions.is_empty() => text(format!("For no action, {lead}")).details(details),
+        actions => text(format!("{actions}: {lead}")).details(details),
     }
+}
 
-    /// For when the old version is known only by `fields`. Only the rules that it did not have are put into words.
-    pub fn added(fields: &[FieldEdit], new: &Snapshot, progress: &Progress) -> Self {
-        let is_added = |name: &str| {
-            let mut added =
-                (fields.iter()).filter(|it| it.is_of_the_rules() && it.values[0].is_none());
-            added.any(|it| it.path.is_empty() || it.path == [Part::Rule(name.into())])
-        };
-        let mut rules = new.read_rules(progress);
-        rules.retain(|it| is_added(&it.name));
-        let words = |rule: &ReadRule| Some((rule.name.clone(), [None, Some(rule_in_words(rule)?)]));
-        let sentences: IndexMap<_, _> = rules.iter().filter_map(words).collect();
-        Self {
-            is_whole: sentences.len() == rules.len(),
-            sentences,
+pub fn lead_and_details(edit: &RuleEdit) -> (String, Vec<String>) {
+    let noun = if edit.versions.iter().flatten().all(|it| it.row.is_some()) {
+        "row"
+    } else {
+        "rule"
+    };
+    let (old, new) = match &*edit.versions {
+        [Some(old), Some(new)] => (old, new),
+        [None, Some(new)] => return (format!("a new {noun}. {}", version_words(new)), Vec::new()),
+        [Some(old), None] => {
+            return (
+                format!("a {noun} is removed. It said: {}", version_words(old)),
+                Vec::new(),
+            );
         }
+        [None, None] => return Default::default(),
+    };
+    let mut details = Vec::new();
+    if old.actions != new.actions {
+        let [old, new] = [old, new].map(|it| match list_of(&it.actions, "and") {
+            names if names.is_empty() => "no action".into(),
+            names => names,
+        });
+        details.push(format!("It applied to {old}, and now applies to {new}."));
     }
+    if let Some((lead, reason)) = moved_limit(old, new) {
+        details.extend(reason.map(|it| format!("Its reason is now “{it}”.")));
+        return (lead, details);
+    }
+    let [was, now] = [old, new].map(version_words);
+    let is_switched = old.is_on != new.is_on && old.lines == new.lines;
+    let lead = if is_switched {
+        let (state, live) = if new.is_on { ("on", now) } else { ("off", was) };
+        details.push(live);
+        format!("the {noun} '{}' is switched {state}.", new.name)
+    } else if was == now && old.name != new.name {
+        format!("the {noun} '{}' is now called '{}'.", old.name, new.name)
+    } else {
+        if was != now {
+            details.extend([format!("Was: {was}"), format!("Now: {now}")]);
+        }
+        format!("the {noun} '{}' is edited.", new.name)
+    };
+    (lead, details)
+}
 
-    /// Whether the sentences say what this edit of rule text does.
-    pub fn cover(&self, edit: &FieldEdit) -> bool {
-        match edit.path.as_slice() {
-            [] => edit.is_of_the_rules() && self.is_whole && !self.sentences.is_empty(),
-            [Part::Rule(_), Part::Name(key)] if key == "priority" => false,
-            [Part::Rule(name), ..] => self.sentences.contains_key(name),
-            _ => false,
+/// The sentence for an edit of one limit and nothing else, and the new reason if that changes along with it.
+fn moved_limit<'a>(old: &RuleVersion, new: &'a RuleVersion) -> Option<(String, Option<&'a str>)> {
+    let (before, after) = match (&old.row, &new.row) {
+        (Some(before), Some(after)) => (before, after),
+        // What a rule nearly does is good enough only if nothing but a number differs in its text.
+        _ if without_numbers(old) == without_numbers(new) => {
+            old.meant.as_ref().zip(new.meant.as_ref())?
         }
+        _ => return None,
+    };
+    let frame = |version: &RuleVersion, row: &Row| {
+        (
+            version.is_on,
+            version.is_in_order,
+            row.outcome,
+            row.when.len(),
+        )
+    };
+    if frame(old, before) != frame(new, after) || !new.is_on {
+        return None;
     }
+    let (same, different): (Vec<_>, Vec<_>) = before
+        .when
+        .iter()
+        .zip(&after.when)
+        .partition(|(old, new)| old == new);
+    let [(was, now)] = different[..] else {
+        return None;
+    };
+    let is_only_the_value = *now
+        == Condition {
+            value: now.value.clone(),
+            ..was.clone()
+        };
+    if !is_only_the_value || !now.op.is_ordering() {
+        return None;
+    }
+    let param = &new
+        .columns
+        .iter()
+        .find(|it| it.subject == now.subject)?
+        .param;
+    let purpose = match after.outcome {
+        Outcome::Pass => "passing",
+        Outcome::Flag => "review",
+        Outcome::Reject => "rejection",
+    };
+    let others = Vec::from_iter(same.into_iter().map(|(_, it)| it.clone()));
+    let place = match conditions_words(&others, &new.columns) {
+        words if words.is_empty() => words,
+        words => format!(", where {words}"),
+    };
+    let [from, to] =
+        [was, now].map(|it| param.currency.relabel(value_words(&it.value, param.kind)));
+    let lead = format!(
+        "the limit on {} for {purpose} goes from {from} to {to}{place}.",
+        now.subject.words()
+    );
+    Some((
+        lead,
+        Some(after.reason.as_str()).filter(|it| *it != before.reason),
+    ))
+}
+
+fn without_numbers(version: &RuleVersion) -> String {
+    version
+        .lines
+        .concat()
+        .replace(|it: char| it.is_ascii_digit() || it == '.' || it == ',', "")
 }

@@ -154,13 +154,11 @@ impl Display for Trial {
             ),
             ("Failed checks", self.objection_sentences()),
         ];
-        let layout = Layout {
-            is_by_a_model: true,
-            ..Layout::of(&self.diff)
-        };
+        let mut layout = Layout::of(&self.diff);
+        layout.is_by_a_model = true;
         let (proposed, checks) = sections.split_at(5);
         write_sections(out, proposed)?;
-        writeln!(out, "{}", terminal::written(&layout.blocks()))?;
+        writeln!(out, "{}", terminal::written(&layout.effects()))?;
         write_sections(out, checks)?;
         out.write_str(&self.summary())
     }

@@ -4,6 +4,7 @@
 
 mod advice;
 pub mod batch;
+mod diff;
 mod enforce;
 mod gate;
 pub mod push;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 
 pub use advice::{Alternative, ChangedArgument};
 pub use enforce::{Attempt, Enforcement};
-pub use review::{Baseline, Review, ReviewRequest, Source};
+pub use review::{Baseline, Checkout, Review, ReviewRequest, Source};
 pub use rules::{ReadRule, Translation};
 pub use table::{CompiledTable, TableImport};
 pub use trial::{Objection, Trial, TriedExample};
@@ -182,15 +183,6 @@ impl Snapshot {
             sandbox,
             call,
             axes,
-            progress,
-        )
-    }
-
-    /// What behaves differently here than in `old`.
-    pub fn diff_from(&self, old: &Self, progress: &Progress) -> PolicyDiff {
-        PolicyDiff::between(
-            (&old.workspace, &old.scoring),
-            (&self.workspace, &self.scoring),
             progress,
         )
     }

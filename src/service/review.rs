@@ -1,7 +1,11 @@
 //! All the evidence about a workspace, gathered for a reviewer to sign.
 
+use std::sync::Arc;
+
+use super::batch::{Batch, Comparison};
 use super::{CheckReport, Finding, PolicyDiff, ProofReport, Snapshot, Strength, TestReport};
 use crate::analysis::portrait::{Portrait, portraits};
+use crate::engine::sandbox::Sandbox;
 use crate::progress::Progress;
 use crate::words::sha256;
 
@@ -12,6 +16,23 @@ pub struct Source {
     pub files: Vec<(String, String)>,
     /// False for a draft, or for the sample, whose files are as a save would write them.
     pub is_on_disk: bool,
+    /// None outside git.
+    pub checkout: Option<Checkout>,
+}
+
+/// Where a workspace stands in git.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkout {
+    pub commit: String,
+    pub branch: Option<String>,
+    /// The workspace is not known to be just what the commit holds.
+    pub may_differ: bool,
+}
+
+impl Checkout {
+    pub fn short_commit(&self) -> &str {
+        self.commit.get(..10).unwrap_or(&self.commit)
+    }
 }
 
 impl Source {
@@ -23,6 +44,7 @@ impl Source {
 }
 
 /// The version that a review compares with.
+#[derive(Clone)]
 pub struct Baseline {
     /// As it follows "since": "git revision main".
     pub name: String,
@@ -35,6 +57,10 @@ pub struct ReviewRequest {
     pub baseline: Option<Baseline>,
     pub date: time::Date,
     pub scores_scenarios: bool,
+    /// Real calls to run under both versions, with what they are called.
+    pub batch: Option<(String, Arc<Batch>)>,
+    /// The similarity model that scores in place of the policy's own, if one does.
+    pub substitute_model: Option<String>,
 }
 
 pub struct Review {
@@ -49,6 +75,8 @@ pub struct Review {
     pub test_errors: Vec<Finding>,
     pub strength: Option<Strength>,
     pub portraits: Vec<Portrait>,
+    pub batch: Option<(String, Comparison)>,
+    pub substitute_model: Option<String>,
 }
 
 impl Snapshot {
@@ -57,7 +85,16 @@ impl Snapshot {
             let diff = self.diff_from(&baseline.snapshot, progress);
             (baseline, diff)
         };
+        let batch = request.batch.map(|(name, batch)| {
+            let run =
+                |version: &Self| Arc::new(version.run_batch(&batch, &Sandbox::default(), progress));
+            let before = request.baseline.as_ref().map(|it| run(&it.snapshot));
+            let now = run(self);
+            (name, Comparison { batch, now, before })
+        });
         Review {
+            batch,
+            substitute_model: request.substitute_model,
             snapshot: self.clone(),
             source: request.source,
             date: request.date,

@@ -1,4 +1,4 @@
-//! A workspace as it stood at a git revision.
+//! A workspace as it stood at a git revision, and where it stands among the branches.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::{Location, decode};
 use crate::document::{DocKind, Document, Documents};
+use crate::service::Checkout;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GitError {
@@ -31,7 +32,10 @@ pub enum GitError {
 
 /// The workspace is followed if it has been moved since. If it did not exist yet, it has no documents.
 pub fn load_revision(location: &Location, revision: &str) -> Result<Documents, GitError> {
-    let git = Git { location };
+    let git = Git {
+        location,
+        is_asked_for: true,
+    };
     let commit = git.commit(revision)?;
     let documents = git.documents(&commit, |kind| format!("./{}", location.label(kind)))?;
     if DocKind::ALL.iter().any(|kind| documents[*kind].exists()) {
@@ -43,12 +47,100 @@ pub fn load_revision(location: &Location, revision: &str) -> Result<Documents, G
     }
 }
 
+/// The commit at which the current branch left the main one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BranchPoint {
+    pub branch: String,
+    pub main: String,
+    pub commit: String,
+}
+
+impl BranchPoint {
+    /// None outside git, and on the main branch itself.
+    pub fn of(location: &Location) -> Option<Self> {
+        let git = Git::unasked(location);
+        let remote = git
+            .line(&["symbolic-ref", "--short", "-q", "refs/remotes/origin/HEAD"])
+            .ok();
+        let remotes_own = remote.as_deref().and_then(|it| it.strip_prefix("origin/"));
+        let names = remotes_own.into_iter().chain(["main", "master"]);
+        let branch = git
+            .branch()
+            .or_else(|| git.line(&["rev-parse", "--short", "HEAD"]).ok())?;
+        if names.clone().any(|it| it == branch) {
+            return None;
+        }
+        // A local main that was not pulled lately would count other people's edits as the branch's.
+        let mut points = names
+            .flat_map(|it| [it.to_owned(), format!("origin/{it}")])
+            .filter_map(|main| {
+                let commit = git
+                    .line(&["merge-base", "--end-of-options", "HEAD", &main])
+                    .ok()?;
+                Some(Self {
+                    branch: branch.clone(),
+                    main,
+                    commit,
+                })
+            });
+        let first = points.next()?;
+        let is_later = |it: &Self| {
+            it.commit != first.commit
+                && git
+                    .line(&["merge-base", "--is-ancestor", &first.commit, &it.commit])
+                    .is_ok()
+        };
+        points.find(is_later).or(Some(first))
+    }
+
+    /// The files as git stores them. `load_revision` gives them as a filter such as git-crypt would check them out.
+    pub fn load(&self, location: &Location) -> Result<Documents, GitError> {
+        Git::unasked(location).documents(&self.commit, |kind| format!("./{}", location.label(kind)))
+    }
+}
+
+/// Where the workspace with these documents stands. None outside git.
+pub fn checkout(location: &Location, documents: &Documents) -> Option<Checkout> {
+    let git = Git::unasked(location);
+    let commit = git.commit("HEAD").ok()?;
+    let committed = git.documents(&commit, |kind| format!("./{}", location.label(kind)));
+    let may_differ = !committed.is_ok_and(|it| it.differing(documents).is_empty());
+    Some(Checkout {
+        commit,
+        branch: git.branch(),
+        may_differ,
+    })
+}
+
+pub fn checkout_of_revision(location: &Location, revision: &str) -> Option<Checkout> {
+    let commit = Git::unasked(location).commit(revision).ok()?;
+    Some(Checkout {
+        commit,
+        branch: None,
+        may_differ: false,
+    })
+}
+
 /// The repository that holds a workspace.
 struct Git<'a> {
     location: &'a Location,
+    /// The user named a revision. Otherwise git runs no filter and fetches nothing, since a folder's own
+    /// `.git/config` says which programs do that, and opening a folder must run none.
+    is_asked_for: bool,
 }
 
-impl Git<'_> {
+impl<'l> Git<'l> {
+    fn unasked(location: &'l Location) -> Self {
+        Self {
+            location,
+            is_asked_for: false,
+        }
+    }
+
+    fn branch(&self) -> Option<String> {
+        self.line(&["symbolic-ref", "--short", "-q", "HEAD"]).ok()
+    }
+
     fn commit(&self, revision: &str) -> Result<String, GitError> {
         let name = format!("{revision}^{{commit}}");
         match self.line(&["rev-parse", "--verify", "--end-of-options", &name]) {
@@ -82,18 +174,38 @@ impl Git<'_> {
     }
 
     fn document(&self, commit: &str, path: &str) -> Result<Document, GitError> {
-        let arguments = ["cat-file", "--batch=%(objecttype)", "--follow-symlinks"];
+        let arguments = [
+            "cat-file",
+            "--batch-check=%(objecttype) %(objectname)",
+            "--follow-symlinks",
+        ];
         let reply = self.run(&arguments, &format!("{commit}:{path}\n"))?;
-        let content = reply
-            .strip_prefix(b"blob\n")
-            .and_then(|content| content.strip_suffix(b"\n"));
-        Ok(match content {
-            Some(content) => decode(content),
-            None if reply.ends_with(b" missing\n") => Document::Absent,
-            None => {
-                Document::Unreadable("in that revision it is not a file in the repository".into())
+        let reply = String::from_utf8_lossy(&reply);
+        let Some(blob) = reply.strip_prefix("blob ").map(str::trim_end) else {
+            if reply.ends_with(" missing\n") {
+                return Ok(Document::Absent);
             }
-        })
+            return Ok(Document::Unreadable(
+                "in that revision it is not a file in the repository".into(),
+            ));
+        };
+        if !self.is_asked_for {
+            return Ok(decode(&self.run(&["cat-file", "blob", blob], "")?));
+        }
+        let from_the_top = match path.strip_prefix("./") {
+            Some(own) => self.line(&["rev-parse", "--show-prefix"])? + own,
+            None => path.into(),
+        };
+        let checked_out = self.run(
+            &[
+                "cat-file",
+                "--filters",
+                &format!("--path={from_the_top}"),
+                blob,
+            ],
+            "",
+        )?;
+        Ok(decode(&checked_out))
     }
 
     /// Where the workspace was at `commit`: the place from which git saw most of its files renamed. Git sees no
@@ -167,7 +279,13 @@ impl Git<'_> {
     }
 
     fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, GitError> {
-        let mut child = command_in(self.location.folder())
+        let mut command = command_in(self.location.folder());
+        if !self.is_asked_for {
+            command
+                .env("GIT_NO_LAZY_FETCH", "1")
+                .env("GIT_ALLOW_PROTOCOL", "");
+        }
+        let mut child = command
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

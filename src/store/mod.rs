@@ -29,7 +29,7 @@ use std::time::Duration;
 use counted::Counted;
 pub use draft::{Draft, DraftFile, Orphan, UnreadableDraft};
 pub use error::{CreateError, OpenError};
-pub use git::load_revision;
+pub use git::{BranchPoint, checkout, checkout_of_revision, load_revision};
 pub use location::{Location, is_data_folder, workspaces_in};
 pub use output::{Inputs, is_same_file};
 pub use read::{Gone, empty, load, reload};

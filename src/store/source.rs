@@ -16,6 +16,7 @@ pub fn source_of(location: Option<&Location>, documents: &Documents) -> Source {
     let mut source = Source {
         files: Vec::new(),
         is_on_disk: true,
+        checkout: None,
     };
     for kind in DocKind::ALL {
         let document = &documents[kind];

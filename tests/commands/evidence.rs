@@ -162,7 +162,7 @@ fn a_report_is_written_only_for_a_workspace_that_runs() {
     desk.expect(
         "report ws --against old --out out/r.HTML",
         0,
-        "1 change of verdict (1 looser)",
+        "1 looser edit",
     );
     let copy = desk.read("out/r.HTML");
     assert!(
@@ -270,7 +270,7 @@ fn the_ci_recipe_runs_every_check_and_annotates_what_fails() {
 
     let (status, annotations, summary) = run_recipe();
     assert_eq!((status, annotations.as_str()), (0, ""));
-    assert!(summary.contains("Every check passed") && summary.contains("No verdict changes"));
+    assert!(summary.contains("Every check passed") && summary.contains("Nothing differs"));
 
     desk.replace("ws/rules.json", "percent > 0.4", "percent > 40");
     let (status, annotations, summary) = run_recipe();

@@ -5,21 +5,8 @@ use super::*;
 #[test]
 fn test_and_diff_show_what_a_change_does() {
     let desk = Desk::new();
-    for arguments in [
-        "init -q",
-        "add .",
-        "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first",
-    ] {
-        assert!(
-            Command::new("git")
-                .current_dir(desk.path(""))
-                .args(arguments.split(' '))
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
-    desk.expect("diff ws --rev HEAD", 0, "No verdict changes");
+    desk.commit_all(&[]);
+    desk.expect("diff ws --rev HEAD", 0, "Nothing differs");
     desk.expect("diff ws --rev nonsense", 2, "nonsense");
     desk.replace("ws/rules.json", "0.15", "0.2");
     desk.replace("ws/scenarios.json", "20% goes", "<20%> & goes");
@@ -40,7 +27,52 @@ fn test_and_diff_show_what_a_change_does() {
     desk.expect("test ws", 1, "no scenarios");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_revision_is_read_through_gits_filters() {
+    let desk = Desk::new();
+    desk.write(".gitattributes", "ws/*.json filter=scrambled\n");
+    let scramble = "tr a-zA-Z n-za-mN-ZA-M";
+    desk.commit_all(&[
+        ("filter.scrambled.clean", scramble),
+        ("filter.scrambled.smudge", scramble),
+    ]);
+    desk.expect("diff ws --rev HEAD", 0, "Nothing differs");
+    desk.replace("ws/rules.json", "0.15", "0.2");
+    desk.expect("diff ws --rev HEAD", 1, "over 15% up to 20%");
+    let edits = desk.json("diff ws --rev HEAD").1["edits"].take();
+    assert_eq!(
+        (&edits[0]["label"], &edits[0]["changes"][0]["to"]),
+        (&json!("looser"), &json!("PASS"))
+    );
+}
+
 impl Desk {
+    /// Makes the desk a repository with these settings and one commit.
+    fn commit_all(&self, settings: &[(&str, &str)]) {
+        let git = |arguments: &[&str]| {
+            assert!(
+                Command::new("git")
+                    .current_dir(self.path(""))
+                    .args(arguments)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        };
+        git(&["init", "-q"]);
+        let usual = [
+            ("user.name", "t"),
+            ("user.email", "t@example.com"),
+            ("commit.gpgsign", "false"),
+        ];
+        for (key, value) in usual.iter().chain(settings) {
+            git(&["config", key, value]);
+        }
+        git(&["add", "."]);
+        git(&["commit", "-qm", "first"]);
+    }
+
     fn json(&self, arguments: &str) -> (i32, Value) {
         let output = self.command(arguments).arg("--json").output().unwrap();
         let json = serde_json::from_slice(&output.stdout).unwrap();
@@ -123,7 +155,7 @@ fn plan_finds_steps_that_replay_or_says_what_blocks_them() {
 fn diff_fails_on_a_changed_webhook_target_though_no_verdict_changes() {
     let desk = Desk::new();
     desk.expect("init new", 0, "");
-    desk.expect("diff ws new", 0, "This is proved");
+    desk.expect("diff ws new", 0, "Nothing differs");
     desk.replace("new/actions.json", "carrier.example", "other.example");
     desk.expect("diff ws new", 1, "sends POST https://other.example.com");
     assert_eq!(desk.json("diff ws new").1["changes"], json!([]));

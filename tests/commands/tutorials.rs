@@ -118,7 +118,7 @@ fn the_authors_tutorial_proves_and_deploys_its_policy() {
 }
 
 #[test]
-fn the_reviewers_tutorial_ends_in_a_copy_that_names_the_broken_guarantee() {
+fn the_reviewers_tutorial_ends_in_a_copy_that_names_the_weakened_guarantee() {
     let copy = follow(&project().join("docs/first-review.md")).read("review.html");
     assert!(copy.contains("No claim over $25 goes through without a receipt"));
 }

@@ -32,11 +32,12 @@ pub fn can_histories_differ(solver: &Solver, histories: &Formula) -> bool {
 
 fn is_shared_part_edited(old: &Workspace, new: &Workspace) -> bool {
     DocKind::ALL.into_iter().any(|kind| match kind {
-        DocKind::Rbac | DocKind::Lifecycle => old.documents.body(kind) != new.documents.body(kind),
+        DocKind::Rbac => old.roles.is_some() != new.roles.is_some(),
         DocKind::Rules => old.gate().is_some() != new.gate().is_some(),
         DocKind::Settings => old.settings.default_role != new.settings.default_role,
-        // Actions are compared one by one, and the server reads none of the rest in a call.
+        // Actions and their moves are compared one by one, and the server reads none of the rest in a call.
         DocKind::Actions
+        | DocKind::Lifecycle
         | DocKind::Ontology
         | DocKind::Gateway
         | DocKind::Scenarios
@@ -47,8 +48,15 @@ fn is_shared_part_edited(old: &Workspace, new: &Workspace) -> bool {
 /// A rule's name, priority and place have no bearing on a verdict.
 fn is_edited(solver: &Solver, group: &Group) -> bool {
     let [old, new] = [0, 1].map(|side| solver.sides[side].workspace);
+    let roles = || {
+        [old, new]
+            .into_iter()
+            .flat_map(|it| it.roles.iter().flat_map(|roles| roles.keys()))
+    };
     let is_kept = |name: &&str| {
         old.action(name).map(|it| it.behaviour()) == new.action(name).map(|it| it.behaviour())
+            && roles()
+                .all(|role| old.may_invoke(Some(role), name) == new.may_invoke(Some(role), name))
     };
     let [old_rules, new_rules] = [(old, 0), (new, 1)].map(|(workspace, side)| -> Vec<&Rule> {
         let policy = workspace.gate().into_iter();
@@ -66,7 +74,12 @@ fn is_edited(solver: &Solver, group: &Group) -> bool {
         .gate()
         .zip(new.gate())
         .is_some_and(|(old, new)| old.scores_like(new));
+    let moves = group
+        .names
+        .iter()
+        .any(|name| new.action(name).is_some_and(|it| it.to_param.is_some()));
     !group.names.iter().all(is_kept)
+        || moves && old.documents.body(DocKind::Lifecycle) != new.documents.body(DocKind::Lifecycle)
         || texts(&old_rules) != texts(&new_rules)
         || !scores_alike && new_rules.iter().any(|rule| rule.uses_similarity())
 }

@@ -30,8 +30,22 @@ pub enum Part {
 }
 
 impl FieldEdit {
-    pub fn is_of_the_rules(&self) -> bool {
-        self.document == DocKind::Rules
+    /// Whether it is in the text of the rules, or brings or takes the whole of that.
+    pub fn is_of_rule_text(&self) -> bool {
+        self.document == DocKind::Rules && !matches!(self.path.first(), Some(Part::Name(_)))
+    }
+
+    pub fn is_of_an_order(&self) -> bool {
+        self.path.last() == Some(&Part::Order)
+    }
+
+    /// The keys and names in its path.
+    pub fn names(&self) -> Vec<&str> {
+        let names = self.path.iter().filter_map(|part| match part {
+            Part::Name(name) | Part::Rule(name) => Some(name.as_str()),
+            Part::Order => None,
+        });
+        names.collect()
     }
 }
 

@@ -2,24 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::notes::with_file_of;
+use super::Version;
+use super::edits::guarantees::{fate_of, guarantees_of, implies};
+use super::notes::{Note, with_file_of};
 use super::verdicts::AllChanges;
-use super::{GuaranteeFate, Note, Version};
-use crate::analysis::guarantee::{self, Guarantee, Standing, prove_with};
+use crate::analysis::guarantee::{Guarantee, Standing, prove_with};
 use crate::analysis::side_by_side::answer_all;
 use crate::analysis::solver::Prover;
-use crate::condition::{Condition, Op, Pattern, Subject};
+use crate::condition::{Condition, Subject, call_words};
 use crate::document::DocKind;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
-
-fn guarantees_of(workspace: &Workspace) -> Vec<Guarantee> {
-    guarantee::read(workspace)
-        .readable
-        .into_iter()
-        .map(|(_, guarantee)| guarantee)
-        .collect()
-}
 
 /// The old guarantees count too, so that editing one along with the policy does not hush it.
 pub fn on_guarantees(
@@ -51,12 +44,20 @@ pub fn on_guarantees(
                     name,
                     is_dropped: *is_dropped,
                     witness: witness.requests(),
+                    calls: witness.runs[0].iter().map(call_words).collect(),
                 })
             }
             Standing::Unknown(why)
                 if matches!(standing(0), Standing::Holds | Standing::HoldsEmptily) =>
             {
                 Some(Note::GuaranteeUnproved { name, why })
+            }
+            Standing::Holds
+                if !is_dropped
+                    && found.ends_some(&guarantee.never)
+                    && matches!(standing(0), Standing::Broken(_)) =>
+            {
+                Some(Note::GuaranteeMended { name })
             }
             _ => None,
         }
@@ -90,61 +91,4 @@ fn may_stand_otherwise(guarantee: &Guarantee, sides: [&Workspace; 2], found: &Al
     let actions = sides.into_iter().flat_map(Workspace::actions);
     let mut reached = actions.filter(|action| !found.leaves_alone(&action.name));
     reached.any(|action| asks_for_a_state || patterns().any(|it| it.covers(&action.name)))
-}
-
-fn fate_of(name: &str, new: &Workspace, readable: &[Guarantee]) -> GuaranteeFate {
-    let list = new.documents.get(&DocKind::Guarantees.key("guarantees"));
-    if readable.iter().any(|it| it.name == name) {
-        GuaranteeFate::Weakened
-    } else if list.is_some_and(|list| list.items().iter().any(|it| it.text("name") == name)) {
-        GuaranteeFate::Unreadable
-    } else {
-        GuaranteeFate::Removed
-    }
-}
-
-/// True only if whatever breaks `weak` also breaks `strong`. It may miss a subtle case, which a reviewer then sees.
-fn implies(strong: &Guarantee, weak: &Guarantee) -> bool {
-    let is_within = |narrow: &Option<Pattern>, wide: &Pattern| {
-        narrow.as_ref().is_some_and(|it| includes(wide, it))
-    };
-    let starts_no_later = (strong.after.as_ref()).is_none_or(|wide| is_within(&weak.after, wide));
-    let excuses_no_more = (strong.unless_after.as_ref()).is_none_or(|narrow| {
-        (weak.unless_after.as_ref()).is_some_and(|wide| includes(wide, narrow))
-    });
-    includes(&strong.calls, &weak.calls)
-        && weak.never.iter().all(|it| strong.never.contains(it))
-        && starts_no_later
-        && excuses_no_more
-}
-
-/// True only if every call that matches `narrow` matches `wide`.
-fn includes(wide: &Pattern, narrow: &Pattern) -> bool {
-    let has_its_actions = match &narrow.actions {
-        Some(names) => names.iter().all(|name| wide.covers(name)),
-        None => wide.actions.is_none(),
-    };
-    has_its_actions
-        && (narrow.same_actor || !wide.same_actor)
-        && (wide.when.iter()).all(|wide| narrow.when.iter().any(|it| follows_from(wide, it)))
-}
-
-/// `total > 100` follows from `total > 500`, and `region in (EU, US)` from `region == EU`.
-fn follows_from(wide: &Condition, narrow: &Condition) -> bool {
-    if wide.subject != narrow.subject || wide.other.is_some() || narrow.other.is_some() {
-        return wide == narrow;
-    }
-    let (own, others) = (wide.constants(), narrow.constants());
-    let all_meet = |op: Op| others.iter().all(|value| op.holds(value, &own));
-    match (wide.op, narrow.op) {
-        (_, Op::Equal | Op::In)
-        | (Op::Greater | Op::AtLeast, Op::AtLeast)
-        | (Op::Less | Op::AtMost, Op::AtMost) => all_meet(wide.op),
-        (Op::Greater | Op::AtLeast, Op::Greater) => all_meet(Op::AtLeast),
-        (Op::Less | Op::AtMost, Op::Less) => all_meet(Op::AtMost),
-        (Op::NotEqual | Op::NotIn, Op::NotEqual | Op::NotIn) => {
-            own.iter().all(|it| others.contains(it))
-        }
-        _ => wide == narrow,
-    }
 }

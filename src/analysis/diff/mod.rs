@@ -1,22 +1,31 @@
 //! Everything that a reviewer is told about a change: the calls that end differently, and its other effects.
 
+mod account;
+mod change;
 mod edited;
+mod edits;
 mod fields;
 mod first;
 mod guarantees;
 mod notes;
 mod region;
+mod renames;
 mod tenants;
 #[cfg(test)]
 mod tests;
 mod verdicts;
 
+use account::Accountant;
+pub use account::{Account, EditWithEffects, Effect};
+pub use change::Change;
+pub use edits::{GuaranteeEdit, PolicyEdit, RuleEdit, RuleVersion};
 pub use fields::{FieldEdit, Part};
 pub use first::first_difference;
 pub use notes::{GuaranteeFate, Movers, Note, ScenarioFate};
 pub use region::{Clause, Region};
+pub use renames::{Carried, Named, Rename, keeps_the_rules, likely_renames};
 pub use tenants::TenantChange;
-pub use verdicts::{Change, Changes};
+pub use verdicts::Changes;
 
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
@@ -31,21 +40,49 @@ pub struct PolicyDiff {
     /// Newly broken guarantees first, and then the other warnings.
     pub notes: Vec<Note>,
     pub fields: Vec<FieldEdit>,
-    /// By name, so an action that was renamed is in both lists.
-    pub new_actions: Vec<String>,
-    pub removed_actions: Vec<String>,
+    /// The same, told by edit. It sees through renames, whereas the rest is what a caller with the old names meets.
+    pub account: Account,
 }
 
 impl PolicyDiff {
     pub fn between(old: Version, new: Version, progress: &Progress) -> Self {
-        let found = verdicts::changes([old, new], progress);
-        let mut notes = [
-            guarantees::on_guarantees(old, new, &found, progress),
-            notes::on_edits(old.0, new.0),
-            notes::on_rule_order(old, new, progress),
-            notes::on_scenarios(old, new),
-        ]
-        .concat();
+        Self::of(old, new, true, progress)
+    }
+
+    /// Without an account, for when nobody will read it.
+    pub fn untold(old: Version, new: Version, progress: &Progress) -> Self {
+        Self::of(old, new, false, progress)
+    }
+
+    fn of(old: Version, new: Version, is_told: bool, progress: &Progress) -> Self {
+        let fields = fields::edited(old.0, new.0);
+        let mut of_edits = notes::on_edits(old.0, new.0);
+        of_edits.extend(notes::on_rule_order(old, new, progress));
+        of_edits.extend(
+            tenants::changes(old.0, new.0)
+                .into_iter()
+                .map(Note::Tenants),
+        );
+        let mut accountant = is_told.then(|| {
+            Accountant::new(
+                [old, new],
+                edits::between([old.0, new.0], &fields, &of_edits),
+            )
+        });
+        let found = verdicts::changes([old, new], accountant.as_mut(), progress);
+        let on_guarantees = guarantees::on_guarantees(old, new, &found, progress);
+        let on_scenarios = notes::on_scenarios(old, new);
+        let unknowns = found
+            .in_a_new_sandbox
+            .unknowns
+            .iter()
+            .chain(&found.on_stored.unknowns);
+        let account = Account {
+            notes: [&on_guarantees[..], &on_scenarios].concat(),
+            unknowns: unknowns.cloned().collect(),
+            ..accountant.map(Accountant::finish).unwrap_or_default()
+        };
+        let mut notes = [on_guarantees, of_edits, on_scenarios].concat();
         notes.extend(found.on_stored.changes.into_iter().map(Note::OnStored));
         notes.extend(
             found
@@ -55,28 +92,17 @@ impl PolicyDiff {
                 .map(Note::MaybeOnStored),
         );
         notes.extend(found.behind_crashes.into_iter().map(Note::BehindACrash));
-        notes.extend(
-            tenants::changes(old.0, new.0)
-                .into_iter()
-                .map(Note::Tenants),
-        );
         notes.sort_by_key(|note| !note.is_warning());
         Self {
             verdicts: found.in_a_new_sandbox,
             notes,
-            fields: fields::edited(old.0, new.0),
-            new_actions: actions_only_in(new.0, old.0),
-            removed_actions: actions_only_in(old.0, new.0),
+            fields,
+            account,
         }
     }
 
     pub fn breaks_a_guarantee(&self) -> bool {
         (self.notes.iter()).any(|note| matches!(note, Note::GuaranteeBroken { .. }))
-    }
-
-    /// Whether the action is in both versions. For any other, a changed verdict only says that it came or went.
-    pub fn is_of_kept_action(&self, change: &Change) -> bool {
-        !self.new_actions.contains(&change.action) && !self.removed_actions.contains(&change.action)
     }
 
     /// Whether a note tells of verdicts that change, or may, and that `verdicts` does not list.
@@ -104,12 +130,4 @@ impl PolicyDiff {
             |note: &Note| note.is_about_a_guarantee() || matches!(note, Note::Webhook { .. });
         !self.keeps_every_verdict() || self.notes.iter().any(counts)
     }
-}
-
-fn actions_only_in(one: &Workspace, other: &Workspace) -> Vec<String> {
-    let names = one.actions().map(|action| &action.name);
-    names
-        .filter(|name| other.action(name).is_none())
-        .cloned()
-        .collect()
 }

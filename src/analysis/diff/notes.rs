@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::Version;
+use super::change::Change;
 use super::fields::reordered;
-use super::{Change, TenantChange, Version};
+use super::tenants::TenantChange;
 use crate::analysis::scenario::{self, Trial};
 use crate::analysis::solver::{Question, Solver, Unknown};
 use crate::document::DocKind;
@@ -26,10 +28,16 @@ pub enum Note {
         name: String,
         is_dropped: bool,
         witness: Vec<Request>,
+        /// The witness's calls, as conditions would name their values.
+        calls: Vec<String>,
     },
     GuaranteeUnproved {
         name: String,
         why: Unknown,
+    },
+    /// It was broken, and now holds.
+    GuaranteeMended {
+        name: String,
     },
     /// No guarantee of the new workspace promises all that this old one did.
     GuaranteeLost {
@@ -121,7 +129,8 @@ impl Note {
             Self::Scenario {
                 fate: ScenarioFate::EditedToFit,
                 ..
-            } | Self::Keyword { .. }
+            } | Self::GuaranteeMended { .. }
+                | Self::Keyword { .. }
                 | Self::RuleOrder { .. }
                 | Self::Grants { .. }
                 | Self::Lifecycle { is_added: true, .. }

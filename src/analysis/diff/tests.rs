@@ -8,8 +8,9 @@ use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 use crate::report::Message;
-use crate::report::diff::PolicyDiffWords;
+use crate::report::diff::{Depth, PolicyDiffWords};
 use crate::report::field_words::FieldEditWords;
+use crate::report::region::summary;
 use crate::testing::{edited, policy, recordings, rule, sample, with_rule_text, workspace};
 
 fn compare(old: &Workspace, new: &Workspace) -> PolicyDiff {
@@ -21,10 +22,9 @@ fn compare(old: &Workspace, new: &Workspace) -> PolicyDiff {
 }
 
 fn lines(old: &Workspace, new: &Workspace) -> Vec<String> {
-    compare(old, new)
-        .lines()
-        .into_iter()
-        .map(|(line, _)| line)
+    let changes = compare(old, new).verdicts.changes.into_iter();
+    changes
+        .map(|it| it.action.clone() + &summary(&it))
         .collect()
 }
 
@@ -119,7 +119,7 @@ fn narrow_loosenings_are_found() {
             [old, new].map(|condition| policy(params.clone(), &rule("r", condition, "reject()")));
         let diff = compare(&before, &after);
         assert!(pairs(&diff).contains(&"REJECT PASS".into()), "{old}");
-        assert_eq!(diff.proof().is_some(), is_proved, "{old}");
+        assert_eq!(diff.verdicts.unknowns.is_empty(), is_proved, "{old}");
     }
 }
 
@@ -172,7 +172,10 @@ fn a_changed_kind_is_sampled_and_says_so() {
         "{:?}",
         pairs(&diff)
     );
-    assert!(diff.proof().is_none() && diff.caveats()[0].contains("changes its kind"));
+    assert!(
+        diff.to_string()
+            .contains("Not proved: Act's param t changes its kind")
+    );
 }
 
 #[test]
@@ -190,8 +193,7 @@ fn a_rejection_that_becomes_a_crash_after_the_write_is_a_loosening() {
     };
     assert!(
         change.is_loosening()
-            && crate::report::diff::summary(change)
-                .ends_with("REJECT becomes Server crash with the edge written")
+            && summary(change).ends_with("REJECT becomes Recorded despite a server error")
     );
 }
 
@@ -322,7 +324,7 @@ fn a_newly_broken_guarantee_comes_first_even_if_it_is_removed_too() {
     let text = compare(&sample(), &looser).to_string();
     assert!(
         text.starts_with(
-            "warning:   This breaks the guarantee 'No discount over 40% goes through'.\n"
+            "Broken    This breaks the guarantee 'No discount over 40% goes through'.\n"
         ),
         "{text}"
     );
@@ -478,11 +480,9 @@ fn names_in_a_report_stay_text() {
             json!({"actions": {"actions": [{"name": "<b>[x](y) @all\n# `z`", "params": [{"name": "p", "required": required}]}]}}),
         )
     };
-    let report = compare(&named(true), &named(false)).markdown();
+    let report = compare(&named(true), &named(false)).markdown(Depth::Edits);
     assert!(
-        report.contains(
-            "- **Looser:** \\<b\\>\\[x\\](y) `@all` `#` \\`z\\`, p left out: Invalid arguments becomes RECORDED"
-        ),
+        report.contains("- **Looser:** \\<b\\>\\[x\\](y) `@all` `#` \\`z\\`: p is now optional."),
         "{report}"
     );
 }

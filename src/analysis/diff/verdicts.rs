@@ -1,52 +1,19 @@
 //! Every action and pair of endings that some sequence of calls can show.
 
 use std::cell::LazyCell;
-use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::Version;
+use super::account::Accountant;
+use super::change::{Change, Difference, told};
 use super::edited::{can_histories_differ, edited_groups};
 use super::region::{Describer, Region};
-use crate::analysis::solver::{
-    Answer, CallModel, Ending, Formula, Question, Solver, Unknown, Witness,
-};
-use crate::engine::sandbox::{Request, Verdict};
+use crate::analysis::solver::{Answer, CallModel, Ending, Question, Solver, Unknown, Witness};
+use crate::engine::rules::Outcome;
+use crate::engine::sandbox::Verdict;
 use crate::progress::Progress;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Change {
-    pub action: String,
-    pub from: Verdict,
-    pub to: Verdict,
-    /// Whether the edge is written, before and after. A crash can go either way.
-    pub writes: [bool; 2],
-    pub region: Region,
-    pub witness: Vec<Request>,
-    /// How many of the witness's calls were made before the new policy was deployed.
-    pub stored: usize,
-    /// False if either verdict rests on an unknown score.
-    pub is_exact: bool,
-}
-
-impl Change {
-    /// A crash that leaves the edge written lets the call through, though not cleanly.
-    fn strictness(&self) -> [u8; 2] {
-        [(self.from, self.writes[0]), (self.to, self.writes[1])]
-            .map(|(verdict, writes)| verdict.strictness().min(2 - u8::from(writes)))
-    }
-
-    /// Less is looser, and greater is stricter.
-    pub fn direction(&self) -> Ordering {
-        let [before, after] = self.strictness();
-        after.cmp(&before)
-    }
-
-    pub fn is_loosening(&self) -> bool {
-        self.direction().is_lt()
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
@@ -82,6 +49,19 @@ pub struct AllChanges {
 }
 
 impl AllChanges {
+    /// Whether some call that got one of these outcomes now ends otherwise.
+    pub fn ends_some(&self, outcomes: &[Outcome]) -> bool {
+        let mut changes = self
+            .in_a_new_sandbox
+            .changes
+            .iter()
+            .chain(&self.behind_crashes);
+        changes.any(|it| match it.from {
+            Verdict::Gate(outcome) => outcomes.contains(&outcome),
+            _ => it.writes[0],
+        })
+    }
+
     /// Whether it is proved that each call of the action has the same arguments and ending on both sides.
     pub fn leaves_alone(&self, action: &str) -> bool {
         let Changes { changes, unknowns } = &self.in_a_new_sandbox;
@@ -92,7 +72,12 @@ impl AllChanges {
     }
 }
 
-pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
+/// The accountant, if there is one, is given each change while its model is at hand.
+pub fn changes(
+    sides: [Version; 2],
+    mut accountant: Option<&mut Accountant>,
+    progress: &Progress,
+) -> AllChanges {
     let solver = Solver::new(&sides, Question::default(), progress);
     let is_edited = edited_groups(&solver);
     let mut found = AllChanges::default();
@@ -121,54 +106,29 @@ pub fn changes(sides: [Version; 2], progress: &Progress) -> AllChanges {
         if is_edited || *can_differ || *can_stored_differ {
             let model = solver.model(group);
             let comparison = Comparison::new(&describer, &model);
+            let mut shown = Vec::new();
             if is_edited || *can_differ {
-                comparison.in_a_new_sandbox(&mut found);
+                shown = comparison.in_a_new_sandbox(&mut found);
             }
             comparison.on_stored(&mut found.on_stored);
+            if let Some(accountant) = &mut accountant {
+                // The telling has a budget of its own, so that it costs the proof nothing.
+                solver.take_up_next_action();
+                for (difference, changes) in shown {
+                    accountant.explain(&describer, &model, difference, &changes);
+                }
+            }
         }
         progress.advance();
+    }
+    if let Some(accountant) = accountant {
+        for change in &found.on_stored.changes {
+            accountant.take_whole(change, false);
+        }
     }
     found.in_a_new_sandbox.sort();
     found.on_stored.sort();
     found
-}
-
-/// A verdict, and whether the edge is written.
-type Told = (Verdict, bool);
-
-/// What a reviewer is told of a call that ends in these two ways. If both are crashes, the difference lies behind them.
-fn told(pair: [Ending; 2]) -> [Told; 2] {
-    let is_answered_alike = pair[0].verdict == pair[1].verdict;
-    pair.map(|ending| {
-        let verdict = if is_answered_alike {
-            ending.counts_as()
-        } else {
-            ending.verdict
-        };
-        (verdict, ending.writes())
-    })
-}
-
-fn last_endings(witness: &Witness) -> [Ending; 2] {
-    [0, 1].map(|side| Ending::of(witness.last_run(side)))
-}
-
-/// The calls of one group that end differently in one way.
-struct Difference {
-    pair: [Ending; 2],
-    calls: Formula,
-}
-
-impl Difference {
-    fn is_behind_a_crash(&self) -> bool {
-        self.pair[0].verdict == self.pair[1].verdict
-    }
-
-    fn is_shown_by(&self, witness: &Witness) -> bool {
-        let shown = last_endings(witness);
-        told(shown) == told(self.pair)
-            && shown.map(|it| it.verdict) == self.pair.map(|it| it.verdict)
-    }
 }
 
 /// One group of actions, on both sides.
@@ -205,7 +165,8 @@ impl<'c, 'a> Comparison<'c, 'a> {
         }
     }
 
-    fn in_a_new_sandbox(&self, found: &mut AllChanges) {
+    fn in_a_new_sandbox(&self, found: &mut AllChanges) -> Vec<(&Difference, Vec<Change>)> {
+        let mut all = Vec::new();
         let (solver, own) = (self.describer.solver, &mut found.in_a_new_sandbox);
         own.unknowns.extend(self.model.blind_spot());
         let mut shown = IndexSet::new();
@@ -224,6 +185,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
                             .region(self.model, &difference.calls, difference.pair);
                     let changes =
                         self.for_each_action(difference, &witness, &region, &mut own.unknowns);
+                    all.push((difference, changes.clone()));
                     if difference.is_behind_a_crash() {
                         found.behind_crashes.extend(changes);
                     } else {
@@ -234,6 +196,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
                 Answer::Proved => {}
             }
         }
+        all
     }
 
     fn on_stored(&self, found: &mut Changes) {
@@ -272,7 +235,6 @@ impl<'c, 'a> Comparison<'c, 'a> {
         region: &Region,
         unknowns: &mut IndexSet<Unknown>,
     ) -> Vec<Change> {
-        let [before, after] = told(difference.pair);
         let mut changes = Vec::new();
         for name in &self.model.group.names {
             let witness = self.describer.solver.with_last_action(first, name);
@@ -280,16 +242,7 @@ impl<'c, 'a> Comparison<'c, 'a> {
                 unknowns.insert(Unknown::Sequence);
                 continue;
             }
-            changes.push(Change {
-                action: (*name).into(),
-                from: before.0,
-                to: after.0,
-                writes: [before.1, after.1],
-                region: region.clone(),
-                witness: witness.requests(),
-                stored: witness.stored,
-                is_exact: witness.is_exact(),
-            });
+            changes.push(difference.change(&witness, region));
         }
         changes
     }

@@ -37,7 +37,7 @@ pub use cases::echo::with_names;
 pub use cases::numbers;
 pub use cases::samples::{Sample, Samples};
 pub use cases::text::OpenText;
-pub use choice::{Choice, is_of_the_call};
+pub use choice::Choice;
 pub use formula::{Assignment, Formula};
 pub use groups::Group;
 pub use history::{History, Name};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::command::Command;
 use crate::app::session::PreparedEdit;
 use crate::app::state::call_inputs::{Argument, CallInputs};
+use crate::app::tasks::compare::OtherVersion;
 use crate::app::tasks::files::Destination;
 use crate::app::tasks::local_api::LocalApi;
 use crate::app::tasks::merging::Merging;
@@ -139,6 +140,8 @@ pub enum FileIntent {
     /// Goes on with a merge, after one of its conflicts was answered.
     Merge(Box<Merging>),
     RestoreVersion(KeptVersion),
+    /// Makes it the window's baseline. None goes back to the usual one.
+    CompareWith(Option<OtherVersion>),
     /// A pull has just written these documents.
     Pulled(Vec<(DocKind, Document)>),
 }

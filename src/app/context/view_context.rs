@@ -9,17 +9,18 @@ use super::intent::{HeldEdit, Intent};
 use super::view_info::{ViewId, ViewInfo};
 use crate::app::environment::Environment;
 use crate::app::session::Session;
+use crate::app::state::baseline::BaselineState;
+use crate::app::state::call_before::Before;
 use crate::app::state::dry_run::DryRun;
 use crate::app::state::findings::{Analysis, FindingList};
 use crate::app::state::model::ModelState;
 use crate::app::state::outcome_map::OutcomeMapState;
 use crate::app::state::proofs::Proofs;
 use crate::app::state::selection::Selection;
-use crate::app::state::stamp::Stamp;
+use crate::app::state::stamp::{ComparedStamp, Stamp};
 use crate::app::state::table::TableState;
 use crate::app::state::timeline::Timeline;
 use crate::app::state::window::{Notice, WindowState};
-use crate::app::tasks::compare::{CompareTask, OtherVersion};
 use crate::app::tasks::preferences::Preferences;
 use crate::app::theme::Tone;
 use crate::app::widgets::Enabled;
@@ -66,6 +67,9 @@ pub struct ViewContext<'a> {
     pub proofs: Proofs<'a>,
     pub selection: Selection,
     pub dry_run: &'a DryRun,
+    pub baseline: &'a BaselineState,
+    /// What the baseline does with the dry run's call.
+    pub call_before: Option<&'a Before>,
     pub outcome_map: &'a OutcomeMapState,
     pub table: &'a TableState,
     pub timeline: &'a Timeline,
@@ -101,6 +105,8 @@ impl<'a> ViewContext<'a> {
             proofs: Proofs::of(&state.analysis.proofs, state.stamp()),
             selection: state.selection,
             dry_run: &state.dry_run,
+            baseline: &state.baseline,
+            call_before: state.call_before.current(),
             outcome_map: &state.outcome_map,
             table: &state.table,
             timeline: &state.timeline,
@@ -180,15 +186,11 @@ impl<'a> ViewContext<'a> {
         &self.workspace.documents
     }
 
-    /// All that a job needs to compare the draft with this other version.
-    pub fn comparison_with(&self, other: OtherVersion) -> CompareTask {
-        CompareTask {
-            draft: self.snapshot.clone(),
-            other,
-            saved: self.saved.clone(),
-            location: self.session.location.clone(),
-            is_model_chosen: self.model.chosen.is_some(),
-            hub: self.environment.hub.clone(),
+    /// The key for a job that compares the draft with the baseline.
+    pub fn compared_stamp(&self) -> ComparedStamp {
+        ComparedStamp {
+            own: self.stamp,
+            baseline: self.baseline.revision,
         }
     }
 

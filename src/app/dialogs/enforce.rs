@@ -13,7 +13,7 @@ use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::enforce::Unenforceable;
 use crate::authoring::first_step::SkippableStep;
-use crate::report::diff::{Layout, RuleText};
+use crate::report::diff::Layout;
 use crate::report::enforce::AttemptWords;
 use crate::report::enforce::new_rule_lines;
 use crate::service::{Enforcement, Guarantee};
@@ -114,7 +114,7 @@ fn describe(ui: &mut Ui, context: &ViewContext, found: &Enforcement) {
         }
     }
     if !found.edits.is_empty() {
-        let layout = Layout::of(&found.diff).with(RuleText::Folded);
+        let layout = Layout::of(&found.diff);
         show_blocks(ui, context, &layout.blocks());
     }
 }

@@ -1,6 +1,7 @@
 //! Asks where a copy to sign goes and what it holds, and stays until it is written.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::Ui;
 
@@ -15,6 +16,7 @@ use crate::app::tasks::paths::suggested_folder;
 use crate::app::tasks::signing::{AlreadyThere, SigningTask, usual_name};
 use crate::app::theme::Tone;
 use crate::app::widgets;
+use crate::service::batch::Batch;
 
 const ABOUT: &str = "One document with the policy in words, what the checks found, and a place to sign. \
     A name that ends in .html gives a page that prints well, and .md gives Markdown.";
@@ -22,21 +24,32 @@ const UNSAVED: &str = "The copy will say that it is of a draft, since your edits
 
 pub struct ExportCopyDialog {
     prompt: PathPrompt,
-    /// What the Changes view compares with, unless that is the saved version and nothing is unsaved.
-    other: Option<OtherVersion>,
+    /// The one that is open under Batches, with its name.
+    batch: Option<(String, Arc<Batch>)>,
+    has_batch: bool,
     compares: bool,
     scores_scenarios: bool,
     /// Closing the dialog drops the job, which cancels it.
     job: Job<PathBuf>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("The version to compare with is not loaded. Changes says why.")]
+struct NoBaseline;
+
+/// The window's baseline, unless that is the saved version and nothing is unsaved.
+fn other_version<'a>(context: &ViewContext<'a>) -> Option<&'a OtherVersion> {
+    Some(context.baseline.version())
+        .filter(|it| **it != OtherVersion::Saved || context.session.is_unsaved())
+}
+
 impl ExportCopyDialog {
-    pub fn new(session: &Session, other: OtherVersion) -> Self {
+    pub fn new(session: &Session, batch: Option<(String, Arc<Batch>)>) -> Self {
         let name = usual_name(&session.workspace.name());
         Self {
             prompt: PathPrompt::starting_with(&suggested_folder(session).with_file_name(name)),
-            other: Some(other)
-                .filter(|other| *other != OtherVersion::Saved || session.is_unsaved()),
+            batch,
+            has_batch: true,
             compares: true,
             scores_scenarios: false,
             job: Job::default(),
@@ -47,7 +60,7 @@ impl ExportCopyDialog {
         let choice = |ui: &mut Ui, label: &str, is_on: &mut bool| {
             *is_on = widgets::checkbox(ui, label, label, *is_on).unwrap_or(*is_on);
         };
-        match &self.other {
+        match other_version(context) {
             Some(other) => choice(
                 ui,
                 &format!("Say what changed since {}", other.name()),
@@ -59,6 +72,13 @@ impl ExportCopyDialog {
                     "To include what changed, first choose a version to compare with under Changes.",
                 )
             }
+        }
+        if let Some((name, _)) = &self.batch {
+            choice(
+                ui,
+                &format!("Say how the calls in {name} end"),
+                &mut self.has_batch,
+            );
         }
         choice(ui, "Score the scenarios", &mut self.scores_scenarios);
         if context.session.is_unsaved() {
@@ -73,10 +93,24 @@ impl ExportCopyDialog {
         path: PathBuf,
         may_replace: bool,
     ) {
-        let other = self.other.clone().unwrap_or(OtherVersion::Saved);
+        let baseline = other_version(context)
+            .cloned()
+            .zip(context.baseline.current().cloned());
+        if self.compares && other_version(context).is_some() && baseline.is_none() {
+            self.prompt.error = Some(NoBaseline.into());
+            return;
+        }
         let task = SigningTask {
-            versions: context.comparison_with(other),
-            compares: self.compares && self.other.is_some(),
+            draft: context.snapshot.clone(),
+            saved: context.saved.clone(),
+            location: context.session.location.clone(),
+            baseline: baseline.filter(|_| self.compares),
+            batch: self.batch.clone().filter(|_| self.has_batch),
+            substitute_model: context
+                .model
+                .chosen
+                .as_ref()
+                .map(|it| it.display().to_string()),
             scores_scenarios: self.scores_scenarios,
             path,
             may_replace,

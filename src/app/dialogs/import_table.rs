@@ -18,7 +18,7 @@ use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::authoring::table::sheet::Cause;
 use crate::report::Message;
-use crate::report::diff::{Layout, RuleText};
+use crate::report::diff::Layout;
 use crate::report::page::Block;
 use crate::service::Snapshot;
 use crate::words::{count_of, list_of};
@@ -181,7 +181,7 @@ fn changed_calls(
         let after = Snapshot::new(import.edit.result.clone(), before.scoring.clone());
         move |progress| {
             let diff = after.diff_from(&before, progress);
-            Ok(Layout::of(&diff).with(RuleText::Folded).blocks())
+            Ok(Layout::of(&diff).blocks())
         }
     });
     if has_arrived {

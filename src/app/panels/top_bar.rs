@@ -3,6 +3,7 @@
 use egui::{RichText, Ui};
 
 use crate::app::context::{Command, FileIntent, MenuItem, ViewContext, ViewId, menu_items, menus};
+use crate::app::tasks::compare::OtherVersion;
 use crate::app::tasks::files::Destination;
 use crate::app::theme::{Tone, palette};
 use crate::app::views::changes::ChangesView;
@@ -158,6 +159,18 @@ fn badges(ui: &mut Ui, context: &ViewContext) {
     } else if context.session.location.is_none() {
         widgets::badge(ui, Tone::Neutral, "Not on disk")
             .on_hover_text("Save writes it to a folder of your choice.");
+    }
+    if let OtherVersion::Branch(point) = context.baseline.version() {
+        let about = format!(
+            "This git branch is compared with the point where it left {}.",
+            point.main
+        );
+        widgets::badge(
+            ui,
+            Tone::Accent,
+            &widgets::shortened(point.branch.clone(), 20),
+        )
+        .on_hover_text(about);
     }
     if let Some(port) = context.serving_port {
         widgets::badge(ui, Tone::Good, &format!("Serving on {port}"));

@@ -3,14 +3,15 @@
 use egui::{RichText, Ui};
 
 use super::edited_field::edited_field;
-use super::steps::Steps;
 use crate::app::context::{Intent, ViewContext};
 use crate::app::theme::{self, Tone};
 use crate::app::widgets::{self, Icon};
-use crate::report::page::{self, Block, Entry, Text};
+use crate::report::page::{self, Block, Case, Entry, Text};
 
 /// How many items of a list are drawn before "Show more".
 const PAGE: usize = 30;
+/// Room for the longest label of an entry, "Weakened".
+const LABEL_WIDTH: f32 = 64.0;
 
 pub fn show_blocks(ui: &mut Ui, context: &ViewContext, blocks: &[Block]) {
     for block in blocks {
@@ -36,19 +37,20 @@ fn show_block(ui: &mut Ui, context: &ViewContext, block: &Block) {
         Block::Entries(name, entries) => widgets::some_of(ui, name, PAGE, entries, |ui, entry| {
             show_entry(ui, context, entry)
         }),
+        Block::Cases(name, cases) => widgets::some_of(ui, name, PAGE, cases, |ui, case| {
+            show_case(ui, context, case)
+        }),
         Block::Edits(name, edits) => widgets::some_of(ui, name, PAGE, edits, edited_field),
-        Block::Fold(fold) => {
-            widgets::fold(ui, &fold.title, &fold.summary, fold.starts_open, |ui| {
-                show_blocks(ui, context, &fold.blocks)
-            })
-        }
+        Block::Fold(fold) => widgets::fold(ui, &fold.title, &fold.summary, false, |ui| {
+            show_blocks(ui, context, &fold.blocks)
+        }),
         Block::Command(command) => _ = widgets::code(ui, command),
         // Only the copy to sign has these.
         Block::Map(_) | Block::Lifecycle(..) | Block::Contents | Block::Signatures(_) => {}
     }
 }
 
-fn tone_of(tone: page::Tone) -> Tone {
+pub fn tone_of(tone: page::Tone) -> Tone {
     match tone {
         page::Tone::Neutral => Tone::Neutral,
         page::Tone::Good => Tone::Good,
@@ -77,27 +79,40 @@ fn show_alert(ui: &mut Ui, tone: page::Tone, text: &Text) {
 
 fn show_entry(ui: &mut Ui, context: &ViewContext, entry: &Entry) {
     let tone = tone_of(entry.tone);
-    if entry.witness.is_empty() && tone == Tone::Neutral {
-        return widgets::with_icon(ui, tone, Icon::Info, |ui| show_text(ui, &entry.text));
-    }
-    if entry.witness.is_empty() {
-        return show_alert(ui, entry.tone, &entry.text);
-    }
-    // What is gravest is spelt out, even if it takes one call.
-    let has_steps = entry.witness.len() > 1 || tone == Tone::Bad;
+    let label = RichText::new(entry.label)
+        .font(theme::bold(11.5))
+        .color(tone.ink(ui));
     widgets::washed(ui, tone, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let show_me = |ui: &mut Ui| {
-            let name = format!("Show me {}", entry.about);
-            if !has_steps && widgets::quiet_named(ui, Icon::Play, "Show me", &name) {
-                context.emit(Intent::Load(entry.witness.clone()));
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(LABEL_WIDTH);
+                ui.add_space(1.0);
+                ui.label(label);
+            });
+            ui.vertical(|ui| {
+                widgets::text(ui, widgets::strong(entry.text.lead()));
+                for line in entry.text.detail_lines() {
+                    widgets::soft(ui, line);
+                }
+                for case in &entry.cases {
+                    ui.add_space(2.0);
+                    show_case(ui, context, case);
+                }
+            });
+        });
+    });
+}
+
+fn show_case(ui: &mut Ui, context: &ViewContext, case: &Case) {
+    let layout = egui::Layout::right_to_left(egui::Align::Min);
+    ui.horizontal_top(|ui| {
+        ui.with_layout(layout, |ui| {
+            let name = format!("Show me {}", case.about);
+            if !case.witness.is_empty() && widgets::quiet_named(ui, Icon::Play, "Show me", &name) {
+                context.emit(Intent::Load(case.witness.clone()));
             }
-        };
-        let label = RichText::new(entry.label).font(theme::bold(11.5));
-        widgets::sides(ui, show_me, |ui| _ = ui.label(label.color(tone.ink(ui))));
-        show_text(ui, &entry.text);
-        if has_steps {
-            Steps::of_requests(&entry.witness).show(ui, context, &entry.about);
-        }
+            ui.vertical(|ui| show_text(ui, &case.text));
+        });
     });
 }

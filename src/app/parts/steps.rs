@@ -27,13 +27,6 @@ impl<'a> Steps<'a> {
         }
     }
 
-    pub fn of_requests(requests: &[Request]) -> Self {
-        Self {
-            requests: requests.to_vec(),
-            runs: &[],
-        }
-    }
-
     /// `name` tells these buttons from those of other sequences, for a screen reader.
     pub fn show(&self, ui: &mut Ui, context: &ViewContext, name: &str) {
         let calls = self.call_positions();

@@ -15,7 +15,7 @@ use crate::app::parts::request::describe;
 use crate::app::tasks::files::Destination;
 use crate::app::theme::Tone;
 use crate::app::views::action::ActionView;
-use crate::app::views::changes::ChangesView;
+use crate::app::views::batches::BatchesView;
 use crate::app::views::rules::RulesView;
 use crate::authoring::merge::history::Direction;
 use crate::engine::sandbox::reply::curl_command;
@@ -114,10 +114,11 @@ impl App {
     }
 
     fn export_copy(&mut self) {
-        if let Some(changes) = self.screen.find::<ChangesView>() {
-            let other = changes.chosen_version(&self.state.session);
-            self.ask(ExportCopyDialog::new(&self.state.session, other));
-        }
+        let batch = self
+            .screen
+            .find::<BatchesView>()
+            .and_then(BatchesView::open_batch);
+        self.ask(ExportCopyDialog::new(&self.state.session, batch));
     }
 
     fn set_theme(&mut self, ctx: &egui::Context, theme: ThemePreference) {

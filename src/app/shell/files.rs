@@ -26,6 +26,7 @@ impl App {
                 self.save(ctx);
             }
             FileIntent::DiscardAndLeave(destination) => self.go(ctx, destination),
+            FileIntent::CompareWith(version) => self.state.baseline.choose(version),
             FileIntent::SaveAs(folder) => self.save_as(ctx, folder),
             FileIntent::CancelSaveAs => self.files.after_save = None,
             FileIntent::CloseStartScreen => self.start = None,

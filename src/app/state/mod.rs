@@ -1,5 +1,7 @@
 //! What more than one part of the window reads. Only the shell changes it.
 
+pub mod baseline;
+pub mod call_before;
 pub mod call_inputs;
 pub mod dry_run;
 pub mod findings;

@@ -6,3 +6,10 @@ pub struct Stamp {
     pub draft: u64,
     pub model: u64,
 }
+
+/// For a result that also rests on the baseline.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ComparedStamp {
+    pub own: Stamp,
+    pub baseline: u64,
+}

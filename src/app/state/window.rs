@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::baseline::BaselineState;
+use super::call_before::CallBefore;
 use super::dry_run::DryRun;
 use super::findings::Analysis;
 use super::kept_inputs::KeptInputs;
@@ -47,6 +49,8 @@ pub struct WindowState {
     pub shows_checklist: bool,
     /// The draft and the model as of the last refresh.
     pub snapshot: Snapshot,
+    pub baseline: BaselineState,
+    pub call_before: CallBefore,
     pub selection: Selection,
     pub analysis: Analysis,
     pub dry_run: DryRun,
@@ -71,6 +75,8 @@ impl WindowState {
             siblings: Vec::new(),
             shows_checklist: false,
             snapshot: Snapshot::default(),
+            baseline: BaselineState::default(),
+            call_before: CallBefore::default(),
             selection: Selection::default(),
             analysis: Analysis::default(),
             dry_run: DryRun::default(),
@@ -85,6 +91,7 @@ impl WindowState {
     /// Forgets all that belonged to the last workspace.
     pub fn start_afresh(&mut self, session: Session, siblings: Vec<String>) {
         (self.session, self.siblings) = (session, siblings);
+        (self.baseline, self.call_before) = Default::default();
         (self.selection, self.analysis, self.dry_run) = Default::default();
         (self.outcome_map, self.timeline, self.local_api, self.notice) = Default::default();
     }
@@ -160,6 +167,17 @@ impl WindowState {
         self.table.refresh(ctx, snapshot, stamp.draft, selected);
         self.outcome_map
             .refresh(ctx, &self.dry_run, &self.timeline.sandbox);
+        self.baseline.refresh(
+            ctx,
+            &self.session,
+            snapshot,
+            &self.model,
+            &self.environment.hub,
+        );
+        let map = self.outcome_map.latest().and_then(|it| it.map.as_ref());
+        let across = map.map(|it| it.across.param.name.clone());
+        self.call_before
+            .refresh(ctx, &self.dry_run, &self.baseline, &self.timeline, across);
         self.age_notice(ctx);
     }
 

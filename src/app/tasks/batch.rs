@@ -1,9 +1,9 @@
-//! Reading a batch, running it under the draft and the saved policy, and exporting its results.
+//! Reading a batch, running it under the draft and the baseline, and exporting its results.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::compare::CompareTask;
+use super::compare::runnable_draft;
 use super::failure::Failure;
 use super::remote::Connection;
 use crate::document::DocKind;
@@ -97,19 +97,18 @@ pub fn new_sandbox() -> Sandbox {
 
 pub struct RunTask {
     pub batch: Arc<Batch>,
-    /// The draft, and the saved version as the other.
-    pub versions: CompareTask,
+    pub draft: Snapshot,
+    /// None if it could not be loaded, or a server would not run it.
+    pub baseline: Option<Snapshot>,
     /// Earlier runs of this batch with the same model. One whose policy is unchanged is not repeated.
     pub earlier: Vec<Arc<Verdicts>>,
 }
 
 impl RunTask {
-    /// There are no saved verdicts if a server would not run the saved version.
     pub fn run(mut self, progress: &Progress) -> Result<Comparison, Failure> {
-        let draft = self.versions.runnable_draft()?.clone();
-        let saved = self.versions.baseline().ok();
+        let draft = runnable_draft(&self.draft)?.clone();
         Ok(Comparison {
-            before: saved.map(|saved| self.verdicts(&saved.snapshot, progress)),
+            before: self.baseline.take().map(|it| self.verdicts(&it, progress)),
             now: self.verdicts(&draft, progress),
             batch: self.batch,
         })

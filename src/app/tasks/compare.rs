@@ -1,4 +1,4 @@
-//! Comparing the draft with the saved version, an earlier one, a git revision or another folder.
+//! Loading what the draft is compared with: the saved version, an earlier one, a git revision or another folder.
 
 use thiserror::Error;
 
@@ -8,11 +8,10 @@ use super::paths::typed_path;
 use crate::document::Documents;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
-use crate::progress::Progress;
 use crate::remote::model::Hub;
 use crate::report::time::date_and_time;
-use crate::service::{Baseline, PolicyDiff, Snapshot};
-use crate::store::{self, KeptVersion, Location};
+use crate::service::{Baseline, Checkout, Snapshot, Source};
+use crate::store::{self, BranchPoint, KeptVersion, Location};
 
 /// What the draft is compared with. A revision or path is as it was typed.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +19,7 @@ pub enum OtherVersion {
     Saved,
     /// None if no earlier version is kept.
     Earlier(Option<KeptVersion>),
+    Branch(BranchPoint),
     Revision(String),
     Folder(String),
 }
@@ -34,8 +34,30 @@ impl OtherVersion {
                 format!("the save of {}", date_and_time(version.saved_at))
             }
             Self::Revision(name) => format!("git revision {}", or_head(name)),
+            Self::Branch(point) => format!("the branch's start on {}", point.main),
             Self::Folder(path) => format!("the version in {path}"),
         }
+    }
+
+    /// As it follows "was FLAG".
+    pub fn place(&self) -> String {
+        match self {
+            Self::Branch(point) => format!("on {}", point.main),
+            Self::Revision(name) => format!("on {}", or_head(name)),
+            Self::Earlier(_) => "in the earlier save".into(),
+            Self::Saved | Self::Folder(_) => format!("in {}", self.name()),
+        }
+    }
+}
+
+pub fn branch_point(location: Option<Location>) -> Option<BranchPoint> {
+    BranchPoint::of(&location?)
+}
+
+pub fn runnable_draft(draft: &Snapshot) -> Result<&Snapshot, Failure> {
+    match draft.workspace.blockers().next() {
+        Some(problem) => Err(CompareError::DraftRefused(problem.headline.clone()).into()),
+        None => Ok(draft),
     }
 }
 
@@ -59,9 +81,13 @@ enum CompareError {
     DraftRefused(String),
     #[error("A server would not run the other version. {0}")]
     OtherRefused(String),
+    #[error(
+        "A server would not run the version on {0}. {1} If git keeps these files encrypted, choose Git revision and type {0}."
+    )]
+    BranchRefused(String, String),
 }
 
-pub struct CompareTask {
+pub struct BaselineTask {
     pub draft: Snapshot,
     pub other: OtherVersion,
     pub saved: Documents,
@@ -71,35 +97,37 @@ pub struct CompareTask {
     pub hub: Hub,
 }
 
-impl CompareTask {
-    pub fn run(&self, progress: &Progress) -> Result<PolicyDiff, Failure> {
-        Ok(self.runnable_draft()?.diff_from(&self.other()?.0, progress))
-    }
-
-    pub fn runnable_draft(&self) -> Result<&Snapshot, Failure> {
-        match self.draft.workspace.blockers().next() {
-            Some(problem) => Err(CompareError::DraftRefused(problem.headline.clone()).into()),
-            None => Ok(&self.draft),
+impl BaselineTask {
+    pub fn run(&self) -> Result<Baseline, Failure> {
+        let (documents, location) = self.other_documents()?;
+        let other = self.draft.workspace.recompile(&documents);
+        if let Some(problem) = other.blockers().next() {
+            let why = problem.headline.clone();
+            return Err(match &self.other {
+                OtherVersion::Branch(point) => {
+                    CompareError::BranchRefused(point.main.clone(), why).into()
+                }
+                _ => CompareError::OtherRefused(why).into(),
+            });
         }
-    }
-
-    pub fn baseline(&self) -> Result<Baseline, Failure> {
-        let (snapshot, location) = self.other()?;
+        let scoring = self.scoring_for(&other)?;
         Ok(Baseline {
             name: self.other.name(),
-            source: store::source_of(location.as_ref(), &snapshot.workspace.documents),
-            snapshot,
+            source: Source {
+                checkout: self.checkout(),
+                ..store::source_of(location.as_ref(), &documents)
+            },
+            snapshot: Snapshot::new(other, scoring),
         })
     }
 
-    fn other(&self) -> Result<(Snapshot, Option<Location>), Failure> {
-        let (documents, location) = self.other_documents()?;
-        let other = Workspace::compile(&documents);
-        if let Some(problem) = other.blockers().next() {
-            return Err(CompareError::OtherRefused(problem.headline.clone()).into());
-        }
-        let scoring = self.scoring_for(&other)?;
-        Ok((Snapshot::new(other, scoring), location))
+    fn checkout(&self) -> Option<Checkout> {
+        let revision = match &self.other {
+            OtherVersion::Branch(point) => &point.commit,
+            OtherVersion::Revision(name) => or_head(name),
+            _ => return None,
+        };
+        store::checkout_of_revision(self.location.as_ref()?, revision)
     }
 
     fn other_documents(&self) -> Result<(Documents, Option<Location>), Failure> {
@@ -109,6 +137,10 @@ impl CompareTask {
             OtherVersion::Earlier(None) => Err(CompareError::NoEarlierSave.into()),
             OtherVersion::Earlier(Some(version)) => {
                 Ok((version.load(&self.saved)?, location.cloned()))
+            }
+            OtherVersion::Branch(point) => {
+                let here = location.ok_or(CompareError::NotOnDisk)?;
+                Ok((point.load(here)?, location.cloned()))
             }
             OtherVersion::Revision(name) => {
                 let here = location.ok_or(CompareError::NotOnDisk)?;

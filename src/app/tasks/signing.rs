@@ -1,17 +1,20 @@
 //! Writing a copy to sign.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use thiserror::Error;
 
-use super::compare::{CompareTask, OtherVersion};
+use super::compare::{OtherVersion, runnable_draft};
 use super::failure::Failure;
 use super::paths::typed_path;
+use crate::document::Documents;
 use crate::progress::Progress;
 use crate::report::page::Format;
 use crate::report::signing::copy_to_sign;
-use crate::service::ReviewRequest;
-use crate::store;
+use crate::service::batch::Batch;
+use crate::service::{Baseline, ReviewRequest, Snapshot, Source};
+use crate::store::{self, Location};
 
 /// A copy that is there already may have been signed.
 #[derive(Debug, Error)]
@@ -23,9 +26,12 @@ pub struct AlreadyThere(PathBuf);
 struct Cancelled;
 
 pub struct SigningTask {
-    /// The draft, and what it would be compared with.
-    pub versions: CompareTask,
-    pub compares: bool,
+    pub draft: Snapshot,
+    pub saved: Documents,
+    pub location: Option<Location>,
+    pub baseline: Option<(OtherVersion, Arc<Baseline>)>,
+    pub batch: Option<(String, Arc<Batch>)>,
+    pub substitute_model: Option<String>,
     pub scores_scenarios: bool,
     /// A file, or the folder to put one in.
     pub path: PathBuf,
@@ -43,17 +49,15 @@ fn today() -> time::Date {
 impl SigningTask {
     /// Gives the file that it wrote.
     pub fn run(self, progress: &Progress) -> Result<PathBuf, Failure> {
-        let CompareTask {
-            saved, location, ..
-        } = &self.versions;
-        let draft = self.versions.runnable_draft()?;
+        let (saved, location) = (&self.saved, &self.location);
+        let draft = runnable_draft(&self.draft)?;
         let path = match self.path.is_dir() {
             true => self.path.join(usual_name(&draft.workspace.name())),
             false => self.path,
         };
         let format = Format::of_file(&path)?;
         let mut inputs = store::Inputs::of(location.as_ref());
-        if let OtherVersion::Folder(other) = &self.versions.other {
+        if let Some((OtherVersion::Folder(other), _)) = &self.baseline {
             inputs = inputs.workspace(&typed_path(other));
         }
         inputs.check_output(&path)?;
@@ -63,11 +67,15 @@ impl SigningTask {
         // Saving raises versions, and the fingerprint must be that of the files once they are saved.
         let as_saved = store::with_raised_versions(saved, &draft.workspace.documents);
         let request = ReviewRequest {
-            source: store::source_of(location.as_ref(), &as_saved),
-            baseline: self
-                .compares
-                .then(|| self.versions.baseline())
-                .transpose()?,
+            source: Source {
+                checkout: location
+                    .as_ref()
+                    .and_then(|it| store::checkout(it, &as_saved)),
+                ..store::source_of(location.as_ref(), &as_saved)
+            },
+            baseline: self.baseline.map(|(_, it)| Baseline::clone(&it)),
+            batch: self.batch,
+            substitute_model: self.substitute_model,
             date: today(),
             scores_scenarios: self.scores_scenarios,
         };

@@ -103,8 +103,7 @@ fn a_push_leads_with_failing_scenarios_and_asks_again() {
     let writes = server.state().history.len();
     review_edit(&mut window, "Param 1 maximum", "18%");
     assert!(
-        window.height_of("'20% goes to finance' fails")
-            < window.height_of("What behaves differently")
+        window.height_of("'20% goes to finance' fails") < window.height_of("has a maximum of 18%")
     );
     window
         .click("Send actions")

@@ -80,5 +80,5 @@ fn a_drafts_copy_says_what_changed_and_has_the_fingerprint_of_the_files_once_sav
     assert_eq!(window.read("out/copy.md"), draft);
     window.click("Replace");
     let saved = window.read("out/copy.md");
-    assert!(!saved.contains("This is a draft.") && !saved.contains("What changed"));
+    assert!(!saved.contains("This is a draft.") && saved.contains("Since the save of"));
 }

@@ -241,7 +241,7 @@ fn changes_lead_with_a_newly_broken_guarantee_and_end_with_a_proof() {
     let mut window = Window::on_files(&claims(json!([capped()])));
     window
         .click("Changes")
-        .expect("Nothing differs.")
+        .expect("Nothing differs")
         .click("Rules")
         .fill("Rule text", &cap(600))
         .click("Changes")
@@ -249,6 +249,6 @@ fn changes_lead_with_a_newly_broken_guarantee_and_end_with_a_proof() {
         .expect("No other verdict changes. This is proved");
     assert!(window.height_of("This breaks the guarantee 'capped'") < window.height_of("Looser"));
     window
-        .click("Play what breaks capped")
+        .click("Show me what breaks capped")
         .expect("Verdict: PASS");
 }

@@ -201,18 +201,16 @@ fn after_a_save_changes_compares_with_the_one_before_and_restores_it() {
     window
         .click("Changes")
         .expect_no("Nothing differs")
-        .expect("second → third");
+        .expect("goes from second to third");
     window.click("Version");
-    window
-        .click_containing("2 saves back")
-        .expect("discount. → third");
-    window.click("Restore").expect("third → Approve an order");
+    window.click_containing("2 saves back").expect("Now: third");
+    window.click("Restore").expect("Was: third");
     assert_eq!(window.app().state.session.unsaved, [DocKind::Actions]);
     assert!(!window.click("Undo").app().state.session.is_unsaved());
     window
         .press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
         .shortcut(Key::S);
-    window.expect("third → Approve an order");
+    window.expect("Was: third");
     let saved = window.read("ws/actions.json");
     assert!(saved.contains(DESCRIPTION) && saved.contains("\"version\": 4"));
     assert_eq!(

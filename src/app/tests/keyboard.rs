@@ -186,8 +186,8 @@ fn a_change_is_reviewed_and_saved() {
         .search("changes");
     window
         .expect("2 new actions")
-        .expect("1 looser outcome")
-        .expect("percent > 0.15 → 0.2");
+        .expect("1 looser edit")
+        .expect("over 15% up to 20%");
     for raw in ["Unknown action", "{\"", "[\"", "`"] {
         window.expect_no(raw);
     }

@@ -29,7 +29,9 @@ fn a_failing_scenario_is_named_and_a_click_away() {
     assert!(window.is_green());
     window.click("Save").fill("Param 1 maximum", "800");
     assert!(!window.is_green());
-    window.search("changes").expect("1 newly failing scenario");
+    window
+        .search("changes")
+        .expect("This change fails 1 scenario");
     window
         .click("Problems")
         .expect("The scenario 'large' fails.");

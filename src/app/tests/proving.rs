@@ -103,11 +103,9 @@ fn changes_that_only_follow_from_earlier_calls_are_folded() {
         .fill("Rule text", &never)
         .click("Changes")
         .expect("PASS becomes REJECT")
-        .expect("1 stricter outcome")
-        .expect(" after earlier calls")
-        .expect_no("different outcome")
+        .expect("1 stricter edit")
         .expect_no("Illegal move")
-        .click("Only after earlier calls section")
+        .click("Knock-on effects section")
         .expect("Illegal move");
 }
 
@@ -128,7 +126,7 @@ fn a_comparison_or_a_plan_that_is_stopped_claims_nothing_until_it_is_tried_again
     window.click("Lifecycles");
     for (start, stop, result) in [
         ("State paid", "Stop planning", "It takes 2 calls"),
-        ("Changes", "Stop comparing", "Nothing differs."),
+        ("Changes", "Stop comparing", "Nothing differs"),
     ] {
         window
             .with_jobs_held(|window| {

@@ -31,8 +31,7 @@ fn rules_that_words_cannot_tell_apart_stay_as_text() {
         .keys(&priority(20))
         .retype("Replace with", &format!("{}\n", priority(21)))
         .search("changes")
-        .expect_no("Edited rules")
-        .expect("20 → 21");
+        .expect("priority goes from 20 to 21");
     window
         .change_on_disk(
             "ws/rules.json",
@@ -69,7 +68,7 @@ fn an_earlier_save_is_reviewed_exported_and_restored() {
         .shortcut(Key::S)
         .search("changes")
         .expect("Previous save, ")
-        .expect("discount is over 40 → 45%")
+        .expect("goes from 40% to 45%")
         .tab_and_enter("Export a copy to sign…")
         .retype("Path", &format!("{}\n", copy.display()));
     assert!(window.read("copy.md").contains("Since the save of"));
@@ -84,8 +83,7 @@ fn a_new_scenario_is_listed_by_its_name_alone() {
         .tab_and_enter("Save as scenario")
         .keys("usual\n")
         .search("changes")
-        .expect("Scenarios › usual")
-        .expect("1 step")
+        .expect("Added: 'usual'.")
         .expect_no("coerced");
     assert_eq!(
         window.draft(DocKind::Scenarios)["scenarios"][8]["name"],
@@ -132,4 +130,43 @@ fn edits_to_different_actions_merge_without_a_question() {
         .shortcut(Key::S);
     let saved = window.read("ws/actions.json");
     assert!(saved.contains("\"mine\"") && saved.contains("240000"));
+}
+
+#[test]
+fn a_branch_is_compared_with_main_throughout_the_window() {
+    let window = Window::on_sample_folder();
+    let git = |arguments: &str| {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(window.path("ws"))
+            .args("-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false".split(' '));
+        assert!(git.args(arguments.split(' ')).status().unwrap().success());
+    };
+    for arguments in [
+        "init -q -b main",
+        "add .",
+        "commit -qm first",
+        "checkout -qb generous",
+    ] {
+        git(arguments);
+    }
+    let rules = window.read("ws/rules.json").replace("0.15", "0.2");
+    std::fs::write(window.path("ws/rules.json"), rules).unwrap();
+    git("commit -qam second");
+    let mut window = window.restart();
+    let copy = window.path("copy.md");
+    window
+        .retype("Argument discount", "18%")
+        .expect("Was FLAG on main.")
+        .expect("it was on main: PASS up to 15%")
+        .click("Review changes")
+        .expect("The branch generous, since it left main.")
+        .expect("1 looser edit")
+        .click("Export a copy to sign…")
+        .retype("Path", &format!("{}\n", copy.display()));
+    assert!(
+        window
+            .read("copy.md")
+            .contains("This is the branch generous at commit ")
+    );
+    window.click("Saved version").expect("Nothing differs");
 }

@@ -1,4 +1,4 @@
-//! What the draft changes, against the saved version, an earlier one, a git revision or another folder.
+//! What the draft changes, edit by edit, against the window's baseline.
 
 use egui::{Key, Ui};
 
@@ -6,23 +6,25 @@ use super::baseline::BaselinePicker;
 use crate::app::context::{Command, Section, View, ViewContext, ViewInfo};
 use crate::app::jobs::Latest;
 use crate::app::parts::blocks::show_blocks;
-use crate::app::parts::comparison::show_summary;
+use crate::app::parts::comparison::Summary;
 use crate::app::parts::waiting::result_or_wait;
-use crate::app::session::Session;
-use crate::app::state::stamp::Stamp;
-use crate::app::tasks::compare::OtherVersion;
+use crate::app::state::stamp::ComparedStamp;
+use crate::app::tasks::compare::{OtherVersion, runnable_draft};
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
-use crate::report::diff::PolicyDiffWords;
-use crate::report::diff::{Layout, RuleText};
+use crate::report::diff::{Depth, Layout, PolicyDiffWords};
 use crate::report::page::Block;
-use crate::report::rule_edits::RuleEdits;
-use crate::service::PolicyDiff;
+
+struct Comparison {
+    summary: Summary,
+    blocks: Vec<Block>,
+    markdown: String,
+}
 
 #[derive(Default)]
 pub struct ChangesView {
-    baseline: BaselinePicker,
-    comparison: Latest<(Stamp, OtherVersion), (PolicyDiff, Vec<Block>)>,
+    picker: BaselinePicker,
+    comparison: Latest<ComparedStamp, Comparison>,
 }
 
 impl View for ChangesView {
@@ -32,32 +34,29 @@ impl View for ChangesView {
             .with_shortcut(Key::Num6)
     }
 
-    fn update(&mut self, _: &egui::Context, context: &ViewContext) {
-        self.baseline.follow_saves(context.session);
-    }
-
     fn show(&mut self, ui: &mut Ui, context: &ViewContext) {
-        let key = (context.stamp, self.baseline.other_version(context.session));
+        let key = context.compared_stamp();
         let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(&key));
-        let current = current.map(|(comparison, _)| comparison);
         widgets::title(ui, "Changes", "", |ui| {
             if widgets::button(
                 ui,
                 "Export a copy to sign…",
                 context.enabled(Command::ExportCopy),
             ) {
-                self.baseline.confirm(context.session);
                 context.emit(Command::ExportCopy);
             }
             copy_button(ui, context, current);
         });
-        self.baseline.show(ui, context);
-        self.pinned_summary(ui, context, &key);
+        self.picker.show(ui, context);
+        pinned_summary(ui, context, current);
         widgets::page(ui, "changes", |ui| {
-            if let Some((_, blocks)) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
-                show_blocks(ui, context, blocks);
+            if let Some(why) = context.baseline.error() {
+                return widgets::alert(ui, Tone::Neutral, &why.to_string());
             }
-            if key.1 == OtherVersion::Saved && !context.session.is_unsaved() {
+            if let Some(comparison) = result_or_wait(ui, &mut self.comparison, &key, "Comparing") {
+                show_blocks(ui, context, &comparison.blocks);
+            }
+            if *context.baseline.version() == OtherVersion::Saved && !context.session.is_unsaved() {
                 widgets::hint(
                     ui,
                     "There are no unsaved edits. To review a change that is already on disk, choose what else to compare with.",
@@ -69,45 +68,20 @@ impl View for ChangesView {
 }
 
 impl ChangesView {
-    /// What the author chose to compare with. The previous save is only a default, and means nothing to a signer.
-    pub fn chosen_version(&self, session: &Session) -> OtherVersion {
-        match self.baseline.is_chosen() {
-            true => self.baseline.other_version(session),
-            false => OtherVersion::Saved,
-        }
-    }
-
-    /// It stays above the list however far that is scrolled.
-    fn pinned_summary(&self, ui: &mut Ui, context: &ViewContext, key: &(Stamp, OtherVersion)) {
-        let current = (self.comparison.value()).filter(|_| self.comparison.key() == Some(key));
-        let next_step = |ui: &mut Ui| {
-            if context.session.is_unsaved() && widgets::primary(ui, "Save these changes", Ok(())) {
-                context.emit(Command::Save);
-            }
-        };
-        widgets::card(ui, |ui| {
-            widgets::sides(ui, next_step, |ui| match current {
-                Some((comparison, _)) => show_summary(ui, comparison),
-                None => _ = widgets::line(ui, egui::RichText::new("No summary yet").weak()),
-            })
-        });
-    }
-
     fn compare(&mut self, ctx: &egui::Context, context: &ViewContext) {
-        let other = self.baseline.other_version(context.session);
-        let key = (context.stamp, other.clone());
-        let has_arrived = self.comparison.want(ctx, key, || {
-            let task = context.comparison_with(other);
+        let Some(baseline) = context.baseline.current() else {
+            return;
+        };
+        let has_arrived = self.comparison.want(ctx, context.compared_stamp(), || {
+            let (draft, baseline) = (context.snapshot.clone(), baseline.clone());
             move |progress| {
-                let comparison = task.run(progress)?;
-                let rules = match comparison.fields.iter().any(|it| it.is_of_the_rules()) {
-                    true => RuleEdits::between(&task.baseline()?.snapshot, &task.draft, progress),
-                    false => RuleEdits::default(),
-                };
-                let blocks = Layout::of(&comparison)
-                    .with(RuleText::InWords(&rules))
-                    .blocks();
-                Ok((comparison, blocks))
+                let diff = runnable_draft(&draft)?.diff_from(&baseline.snapshot, progress);
+                let layout = Layout::of(&diff);
+                Ok(Comparison {
+                    summary: Summary::of(&layout),
+                    blocks: layout.blocks(),
+                    markdown: diff.markdown(Depth::Edits),
+                })
             }
         });
         if has_arrived {
@@ -116,11 +90,33 @@ impl ChangesView {
     }
 }
 
-fn copy_button(ui: &mut Ui, context: &ViewContext, comparison: Option<&PolicyDiff>) {
+/// It stays above the list however far that is scrolled.
+fn pinned_summary(ui: &mut Ui, context: &ViewContext, comparison: Option<&Comparison>) {
+    let next_step = |ui: &mut Ui| {
+        if context.session.is_unsaved() && widgets::primary(ui, "Save these changes", Ok(())) {
+            context.emit(Command::Save);
+        }
+    };
+    widgets::card(ui, |ui| {
+        if let OtherVersion::Branch(point) = context.baseline.version() {
+            widgets::text(
+                ui,
+                format!("The branch {}, since it left {}.", point.branch, point.main),
+            );
+        }
+        widgets::sides(ui, next_step, |ui| match comparison {
+            Some(comparison) => comparison.summary.show(ui),
+            None => _ = widgets::line(ui, egui::RichText::new("No summary yet").weak()),
+        })
+    });
+}
+
+fn copy_button(ui: &mut Ui, context: &ViewContext, comparison: Option<&Comparison>) {
     let enabled = widgets::enabled_if(comparison.is_some(), "There is no comparison yet.");
-    if widgets::button(ui, "Copy report", enabled) {
-        let report = comparison.map(PolicyDiff::markdown).unwrap_or_default();
-        ui.ctx().copy_text(report);
+    if widgets::button(ui, "Copy report", enabled)
+        && let Some(comparison) = comparison
+    {
+        ui.ctx().copy_text(comparison.markdown.clone());
         context.notify(
             Tone::Good,
             "Copied as Markdown, to paste into a pull request.",

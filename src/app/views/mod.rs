@@ -2,7 +2,7 @@
 
 pub mod action;
 mod baseline;
-mod batches;
+pub mod batches;
 pub mod changes;
 mod concepts;
 mod coverage;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::layout::{Item, Layout};
 use crate::analysis::PolicyDiff;
 use crate::analysis::diff::{Change, Clause, FieldEdit, Note};
 use crate::analysis::solver::{Obstacle, Unknown};
@@ -13,6 +14,7 @@ use crate::report::region::region_words;
 #[derive(Serialize)]
 struct DiffJson<'a> {
     changes: Vec<ChangeJson<'a>>,
+    edits: Vec<EditJson<'a>>,
     existing_objects: ExistingJson<'a>,
     behind_crashes: Vec<ChangeJson<'a>>,
     tenant_changes: Vec<String>,
@@ -21,6 +23,25 @@ struct DiffJson<'a> {
     sampled: bool,
     undecided: bool,
     unknown: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct EditJson<'a> {
+    label: String,
+    message: String,
+    details: Vec<String>,
+    changes: Vec<ChangeJson<'a>>,
+}
+
+impl<'a> From<Item<'a>> for EditJson<'a> {
+    fn from(item: Item<'a>) -> Self {
+        Self {
+            label: <&str>::from(item.label).to_lowercase(),
+            message: item.text.lead(),
+            details: item.text.detail_lines().map(Into::into).collect(),
+            changes: item.effects.iter().map(|it| (&it.change).into()).collect(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -104,6 +125,7 @@ impl Serialize for PolicyDiff {
         };
         let json = DiffJson {
             changes: self.verdicts.changes.iter().map(Into::into).collect(),
+            edits: Layout::of(self).items.into_iter().map(Into::into).collect(),
             sampled: !unknowns.is_empty() || !maybe_stored.is_empty(),
             existing_objects: ExistingJson {
                 changes: stored,

@@ -1,297 +1,287 @@
 //! What a reviewer is shown of a diff, and in which order.
 
-use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::lines_of;
+use super::edits::{Label, edit_words, label_of, quoted};
+use super::effects::cases;
 use crate::analysis::PolicyDiff;
-use crate::analysis::diff::{Change, FieldEdit, Note};
-use crate::engine::sandbox::{Request, Verdict};
+use crate::analysis::diff::{Effect, FieldEdit, Note, PolicyEdit, ScenarioFate};
 use crate::report::Message;
-use crate::report::diff::PolicyDiffWords;
 use crate::report::field_words::FieldEditWords;
-use crate::report::page::{Block, Edit, Entry, Fold, Text, Tone, strong, text};
-use crate::report::rule_edits::RuleEdits;
-use crate::report::steps::replayed;
-use crate::service::Snapshot;
+use crate::report::page::{Block, Case, Edit, Entry, Fold, Text, Tone, strong, text};
+use crate::report::unknown::caveats;
 use crate::words::{count_of, list_of};
 
-const UNUSUAL_CALLS: &str = "Some unusual calls change too, such as those with a number that the server misreads, text that poses as another field, or values left by an earlier call.";
-const KNOCK_ON: &str = "Where a call now ends differently, the next one finds its object in another state. So a stricter rule can make a later call looser, and the other way round.";
+const KNOCK_ON: &str = "Where a call now ends differently, the next one finds its object in another state. These follow from the edits above, and open nothing more.";
+const MINOR: &str = "These calls are refused in another way, go through as before, or are malformed and now judged more strictly.";
 
-pub struct Layout<'a> {
-    pub diff: &'a PolicyDiff,
-    pub rule_text: RuleText<'a>,
-    /// A model wrote the change. A green "proved" beside it would be read as "this is what you meant".
-    pub is_by_a_model: bool,
-    /// For a reader who cannot run a witness: it is replayed on this version, and told in words.
-    pub replay_on: Option<&'a Snapshot>,
+/// An edit, or what becomes of a guarantee or of the scenarios.
+pub struct Item<'a> {
+    pub label: Label,
+    pub text: Text,
+    pub cases: Vec<Case>,
+    pub effects: &'a [Effect],
 }
 
-/// What becomes of edits to the rules.
-#[derive(Clone, Copy)]
-pub enum RuleText<'a> {
-    /// They stand among the other edited fields.
-    Listed,
-    /// They are folded away, since the reader has just seen them in words.
-    Folded,
-    /// These are given in words, and their text is folded away.
-    InWords(&'a RuleEdits),
+pub struct Layout<'a> {
+    diff: &'a PolicyDiff,
+    /// The riskiest first.
+    pub items: Vec<Item<'a>>,
+    /// A model wrote the change. A green "proved" beside it would be read as "this is what you meant".
+    pub is_by_a_model: bool,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(diff: &'a PolicyDiff) -> Self {
+        let account = &diff.account;
+        let edits = account.edits.iter().map(|it| Item {
+            label: label_of(it),
+            text: edit_words(&it.edit),
+            cases: cases(&it.effects, matches!(it.edit, PolicyEdit::NewAction { .. })),
+            effects: &it.effects,
+        });
+        let mut items = Vec::from_iter(edits);
+        for note in &account.notes {
+            add_guarantee(note, diff, &mut items);
+        }
+        items.extend(scenario_warnings(&account.notes));
+        items.sort_by_key(|it| it.label);
         Self {
             diff,
-            rule_text: RuleText::Listed,
+            items,
             is_by_a_model: false,
-            replay_on: None,
         }
     }
 
-    pub fn with(self, rule_text: RuleText<'a>) -> Self {
-        Self { rule_text, ..self }
+    /// "2 looser edits", "1 rename", and so on.
+    pub fn counts(&self) -> Vec<(Tone, String)> {
+        let mut counts: BTreeMap<Label, usize> = BTreeMap::new();
+        for item in &self.items {
+            *counts.entry(item.label).or_default() += 1;
+        }
+        counts
+            .into_iter()
+            .map(|(label, count)| (label.tone(), count_of(count, label.noun())))
+            .collect()
     }
 
+    /// The counts as a sentence. None if nothing differs.
+    pub fn summary(&self) -> Option<String> {
+        let counts = list_of(self.counts().into_iter().map(|(_, words)| words), "and");
+        Some(counts + ".").filter(|_| !self.items.is_empty())
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.diff.account.unknowns.is_empty()
+    }
+
+    /// For a reader who can open a fold.
     pub fn blocks(&self) -> Vec<Block> {
-        let mut blocks = self.effects();
-        blocks.extend(self.edits());
-        blocks
-    }
-
-    /// The first of the blocks.
-    pub fn guarantees(&self) -> Vec<Block> {
-        let notes = Vec::from_iter(
-            self.diff
-                .notes
-                .iter()
-                .filter(|it| it.is_about_a_guarantee()),
-        );
-        if notes.is_empty() {
-            return Vec::new();
-        }
-        vec![self.notes("guarantees at risk", &notes)]
-    }
-
-    /// What the change does, without the edits that make it.
-    pub fn effects(&self) -> Vec<Block> {
-        let others = Vec::from_iter(
-            self.diff
-                .notes
-                .iter()
-                .filter(|it| !it.is_about_a_guarantee()),
-        );
-        let mut blocks = self.guarantees();
-        blocks.extend(self.verdicts());
+        let mut blocks = self.entries();
         blocks.push(self.conclusion());
-        if !others.is_empty() {
-            blocks.push(Block::Subheading("Other effects"));
-            blocks.push(self.notes("other effects", &others));
-        }
+        blocks.extend(self.lesser_changes());
+        blocks.extend(self.fields());
         blocks
     }
 
-    fn entry(
-        &self,
-        (tone, label): (Tone, &'static str),
-        text: Text,
-        witness: &[Request],
-        about: &str,
-    ) -> Entry {
-        let (text, witness) = match self.replay_on {
-            Some(snapshot) => (text.details(replayed(snapshot, witness)), Vec::new()),
-            None => (text, witness.into()),
-        };
-        Entry {
-            tone,
-            label,
-            text,
-            witness,
-            about: about.into(),
+    /// With the lesser changes only counted, and no fields.
+    pub fn effects(&self) -> Vec<Block> {
+        let account = &self.diff.account;
+        let counts = [
+            (&account.knock_ons, "knock-on effect"),
+            (&account.minor, "minor change"),
+        ]
+        .map(|(effects, noun)| (cases(effects, false).len(), noun));
+        let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+        let mut blocks = self.entries();
+        match list_of(counts.map(|(count, noun)| count_of(count, noun)), "and") {
+            counts if counts.is_empty() => {}
+            counts => blocks.push(Block::paragraph(format!("Not listed: {counts}."))),
         }
-    }
-
-    fn notes(&self, name: &'static str, notes: &[&Note]) -> Block {
-        let entry = |note: &&Note| {
-            let (look, about) = match note {
-                Note::GuaranteeBroken { name, .. } => {
-                    ((Tone::Bad, "Warning"), format!("what breaks {name}"))
-                }
-                _ if note.is_warning() => ((Tone::Warning, "Warning"), "this warning".into()),
-                _ => ((Tone::Neutral, "Note"), "this note".into()),
-            };
-            // Calls that are made before the change would get other verdicts from the new version.
-            let replay_on = self
-                .replay_on
-                .filter(|_| !matches!(note, Note::OnStored(_)));
-            Self { replay_on, ..*self }.entry(look, text(note.message()), note.witness(), &about)
-        };
-        Block::Entries(name, notes.iter().map(entry).collect())
-    }
-
-    fn changes(&self, name: &'static str, lines: &[(String, &Change)]) -> Block {
-        let entry = |(line, change): &(String, &Change)| {
-            let look = match change.direction() {
-                Ordering::Less => (Tone::Warning, "Looser"),
-                Ordering::Equal => (Tone::Neutral, "Different"),
-                Ordering::Greater => (Tone::Neutral, "Stricter"),
-            };
-            let aside = change.region.has_unusual_calls.then_some(UNUSUAL_CALLS);
-            self.entry(
-                look,
-                text(line).details(aside),
-                &change.witness,
-                "this change",
-            )
-        };
-        Block::Entries(name, lines.iter().map(entry).collect())
-    }
-
-    fn verdicts(&self) -> Vec<Block> {
-        let changes = &self.diff.verdicts.changes;
-        let kept = lines_of(changes.iter().filter(|it| self.diff.is_of_kept_action(it)));
-        let (later, mut at_once): (Vec<_>, Vec<_>) =
-            (kept.into_iter()).partition(|(_, it)| it.region.needs_earlier_calls);
-        // A call that used to crash the server is never what an edit was about.
-        at_once.sort_by_key(|(_, it)| !it.is_loosening() && it.from == Verdict::Status(500));
-        let mut blocks = Vec::new();
-        if !at_once.is_empty() {
-            blocks.push(self.changes("changes", &at_once));
-        }
-        blocks.extend(self.new_actions());
-        blocks.extend(self.removed_actions());
-        if !later.is_empty() {
-            let looser = later.iter().filter(|(_, it)| it.is_loosening()).count();
-            let why = (!at_once.is_empty()).then(|| Block::paragraph(KNOCK_ON));
-            blocks.push(Block::Fold(Fold {
-                title: "Only after earlier calls".into(),
-                summary: format!("{}, {looser} looser", count_of(later.len(), "change")),
-                starts_open: at_once.is_empty(),
-                blocks: why
-                    .into_iter()
-                    .chain([self.changes("later changes", &later)])
-                    .collect(),
-            }));
-        }
-        if !blocks.is_empty() {
-            blocks.insert(0, Block::Subheading("What behaves differently"));
-        }
+        blocks.push(self.conclusion());
         blocks
     }
 
-    fn new_actions(&self) -> Vec<Block> {
-        let names = &self.diff.new_actions;
-        let outline = |name: &String| {
-            let own = self
-                .diff
-                .verdicts
-                .changes
+    /// How many of the blocks lead with the guarantees that are at risk.
+    pub fn leading_blocks(&self) -> usize {
+        usize::from(
+            self.items
                 .iter()
-                .filter(|it| it.action == *name);
-            let endings = BTreeSet::from_iter(own.map(|change| change.to));
-            match list_of(endings.into_iter().map(Verdict::words), "or") {
-                endings if endings.is_empty() => text(name),
-                endings => text(format!("{name} can end in {endings}")),
-            }
-        };
-        self.whole_actions(
-            "new action",
-            names,
-            Block::List(names.iter().map(outline).collect()),
+                .any(|it| it.label.is_a_risk_to_a_guarantee()),
         )
     }
 
-    fn removed_actions(&self) -> Vec<Block> {
-        let names = &self.diff.removed_actions;
-        let outline = format!("Every call to {} is now refused.", list_of(names, "or"));
-        self.whole_actions("removed action", names, Block::paragraph(outline))
-    }
-
-    /// The changes of an action that comes or goes say little more than that, so they are folded under an outline.
-    fn whole_actions(&self, noun: &'static str, names: &[String], outline: Block) -> Vec<Block> {
-        if names.is_empty() {
-            return Vec::new();
-        }
-        let lines = lines_of(
-            self.diff
-                .verdicts
-                .changes
-                .iter()
-                .filter(|it| names.contains(&it.action)),
+    fn entries(&self) -> Vec<Block> {
+        let entry = |item: &Item| Entry {
+            tone: item.label.tone(),
+            label: item.label.into(),
+            text: item.text.clone(),
+            cases: item.cases.clone(),
+        };
+        let (risks, edits) = self.items.split_at(
+            self.items
+                .partition_point(|it| it.label.is_a_risk_to_a_guarantee()),
         );
-        let mut blocks = vec![
-            Block::Paragraph(strong(count_of(names.len(), noun))),
-            outline,
+        let lists = [("guarantees at risk", risks), ("edits", edits)]
+            .into_iter()
+            .filter(|(_, items)| !items.is_empty());
+        lists
+            .map(|(name, items)| Block::Entries(name, items.iter().map(entry).collect()))
+            .collect()
+    }
+
+    /// Folded, with no loosening of their own among them.
+    pub fn lesser_changes(&self) -> Vec<Block> {
+        let account = &self.diff.account;
+        let kinds = [
+            ("Knock-on effects", KNOCK_ON, &account.knock_ons),
+            ("Minor changes", MINOR, &account.minor),
         ];
-        if !lines.is_empty() {
-            blocks.push(Block::Fold(Fold {
-                title: format!("Calls to {noun}s"),
-                summary: count_of(lines.len(), "change"),
-                starts_open: false,
-                blocks: vec![self.changes(noun, &lines)],
-            }));
-        }
-        blocks
+        let fold = |(title, about, effects): (&'static str, &str, &Vec<Effect>)| {
+            let cases = cases(effects, false);
+            Block::Fold(Fold {
+                title: title.into(),
+                summary: count_of(cases.len(), "change"),
+                blocks: vec![Block::paragraph(about), Block::Cases(title, cases)],
+            })
+        };
+        kinds
+            .into_iter()
+            .filter(|(.., effects)| !effects.is_empty())
+            .map(fold)
+            .collect()
     }
 
-    /// Green is kept for a list of changes that is proved to be complete.
+    fn fields(&self) -> Option<Block> {
+        let fields = &self.diff.fields;
+        if fields.is_empty() {
+            return None;
+        }
+        let edit = |it: &FieldEdit| Edit::new(&it.place_in_words(), it.in_words());
+        Some(Block::Fold(Fold {
+            title: "Edited fields".into(),
+            summary: "with the rule text, as the server reads it".into(),
+            blocks: vec![Block::Edits("fields", fields.iter().map(edit).collect())],
+        }))
+    }
+
+    /// Green is kept for a list that is proved to be complete, and has no risk in it.
     fn conclusion(&self) -> Block {
-        let PolicyDiff {
-            verdicts,
-            notes,
-            fields,
-            ..
-        } = self.diff;
-        let has_changes = !verdicts.changes.is_empty();
-        let unproved =
-            |doubt| Block::Alert(Tone::Unknown, strong(doubt).details(self.diff.caveats()));
-        match self.diff.proof() {
-            None if has_changes => unproved("Other verdicts may change too."),
-            None => unproved("No change of verdict was found, but there may be some."),
-            Some(proof) if self.diff.warns_of_verdicts() => Block::paragraph(proof),
-            Some(_) if self.is_by_a_model && has_changes => {
-                Block::paragraph("No other verdict changes.")
-            }
-            Some(_) if self.is_by_a_model => Block::paragraph("No verdict changes."),
-            Some(proof) if has_changes || !notes.is_empty() || !fields.is_empty() => {
-                Block::Alert(Tone::Good, text(proof))
-            }
-            Some(proof) => Block::Alert(Tone::Good, text("Nothing differs.").details([proof])),
+        let account = &self.diff.account;
+        let has_effects = self.items.iter().any(|it| !it.effects.is_empty());
+        let has_changes = has_effects || !account.knock_ons.is_empty() || !account.minor.is_empty();
+        if !self.is_proved() {
+            let doubt = if has_changes {
+                "Other verdicts may change too."
+            } else {
+                "No change of verdict was found, but there may be some."
+            };
+            return Block::Alert(
+                Tone::Unknown,
+                strong(doubt).details(caveats(&account.unknowns)),
+            );
         }
+        if self.items.is_empty() {
+            return Block::Alert(
+                Tone::Neutral,
+                text("Nothing differs, so there is nothing to review."),
+            );
+        }
+        let has_renames = self.items.iter().any(|it| it.label == Label::Renamed);
+        let start = if has_renames {
+            "Under the new names, no"
+        } else {
+            "No"
+        };
+        let claim = format!(
+            "{start} {}verdict changes.",
+            if has_changes { "other " } else { "" }
+        );
+        if self.is_by_a_model {
+            return Block::paragraph(claim);
+        }
+        let is_calm = self.items.iter().all(|it| it.label > Label::Renamed);
+        let tone = if is_calm { Tone::Good } else { Tone::Neutral };
+        Block::Alert(
+            tone,
+            text(claim).then("This is proved for every sequence of calls."),
+        )
     }
+}
 
-    fn edits(&self) -> Vec<Block> {
-        let mut blocks = Vec::new();
-        if let RuleText::InWords(rules) = self.rule_text
-            && !rules.sentences.is_empty()
-        {
-            let edits =
-                (rules.sentences.iter()).map(|(name, words)| Edit::new(name, words.clone()));
-            blocks.push(Block::Subheading("Edited rules"));
-            blocks.push(Block::Edits("edited rules", edits.collect()));
+/// The breach of a guarantee that was also edited stands under that edit. `items` start with the account's edits.
+fn add_guarantee(note: &Note, diff: &PolicyDiff, items: &mut Vec<Item>) {
+    let mut item = Item {
+        label: Label::Broken,
+        text: text(note.message()),
+        cases: Vec::new(),
+        effects: &[],
+    };
+    match note {
+        Note::GuaranteeBroken {
+            name,
+            is_dropped,
+            witness,
+            calls,
+        } => {
+            let steps = (1..)
+                .zip(calls)
+                .map(|(number, call)| format!("{number}. {call}."));
+            let breach = |lead: &str| Case {
+                text: match &calls[..] {
+                    [only] => text(lead).details([format!("For example, {only}.")]),
+                    _ => text(lead).details(steps.clone()),
+                },
+                witness: witness.clone(),
+                about: format!("what breaks {name}"),
+            };
+            let edit = diff.account.edits.iter().position(|it| match &it.edit {
+                PolicyEdit::Guarantee(edit) => {
+                    *is_dropped && edit.versions[0].as_ref().is_some_and(|it| it.name == *name)
+                }
+                _ => false,
+            });
+            if let Some(edit) = edit {
+                return items[edit]
+                    .cases
+                    .push(breach("What it promised no longer holds."));
+            }
+            item.cases.push(breach("What it promises does not hold."));
         }
-        let is_folded = |edit: &&FieldEdit| match self.rule_text {
-            RuleText::Listed => false,
-            RuleText::Folded => edit.is_of_the_rules(),
-            RuleText::InWords(rules) => rules.cover(edit),
-        };
-        let (folded, listed): (Vec<_>, Vec<_>) = self.diff.fields.iter().partition(is_folded);
-        let in_words = |name, fields: Vec<&FieldEdit>| {
-            let edit = |it: &FieldEdit| Edit::new(&it.place_in_words(), it.in_words());
-            Block::Edits(name, fields.into_iter().map(edit).collect())
-        };
-        if !folded.is_empty() {
-            blocks.push(Block::Fold(Fold {
-                title: "Rule text".into(),
-                summary: "as the server reads it".into(),
-                starts_open: false,
-                blocks: vec![in_words("rule text", folded)],
-            }));
-        }
-        if !listed.is_empty() {
-            blocks.push(Block::Subheading("Edited fields"));
-            blocks.push(in_words("fields", listed));
-        }
-        blocks
+        Note::GuaranteeUnproved { .. } => item.label = Label::Unproved,
+        Note::GuaranteeMended { .. } => item.label = Label::Mended,
+        _ => return,
     }
+    items.push(item);
+}
+
+fn scenario_warnings<'a>(notes: &[Note]) -> Vec<Item<'a>> {
+    let warning = |(wanted, lead): (ScenarioFate, &str)| {
+        let names = Vec::from_iter(notes.iter().filter_map(|note| match note {
+            Note::Scenario { name, fate } if *fate == wanted => Some(name),
+            _ => None,
+        }));
+        if names.is_empty() {
+            return None;
+        }
+        let words = format!(
+            "{lead} {}: {}.",
+            count_of(names.len(), "scenario"),
+            quoted(&names)
+        );
+        Some(Item {
+            label: Label::Warning,
+            text: text(words),
+            cases: Vec::new(),
+            effects: &[],
+        })
+    };
+    let fates = [
+        (ScenarioFate::Fails, "This change fails"),
+        (
+            ScenarioFate::Removed,
+            "This change removes, and would fail,",
+        ),
+    ];
+    fates.into_iter().filter_map(warning).collect()
 }

@@ -3,9 +3,9 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{
-    Block, Entry, Page, Style, Text, badge, edit_table, lifecycle_picture, map_picture, shown,
+    Block, Case, DECISIONS, Page, Style, Text, badge, edit_table, lifecycle_picture, map_picture,
+    shown,
 };
-use crate::report::request_line;
 
 const STYLE: &str = include_str!("page.css");
 
@@ -54,17 +54,15 @@ fn block(page: &Page, block: &Block) -> Markup {
         Block::Alert(tone, words) => html! { p.alert.(<&str>::from(tone)) { (text(words)) } },
         Block::List(items) => html! { ul { @for item in items { li { (text(item)) } } } },
         Block::Table(header, rows) => table(header, rows),
-        Block::Entries(_, entries) => {
-            let row = |entry: &Entry| {
-                let calls = entry.witness.iter().map(request_line);
-                vec![
-                    badge(entry.tone, entry.label),
-                    entry.text.clone().details(calls),
-                ]
-            };
-            let header = ["Kind", "Effect"].map(String::from);
-            table(&header, &Vec::from_iter(entries.iter().map(row)))
-        }
+        Block::Entries(_, entries) => html! {
+            @for entry in entries {
+                div.entry {
+                    div { (text(&badge(entry.tone, entry.label))) }
+                    div { (text(&entry.text)) (cases(&entry.cases)) }
+                }
+            }
+        },
+        Block::Cases(_, all) => cases(all),
         Block::Edits(_, edits) => {
             let (header, rows) = edit_table(edits);
             table(&header, &rows)
@@ -83,11 +81,17 @@ fn block(page: &Page, block: &Block) -> Markup {
             } }
         },
         Block::Signatures(people) => html! {
+            p.decision { strong { "Decision" } @for decision in DECISIONS { span { (decision) } } }
+            div.comments { "Comments" }
             @for person in *people {
                 div.signature { strong { (person) } span { "Name and role" } span { "Signature" } span { "Date" } }
             }
         },
     }
+}
+
+fn cases(cases: &[Case]) -> Markup {
+    html! { @if !cases.is_empty() { ul.cases { @for case in cases { li { (text(&case.text)) } } } } }
 }
 
 fn table(header: &[String], rows: &[Vec<Text>]) -> Markup {

@@ -2,12 +2,12 @@
 
 use super::map_picture::row_title;
 use super::{
-    Block, Entry, Page, Section, Style, Text, badge, cell_words, edit_table, moves_of, shown, text,
+    Block, DECISIONS, Entry, Page, Section, Style, Text, badge, cell_words, edit_table, moves_of,
+    shown, text,
 };
 use crate::analysis::outcome_map::{Cell, OutcomeMap};
 use crate::engine::workspace::Machine;
-use crate::report::markdown::{Setting, code, code_in, plain_in};
-use crate::report::request_line;
+use crate::report::markdown::{Setting, code_in, plain_in};
 
 pub fn page(page: &Page) -> String {
     let title = plain_in(Setting::Line, &shown(&page.title));
@@ -43,14 +43,22 @@ fn block(sections: &[Section], item: &Block) -> String {
         ),
         Block::Table(header, rows) => table(header, rows),
         Block::Entries(_, entries) => lines(&mut entries.iter().map(entry)),
+        Block::Cases(_, cases) => lines(
+            &mut cases
+                .iter()
+                .map(|it| format!("- {}", inline(&it.text, Setting::Start))),
+        ),
         Block::Edits(_, edits) => {
             let (header, rows) = edit_table(edits);
             table(&header, &rows)
         }
         Block::Fold(fold) => {
-            let mut parts = vec![format!("#### {}", plain_in(Setting::Line, &fold.title))];
+            let mut parts = vec![format!(
+                "<details><summary>{} ({})</summary>",
+                fold.title, fold.summary
+            )];
             parts.extend(fold.blocks.iter().map(|it| block(sections, it)));
-            parts.join("\n\n")
+            parts.join("\n\n") + "\n\n</details>"
         }
         Block::Command(command) => format!("    {command}"),
         Block::Map(map) => outcome_table(map),
@@ -66,7 +74,9 @@ fn block(sections: &[Section], item: &Block) -> String {
         Block::Signatures(people) => {
             let header = ["", "Name and role", "Signature", "Date"].map(String::from);
             let row = |person: &&str| [*person, "", "", ""].map(text).into();
-            table(&header, &people.iter().map(row).collect::<Vec<_>>())
+            let decisions = lines(&mut DECISIONS.iter().map(|it| format!("- [ ] {it}")));
+            let signatures = table(&header, &people.iter().map(row).collect::<Vec<_>>());
+            format!("{decisions}\n\nComments:\n\n{signatures}")
         }
     }
 }
@@ -77,8 +87,8 @@ fn entry(entry: &Entry) -> String {
         entry.label,
         inline(&entry.text, Setting::Line)
     );
-    for request in &entry.witness {
-        out += &format!("\n  - {}", code(&request_line(request)));
+    for case in &entry.cases {
+        out += &format!("\n  - {}", inline(&case.text, Setting::Start));
     }
     out
 }

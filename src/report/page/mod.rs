@@ -72,6 +72,7 @@ pub enum Block {
     Table(Vec<String>, Vec<Vec<Text>>),
     /// With what they are, such as "changes".
     Entries(&'static str, Vec<Entry>),
+    Cases(&'static str, Vec<Case>),
     Edits(&'static str, Vec<Edit>),
     Fold(Fold),
     /// To be typed as it stands.
@@ -81,7 +82,7 @@ pub enum Block {
     Lifecycle(Machine, Vec<Block>),
     /// Links to the sections.
     Contents,
-    /// Lines to sign on, for each of these people.
+    /// Room for a decision and comments, and lines to sign on for each of these people.
     Signatures(&'static [&'static str]),
 }
 
@@ -91,7 +92,15 @@ pub struct Entry {
     /// One word, such as "Looser".
     pub label: &'static str,
     pub text: Text,
-    /// Calls that show it, as they are to be sent.
+    /// What follows from it.
+    pub cases: Vec<Case>,
+}
+
+/// Some calls and how they end, with an example in its details.
+#[derive(Clone)]
+pub struct Case {
+    pub text: Text,
+    /// Calls that show it in a new sandbox, if any do.
     pub witness: Vec<Request>,
     /// What the witness shows, to follow "Show me".
     pub about: String,
@@ -113,13 +122,18 @@ impl Edit {
     }
 }
 
-/// Blocks that the window can fold away. Everywhere else they follow the title.
+/// Blocks that the window and Markdown fold away. Everywhere else they follow the title.
 pub struct Fold {
     pub title: String,
     pub summary: String,
-    pub starts_open: bool,
     pub blocks: Vec<Block>,
 }
+
+const DECISIONS: [&str; 3] = [
+    "Approved",
+    "Approved, with the comments below",
+    "Not approved",
+];
 
 /// Edits as a header and rows, for the formats that have tables.
 fn edit_table(edits: &[Edit]) -> ([String; 3], Vec<Vec<Text>>) {

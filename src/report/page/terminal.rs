@@ -1,10 +1,9 @@
 //! Blocks as plain text.
 
-use super::{Block, Edit, Entry, Text};
-use crate::report::request_line;
+use super::{Block, Case, Edit, Entry, Text};
 
-/// Room for the longest label, "different:".
-const LABEL_WIDTH: usize = 10;
+/// Room for the longest label, "Weakened".
+const LABEL_WIDTH: usize = 9;
 
 pub fn written(blocks: &[Block]) -> String {
     let lines = blocks.iter().flat_map(lines_of);
@@ -21,6 +20,7 @@ fn lines_of(block: &Block) -> Vec<String> {
         Block::List(items) => items.iter().flat_map(text_lines).collect(),
         Block::Table(_, rows) => rows.iter().flatten().flat_map(text_lines).collect(),
         Block::Entries(_, entries) => entries.iter().flat_map(entry_lines).collect(),
+        Block::Cases(_, cases) => cases.iter().flat_map(case_lines).collect(),
         Block::Edits(_, edits) => edits.iter().flat_map(edit_lines).collect(),
         Block::Fold(fold) => [
             title(&fold.title),
@@ -39,11 +39,20 @@ fn text_lines(text: &Text) -> Vec<String> {
 }
 
 fn entry_lines(entry: &Entry) -> Vec<String> {
-    let mut label = format!("{}:", entry.label.to_lowercase());
-    let calls = entry.witness.iter().map(request_line);
-    let lines = text_lines(&entry.text).into_iter().chain(calls);
+    let mut label = entry.label;
+    let lines = text_lines(&entry.text)
+        .into_iter()
+        .chain(entry.cases.iter().flat_map(case_lines));
     lines
         .map(|line| format!("{:LABEL_WIDTH$} {line}", std::mem::take(&mut label)))
+        .collect()
+}
+
+fn case_lines(case: &Case) -> Vec<String> {
+    let details = case.text.detail_lines().map(|line| format!("  {line}"));
+    [format!("- {}", case.text.lead())]
+        .into_iter()
+        .chain(details)
         .collect()
 }
 

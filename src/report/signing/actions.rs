@@ -3,7 +3,7 @@
 use super::{all_of, rules};
 use crate::analysis::outcome_map::{MapAxis, OutcomeMap};
 use crate::analysis::portrait::{Outcomes, PlainCall, Portrait};
-use crate::condition::value_words;
+use crate::condition::{Condition, Subject, value_words};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
 use crate::report::page::{Block, Text, Tone, badge, strong, text};
@@ -11,7 +11,7 @@ use crate::secrets::mask_url;
 use crate::service::Review;
 use crate::words::count_of;
 
-const INTRODUCTION: &str = "For each action, the outcome map shows the verdicts that the server gives as one or two values vary. Its boxes are not to scale. \
+const INTRODUCTION: &str = "Where an action's rows test only one or two values, an outcome map shows the verdicts that the server gives as those vary. Its boxes are not to scale. \
     The rules that bring those verdicts about come after it.";
 
 pub fn blocks(review: &Review) -> Vec<Block> {
@@ -34,7 +34,7 @@ pub fn blocks(review: &Review) -> Vec<Block> {
             &["Param", "Holds", "Required", "Allowed values"],
             action.params.iter().map(param),
         ));
-        blocks.extend(outcomes(&portrait.outcomes));
+        blocks.extend(outcomes(portrait));
         blocks.extend(rules::of_action(review, portrait));
     }
     blocks
@@ -107,8 +107,33 @@ fn param(param: &Param) -> Vec<Text> {
     ]
 }
 
-fn outcomes(outcomes: &Outcomes) -> Vec<Block> {
-    let shown = match outcomes {
+/// Whether some row tests what the map holds still, so that the map would show less than the row does.
+fn hides_a_row(map: &OutcomeMap, portrait: &Portrait) -> bool {
+    let axes = Vec::from_iter(
+        [&map.across]
+            .into_iter()
+            .chain(&map.down)
+            .map(|it| Subject::Argument(it.param.name.clone())),
+    );
+    let others = portrait
+        .reading
+        .others
+        .iter()
+        .flat_map(|it| it.row.iter().chain(&it.meant));
+    let rows = portrait
+        .reading
+        .table
+        .rows
+        .iter()
+        .chain(others)
+        .filter(|it| it.is_on);
+    rows.flat_map(|it| &it.when)
+        .flat_map(Condition::subjects)
+        .any(|it| !axes.contains(it))
+}
+
+fn outcomes(portrait: &Portrait) -> Vec<Block> {
+    let shown = match &portrait.outcomes {
         Outcomes::Unreachable => vec![Block::Alert(
             Tone::Warning,
             text("No call of this action can go through. This is proved."),
@@ -121,6 +146,7 @@ fn outcomes(outcomes: &Outcomes) -> Vec<Block> {
             )]
         }
         Outcomes::Around(call) => match &call.map {
+            Some(map) if hides_a_row(map, portrait) => return Vec::new(),
             Some(map) => vec![
                 Block::Map(map.clone().into()),
                 Block::Paragraph(Text::default().details([caption(call, map)])),

@@ -1,4 +1,4 @@
-//! What ties a signature to the policy: the hashes of its files, and the place to sign.
+//! What ties a signature to the policy: the hashes of its files.
 
 use crate::report::page::{Block, code, text};
 use crate::service::Review;
@@ -24,17 +24,13 @@ pub fn blocks(review: &Review) -> Vec<Block> {
                 .then("gives."),
         ),
     ]);
+    blocks.extend(review.change.iter().map(|(baseline, _)| {
+        Block::Paragraph(
+            text("The version that it is compared with has the fingerprint")
+                .code(baseline.source.fingerprint()),
+        )
+    }));
     blocks
-}
-
-pub fn sign_off(review: &Review) -> Vec<Block> {
-    let statement = "By signing, I confirm that I have read this review, with its open findings and what it lists as unknown, \
-        and that I approve the policy whose files have this fingerprint:";
-    vec![
-        Block::paragraph(statement),
-        Block::Command(review.source.fingerprint()),
-        Block::Signatures(&["Prepared by", "Reviewed by", "Approved by"]),
-    ]
 }
 
 /// A path as one word of a shell command, on one line.

@@ -3,6 +3,7 @@
 mod actions;
 mod changes;
 mod files;
+mod first_page;
 mod lifecycles;
 mod results;
 mod rules;
@@ -19,9 +20,9 @@ use summary::Standing;
 
 pub fn copy_to_sign(review: &Review) -> Page {
     let sections = [
-        ("Summary", summary::blocks(review)),
-        ("How to read this", terms::blocks(review)),
-        ("What changed", changes::blocks(review)),
+        ("To sign", first_page::blocks(review)),
+        ("Appendix: how to read this", terms::blocks(review)),
+        ("Lesser changes", changes::lesser(review)),
         ("Guarantees", results::guarantees(review)),
         ("Findings", results::findings(review)),
         ("Scenarios", results::scenarios(review)),
@@ -29,7 +30,6 @@ pub fn copy_to_sign(review: &Review) -> Page {
         ("Other rules", rules::of_no_action(review)),
         ("Lifecycles", lifecycles::blocks(&review.snapshot.workspace)),
         ("Files", files::blocks(review)),
-        ("Sign-off", files::sign_off(review)),
     ];
     let sections = (sections.into_iter())
         .filter(|(_, blocks)| !blocks.is_empty())
@@ -42,7 +42,7 @@ pub fn copy_to_sign(review: &Review) -> Page {
             "Written on {} by Gatewright {version}.",
             review.date
         ))
-        .details([format!("Fingerprint {fingerprint}")]),
+        .details(first_page::versions(review)),
         fingerprint,
         sections: sections.collect(),
     }

@@ -1,81 +1,53 @@
-//! The first page: where the policy stands, in one line for each kind of evidence.
+//! Where the policy stands, in one line for each kind of evidence.
 
 use serde::Serialize;
 
-use super::results::{open_findings, proof_look};
+use super::results::{has_unreadable_guarantees, open_findings, proof_look};
+use crate::analysis::batch::Totals;
+use crate::analysis::diff::{Note, PolicyEdit};
 use crate::engine::diagnostic::Severity;
-use crate::report::diff::PolicyDiffWords;
-use crate::report::page::{Block, Tone, badge, strong, text};
-use crate::report::signing::results::has_unreadable_guarantees;
+use crate::report::batch::{StandingWords, TallyWords, headline, remarks};
+use crate::report::check::CheckReportWords;
+use crate::report::diff::{Label, Layout};
+use crate::report::page::Tone;
 use crate::service::Review;
 use crate::words::{count_of, list_of};
 
 #[derive(Serialize)]
 pub struct Standing {
     pub topic: &'static str,
-    status: &'static str,
+    pub status: &'static str,
     pub detail: String,
+    /// Further lines, which name what the detail counts.
     #[serde(skip)]
-    tone: Tone,
+    pub names: Vec<String>,
+    #[serde(skip)]
+    pub tone: Tone,
 }
 
-const DRAFT: &str = "It describes files that were not on disk when it was written. They match its fingerprint once they are saved unchanged.";
-
-pub fn blocks(review: &Review) -> Vec<Block> {
-    let workspace = &review.snapshot.workspace;
-    let rules = workspace.policy.as_ref().map_or(0, |it| it.rules.len());
-    let mut blocks = vec![Block::paragraph(format!(
-        "This policy tells a server which actions people and programs may take, and which of their calls it must flag for review or reject. \
-         It has {}, {} and {}. Gatewright worked out everything below from the policy's files, without running it on a real server.",
-        count_of(workspace.catalog.actions.len(), "action"),
-        count_of(rules, "rule"),
-        count_of(workspace.role_names().len(), "role"),
-    ))];
-    let standings = standings(review);
-    blocks.push(conclusion(&standings));
-    if !review.source.is_on_disk {
-        blocks.push(Block::Alert(
-            Tone::Warning,
-            strong("This is a draft.").then(DRAFT),
-        ));
-    }
-    let row = |it: Standing| vec![text(it.topic), badge(it.tone, it.status), text(it.detail)];
-    blocks.extend(Block::table(&[], standings.into_iter().map(row)));
-    blocks.extend([Block::Subheading("Contents"), Block::Contents]);
-    blocks
-}
-
-fn conclusion(standings: &[Standing]) -> Block {
-    let doubtful = standings.iter().filter(|it| it.tone > Tone::Good);
-    match doubtful.clone().map(|it| it.tone).max() {
-        Some(tone) => {
-            let topics = list_of(doubtful.map(|it| it.topic), "and");
-            Block::Alert(
-                tone,
-                strong("Needs attention before signing:").then(topics + "."),
-            )
-        }
-        None => Block::Alert(
-            Tone::Good,
-            strong("No check found anything that needs attention."),
-        ),
-    }
-}
-
+/// The changes come first, if there is a version to compare with.
 pub fn standings(review: &Review) -> Vec<Standing> {
+    let off = rules_that_are_off(review);
     let rows = [
-        ("Changes", changes(review)),
-        ("Guarantees", Some(guarantees(review))),
-        ("Findings", Some(findings(review))),
-        ("Scenarios", Some(scenarios(review))),
-        ("Rules", rules(review)),
+        ("Changes", changes(review), Vec::new()),
+        (
+            "Guarantees",
+            Some(guarantees(review)),
+            guarantee_names(review),
+        ),
+        ("Rules", rules(review, off.len()), off),
+        ("Findings", Some(findings(review)), review.check.caveats()),
+        ("Scenarios", Some(scenarios(review)), Vec::new()),
+        ("Real calls", batch(review), Vec::new()),
+        ("Similarity", similarity(review), Vec::new()),
     ];
-    let standing = |(topic, row): (&'static str, Option<Row>)| {
+    let standing = |(topic, row, names): (&'static str, Option<Row>, Vec<String>)| {
         let (tone, status, detail) = row?;
         Some(Standing {
             topic,
             status,
             detail,
+            names,
             tone,
         })
     };
@@ -87,58 +59,119 @@ type Row = (Tone, &'static str, String);
 
 fn changes(review: &Review) -> Option<Row> {
     let (baseline, diff) = review.change.as_ref()?;
-    let lines = diff.lines();
-    let looser = lines.iter().filter(|(_, it)| it.is_loosening()).count();
-    let warnings = diff.notes.iter().filter(|note| note.is_warning()).count();
-    let is_proved = diff.proof().is_some() && !diff.warns_of_verdicts();
-    let (tone, status) = match () {
-        _ if looser > 0 => (Tone::Warning, "Looser"),
-        _ if warnings > 0 => (Tone::Warning, "Warnings"),
-        _ if !is_proved => (Tone::Unknown, "Not proved"),
-        _ if lines.is_empty() => (Tone::Good, "Same verdicts"),
-        _ => (Tone::Neutral, "Changed"),
+    let layout = Layout::of(diff);
+    let has = |label: Label| layout.items.iter().any(|it| it.label == label);
+    let (tone, status) = if has(Label::Looser) || has(Label::New) {
+        (Tone::Warning, "Looser")
+    } else if layout.items.iter().any(|it| it.label <= Label::Warning) {
+        (Tone::Warning, "Warnings")
+    } else if !layout.is_proved() {
+        (Tone::Unknown, "Not proved")
+    } else if diff.keeps_every_verdict() {
+        (Tone::Good, "Same verdicts")
+    } else {
+        (Tone::Neutral, "Changed")
     };
-    let mut detail = format!("Since {}: ", baseline.name);
-    detail += &match (lines.len(), is_proved) {
-        (0, true) => "no verdict changes, which is proved.".into(),
-        (0, false) if diff.warns_of_verdicts() => "see the warnings about verdicts.".into(),
-        (0, false) => "no change of verdict was found, but there may be some.".into(),
-        (count, _) => format!(
-            "{} of verdict ({looser} looser). {}",
-            count_of(count, "change"),
-            if is_proved {
-                "It is proved that there is no other."
-            } else {
-                "There may be others."
-            }
-        ),
-    };
-    if warnings > 0 {
-        detail += &format!(" The change also has {}.", count_of(warnings, "warning"));
-    }
-    Some((tone, status, detail))
+    let summary = layout.summary().unwrap_or("nothing differs.".into());
+    Some((tone, status, format!("Since {}: {summary}", baseline.name)))
+}
+
+/// The present name of each guarantee that the change weakens, and None for each that it drops.
+fn lost_guarantees(review: &Review) -> Vec<Option<&str>> {
+    let edits = review
+        .change
+        .iter()
+        .flat_map(|(_, diff)| &diff.account.edits);
+    let lost = edits.filter_map(|it| match &it.edit {
+        PolicyEdit::Guarantee(edit) if edit.loss.is_some() => {
+            Some(edit.versions[1].as_ref().map(|it| it.name.as_str()))
+        }
+        _ => None,
+    });
+    lost.collect()
 }
 
 fn guarantees(review: &Review) -> Row {
     let tones = || review.proofs.proofs.iter().map(|it| proof_look(it).0);
     let [proved, broken, unknown] =
         [Tone::Good, Tone::Bad, Tone::Unknown].map(|tone| tones().filter(|it| *it == tone).count());
-    let detail = format!("{proved} proved, {broken} broken, {unknown} unknown.");
-    match () {
-        _ if has_unreadable_guarantees(review) => (
+    let mut detail = format!("{proved} proved, {broken} broken, {unknown} unknown.");
+    let lost = lost_guarantees(review).len();
+    if lost > 0 {
+        detail += &format!(
+            " The change weakens or drops {}.",
+            count_of(lost, "guarantee")
+        );
+    }
+    if has_unreadable_guarantees(review) {
+        (
             Tone::Bad,
             "Unreadable",
             format!("Some could not be read, and were not checked. Of the rest: {detail}"),
-        ),
-        _ if broken > 0 => (Tone::Bad, "Broken", detail),
-        _ if unknown > 0 => (Tone::Unknown, "Not proved", detail),
-        _ if proved > 0 => (Tone::Good, "All hold", detail),
-        _ => (
+        )
+    } else if broken > 0 {
+        (Tone::Bad, "Broken", detail)
+    } else if lost > 0 {
+        (Tone::Bad, "Weakened", detail)
+    } else if unknown > 0 {
+        (Tone::Unknown, "Not proved", detail)
+    } else if proved > 0 {
+        (Tone::Good, "All hold", detail)
+    } else {
+        (
             Tone::Warning,
             "None",
             "No promise about this policy is written down, so none is proved.".into(),
-        ),
+        )
     }
+}
+
+/// For a guarantee that is broken now.
+fn was_broken_before(review: &Review, name: &str) -> bool {
+    let Some((_, diff)) = &review.change else {
+        return false;
+    };
+    let mut notes = diff.account.notes.iter();
+    let is_newly_broken =
+        notes.any(|it| matches!(it, Note::GuaranteeBroken { name: own, .. } if own == name));
+    let is_edited = diff.account.edits.iter().any(|it| match &it.edit {
+        PolicyEdit::Guarantee(edit) => edit.versions[1].as_ref().is_some_and(|it| it.name == name),
+        _ => false,
+    });
+    !is_newly_broken && !is_edited
+}
+
+/// A weakened guarantee may keep a name that is no longer true, so it is given by what is checked.
+fn guarantee_names(review: &Review) -> Vec<String> {
+    let weakened = lost_guarantees(review);
+    let line = |(tone, lead): (Tone, &str)| {
+        let proofs = review
+            .proofs
+            .proofs
+            .iter()
+            .filter(|it| proof_look(it).0 == tone);
+        let names = proofs.map(|it| match &it.guarantee {
+            it if weakened.contains(&Some(&it.name)) => {
+                format!(
+                    "{} (weakened)",
+                    it.sentence(&review.snapshot.workspace)
+                        .trim_end_matches('.')
+                )
+            }
+            it if tone == Tone::Bad && was_broken_before(review, &it.name) => {
+                format!("{} (as before the change)", it.name)
+            }
+            it => it.name.clone(),
+        });
+        let names = Vec::from_iter(names).join("; ");
+        Some(format!("{lead}: {names}.")).filter(|_| !names.is_empty())
+    };
+    let standings = [
+        (Tone::Bad, "Broken"),
+        (Tone::Unknown, "Not proved"),
+        (Tone::Good, "Proved"),
+    ];
+    standings.into_iter().filter_map(line).collect()
 }
 
 fn findings(review: &Review) -> Row {
@@ -193,8 +226,78 @@ fn scenarios(review: &Review) -> Row {
     }
 }
 
-fn rules(review: &Review) -> Option<Row> {
-    let detail = "No rule runs, so every call that is allowed and well formed goes through.";
-    (review.snapshot.workspace.gate().is_none())
-        .then(|| (Tone::Warning, "Not in force", detail.into()))
+/// One line for each action that has any.
+fn rules_that_are_off(review: &Review) -> Vec<String> {
+    let lines = review.portraits.iter().filter_map(|portrait| {
+        let rows = portrait
+            .reading
+            .table
+            .rows
+            .iter()
+            .filter(|it| !it.is_on)
+            .map(|it| &it.name);
+        let others = portrait
+            .reading
+            .others
+            .iter()
+            .filter(|it| !it.is_on)
+            .map(|it| &it.name);
+        let names = list_of(rows.chain(others).map(|it| format!("'{it}'")), "and");
+        Some(format!("{}: {names}.", portrait.action.name)).filter(|_| !names.is_empty())
+    });
+    lines.collect()
+}
+
+fn rules(review: &Review, actions_with_rules_off: usize) -> Option<Row> {
+    if review.snapshot.workspace.gate().is_none() {
+        let detail = "No rule runs, so every call that is allowed and well formed goes through.";
+        return Some((Tone::Warning, "Not in force", detail.into()));
+    }
+    if actions_with_rules_off == 0 {
+        return None;
+    }
+    let detail = format!(
+        "Some rows of {} are switched off, and stop nothing.",
+        count_of(actions_with_rules_off, "action")
+    );
+    Some((Tone::Warning, "Not enforced", detail))
+}
+
+fn batch(review: &Review) -> Option<Row> {
+    let (name, comparison) = review.batch.as_ref()?;
+    let totals = Totals::of(comparison, comparison.rows());
+    let mut sentences = vec![format!(
+        "{name}: {}.",
+        headline(&comparison.batch, &totals).trim_end_matches('.')
+    )];
+    let changes = totals.changes.iter().map(|((before, now), tally)| {
+        format!(
+            "{} becomes {} for {}.",
+            before.words(),
+            now.words(),
+            tally.words()
+        )
+    });
+    sentences.extend(changes);
+    sentences.extend(remarks(&comparison.batch, &totals));
+    let status = match comparison.before {
+        None => "Run",
+        Some(_) if totals.changes.is_empty() => "No change",
+        Some(_) => "Changed",
+    };
+    Some((Tone::Neutral, status, sentences.join(" ")))
+}
+
+fn similarity(review: &Review) -> Option<Row> {
+    let policy = review
+        .snapshot
+        .workspace
+        .gate()
+        .filter(|it| !it.concepts.is_empty())?;
+    let substitute = review.substitute_model.as_ref()?;
+    let detail = format!(
+        "Scores come from the model in {substitute}. The server uses {}, and its scores may differ.",
+        policy.model_id
+    );
+    Some((Tone::Unknown, "Substitute", detail))
 }

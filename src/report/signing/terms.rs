@@ -5,6 +5,9 @@ use crate::engine::sandbox::Verdict;
 use crate::report::page::{Block, Tone, badge, text};
 use crate::service::Review;
 
+const PURPOSE: &str = "This policy tells a server which actions people and programs may take, and which of their calls it must flag for review or reject. \
+    Gatewright worked out everything here from the policy's files, without running it on a real server.";
+
 const INTRODUCTION: &str = "An action is something that can be done, such as paying a refund. A call is one request to do it: an actor, who has a role, \
     asks for the action on an object, such as one order, and gives a value for each param. The part of the server that runs the rules is its gate. \
     Each call gets one of these verdicts, and each claim in this review is proved, shown by an example, or unknown.";
@@ -64,7 +67,11 @@ pub fn blocks(review: &Review) -> Vec<Block> {
         .map(|(verdict, meaning)| (verdict.into(), verdict.words(), meaning));
     let rows = (verdicts.chain(ANSWERS))
         .map(|(tone, word, meaning)| vec![badge(tone, word), text(meaning)]);
-    let mut blocks = vec![Block::paragraph(INTRODUCTION)];
+    let mut blocks = vec![
+        Block::Contents,
+        Block::paragraph(PURPOSE),
+        Block::paragraph(INTRODUCTION),
+    ];
     blocks.extend(Block::table(&[], rows));
     blocks.push(Block::paragraph(SCOPE));
     blocks

@@ -26,6 +26,8 @@ fn copy_of(workspace: &Workspace, old: Option<&Workspace>, format: Format) -> St
         }),
         date: time::macros::date!(2026 - 03 - 04),
         scores_scenarios: old.is_some(),
+        batch: None,
+        substitute_model: None,
     };
     let review = snapshot(workspace).review(request, &Progress::default());
     copy_to_sign(&review).written_as(format)
@@ -55,7 +57,8 @@ fn the_copy_has_every_part_and_leads_with_what_is_wrong() {
         &[
             "**Needs attention before signing:** Changes, Guarantees, Findings and Scenarios.",
             "**This is a draft.**",
-            "- **Looser:** ApproveOrder, discount over 40% up to 50%: REJECT becomes FLAG",
+            "- **Looser:** ApproveOrder: the limit on discount for rejection goes from 40% to 50%.",
+            "  - ApproveOrder, discount over 40% up to 50%: REJECT becomes FLAG",
             "| **Broken** | **No discount over 40% goes through**",
             "| **Warning** | IssueRefund for \\$2,000,000 passes.",
             "| **Fails** | 45% is refused",
@@ -202,4 +205,32 @@ fn users_text_stays_text_in_markdown() {
         let first = widths.next();
         assert!(widths.all(|width| Some(width) == first), "{table}");
     }
+}
+
+#[test]
+fn the_first_page_never_says_that_all_hold_under_the_name_of_a_weakened_guarantee() {
+    let version = |limit: u32| {
+        let params = json!([{"name": "total", "kind": "money", "required": true, "minimum": 0, "maximum": 900}]);
+        let capped = policy(
+            params,
+            &rule("cap", &format!("amount >= {limit}"), "reject()"),
+        );
+        let when = json!([{"subject": "args.total", "op": ">", "value": limit}]);
+        let promise = json!({"name": "Nothing over 25", "when": when, "never": ["PASS"]});
+        crate::testing::edited(
+            &capped,
+            &[Edit::push(DocKind::Guarantees.key("guarantees"), promise)],
+        )
+    };
+    let copy = copy_of(&version(250), Some(&version(25)), Format::Markdown);
+    let (first_page, _) = copy.split_once("## 2.").unwrap();
+    assert_has(
+        first_page,
+        &[
+            "| Guarantees | **Weakened** |",
+            "Proved: No call where total is over \\$250",
+            "- [ ] Not approved",
+            "Fingerprint ",
+        ],
+    );
 }

@@ -137,7 +137,9 @@ fn by_diffs(
     actions: BTreeSet<String>,
     progress: &Progress,
 ) -> Risk {
-    let diffs = ends.each_ref().map(|end| state.diff_from(end, progress));
+    let diffs = ends
+        .each_ref()
+        .map(|end| state.untold_diff_from(end, progress));
     let is_whole = |diff: &PolicyDiff| {
         diff.verdicts.unknowns.is_empty() && !diff.warns_of_verdicts() && !progress.is_cancelled()
     };

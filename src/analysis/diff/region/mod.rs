@@ -12,7 +12,7 @@ use std::cell::OnceCell;
 use serde::Serialize;
 
 use crate::analysis::solver::{
-    Argument, CallModel, Ending, Formula, Loss, SideModel, Solver, Unknown, is_of_the_call,
+    Argument, CallModel, Ending, Formula, Loss, SideModel, Solver, Unknown,
 };
 use crate::condition::Condition;
 use crate::engine::coerce::Kind;
@@ -45,8 +45,8 @@ pub struct Region {
     pub alternatives: Vec<Vec<Clause>>,
     /// They cover every ordinary first call that changes so.
     pub is_whole: bool,
-    /// Calls with misread values, posing text or inherited context change so too, outside the alternatives.
-    pub has_unusual_calls: bool,
+    /// Only calls with invalid or misread values, or with posing text, change so.
+    pub is_malformed: bool,
     /// No first call between an actor and an object shows it.
     pub needs_earlier_calls: bool,
     /// Which calls change depends on a similarity score that is not known.
@@ -67,20 +67,34 @@ impl<'s, 'a> Describer<'s, 'a> {
         }
     }
 
-    fn first_calls(&self) -> &Formula {
+    pub fn first_calls(&self, model: &CallModel) -> Formula {
         let history = &self.solver.history;
-        self.first_calls.get_or_init(|| {
+        let histories = self.first_calls.get_or_init(|| {
             &(self.solver.bound() & &history.has_no_edge()) & &history.is_alike_on_all_sides()
-        })
+        });
+        Formula::all([
+            histories.clone(),
+            model.is_possible(self.solver),
+            model.as_guessed(),
+        ])
+    }
+
+    /// Those that an honest caller could send, and whose every argument at least one side takes.
+    pub fn ordinary_calls(&self, model: &CallModel) -> Formula {
+        let is_valid = |argument: &Argument| {
+            argument.such_that(|case| case.readings.iter().any(|reading| reading.coerced.is_ok()))
+        };
+        let traits = model.plain_traits(self.solver).into_iter();
+        Formula::all(
+            traits
+                .chain(model.arguments.iter().map(is_valid))
+                .chain([model.copies_only_open_text()]),
+        )
     }
 
     /// `changed` holds for the calls that end as `pair`.
     pub fn region(&self, model: &CallModel, changed: &Formula, pair: [Ending; 2]) -> Region {
-        let first = Formula::all([
-            self.first_calls().clone(),
-            model.is_possible(self.solver),
-            model.as_guessed(),
-        ]);
+        let first = self.first_calls(model);
         let shown = changed & &first;
         let mut doubts = model.unknowns_in(changed);
         doubts.retain(|it| !it.is_about_long_text());
@@ -91,16 +105,7 @@ impl<'s, 'a> Describer<'s, 'a> {
                 ..Region::default()
             };
         }
-        let is_valid = |argument: &Argument| {
-            argument.such_that(|case| case.readings.iter().any(|reading| reading.coerced.is_ok()))
-        };
-        let ordinary = Formula::all(
-            model
-                .plain_traits(self.solver)
-                .into_iter()
-                .chain(model.arguments.iter().map(is_valid))
-                .chain([model.copies_only_open_text()]),
-        );
+        let ordinary = self.ordinary_calls(model);
         let is_ordinary = (&shown & &ordinary).is_possible();
         let setting = if is_ordinary {
             &first & &ordinary
@@ -111,8 +116,7 @@ impl<'s, 'a> Describer<'s, 'a> {
             .without(changed)
             .without(&refused_anyway(model, pair));
 
-        let (mut region, mut left, mut covered) =
-            (Region::default(), changed & &setting, Formula::from(false));
+        let (mut region, mut left) = (Region::default(), changed & &setting);
         let variables = unlike.variables();
         let mut dimensions = Dimension::all(self.solver, model);
         dimensions.retain(|dimension| {
@@ -132,33 +136,22 @@ impl<'s, 'a> Describer<'s, 'a> {
                 break;
             };
             region.alternatives.push(clauses);
-            (left, covered) = (left.without(&calls), &covered | &calls);
+            left = left.without(&calls);
         }
         region.is_whole = left.is_empty();
-        region.has_unusual_calls = is_ordinary && {
-            let outside = model
-                .is_possible(self.solver)
-                .without(&(&setting | &covered));
-            let histories = changed.and_exists(&outside, is_of_the_call);
-            !(&histories & self.solver.bound()).is_empty()
-        };
+        let has_invalid_value =
+            |clauses: &Vec<Clause>| clauses.iter().any(|it| matches!(it, Clause::Invalid(_)));
+        region.is_malformed =
+            !is_ordinary || region.is_whole && region.alternatives.iter().all(has_invalid_value);
         region
     }
 }
 
 /// That a call must be allowed and its move legal goes without saying, unless the change is about just that.
 fn refused_anyway(model: &CallModel, pair: [Ending; 2]) -> Formula {
-    let on_both_sides = |status: u16, is_so: &dyn Fn(&SideModel) -> Formula| match pair
-        .iter()
-        .any(|it| it.verdict == Verdict::Status(status))
-    {
-        true => false.into(),
-        false => Formula::all(model.sides.iter().map(is_so)),
-    };
-    let ends_in =
-        |side: &SideModel, status| side.such_that(|it| it.verdict == Verdict::Status(status));
-    Formula::any([
-        on_both_sides(403, &|side| ends_in(side, 403)),
-        on_both_sides(409, &|side| ends_in(side, 409)),
-    ])
+    let is_refused = Formula::all(model.sides.iter().map(|side| !&side.reaches_gate));
+    let mut statuses = vec![Verdict::Status(403), Verdict::Status(409)];
+    statuses.retain(|status| pair.iter().all(|it| it.verdict != *status));
+    let ends_so = |side: &SideModel| side.such_that(|it| statuses.contains(&it.verdict));
+    &is_refused & &Formula::any(model.sides.iter().map(ends_so))
 }

@@ -4,10 +4,12 @@ mod arguments;
 mod broken_rules;
 pub mod comparisons;
 mod constants;
+mod guarantee_names;
 mod ignored_text;
 mod keys;
 mod lints;
 mod names;
+mod quotes;
 mod reasons;
 mod references;
 mod repair;
@@ -64,6 +66,7 @@ pub fn read(workspace: &Workspace, lints: &RuleLints) -> Findings {
     {
         references::report(workspace, &mut findings);
         webhooks::report(workspace, &mut findings);
+        guarantee_names::report(workspace, &mut findings);
     }
     findings
 }

@@ -8,7 +8,6 @@ use crate::engine::diagnostic::Code;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
-use crate::report::diff::PolicyDiffWords;
 use crate::report::guarantee::ProofWords;
 use crate::testing::{policy, rule, sample, workspace};
 
@@ -128,7 +127,7 @@ fn a_cancelled_proof_proves_nothing() {
         (&under("amount > 6"), &scoring),
         &progress,
     );
-    assert!(cancelled.proof().is_none());
+    assert!(!cancelled.verdicts.unknowns.is_empty());
     let proofs = crate::analysis::guarantee::prove_all(&sample(), &scoring, &progress).proofs;
     assert_eq!(
         proofs

@@ -102,6 +102,16 @@ fn verdict(ui: &mut Ui, context: &ViewContext, result: &DryRunResult) {
             .accessible_name(format!("Verdict: {word}"));
         });
         widgets::text(ui, reason(context, result));
+        if let Some(before) = context.call_before.and_then(|it| it.verdict) {
+            widgets::hint(
+                ui,
+                format!(
+                    "Was {} {}.",
+                    before.words(),
+                    context.baseline.version().place()
+                ),
+            );
+        }
         if let Some(alone) = &result.without_gateway {
             widgets::hint(
                 ui,

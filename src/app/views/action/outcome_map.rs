@@ -62,6 +62,18 @@ pub fn show(ui: &mut Ui, context: &ViewContext, table: &SyncedSheet, read: &Read
             "With the dry run's other values. A click runs that point. Not to scale.{sampled}{doubt}"
         ),
     );
+    if let Some(bands) = context.call_before.and_then(|it| it.bands.as_ref()) {
+        let bands = Vec::from_iter(
+            bands
+                .iter()
+                .map(|(words, verdict)| format!("{} {words}", verdict.words())),
+        );
+        let (name, place) = (&map.across.param.name, context.baseline.version().place());
+        widgets::hint(
+            ui,
+            format!("By {name}, it was {place}: {}.", bands.join("; ")),
+        );
+    }
 }
 
 fn choose_axes(ui: &mut Ui, context: &ViewContext, action: &Action, map: &OutcomeMap) {

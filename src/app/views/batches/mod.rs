@@ -1,4 +1,4 @@
-//! Many real calls at once, under the saved policy and the draft: a spreadsheet's rows, or a server's decisions.
+//! Many real calls at once, under the baseline and the draft: a spreadsheet's rows, or a server's decisions.
 
 mod chart;
 mod export;
@@ -10,6 +10,7 @@ mod table;
 mod totals;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use egui::Ui;
 
@@ -88,6 +89,11 @@ impl View for BatchesView {
 }
 
 impl BatchesView {
+    /// With its name.
+    pub fn open_batch(&self) -> Option<(String, Arc<Batch>)> {
+        self.results.as_ref().map(Results::named_batch)
+    }
+
     /// A million stored decisions take longer than a frame to free.
     fn close(&mut self) {
         let results = self.results.take();

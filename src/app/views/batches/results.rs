@@ -11,9 +11,9 @@ use super::{filters, table, totals};
 use crate::app::context::ViewContext;
 use crate::app::jobs::Latest;
 use crate::app::parts::waiting::result_or_wait;
-use crate::app::state::stamp::Stamp;
+use crate::app::state::stamp::ComparedStamp;
 use crate::app::tasks::batch::{RunTask, Source};
-use crate::app::tasks::compare::{CompareTask, OtherVersion};
+use crate::app::tasks::compare::OtherVersion;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
 use crate::report::batch::BatchWords;
@@ -43,11 +43,11 @@ struct Judged {
 pub struct Results {
     source: Source,
     batch: Arc<Batch>,
-    judged: Latest<Stamp, Judged>,
+    judged: Latest<ComparedStamp, Judged>,
     /// The draft that is open, which `judged` may not have caught up with.
-    stamp: Stamp,
+    stamp: ComparedStamp,
     query: Query,
-    listing: Latest<(Stamp, Query), Listing>,
+    listing: Latest<(ComparedStamp, Query), Listing>,
     tab: Tab,
     chart: Chart,
     card: RowCard,
@@ -61,7 +61,7 @@ impl Results {
             source,
             batch: batch.into(),
             judged: Latest::default(),
-            stamp: Stamp::default(),
+            stamp: ComparedStamp::default(),
             query: Query::default(),
             listing: Latest::default(),
             tab: Tab::Rows,
@@ -74,12 +74,16 @@ impl Results {
         (self.judged.value()).filter(|_| self.judged.key() == Some(&self.stamp))
     }
 
+    pub fn named_batch(&self) -> (String, Arc<Batch>) {
+        (self.source.name(), self.batch.clone())
+    }
+
     pub fn changed_rows(&self) -> Option<usize> {
         self.current().map(|judged| judged.changed_rows)
     }
 
     pub fn update(&mut self, ctx: &egui::Context, context: &ViewContext) {
-        self.stamp = context.stamp;
+        self.stamp = context.compared_stamp();
         self.judge(ctx, context);
         self.export.update(context);
         let Some((&stamp, judged)) = self.judged.key().zip(self.judged.value()) else {
@@ -93,22 +97,20 @@ impl Results {
     }
 
     fn judge(&mut self, ctx: &egui::Context, context: &ViewContext) {
-        let has_same_model = (self.judged.key()).is_some_and(|it| it.model == context.stamp.model);
+        if context.baseline.is_loading() {
+            return;
+        }
+        let has_same_model =
+            (self.judged.key()).is_some_and(|it| it.own.model == context.stamp.model);
         let last = self.judged.value().filter(|_| has_same_model);
         let earlier = last.map_or(Vec::new(), |Judged { comparison, .. }| {
             Vec::from_iter(comparison.before.iter().chain([&comparison.now]).cloned())
         });
-        self.judged.want(ctx, context.stamp, || {
+        self.judged.want(ctx, self.stamp, || {
             let task = RunTask {
                 batch: self.batch.clone(),
-                versions: CompareTask {
-                    draft: context.snapshot.clone(),
-                    other: OtherVersion::Saved,
-                    saved: context.saved.clone(),
-                    location: None,
-                    is_model_chosen: context.model.chosen.is_some(),
-                    hub: context.environment.hub.clone(),
-                },
+                draft: context.snapshot.clone(),
+                baseline: context.baseline.current().map(|it| it.snapshot.clone()),
                 earlier,
             };
             move |progress| {
@@ -126,6 +128,12 @@ impl Results {
 
     pub fn show(&mut self, ui: &mut Ui, context: &ViewContext) -> Option<Click> {
         let click = self.title(ui);
+        if *context.baseline.version() != OtherVersion::Saved {
+            widgets::hint(
+                ui,
+                format!("Compared with {}.", context.baseline.version().name()),
+            );
+        }
         let comparison = self.current().map(|judged| judged.comparison.clone());
         self.export
             .show(ui, context, &self.source, comparison.as_ref());

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::table::look;
 use crate::app::context::{Intent, Question, ViewContext};
 use crate::app::jobs::Latest;
-use crate::app::state::stamp::Stamp;
+use crate::app::state::stamp::ComparedStamp;
 use crate::app::tasks::batch::new_sandbox;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
@@ -19,12 +19,12 @@ const MOST_DOUBTS: usize = 3;
 #[derive(Default)]
 pub struct RowCard {
     pub row: Option<usize>,
-    opened: Latest<(Stamp, usize), Option<OpenedRow>>,
+    opened: Latest<(ComparedStamp, usize), Option<OpenedRow>>,
 }
 
 impl RowCard {
     /// Finding the earlier rows that matter means a pass over the whole batch.
-    pub fn update(&mut self, ctx: &egui::Context, stamp: Stamp, comparison: &Comparison) {
+    pub fn update(&mut self, ctx: &egui::Context, stamp: ComparedStamp, comparison: &Comparison) {
         let Some(row) = self.row else { return };
         self.opened.want(ctx, (stamp, row), || {
             let comparison = comparison.clone();

@@ -46,7 +46,7 @@ const COLUMNS: [Column; 9] = [
     column("Object", Some(SortKey::Object), 84.0, 0.7, 1),
     column("Arguments", None, 150.0, 4.0, 4),
     column("Amount", Some(SortKey::Amount), 76.0, 0.3, 0),
-    column("Saved", Some(SortKey::Before), 76.0, 0.6, 0),
+    column("Before", Some(SortKey::Before), 76.0, 0.6, 0),
     column("Draft", Some(SortKey::Now), 92.0, 0.6, 0),
     column("Rule", Some(SortKey::Rule), 116.0, 1.5, 2),
 ];

@@ -11,7 +11,7 @@ use crate::authoring::proposal::ActionRow;
 use crate::engine::rules::Outcome;
 use crate::engine::sandbox::Verdict;
 use crate::engine::sandbox::explain::sentence;
-use crate::report::diff::{Layout, RuleText};
+use crate::report::diff::Layout;
 use crate::report::trial::TrialWords;
 use crate::report::trial::TriedExampleWords;
 use crate::report::trial::calls_words;
@@ -60,10 +60,8 @@ pub fn show(ui: &mut Ui, context: &ViewContext, trial: &Trial) {
         let icon = widgets::severity_icon(finding.severity);
         widgets::note(ui, finding.severity.into(), icon, finding.message());
     });
-    let layout = Layout {
-        is_by_a_model: true,
-        ..Layout::of(&trial.diff).with(RuleText::Folded)
-    };
+    let mut layout = Layout::of(&trial.diff);
+    layout.is_by_a_model = true;
     show_blocks(ui, context, &layout.blocks());
 }
 

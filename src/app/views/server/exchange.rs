@@ -108,7 +108,7 @@ impl Exchange {
             Ok(Reply::Planned(match operation {
                 Operation::Pull => Plan::Pull(transfer.plan_pull()?.into()),
                 Operation::Push(options) => Plan::Push(
-                    PendingPush::new(transfer.review(options, progress)?, options, progress).into(),
+                    PendingPush::new(transfer.review(options, progress)?, options).into(),
                 ),
             }))
         });

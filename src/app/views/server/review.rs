@@ -4,18 +4,15 @@ use egui::{Frame, Margin, Panel, Ui};
 
 use crate::app::context::ViewContext;
 use crate::app::parts::blocks::show_blocks;
-use crate::app::parts::comparison::show_summary;
+use crate::app::parts::comparison::Summary;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
-use crate::progress::Progress;
 use crate::remote::{Delivery, Review, names};
 use crate::report::Message;
-use crate::report::diff::{Layout, RuleText};
+use crate::report::diff::Layout;
 use crate::report::page::Block;
 use crate::report::push::PushPreviewWords;
-use crate::report::rule_edits::RuleEdits;
 use crate::service::push::{Notice, PushOptions, PushPreview, Refusal};
-use crate::service::{PolicyDiff, Snapshot};
 use crate::words::count_of;
 
 pub enum Answer {
@@ -28,25 +25,23 @@ pub struct PendingPush {
     pub review: Review,
     /// The guarantees at risk, which lead the review, and the rest of the comparison.
     blocks: [Vec<Block>; 2],
+    summary: Summary,
     options: PushOptions,
     /// The user has agreed once, and is being asked again.
     is_asking_again: bool,
 }
 
 impl PendingPush {
-    /// It reads the rules, so it belongs in a job.
-    pub fn new(review: Review, options: PushOptions, progress: &Progress) -> Self {
-        let preview = &review.preview;
-        let result = Snapshot::new(preview.result.clone(), Default::default());
-        let lay_out = |diff: &PolicyDiff| {
-            let rules = RuleEdits::added(&diff.fields, &result, progress);
-            let layout = Layout::of(diff).with(RuleText::InWords(&rules));
+    pub fn new(review: Review, options: PushOptions) -> Self {
+        let layout = review.preview.comparison.as_ref().map(Layout::of);
+        let split = |layout: &Layout| {
             let mut lead = layout.blocks();
-            let rest = lead.split_off(layout.guarantees().len());
+            let rest = lead.split_off(layout.leading_blocks());
             [lead, rest]
         };
         Self {
-            blocks: preview.comparison.as_ref().map(lay_out).unwrap_or_default(),
+            blocks: layout.as_ref().map(split).unwrap_or_default(),
+            summary: layout.as_ref().map(Summary::of).unwrap_or_default(),
             review,
             options,
             is_asking_again: false,
@@ -82,9 +77,7 @@ impl PendingPush {
 
     fn footer(&mut self, ui: &mut Ui) -> Option<Answer> {
         let preview = &self.review.preview;
-        if let Some(comparison) = &preview.comparison {
-            show_summary(ui, comparison);
-        }
+        self.summary.show(ui);
         let question = second_question(preview);
         if let Some(question) = question.as_ref().filter(|_| self.is_asking_again) {
             return ask_again(ui, question);

@@ -15,15 +15,10 @@ pub struct Interval<Class> {
     pub class: Class,
 }
 
-/// "over 15% up to 20%", for the interval at `index`. A side is left out where `is_end` says that the range just ends.
-pub fn words<Class>(
-    kind: Kind,
-    intervals: &[Interval<Class>],
-    index: usize,
-    is_end: impl Fn(&Class) -> bool,
-) -> String {
-    let own = &intervals[index];
-    let neighbour = |at: usize| intervals.get(at).filter(|other| !is_end(&other.class));
+/// "over 15% up to 20%", for the interval at `index`.
+pub fn words<Class>(param: &Param, intervals: &[Interval<Class>], index: usize) -> String {
+    let (own, kind) = (&intervals[index], param.kind);
+    let neighbour = |at: usize| intervals.get(at);
     let lower =
         neighbour(index.wrapping_sub(1)).map(|below| Boundary::between(kind, below.to, own.from));
     let upper = neighbour(index + 1).map(|above| Boundary::between(kind, own.to, above.from));
@@ -31,12 +26,12 @@ pub fn words<Class>(
         .zip(upper)
         .filter(|(lower, upper)| lower.value == upper.value)
     {
-        return format!("exactly {}", kind.show(lower.value));
+        return format!("exactly {}", param.show(lower.value));
     }
     let end = |edge: Boundary, [if_below, otherwise]: [Op; 2]| {
         (
             if edge.is_below { if_below } else { otherwise },
-            kind.show(edge.value),
+            param.show(edge.value),
         )
     };
     range_words(

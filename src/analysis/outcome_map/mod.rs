@@ -267,13 +267,13 @@ impl<'a> Mapper<'a> {
             let edge = index.checked_sub(1).map_or(own.from, |below| {
                 Boundary::between(param.kind, intervals[below].to, own.from).value
             });
-            let words = Some(intervals::words(param.kind, &intervals, index, |_| false))
+            let words = Some(intervals::words(param, &intervals, index))
                 .filter(|words| !words.is_empty());
             let value = param.spell(readable_within(param.kind, own.from, own.to));
             Band {
                 value,
                 words: words.unwrap_or("any value".into()),
-                edge: Some(param.kind.show(edge)),
+                edge: Some(param.show(edge)),
                 range: Some((own.from, own.to)),
             }
         };
@@ -284,7 +284,7 @@ impl<'a> Mapper<'a> {
         });
         let end = intervals
             .last()
-            .map_or(String::new(), |last| param.kind.show(last.to));
+            .map_or(String::new(), |last| param.show(last.to));
         MapAxis {
             param: param.clone(),
             bands: intervals.iter().enumerate().map(band).collect(),
@@ -391,9 +391,9 @@ impl<'a> Mapper<'a> {
                     intervals[at.max(beside)].from,
                 );
                 let place = if beside == 0 && edge.is_below {
-                    format!("at {} or less", param.kind.show(edge.value))
+                    format!("at {} or less", param.show(edge.value))
                 } else {
-                    intervals::words(param.kind, &intervals, beside, |_| false)
+                    intervals::words(param, &intervals, beside)
                 };
                 let Some(Verdict::Gate(outcome)) = other.class else {
                     continue;

@@ -95,9 +95,9 @@ pub fn agrees(compiler: &Compiler, rule: &Rule, claim: &Claim, standard: Standar
         let call = trial.call_that_meets(&[&own[..], earlier].concat(), &mut random);
         trial.fires(&call) == trial.is_claimed(&call)
     });
-    exceptions_agree
-        && (0..BASES)
-            .all(|_| trial.agrees_round(&trial.call_that_meets(&own, &mut random), standard))
+    // Round calls that miss the claim, a rule shows if it fires more widely than its words say.
+    let mut bases = [&own[..], &[]].repeat(BASES).into_iter();
+    exceptions_agree && bases.all(|met| trial.agrees_round(&trial.call_that_meets(met, &mut random), standard))
 }
 
 /// It holds only of a call that has an amount or a percentage of its own.

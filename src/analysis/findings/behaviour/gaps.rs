@@ -4,6 +4,7 @@ use super::{Study, about_rule};
 use crate::analysis::boundary::Boundary;
 use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Argument, Formula, Witness};
+use crate::condition::{Op, Subject};
 use crate::document::Edit;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::diagnostic::Code;
@@ -21,16 +22,8 @@ struct Scale<'m> {
 }
 
 pub fn find(study: &Study) -> Vec<Finding> {
-    let scale_of = |(fact, kind): (Fact, Kind)| {
-        let mut rules = study.own().effects.iter();
-        if !rules.any(|(rule, _)| study.reads(*rule, &[fact])) {
-            return None;
-        }
-        let param = study
-            .action
-            .params
-            .iter()
-            .find(|param| param.kind == kind)?;
+    let scale_of = |param| {
+        let fact = fact_with_bands(study, param)?;
         let argument = study.model.argument(&param.name)?;
         let ordinary = argument
             .cases
@@ -46,11 +39,25 @@ pub fn find(study: &Study) -> Vec<Finding> {
                 .collect(),
         })
     };
-    QUANTITIES
-        .into_iter()
+    (study.action.params.iter())
         .filter_map(scale_of)
         .flat_map(|scale| on_scale(study, &scale))
         .collect()
+}
+
+/// The fact of the param's kind, if rules may divide the param into bands.
+fn fact_with_bands(study: &Study, param: &Param) -> Option<Fact> {
+    let (fact, kind) = QUANTITIES.into_iter().find(|it| it.1 == param.kind)?;
+    let first = study.action.params.iter().find(|it| it.kind == kind)?;
+    let mut rules = study.own().effects.iter();
+    let is_read = first.name == param.name && rules.any(|(rule, _)| study.reads(*rule, &[fact]));
+    let subject = Subject::Argument(param.name.clone());
+    let conditions = study.model.group.conditions(&study.solver.sides);
+    let ops = Vec::from_iter(conditions.filter(|it| it.subject == subject).map(|it| it.op));
+    // A row that singles out values, or lists ranges, means to leave the others.
+    let is_banded = ops.iter().any(|op| matches!(op, Op::Less | Op::AtMost))
+        && ops.iter().all(|op| op.is_ordering() || op.takes_nothing());
+    (is_read || is_banded).then_some(fact)
 }
 
 /// Looks for runs of cases, less than one unit wide, that pass while the case on each side is stopped.
@@ -63,6 +70,7 @@ fn on_scale(study: &Study, scale: &Scale) -> Vec<Finding> {
         study.has_ordinary_values(),
         study.model.has_harmless_text(),
         study.model.as_guessed(),
+        study.model.passes_the_guards(study.solver),
     ]);
     let is_stopped = &(&own.rejects | own.flags()) & &is_plain;
     let stopped: Vec<Formula> = scale
@@ -129,7 +137,7 @@ fn between_bands(
     {
         return None;
     }
-    let start = param.kind.show(edges[1].value);
+    let start = param.show(edges[1].value);
     let [lower, upper] = rules.map(|rule| &*rule.name);
     let headline = headline(&study.action.name, param, edges, [lower, upper]);
     let mut finding = about_rule(Code::Gap, rules[0], headline)
@@ -149,8 +157,8 @@ fn headline(
     [end, start]: [Boundary; 2],
     [lower, upper]: [&str; 2],
 ) -> String {
-    let low = param.kind.show(end.value);
-    let high = param.kind.show(start.value);
+    let low = param.show(end.value);
+    let high = param.show(start.value);
     let sliver = match (end.is_below, start.is_below) {
         _ if end.value == start.value => format!("of exactly {low}"),
         (true, false) => format!("between {low} and {high}"),

@@ -215,9 +215,9 @@ impl Study<'_, '_> {
 fn call_in_words(action: &str, run: &Run, after: Option<&str>) -> String {
     let show = |param: &Param, value: f64| {
         if value == 0.0 && value.is_sign_negative() {
-            format!("-{}", param.kind.show(0.0))
+            format!("-{}", param.show(0.0))
         } else {
-            param.kind.show(value)
+            param.show(value)
         }
     };
     // Beside an earlier call, a plain number is no part of the story.

@@ -270,7 +270,7 @@ fn misread(
             } else {
                 1
             };
-            let label = format!("Add a maximum of {}", param.kind.show(f64::from(maximum)));
+            let label = format!("Add a maximum of {}", param.show(f64::from(maximum)));
             finding.fix(label, study.set_in_each(&param.name, "maximum", maximum))
         }
         Some(Loss::Negative) => finding.fix(

@@ -62,3 +62,16 @@ fn overlaps_and_gaps_are_given_in_the_tables_terms() {
     ];
     assert_eq!(messages(true, &rows), expected);
 }
+
+#[test]
+fn a_sliver_between_two_rows_is_a_finding() {
+    let gaps = |rows: &[&str]| {
+        let workspace = with_table(&policy(expenses(), ""), false, rows);
+        let findings = crate::analysis::check(&workspace, &Default::default(), &Default::default()).findings;
+        let gaps = findings.into_iter().filter(|it| it.code == crate::engine::diagnostic::Code::Gap);
+        Vec::from_iter(gaps.map(|it| it.headline))
+    };
+    let [found] = gaps(&["total: 50 to 100 => flag", "total: 101 or more => reject"]).try_into().unwrap();
+    assert!(found.starts_with("Act with total between $100 and $101 passes"), "{found}");
+    assert!(gaps(&["total: 50 to 100 => flag", "total: over 100 => reject"]).is_empty());
+}

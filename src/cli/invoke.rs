@@ -4,7 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::{Found, Options, print_json};
+use crate::condition::compile::Note;
+use crate::condition::recover::is_a_guard;
 use crate::engine::coerce::Param;
+use crate::engine::rules::Outcome;
 use crate::engine::sandbox::{Call, Ending, Run, Sandbox};
 use crate::engine::value::json;
 use crate::engine::workspace::Workspace;
@@ -197,7 +200,14 @@ fn check_lines(workspace: &Workspace, call: &Call, run: &Run) -> Vec<String> {
 fn rule_lines(snapshot: &Snapshot, run: &Run) -> Vec<String> {
     let mut lines = Vec::new();
     for story in run.rule_stories(&snapshot.scoring) {
-        lines.push(format!("{}: {}", story.rule().name, story.summary));
+        let (rule, policy) = (story.rule(), &story.policy);
+        if is_a_guard(rule, policy) && story.outcome == Outcome::Pass {
+            continue;
+        }
+        lines.push(format!("{}: {}", rule.name, story.summary));
+        if is_a_guard(rule, policy) || Note::in_text(&policy.text[rule.whole.clone()]).is_some() {
+            continue;
+        }
         for seen in &story.observations {
             let test = story.rule().condition.quote(&seen.span);
             let holds = seen.holds.map_or("fails".into(), |holds| holds.to_string());

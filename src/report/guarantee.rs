@@ -44,7 +44,10 @@ impl ProofWords for Proof {
                 Some("It holds only because no call can meet its conditions.".into())
             }
             Standing::Holds => {
-                let remarks = [trust_words(self), restated_words(self)];
+                let left_out = self.avoidable.as_ref();
+                let left_out =
+                    left_out.map(|it| format!("It says nothing of a call that leaves out {it}."));
+                let remarks = [left_out, trust_words(self), restated_words(self)];
                 remarks
                     .into_iter()
                     .flatten()

@@ -14,7 +14,7 @@ impl std::fmt::Display for Unknown {
             }
             Self::TwoSubjects { subject, other } => {
                 let [subject, other] = [subject, other].map(|it| it.trim_start_matches("args."));
-                write!(out, "What compares {subject} with {other} cannot be followed for every value, together with the other comparisons. Compare one of them with a fixed value instead.")
+                write!(out, "What compares {subject} with {other} cannot be followed for every value. Compare one of them with a fixed value instead.")
             }
             Self::EditedRow(rule) => write!(out, "The rule of row '{rule}' is not what the table would write now. Compile the table again."),
             Self::KindChanged { action, param } => write!(

@@ -175,6 +175,8 @@ pub struct Proof {
     pub standing: Standing,
     /// A param that it is about, and another action on the same objects that may have stated another value for it.
     pub restated: Option<(String, String)>,
+    /// A param that it tests, and that a caller may leave out to get past it.
+    pub avoidable: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -202,6 +204,7 @@ pub fn prove_all(workspace: &Workspace, scoring: &Scoring, progress: &Progress) 
         Proof {
             at: at.clone(),
             restated: prove::restated(guarantee, workspace),
+            avoidable: prove::avoidable(guarantee, workspace),
             guarantee: guarantee.clone(),
             standing,
         }

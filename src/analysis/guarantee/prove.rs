@@ -3,6 +3,7 @@
 use super::Guarantee;
 use crate::analysis::solver::{Answer, Formula, Prover, Question, Unknown, Witness};
 use crate::condition::Subject;
+use crate::condition::compile::params_in;
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
@@ -123,4 +124,15 @@ pub fn restated(guarantee: &Guarantee, workspace: &Workspace) -> Option<(String,
         })?;
         Some((name.clone(), other.name.clone()))
     })
+}
+
+/// "No claim over $25 where receipt is no" says nothing of a claim that leaves the receipt out.
+pub fn avoidable(guarantee: &Guarantee, workspace: &Workspace) -> Option<String> {
+    let calls = &guarantee.calls;
+    let on_values = calls.when.iter().filter(|it| !it.op.takes_nothing());
+    let tested = params_in(on_values);
+    let actions = workspace.actions().filter(|it| calls.covers(&it.name));
+    let mut params = actions.flat_map(|action| &action.params);
+    let optional = params.find(|it| !it.required && tested.contains(it.name.as_str()))?;
+    Some(optional.name.clone())
 }

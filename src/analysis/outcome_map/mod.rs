@@ -267,8 +267,8 @@ impl<'a> Mapper<'a> {
             let edge = index.checked_sub(1).map_or(own.from, |below| {
                 Boundary::between(param.kind, intervals[below].to, own.from).value
             });
-            let words = Some(intervals::words(param, &intervals, index))
-                .filter(|words| !words.is_empty());
+            let words =
+                Some(intervals::words(param, &intervals, index)).filter(|words| !words.is_empty());
             let value = param.spell(readable_within(param.kind, own.from, own.to));
             Band {
                 value,

@@ -122,9 +122,9 @@ impl Dialog for ConsequencesDialog {
             );
             buttons(
                 ui,
-                (drop, "Drop that condition"),
+                (off, "Switch those rows off"),
                 Ok(()),
-                &[(off, "Switch those rows off"), cancel],
+                &[(drop, "Drop that condition"), cancel],
             )
         } else if consequences.needs_remedy() {
             buttons(

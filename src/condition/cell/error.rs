@@ -45,6 +45,8 @@ pub enum CellError {
         "A comma means 'or', so every value meets this list. For a range, write >= 10 and < 100. To leave out several values, write not a, b."
     )]
     MetByAll,
+    #[error("'{0}' can be that very text, or the value of {0}. Write \"{0}\", or same as {0}.")]
+    NameOrParam(String),
     #[error("One 'not' covers the whole list. Write not a, b.")]
     DeniedTwice,
     #[error(

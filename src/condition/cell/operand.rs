@@ -31,6 +31,14 @@ impl Column {
         Ok(vec![match self.is_ordered() {
             true => self.limit(Op::Equal, text, text)?,
             false if is_a_name_of_the_call(text) => self.same_as(Op::Equal, text)?,
+            false
+                if self.param.kind.is_free_text()
+                    && self
+                        .subject_named(text)
+                        .is_some_and(|it| it != self.subject) =>
+            {
+                return Err(CellError::NameOrParam(text.into()));
+            }
             false => self.condition(Op::Equal, self.value(text)?),
         }])
     }
@@ -40,6 +48,10 @@ impl Column {
         match prefix(text) {
             Some((Op::Equal, name)) => self.same_as(op, name),
             _ if is_a_name_of_the_call(text) => self.same_as(op, text),
+            // `contains gift and alcohol` may ask for two words, or for one phrase.
+            _ if text.contains(" and ") && quoted(text)?.is_none() => {
+                Err(CellError::LooksLikeATest(text.into()))
+            }
             _ => Ok(self.condition(op, name(text)?)),
         }
     }

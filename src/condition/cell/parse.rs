@@ -101,6 +101,17 @@ impl Column {
             Some(_) => vec![text],
             None => conjuncts(text, is_a_test),
         };
+        // In `contains gift but not card`, the denial is hardly of the whole text.
+        let op_of = |test: &str| {
+            prefix(test.trim())
+                .filter(|(_, rest)| prefix(rest).is_none() && !rest.starts_with('('))
+                .map(|it| it.0)
+        };
+        if tests.windows(2).any(|pair| {
+            op_of(pair[0]).is_some_and(Op::is_about_a_part) && op_of(pair[1]) == Some(Op::NotIn)
+        }) {
+            return Err(CellError::LooksLikeATest(text.into()));
+        }
         let each = tests.into_iter().map(|it| self.test(it.trim(), depth + 1));
         Ok(each.collect::<Parsed<Vec<_>>>()?.concat())
     }
@@ -205,6 +216,9 @@ impl Column {
                 .then_some(Err(CellError::MalformedRange))
                 .or_else(|| self.dashed(text));
         };
+        if shares_a_size(&parts["low"], &parts["high"]) {
+            return Some(Err(CellError::MalformedRange));
+        }
         let end = |name: &str, bracket: &str, closed: &str, [with, without]: [Op; 2]| {
             let text = parts[name].trim();
             let op = if parts.name(bracket).is_some_and(|it| it.as_str() != closed) {
@@ -222,18 +236,16 @@ impl Column {
         Some(low.and_then(|low| in_order(low, end("high", "close", "]", [Op::AtMost, Op::Less])?)))
     }
 
-    /// `200-800` and `$5,000 - $10,000`. Not `5-10k`, which may start at 5 or at 5,000.
+    /// `200-800` and `$5,000 - $10,000`.
     fn dashed(&self, text: &str) -> Option<Parsed<Vec<Condition>>> {
         let ends = |(at, dash): (usize, &str)| {
             let [low, high] = [&text[..at], &text[at + dash.len()..]].map(str::trim);
-            let has_size =
-                |it: &str| self.param.kind != Kind::Date && it.ends_with(char::is_lowercase);
             let ends = [(Op::AtLeast, low), (Op::AtMost, high)]
                 .map(|(op, it)| Some(self.condition(op, self.value(it).ok()?)));
             let [Some(from), Some(to)] = ends else {
                 return None;
             };
-            Some(if has_size(high) && !has_size(low) {
+            Some(if shares_a_size(low, high) {
                 Err(CellError::MalformedRange)
             } else {
                 in_order(from, to)
@@ -241,6 +253,17 @@ impl Column {
         };
         text.match_indices(['-', '–', '—']).take(6).find_map(ends)
     }
+}
+
+/// `5-10k` may start at 5 or at 5,000. `500 to 2k` has one reading, and so has `0 to 2k`.
+fn shares_a_size(low: &str, high: &str) -> bool {
+    static SIZED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)([\d.]+)\s*(k|thousand|m|mn|mio|million|b|bn|billion)\b"));
+    static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\D*([\d.]+)\s*$"));
+    let number = |form: &Regex, text: &str| form.captures(text)?[1].parse::<f64>().ok();
+    number(&BARE, low)
+        .zip(number(&SIZED, high))
+        .is_some_and(|(low, high)| 0.0 < low && low < high)
 }
 
 fn in_order(low: Condition, high: Condition) -> Parsed<Vec<Condition>> {

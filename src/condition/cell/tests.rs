@@ -240,6 +240,22 @@ fn the_words_of_a_policy_read_as_the_signs_do() {
         ("string", "present", "!= null|is given"),
         ("string", "\"not Ann\"", "“not Ann”"),
         ("string", "same as actor", "is the actor"),
+        (
+            "string",
+            "absent",
+            "not provided|is missing|omitted|is not set",
+        ),
+        (
+            "string",
+            "not(Tom)",
+            "everyone except Tom|excluding Tom|isn't Tom",
+        ),
+        ("string", "does not start with EU-", "not starting with EU-"),
+        (
+            "string",
+            "Bank of America, R and D",
+            "Bank of America or R and D",
+        ),
     ] {
         let column = of_kind(kind);
         for text in spellings.split('|').chain([shown]) {
@@ -270,6 +286,15 @@ fn an_unclear_cell_is_refused_with_what_to_type() {
         ("string", "contains($, 'x')", "looks like a test"),
         ("string", "3 or more", "kind string"),
         ("string", "not a, not b", "Write not a, b"),
+        ("string", "contains no PO-", "looks like a test"),
+        ("string", "contains gift but not card", "looks like a test"),
+        ("string", "contains gift and alcohol", "looks like a test"),
+        ("string", "Acme only", "looks like a test"),
+        ("string", "No vendor", "looks like a test"),
+        ("string", "longer than 5 characters", "looks like a test"),
+        ("string", "differs from actor", "same as actor"),
+        ("string", "not the budget", "same as the budget"),
+        ("money", "between 1 and 2 million", "300 to 2000"),
         ("integer", "410,420", "Write 410420, or 410, 420"),
         ("integer", ">= 10, < 100", "every value meets"),
         ("money", "5-10k", "300 to 2000"),

@@ -9,8 +9,18 @@ use crate::condition::Op;
 
 pub const ANYTHING: [&str; 8] = ["-", "–", "—", "*", "any", "anything", "anyone", "any value"];
 /// The first is the usual spelling, and the others serve an enum that has it as a value.
-pub const ABSENT: [&str; 4] = ["absent", "left out", "not given", "null"];
-pub const PRESENT: [&str; 3] = ["present", "given", "not absent"];
+pub const ABSENT: [&str; 9] = [
+    "absent",
+    "left out",
+    "not given",
+    "null",
+    "missing",
+    "omitted",
+    "not provided",
+    "not supplied",
+    "not set",
+];
+pub const PRESENT: [&str; 5] = ["present", "given", "not absent", "provided", "supplied"];
 
 /// What may stand before an operand. `NotIn` denies whatever follows, `In` affirms it, and `Equal` is "same as".
 const PREFIXES: [(Op, &str); 13] = [
@@ -32,16 +42,19 @@ const PREFIXES: [(Op, &str); 13] = [
     ),
     (
         Op::NotIn,
-        "!=|<>|≠|not|not in|not one of|not equal to|does not|except|none of|neither|other than|anything but|anything except|anyone but|anyone except|any except|all except|all but",
+        "!=|<>|≠|not|not in|not one of|not equal to|does not|except|none of|neither|other than|anything but|anything except|anyone but|anyone except|any except|all except|all but|everyone except|everyone but|everything except|everything but|excluding|isn't|different from|differs from",
     ),
     (
         Op::In,
         "==|=|in|one of|any of|either|is|equals|equal to|exactly|only",
     ),
     (Op::Equal, "same as|the same as"),
-    (Op::Contains, "contains|includes"),
-    (Op::StartsWith, "starts with|begins with"),
-    (Op::EndsWith, "ends with|ends in"),
+    (Op::Contains, "contains|containing|includes|mentions"),
+    (
+        Op::StartsWith,
+        "starts with|starting with|begins with|beginning with",
+    ),
+    (Op::EndsWith, "ends with|ending with|ends in|ending in"),
     (
         Op::DoesNotContain,
         "does not contain|doesn't contain|does not include",
@@ -99,7 +112,8 @@ pub fn looks_like_a_test(text: &str) -> bool {
         pattern(
             r#"(?ix) [*;<>=|{}"“”≤≥≠\t] | \.\. | && | ^[\[('‘!?~^%/$] | \D%$ | \w\(.*\)$
             | ^(like|matches|between|within|if|unless|but)\s
-            | ^(all|else|otherwise|others|default|everyone|everything|(anything|anyone|everyone|everything)\ else|n/a|blank|empty|not)$
+            | ^(all|else|otherwise|others|default|everyone|everything|(anything|anyone|everyone|everything)\ else|n/a|blank|empty|not|none|nobody|nothing|set|stated|actor|object)$
+            | (?-i: (^|\s) (no|not|but|except|only|any|than|unless|without|same|other|least|most) \s | \s only $ | ^(No|Any|Without|Other)\ [a-z] )
             | ^[\d.,]+(\s*\+|\s+(to|-|–)\s+[\d.,]+)$"#,
         )
     });

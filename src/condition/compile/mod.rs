@@ -204,6 +204,22 @@ impl<'a> Compiler<'a> {
                 kind: param.kind,
             });
         }
+        // A row's comment keeps fifteen digits, and a cent is two of them.
+        let longest = if param.kind == Kind::Integer {
+            1e15
+        } else {
+            1e13
+        };
+        if let Some(limit) = constants
+            .iter()
+            .filter_map(Value::as_float)
+            .find(|it| it.abs() >= longest)
+        {
+            return Err(Why::LimitTooLong {
+                kind: param.kind,
+                limit,
+            });
+        }
         let names_values = param.kind == Kind::Enum && !op.is_about_a_part();
         let is_unknown = |text: &String| names_values && !param.values.contains(text);
         match condition.texts().into_iter().find(is_unknown) {

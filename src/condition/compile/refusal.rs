@@ -21,7 +21,7 @@ pub enum Why {
     Unknown(Fault),
     #[error("'{}' with this value cannot be asked of {name}, which is of kind {}.", op.name(), kind.name())]
     Unsuited { name: String, op: Op, kind: Kind },
-    #[error("{} has more digits than a rule can compare exactly. Round it.", kind.show(*limit))]
+    #[error("A number near {} has more digits than a rule can compare exactly. Round it, or if it is an id, make the param a string.", kind.show(*limit))]
     LimitTooLong { kind: Kind, limit: f64 },
     #[error("The server does not show rules the caller's role.")]
     Role,

@@ -97,7 +97,8 @@ pub fn agrees(compiler: &Compiler, rule: &Rule, claim: &Claim, standard: Standar
     });
     // Round calls that miss the claim, a rule shows if it fires more widely than its words say.
     let mut bases = [&own[..], &[]].repeat(BASES).into_iter();
-    exceptions_agree && bases.all(|met| trial.agrees_round(&trial.call_that_meets(met, &mut random), standard))
+    exceptions_agree
+        && bases.all(|met| trial.agrees_round(&trial.call_that_meets(met, &mut random), standard))
 }
 
 /// It holds only of a call that has an amount or a percentage of its own.

@@ -171,13 +171,20 @@ impl Run {
         let Some(gated) = &self.gated else { return };
         let is_read = |fact: Fact| {
             self.decided()
-                .is_some_and(|(policy, _)| policy.rules.iter().any(|rule| rule.reads.has(fact)))
+                .zip(self.action.as_ref())
+                .is_some_and(|((policy, _), action)| {
+                    let rules = super::rules_for(action, policy, &Scoring::default());
+                    rules.iter().any(|rule| policy.rules[*rule].reads.has(fact))
+                })
         };
         for (fact, kind) in QUANTITIES
             .into_iter()
             .filter(|_| !gated.inherited.quantities)
         {
-            if let Some(message) = self.misread(fact, kind) {
+            // The rows of a table read the argument itself.
+            if let Some(message) = self.misread(fact, kind)
+                && (self.decided().is_none() || is_read(fact))
+            {
                 add("value-misread", message);
             }
             for (param, _) in self.unseen(fact, kind).filter(|_| is_read(fact)) {

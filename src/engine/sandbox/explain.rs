@@ -36,7 +36,7 @@ impl Standing {
 }
 
 pub struct RuleStory {
-    policy: Arc<Policy>,
+    pub policy: Arc<Policy>,
     rule: usize,
     pub standing: Standing,
     pub outcome: Outcome,

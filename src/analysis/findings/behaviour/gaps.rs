@@ -6,7 +6,7 @@ use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Argument, Formula, Witness};
 use crate::condition::{Op, Subject};
 use crate::document::Edit;
-use crate::engine::coerce::{Kind, Param};
+use crate::engine::coerce::Param;
 use crate::engine::diagnostic::Code;
 use crate::engine::rules::{Expr, ExprKind, Fact, Outcome, Rule, Span};
 use crate::engine::sandbox::cautions::QUANTITIES;
@@ -53,7 +53,11 @@ fn fact_with_bands(study: &Study, param: &Param) -> Option<Fact> {
     let is_read = first.name == param.name && rules.any(|(rule, _)| study.reads(*rule, &[fact]));
     let subject = Subject::Argument(param.name.clone());
     let conditions = study.model.group.conditions(&study.solver.sides);
-    let ops = Vec::from_iter(conditions.filter(|it| it.subject == subject).map(|it| it.op));
+    let ops = Vec::from_iter(
+        conditions
+            .filter(|it| it.subject == subject)
+            .map(|it| it.op),
+    );
     // A row that singles out values, or lists ranges, means to leave the others.
     let is_banded = ops.iter().any(|op| matches!(op, Op::Less | Op::AtMost))
         && ops.iter().all(|op| op.is_ordering() || op.takes_nothing());

@@ -7,6 +7,7 @@ use super::{Study, about_rule};
 use crate::analysis::findings::{Finding, Findings};
 use crate::analysis::solver::{Answer, Effect, Formula, Witness};
 use crate::condition::recover::is_a_guard;
+use crate::document::{DocKind, Edit};
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::gateway::ActionStatus;
 use crate::engine::rules::{Fact, Outcome, Policy, Rule, RuleRun};
@@ -324,6 +325,17 @@ fn ungoverned(study: &Study) -> Option<Finding> {
     let Answer::Witness(_) = study.ask(&study.own().reaches_gate, &shows) else {
         return None;
     };
+    let written = study.solver.sides[0].workspace.policy.as_ref();
+    if written.is_some_and(|policy| !policy.enabled && !policy.rules.is_empty()) {
+        let headline = "The gate is switched off, so no rule runs and every call is only recorded.";
+        let at = DocKind::Rules.key("enabled");
+        let mut finding = Finding::new(Code::ActionUngoverned, at.clone(), headline.to_owned())
+            .key("gate-off", &[])
+            .about("gate off")
+            .fix("Switch the gate on", [Edit::set(at, true)]);
+        finding.severity = Severity::Warning;
+        return Some(study.for_the_group(finding));
+    }
     let headline = format!("No rule can flag or reject {}.", study.action.name);
     let finding = Finding::new(Code::ActionUngoverned, study.action.at.clone(), headline)
         .key("no-rule", &[])

@@ -138,6 +138,7 @@ impl<'a> CallModel<'a> {
         let mut demands = vec![
             !&solver.history.actor.is(""),
             self.unlisted_role.is_consistent(),
+            self.has_relations_in_step(),
         ];
         demands.extend((self.arguments.iter()).map(|argument| argument.open.is_consistent()));
         for Injection { holds, .. } in &self.injections {

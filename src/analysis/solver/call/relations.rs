@@ -146,6 +146,54 @@ impl<'a> CallModel<'a> {
         Some(Formula::any(ways))
     }
 
+    /// What is after `spent + 45 days` is after `spent + 30 days` too, and likewise for two rates of a param that is not
+    /// negative. Otherwise no change of such a limit could be proved.
+    pub(super) fn has_relations_in_step(&self) -> Formula {
+        let relations = self.relations.borrow();
+        let mut demands = Vec::new();
+        for (near, (to_near, side)) in relations.iter() {
+            let Some(Pair {
+                arguments: [_, other],
+                kinds,
+                ..
+            }) = self.pair(*side, near)
+            else {
+                continue;
+            };
+            let is_further = |far: &Condition| {
+                let is_beyond =
+                    far.factor() > near.factor() || far.plus.unwrap_or(0) > near.plus.unwrap_or(0);
+                far.subjects() == near.subjects() && is_beyond
+            };
+            for (_, (to_far, _)) in relations.iter().filter(|(far, _)| is_further(far)) {
+                let ordered = |allows: fn(usize, usize) -> bool| {
+                    Formula::any(
+                        to_near
+                            .cases()
+                            .map(|it| &to_near.is(it) & &to_far.such_that(|far| allows(it, far))),
+                    )
+                };
+                if kinds[1] == Kind::Date {
+                    demands.push(ordered(|near, far| {
+                        ORDERS[far].is_lt() || ORDERS[near].is_gt()
+                    }));
+                    continue;
+                }
+                let such_that = |is_so: fn([f64; 2]) -> bool| {
+                    other
+                        .choice
+                        .such_that(|case| other.span(case, *side).is_some_and(is_so))
+                };
+                demands
+                    .push(&!&such_that(|[low, _]| low >= 0.0) | &ordered(|near, far| far <= near));
+                demands.push(
+                    &!&such_that(|[_, high]| high <= 0.0) | &ordered(|near, far| far >= near),
+                );
+            }
+        }
+        Formula::all(demands)
+    }
+
     /// Each comparison, with `==` for its op, and its variable.
     pub fn relations(&self) -> Vec<(Condition, Choice)> {
         let relations = self.relations.borrow();

@@ -22,6 +22,17 @@ fn a_refusal_names_its_cell_and_the_nearest_thing_that_works() {
 }
 
 #[test]
+fn a_number_too_long_to_keep_is_refused() {
+    let base = policy(json!([{"name": "card", "kind": "integer"}]), "");
+    let refusal = write(
+        &base,
+        &table(&base, false, &["card: 4111111111111111 => reject"]),
+    )
+    .unwrap_err();
+    assert!(matches!(refusal.why, Why::LimitTooLong { .. }));
+}
+
+#[test]
 fn counts_dates_and_second_amounts_are_exact() {
     let param = |name, kind| json!({"name": name, "kind": kind, "required": true});
     let params = [

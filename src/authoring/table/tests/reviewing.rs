@@ -67,11 +67,58 @@ fn overlaps_and_gaps_are_given_in_the_tables_terms() {
 fn a_sliver_between_two_rows_is_a_finding() {
     let gaps = |rows: &[&str]| {
         let workspace = with_table(&policy(expenses(), ""), false, rows);
-        let findings = crate::analysis::check(&workspace, &Default::default(), &Default::default()).findings;
-        let gaps = findings.into_iter().filter(|it| it.code == crate::engine::diagnostic::Code::Gap);
+        let findings =
+            crate::analysis::check(&workspace, &Default::default(), &Default::default()).findings;
+        let gaps = findings
+            .into_iter()
+            .filter(|it| it.code == crate::engine::diagnostic::Code::Gap);
         Vec::from_iter(gaps.map(|it| it.headline))
     };
-    let [found] = gaps(&["total: 50 to 100 => flag", "total: 101 or more => reject"]).try_into().unwrap();
-    assert!(found.starts_with("Act with total between $100 and $101 passes"), "{found}");
+    let [found] = gaps(&["total: 50 to 100 => flag", "total: 101 or more => reject"])
+        .try_into()
+        .unwrap();
+    assert!(
+        found.starts_with("Act with total between $100 and $101 passes"),
+        "{found}"
+    );
     assert!(gaps(&["total: 50 to 100 => flag", "total: over 100 => reject"]).is_empty());
+}
+
+#[test]
+fn moving_a_limit_between_two_params_is_proved_to_change_one_thing() {
+    let param = |name: &str, kind: &str| json!({"name": name, "kind": kind, "required": true, "minimum": 1});
+    let date = |name: &str| json!({"name": name, "kind": "date", "required": true});
+    let base = policy(
+        json!([
+            param("total", "money"),
+            param("nights", "integer"),
+            date("spent"),
+            date("claimed")
+        ]),
+        "",
+    );
+    for rows in [
+        [
+            "total: over $200 a night => flag",
+            "total: over $250 a night => flag",
+        ],
+        [
+            "claimed: after spent + 30 days => flag",
+            "claimed: after spent + 45 days => flag",
+        ],
+    ] {
+        let [old, new] = rows.map(|row| with_table(&base, false, &[row]));
+        let scoring = Default::default();
+        let found = crate::analysis::PolicyDiff::between(
+            (&old, &scoring),
+            (&new, &scoring),
+            &Default::default(),
+        )
+        .verdicts;
+        assert!(found.unknowns.is_empty(), "{:?}", found.unknowns);
+        assert_eq!(
+            Vec::from_iter(found.changes.iter().map(|it| it.is_loosening())),
+            [true]
+        );
+    }
 }

@@ -108,6 +108,8 @@ fn losses<'a>(before: &'a Workspace, after: &'a Workspace) -> Vec<Loss<'a>> {
         for param in &old.params {
             match reshaping.param(&param.name) {
                 None => losses.push(Loss::Param(old, &param.name)),
+                // A kind that the server refuses is only being put right.
+                Some(_) if before.blockers().any(|it| it.at.is_within(&param.at)) => {}
                 Some(new) if new.kind != param.kind => losses.push(Loss::Kind(old, &param.name)),
                 Some(_) => losses.extend(
                     reshaping

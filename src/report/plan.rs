@@ -97,7 +97,7 @@ impl PlanWords for Plan {
                 count_of(witness.calls.len(), "call")
             ),
             Route::Impossible(_) => {
-                format!("No calls that succeed on {object} can {goal}. This is proved.")
+                format!("No sequence of successful calls can {goal}. This is proved.")
             }
             Route::Unknown(_) => format!("It is unknown whether any calls can {goal}."),
         }

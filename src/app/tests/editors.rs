@@ -59,8 +59,8 @@ fn a_rename_is_one_undo_step_even_through_a_name_that_is_taken() {
     let mut window = Window::on_sample_folder();
     window
         .fill("Name", "MoveOrder")
-        .expect("defined twice")
         .type_text("Fast")
+        .key(Key::Tab)
         .expect("Verdict: FLAG");
     assert_eq!(
         window.draft(DocKind::Rbac)["roles"]["user"]

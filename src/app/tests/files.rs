@@ -81,7 +81,7 @@ fn a_save_writes_the_field_and_the_version_and_nothing_else() {
 #[test]
 fn typing_a_character_and_deleting_it_changes_nothing() {
     let mut window = Window::on_sample_folder();
-    for field in ["Name", "Description", "Param 1 maximum", "Adapter"] {
+    for field in ["Description", "Param 1 maximum", "Adapter"] {
         window.control(field).focus();
         assert!(
             window

@@ -58,7 +58,7 @@ fn a_policy_is_written_proved_saved_and_changed_without_rule_text() {
         .expect("Claim: Flag when total is over $75 → $90. “Ask finance”")
         .expect_no("provenance")
         .tab_and_enter("Rule text section")
-        .expect("# row:");
+        .expect("90.005");
 }
 
 #[test]

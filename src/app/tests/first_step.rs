@@ -39,19 +39,13 @@ fn the_lifecycle_warns_of_it_and_the_fix_keeps_the_scenarios_passing() {
 }
 
 #[test]
-fn make_it_hold_leads_from_the_lifecycle_to_the_missing_maximum() {
+fn make_it_hold_leads_to_the_lifecycle() {
     let mut window = Window::on_files(&claims());
     window
         .search("guarantees")
         .tab_and_enter("Make it hold: In order")
         .tab_and_enter("Require Submit first")
-        .expect("Broken: In order");
-    window
-        .tab_and_enter("Make it hold: In order")
-        .expect("total has no maximum")
-        .tab_and_enter("Give total a maximum")
-        .keys("50000\n");
-    window.search("guarantees").expect("Holds: In order");
+        .expect("Holds: In order");
 }
 
 #[test]

@@ -113,6 +113,7 @@ fn a_guarantee_that_is_broken_or_unreadable_is_not_green() {
     window
         .click("Pay")
         .click("Remove Param 1")
+        .click("Let me mend it")
         .expect("1 error")
         .expect("'args.total'");
     assert!(!window.is_green());
@@ -174,6 +175,7 @@ fn a_partly_accepted_finding_names_the_actions_that_are_still_open() {
     window
         .click("Duplicate action")
         .fill("Name", "Ship")
+        .key(egui::Key::Tab)
         .expect("still open for Ship.");
 }
 

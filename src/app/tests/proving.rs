@@ -61,7 +61,7 @@ fn a_click_on_a_state_shows_who_must_act_and_the_steps_can_be_played() {
 fn a_plan_says_what_blocks_every_way_and_follows_an_edit() {
     way_to_paid("")
         .click("clerk may act")
-        .expect("No sequence of calls can take Claim#1 to paid. This is proved.")
+        .expect("No sequence of successful calls can take Claim#1 to paid. This is proved.")
         .expect("only finance may make this move with Pay")
         .click("Move approved to paid: Pay or Settle, by finance")
         .click("Move only for: clerk")

@@ -187,7 +187,8 @@ fn an_agent_is_locked_out_until_the_roles_go_and_its_calls_join_the_sandbox() {
     window
         .click("Roles")
         .expect("An MCP call has no role")
-        .click("Remove access control");
+        .click("Remove access control")
+        .click("Go ahead");
     assert!(!is_refused());
     window
         .click("Sandbox")

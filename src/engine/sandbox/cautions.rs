@@ -6,6 +6,7 @@ use super::guard::{self, Target};
 use super::{Call, Ending, Run};
 use crate::engine::coerce::{Kind, Param, misreading};
 use crate::engine::rules::{Fact, Gate, Outcome, Rule, RuleRun, similarity::Scoring};
+use crate::engine::value::json;
 use crate::engine::workspace::Action;
 use crate::secrets;
 use crate::words::{closest, count_of, list_of};
@@ -80,6 +81,7 @@ impl Run {
             // A misreading is often the reason why a value is out of range.
             if param.kind.is_numeric()
                 && let Some(sent) = call.args.get(&param.name).filter(|sent| !sent.is_null())
+                && json::is_standard(sent)
                 && let Ok(value) = param.read(sent)
                 && let Some(message) = misreading(param.kind, sent, &value)
             {

@@ -268,10 +268,12 @@ impl<'a> CallModel<'a> {
         };
         let listed = [&solver.history.actor, &solver.history.object].map(is_not_blank);
         let is_short = Formula::all(texts.map(OpenText::is_plain).chain(listed));
-        let values = self
-            .arguments
-            .iter()
-            .map(|argument| argument.such_that(|case| case.is_ordinary()));
+        let values = self.arguments.iter().flat_map(|it| {
+            [
+                it.such_that(|case| case.is_sane()),
+                it.such_that(|case| case.is_ordinary()),
+            ]
+        });
         let quotes_no_name = self.injects_none(|literal, _| Echo::of(literal).is_some());
         [
             self.passes_the_guards(solver),

@@ -106,10 +106,15 @@ impl Case {
 
     /// A value that nobody would be surprised to see sent, whether or not it is let in.
     pub fn is_ordinary(&self) -> bool {
+        self.loss.is_none() && self.is_sane()
+    }
+
+    /// It crashes nothing, though the gate may misread it.
+    pub fn is_sane(&self) -> bool {
         let is_sane = |reading: &Reading| {
             !matches!(reading.coerced, Err(ArgumentError::Crash(_)))
                 && reading.number().is_none_or(f64::is_finite)
         };
-        self.loss.is_none() && self.readings.iter().all(is_sane)
+        self.readings.iter().all(is_sane)
     }
 }

@@ -203,14 +203,18 @@ fn after_a_save_changes_compares_with_the_one_before_and_restores_it() {
         .expect_no("Nothing differs")
         .expect("goes from second to third");
     window.click("Version");
-    window.click_containing("2 saves back").expect("Now: third");
-    window.click("Restore").expect("Was: third");
+    window
+        .click_containing("2 saves back")
+        .expect("discount. to third");
+    window
+        .click("Restore")
+        .expect("from third to Approve an order");
     assert_eq!(window.app().state.session.unsaved, [DocKind::Actions]);
     assert!(!window.click("Undo").app().state.session.is_unsaved());
     window
         .press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
         .shortcut(Key::S);
-    window.expect("Was: third");
+    window.expect("from third to Approve an order");
     let saved = window.read("ws/actions.json");
     assert!(saved.contains(DESCRIPTION) && saved.contains("\"version\": 4"));
     assert_eq!(

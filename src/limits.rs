@@ -81,3 +81,5 @@ pub const MODEL_RETRIES: u32 = 3;
 pub const MODEL_PAUSE_SECONDS: u64 = 30;
 /// Bytes in one reply of a language model.
 pub const MODEL_REPLY_BYTES: u64 = 1024 * 1024;
+/// Rules that reject a wrong route, for one table.
+pub const APPROVAL_RULES: usize = 200;

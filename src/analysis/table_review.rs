@@ -98,6 +98,9 @@ impl Search<'_> {
         let wins = |other: &usize| {
             if self.table.is_first_match {
                 *other < row
+            } else if !rows[row].needs.is_empty() {
+                // Approvals add up, and a flag does not excuse from them.
+                rows[*other].outcome == Outcome::Reject
             } else {
                 (rows[*other].outcome, row) > (rows[row].outcome, *other)
             }
@@ -114,7 +117,10 @@ impl Search<'_> {
             .find(|it| region.is_within(&self.regions[**it]));
         let cause = match alone {
             _ if self.space.is_empty(&region) => Some(Death::Impossible),
-            _ if !self.table.is_first_match && rows[row].outcome == Outcome::Pass => {
+            _ if !self.table.is_first_match
+                && rows[row].outcome == Outcome::Pass
+                && rows[row].needs.is_empty() =>
+            {
                 Some(Death::PassNeverWins)
             }
             Some(alone) => Some(Death::Covered(vec![*alone])),
@@ -125,7 +131,9 @@ impl Search<'_> {
                     .map(|_| Death::Covered(winners.clone()))
             }
         };
-        winners.retain(|other| rows[*other].outcome != rows[row].outcome);
+        winners.retain(|other| {
+            (rows[*other].outcome, &rows[*other].needs) != (rows[row].outcome, &rows[row].needs)
+        });
         match cause {
             Some(cause) => review.dead.push(DeadRow { row, cause }),
             None if winners.is_empty() || rows[row].when.is_empty() => {}

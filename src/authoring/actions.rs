@@ -1,8 +1,10 @@
-//! Adding, copying and deleting actions, and granting them.
+//! Adding, copying and deleting actions.
 
 use serde_json::json;
 
-use super::{Change, guarantees, set_listed, table};
+use super::grants::{allow_alike, forget_action};
+pub use super::grants::{allowances, set_grant};
+use super::{Change, guarantees, table};
 use crate::document::{DocKind, Edit, Json, Pointer, Step};
 use crate::engine::workspace::{Action, Workspace};
 use crate::words::{count_of, list_of, unused_name};
@@ -13,19 +15,6 @@ pub fn list() -> Pointer {
 
 pub fn free_name(workspace: &Workspace, stem: &str) -> String {
     unused_name(stem, "", |name| workspace.action(name).is_some())
-}
-
-/// Where tenants' allow-lists name this action.
-pub fn allowances(workspace: &Workspace, name: &str) -> Vec<Pointer> {
-    let documents = &workspace.documents;
-    let allowed = documents
-        .items(&DocKind::Gateway.key("tenants"))
-        .into_iter()
-        .flat_map(|(at, _)| documents.items(&at.key("allowed_actions")));
-    allowed
-        .filter(|(_, node)| node.as_str() == Some(name))
-        .map(|(at, _)| at)
-        .collect()
 }
 
 /// A new action is opened to the default role and the first tenant, so that its first dry run is not a refusal.
@@ -86,10 +75,7 @@ pub fn copy(
     json["name"] = name.into();
     adjust(&mut json);
     let mut edits = vec![Edit::Insert(list(), position, json)];
-    for mut allowance in allowances(workspace, original.text("name")) {
-        allowance.steps.pop();
-        edits.push(Edit::push(allowance, name));
-    }
+    edits.extend(allow_alike(workspace, original.text("name"), name));
     let settings = DocKind::Gateway.key("actions");
     edits.extend(
         workspace
@@ -128,28 +114,7 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
         .count()
         == 1
     {
-        edits.extend(
-            workspace
-                .role_names()
-                .into_iter()
-                .flat_map(|role| set_grant(workspace, role, name, false))
-                .filter(|edit| matches!(edit, Edit::Remove(_))),
-        );
-        edits.extend(
-            allowances(workspace, name)
-                .into_iter()
-                .rev()
-                .map(Edit::Remove),
-        );
-        edits.push(Edit::Remove(DocKind::Gateway.key("actions").entry(name)));
-        for acceptance in &workspace.settings.accepted {
-            edits.extend(set_listed(
-                workspace,
-                &acceptance.at.key("actions"),
-                name,
-                false,
-            ));
-        }
+        edits.extend(forget_action(workspace, name));
         if let Some(action) = workspace.action(name) {
             let (of_rules, rows) = table::remove_all(workspace, action);
             edits.extend(of_rules);
@@ -174,37 +139,6 @@ pub fn delete(workspace: &Workspace, index: usize) -> Change {
         edits,
         remark: Some(remark),
     }
-}
-
-/// `target` is an action's name, or `*`. Revoking a grant of every verb keeps the other verbs.
-pub fn set_grant(workspace: &Workspace, role: &str, target: &str, is_granted: bool) -> Vec<Edit> {
-    let Some(role) = workspace.roles.as_ref().and_then(|roles| roles.get(role)) else {
-        return Vec::new();
-    };
-    if is_granted {
-        return role
-            .grant_for(target)
-            .is_none()
-            .then(|| Edit::push(role.grants_at.clone(), format!("invoke:{target}")))
-            .into_iter()
-            .collect();
-    }
-    let mut edits = Vec::new();
-    for grant in role
-        .grants
-        .iter()
-        .rev()
-        .filter(|grant| grant.is_for_invoking() && grant.target == target)
-    {
-        edits.push(Edit::Remove(grant.at.clone()));
-        let others = ["create", "update", "delete", "read"]
-            .into_iter()
-            .filter(|_| grant.verb == "*");
-        edits.extend(
-            others.map(|verb| Edit::push(role.grants_at.clone(), format!("{verb}:{target}"))),
-        );
-    }
-    edits
 }
 
 pub fn index_of(action: &Action) -> usize {

@@ -1,10 +1,11 @@
 //! From a promise to rules: the edits that make a guarantee hold.
 
+use super::separation;
 use super::table::{compile_again, free_rule_name, put};
 use crate::analysis::guarantee::{Guarantee, Standing, prove};
 use crate::condition::compile::{Adjustment, Refusal};
 use crate::condition::recover::read_table;
-use crate::condition::{Condition, Op, Row, Subject};
+use crate::condition::{Condition, Op, Pattern, Row, Subject};
 use crate::document::{Edit, Json};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
@@ -26,7 +27,7 @@ pub enum Unenforceable {
     )]
     NeedsHistory,
     #[error(
-        "Rules see one call, and not who made the earlier calls on its object. Roles do not help, since one person can hold two. The nearest that a server can keep is for each call to name that person in a param such as submitter, with a guarantee about the calls where submitter is the actor."
+        "Rules can see only whether this actor has written a text on this object before. That tells the earlier call from the later one only if they are of different actions, so name those in the guarantee."
     )]
     NeedsEarlierActor,
     #[error(
@@ -50,6 +51,9 @@ pub struct NewRule {
     #[serde(flatten)]
     pub row: Row,
     pub text: String,
+    /// The rule in words, if it tests what no row can.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sentence: Option<String>,
     /// What it needs changed in the action's params.
     pub adjustments: Vec<Adjustment>,
 }
@@ -62,6 +66,9 @@ pub fn remedy(
     progress: &Progress,
 ) -> Result<Remedy, Unenforceable> {
     let outcome = outcome_for(guarantee, workspace)?;
+    if let Some(earlier) = &guarantee.after {
+        return separated(guarantee, earlier, workspace, outcome);
+    }
     let (mut now, mut remedy) = (workspace.clone(), Remedy::default());
     let covered = workspace
         .actions()
@@ -101,8 +108,50 @@ pub fn remedy(
             action: action.name.clone(),
             row,
             text,
+            sentence: None,
             adjustments: written.adjustments.clone(),
         }));
+    }
+    Ok(remedy)
+}
+
+/// For a guarantee about what the same actor did before. The rules apply to every call of its actions.
+fn separated(
+    guarantee: &Guarantee,
+    earlier: &Pattern,
+    workspace: &Workspace,
+    outcome: Outcome,
+) -> Result<Remedy, Unenforceable> {
+    let (mut now, mut remedy) = (workspace.clone(), Remedy::default());
+    for name in workspace.catalog.actions.keys() {
+        let Some(action) = now.action(name) else {
+            continue;
+        };
+        let half = match (earlier.covers(name), guarantee.calls.covers(name)) {
+            (true, true) => return Err(Unenforceable::NeedsEarlierActor),
+            (true, false) => separation::mark(&now, action),
+            (false, true) => separation::bar(&now, action, outcome, &guarantee.name),
+            (false, false) => continue,
+        };
+        let half = half.map_err(|why| Unenforceable::Refused {
+            action: name.clone(),
+            refusal: Box::new(why.into()),
+        })?;
+        if half.edits.is_empty() {
+            continue;
+        }
+        now = now.recompile(&now.documents.edited(&half.edits));
+        remedy.edits.extend(half.edits);
+        remedy.rules.push(NewRule {
+            action: name.clone(),
+            row: Row {
+                name: half.name,
+                ..Row::new(Vec::new(), half.outcome, half.reason)
+            },
+            text: half.text,
+            sentence: Some(half.sentence),
+            adjustments: half.adjustments,
+        });
     }
     Ok(remedy)
 }
@@ -119,10 +168,9 @@ fn outcome_for(guarantee: &Guarantee, workspace: &Workspace) -> Result<Outcome, 
         forbids(Outcome::Flag),
         forbids(Outcome::Reject),
     ) {
-        _ if guarantee.after.as_ref().is_some_and(|it| it.same_actor) => {
-            Err(Unenforceable::NeedsEarlierActor)
-        }
-        _ if guarantee.after.is_some() || guarantee.unless_after.is_some() => {
+        _ if guarantee.after.as_ref().is_some_and(|it| !it.same_actor)
+            || guarantee.unless_after.is_some() =>
+        {
             Err(Unenforceable::NeedsHistory)
         }
         (false, ..) | (.., true) => Err(Unenforceable::NeedsLeniency),

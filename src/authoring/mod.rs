@@ -4,6 +4,7 @@ pub mod actions;
 pub mod consequences;
 pub mod enforce;
 pub mod first_step;
+mod grants;
 mod guarantees;
 pub mod lifecycles;
 pub mod merge;
@@ -12,6 +13,7 @@ pub mod proposal;
 pub mod recipes;
 pub mod rename;
 pub mod scenarios;
+mod separation;
 pub mod table;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::Change;
+use crate::condition::approval::Approval;
 use crate::document::{DocKind, Edit, Node, Pointer};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::{Action, Workspace};
@@ -102,6 +103,41 @@ pub fn send_to(workspace: &Workspace, action: &Action, destination: &Destination
     }
 }
 
+/// Makes the action move a new object to a state of its own, and gives the object a type and a lifecycle if need be.
+pub fn set_up_move(workspace: &Workspace, action: &Action) -> Change {
+    let mut edits = Vec::new();
+    let mut object_type = action.object_type.as_str();
+    if object_type.is_empty() {
+        object_type = "Request";
+        edits.push(Edit::set(action.at.key("object_type"), object_type));
+    }
+    let machine = workspace.machines.get(object_type);
+    let is_taken =
+        |name: &str| machine.is_some_and(|it| it.states.iter().any(|state| state == name));
+    let state = unused_name("approved", "_", is_taken);
+    let start = machine.map_or("new", |it| it.initial.as_str());
+    let way_in = json!({"from": start, "to": state});
+    match machine {
+        Some(machine) => edits.extend([
+            Edit::push(machine.at.key("states"), state.as_str()),
+            Edit::push(machine.at.key("transitions"), way_in),
+        ]),
+        None => edits.push(Edit::Set(
+            DocKind::Lifecycle.key("machines").entry(object_type),
+            json!({"states": [start, state], "initial": start, "transitions": [way_in]}),
+        )),
+    }
+    let remark = format!(
+        "{} now moves the {object_type} from {start} to {state}.",
+        action.name
+    );
+    edits.extend(send_to(workspace, action, &Destination::State(state)).edits);
+    Change {
+        edits,
+        remark: Some(remark),
+    }
+}
+
 /// Where each of the action's calls in the scenarios has this argument, or would have it.
 fn scenario_arguments(workspace: &Workspace, action: &Action, param: &str) -> Vec<Pointer> {
     let documents = &workspace.documents;
@@ -118,6 +154,12 @@ fn scenario_arguments(workspace: &Workspace, action: &Action, param: &str) -> Ve
 pub fn freedom_of(workspace: &Workspace, action: &Action) -> Option<Freedom> {
     let machine = workspace.machine(action)?;
     let param = to_param(action)?;
+    // The rules and the moves of an approval leave one state for each call.
+    if (Approval::all(workspace).iter())
+        .any(|it| [&it.request, &it.approve].contains(&&action.name))
+    {
+        return None;
+    }
     let targets = machine.transitions.iter().map(|it| &it.to);
     let is_allowed = |state: &&String| param.kind.is_free_text() || param.values.contains(state);
     let states: IndexSet<String> = targets.filter(is_allowed).cloned().collect();

@@ -3,9 +3,11 @@
 //! A table's row, a guarantee, a plan's goal and the region that a change covers are all lists of these. `compile`
 //! turns them into rule text, and `recover` reads them back from it.
 
+pub mod approval;
 pub mod blocks;
 mod cell;
 pub mod compile;
+mod needs;
 mod op;
 mod read;
 pub mod recover;
@@ -21,6 +23,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 pub use cell::{CellError, parse_outcome, parse_switch};
+pub use needs::Needs;
 pub use op::Op;
 pub use read::{Fault, Field, ReadError, read_pattern};
 pub use table::{Column, OUTCOME, Row, Table};

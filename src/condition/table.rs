@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Condition, Op, Subject};
+use super::{Condition, Needs, Op, Subject};
 use crate::document::Json;
 use crate::engine::coerce::{Currency, Kind, Param};
 use crate::engine::rules::Outcome;
@@ -36,6 +36,9 @@ pub struct Row {
     /// All of them must hold. With none, every call of the action fits.
     pub when: Vec<Condition>,
     pub outcome: Outcome,
+    /// Who must approve a call that fits. Such a row passes, and the call's object then waits.
+    #[serde(skip_serializing_if = "Needs::is_empty")]
+    pub needs: Needs,
     pub reason: String,
     /// A row that is off stands in the rule text as a comment.
     #[serde(rename = "on")]
@@ -132,6 +135,7 @@ impl Row {
             name: String::new(),
             when,
             outcome,
+            needs: Needs::default(),
             reason: reason.into(),
             is_on: true,
             note: String::new(),
@@ -147,6 +151,7 @@ impl Row {
         Self {
             when: Vec::new(),
             outcome: Outcome::Pass,
+            needs: Needs::default(),
             is_on: false,
             shared: None,
             unfinished,
@@ -155,8 +160,11 @@ impl Row {
     }
 
     pub fn outcome_text(&self) -> String {
-        let typed = self.unfinished.get(OUTCOME).cloned();
-        typed.unwrap_or_else(|| self.outcome.name().to_lowercase())
+        match self.unfinished.get(OUTCOME) {
+            Some(typed) => typed.clone(),
+            None if self.needs.is_empty() => self.outcome.name().to_lowercase(),
+            None => format!("needs {}", self.needs),
+        }
     }
 
     /// The unfinished cells whose param is gone, each with its heading.
@@ -202,10 +210,24 @@ impl Row {
     }
 
     /// Its outcome, reason and conditions, in a form that is equal for rows that differ only in spelling.
-    pub fn meaning(&self) -> (Outcome, &str, Vec<Condition>, &BTreeMap<String, String>) {
+    pub fn meaning(
+        &self,
+    ) -> (
+        Outcome,
+        &Needs,
+        &str,
+        Vec<Condition>,
+        &BTreeMap<String, String>,
+    ) {
         let mut when = Vec::from_iter(self.when.iter().map(normalized));
         when.sort_by_cached_key(|it| (it.subject.to_string(), it.op.name()));
-        (self.outcome, self.reason.trim(), when, &self.unfinished)
+        (
+            self.outcome,
+            &self.needs,
+            self.reason.trim(),
+            when,
+            &self.unfinished,
+        )
     }
 
     /// The same cells, outcome and reason, whatever the two are named and whether or not they are on.
@@ -243,7 +265,7 @@ impl Table {
         let mut fitting = (self.rows.iter().enumerate()).filter(|(_, row)| row.fits(run));
         let found = match self.is_first_match {
             true => fitting.next(),
-            false => fitting.min_by_key(|(_, row)| Reverse(row.outcome)),
+            false => fitting.min_by_key(|(_, row)| Reverse((row.outcome, row.needs.0.len()))),
         };
         found.map(|(index, _)| index)
     }

@@ -45,7 +45,8 @@ impl AttemptWords for Attempt {
 /// The rule, and then each edit to the catalog that it needs.
 pub fn new_rule_lines(rule: &NewRule, workspace: &Workspace) -> Vec<String> {
     let columns = workspace.action(&rule.action).map(|it| Column::all(it));
-    let sentence = rule.row.sentence(&columns.unwrap_or_default(), false);
+    let as_a_row = || rule.row.sentence(&columns.unwrap_or_default(), false);
+    let sentence = rule.sentence.clone().unwrap_or_else(as_a_row);
     let adjustments = rule.adjustments.iter().map(ToString::to_string);
     let rule = format!("New rule for {}: {sentence}.", rule.action);
     [rule].into_iter().chain(adjustments).collect()

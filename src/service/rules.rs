@@ -8,7 +8,7 @@ use crate::authoring::Change;
 use crate::authoring::table::{self, Recompiled};
 use crate::condition::Row;
 use crate::condition::blocks::{Block, blocks};
-use crate::condition::recover::{Entry, Origin, Reader};
+use crate::condition::recover::{Entry, Reader};
 use crate::engine::diagnostic::{Finding, Offer};
 use crate::engine::workspace::Action;
 use crate::progress::Progress;
@@ -83,7 +83,7 @@ impl Snapshot {
             !rule
                 .readings
                 .iter()
-                .any(|(_, entry)| entry.origin == Origin::Guard)
+                .any(|(_, entry)| entry.origin.is_generated())
         });
         rules
     }

@@ -9,6 +9,7 @@ use renamer::Renamer;
 use rule_text::{is_in_name, replace_whole};
 
 use super::{Change, actions, guarantees, scenarios};
+use crate::condition::approval::{Approval, made_up_state};
 use crate::document::{DocKind, Edit, Pointer};
 use crate::engine::rules::similarity::Concept;
 use crate::engine::rules::{Fact, Rule};
@@ -274,7 +275,36 @@ pub fn role(workspace: &Workspace, old: &str, new: &str) -> Change {
         .steps(None)
         .into_iter()
         .for_each(|step| renamer.value(step.key("request").key("role")));
-    renamer.change
+    with_waiting_states(workspace, old, new, renamer.change)
+}
+
+/// A waiting state that is named for a role follows it. A name that someone chose stays.
+fn with_waiting_states(workspace: &Workspace, old: &str, new: &str, mut change: Change) -> Change {
+    let renamed = |role: &String| Some(if role == old { new } else { role }.to_owned());
+    for approval in Approval::all(workspace) {
+        let Some(object_type) = approval.object_type(workspace) else {
+            continue;
+        };
+        for waiting in &approval.waiting {
+            let name = made_up_state(&waiting.needs.with_roles(renamed), waiting.is_first);
+            if name == waiting.state
+                || waiting.state != made_up_state(&waiting.needs, waiting.is_first)
+            {
+                continue;
+            }
+            let now = workspace.recompile(&workspace.documents.edited(&change.edits));
+            let machine = now.machines.get(object_type);
+            if let Some(machine) = machine.filter(|it| !it.states.contains(&name))
+                && let Some(index) = machine.states.iter().position(|it| *it == waiting.state)
+            {
+                let at = machine.at.key("states").index(index);
+                change
+                    .edits
+                    .extend(state(&now, object_type, &at, &name).edits);
+            }
+        }
+    }
+    change
 }
 
 /// `at` is the state's place in the list of `object_type`'s states.

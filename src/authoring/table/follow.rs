@@ -36,16 +36,8 @@ pub struct RowUse {
     pub needs_remedy: bool,
 }
 
-/// The change, with the edits that make compiled rules follow whatever it does to the catalog.
-///
-/// It compares the catalog before and after, so it does not matter which view or fix made the change. A row that
-/// cannot follow stays as it is, and is then the error `row-out-of-date`.
-pub fn followed(before: &Workspace, change: Change) -> Change {
-    followed_with(before, change, None).0
-}
-
-/// As `followed`, with a remedy for the rows that cannot follow. Also gives the rows that the author should hear of.
-pub fn followed_with(
+/// The change with the edits to rows that it takes, and the rows that the author should hear of.
+pub fn with_rows(
     before: &Workspace,
     mut change: Change,
     remedy: Option<Remedy>,
@@ -201,7 +193,7 @@ fn entries_of(reader: &Reader, blocks: &[Block], is_wanted: impl Fn(&Block) -> b
 }
 
 /// The row's cells and its outcome, by heading.
-fn texts_of(row: &Row, columns: &[Column]) -> Vec<(String, String)> {
+pub fn texts_of(row: &Row, columns: &[Column]) -> Vec<(String, String)> {
     let cells = columns.iter().map(|it| (it.label.clone(), it.print(row)));
     cells
         .chain([(crate::condition::OUTCOME.into(), row.outcome_text())])

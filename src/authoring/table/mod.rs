@@ -4,6 +4,7 @@
 //! stays as it is written: comments, the rules beside it, and each row that did not change.
 
 pub mod access;
+mod approval;
 pub mod fate;
 mod follow;
 pub mod naming;
@@ -13,12 +14,12 @@ pub mod sheet;
 #[cfg(test)]
 pub mod tests;
 
-pub use follow::{Remedy, RowUse, followed, followed_with};
+pub use follow::{Remedy, RowUse};
 use place::Placing;
 
 use super::Change;
 use crate::condition::blocks::{Block, Rewrite, blocks, switched};
-use crate::condition::compile::{Adjustment, Note, Refusal, Why};
+use crate::condition::compile::{Adjustment, Note, Obstacle, Part, Refusal, Why};
 use crate::condition::recover::{Entry, Origin, Reader, read_table, table_of};
 use crate::condition::{Fault, Row, Table};
 use crate::document::{DocKind, Edit};
@@ -82,6 +83,10 @@ pub fn free_rule_name(workspace: &Workspace, stem: &str) -> String {
 /// A row takes the place of the rule that it names; one without a name, that of a rule which says the same.
 /// A refusal names the row by its position in `table`.
 pub fn write(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
+    approval::with_parts(workspace, &table.action, write_rows(workspace, table)?)
+}
+
+fn write_rows(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
     let (action, blocks) = (
         action_named(workspace, &table.action)?,
         blocks_of(workspace),
@@ -97,7 +102,9 @@ pub fn write(workspace: &Workspace, table: &Table) -> Result<Written, Refusal> {
 /// A row that has the name of a rule for this action alone takes that rule's place.
 pub fn put(workspace: &Workspace, action: &str, rows: &[Row]) -> Result<Written, Refusal> {
     let action = action_named(workspace, action)?;
-    sharing::spread(workspace, action, put_here(workspace, action, rows)?)
+    let written = sharing::spread(workspace, action, put_here(workspace, action, rows)?)?;
+    // A refusal of the approval counts the table's rows, and not these.
+    approval::with_parts(workspace, &action.name, written).map_err(|it| it.why.into())
 }
 
 /// As `put`, but no other action follows.
@@ -116,6 +123,7 @@ pub fn switch(workspace: &Workspace, rule: &str, is_on: bool) -> Result<Change, 
     let Some(block) = blocks.iter().position(is_it) else {
         return Ok(Change::default());
     };
+    check_is_no_part(&blocks[block])?;
     if let Some((mut table, row)) = first_match_table(workspace, &blocks, block) {
         table.rows[row].is_on = is_on;
         return write(workspace, &table).map(Change::from);
@@ -144,6 +152,7 @@ pub fn remove(workspace: &Workspace, rule: &str) -> Result<Change, Refusal> {
     let Some(block) = blocks.iter().position(|it| *it.rule.name == *rule) else {
         return Ok(Change::default());
     };
+    check_is_no_part(&blocks[block])?;
     if let Some(action) = named_by(workspace, &blocks[block]) {
         let entries = Reader::new(workspace, action).entries_for_writing(&blocks);
         let mut placing = Placing::new(workspace, action, &blocks, &entries);
@@ -152,10 +161,37 @@ pub fn remove(workspace: &Workspace, rule: &str) -> Result<Change, Refusal> {
             .any(|it| it.block == block && it.note.is_some())
             && placing.remove(block)
         {
-            return placing.finish().map(Change::from);
+            return approval::with_parts(workspace, &action.name, placing.finish()?)
+                .map(Change::from);
         }
     }
     Ok(rewritten(workspace, &blocks, |it| it.remove(block)).into())
+}
+
+fn check_is_no_part(block: &Block) -> Result<(), Why> {
+    match Part::in_text(&block.text) {
+        Some(_) => Err(Why::Approval(Obstacle::IsPart)),
+        None => Ok(()),
+    }
+}
+
+/// The change, with the edits that make compiled rules and approvals follow whatever it does to the catalog.
+///
+/// It compares the catalog before and after, so it does not matter which view or fix made the change. A row that
+/// cannot follow stays as it is, and is then the error `row-out-of-date`.
+pub fn followed(before: &Workspace, change: Change) -> Change {
+    followed_with(before, change, None).0
+}
+
+/// As `followed`, with a remedy for the rows that cannot follow. Also gives the rows that the author should hear of.
+pub fn followed_with(
+    before: &Workspace,
+    change: Change,
+    remedy: Option<Remedy>,
+) -> (Change, Vec<RowUse>) {
+    let (mut change, mut uses) = follow::with_rows(before, change, remedy);
+    approval::followed(before, &mut change, remedy, &mut uses);
+    (change, uses)
 }
 
 pub struct Recompiled {
@@ -164,8 +200,14 @@ pub struct Recompiled {
     pub stranded: Vec<String>,
 }
 
-/// Writes the action's rows as the compiler now would, with their guard.
+/// Writes the action's rows as the compiler now would, with their guard and their approval.
 pub fn compile_again(workspace: &Workspace, action: &Action) -> Result<Recompiled, Refusal> {
+    let mut recompiled = compile_rows(workspace, action)?;
+    recompiled.written = approval::with_parts(workspace, &action.name, recompiled.written)?;
+    Ok(recompiled)
+}
+
+fn compile_rows(workspace: &Workspace, action: &Action) -> Result<Recompiled, Refusal> {
     let blocks = blocks_of(workspace);
     let reader = Reader::new(workspace, action);
     let mut entries = reader.entries_for_writing(&blocks);

@@ -41,7 +41,8 @@ impl Namer {
 
 /// Whether `old` was named for what it said, and that name does not fit `new`. A name that someone chose stays.
 pub fn is_outdated(old: &Row, new: &Row) -> bool {
-    (old.outcome, &old.when, &old.unfinished) != (new.outcome, &new.when, &new.unfinished)
+    (old.outcome, &old.needs, &old.when, &old.unfinished)
+        != (new.outcome, &new.needs, &new.when, &new.unfinished)
         && has_made_up_name(old)
         && stem(old) != stem(new)
 }
@@ -74,6 +75,7 @@ pub(super) fn stem(row: &Row) -> String {
         return "Unfinished row".into();
     }
     let verb = match row.outcome {
+        Outcome::Pass if !row.needs.is_empty() => "Approval",
         Outcome::Pass => "Pass",
         Outcome::Flag => "Flag",
         Outcome::Reject => "Reject",

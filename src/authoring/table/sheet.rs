@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Written, write};
-use crate::condition::compile::{Refusal, prepare};
+use crate::condition::compile::{Refusal, Why, prepare};
 use crate::condition::{
     CellError, Column, Fault, OUTCOME, Row, Subject, Table, parse_outcome, parse_switch,
 };
@@ -236,9 +236,7 @@ impl<'a> Import<'a> {
             {
                 Ok(Meaning::Note)
             }
-            None if is_same_name(name, "role") => {
-                Err(Cause::Refused(crate::condition::compile::Why::Role.into()))
-            }
+            None if is_same_name(name, "role") => Err(Cause::Refused(Why::Role.into())),
             None => Err(Cause::UnknownColumn(Fault::Unknown {
                 what: "param or other column",
                 name: name.into(),
@@ -324,7 +322,8 @@ impl<'a> Import<'a> {
             (Some(Meaning::Note), _) => row.note += &format!(": {text}"),
             (None, _) => return Err(Cause::NoHeading),
             (Some(Meaning::Outcome), _) => {
-                row.outcome = parse_outcome(&text).map_err(Cause::Cell)?
+                (row.outcome, row.needs) =
+                    parse_outcome(&text, &self.action.role_names).map_err(Cause::Cell)?
             }
             (Some(Meaning::Enabled), _) => row.is_on = parse_switch(&text).map_err(Cause::Cell)?,
             (Some(Meaning::Reason), _) => row.reason = text.into(),
@@ -354,6 +353,11 @@ impl<'a> Import<'a> {
         let is_about = |subject: &Subject, meaning: &Option<Meaning>| matches!(meaning, Some(Meaning::Cells(column)) if self.columns[*column].subject == *subject);
         let place = (refusal.subject.as_ref())
             .and_then(|subject| self.meanings.iter().position(|it| is_about(subject, it)));
+        let outcome = self
+            .meanings
+            .iter()
+            .position(|it| *it == Some(Meaning::Outcome));
+        let place = place.or(outcome.filter(|_| matches!(refusal.why, Why::Approval(_))));
         let row = refusal.row.and_then(|row| self.sheet.rows.get(row));
         SheetFault {
             row: row.map_or(self.sheet.header.number, |row| row.number),

@@ -2,7 +2,7 @@
 
 use super::Worksheet;
 use super::line::outcome_text;
-use crate::condition::{Column, Subject};
+use crate::condition::{Column, Needs, Subject, parse_outcome};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
 
@@ -69,7 +69,8 @@ impl Worksheet {
         let mut choices = match own {
             Some(column) => of_column(column, typed),
             None if column == self.outcome_column() => {
-                (OUTCOMES.map(|(outcome, about)| whole(outcome_text(outcome), about))).into()
+                let plain = OUTCOMES.map(|(outcome, about)| whole(outcome_text(outcome), about));
+                [plain.into(), approvers(&self.action.role_names, typed)].concat()
             }
             None => Vec::new(),
         };
@@ -80,6 +81,38 @@ impl Worksheet {
         });
         choices
     }
+}
+
+/// Each role. Once some are typed, those and then each way to go on with another.
+fn approvers(roles: &[String], typed: &str) -> Vec<Choice> {
+    const WAITS: &str = "Waits for approval";
+    let is_known = |needs: &Needs| needs.roles().all(|role| roles.contains(role));
+    let starts = (0..=typed.len()).rev().filter_map(|end| typed.get(..end));
+    let mut read = starts.filter_map(|start| Some(parse_outcome(start, roles).ok()?.1));
+    let so_far = read.find(is_known).unwrap_or_default();
+    let others = roles
+        .iter()
+        .filter(|role| so_far.roles().all(|it| it != *role));
+    let others = others.map(|role| Needs(vec![vec![role.clone()]]));
+    let mut choices = Vec::new();
+    if !so_far.is_empty() {
+        choices.push(whole(format!("needs {so_far}"), WAITS));
+        choices.extend(
+            others
+                .clone()
+                .map(|it| whole(format!("needs {so_far}, then {it}"), "Both, in this order")),
+        );
+        choices.extend(
+            others
+                .clone()
+                .map(|it| whole(format!("needs {so_far} or {it}"), "Either of them")),
+        );
+    }
+    choices.extend(others.map(|it| whole(format!("needs {it}"), WAITS)));
+    if roles.is_empty() {
+        choices.push(beginning(("needs ", WAITS)));
+    }
+    choices
 }
 
 fn of_column(column: &Column, typed: &str) -> Vec<Choice> {

@@ -140,13 +140,16 @@ impl Line {
                 Err(why) => self.faults.push((index, Trouble::Unreadable(why))),
             }
         }
-        if let Err(refusal) = prepare(action, &[&self.row], 0) {
-            self.refuse(&refusal, columns);
-        }
-        match parse_outcome(&self.cells[outcome]) {
-            Ok(read) => (self.row.outcome, self.cells[outcome]) = (read, outcome_text(read)),
+        match parse_outcome(&self.cells[outcome], &action.role_names) {
+            Ok(read) => {
+                (self.row.outcome, self.row.needs) = read;
+                self.cells[outcome] = self.row.outcome_text();
+            }
             Err(CellError::NoOutcome) => self.faults.push((outcome, Trouble::NoOutcome)),
             Err(why) => self.faults.push((outcome, Trouble::Unreadable(why))),
+        }
+        if let Err(refusal) = prepare(action, &[&self.row], 0) {
+            self.refuse(&refusal, columns);
         }
         for (heading, text) in self.strays.clone() {
             self.faults
@@ -161,8 +164,14 @@ impl Line {
         };
         let was = |column: &Column| self.written.as_ref().map(|row| column.print(row));
         let is_changed = |it: &Column| was(it).unwrap_or_default() != it.print(&self.row);
+        let is_about_outcome = matches!(refusal.why, Why::Approval(_));
         let column = (columns.iter().position(is_named))
-            .or_else(|| columns.iter().position(is_changed))
+            .or_else(|| {
+                columns
+                    .iter()
+                    .position(is_changed)
+                    .filter(|_| !is_about_outcome)
+            })
             .unwrap_or(columns.len());
         self.faults
             .push((column, Trouble::Refused(refusal.why.clone())));

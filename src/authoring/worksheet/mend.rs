@@ -19,6 +19,8 @@ pub enum Mend {
     /// What the param of this name needs is for the author to say.
     GoToParam(String),
     MostSevere,
+    /// Makes the action move its object, so that the object can wait.
+    SetUpMove,
     /// Goes on without the cell of this heading, whose param is gone.
     DropStray(String),
 }
@@ -51,6 +53,7 @@ fn offered(offer: Offer) -> Option<Mend> {
     match offer {
         Offer::MakeEnum(param) | Offer::Rename(param) => Some(Mend::GoToParam(param)),
         Offer::MostSevere => Some(Mend::MostSevere),
+        Offer::SetUpMove => Some(Mend::SetUpMove),
         Offer::ActionPerRole | Offer::Lifecycle => None,
     }
 }

@@ -61,8 +61,14 @@ pub enum CellError {
     SeveralValues,
     #[error("The quotes in {0} do not close. Inside quotes, write \\\" and \\\\.")]
     OpenQuote(String),
-    #[error("'{0}' is not an outcome. Write pass, flag (for review) or reject.")]
+    #[error(
+        "'{0}' is not an outcome. Write pass, flag (for review) or reject, or needs and a role."
+    )]
     NotAnOutcome(String),
+    #[error(
+        "'{0}' does not say who approves. Write each step once, as in needs manager or lead, then finance."
+    )]
+    NotApprovers(String),
     #[error("The outcome is missing. Write pass, flag or reject.")]
     NoOutcome,
 }

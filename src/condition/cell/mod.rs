@@ -2,6 +2,7 @@
 
 mod error;
 mod operand;
+mod outcome;
 mod parse;
 mod split;
 #[cfg(test)]
@@ -9,7 +10,8 @@ mod tests;
 mod vocabulary;
 
 pub use error::CellError;
-pub use parse::{parse_outcome, parse_switch};
+pub use outcome::parse_outcome;
+pub use parse::parse_switch;
 pub use split::split_outside_quotes;
 
 use vocabulary::{ABSENT, PRESENT};

@@ -11,7 +11,6 @@ use crate::condition::space::samples;
 use crate::condition::{Column, Condition, Op};
 use crate::document::Json;
 use crate::engine::coerce::Kind;
-use crate::engine::rules::Outcome;
 
 /// Deeper than anyone writes, and shallow enough for the stack.
 const MOST_NESTING: usize = 8;
@@ -285,15 +284,5 @@ pub fn parse_switch(text: &str) -> Parsed<bool> {
         "yes" | "y" | "true" | "1" | "on" => Ok(true),
         "no" | "n" | "false" | "0" | "off" => Ok(false),
         _ => Err(CellError::NotYesOrNo(text.trim().into())),
-    }
-}
-
-pub fn parse_outcome(text: &str) -> Parsed<Outcome> {
-    let is_named = |it: &Outcome| it.name().eq_ignore_ascii_case(text.trim());
-    let outcomes = [Outcome::Pass, Outcome::Flag, Outcome::Reject];
-    match outcomes.into_iter().find(is_named) {
-        Some(outcome) => Ok(outcome),
-        None if text.trim().is_empty() => Err(CellError::NoOutcome),
-        None => Err(CellError::NotAnOutcome(text.trim().into())),
     }
 }

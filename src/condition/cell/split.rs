@@ -37,6 +37,11 @@ pub fn split_outside_quotes<'a>(text: &'a str, separator: &str) -> Vec<&'a str> 
     )
 }
 
+pub fn split_at_pattern<'a>(text: &'a str, separator: &Regex) -> Vec<&'a str> {
+    let mask = without_quoted(text);
+    cut(text, separator.find_iter(&mask).map(|it| it.range()))
+}
+
 fn cut(text: &str, joints: impl Iterator<Item = std::ops::Range<usize>>) -> Vec<&str> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for joint in joints {

@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 
 use super::guard::{can_be_guarded, params_in};
-use super::{Body, Compiler, Guard, Order, Refusal, Why};
+use super::{Body, Compiler, Guard, Obstacle, Order, Refusal, Why};
 use crate::condition::{Op, Row, Subject};
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::workspace::Action;
@@ -23,6 +23,32 @@ pub enum Adjustment {
         to_string = "The params are now in the order {order}, so that free text cannot pose as one of them."
     )]
     Reorder { order: String },
+    #[strum(to_string = "Callers now send the route in {param}: {states}.")]
+    Routes { param: String, states: String },
+    #[strum(to_string = "{action} is added, as part of the approval of {request}.")]
+    AddAction { action: String, request: String },
+    #[strum(
+        to_string = "{action} now takes the text {param}, by which the server remembers who called."
+    )]
+    AddText { action: String, param: String },
+    #[strum(
+        to_string = "{param} of {action} is now a string, since a text would bar everyone who sends it."
+    )]
+    TextAsString { action: String, param: String },
+    #[strum(
+        to_string = "Nobody who has written a text on an object can approve it. One person with two roles can give both approvals."
+    )]
+    SeparateDuties,
+    #[strum(to_string = "{action} can still move an object to {state} without this approval.")]
+    OtherWayIn { action: String, state: String },
+    #[strum(
+        to_string = "The webhook of {action} is sent with the request, before anyone approves."
+    )]
+    EarlyWebhook { action: String },
+    #[strum(
+        to_string = "Nothing waits for approval now, so {approve}, {decline} and their states are gone."
+    )]
+    RemoveApproval { approve: String, decline: String },
 }
 
 pub struct Prepared {
@@ -38,7 +64,20 @@ pub struct Prepared {
 pub fn prepare(action: &Action, rows: &[&Row], in_order: usize) -> Result<Prepared, Refusal> {
     // Rows that are off count too, so that switching one never changes the guard.
     let conditions = || rows.iter().flat_map(|row| &row.when);
-    let tested = params_in(conditions());
+    let mut tested = params_in(conditions());
+    // The rules of an approval read the route.
+    if let Some(row) = rows
+        .iter()
+        .position(|row| row.is_on && !row.needs.is_empty())
+    {
+        let Some(to) = &action.to_param else {
+            return Err(Refusal {
+                row: Some(row),
+                ..Why::Approval(Obstacle::NoMove(action.name.clone())).into()
+            });
+        };
+        tested.insert(to);
+    }
     // A table that asks whether a param was given means it to stay optional.
     let stays_optional = params_in(
         conditions()

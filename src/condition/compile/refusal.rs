@@ -2,6 +2,7 @@
 
 use crate::condition::{Fault, Op, Subject};
 use crate::engine::coerce::Kind;
+use crate::words::list_of;
 
 /// It prints as the cause and then the offer. Whoever shows it adds the place.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -50,6 +51,44 @@ pub enum Why {
     Shared { action: String, why: Box<Why> },
     #[error("{name} is of kind {} there.", kind.name())]
     OtherKind { name: String, kind: Kind },
+    #[error(transparent)]
+    Approval(Obstacle),
+}
+
+/// Why an approval cannot be built.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Obstacle {
+    #[error(transparent)]
+    UnknownRole(Fault),
+    #[error(
+        "An object waits for approval in a state of its lifecycle, and {0} moves no object yet."
+    )]
+    NoMove(String),
+    #[error(
+        "The caller of {0} picks the next state, and an approval needs one to lead to. Choose it under Moves it to."
+    )]
+    SeveralStates(String),
+    #[error("No move leads to {0}, so no request could be made. Add one to the lifecycle.")]
+    NoWayIn(String),
+    #[error(
+        "{action} could move an object to {state} too, and so get round the approval. Give it a list of other states."
+    )]
+    BackDoor { action: String, state: String },
+    #[error("The rows disagree on the order of {}. Name them in one order, or let the first row that fits decide.", list_of(.0, "and"))]
+    ContraryOrder(Vec<String>),
+    #[error(
+        "These rows combine in more than {} ways. Let the first row that fits decide.",
+        crate::limits::APPROVAL_RULES
+    )]
+    TooManyRoutes,
+    #[error("The route follows from the rows, so no row of a table with an approval can test it.")]
+    TestsRoute,
+    #[error(
+        "This rule is part of an approval. To change it, edit the rows that ask for the approval."
+    )]
+    IsPart,
+    #[error("One of the approval's actions or params is missing.")]
+    Incomplete,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -64,6 +103,8 @@ pub enum Offer {
     Rename(String),
     #[error("Let the most severe row win, or put the severe rows first.")]
     MostSevere,
+    #[error("Give it a state to move its object to.")]
+    SetUpMove,
 }
 
 impl Why {
@@ -75,7 +116,9 @@ impl Why {
             Self::Confusable(param) => Some(Offer::Rename(param.clone())),
             Self::Crowded(param) => Some(Offer::MakeEnum(param.clone())),
             Self::TooLong => Some(Offer::MostSevere),
+            Self::Approval(Obstacle::NoMove(_)) => Some(Offer::SetUpMove),
             Self::Unknown(_)
+            | Self::Approval(_)
             | Self::Unsuited { .. }
             | Self::LimitTooLong { .. }
             | Self::Unfinished

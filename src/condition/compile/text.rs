@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Test, cells};
 use crate::condition::cell::split_outside_quotes;
-use crate::condition::{Column, Condition, Row, Subject};
+use crate::condition::{Column, Condition, Needs, Row, Subject};
 use crate::engine::rules::writing::literal;
 use crate::engine::rules::{Outcome, Rule};
 use crate::engine::workspace::Action;
@@ -31,6 +31,8 @@ pub struct Note {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Remarks {
+    #[serde(skip_serializing_if = "Needs::is_empty")]
+    needs: Needs,
     #[serde(skip_serializing_if = "String::is_empty")]
     note: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,6 +55,7 @@ impl Note {
                 false => cells.join(" | "),
             },
             remarks: Remarks {
+                needs: row.needs.clone(),
                 note: row.note.clone(),
                 shared: row.shared.clone(),
                 unfinished: row.unfinished.clone(),
@@ -79,6 +82,22 @@ impl Note {
         rule.lines().map(str::trim).find_map(note)
     }
 
+    pub(super) fn of_cells(cells: &str) -> Self {
+        Self {
+            is_first_match: false,
+            cells: cells.into(),
+            remarks: Remarks::default(),
+        }
+    }
+
+    pub fn into_cells(self) -> String {
+        self.cells
+    }
+
+    pub fn has_needs(&self) -> bool {
+        !self.remarks.needs.is_empty()
+    }
+
     pub fn shared(&self) -> Option<&str> {
         self.remarks.shared.as_deref()
     }
@@ -87,8 +106,11 @@ impl Note {
         self.remarks != Remarks::default()
     }
 
-    /// Gives the row its note, its tag and its unfinished cells. Those count only while the rule is off.
+    /// Gives the row its approvers, its note, its tag and its unfinished cells. Those count only while the rule is off.
     pub fn complete(self, row: &mut Row) {
+        if row.outcome == Outcome::Pass {
+            row.needs = self.remarks.needs;
+        }
         row.note = self.remarks.note;
         row.shared = self.remarks.shared;
         if !row.is_on {
@@ -211,13 +233,7 @@ pub fn rule_text(row: &Row, priority: i64, note: &Note, body: &Body) -> String {
     };
     let mut comments = vec![format!("{marker} {}", note.cells)];
     if note.has_remarks() {
-        // JSON leaves these as they are, and the server would end the line at them.
-        let json = serde_json::json!(note.remarks).to_string();
-        let json = json
-            .replace('\u{85}', "\\u0085")
-            .replace('\u{2028}', "\\u2028")
-            .replace('\u{2029}', "\\u2029");
-        comments.push(format!("{REMARKS} {json}"));
+        comments.push(json_comment(REMARKS, &note.remarks));
     }
     rule_lines(
         &row.name,
@@ -227,6 +243,15 @@ pub fn rule_text(row: &Row, priority: i64, note: &Note, body: &Body) -> String {
         row.outcome,
         &row.reason,
     )
+}
+
+pub fn json_comment(marker: &str, value: &impl Serialize) -> String {
+    // JSON leaves these as they are, and the server would end the line at them.
+    let json = (serde_json::json!(value).to_string())
+        .replace('\u{85}', "\\u0085")
+        .replace('\u{2028}', "\\u2028")
+        .replace('\u{2029}', "\\u2029");
+    format!("{marker} {json}")
 }
 
 pub(super) fn rule_lines(

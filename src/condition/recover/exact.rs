@@ -2,7 +2,7 @@
 //!
 //! Nothing here is taken on trust. A rule counts only if compiling its comment again gives its very text.
 
-use crate::condition::compile::{Compiler, Guard, Note, Order, params_in};
+use crate::condition::compile::{Compiler, Guard, Note, Order, Part, params_in};
 use crate::condition::{Condition, Row};
 use crate::engine::rules::{Outcome, Policy, Rule};
 use crate::engine::workspace::Action;
@@ -47,6 +47,26 @@ pub fn meanings(policy: &Policy, action: &Action, positions: &[usize]) -> Vec<Op
         }
     }
 
+    for &at in &written {
+        let part = Part::in_text(text(at));
+        let Some(calls) = part.and_then(|it| compiler.misrouted(&it)) else {
+            continue;
+        };
+        let body = calls.body(&compiler).ok();
+        let needed = compiler.guard(&params_in(
+            calls.when.iter().chain(calls.unless.iter().flatten()),
+        ));
+        if let Some((outcome, _)) = body.and_then(|it| it.verdict_of(rule(at)))
+            && needed.is_some_and(|needed| guard.covers(&needed))
+        {
+            found[at] = Some(Meaning::Row {
+                when: calls.when,
+                unless: calls.unless,
+                outcome,
+            });
+        }
+    }
+
     let noted = |at: &usize| {
         let note = Note::in_text(text(*at))?;
         let row = Row::new(
@@ -87,9 +107,10 @@ pub fn meanings(policy: &Policy, action: &Action, positions: &[usize]) -> Vec<Op
     found
 }
 
-/// Whether its comment says so. It belongs to a table, and authors are not shown it as a rule of theirs.
+/// Whether its comment says that it guards a table's rows or its approval. It belongs to a table, and authors are not shown it as a rule of theirs.
 pub fn is_a_guard(rule: &Rule, policy: &Policy) -> bool {
-    Guard::params_noted_in(&policy.text[rule.whole.clone()]).is_some()
+    let text = &policy.text[rule.whole.clone()];
+    Guard::params_noted_in(text).is_some() || Part::in_text(text).is_some()
 }
 
 /// A guard, or a row with a test in its `then` line.

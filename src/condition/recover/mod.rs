@@ -12,7 +12,7 @@ use guess::Guesser;
 use trial::{Claim, Standard};
 
 use super::blocks::{Block, blocks};
-use super::compile::{Compiler, Guard, Note, Order};
+use super::compile::{Compiler, Guard, Note, Order, Part};
 use super::{Condition, Row, Table};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::rules::{ExprKind, Fact, Facts, Gate, Rule};
@@ -57,6 +57,15 @@ pub enum Origin {
     OutOfDate,
     HandWritten,
     Guard,
+    /// One of the rules of an approval.
+    Part,
+}
+
+impl Origin {
+    /// It is written for a table's sake, and is no rule of the author's.
+    pub fn is_generated(self) -> bool {
+        matches!(self, Self::Guard | Self::Part)
+    }
 }
 
 /// One rule that can apply to the action.
@@ -95,7 +104,7 @@ pub fn read_table(workspace: &Workspace, action: &Action) -> TableReading {
     };
     let others = entries
         .into_iter()
-        .filter(|it| it.origin != Origin::Guard && !in_table.contains(&it.block));
+        .filter(|it| !it.origin.is_generated() && !in_table.contains(&it.block));
     TableReading {
         table,
         others: others.map(other).collect(),
@@ -201,6 +210,8 @@ impl<'a> Reader<'a> {
             is_own,
             origin: if is_guard {
                 Origin::Guard
+            } else if Part::in_text(&block.text).is_some() {
+                Origin::Part
             } else {
                 Origin::HandWritten
             },
@@ -235,7 +246,7 @@ impl<'a> Reader<'a> {
                 if in_order(entry).map(|it| it.when) != claimed[index].clone().map(|it| it.when) {
                     return index + 1;
                 }
-            } else if entry.origin != Origin::Guard && is_tried(entry) {
+            } else if !entry.origin.is_generated() && is_tried(entry) {
                 let guessed = self.guessed_row(block, &[]);
                 if guessed
                     .as_ref()

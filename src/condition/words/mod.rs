@@ -165,7 +165,12 @@ impl Row {
         if !self.unfinished.is_empty() {
             return format!("Not enforced: {}", self.as_typed());
         }
+        let waits = format!("Wait for {}", self.needs);
         let verb = match self.outcome {
+            Outcome::Pass if !self.needs.is_empty() && self.when.is_empty() => {
+                return format!("{waits} on any call");
+            }
+            Outcome::Pass if !self.needs.is_empty() => &waits,
             Outcome::Pass if is_first_match => "Pass",
             Outcome::Pass if self.when.is_empty() => "Add a note to",
             Outcome::Pass => "Add a note",

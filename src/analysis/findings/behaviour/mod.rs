@@ -1,5 +1,6 @@
 //! Findings about what calls can do. Each is a question to the prover, one file for each family.
 
+mod approvals;
 mod avoidable;
 mod gaps;
 mod holes;
@@ -49,6 +50,7 @@ pub fn find(
         .gate()
         .map_or(&no_rules, AsRef::as_ref);
     stale_rows::report(solver.sides[0].workspace, solver.sides[0].scoring, findings);
+    approvals::report(solver.sides[0].workspace, findings);
     unfinished_rows::report(solver.sides[0].workspace, findings);
     let mut all_unknowns = IndexSet::new();
     let mut tally = rule_reach::Tally::new(policy);

@@ -44,7 +44,8 @@ pub fn report(workspace: &Workspace, scoring: &Scoring, findings: &mut Findings)
                 continue;
             };
             match entry.origin {
-                Origin::HandWritten => {}
+                // An approval is checked as a whole.
+                Origin::HandWritten | Origin::Part => {}
                 // A test in a `then` line is only safe behind the guard, which must be missing or outdated.
                 Origin::Compiled if rule.has_test_in_then() => {
                     findings.add(out_of_date(Some(&action.name), rule))

@@ -1,5 +1,6 @@
 //! Tables do what they say, and come back as they were written.
 
+mod approvals;
 mod consequences;
 mod editing;
 mod following;
@@ -40,7 +41,11 @@ fn reading(workspace: &Workspace) -> TableReading {
 /// A row written as `total: > 5; category: meals => flag`.
 fn row(workspace: &Workspace, line: &str) -> Row {
     let (cells, outcome) = line.split_once("=>").unwrap();
-    let mut row = Row::new(Vec::new(), parse_outcome(outcome).unwrap(), "");
+    let (outcome, needs) = parse_outcome(outcome, &[]).unwrap();
+    let mut row = Row {
+        needs,
+        ..Row::new(Vec::new(), outcome, "")
+    };
     for (label, text) in cells.split(';').filter_map(|cell| cell.split_once(':')) {
         let columns = Column::all(act(workspace));
         let column = columns.iter().find(|it| it.label == label.trim()).unwrap();
@@ -74,10 +79,7 @@ fn lines(workspace: &Workspace) -> Vec<String> {
         let cells = cells
             .filter(|it| !it.1.is_empty())
             .map(|it| format!("{}: {}", it.0, it.1));
-        let (outcome, off) = (
-            row.outcome.name().to_lowercase(),
-            if row.is_on { "" } else { " (off)" },
-        );
+        let (outcome, off) = (row.outcome_text(), if row.is_on { "" } else { " (off)" });
         format!("{} => {outcome}{off}", cells.collect::<Vec<_>>().join("; "))
     };
     reading(workspace).table.rows.iter().map(line).collect()

@@ -10,6 +10,7 @@ use crate::app::parts::params::kind_edits;
 use crate::app::state::table::ReadTable;
 use crate::app::theme::Tone;
 use crate::app::widgets::{self, Icon};
+use crate::authoring::movement::set_up_move;
 use crate::authoring::worksheet::{Mend, Place, Trouble, Worksheet};
 use crate::condition::{Column, Row};
 use crate::document::Edit;
@@ -85,6 +86,7 @@ impl TableEditor {
                 sheet.is_first_match = false;
                 (0..sheet.lines.len()).for_each(|row| sheet.rewrite(row, []));
             }),
+            Mend::SetUpMove => context.edit(set_up_move(context.workspace, &action)),
             Mend::DropStray(heading) => self
                 .synced
                 .edit(|sheet| sheet.drop_stray(place.row, &heading)),
@@ -109,6 +111,7 @@ fn mend_label(mend: &Mend) -> String {
         Mend::ChangeKind(param, kind) => format!("Change {param} to {}", kind.words()),
         Mend::GoToParam(param) => format!("Edit {param}"),
         Mend::DropStray(heading) => format!("Drop the condition on {heading}"),
+        Mend::SetUpMove => "Set up the move".into(),
         Mend::MostSevere => "Let the most severe row decide".into(),
     }
 }

@@ -13,6 +13,7 @@ pub use suggestions::suggest_scenarios;
 use super::mentions::Mentions;
 use super::solver::numbers::FIRST_MILLION;
 use super::values::{self, number_of};
+use crate::condition::approval::Routing;
 use crate::condition::{Condition, Subject};
 use crate::document::Json;
 use crate::engine::coerce::{Kind, Param};
@@ -29,6 +30,7 @@ const POINTS_PER_HEAT_AXIS: usize = 40;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     pub verdict: Verdict,
+    /// The rule that decides, or whom the object waits for.
     pub rule: Option<Arc<str>>,
     pub is_exact: bool,
     /// A rule was skipped for a fault, so a PASS here is not a clean one.
@@ -83,6 +85,8 @@ struct Mapper<'a> {
     progress: &'a Progress,
     mentions: Mentions,
     base: &'a Call,
+    /// Each call is sent down its own route, as a client would send it.
+    routing: Option<Routing>,
     runs: std::cell::Cell<usize>,
     is_sampled: std::cell::Cell<bool>,
 }
@@ -100,8 +104,18 @@ pub fn survey(
         return Survey::default();
     };
     let mentions = Mentions::for_action(action, workspace, scoring, |_| true);
-    let mapper = Mapper::new(workspace, scoring, sandbox, call, mentions, progress);
-    let mappable = || action.params.iter().filter(|param| can_map(param));
+    let mapper = Mapper {
+        routing: Routing::of(workspace, action),
+        ..Mapper::new(workspace, scoring, sandbox, call, mentions, progress)
+    };
+    let is_route =
+        |param: &Param| mapper.routing.is_some() && action.to_param.as_ref() == Some(&param.name);
+    let mappable = || {
+        action
+            .params
+            .iter()
+            .filter(|param| can_map(param) && !is_route(param))
+    };
     let mut chosen = axes
         .iter()
         .filter_map(|name| mappable().find(|param| param.name == *name));
@@ -141,6 +155,7 @@ impl<'a> Mapper<'a> {
             progress,
             mentions,
             base,
+            routing: None,
             runs: 0.into(),
             is_sampled: false.into(),
         }
@@ -154,11 +169,18 @@ impl<'a> Mapper<'a> {
 
     fn cell(&self, call: &Call) -> Cell {
         self.runs.update(|runs| runs + 1);
-        let run = self.pipeline.invoke(call);
+        let mut call = std::borrow::Cow::Borrowed(call);
+        let waiting = self
+            .routing
+            .as_ref()
+            .and_then(|it| it.fill_in(call.to_mut()));
+        let run = self.pipeline.invoke(&call);
+        let waiting = waiting.filter(|_| run.writes());
+        let waits = waiting.map(|it| Arc::<str>::from(format!("Waits for {}", it.needs)));
         let has_skips = run.verdict() == Verdict::Gate(Outcome::Pass) && run.skipped_rules() > 0;
         Cell {
             verdict: run.verdict(),
-            rule: run.deciding_rule().map(|rule| rule.name.clone()),
+            rule: waits.or_else(|| run.deciding_rule().map(|rule| rule.name.clone())),
             is_exact: run.is_exact(),
             has_skips,
         }

@@ -87,10 +87,13 @@ impl RuleSentence {
             let hint = "What the caller is told (optional)";
             widgets::input(ui, "Reason", &mut self.row.reason, hint, widgets::FILL)
         });
-        let row = Row {
+        let mut row = Row {
             when: when?,
             ..self.row.clone()
         };
+        if row.outcome != Outcome::Pass {
+            row.needs.0.clear();
+        }
         match self.refused.as_ref().filter(|(refused, _)| *refused == row) {
             Some((_, refusal)) => {
                 widgets::alert(ui, Tone::Bad, &refusal.to_string());

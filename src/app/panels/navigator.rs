@@ -10,6 +10,7 @@ use crate::app::theme::{self, ROW, palette};
 use crate::app::views::action::ActionView;
 use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
+use crate::condition::approval::Approval;
 use crate::document::{Documents, Node};
 use crate::engine::workspace::{Catalog, Workspace};
 use crate::words::list_of;
@@ -41,7 +42,15 @@ struct Listing {
 impl Listing {
     fn rows(&mut self, workspace: &Workspace, search: &str) -> &[Row] {
         if !Arc::ptr_eq(&self.catalog, &workspace.catalog) || self.search != search {
-            let group = |(name, members): (&str, Vec<usize>)| {
+            // The actions of an approval are listed only when they are searched for.
+            let approvals = Approval::all(workspace);
+            let parts = approvals.iter().flat_map(|it| [&it.approve, &it.decline]);
+            let parts = parts
+                .filter_map(|name| workspace.action(name))
+                .filter(|_| search.is_empty());
+            let parts = Vec::from_iter(parts.map(|it| actions::index_of(it)));
+            let group = |(name, mut members): (&str, Vec<usize>)| {
+                members.retain(|index| !parts.contains(index));
                 let heading = Row::ObjectType(name.into());
                 [heading]
                     .into_iter()

@@ -70,6 +70,9 @@ pub struct ActionInputs {
     /// The numbers first shown as examples. They stay put, so that editing a range never changes the call unasked.
     #[serde(skip)]
     examples: HashMap<(String, Kind), Json>,
+    /// What a request's approval asks of its call, for the params that nothing is typed for.
+    #[serde(skip)]
+    pub routed: HashMap<String, Json>,
     /// Arguments that the action does not declare.
     pub extras: Vec<(String, String)>,
     pub preconditions: Vec<String>,
@@ -84,6 +87,7 @@ impl ActionInputs {
     pub fn typed(&self) -> Option<Self> {
         let mut typed = self.clone();
         typed.examples.clear();
+        typed.routed.clear();
         typed.usage.retain(|_, text| !text.is_empty());
         (typed != Self::default()).then_some(typed)
     }
@@ -167,11 +171,14 @@ impl CallInputs {
             Kind::Percent if param.admits(0.2) => param.spell(0.2),
             _ => param.example(),
         };
+        let routed = self.of_action.routed.get(&param.name).cloned();
         self.of_action
             .arguments
             .get(&param.name)
             .cloned()
-            .unwrap_or_else(|| Argument::of(param, &first_move().unwrap_or_else(example)))
+            .unwrap_or_else(|| {
+                Argument::of(param, &routed.or_else(first_move).unwrap_or_else(example))
+            })
     }
 
     pub fn call(&self, workspace: &Workspace, timeline: &Timeline, action: &Action) -> Call {
@@ -242,6 +249,7 @@ impl CallInputs {
                 .collect(),
             usage: usage.collect(),
             examples: HashMap::new(),
+            routed: HashMap::new(),
             preconditions: call.satisfied_preconditions,
             adapter: call.adapter,
             assumed: call.adapter_result,

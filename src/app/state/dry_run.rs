@@ -9,11 +9,12 @@ use super::call_inputs::{ActionInputs, CallInputs};
 use super::timeline::Timeline;
 use crate::app::jobs::Job;
 use crate::app::tasks;
+use crate::condition::approval::{Approval, Routing};
 use crate::document::{Json, NodeId};
 use crate::engine::sandbox::cautions::Caution;
 use crate::engine::sandbox::explain::{Check, RuleStory};
 use crate::engine::sandbox::{Call, Run, Sandbox};
-use crate::engine::workspace::{Action, Webhook};
+use crate::engine::workspace::{Action, Webhook, Workspace};
 use crate::service::Snapshot;
 
 pub struct DryRunResult {
@@ -54,6 +55,11 @@ pub struct DryRun {
     remembered: HashMap<String, ActionInputs>,
     /// The draft that the result is of, with the pinned scores.
     pub snapshot: Snapshot,
+    /// The approval that the action asks for or gives.
+    pub approval: Option<Approval>,
+    routing: Option<Routing>,
+    /// The timeline's revision and the action that those two were read for.
+    approval_read_for: Option<(u64, String)>,
     /// A call to take up once its action is selected.
     loading: Option<Call>,
     result: Option<DryRunResult>,
@@ -151,9 +157,35 @@ impl DryRun {
         let Some(action) = action.filter(|_| !workspace.is_refused()) else {
             return self.result = None;
         };
+        self.fill_in_route(workspace, timeline, action);
         let call = self.inputs.call(workspace, timeline, action);
         self.inputs.keep_examples(action, &call);
         self.run_if_changed(draft, timeline, call);
+    }
+
+    fn fill_in_route(&mut self, workspace: &Workspace, timeline: &Timeline, action: &Action) {
+        let key = Some((timeline.revision, action.name.clone()));
+        if self.approval_read_for != key {
+            let mut all = Approval::all(workspace).into_iter();
+            self.approval = all.find(|it| it.request == action.name || it.approve == action.name);
+            self.routing = Routing::of(workspace, action);
+            self.approval_read_for = key;
+        }
+        self.inputs.of_action.routed.clear();
+        let Some(routing) = &self.routing else {
+            return;
+        };
+        let typed = self.inputs.call(workspace, timeline, action);
+        let mut call = typed.clone();
+        routing.fill_in(&mut call);
+        let is_filled = |name: &String| {
+            action.to_param.as_ref() == Some(name) || !typed.args.contains_key(name)
+        };
+        self.inputs.of_action.routed = call
+            .args
+            .into_iter()
+            .filter(|(name, _)| is_filled(name))
+            .collect();
     }
 
     fn run_if_changed(&mut self, draft: &Snapshot, timeline: &Timeline, call: Call) {

@@ -1,5 +1,6 @@
 //! The window, used through its accessible labels as a person would use it.
 
+mod approvals;
 mod authoring;
 mod batches;
 mod deploying;

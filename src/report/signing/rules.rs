@@ -81,6 +81,7 @@ fn decision_table(table: &Table, columns: &[Column]) -> Vec<Block> {
             cell => text(cell),
         });
         let verdict = match Verdict::Gate(row.outcome) {
+            _ if !row.needs.is_empty() => badge(Tone::Neutral, "Needs approval"),
             Verdict::Gate(Outcome::Pass) if !table.is_first_match => badge(Tone::Neutral, "Note"),
             verdict => badge(verdict.into(), verdict.words()),
         };

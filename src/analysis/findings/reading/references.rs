@@ -45,7 +45,7 @@ pub(super) fn report(workspace: &Workspace, findings: &mut Findings) {
             findings.add(Finding { actions, ..finding });
         }
     }
-    let others = [grants, lifecycles, own_files].map(|check| check(workspace));
+    let others = [grants, lifecycles, idle_lifecycles, own_files].map(|check| check(workspace));
     others
         .into_iter()
         .flatten()
@@ -259,6 +259,27 @@ fn lifecycles(workspace: &Workspace) -> Vec<Finding> {
                     )
                 }));
             }
+        }
+    }
+    found
+}
+
+fn idle_lifecycles(workspace: &Workspace) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for (name, machine) in workspace.machines.iter() {
+        let mut own = workspace
+            .actions()
+            .filter(|it| it.object_type == *name)
+            .peekable();
+        if own.peek().is_some() && own.all(|it| it.to_param.is_none()) {
+            let headline = format!(
+                "No action moves an object of type {name}, so its lifecycle stops nothing."
+            );
+            let finding = Finding::new(Code::ActionUnreachable, machine.at.clone(), headline)
+                .key("no-mover", &[name])
+                .about(name)
+                .help("Pick a move, and choose the action that makes it.");
+            found.push(finding);
         }
     }
     found

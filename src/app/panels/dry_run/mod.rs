@@ -8,6 +8,7 @@ use crate::app::widgets::{self, Icon};
 use crate::authoring::actions;
 use crate::engine::workspace::Action;
 
+mod approval;
 mod arguments;
 mod caller;
 mod details;
@@ -70,6 +71,9 @@ impl DryRunPanel {
             return;
         };
         verdict::show(ui, context);
+        if context.dry_run.approval.is_some() {
+            ui.push_id("approval", |ui| approval::show(ui, context, action));
+        }
         let height = (ui.available_height() - ROW - 8.0).max(0.0);
         ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
             widgets::page(ui, "dry run", |ui| {

@@ -7,8 +7,11 @@ use super::makers::Makers;
 use crate::app::context::ViewContext;
 use crate::app::theme::{self, Tone, palette};
 use crate::app::widgets::{self, Icon};
+use crate::condition::approval::Approval;
 use crate::document::Pointer;
 use crate::engine::workspace::{Machine, Transition};
+
+const GROUP: &str = "Waiting for approval";
 
 pub enum Gesture<'a> {
     PickState(Pointer, &'a str),
@@ -27,16 +30,48 @@ pub struct Diagram<'a> {
 impl<'a> Diagram<'a> {
     pub fn show<'c>(&self, ui: &mut Ui, context: &'c ViewContext) -> Option<Gesture<'c>> {
         let items = context.documents().items(&self.machine.at.key("states"));
+        let groups = self.folded_approvals(context);
+        let group_of = |state: &str| groups.iter().find(|it| it.waiting_in(state).is_some());
+        // The first of an approval's waiting states stands for them all.
+        let leader = |state: &str| Some(group_of(state)?.waiting.first()?.state.as_str());
         let states: Vec<(Pointer, &str)> = (items.into_iter())
             .filter_map(|(at, node)| Some((at, node.as_str()?)))
+            .filter(|(_, state)| leader(state).is_none_or(|first| first == *state))
             .collect();
-        let position = |name: &str| states.iter().position(|(_, state)| *state == name);
-        let (moves, ends): (Vec<&Transition>, Vec<(usize, usize)>) =
-            (self.machine.transitions.iter())
-                .filter_map(|it| Some((it, position(&it.from).zip(position(&it.to))?)))
-                .unzip();
-        let widths =
-            (states.iter()).map(|(_, name)| widgets::text_width(ui, name, theme::bold(13.0)));
+        let position = |name: &str| {
+            let name = leader(name).unwrap_or(name);
+            states.iter().position(|(_, state)| *state == name)
+        };
+        let (mut moves, mut ends) = (Vec::<Transition>::new(), Vec::<(usize, usize)>::new());
+        for transition in &self.machine.transitions {
+            let Some(own) = position(&transition.from).zip(position(&transition.to)) else {
+                continue;
+            };
+            let is_folded = group_of(&transition.from)
+                .or(group_of(&transition.to))
+                .is_some();
+            match ends.iter().position(|it| is_folded && *it == own) {
+                _ if is_folded && own.0 == own.1 => {}
+                Some(known) => {
+                    let roles = &mut moves[known].roles;
+                    let more =
+                        Vec::from_iter(transition.roles.iter().filter(|it| !roles.contains(it)));
+                    roles.extend(more.into_iter().cloned());
+                }
+                None => {
+                    moves.push(transition.clone());
+                    ends.push(own);
+                }
+            }
+        }
+        let widths = states.iter().map(|(_, name)| {
+            let shown = if group_of(name).is_some() {
+                GROUP
+            } else {
+                *name
+            };
+            widgets::text_width(ui, shown, theme::bold(13.0))
+        });
         let node_width = (widths.fold(60.0, f32::max) + 48.0).min(ui.available_width() * 0.4);
         let layout = Layout::new(
             states.len(),
@@ -65,10 +100,14 @@ impl<'a> Diagram<'a> {
         let mut gesture = None;
         // Each state is followed by its moves, which is the order for Tab.
         for (from, ((at, name), rect)) in states.iter().zip(&nodes).enumerate() {
-            let node = self.state(ui, context, at, name, *rect);
+            let is_group = group_of(name).is_some();
+            let node = self.state(ui, context, at, if is_group { GROUP } else { *name }, *rect);
             if node.clicked() {
                 gesture = Some(Gesture::PickState(at.clone(), name));
-            } else if let Some((_, to)) = drag(ui, &node, &nodes).and_then(|to| states.get(to)) {
+            } else if !is_group
+                && let Some((_, to)) = drag(ui, &node, &nodes).and_then(|to| states.get(to))
+                && group_of(to).is_none()
+            {
                 gesture = Some(Gesture::Connect(name, to));
             }
             for ((transition, arrow), _) in
@@ -83,6 +122,28 @@ impl<'a> Diagram<'a> {
             }
         }
         gesture
+    }
+
+    /// Those whose waiting states are drawn as one. Picking it, or one of their moves, spreads them out.
+    fn folded_approvals(&self, context: &ViewContext) -> Vec<Approval> {
+        let picked = self.picked.and_then(|at| context.documents().get(at));
+        let picked = picked.map(|it| {
+            [
+                it.as_str().unwrap_or_default(),
+                it.text("from"),
+                it.text("to"),
+            ]
+        });
+        let mut approvals = Approval::all(context.workspace);
+        approvals.retain(|it| {
+            it.object_type(context.workspace)
+                .is_some_and(|own| own == self.object_type)
+                && picked
+                    .iter()
+                    .flatten()
+                    .all(|state| it.waiting_in(state).is_none())
+        });
+        approvals
     }
 
     fn emphasis(&self, transition: &Transition) -> Option<Tone> {
@@ -147,6 +208,9 @@ impl<'a> Diagram<'a> {
         } else {
             ""
         };
+        if name == GROUP {
+            return response.on_hover_text("Click to see each state in which a request waits.");
+        }
         response
             .on_hover_cursor(egui::CursorIcon::Grab)
             .on_hover_text(format!(

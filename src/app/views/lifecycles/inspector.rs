@@ -151,7 +151,7 @@ impl Inspector {
         let roles = makers.role_words();
         if makers.actions.is_empty() {
             widgets::row(ui, "Made with", |ui| {
-                choose_action(ui, context, object_type, &transition.to)
+                choose_action(ui, context, object_type, transition, "Choose an action…")
             });
             let advice = "No action can make this move yet.";
             widgets::note(ui, Tone::Warning, Icon::TriangleAlert, advice);
@@ -167,6 +167,13 @@ impl Inspector {
                 Icon::Zap,
                 format!("Made with {actions}, by {roles}."),
             );
+            widgets::row(ui, "Also with", |ui| {
+                choose_action(ui, context, object_type, transition, "Another action…");
+                widgets::hint(
+                    ui,
+                    "The server lets any action that can name the state make the move.",
+                );
+            });
         }
     }
 
@@ -211,20 +218,27 @@ impl Inspector {
 }
 
 /// Offers the type's actions that move nothing yet, and a new one.
-fn choose_action(ui: &mut Ui, context: &ViewContext, object_type: &str, state: &str) {
+fn choose_action(
+    ui: &mut Ui,
+    context: &ViewContext,
+    object_type: &str,
+    transition: &Transition,
+    shown: &str,
+) {
     let workspace = context.workspace;
-    let destination = Destination::State(state.into());
+    let destination = Destination::State(transition.to.clone());
     let idle =
         (workspace.actions()).filter(|it| it.object_type == object_type && it.to_param.is_none());
     let options = (idle.map(|it| (Some(it), it.name.as_str()))).chain([(None, "A new action")]);
-    match widgets::choose(ui, "Made with", "Choose an action…", widgets::FILL, options) {
+    match widgets::choose(ui, "Made with", shown, widgets::FILL, options) {
         Some(Some(action)) => context.edit(send_to(workspace, action, &destination)),
-        Some(None) => context.edit(new_action_to(context, object_type, state)),
+        Some(None) => context.edit(new_action_to(context, object_type, transition)),
         None => {}
     }
 }
 
-fn new_action_to(context: &ViewContext, object_type: &str, state: &str) -> Change {
+fn new_action_to(context: &ViewContext, object_type: &str, transition: &Transition) -> Change {
+    let state = transition.to.as_str();
     let words = format!("mark {object_type} {state}");
     let stem: String = words.split([' ', '_']).map(sentence).collect();
     let name = actions::free_name(context.workspace, &stem);
@@ -232,6 +246,16 @@ fn new_action_to(context: &ViewContext, object_type: &str, state: &str) -> Chang
     let added = context.snapshot.edited(&edits).workspace;
     if let Some(action) = added.action(&name) {
         edits.extend(send_to(&added, action, &Destination::State(state.into())).edits);
+    }
+    if !transition.roles.is_empty() {
+        for role in added.role_names() {
+            edits.extend(actions::set_grant(
+                &added,
+                role,
+                &name,
+                transition.allows(Some(role)),
+            ));
+        }
     }
     let remark = Some(format!(
         "Added the action {name}. Open it to rename it or give it rules."

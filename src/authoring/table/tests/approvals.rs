@@ -203,7 +203,10 @@ fn the_parts_follow_renames_and_new_moves() {
             |it| rename::param(it, &act(it).at, &act(it).params[0].at, "cost"),
             "total=",
         ),
-        (|it| state(it, "signed_off", "cleared"), "\"to\": \"signed_off"),
+        (
+            |it| state(it, "signed_off", "cleared"),
+            "\"to\": \"signed_off",
+        ),
         (|it| state(it, "approved", "ready"), "\"approved\""),
         (
             |it| {

@@ -15,6 +15,7 @@ pub const GUTTER: f32 = 62.0;
 pub const CELL_PADDING: f32 = 8.0;
 const WIDEST_COLUMN: f32 = 190.0;
 const OUTCOME_WIDTH: f32 = 80.0;
+const WIDEST_OUTCOME: f32 = 240.0;
 const NARROWEST_REASON: f32 = 130.0;
 
 pub struct Layout {
@@ -46,7 +47,9 @@ impl Layout {
             let text = widths.fold(0.0, f32::max);
             let wanted = (heading.max(text + 4.0) + 2.0 * CELL_PADDING + 2.0).ceil();
             right += match column {
-                _ if column == sheet.outcome_column() => OUTCOME_WIDTH,
+                _ if column == sheet.outcome_column() => (text + 2.0 * CELL_PADDING + 19.0)
+                    .ceil()
+                    .clamp(OUTCOME_WIDTH, WIDEST_OUTCOME),
                 _ if column == sheet.reason_column() => NARROWEST_REASON,
                 _ if column > sheet.reason_column() => wanted.clamp(72.0, NARROWEST_REASON),
                 _ => wanted.clamp(54.0, WIDEST_COLUMN),

@@ -88,7 +88,9 @@ impl Painting<'_> {
             Some(own) if own.subject == Subject::Actor => "The caller's name",
             Some(own) if own.subject == Subject::Object => "The name of what is acted on",
             Some(own) => own.param.kind.words(),
-            None if column == self.sheet.outcome_column() => "Pass, flag or reject",
+            None if column == self.sheet.outcome_column() => {
+                "Pass, flag, reject, or who must approve"
+            }
             None if column == self.sheet.reason_column() => "What the caller is told",
             None => "For authors and reviewers, such as the number of a clause",
         };
@@ -196,10 +198,17 @@ impl Painting<'_> {
         };
         if is_outcome && line.fault_in(place.column).is_none() {
             let outcome = line.row.outcome;
+            let (tone, icon) = if line.row.needs.is_empty() {
+                (
+                    Tone::from(outcome),
+                    widgets::verdict_icon(Verdict::Gate(outcome)),
+                )
+            } else {
+                (Tone::Accent, Icon::Hourglass)
+            };
             if !is_idle {
-                ink = Tone::from(outcome).ink(ui);
+                ink = tone.ink(ui);
             }
-            let icon = widgets::verdict_icon(Verdict::Gate(outcome));
             glyph(ui, room.left_center() + vec2(6.0, 0.0), icon, ink);
             room.min.x += 17.0;
         }

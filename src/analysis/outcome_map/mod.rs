@@ -30,8 +30,9 @@ const POINTS_PER_HEAT_AXIS: usize = 40;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cell {
     pub verdict: Verdict,
-    /// The rule that decides, or whom the object waits for.
     pub rule: Option<Arc<str>>,
+    /// Who must approve, if the call goes through and its object then waits.
+    pub waits_for: Option<Arc<str>>,
     pub is_exact: bool,
     /// A rule was skipped for a fault, so a PASS here is not a clean one.
     pub has_skips: bool,
@@ -176,11 +177,11 @@ impl<'a> Mapper<'a> {
             .and_then(|it| it.fill_in(call.to_mut()));
         let run = self.pipeline.invoke(&call);
         let waiting = waiting.filter(|_| run.writes());
-        let waits = waiting.map(|it| Arc::<str>::from(format!("Waits for {}", it.needs)));
         let has_skips = run.verdict() == Verdict::Gate(Outcome::Pass) && run.skipped_rules() > 0;
         Cell {
             verdict: run.verdict(),
-            rule: waits.or_else(|| run.deciding_rule().map(|rule| rule.name.clone())),
+            rule: run.deciding_rule().map(|rule| rule.name.clone()),
+            waits_for: waiting.map(|it| it.needs.to_string().into()),
             is_exact: run.is_exact(),
             has_skips,
         }

@@ -230,6 +230,11 @@ fn draw_cell(
     } else {
         (tone, cell.rule.as_deref())
     };
+    let (tone, word, detail) = match cell.waits_for.as_deref() {
+        Some(who) if tone == Tone::Good => (Tone::Accent, "WAITS", Some(who)),
+        Some(who) if tone == Tone::Warning && cell.is_exact => (tone, "FLAG, WAITS", Some(who)),
+        _ => (tone, word, detail),
+    };
     let region: Vec<String> = bands
         .iter()
         .map(|(axis, band)| format!("{} {}", axis.param.name, band.words))

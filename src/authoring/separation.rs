@@ -8,7 +8,7 @@ use serde_json::json;
 use super::table::{followed, free_rule_name};
 use super::{Change, scenarios};
 use crate::condition::blocks::{Block, Rewrite, blocks};
-use crate::condition::compile::{Adjustment, Compiler, Why, plain_rule_text};
+use crate::condition::compile::{Adjustment, Compiler, SEPARATION_COMMENT, Why, plain_rule_text};
 use crate::document::{DocKind, Edit};
 use crate::engine::coerce::Kind;
 use crate::engine::rules::Outcome;
@@ -100,8 +100,7 @@ fn with_rule(
     half.edits = followed(workspace, Change::from(half.edits)).edits;
     let now = workspace.recompile(&workspace.documents.edited(&half.edits));
     let body = Compiler::new(action).evidence_body(has_written, &[])?;
-    let comment =
-        ["# The edge between an actor and an object keeps every text argument for good.".into()];
+    let comment = [SEPARATION_COMMENT.into()];
     half.text = plain_rule_text(&half.name, &comment, &body, (half.outcome, &half.reason))?;
     let blocks = now.policy.as_deref().map(blocks).unwrap_or_default();
     let is_there = |it: &Block| {

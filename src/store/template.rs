@@ -43,8 +43,8 @@ pub static TEMPLATES: [Template; 3] = [
     Template {
         name: "refunds",
         title: "Refunds",
-        about: "Limits by cause and amount, approved by a supervisor.",
-        example: "RequestRefund Refund#1 --actor Sarah --role agent --arg cause=goodwill --arg total=80 --arg returned=false --arg to=requested",
+        about: "Limits by cause, and approvals by amount.",
+        example: "RequestRefund Refund#1 --actor Sarah --role agent --arg cause=goodwill --arg total=80 --arg returned=false --arg to=approved",
         files: files!("templates/refunds"),
     },
     Template {

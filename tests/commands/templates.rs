@@ -5,10 +5,10 @@ use super::Desk;
 #[test]
 fn each_template_passes_check_test_and_prove_and_its_rules_are_tables() {
     let desk = Desk::new();
-    for (name, action) in [
-        ("expenses", "SubmitClaim"),
-        ("refunds", "RequestRefund"),
-        ("access-requests", "RequestAccess"),
+    for (name, action, rows, guarantees) in [
+        ("expenses", "SubmitClaim", 5, 4),
+        ("refunds", "RequestRefund", 7, 9),
+        ("access-requests", "RequestAccess", 5, 4),
     ] {
         let (status, advice) = desk.run(&format!("init {name} --template {name}"));
         assert_eq!(status, 0, "{advice}");
@@ -18,8 +18,16 @@ fn each_template_passes_check_test_and_prove_and_its_rules_are_tables() {
         desk.expect(&format!("invoke {name} {}", first_try.unwrap()), 0, "FLAG");
         desk.expect(&format!("check {name}"), 0, "0 errors, 0 warnings");
         desk.expect(&format!("test {name}"), 0, " 0 failed");
-        desk.expect(&format!("prove {name}"), 0, "4 proved, 0 broken, 0 unknown");
-        desk.expect(&format!("table {name} {action}"), 0, "has 5 rows");
+        desk.expect(
+            &format!("prove {name}"),
+            0,
+            &format!("{guarantees} proved, 0 broken, 0 unknown"),
+        );
+        desk.expect(
+            &format!("table {name} {action}"),
+            0,
+            &format!("has {rows} rows"),
+        );
     }
 }
 

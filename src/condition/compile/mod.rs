@@ -20,7 +20,7 @@ mod text;
 pub use guard::{Guard, params_in};
 pub use layout::{Adjustment, prepare};
 pub use order::Order;
-pub use part::{Calls, Part, plain_rule_text};
+pub use part::{Calls, Part, SEPARATION_COMMENT, plain_rule_text, relies_on_the_edge};
 pub use reading::finite_values;
 pub use refusal::{Obstacle, Offer, Refusal, Why};
 pub use test::Test;

@@ -9,6 +9,14 @@ use crate::engine::rules::Outcome;
 use crate::engine::rules::writing::rule_name;
 
 const COMMENT: &str = "# part of an approval:";
+/// On the rules that keep a separation of duties outside an approval.
+pub const SEPARATION_COMMENT: &str =
+    "# The edge between an actor and an object keeps every text argument for good.";
+
+/// Whether the rule is meant to count the evidence of earlier calls too, if it counts evidence.
+pub fn relies_on_the_edge(rule: &str) -> bool {
+    rule.contains(SEPARATION_COMMENT) || Part::in_text(rule).is_some()
+}
 
 /// The comment of such a rule.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

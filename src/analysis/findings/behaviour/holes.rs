@@ -3,6 +3,7 @@
 use super::{Study, about_rule};
 use crate::analysis::findings::Finding;
 use crate::analysis::solver::{Effect, Formula, Witness};
+use crate::condition::compile::relies_on_the_edge;
 use crate::engine::coerce::{Kind, Param};
 use crate::engine::diagnostic::{Code, Severity};
 use crate::engine::rules::{Fact, Outcome};
@@ -49,8 +50,10 @@ pub fn gate_outcome(run: &Run) -> Option<Outcome> {
 impl Study<'_, '_> {
     /// Whether a rule of the group that can flag or reject reads any of these facts.
     pub fn reads(&self, rule: usize, facts: &[Fact]) -> bool {
-        self.policy.rules[rule].most_severe > Outcome::Pass
-            && self.policy.rules[rule].reads.has_any(facts)
+        let rule = &self.policy.rules[rule];
+        let inherits_on_purpose = rule.reads.has(Fact::EvidenceCount)
+            && relies_on_the_edge(&self.policy.text[rule.whole.clone()]);
+        rule.most_severe > Outcome::Pass && rule.reads.has_any(facts) && !inherits_on_purpose
     }
 
     /// Asks for a call within `goal` whose replay is more lenient than meant, or else stricter.

@@ -22,11 +22,19 @@ fn program() -> PathBuf {
         .map_or(env!("CARGO_BIN_EXE_gatewright").into(), PathBuf::from)
 }
 
-/// The median time in seconds, and the peak resident memory in MB where the system reports it.
+/// The processor time of the children that have ended. Only Linux reports it this way, in hundredths of a second.
+fn seconds_of_children() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/stat").ok()?;
+    let ticks = status.rsplit_once(") ")?.1.split(' ').skip(13).take(2);
+    ticks.map(|it| Some(it.parse::<f64>().ok()? / 100.0)).sum()
+}
+
+/// The median time in seconds, and the peak resident memory in MB where the system reports it. The time is that of all
+/// processors together, which other work on the machine disturbs less, or else that of the clock.
 fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
     let (mut times, mut peak) = (Vec::new(), f64::NAN);
     for _ in 0..ROUNDS {
-        let start = Instant::now();
+        let (start, before) = (Instant::now(), seconds_of_children());
         let mut child = Command::new(program())
             .args(arguments)
             .stdout(Stdio::null())
@@ -35,7 +43,8 @@ fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
             peak = measure::peak_megabytes(child.id()).unwrap_or(peak);
             std::thread::sleep(Duration::from_millis(2));
         }
-        times.push(start.elapsed().as_secs_f64());
+        let spent = seconds_of_children().zip(before).map(|(now, before)| now - before);
+        times.push(spent.unwrap_or(start.elapsed().as_secs_f64()));
         let has_run = child.wait()?.code().is_some_and(|code| code < 2);
         assert!(has_run, "{arguments:?} could not run");
         if start.elapsed() > LONG_ENOUGH {

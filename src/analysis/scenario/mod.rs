@@ -13,6 +13,7 @@ pub use notice::Notice;
 use serde_json::{Map, json};
 pub use unknown::{NameKind, UnknownName};
 
+use crate::condition::recover::is_a_guard;
 use crate::document::{Json, Pointer};
 use crate::engine::rules::similarity::Scoring;
 use crate::engine::sandbox::{Request, Run, Sandbox};
@@ -226,8 +227,12 @@ pub fn run_all(workspace: &Workspace, scoring: &Scoring) -> TestReport {
             results,
         });
     }
-    let rules = workspace.policy.iter().flat_map(|policy| &policy.rules);
-    for (index, rule) in rules.enumerate() {
+    // A table's guard is no rule of the author's, so no scenario owes it a call.
+    let rules = workspace.policy.iter().flat_map(|policy| {
+        let all = policy.rules.iter().enumerate();
+        all.filter(|(_, rule)| !is_a_guard(rule, policy))
+    });
+    for (index, rule) in rules {
         if fired.contains(&index) {
             report.rules_fired.push(rule.name.to_string())
         } else {

@@ -43,7 +43,9 @@ fn measure(arguments: &[&Path]) -> std::io::Result<(f64, f64)> {
             peak = measure::peak_megabytes(child.id()).unwrap_or(peak);
             std::thread::sleep(Duration::from_millis(2));
         }
-        let spent = seconds_of_children().zip(before).map(|(now, before)| now - before);
+        let spent = seconds_of_children()
+            .zip(before)
+            .map(|(now, before)| now - before);
         times.push(spent.unwrap_or(start.elapsed().as_secs_f64()));
         let has_run = child.wait()?.code().is_some_and(|code| code < 2);
         assert!(has_run, "{arguments:?} could not run");

@@ -235,7 +235,10 @@ fn every_acceptance_that_the_first_release_wrote_still_holds() {
         desk.write(&format!("old/{name}.json"), document.to_string());
     }
     let accepted = files["gatewright"]["accepted"].as_array().unwrap().len();
-    desk.expect("check old", 0, &format!(" {accepted} accepted"));
+    // The one warning is that a rule is beyond the prover, which that release did not count as a finding.
+    desk.expect("check old", 1, "warning[not-proved]");
+    desk.expect("check old", 1, "0 errors, 1 warning;");
+    desk.expect("check old", 1, &format!(" {accepted} accepted"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn pull_edit_push_and_conflict_as_commands() {
         0,
         "to ws:\nPulled rules.",
     );
-    desk.expect("diff ws copy", 1, "Gateway:");
+    desk.expect("diff ws copy", 1, "Gateway is removed.");
     assert!(desk.read("ws/rules.json").contains("percent > 0.2"));
 }
 

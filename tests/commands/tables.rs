@@ -79,8 +79,8 @@ fn a_faulty_sheet_is_refused_by_row_and_column() {
         ),
         ("role,outcome\nuser,flag", "one action for each role"),
         (
-            "Amount,outcome\n5,flag\n> 2m,flag",
-            "Row 3, column Amount: The gate reads values",
+            "Amount,outcome\n5,flag\n> 20000000000000,flag",
+            "Row 3, column Amount: A number near",
         ),
         ("amount,verdict\n5,flag", "a column named outcome"),
         (&too_long, "Row 2002: A table holds at most 2000 rows"),

@@ -101,7 +101,7 @@ impl<'a> Diagram<'a> {
         // Each state is followed by its moves, which is the order for Tab.
         for (from, ((at, name), rect)) in states.iter().zip(&nodes).enumerate() {
             let is_group = group_of(name).is_some();
-            let node = self.state(ui, context, at, if is_group { GROUP } else { *name }, *rect);
+            let node = self.state(ui, context, at, if is_group { GROUP } else { name }, *rect);
             if node.clicked() {
                 gesture = Some(Gesture::PickState(at.clone(), name));
             } else if !is_group

@@ -55,9 +55,9 @@ fn a_policy_is_written_proved_saved_and_changed_without_rule_text() {
         .retype("Argument submitter", "Tom")
         .retype("Limit of total at $75", "90\n")
         .search("changes")
-        .expect("Claim: Flag when total is over $75 → $90. “Ask finance”")
+        .expect("Claim: the limit on total for review goes from $75 to $90")
         .expect_no("provenance")
-        .tab_and_enter("Rule text section")
+        .tab_and_enter("Edited fields section")
         .expect("90.005");
 }
 

@@ -14,8 +14,9 @@ fn a_conflict_over_a_rule_is_put_in_words_and_as_text_on_request() {
         .change_on_disk("ws/rules.json", "percent > 0.4", "percent > 0.3")
         .shortcut(Key::S)
         .expect("ApproveOrder: Reject when discount is over 45%.")
-        .expect("ApproveOrder: Reject when discount is over 30%.")
-        .expect_no("percent > 0.3")
+        .expect("ApproveOrder: Reject when discount is over 30%.");
+    assert!(!window.shows("percent > 0.3"));
+    window
         .tab_and_enter("As text")
         .expect("percent > 0.3")
         .tab_and_enter("Take the disk's");

@@ -47,9 +47,11 @@ fn rows_are_typed_as_in_a_spreadsheet_and_the_deciding_one_lights_up() {
     window.key(Key::ArrowRight).keys(">5000\t\t\t\t\t");
     window.key(Key::Enter).expect("Choose reject");
     window
-        .key(Key::ArrowUp)
+        .key(Key::ArrowDown)
+        .key(Key::ArrowDown)
         .key(Key::ArrowDown)
         .key(Key::ArrowUp)
+        .key(Key::ArrowDown)
         .key(Key::Enter)
         .expect("At row 2, outcome");
     assert_eq!(window.rows(), [MEALS, LARGE]);

@@ -171,6 +171,10 @@ impl Run {
 
     fn gate_cautions(&self, add: &mut impl FnMut(&'static str, String)) {
         let Some(gated) = &self.gated else { return };
+        let has_rules = || {
+            self.decided()
+                .is_some_and(|(policy, _)| !policy.rules.is_empty())
+        };
         let is_read = |fact: Fact| {
             self.decided()
                 .zip(self.action.as_ref())
@@ -185,7 +189,7 @@ impl Run {
         {
             // The rows of a table read the argument itself.
             if let Some(message) = self.misread(fact, kind)
-                && (self.decided().is_none() || is_read(fact))
+                && (!has_rules() || is_read(fact))
             {
                 add("value-misread", message);
             }

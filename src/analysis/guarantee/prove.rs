@@ -1,10 +1,11 @@
 //! Proves one guarantee, or finds the fewest calls that break it.
 
 use super::Guarantee;
-use crate::analysis::solver::{Answer, Formula, Prover, Question, Unknown, Witness};
-use crate::condition::Subject;
+use crate::analysis::solver::{Answer, CallModel, Formula, Prover, Question, Unknown, Witness};
 use crate::condition::compile::params_in;
+use crate::condition::{Condition, Subject};
 use crate::engine::rules::similarity::Scoring;
+use crate::engine::value::Value;
 use crate::engine::workspace::Workspace;
 use crate::progress::Progress;
 
@@ -79,7 +80,8 @@ pub fn prove_with<'a>(
             break;
         }
         let model = solver.model(group);
-        let meets = model.matches(&solver, &guarantee.calls);
+        let meets =
+            &model.matches(&solver, &guarantee.calls) & &without_rounding(guarantee, &model);
         covers_no_call &= Formula::all([
             meets.clone(),
             model.has_valid_arguments(),
@@ -135,4 +137,32 @@ pub fn avoidable(guarantee: &Guarantee, workspace: &Workspace) -> Option<String>
     let mut params = actions.flat_map(|action| &action.params);
     let optional = params.find(|it| !it.required && tested.contains(it.name.as_str()))?;
     Some(optional.name.clone())
+}
+
+/// $249.999 is $250 to the cent, and still nobody would say that it breaks a promise about $250 or more. So a number must
+/// be able to meet the conditions as it stands, too.
+fn without_rounding(guarantee: &Guarantee, model: &CallModel) -> Formula {
+    let as_it_stands = |condition: &Condition| {
+        let Subject::Argument(name) = &condition.subject else {
+            return None;
+        };
+        let argument = model
+            .argument(name)
+            .filter(|_| condition.subjects().len() == 1)?;
+        let holds = condition.test();
+        Some(argument.such_that(|case| {
+            let Some((low, high)) = case.range else {
+                return true;
+            };
+            let limits = condition
+                .constants()
+                .into_iter()
+                .filter_map(|it| it.as_float());
+            let within = limits.filter(|it| (low..=high).contains(it));
+            let mut tried = within.chain([low, low.midpoint(high), high]);
+            !argument.params[0].is_some_and(|it| it.kind.is_quantity())
+                || tried.any(|it| holds(&Value::Float(it)))
+        }))
+    };
+    Formula::all(guarantee.calls.when.iter().filter_map(as_it_stands))
 }

@@ -264,3 +264,17 @@ fn a_default_of_zero_is_followed() {
     assert!(matches!(over(600), Standing::Holds));
     assert!(matches!(over(400), Standing::Broken(_)));
 }
+
+#[test]
+fn a_fraction_of_a_cent_under_a_limit_breaks_no_promise_about_the_limit() {
+    let total = json!([{"name": "total", "kind": "money", "minimum": 1, "maximum": 9000}]);
+    let capped = policy(total, &rule("r", "amount >= 250", "reject()"));
+    let from = |limit: f64| {
+        standing(
+            &capped,
+            json!([{"subject": "args.total", "op": ">=", "value": limit}]),
+        )
+    };
+    assert!(matches!(from(250.0), Standing::Holds));
+    assert!(matches!(from(249.99), Standing::Broken(_)));
+}
